@@ -3,13 +3,14 @@
 // Checks that a line is JSON and copies it without the members that a trie names, as ASCII. It gives up on anything
 // unusual, and the caller then parses the line plainly: so it can be slow to no effect, but never wrong.
 //
-// A trie node is 32-bit words: a bit for each key length, the number of keys, then (length, key, child) for each.
+// A trie node is 32 lists of entries, by key length. An entry is 32-bit words (next, length, child) and then the key.
 
 const GIVE_UP: usize = 0;
 const NO_NODE: usize = 0;
 const OMIT: usize = 1;
 const MAX_DEPTH = 200;
 
+const NEWLINE = 0x0a;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const COMMA = 0x2c;
@@ -88,26 +89,48 @@ function skipEscape(at: usize): usize {
   return letter === 0x75 && hex ? at + 6 : GIVE_UP;
 }
 
+function equal(bytes: v128, byte: i32): v128 {
+  return i8x16.eq(bytes, i8x16.splat(i8(byte)));
+}
+
 /** A bit for each of 16 bytes that is a quote, a backslash, a control character or, if kept, not ASCII. */
 function stopsIn(at: usize, keep: bool): u64 {
   const bytes = v128.load(at);
   const space = i8x16.splat(0x20);
   // Compared as signed, bytes past ASCII are below a space too.
   const unusual = keep ? i8x16.lt_s(bytes, space) : i8x16.lt_u(bytes, space);
-  const marks = v128.or(i8x16.eq(bytes, i8x16.splat(i8(QUOTE))), i8x16.eq(bytes, i8x16.splat(i8(BACKSLASH))));
-  return u64(i8x16.bitmask(v128.or(unusual, marks)));
+  return u64(i8x16.bitmask(v128.or(unusual, v128.or(equal(bytes, QUOTE), equal(bytes, BACKSLASH)))));
 }
 
-/** From an opening quote, 64 bytes at a time. The zeros after the input stop it like any control character. */
-function skipString(start: usize, keep: bool): usize {
-  let block = start + 1;
-  let stops = inline.always(stopsIn(block, keep));
-  // Most strings are keys, and end here.
-  if (stops !== 0 && byteAt(block + usize(ctz(stops))) === QUOTE) return block + usize(ctz(stops)) + 1;
+/** A bit for each of 16 bytes that starts `\n`, `\t` or `\"`, and comes after no other backslash. */
+function commonEscapesIn(at: usize): u64 {
+  const next = v128.load(at + 1);
+  const letters = v128.or(v128.or(equal(next, 0x6e), equal(next, 0x74)), equal(next, QUOTE));
+  const lone = v128.andnot(equal(v128.load(at), BACKSLASH), equal(v128.load(at - 1), BACKSLASH));
+  return u64(i8x16.bitmask(v128.and(lone, letters)));
+}
+
+function stopsInBlock(at: usize, keep: bool): u64 {
+  return (
+    stopsIn(at, keep) | (stopsIn(at + 16, keep) << 16) | (stopsIn(at + 32, keep) << 32) | (stopsIn(at + 48, keep) << 48)
+  );
+}
+
+/** Both bytes of each, so that none is taken at the block's last byte. */
+function commonEscapesInBlock(at: usize): u64 {
+  const low = commonEscapesIn(at) | (commonEscapesIn(at + 16) << 16);
+  const starts = low | (commonEscapesIn(at + 32) << 32) | ((commonEscapesIn(at + 48) & 0x7fff) << 48);
+  return starts | (starts << 1);
+}
+
+/** From a string's first byte, 64 at a time. The newline after the input stops it like any control character. */
+function skipLongString(start: usize, keep: bool): usize {
+  let block = start;
   while (true) {
-    stops = inline.always(stopsIn(block, keep)) | (inline.always(stopsIn(block + 16, keep)) << 16);
-    stops |= (inline.always(stopsIn(block + 32, keep)) << 32) | (inline.always(stopsIn(block + 48, keep)) << 48);
+    let stops = inline.always(stopsInBlock(block, keep));
     let next = block + 64;
+    if (stops !== 0 && byteAt(block + usize(ctz(stops))) !== QUOTE)
+      stops &= ~inline.always(commonEscapesInBlock(block));
     while (stops !== 0) {
       const at = block + usize(ctz(stops));
       const byte = byteAt(at);
@@ -119,6 +142,15 @@ function skipString(start: usize, keep: bool): usize {
     }
     block = next;
   }
+}
+
+/** From an opening quote. Most strings are keys and ids, and end within 48 plain bytes. */
+function skipString(quote: usize, keep: bool): usize {
+  const start = quote + 1;
+  let stops = stopsIn(start, true);
+  if (stops === 0) stops = (stopsIn(start + 16, true) << 16) | (stopsIn(start + 32, true) << 32);
+  const stop = start + usize(ctz(stops));
+  return stops !== 0 && byteAt(stop) === QUOTE ? stop + 1 : skipLongString(start, keep);
 }
 
 function skipDigits(start: usize): usize {
@@ -136,15 +168,17 @@ function skipNumber(start: usize): usize {
   return skipDigits(sign === 0x2b || sign === 0x2d ? at + 2 : at + 1);
 }
 
+function sameBytes(one: usize, other: usize, length: u32): bool {
+  let same: u32 = 0;
+  do same += ctz(~i8x16.bitmask(i8x16.eq(v128.load(one + same), v128.load(other + same))));
+  while (same < length && byteAt(one + same) === byteAt(other + same));
+  return same >= length;
+}
+
 function childOf(node: usize, key: usize, length: u32): usize {
-  if (node === NO_NODE || ((load<u32>(node) >> (length & 31)) & 1) === 0) return NO_NODE;
-  const end = node + 8 + 12 * load<u32>(node, 4);
-  for (let entry = node + 8; entry < end; entry += 12) {
-    if (load<u32>(entry) !== length) continue;
-    const name = load<u32>(entry, 4);
-    let same: u32 = 0;
-    while (same < length && byteAt(name + same) === byteAt(key + same)) same++;
-    if (same === length) return load<u32>(entry, 8);
+  if (node === NO_NODE) return NO_NODE;
+  for (let entry = load<u32>(node + 4 * (length & 31)); entry !== 0; entry = load<u32>(entry)) {
+    if (load<u32>(entry, 4) === length && sameBytes(entry + 12, key, length)) return load<u32>(entry, 8);
   }
   return NO_NODE;
 }
@@ -155,12 +189,12 @@ function skipObject(start: usize, node: usize, keep: bool, depth: i32): usize {
   // Where the comma before this member is, once some member has been kept.
   let comma: usize = 0;
   while (byteAt(at) === QUOTE) {
-    const keyEnd = skipString(at, keep);
+    const keyEnd = inline.always(skipString(at, keep));
     if (keyEnd === GIVE_UP || byteAt(skipSpace(keyEnd)) !== COLON) return GIVE_UP;
-    const child = childOf(node, at + 1, u32(keyEnd - at - 2));
+    const child = inline.always(childOf(node, at + 1, u32(keyEnd - at - 2)));
     const omit = child === OMIT;
     if (omit) copyUpTo(comma !== 0 ? comma : at);
-    const valueEnd = skipValue(skipSpace(keyEnd) + 1, omit ? NO_NODE : child, keep && !omit, depth);
+    const valueEnd = inline.always(skipValue(skipSpace(keyEnd) + 1, omit ? NO_NODE : child, keep && !omit, depth));
     if (valueEnd === GIVE_UP) return GIVE_UP;
     const more = byteAt(valueEnd) === COMMA;
     if (omit) copied = more && comma === 0 ? valueEnd + 1 : valueEnd;
@@ -198,11 +232,11 @@ function skipValue(start: usize, node: usize, keep: bool, depth: i32): usize {
 }
 
 /** Returns the length of what it wrote at `target`, which needs room for three times the input; 0 if it gave up. */
-export function skim(input: usize, length: usize, target: usize, trie: usize): usize {
-  v128.store(input + length, i8x16.splat(0));
-  copied = input;
+export function skim(start: usize, end: usize, target: usize, trie: usize): usize {
+  store<u8>(end, NEWLINE);
+  copied = start;
   output = target;
-  if (skipValue(input, trie, true, 0) !== input + length) return 0;
-  copyUpTo(input + length);
+  if (skipValue(start, trie, true, 0) !== end) return 0;
+  copyUpTo(end);
   return output - target;
 }

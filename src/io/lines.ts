@@ -1,5 +1,6 @@
 import { DoctorError, FileError } from "../model/errors.js";
 import { type ByteSource, openByteSource } from "./byte-source.js";
+import { skimmableBuffer } from "./skim.js";
 
 export const MAX_LINE_BYTES = 128 * 2 ** 20;
 const CHUNK_BYTES = 2 ** 20;
@@ -7,6 +8,11 @@ const NEWLINE = 0x0a;
 
 /** Those of closed readers. A fresh buffer for each of a thousand small logs costs more than reading them. */
 const spareBuffers: Buffer[] = [];
+
+function takeBuffer(bytes: number): Buffer {
+  if (bytes < CHUNK_BYTES) return Buffer.allocUnsafe(bytes);
+  return (bytes === CHUNK_BYTES && spareBuffers.pop()) || skimmableBuffer(bytes);
+}
 
 export interface LineOptions {
   chunkBytes?: number;
@@ -43,10 +49,7 @@ export class LineReader {
     this.#source = this.#guarded(() => openByteSource(path));
     this.#maxLineBytes = maxLineBytes;
     this.#base = this.#source.start;
-    this.buffer =
-      chunkBytes === CHUNK_BYTES
-        ? (spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES))
-        : Buffer.allocUnsafe(chunkBytes);
+    this.buffer = takeBuffer(chunkBytes);
     this.#filled = this.buffer.subarray(0, 0);
   }
 
@@ -91,7 +94,7 @@ export class LineReader {
   #refill(): boolean {
     const kept = this.#filled.length - this.#next;
     const full = kept === this.buffer.length;
-    if (full) this.buffer = Buffer.allocUnsafe(Math.min(kept * 4, this.#maxLineBytes + 1));
+    if (full) this.buffer = takeBuffer(Math.min(kept * 4, this.#maxLineBytes + 1));
     if (full || this.#next > 0) this.#filled.copy(this.buffer, 0, this.#next);
     this.#base += this.#next;
     this.#next = 0;

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
+import { groupBy } from "../model/collections.js";
 import { parseJson } from "../model/json.js";
 import { packageFile } from "./package-files.js";
 
 /**
  * Names what a decoder never looks at. Most of a log's bytes are copies and bodies, and they are checked for being
- * JSON without being built. This is the one fast path of reading; wasm/skim.ts does the work.
+ * JSON without being built. Make each a constant: it is compiled once. This is the one fast path of reading; wasm/skim.ts does the work.
  */
 export interface Skim {
   /** Dotted paths of ASCII keys, from the record's top. Arrays on the way are passed through. */
@@ -15,7 +16,7 @@ export interface Skim {
 
 interface Kernel {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
-  skim(input: number, length: number, target: number, trie: number): number;
+  skim(start: number, end: number, target: number, trie: number): number;
 }
 
 declare const WebAssembly: {
@@ -30,44 +31,38 @@ const INPUT = 2 * PAGE_BYTES;
 /** The kernel reads and writes in blocks. */
 const SLACK = 128;
 const OMIT = 1;
+const LISTS_IN_NODE = 32;
 
+let compiled: object | undefined;
+
+/** A buffer inside the kernel's memory, so that lines are skimmed where they were read to. */
 class Skimmer {
+  readonly input: Buffer;
   readonly #kernel: Kernel;
-  readonly #tries = new WeakMap<readonly string[], number>();
-  /** A reader may build its list anew for each log, and the page has room for few tries. */
-  readonly #triesByPaths = new Map<string, number>();
-  #memory: Buffer;
+  readonly #memory: Buffer;
+  readonly #output: number;
+  readonly #tries = new Map<Skim, number>();
   #triesEnd = TRIES;
 
-  constructor() {
-    this.#kernel = new WebAssembly.Instance(
-      new WebAssembly.Module(readFileSync(packageFile("dist", "skim.wasm"))),
-    ).exports;
-    this.#memory = this.#grownTo(INPUT);
+  constructor(bytes: number) {
+    compiled ??= new WebAssembly.Module(readFileSync(packageFile("dist", "skim.wasm")));
+    this.#kernel = new WebAssembly.Instance(compiled).exports;
+    this.#output = INPUT + bytes + SLACK;
+    this.#kernel.memory.grow(Math.ceil((this.#output + 3 * bytes + SLACK) / PAGE_BYTES));
+    this.#memory = Buffer.from(this.#kernel.memory.buffer);
+    this.input = this.#memory.subarray(INPUT, INPUT + bytes);
   }
 
   /** The line without the omitted members, or undefined if it is not plainly valid JSON. */
-  skim(bytes: Buffer, start: number, end: number, omit: readonly string[]): string | undefined {
-    const length = end - start;
-    const target = INPUT + length + SLACK;
-    const needed = target + 3 * length + SLACK;
-    if (needed > this.#memory.length) this.#memory = this.#grownTo(needed);
-    const trie = this.#tries.get(omit) ?? this.#addTrie(omit);
-    this.#memory.set(new Uint8Array(bytes.buffer, bytes.byteOffset + start, length), INPUT);
-    const written = this.#kernel.skim(INPUT, length, target, trie);
-    return written === 0 ? undefined : this.#memory.toString("latin1", target, target + written);
+  skim(start: number, end: number, skim: Skim): string | undefined {
+    const trie = this.#tries.get(skim) ?? this.#addTrie(skim);
+    const written = this.#kernel.skim(INPUT + start, INPUT + end, this.#output, trie);
+    return written === 0 ? undefined : this.#memory.toString("latin1", this.#output, this.#output + written);
   }
 
-  #grownTo(bytes: number): Buffer {
-    const { memory } = this.#kernel;
-    memory.grow(Math.ceil((2 * bytes - memory.buffer.byteLength) / PAGE_BYTES));
-    return Buffer.from(memory.buffer);
-  }
-
-  #addTrie(omit: readonly string[]): number {
-    const trie = this.#triesByPaths.get(omit.join()) ?? this.#writeNode(omit.map((path) => path.split(".")));
-    this.#triesByPaths.set(omit.join(), trie);
-    this.#tries.set(omit, trie);
+  #addTrie(skim: Skim): number {
+    const trie = this.#writeNode(skim.omit.map((path) => path.split(".")));
+    this.#tries.set(skim, trie);
     return trie;
   }
 
@@ -79,28 +74,32 @@ class Skimmer {
   }
 
   #writeNode(paths: readonly string[][]): number {
-    const keys = [...new Set(paths.map(([key = ""]) => key))];
-    const entries = keys.flatMap((key) => {
-      const rests = paths.filter(([first]) => first === key).map((path) => path.slice(1));
-      const name = this.#allocate(key.length);
-      this.#memory.write(key, name, "latin1");
-      return [key.length, name, rests.some((rest) => rest.length === 0) ? OMIT : this.#writeNode(rests)];
-    });
-    const words = [keys.reduce((lengths, key) => lengths | (1 << key.length), 0), keys.length, ...entries];
-    const node = this.#allocate(4 * words.length);
-    for (const [index, word] of words.entries()) this.#memory.writeInt32LE(word, node + 4 * index);
+    const memory = this.#memory;
+    const node = this.#allocate(4 * LISTS_IN_NODE);
+    for (const [key, named] of groupBy(paths, ([first = ""]) => first)) {
+      const rests = named.map((path) => path.slice(1));
+      const child = rests.some((rest) => rest.length === 0) ? OMIT : this.#writeNode(rests);
+      const list = node + 4 * (key.length % LISTS_IN_NODE);
+      const words = [memory.readInt32LE(list), key.length, child];
+      const entry = this.#allocate(4 * words.length + key.length);
+      for (const [index, word] of words.entries()) memory.writeInt32LE(word, entry + 4 * index);
+      memory.write(key, entry + 4 * words.length, "latin1");
+      memory.writeInt32LE(entry, list);
+    }
     return node;
   }
 }
 
-/** Null where WebAssembly cannot run, as under `--jitless`: reading is then only slower. */
-let skimmer: Skimmer | null | undefined;
+const skimmers = new WeakMap<Buffer, Skimmer>();
 
-function createSkimmer(): Skimmer | null {
+/** A buffer whose lines can be skimmed. Where WebAssembly cannot run, as under `--jitless`, they are parsed plainly. */
+export function skimmableBuffer(bytes: number): Buffer {
   try {
-    return new Skimmer();
+    const skimmer = new Skimmer(bytes);
+    skimmers.set(skimmer.input, skimmer);
+    return skimmer.input;
   } catch {
-    return null;
+    return Buffer.allocUnsafe(bytes);
   }
 }
 
@@ -110,10 +109,12 @@ function startsWith(bytes: Buffer, start: number, prefix: string): boolean {
   return true;
 }
 
-/** What `JSON.parse` gives for these bytes, except that omitted members may be absent. Undefined if they are not JSON. */
+/**
+ * What `JSON.parse` gives for a line, except that omitted members may be absent. Undefined if it is not JSON.
+ * The byte after the line may be overwritten with a newline.
+ */
 export function parseSkimming(bytes: Buffer, start: number, end: number, skim: Skim | undefined): unknown {
-  if (skim && skimmer === undefined) skimmer = createSkimmer();
   const chosen = skim?.except && startsWith(bytes, start, skim.except.prefix) ? skim.except.skim : skim;
-  const short = chosen && skimmer?.skim(bytes, start, end, chosen.omit);
+  const short = chosen && skimmers.get(bytes)?.skim(start, end, chosen);
   return parseJson(short ?? bytes.toString("utf8", start, end));
 }

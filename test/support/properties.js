@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { detectClaims } from "../../src/folds/claims/detect.ts";
 import { foldFacts } from "../../src/folds/facts.ts";
 import { LineReader } from "../../src/io/lines.ts";
-import { parseSkimming } from "../../src/io/skim.ts";
+import { parseSkimming, skimmableBuffer } from "../../src/io/skim.ts";
 import { DoctorError } from "../../src/model/errors.ts";
 import { parseJson } from "../../src/model/json.ts";
 import { parseSince } from "../../src/model/since.ts";
@@ -31,7 +31,10 @@ const { jsonText } = fc.letrec((tie) => ({
   scalar: fc.oneof(
     fc.constantFrom("true", "false", "null", "0", "-0.5e+3", "12E2", '"\\u00e9\\/"'),
     fc
-      .oneof(piecesOf('"a":', ",", "}", "\\", "\n", "é", "設", "🚀", "x".repeat(17)), fc.string({ unit: "binary" }))
+      .oneof(
+        piecesOf('"a":', '"', ",", "}", "\\", "n", "\n", "\t", "é", "設", "🚀", "x".repeat(17)),
+        fc.string({ unit: "binary" }),
+      )
       .map((text) => JSON.stringify(text)),
   ),
   array: fc.array(tie("jsonText"), { maxLength: 3 }).map((items) => `[${items}]`),
@@ -39,6 +42,14 @@ const { jsonText } = fc.letrec((tie) => ({
     .array(fc.tuple(space, KEYS, space, tie("jsonText")), { maxLength: 5 })
     .map((members) => `{${members.map(([before, key, after, value]) => `${before}"${key}"${after}:${value}`)}}`),
 }));
+
+const CHUNK = skimmableBuffer(2 ** 20);
+
+/** As a line of a chunk: after a backslash, and before whatever an earlier line left there. */
+function skimmed(bytes) {
+  CHUNK.write("\\");
+  return parseSkimming(CHUNK, 1, 1 + bytes.copy(CHUNK, 1), OMIT);
+}
 
 function without(value, paths) {
   if (Array.isArray(value)) return value.map((item) => without(item, paths));
@@ -141,12 +152,9 @@ export const propertiesIn = (scratch) => ({
     (text, edits) => {
       const paths = OMIT.omit.map((one) => one.split("."));
       const sound = Buffer.from(text);
-      assert.deepEqual(parseSkimming(sound, 0, sound.length, OMIT), without(parseJson(sound.toString()), paths));
+      assert.deepEqual(skimmed(sound), without(parseJson(sound.toString()), paths));
       const broken = edited(sound, edits);
-      assert.deepEqual(
-        without(parseSkimming(broken, 0, broken.length, OMIT), paths),
-        without(parseJson(broken.toString()), paths),
-      );
+      assert.deepEqual(without(skimmed(broken), paths), without(parseJson(broken.toString()), paths));
     },
   ),
 

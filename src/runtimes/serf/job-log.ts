@@ -6,6 +6,7 @@ import { optionalNumber, optionalText, text, UNSET_TIME } from "./fields.js";
 import type { Reading } from "./reading.js";
 import { WatchLedger } from "./watches.js";
 
+const SKIM = { omit: ["watch_send.frame", "watch_send.message"] };
 const KNOWN_KINDS = /^(?:job|watch|delegate)_/;
 const STOPPED = new Set(["stopped", "cancelled"]);
 
@@ -25,8 +26,9 @@ export class JobLog {
 
   constructor(path: string, reading: Reading) {
     const events: JsonObject[] = [];
-    const options = { newlineCommits: true, skim: { omit: ["watch_send.frame", "watch_send.message"] } };
-    reading.sideFile(() => readRecords(path, reading, options, (event) => events.push(event)));
+    reading.sideFile(() =>
+      readRecords(path, reading, { newlineCommits: true, skim: SKIM }, (event) => events.push(event)),
+    );
     for (const event of events.sort((a, b) => asCount(a.seq) - asCount(b.seq))) {
       const kind = text(event.kind);
       if (!KNOWN_KINDS.test(kind)) reading.unknownKinds.add(`jobs: ${kind || "(no kind)"}`);
