@@ -12,7 +12,7 @@ import { compactionsFold } from "./compactions.js";
 import { cutsFold } from "./cuts.js";
 import { type ChildLink, delegatesFold } from "./delegates.js";
 import { denialsFold } from "./denials.js";
-import { type Fold, sinkFor } from "./fold.js";
+import { type Fold, inBatches, sinkFor } from "./fold.js";
 import { type Health, healthFold } from "./health.js";
 import { hooksFold } from "./hooks.js";
 import { type LastRun, lastRunFold } from "./last-run.js";
@@ -73,7 +73,7 @@ export function foldFacts(read: (sink: EventSink) => Coverage, { patterns, allCl
     ...INCIDENT_FOLDS.map((create) => create()),
     ...Object.entries(patterns).map(([id, pattern]) => matchesFold(id, pattern)),
   ];
-  const coverage = read(sinkFor([profile, health, api, lastRun, links, claims, ...incidents]));
+  const coverage = inBatches(read, sinkFor([profile, health, api, lastRun, links, claims, ...incidents]));
   const said = claims.finish();
   return {
     profile: profile.finish(),

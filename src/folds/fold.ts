@@ -1,5 +1,9 @@
 import type { Event, EventOf, EventSink } from "../model/event.js";
 
+/** A batch ends at whichever comes first. The second keeps few long texts in memory at once. */
+const BATCH_EVENTS = 512;
+const BATCH_LOG_BYTES = 2 ** 19;
+
 export type Handlers = { readonly [Kind in Event["kind"]]?: (event: EventOf<Kind>) => void };
 
 /** A reducer over one session's events. It measures; it holds no threshold and knows no runtime. */
@@ -22,4 +26,24 @@ export function sinkFor(folds: readonly { readonly on: Handlers }[]): EventSink 
     // An iterator for each event is a measurable part of a scan.
     for (let index = 0; interested && index < interested.length; index++) interested[index]?.(event);
   };
+}
+
+/**
+ * Feeds `sink` the events of `read` in batches. Reading and folding by turns is a tenth slower: together their code
+ * does not fit the processor's caches.
+ */
+export function inBatches<Result>(read: (sink: EventSink) => Result, sink: EventSink): Result {
+  let batch: Event[] = [];
+  let firstOffset = 0;
+  function flush(): void {
+    for (let index = 0; index < batch.length; index++) sink(batch[index] as Event);
+    batch = [];
+  }
+  const result = read((event) => {
+    const count = batch.push(event);
+    if (count === 1) firstOffset = event.at.offset;
+    else if (count >= BATCH_EVENTS || Math.abs(event.at.offset - firstOffset) > BATCH_LOG_BYTES) flush();
+  });
+  flush();
+  return result;
 }

@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import { argumentsOf, type ToolCall } from "../model/event.js";
+import { sameJson } from "../model/json.js";
 import { Recent } from "../model/recent.js";
 import { type Counts, Tally } from "../model/tally.js";
 import { errorClassOf } from "./error-class.js";
@@ -40,7 +40,7 @@ interface Run {
 
 function sameCall(a: ToolCall, b: ToolCall): boolean {
   if (a.name !== b.name) return false;
-  return a.rawInput !== undefined ? a.rawInput === b.rawInput : isDeepStrictEqual(a.input, b.input);
+  return a.rawInput !== undefined ? a.rawInput === b.rawInput : sameJson(a.input, b.input);
 }
 
 /** The first of the longest runs of neighbouring calls with one name and the same arguments. */

@@ -1,5 +1,5 @@
 import type { Outcome, ToolCall, ToolResult } from "../model/event.js";
-import { isObject } from "../model/json.js";
+import { isObject, toJsonText } from "../model/json.js";
 
 /** Arguments in which the model explains itself. They do not change what a call does. */
 const FREE_TEXT = new Set([
@@ -21,13 +21,13 @@ const MOMENT = /\d{4}-\d\d-\d\d[T ]?[\d:._]*Z?|\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+
 const FRESH_ID =
   /\b(?:0x)?(?=[a-f-]{0,40}\d)[0-9a-f-]{6,}\b|\b(?:pid|process|port|node|attempt)[ :=]+\d+|\/tmp\/\S+|\b(?:req|call|job|toolu|msg)_\w+/gi;
 
-/** The same for calls that do the same. */
-export function callKey({ name, input }: ToolCall): string {
-  if (!isObject(input)) return `${name} ${JSON.stringify(input)}`;
+/** The same for calls that do the same. A call that is nested too deeply to spell out is like no other. */
+export function callKey({ id, name, input }: ToolCall): string {
+  if (!isObject(input)) return `${name} ${toJsonText(input, id)}`;
   let key = name;
   for (const field of Object.keys(input).sort()) {
     const value = input[field];
-    if (!FREE_TEXT.has(field)) key += `\0${field}\0${typeof value === "string" ? value : JSON.stringify(value)}`;
+    if (!FREE_TEXT.has(field)) key += `\0${field}\0${typeof value === "string" ? value : toJsonText(value, id)}`;
   }
   return key;
 }

@@ -3,6 +3,7 @@ export type JsonObject = { readonly [key: string]: unknown };
 
 const NO_FIELDS: JsonObject = Object.freeze({});
 const NO_ITEMS: readonly unknown[] = Object.freeze([]);
+const MAX_COMPARED_DEPTH = 200;
 const DECIMAL = /^-?\d+(?:\.\d+)?$/;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -49,12 +50,22 @@ export function parseJson(text: string): unknown {
 }
 
 /** A value as JSON text, however deep it is nested. */
-export function toJsonText(value: unknown): string {
+export function toJsonText(value: unknown, ifTooDeep = "[nested too deeply]"): string {
   try {
     return JSON.stringify(value) ?? "";
   } catch {
-    return "[nested too deeply]";
+    return ifTooDeep;
   }
+}
+
+/** Whether two parsed values are equal, with keys in any order. Those nested too deeply to compare are not. */
+export function sameJson(a: unknown, b: unknown, depth = 0): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
+  if (depth > MAX_COMPARED_DEPTH || Array.isArray(a) !== Array.isArray(b)) return false;
+  for (const key in a) {
+    if (!sameJson((a as JsonObject)[key], own(b as JsonObject, key), depth + 1)) return false;
+  }
+  return Object.keys(a).length === Object.keys(b).length;
 }
 
 /** A lookup by a name from a log, which may be `__proto__` or `constructor`. */
