@@ -8,6 +8,19 @@ import { buildConstants, FOR_NODE, readJson } from "./common.mjs";
 /** Needed at start-up, or published as ESM alone. The other dependencies are required when a command uses them. */
 const BUNDLED = ["commander", "unbash", "hyparquet-writer"];
 
+/** commander loads `child_process` for a feature that we do not use, and that alone takes longer than the rest of it. */
+const lazyChildProcess = {
+  name: "lazy-child-process",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[/\\]commander[/\\]/.test(importer) ? { path, namespace: "lazy" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `module.exports = new Proxy({}, { get: (_, name) => require("${path}")[name] });`,
+    }));
+  },
+};
+
 /** The licences of the packages that are copied into the bundle. */
 function writeLicences(metafile) {
   const folders = new Set(
@@ -40,6 +53,7 @@ export async function buildProgram() {
     minifyWhitespace: true,
     lineLimit: 500,
     metafile: true,
+    plugins: [lazyChildProcess],
   });
   escapeNonAscii("dist/program.js");
   writeLicences(metafile);

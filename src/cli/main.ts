@@ -45,7 +45,8 @@ function addCommand(program: Command, spec: CommandSpec, group: string): void {
   });
 }
 
-function createProgram(): Command {
+/** With only the command that is called, if there is one of that name. */
+function createProgram(called: string | undefined): Command {
   const program = new Command(PROGRAM)
     .description("Reads a coding agent's own files, read-only and offline, and says what went wrong.")
     .version(VERSION)
@@ -55,7 +56,9 @@ function createProgram(): Command {
     .configureOutput({ outputError: (message, write) => write(safeText(message.replace(/^error/, PROGRAM))) })
     .helpCommand(false)
     .addHelpText("after", OVERVIEW_EXAMPLES);
-  for (const [group, specs] of COMMAND_GROUPS) for (const spec of specs) addCommand(program, spec, group);
+  const commands = COMMAND_GROUPS.flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
+  const named = commands.filter(({ spec }) => spec.name === called);
+  for (const { group, spec } of named.length > 0 ? named : commands) addCommand(program, spec, group);
   return program;
 }
 
@@ -70,7 +73,8 @@ function withDefaultCommand(argv: string[]): string[] {
 export async function main(argv: string[]): Promise<void> {
   watchStdout(PROGRAM);
   try {
-    await createProgram().parseAsync(withDefaultCommand(argv), { from: "user" });
+    const words = withDefaultCommand(argv);
+    await createProgram(words[0]).parseAsync(words, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.answered : EXIT.usage;
     else process.exitCode = printFailure(PROGRAM, error);

@@ -19,6 +19,8 @@ export interface DiagnoseOptions extends ScopeOptions, ReadingOptions {
   baseline?: string;
   /** A file in which to record the signatures that were found. */
   writeBaseline?: string;
+  /** Leaves `sessions` empty, for a reader that does not list them. */
+  withoutSessions?: boolean;
 }
 
 export interface Diagnosis {
@@ -88,7 +90,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
   const { findings, baseline } = await applyBaseline(env, found, options);
   return {
     findings,
-    sessions: patients.map(summarize),
+    sessions: options.withoutSessions ? [] : patients.map(summarize),
     scope,
     totals: totalsOf(patients),
     waste: sumWaste(findings.map(({ waste }) => waste)),

@@ -1,5 +1,5 @@
 import { judge } from "../folds/claims/judge.js";
-import type { Act, JudgedClaim } from "../model/claim.js";
+import { type JudgedClaim, unpackActs } from "../model/claim.js";
 import { type Patient, parentIdOf, rootOf, unreadLinks, withDescendants } from "./patient.js";
 
 /** Those whose work a session may rightly speak of: its whole tree, and the histories that it was forked from. */
@@ -25,7 +25,7 @@ export function claimsOf(patient: Patient): JudgedClaim[] {
   const relatives = relativesOf(patient);
   const blind = [patient, ...relatives].some(hasBlindSpot);
   const foreignActs = relatives
-    .flatMap(({ session, facts }) => (JSON.parse(facts.acts) as Act[]).map((act) => ({ ...act, ref: session.ref })))
+    .flatMap(({ session, facts }) => unpackActs(facts.acts, session.ref))
     .sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
 
   return claims.map((claim) => {

@@ -34,7 +34,8 @@ function childFailed({ link, facts }: Patient): boolean {
 }
 
 function failedDelegates(patient: Patient): Incident[] {
-  const { children } = patient;
+  const { children, facts } = patient;
+  if (children.length + facts.links.length === 0) return [];
   const unread = unreadLinks(patient);
   return [
     ...children
@@ -122,12 +123,13 @@ function belongsToParent(patient: Patient, own: Incident): boolean {
 
 export function addIncidents(patient: Patient, env: Environment): void {
   const own = patient.incidents.map((one) => (one.kind === "watch" ? completeWatch(one, patient, env) : one));
-  patient.incidents = [
-    ...own,
-    ...stall(patient, env),
-    ...failedDelegates(patient),
-    ...doubtfulClaims(patient),
-    ...corruptLog(patient),
-    ...missingBase(patient, env),
-  ].filter((one) => !belongsToParent(patient, one));
+  patient.incidents = own
+    .concat(
+      stall(patient, env),
+      failedDelegates(patient),
+      doubtfulClaims(patient),
+      corruptLog(patient),
+      missingBase(patient, env),
+    )
+    .filter((one) => !belongsToParent(patient, one));
 }

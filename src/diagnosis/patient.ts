@@ -70,7 +70,7 @@ export function linkFamilies(scanned: readonly Scanned[]): Patient[] {
       facts,
       children: [],
       helper: Boolean(session.helper ?? facts.profile.helper),
-      incidents: [...facts.incidents],
+      incidents: facts.incidents.slice(),
     };
   });
   const directory = new Directory(patients);

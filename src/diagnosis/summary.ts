@@ -1,7 +1,8 @@
+import { byText, groupBy } from "../model/collections.js";
 import type { Coverage, Topic } from "../model/coverage.js";
 import type { Tokens } from "../model/event.js";
 import { isoTime } from "../model/format.js";
-import { type Counts, sumOf, Tally } from "../model/tally.js";
+import { type Counts, sumOf } from "../model/tally.js";
 import { runtimeNamed } from "../runtimes/registry.js";
 import type { Patient } from "./patient.js";
 import { totalTokens } from "./totals.js";
@@ -79,28 +80,27 @@ export interface Totals {
 }
 
 function runtimeTotals(runtime: string, patients: readonly Patient[]): RuntimeTotals {
-  const own = patients.filter(({ session }) => session.runtime === runtime);
-  const topics = new Tally();
-  for (const { facts } of own) for (const topic of facts.coverage.not_recorded) topics.add(topic);
-  return { runtime, title: runtimeNamed(runtime).title, sessions: own.length, not_recorded: topics.toObject() };
+  const missing: RuntimeTotals["not_recorded"] = {};
+  const count = (topic: Topic): void => {
+    missing[topic] = (missing[topic] ?? 0) + 1;
+  };
+  for (const { facts } of patients) facts.coverage.not_recorded.forEach(count);
+  const not_recorded = Object.fromEntries(Object.entries(missing).sort(byText(([topic]) => topic)));
+  return { runtime, title: runtimeNamed(runtime).title, sessions: patients.length, not_recorded };
 }
 
 export function totalsOf(patients: readonly Patient[]): Totals {
-  const sum = (count: (coverage: Coverage) => number): number =>
-    patients.reduce(
-      (total, { session, facts }) => total + (session.stream === undefined ? count(facts.coverage) : 0),
-      0,
-    );
-  return {
-    sessions: patients.length,
-    children: patients.filter((patient) => patient.parent).length,
-    records: sum((coverage) => coverage.records),
-    bytes: sum((coverage) => coverage.bytes),
-    unknown_records: sum((coverage) => sumOf(coverage.unknown_kinds)),
-    corrupt_lines: sum((coverage) => coverage.corrupt_count),
-    tokens: totalTokens(patients),
-    runtimes: [...new Set(patients.map(({ session }) => session.runtime))].map((runtime) =>
-      runtimeTotals(runtime, patients),
-    ),
-  };
+  const counts = { sessions: patients.length, children: 0, records: 0, bytes: 0, unknown_records: 0, corrupt_lines: 0 };
+  for (const { session, facts, parent } of patients) {
+    if (parent) counts.children++;
+    if (session.stream !== undefined) continue; // Its lines are counted with its parent's.
+    const { coverage } = facts;
+    counts.records += coverage.records;
+    counts.bytes += coverage.bytes;
+    counts.unknown_records += sumOf(coverage.unknown_kinds);
+    counts.corrupt_lines += coverage.corrupt_count;
+  }
+  const byRuntime = groupBy(patients, ({ session }) => session.runtime);
+  const runtimes = [...byRuntime].map(([runtime, own]) => runtimeTotals(runtime, own));
+  return { ...counts, tokens: totalTokens(patients), runtimes };
 }

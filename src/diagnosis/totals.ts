@@ -1,3 +1,4 @@
+import { groupBy } from "../model/collections.js";
 import type { Tokens } from "../model/event.js";
 import { firstResponseId, ledgerRows } from "../model/ledger.js";
 import { addTokens, noTokens } from "../model/tokens.js";
@@ -9,18 +10,29 @@ import type { Patient } from "./patient.js";
  */
 function sessionsWithCopies(patients: readonly Patient[]): Set<Patient> {
   const sharing = new Set<Patient>();
-  const withIds = patients.filter(({ facts }) => firstResponseId(facts.profile.ledger) !== "");
-  const runningIn = new Map<string | undefined, Patient[]>();
-  for (const patient of withIds.sort((a, b) => (a.facts.profile.startedAt ?? 0) - (b.facts.profile.startedAt ?? 0))) {
-    const { ledger, startedAt, workspace } = patient.facts.profile;
-    const running = (runningIn.get(workspace) ?? []).filter(
-      ({ facts }) => (facts.profile.endedAt ?? Infinity) >= (startedAt ?? 0),
-    );
-    for (const other of running) {
-      if (other.facts.profile.ledger.rows.includes(firstResponseId(ledger))) sharing.add(other).add(patient);
+  const runs = patients
+    .map((patient) => {
+      const { ledger, startedAt, endedAt, workspace } = patient.facts.profile;
+      return {
+        patient,
+        ledger,
+        workspace,
+        first: firstResponseId(ledger),
+        from: startedAt ?? 0,
+        to: endedAt ?? Infinity,
+      };
+    })
+    .filter(({ first }) => first !== "")
+    .sort((a, b) => a.from - b.from);
+  for (const neighbours of groupBy(runs, ({ workspace }) => workspace).values()) {
+    let running: typeof runs = [];
+    for (const run of neighbours) {
+      running = running.filter(({ to }) => to >= run.from);
+      for (const other of running) {
+        if (other.ledger.rows.includes(run.first)) sharing.add(other.patient).add(run.patient);
+      }
+      running.push(run);
     }
-    running.push(patient);
-    runningIn.set(workspace, running);
   }
   return sharing;
 }

@@ -1,4 +1,4 @@
-import type { JudgedClaim } from "../model/claim.js";
+import { type JudgedClaim, packActs } from "../model/claim.js";
 import type { Coverage } from "../model/coverage.js";
 import type { EventSink } from "../model/event.js";
 import type { Incident } from "../model/incident.js";
@@ -57,7 +57,7 @@ export interface Facts {
   links: ChildLink[];
   incidents: Incident[];
   claims: JudgedClaim[];
-  /** `Act[]` as JSON. Only a relative's doubtful claim needs them, so they stay unparsed. */
+  /** Only a relative's doubtful claim needs them, so they stay packed. */
   acts: string;
   coverage: Coverage;
 }
@@ -83,7 +83,7 @@ export function foldFacts(read: (sink: EventSink) => Coverage, { patterns, allCl
     links: links.finish(),
     incidents: incidents.flatMap((fold) => fold.finish()),
     claims: said.claims.filter((claim) => allClaims || claim.verdict !== "supported"),
-    acts: JSON.stringify(said.acts),
+    acts: packActs(said.acts),
     coverage: redactedData(coverage),
   };
 }

@@ -1,9 +1,22 @@
-import { closeSync, constants, type Dirent, fstatSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { causeOf, FileError, isMissing } from "../model/errors.js";
 import type { Unreadable } from "../model/session.js";
 
 /** For files that are read whole: settings, metadata, runbooks, baselines. */
 const MAX_TEXT_BYTES = 64 * 2 ** 20;
+const MAY_BE_MISSING = { throwIfNoEntry: false };
+/** Within one tick of the file system's clock, a second write could leave a file's stamp as it was. */
+const TICK_MS = { fine: 20, coarse: 2000 };
 
 export interface OpenFile {
   fd: number;
@@ -52,7 +65,9 @@ export function readBytes(path: string): Buffer {
 /** A small text file, however it was saved: UTF-8 or UTF-16, with any line endings. */
 export function readText(path: string): string {
   const bytes = readBytes(path);
-  return new TextDecoder(sniffEncoding(bytes).encoding).decode(bytes).replace(/\r\n?/g, "\n");
+  const { encoding, markLength } = sniffEncoding(bytes);
+  const text = encoding === "utf-8" ? bytes.toString("utf8", markLength) : new TextDecoder(encoding).decode(bytes);
+  return text.replace(/\r\n?/g, "\n");
 }
 
 /** A folder's entries. A missing folder has none; any other failure is noted. */
@@ -70,18 +85,32 @@ export function mayBeFolder(entry: Dirent): boolean {
   return entry.isDirectory() || entry.isSymbolicLink();
 }
 
+export interface Measure {
+  bytes: number;
+  modifiedAt: number;
+  /** Changes whenever any of the files does. Undefined if one is too fresh, or too odd, to be sure of that. */
+  stamp: string | undefined;
+}
+
 /** The total size and the latest change of those files that can be examined. */
-export function measureFiles(paths: readonly string[]): { bytes: number; modifiedAt: number } {
-  let bytes = 0;
-  let modifiedAt = 0;
+export function measureFiles(paths: readonly string[]): Measure {
+  const measure: Measure = { bytes: 0, modifiedAt: 0, stamp: "" };
   for (const path of paths) {
+    let stamp: string | undefined;
     try {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      bytes += stats?.size ?? 0;
-      modifiedAt = Math.max(modifiedAt, stats?.mtimeMs ?? 0);
+      const stats = statSync(path, MAY_BE_MISSING);
+      measure.bytes += stats?.size ?? 0;
+      measure.modifiedAt = Math.max(measure.modifiedAt, stats?.mtimeMs ?? 0);
+      stamp = stats ? stampOf(stats) : "none";
     } catch {
       // Reading the file reports the same failure, with its cause.
     }
+    measure.stamp = stamp === undefined || measure.stamp === undefined ? undefined : `${measure.stamp} ${stamp}`;
   }
-  return { bytes, modifiedAt };
+  return measure;
+}
+
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
+  const tick = ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
+  return Math.abs(Date.now() - ctimeMs) < tick ? undefined : `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 }

@@ -32,6 +32,23 @@ export interface Act extends Moment {
   ref?: string;
 }
 
+type ActRow = [Act["kind"], Act["result"], number, number, Act["time"], string | null, Act["change"] | null];
+
+/** A session's own acts as JSON without keys, which is a third of the size. */
+export function packActs(acts: readonly Act[]): string {
+  return JSON.stringify(
+    acts.map(({ kind, result, entry, offset, time, file, change }): ActRow => {
+      return [kind, result, entry, offset, time, file ?? null, change ?? null];
+    }),
+  );
+}
+
+export function unpackActs(packed: string, ref: string): Act[] {
+  return (JSON.parse(packed) as ActRow[]).map(([kind, result, entry, offset, time, file, change]) => {
+    return { kind, result, file: file ?? undefined, change: change ?? undefined, entry, offset, time, ref };
+  });
+}
+
 export type Verdict = "supported" | "contradicted" | "unverified";
 
 /**

@@ -24,13 +24,17 @@ export function firstResponseId({ rows }: Ledger): string {
   return rows.slice(0, Math.max(0, rows.indexOf(",")));
 }
 
-export function ledgerRows({ models, rows }: Ledger): LedgerRow[] {
-  return rows
-    .split(";")
-    .slice(0, -1)
-    .map((row) => {
-      const [id = "", ...figures] = row.split(",");
-      const [model = -1, input = 0, output = 0, cache_read = 0, cache_write = 0] = figures.map(Number);
-      return { id, model: models[model], usage: { input, output, cache_read, cache_write } };
-    });
+/** The rows as text, of which `parseRow` reads those that are needed. */
+export function splitRows({ rows }: Ledger): string[] {
+  return rows.split(";").slice(0, -1);
+}
+
+export function parseRow(row: string, { models }: Ledger): LedgerRow {
+  const [id = "", ...figures] = row.split(",");
+  const [model = -1, input = 0, output = 0, cache_read = 0, cache_write = 0] = figures.map(Number);
+  return { id, model: models[model], usage: { input, output, cache_read, cache_write } };
+}
+
+export function ledgerRows(ledger: Ledger): LedgerRow[] {
+  return splitRows(ledger).map((row) => parseRow(row, ledger));
 }

@@ -13,6 +13,8 @@ export interface Session {
   /** The size of all its files together. */
   bytes: number;
   modifiedAt: number;
+  /** The state of all its files when it was found, if that was taken. */
+  stamp?: string;
   /** Set where the layout alone shows it. A `session_info` event may add it later. */
   parentId?: string;
   /** The runtime started this child for its own purposes; it is not the user's delegate. */

@@ -25,12 +25,18 @@ export interface Gap<Of extends Subject = Subject> {
   metric: string;
 }
 
+type Reader = (subject: Subject, incident?: Incident) => Value | undefined;
+
+function readerOf(name: string): Reader {
+  const { kind, read, needs, parts = [] } = findMetric(name) ?? {};
+  if (kind) return (_, incident) => incident?.fields[name.slice(kind.length + 1)] ?? null;
+  return ({ facts }) =>
+    read && facts && !(needs && facts.coverage.not_recorded.includes(needs)) ? read(facts, ...parts) : undefined;
+}
+
 /** Undefined where the log does not record it. */
-export function metricValue(name: string, { facts }: Subject, incident?: Incident): Value | undefined {
-  const metric = findMetric(name);
-  if (metric?.kind) return incident?.fields[name.slice(metric.kind.length + 1)] ?? null;
-  if (!metric?.read || !facts || (metric.needs && facts.coverage.not_recorded.includes(metric.needs))) return undefined;
-  return metric.read(facts, ...metric.parts);
+export function metricValue(name: string, subject: Subject, incident?: Incident): Value | undefined {
+  return readerOf(name)(subject, incident);
 }
 
 function compare(actual: Value, { op, value }: Condition): boolean {
@@ -44,24 +50,25 @@ export function conditionsOf(check: Check): Condition[] {
   return [...check.all, ...check.any.flat()];
 }
 
-function trip<Of extends Subject>(
-  runbook: Runbook,
-  check: Check,
-  subject: Of,
-  incident?: Incident,
-): Trip<Of> | undefined {
-  const holds = (condition: Condition): boolean => {
-    const actual = metricValue(condition.metric, subject, incident);
-    return actual !== undefined && compare(actual, condition);
-  };
-  if (!check.all.every(holds) || (check.any.length > 0 && !check.any.some((option) => option.every(holds))))
-    return undefined;
-  return { runbook, check, subject, incident, severity: check.highWhen?.every(holds) ? "high" : check.severity };
+type Test = (subject: Subject, incident?: Incident) => boolean;
+
+/** Metrics are looked up once, and not for each of thousands of subjects. */
+function allOf(conditions: readonly Condition[]): Test {
+  const tests = conditions.map((condition): Test => {
+    const read = readerOf(condition.metric);
+    return (subject, incident) => {
+      const actual = read(subject, incident);
+      return actual !== undefined && compare(actual, condition);
+    };
+  });
+  return tests.reduce(
+    (all, test) => (subject, incident) => all(subject, incident) && test(subject, incident),
+    () => true,
+  );
 }
 
 /** A pattern that no call fits still has its counts, so that a check can ask for `match.count == 0`. */
-function incidentsFor({ each, match }: Check, subject: Subject): readonly (Incident | undefined)[] {
-  if (!each) return subject.facts ? [undefined] : [];
+function incidentsFor({ each, match }: Check, subject: Subject): readonly Incident[] {
   const incidents = subject.incidents.filter(
     ({ kind, identity }) => kind === each && (!match || identity === match.id),
   );
@@ -80,19 +87,35 @@ export function patternsOf(runbooks: readonly Runbook[]): Record<string, CallPat
   return Object.fromEntries(matches.map(({ id, pattern }) => [id, pattern]));
 }
 
-export function evaluate<Of extends Subject>(runbook: Runbook, subjects: readonly Of[], runner: Runner): Trip<Of>[] {
+export function evaluateAll<Of extends Subject>(
+  runbooks: readonly Runbook[],
+  subjects: readonly Of[],
+  runner: Runner,
+): Trip<Of>[] {
+  const troubled = subjects.filter(({ incidents }) => incidents.length > 0);
+  return runbooks.flatMap((runbook) => evaluate(runbook, subjects, runner, troubled));
+}
+
+/** `troubled` are the subjects that have incidents: most checks need look at no other. */
+export function evaluate<Of extends Subject>(
+  runbook: Runbook,
+  subjects: readonly Of[],
+  runner: Runner,
+  troubled = subjects,
+): Trip<Of>[] {
   const trips: Trip<Of>[] = [];
   const caught = new Set<Of>();
-  const troubled = subjects.filter(({ incidents }) => incidents.length > 0);
   for (const check of checksFor(runbook, runner)) {
+    const [all, any, high] = [allOf(check.all), check.any.map(allOf), check.highWhen && allOf(check.highWhen)];
+    const tryOn = (subject: Of, incident?: Incident): void => {
+      if (!all(subject, incident) || (any.length > 0 && !any.some((option) => option(subject, incident)))) return;
+      trips.push({ runbook, check, subject, incident, severity: high?.(subject, incident) ? "high" : check.severity });
+      caught.add(subject);
+    };
     for (const subject of check.each && !check.match ? troubled : subjects) {
       if (check.fallback && caught.has(subject)) continue;
-      for (const one of incidentsFor(check, subject)) {
-        const tripped = trip(runbook, check, subject, one);
-        if (!tripped) continue;
-        trips.push(tripped);
-        caught.add(subject);
-      }
+      if (check.each) for (const one of incidentsFor(check, subject)) tryOn(subject, one);
+      else if (subject.facts) tryOn(subject);
     }
   }
   return trips;

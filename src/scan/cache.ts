@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { rmSync, statSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { xdgFolder } from "../io/environment.js";
 import { listFolder, measureFiles, readBytes } from "../io/files.js";
@@ -7,18 +7,15 @@ import { writeAtomically } from "../io/write.js";
 import { digest } from "../model/digest.js";
 import type { Environment } from "../model/environment.js";
 import { DAY_MS } from "../model/format.js";
-import type { Session } from "../model/session.js";
 import { BUILD_ID } from "../model/version.js";
 
 const UNUSED_DAYS = 30;
 const DRAFT_LIFETIME_MS = 3_600_000;
-/** Within one tick of the file system's clock, a second write could leave a file's stamp as it was. */
-const TICK_MS = { fine: 20, coarse: 2000 };
 
 interface Entry {
   stamp: string;
   day: number;
-  json: string;
+  text: string;
 }
 
 interface Shard {
@@ -31,22 +28,6 @@ const checksum = (body: Uint8Array | string): string => createHash("sha1").updat
 /** The same JSON in ASCII, which loads several times as fast. */
 function asAscii(json: string): string {
   return json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-/** Changes whenever any of the session's files does. Undefined if one is too fresh, or too odd, to be sure of that. */
-export function stampOf(session: Session, variant: string): string | undefined {
-  let stamp = variant;
-  for (const path of session.files) {
-    try {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      const tick = stats && stats.ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
-      if (stats && Math.abs(Date.now() - stats.ctimeMs) < tick) return undefined;
-      stamp += stats ? ` ${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : " none";
-    } catch {
-      return undefined;
-    }
-  }
-  return stamp;
 }
 
 /**
@@ -67,14 +48,15 @@ export class Cache {
     const key = digest(name);
     const entry = this.#shardOf(key).entries.get(key);
     if (entry?.stamp !== stamp) return undefined;
-    if (this.#today - entry.day > UNUSED_DAYS / 2) this.set(name, stamp, entry.json);
-    return entry.json;
+    if (this.#today - entry.day > UNUSED_DAYS / 2) this.set(name, stamp, entry.text);
+    return entry.text;
   }
 
-  set(name: string, stamp: string, json: string): void {
+  /** `text` is one line, with nothing but ASCII outside its JSON strings. */
+  set(name: string, stamp: string, text: string): void {
     const key = digest(name);
     const shard = this.#shardOf(key);
-    shard.entries.set(key, { stamp, day: this.#today, json: asAscii(json) });
+    shard.entries.set(key, { stamp, day: this.#today, text: asAscii(text) });
     shard.changed = true;
   }
 
@@ -85,7 +67,7 @@ export class Cache {
       for (const [name, shard] of changed) {
         const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
         const body = Buffer.from(
-          kept.map(([key, { stamp, day, json }]) => `\n${key}\t${stamp}\t${day}\t${json}`).join(""),
+          kept.map(([key, { stamp, day, text }]) => `\n${key}\t${stamp}\t${day}\t${text}`).join(""),
         );
         writeAtomically(join(this.#folder, name), Buffer.concat([Buffer.from(checksum(body)), body]), 0o600, {
           sync: false,
@@ -111,9 +93,13 @@ export class Cache {
       const bytes = readBytes(join(this.#folder, name));
       const body = bytes.subarray(bytes.indexOf("\n"));
       if (bytes.toString("latin1", 0, bytes.length - body.length) !== checksum(body)) return entries;
-      for (const line of body.toString("latin1").split("\n")) {
-        const [key = "", stamp = "", day, json] = line.split("\t");
-        if (json) entries.set(key, { stamp, day: Number(day), json });
+      for (const line of body.toString("latin1", 1).split("\n")) {
+        const stampAt = line.indexOf("\t") + 1;
+        const dayAt = line.indexOf("\t", stampAt) + 1;
+        const textAt = line.indexOf("\t", dayAt) + 1;
+        const stamp = line.slice(stampAt, dayAt - 1);
+        const day = Number(line.slice(dayAt, textAt));
+        entries.set(line.slice(0, stampAt - 1), { stamp, day, text: line.slice(textAt) });
       }
     } catch {
       // Missing or unreadable: empty.

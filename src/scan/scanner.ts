@@ -1,8 +1,11 @@
 import type { FactOptions, Facts } from "../folds/facts.js";
+import { measureFiles } from "../io/files.js";
 import { digest } from "../model/digest.js";
 import type { Session, Unreadable } from "../model/session.js";
-import { type Cache, stampOf } from "./cache.js";
+import type { Cache } from "./cache.js";
+import { unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
+import type { Reading } from "./read-facts.js";
 
 export interface Scanned {
   session: Session;
@@ -30,31 +33,38 @@ export class Scanner {
   /** In the order given. A session that cannot be read is left out and noted in `unreadable`. */
   async scan(sessions: readonly Session[]): Promise<Scanned[]> {
     const variant = digest(JSON.stringify(this.#options));
-    const known = new Map<Session, string>();
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
-    const toRead = new Map<Session, string | undefined>();
-    for (const session of sessions) {
-      const stamp = this.#cache && stampOf(session, variant);
-      const json = stamp && this.#cache?.get(cacheName(session), stamp);
-      if (json) known.set(session, json);
-      else toRead.set(session, stamp);
-    }
-    this.counts.cached += known.size;
-    this.counts.read += toRead.size;
-    if (toRead.size > 0) {
-      const { readAll } = await import("./pool.js");
-      for (const [session, reading] of await readAll([...toRead.keys()], this.#options, this.#progress)) {
-        if ("json" in reading) known.set(session, reading.json);
-        else this.unreadable.push({ ref: session.ref, path: session.path, error: reading.error });
-      }
-    }
-    return sessions.flatMap((session) => {
-      const json = known.get(session);
-      if (!json) return [];
-      const facts: Facts = JSON.parse(json);
-      const stamp = toRead.get(session);
-      if (stamp && facts.coverage.unreadable.length === 0) this.#cache?.set(cacheName(session), stamp, json);
-      return { session, facts };
+    const stamps = sessions.map((session) => {
+      const stamp = this.#cache && (session.stamp ?? measureFiles(session.files).stamp);
+      return stamp && variant + stamp;
     });
+    const scanned = sessions.map((session, index) => this.#recall(session, stamps[index]));
+    const toRead = sessions.filter((_, index) => !scanned[index]);
+    this.counts.cached += sessions.length - toRead.length;
+    this.counts.read += toRead.length;
+    if (toRead.length > 0) {
+      const { readAll } = await import("./pool.js");
+      const readings = await readAll(toRead, this.#options, this.#progress);
+      sessions.forEach((session, index) => {
+        const reading = readings.get(session);
+        if (reading) scanned[index] ??= this.#accept(session, stamps[index], reading);
+      });
+    }
+    return scanned.filter((one) => one !== undefined);
+  }
+
+  #recall(session: Session, stamp: string | undefined): Scanned | undefined {
+    const packed = stamp && this.#cache?.get(cacheName(session), stamp);
+    return packed ? { session, facts: unpackFacts(packed) } : undefined;
+  }
+
+  #accept(session: Session, stamp: string | undefined, reading: Reading): Scanned | undefined {
+    if ("error" in reading) {
+      this.unreadable.push({ ref: session.ref, path: session.path, error: reading.error });
+      return undefined;
+    }
+    const facts = unpackFacts(reading.packed);
+    if (stamp && facts.coverage.unreadable.length === 0) this.#cache?.set(cacheName(session), stamp, reading.packed);
+    return { session, facts };
   }
 }

@@ -41,9 +41,10 @@ export const DIAGNOSE_COMMANDS: readonly CommandSpec[] = [
         baseline: flags.text("baseline"),
         writeBaseline: flags.text("writeBaseline"),
         cache: !flags.off("cache"),
+        withoutSessions: !flags.on("json"),
       };
       const result = await withProgress((progress) => diagnose(env, { ...options, progress }));
-      const isBlank = result.sessions.length + result.findings.length + result.unreadable.length === 0;
+      const isBlank = result.totals.sessions + result.findings.length + result.unreadable.length === 0;
       // Only a bare call gets examples: a script must never take them for its own sessions.
       const isBare =
         !flags.on("json") &&
@@ -57,9 +58,7 @@ export const DIAGNOSE_COMMANDS: readonly CommandSpec[] = [
       };
       if (isBlank && isBare) return reply(await diagnoseExamples(env, result), render);
       const fails = failOn && result.findings.some(({ severity }) => severityRank(severity) >= severityRank(failOn));
-      // The screen does not list sessions, so they need not pass the gate.
-      const shown = flags.on("json") ? result : { ...result, sessions: [] };
-      return reply(shown, render, fails ? EXIT.findings : EXIT.answered);
+      return reply(result, render, fails ? EXIT.findings : EXIT.answered);
     },
   },
   {

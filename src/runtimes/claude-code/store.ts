@@ -21,12 +21,17 @@ export function roots(env: Environment): string[] {
 const isChildLog = (name: string): boolean => name.startsWith(CHILD_PREFIX) && name.endsWith(LOG_SUFFIX);
 
 function sessionAt(path: string, bucket: string, id = basename(path, LOG_SUFFIX)): Session {
-  return { runtime: NAME, id, ref: `${NAME}:${id}`, path, files: [path], bucket, ...measureFiles([path]) };
+  const files = [path];
+  const { bytes, modifiedAt, stamp } = measureFiles(files);
+  return { runtime: NAME, id, ref: `${NAME}:${id}`, path, files, bucket, bytes, modifiedAt, stamp };
 }
 
-function childAt(path: string, bucket: string, rootId: string, parentId = rootId): Session {
-  const child = sessionAt(path, bucket);
-  return { ...child, ref: `${NAME}:${rootId}@${child.id}`, parentId };
+const idOf = (logName: string): string => logName.slice(0, -LOG_SUFFIX.length);
+
+function asChild(session: Session, rootId: string, parentId = rootId): Session {
+  session.ref = `${NAME}:${rootId}@${session.id}`;
+  session.parentId = parentId;
+  return session;
 }
 
 /** 2.0 keeps a child beside its parent, and names the parent only inside. */
@@ -34,7 +39,10 @@ function siblingChildAt(path: string, bucket: string): Session {
   const first = peekRecord(path);
   const parentId = asString(first.sessionId);
   if (parentId === undefined) return sessionAt(path, bucket);
-  return { ...childAt(path, bucket, parentId), helper: contentText(asObject(first.message).content) === "Warmup" };
+  return {
+    ...asChild(sessionAt(path, bucket), parentId),
+    helper: contentText(asObject(first.message).content) === "Warmup",
+  };
 }
 
 function readMeta(path: string): JsonObject {
@@ -55,9 +63,10 @@ function childrenUnder(folder: string, bucket: string, rootId: string, unreadabl
       const descend = entry.isDirectory() && depth < MAX_SUBAGENT_FOLDER_DEPTH;
       return descend ? childrenUnder(path, bucket, rootId, unreadable, depth + 1) : [];
     }
-    const metaName = `${basename(entry.name, LOG_SUFFIX)}.meta.json`;
-    const parentAgent = names.has(metaName) ? asString(readMeta(join(folder, metaName)).parentAgentId) : undefined;
-    const child = childAt(path, bucket, rootId, parentAgent && CHILD_PREFIX + parentAgent);
+    const id = idOf(entry.name);
+    const metaName = `${id}.meta.json`;
+    const parentAgent = names.has(metaName) ? asString(readMeta(folder + sep + metaName).parentAgentId) : undefined;
+    const child = asChild(sessionAt(path, bucket, id), rootId, parentAgent && CHILD_PREFIX + parentAgent);
     return /^agent-a(?:compact|prompt_suggestion|side_question)/.test(child.id) ? { ...child, helper: true } : child;
   });
 }
@@ -69,10 +78,10 @@ function listProject(folder: string, idPrefix: string, { sessions, unreadable }:
     const { name } = entry;
     if (name.endsWith(LOG_SUFFIX)) {
       if (!name.startsWith(idPrefix)) continue;
-      if (!isChildLog(name)) sessions.push(sessionAt(folder + sep + name, bucket, name.slice(0, -LOG_SUFFIX.length)));
+      if (!isChildLog(name)) sessions.push(sessionAt(folder + sep + name, bucket, idOf(name)));
       else if (wantsChildren) sessions.push(siblingChildAt(join(folder, name), bucket));
     } else if (wantsChildren && mayBeFolder(entry)) {
-      const children = childrenUnder(join(folder, name, "subagents"), bucket, name, unreadable);
+      const children = childrenUnder(`${folder}${sep}${name}${sep}subagents`, bucket, name, unreadable);
       sessions.push(...children.filter((child) => child.id.startsWith(idPrefix)));
     }
   }
