@@ -8,6 +8,7 @@ import { safeText } from "../privacy/gate.js";
 import { printFailure, printReply, watchStdout } from "./output.js";
 import { type CommandSpec, Flags } from "./spec.js";
 import { COMMAND_GROUPS, COMMON_OPTIONS, DEFAULT_COMMAND, PARENT_SUMMARIES } from "./specs/index.js";
+import { print } from "./stdio.js";
 
 const PROGRAM = "agent-doctor";
 const OVERVIEW_EXAMPLES = `
@@ -53,7 +54,10 @@ function createProgram(called: string | undefined): Command {
     .enablePositionalOptions()
     .exitOverride()
     .configureHelp({ subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: (message, write) => write(safeText(message.replace(/^error/, PROGRAM))) })
+    .configureOutput({
+      writeOut: print,
+      outputError: (message, write) => write(safeText(message.replace(/^error/, PROGRAM))),
+    })
     .helpCommand(false)
     .addHelpText("after", OVERVIEW_EXAMPLES);
   const commands = COMMAND_GROUPS.flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));

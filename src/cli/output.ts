@@ -3,20 +3,22 @@ import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../model/erro
 import { safeData, safeJson, safeText } from "../privacy/gate.js";
 import { createStyle, type Style } from "../render/style.js";
 import type { Reply } from "./spec.js";
+import { isTerminal, onStdoutError, print } from "./stdio.js";
 
 const PAGE_WIDTH = 80;
 const MIN_WIDTH = 40;
 
 function terminalStyle(): Style {
-  const { isTTY, columns } = process.stdout;
-  const color = Boolean(isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  const width = isTTY && columns ? Math.max(MIN_WIDTH, Math.min(columns, PAGE_WIDTH)) : PAGE_WIDTH;
+  const isTTY = isTerminal("stdout");
+  const columns = isTTY && process.stdout.columns;
+  const color = isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const width = columns ? Math.max(MIN_WIDTH, Math.min(columns, PAGE_WIDTH)) : PAGE_WIDTH;
   return createStyle({ color, width, home: homedir() });
 }
 
 /** Ends quietly when the reader has gone, as after `| head`. */
 export function watchStdout(program: string): void {
-  process.stdout.on("error", (error) => {
+  onStdoutError((error) => {
     if (errorCode(error) === "EPIPE") process.exit(process.exitCode ?? EXIT.answered);
     process.exit(printFailure(program, new DoctorError(`cannot write the output: ${causeOf(error)}`)));
   });
@@ -27,7 +29,7 @@ export function printReply({ result, render, exitCode = EXIT.answered }: Reply, 
   process.exitCode = exitCode;
   if (result === undefined) return exitCode;
   const text = asJson || !render ? safeJson(result, 2) : render(safeData(result), terminalStyle()).join("\n");
-  if (text !== "") process.stdout.write(`${text}\n`);
+  if (text !== "") print(`${text}\n`);
   return exitCode;
 }
 

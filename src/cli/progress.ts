@@ -1,3 +1,5 @@
+import { isTerminal } from "./stdio.js";
+
 const QUIET_MS = 500;
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\x1b[K";
@@ -6,7 +8,7 @@ const CLEAR_LINE = "\r\x1b[K";
 export async function withProgress<Result>(
   work: (progress?: (done: number, total: number) => void) => Promise<Result>,
 ): Promise<Result> {
-  if (!process.stderr.isTTY || process.env.TERM === "dumb") return work();
+  if (!isTerminal("stderr") || process.env.TERM === "dumb") return work();
   let nextDrawAt = performance.now() + QUIET_MS;
   let drawn = false;
   try {

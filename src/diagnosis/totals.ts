@@ -1,6 +1,6 @@
 import { groupBy } from "../model/collections.js";
 import type { Tokens } from "../model/event.js";
-import { firstResponseId, ledgerRows } from "../model/ledger.js";
+import { ledgerRows, responseId } from "../model/ledger.js";
 import { addTokens, noTokens } from "../model/tokens.js";
 import type { Patient } from "./patient.js";
 
@@ -17,7 +17,7 @@ function sessionsWithCopies(patients: readonly Patient[]): Set<Patient> {
         patient,
         ledger,
         workspace,
-        first: firstResponseId(ledger),
+        first: responseId(ledger, 0),
         from: startedAt ?? 0,
         to: endedAt ?? Infinity,
       };
@@ -29,7 +29,7 @@ function sessionsWithCopies(patients: readonly Patient[]): Set<Patient> {
     for (const run of neighbours) {
       running = running.filter(({ to }) => to >= run.from);
       for (const other of running) {
-        if (other.ledger.rows.includes(run.first)) sharing.add(other.patient).add(run.patient);
+        if (other.ledger.ids.includes(run.first)) sharing.add(other.patient).add(run.patient);
       }
       running.push(run);
     }

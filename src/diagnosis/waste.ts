@@ -1,6 +1,6 @@
 import type { Waste } from "../model/finding.js";
 import type { Loss } from "../model/incident.js";
-import { type LedgerRow, parseRow, splitRows } from "../model/ledger.js";
+import { type LedgerRow, rowReader } from "../model/ledger.js";
 import { allTokens } from "../model/tokens.js";
 import type { Cache } from "../scan/cache.js";
 import type { Patient } from "./patient.js";
@@ -22,20 +22,15 @@ const spenderOf = ({ patient, loss }: Bill): Patient =>
 
 /** Hands out each response once, also where a fork holds a copy of it. */
 class Responses {
-  /** A row is emptied when it is handed out. */
-  readonly #rows = new Map<Patient, string[]>();
+  readonly #readers = new Map<Patient, ReturnType<typeof rowReader>>();
   readonly #charged = new Set<string>();
 
   take(patient: Patient, response: number): LedgerRow | undefined {
-    const { ledger } = patient.facts.profile;
-    const rows = this.#rows.get(patient) ?? splitRows(ledger);
-    this.#rows.set(patient, rows);
-    const text = rows[response - 1];
-    if (!text) return undefined;
-    rows[response - 1] = "";
-    const row = parseRow(text, ledger);
-    if (row.id === "") return row;
-    const key = `${row.id} ${allTokens(row.usage)}`;
+    const rowAt = this.#readers.get(patient) ?? rowReader(patient.facts.profile.ledger);
+    this.#readers.set(patient, rowAt);
+    const row = rowAt(response - 1);
+    if (!row) return undefined;
+    const key = row.id ? `${row.id} ${allTokens(row.usage)}` : `${patient.session.ref} #${response}`;
     if (this.#charged.has(key)) return undefined;
     this.#charged.add(key);
     return row;

@@ -1,12 +1,11 @@
 import type { SessionInfo, Tokens } from "../model/event.js";
-import { type Ledger, ledgerRow } from "../model/ledger.js";
+import { type Ledger, LedgerWriter } from "../model/ledger.js";
 import { addTokens, noTokens } from "../model/tokens.js";
 import { redactedData } from "../privacy/gate.js";
 import type { Fold } from "./fold.js";
 import { shortName } from "./subject.js";
 
 const MAX_MODELS = 50;
-const ROWS_PER_BLOCK = 256;
 
 /** Who a session is, and what it spent. */
 export interface Profile extends SessionInfo {
@@ -27,9 +26,7 @@ export function profileFold(): Fold<Profile> {
   const counts = { entries: 0, runs: 0, compactions: 0, hookRuns: 0, responses: 0 };
   const tokens = noTokens();
   const models: string[] = [];
-  // Joined a block at a time: a flat string takes a fifth of the memory of its pieces.
-  const blocks: string[] = [];
-  let rows: string[] = [];
+  const ledger = new LedgerWriter();
   let startedAt: number | null = null;
   let endedAt: number | null = null;
 
@@ -63,14 +60,16 @@ export function profileFold(): Fold<Profile> {
         counts.responses++;
         addTokens(tokens, usage);
         const providerId = id.startsWith(groupId) && id === `${groupId}.${index}` ? "" : id;
-        if (rows.push(ledgerRow(providerId, modelIndex(model ?? info.model), usage)) < ROWS_PER_BLOCK) return;
-        blocks.push(rows.join(""));
-        rows = [];
+        ledger.add(providerId, modelIndex(model ?? info.model), usage);
       },
     },
-    finish() {
-      const ledger = { models: models.map(shortName), rows: blocks.concat(rows).join("") };
-      return { ...redactedData(info), ...counts, startedAt, endedAt: endedAt ?? startedAt, tokens, ledger };
-    },
+    // A spread of two objects costs V8 more than all the rest of a short session's profile.
+    finish: () =>
+      Object.assign(redactedData(info), counts, {
+        startedAt,
+        endedAt: endedAt ?? startedAt,
+        tokens,
+        ledger: ledger.finish(models.map(shortName)),
+      }),
   };
 }

@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
@@ -28,7 +29,7 @@ async function answer(tool: Tool, input: unknown, env: Environment): Promise<Cal
 }
 
 /** Starts the server. It lives for as long as standard input is open. */
-export async function serve(env: Environment): Promise<void> {
+export async function serve(env: Environment, stdout: Writable): Promise<void> {
   const server = new McpServer({ name: "agent-doctor", version: VERSION }, { instructions: INSTRUCTIONS });
   for (const [name, tool] of Object.entries(TOOLS)) {
     const config = {
@@ -44,5 +45,5 @@ export async function serve(env: Environment): Promise<void> {
     const title = /^# (.+)/m.exec(text)?.[1];
     server.registerResource(name, uri, { title, mimeType }, () => ({ contents: [{ uri, mimeType, text }] }));
   }
-  await server.connect(new StdioServerTransport());
+  await server.connect(new StdioServerTransport(process.stdin, stdout));
 }

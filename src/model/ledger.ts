@@ -8,33 +8,67 @@ export interface LedgerRow {
   usage: Tokens;
 }
 
-/** A session's responses in order. Rows are one string, since most are never looked at and a string loads at once. */
+/** A session's responses in order, as two strings: most rows are never looked at, and a string loads at once. */
 export interface Ledger {
   models: string[];
-  rows: string;
+  /** `ID_LENGTH` characters for each response. */
+  ids: string;
+  /** For each response, the index of its model and its four counts of tokens. All are parted by commas. */
+  figures: string;
 }
 
 const ID_LENGTH = 10;
+const FIGURES_IN_ROW = 5;
+const ROWS_IN_BLOCK = 256;
 
-export function ledgerRow(id: string, modelIndex: number, { input, output, cache_read, cache_write }: Tokens): string {
-  return `${id.slice(-ID_LENGTH).replace(/\W/g, "_")},${modelIndex},${input},${output},${cache_read},${cache_write};`;
+export class LedgerWriter {
+  // Joined a block at a time: a flat string takes a fifth of the memory of its pieces.
+  readonly #idBlocks: string[] = [];
+  readonly #figureBlocks: string[] = [];
+  #ids: string[] = [];
+  #figures: number[] = [];
+
+  add(id: string, modelIndex: number, { input, output, cache_read, cache_write }: Tokens): void {
+    this.#figures.push(modelIndex, input, output, cache_read, cache_write);
+    if (this.#ids.push(id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) this.#closeBlock();
+  }
+
+  finish(models: string[]): Ledger {
+    if (this.#ids.length > 0) this.#closeBlock();
+    return { models, ids: this.#idBlocks.join(""), figures: this.#figureBlocks.join(",") };
+  }
+
+  #closeBlock(): void {
+    this.#idBlocks.push(this.#ids.join("").replace(/[^\w ]/g, "_"));
+    this.#figureBlocks.push(JSON.stringify(this.#figures).slice(1, -1));
+    this.#ids = [];
+    this.#figures = [];
+  }
 }
 
-export function firstResponseId({ rows }: Ledger): string {
-  return rows.slice(0, Math.max(0, rows.indexOf(",")));
+export function responseId({ ids }: Ledger, index: number): string {
+  return ids.slice(index * ID_LENGTH, (index + 1) * ID_LENGTH).trim();
 }
 
-/** The rows as text, of which `parseRow` reads those that are needed. */
-export function splitRows({ rows }: Ledger): string[] {
-  return rows.split(";").slice(0, -1);
+/** Gives the row at an index, or undefined past the last. */
+export function rowReader(ledger: Ledger): (index: number) => LedgerRow | undefined {
+  const figures: number[] = JSON.parse(`[${ledger.figures}]`);
+  return (index) => {
+    const start = index * FIGURES_IN_ROW;
+    if (start < 0 || start >= figures.length) return undefined;
+    const [model = -1, input = 0, output = 0, cache_read = 0, cache_write = 0] = figures.slice(
+      start,
+      start + FIGURES_IN_ROW,
+    );
+    return {
+      id: responseId(ledger, index),
+      model: ledger.models[model],
+      usage: { input, output, cache_read, cache_write },
+    };
+  };
 }
 
-export function parseRow(row: string, { models }: Ledger): LedgerRow {
-  const [id = "", ...figures] = row.split(",");
-  const [model = -1, input = 0, output = 0, cache_read = 0, cache_write = 0] = figures.map(Number);
-  return { id, model: models[model], usage: { input, output, cache_read, cache_write } };
-}
-
-export function ledgerRows(ledger: Ledger): LedgerRow[] {
-  return splitRows(ledger).map((row) => parseRow(row, ledger));
+export function* ledgerRows(ledger: Ledger): Generator<LedgerRow> {
+  const rowAt = rowReader(ledger);
+  for (let index = 0, row = rowAt(0); row; row = rowAt(++index)) yield row;
 }

@@ -9,6 +9,7 @@ import { printFailure, printReply, watchStdout } from "../output.js";
 import { type CommandSpec, Flags } from "../spec.js";
 import { AUDIT_COMMANDS } from "../specs/audit.js";
 import { INSPECT_COMMANDS } from "../specs/inspect.js";
+import { print } from "../stdio.js";
 import { type GoArguments, type Options, parseGoFlags, sinceFromDuration } from "./go-flags.js";
 
 const COMMANDS = [...INSPECT_COMMANDS, ...AUDIT_COMMANDS.filter((spec) => spec.name === "audit")];
@@ -43,7 +44,6 @@ async function runCommand(program: StandIn, spec: CommandSpec, { positionals, va
 }
 
 async function dispatch(program: StandIn, [name, ...argv]: string[]): Promise<void> {
-  const print = (text: string): void => void process.stdout.write(text);
   if (name === undefined) throw new UsageError(`no command given\n\n${overview(program)}`);
   if (/^(?:help|--?h|--?help)$/.test(name)) return print(overview(program));
   if (/^--?version$/.test(name)) return print(`${VERSION}\n`);

@@ -1,6 +1,7 @@
 import type { CommandOutline } from "../../commands/completions.js";
 import { EXIT } from "../../model/errors.js";
 import { type CommandSpec, type Invocation, type Reply, reply } from "../spec.js";
+import { stdoutStream } from "../stdio.js";
 
 const SKILL_SYNTAX = {
   args: [["[agent]", "one agent; by default, each that is installed"]],
@@ -40,7 +41,7 @@ export const AGENT_COMMANDS: readonly CommandSpec[] = [
     details: "Your agent starts this command. It speaks the Model Context Protocol until its input closes.",
     examples: ["mcp"],
     async run({ env }) {
-      await (await import("../../mcp/server.js")).serve(env);
+      await (await import("../../mcp/server.js")).serve(env, stdoutStream());
       return {};
     },
   },

@@ -2,6 +2,7 @@ import { UsageError } from "../../model/errors.js";
 import { safeJson } from "../../privacy/gate.js";
 import { withProgress } from "../progress.js";
 import { type CommandSpec, reply, SELECTOR_ARG } from "../spec.js";
+import { print } from "../stdio.js";
 import { NO_CACHE_OPTION } from "./diagnose.js";
 
 async function readStdin(): Promise<string> {
@@ -12,10 +13,6 @@ async function readStdin(): Promise<string> {
   ]);
   const bytes = await buffer(process.stdin);
   return new TextDecoder(sniffEncoding(bytes).encoding).decode(bytes);
-}
-
-function print(data: string | Uint8Array): void {
-  process.stdout.write(data);
 }
 
 export const SHARE_COMMANDS: readonly CommandSpec[] = [

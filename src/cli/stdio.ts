@@ -1,0 +1,42 @@
+import { fstatSync, writeSync } from "node:fs";
+
+/** An agent calls through pipes, and those need none of Node's streams, which take a tenth of a short call to load. */
+
+const STDOUT = 1;
+const FDS = { stdout: STDOUT, stderr: 2 };
+
+let onError: ((error: Error) => void) | undefined;
+let streaming = false;
+
+function isDevice(fd: number): boolean {
+  try {
+    return fstatSync(fd).isCharacterDevice();
+  } catch {
+    return true; // Closed: Node's stream knows what to do.
+  }
+}
+
+export function isTerminal(name: keyof typeof FDS): boolean {
+  return isDevice(FDS[name]) && process[name].isTTY === true;
+}
+
+export function onStdoutError(listener: (error: Error) => void): void {
+  onError = listener;
+}
+
+/** From here on all output goes through the stream, so that it stays in order. */
+export function stdoutStream(): NodeJS.WriteStream {
+  if (!streaming && onError) process.stdout.on("error", onError);
+  streaming = true;
+  return process.stdout;
+}
+
+export function print(data: string | Uint8Array): void {
+  let rest = typeof data === "string" ? Buffer.from(data) : data;
+  try {
+    if (!streaming && !isDevice(STDOUT)) while (rest.length > 0) rest = rest.subarray(writeSync(STDOUT, rest));
+  } catch {
+    // The stream waits for a full pipe, and reports any other failure.
+  }
+  if (rest.length > 0) stdoutStream().write(rest);
+}
