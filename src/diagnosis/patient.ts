@@ -47,11 +47,12 @@ class Directory {
   readonly #byId: Map<string, Patient[]>;
 
   constructor(patients: readonly Patient[]) {
-    this.#byId = groupBy(patients, ({ session }) => `${session.runtime}:${session.id}`);
+    this.#byId = groupBy(patients, ({ session }) => session.id);
   }
 
   find(id: string | undefined, near: Session): Patient | undefined {
-    const found = (id !== undefined && this.#byId.get(`${near.runtime}:${id}`)) || [];
+    if (id === undefined) return undefined;
+    const found = this.#byId.get(id)?.filter(({ session }) => session.runtime === near.runtime) ?? [];
     return found.find(({ session }) => session.bucket === near.bucket) ?? found[0];
   }
 }
@@ -93,13 +94,15 @@ export function linkFamilies(scanned: readonly Scanned[]): Patient[] {
 /** Scans sessions, and then the children that turn out to be inside their logs. */
 export async function scanWithInlineChildren(sessions: readonly Session[], scanner: Scanner): Promise<Scanned[]> {
   const scanned = await scanner.scan(sessions);
+  const hosts = scanned.filter(({ facts }) => facts.links.some((link) => link.inline));
+  if (hosts.length === 0) return scanned;
   const given = new Set(sessions.flatMap(({ path, stream }) => (stream === undefined ? [] : `${path}\0${stream}`)));
-  const inline = scanned.flatMap(({ session, facts }) =>
+  const inline = hosts.flatMap(({ session, facts }) =>
     facts.links
       .filter((link) => link.inline && !given.has(`${session.path}\0${link.inline.stream}`))
       .map(
         ({ id, inline }): Session => ({ ...session, ...inline, id, ref: `${session.ref}@${id}`, parentId: session.id }),
       ),
   );
-  return inline.length === 0 ? scanned : [...scanned, ...(await scanner.scan(inline))];
+  return [...scanned, ...(await scanner.scan(inline))];
 }

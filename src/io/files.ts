@@ -94,23 +94,22 @@ export interface Measure {
 
 /** The total size and the latest change of those files that can be examined. */
 export function measureFiles(paths: readonly string[]): Measure {
-  const measure: Measure = { bytes: 0, modifiedAt: 0, stamp: "" };
-  for (const path of paths) {
-    let stamp: string | undefined;
+  let bytes = 0;
+  let modifiedAt = 0;
+  const stamps = paths.map((path) => {
     try {
       const stats = statSync(path, MAY_BE_MISSING);
-      measure.bytes += stats?.size ?? 0;
-      measure.modifiedAt = Math.max(measure.modifiedAt, stats?.mtimeMs ?? 0);
-      stamp = stats ? stampOf(stats) : "none";
+      bytes += stats?.size ?? 0;
+      modifiedAt = Math.max(modifiedAt, stats?.mtimeMs ?? 0);
+      return stats ? stampOf(stats) : "none";
     } catch {
-      // Reading the file reports the same failure, with its cause.
+      return undefined; // Reading the file reports the same failure, with its cause.
     }
-    measure.stamp = stamp === undefined || measure.stamp === undefined ? undefined : `${measure.stamp} ${stamp}`;
-  }
-  return measure;
+  });
+  return { bytes, modifiedAt, stamp: stamps.includes(undefined) ? undefined : stamps.join() };
 }
 
 function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
   const tick = ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
-  return Math.abs(Date.now() - ctimeMs) < tick ? undefined : `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+  return Math.abs(Date.now() - ctimeMs) < tick ? undefined : JSON.stringify([ino, size, mtimeMs, ctimeMs]);
 }

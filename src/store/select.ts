@@ -14,7 +14,7 @@ const PATH_LIKE = /^[.~]?[/\\]|^\.\.[/\\]|^[a-z]:[/\\]|\.jsonl?(\.zst)?$/i;
 
 function merge(listings: Listing[]): Listing {
   return {
-    sessions: listings.flatMap((listing) => listing.sessions),
+    sessions: ([] as Session[]).concat(...listings.map((listing) => listing.sessions)),
     unreadable: listings.flatMap((listing) => listing.unreadable),
   };
 }
