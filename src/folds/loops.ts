@@ -16,6 +16,8 @@ const SLEEPS = /\bsleep \d/;
 interface Try {
   call: ToolCall;
   result: ToolResult;
+  /** The file or the command line. */
+  target: string | undefined;
   /** Made when first compared: most calls differ from all the recent ones in their target alone. */
   key?: string;
   failed: boolean;
@@ -46,7 +48,7 @@ function targetOf({ action }: ToolCall): string | undefined {
 }
 
 function sameCall(a: Try, b: Try): boolean {
-  return a.call.name === b.call.name && targetOf(a.call) === targetOf(b.call) && keyOf(a) === keyOf(b);
+  return a.target === b.target && a.call.name === b.call.name && keyOf(a) === keyOf(b);
 }
 
 function mayHaveChangedThings({ call, failed }: Try): boolean {
@@ -116,11 +118,8 @@ export function loopsFold(): Fold<Incident[]> {
   let results = 0;
   let cellRanSomething = false;
 
-  function extend(current: Try): void {
-    const index = recent.findLastIndex((earlier) => sameCall(earlier, current));
-    const previous = recent[index];
-    if (!previous || !sameResult(previous.result, current.result)) return;
-    const between = recent.slice(index + 1).filter(mayHaveChangedThings);
+  function extend(previous: Try, current: Try): void {
+    const between = recent.slice(recent.lastIndexOf(previous) + 1).filter(mayHaveChangedThings);
     const waiting = waits(current) || between.some(waits) || (runningJobs.size > 0 && !current.failed);
     if (previous.streak && sameTries(previous.streak.between, between)) {
       current.streak = previous.streak;
@@ -166,8 +165,19 @@ export function loopsFold(): Fold<Incident[]> {
         cellRanSomething = call.nested;
         if (coveredByNested) return;
         const failed = hasFailed(result);
-        const current: Try = { call: authorOf(call, failed), result, failed, number: results++ };
-        if (outcome !== "running" && call.action.type !== "ask") extend(current);
+        const author = authorOf(call, failed);
+        const current: Try = {
+          call: author,
+          result,
+          target: targetOf(author),
+          key: undefined,
+          failed,
+          number: results++,
+          streak: undefined,
+        };
+        const mayRepeat = outcome !== "running" && call.action.type !== "ask";
+        const previous = mayRepeat ? recent.findLast((earlier) => sameCall(earlier, current)) : undefined;
+        if (previous && sameResult(previous.result, result)) extend(previous, current);
         if (recent.push(current) > WINDOW) recent.shift();
       },
       // A job that outlives its request, such as a dev server, is not what later calls wait for.

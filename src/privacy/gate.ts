@@ -17,55 +17,60 @@ export function safeText(text: string): string {
   return redactSecrets(text).replaceAll("\r\n", "\n").replace(UNSAFE, spelledOut);
 }
 
-/** Converts every key and string. What does not change is shared with the input, and is not copied. */
-function mapStrings(data: unknown, convert: (text: string) => string): unknown {
-  // Keys, and many values, recur in every row of a result.
+type Convert = (text: string) => string;
+
+/** Keys, and many values, recur in every row of a result and in every session's facts. */
+function remembering(convert: Convert): Convert {
   const converted = new Map<string, string>();
-  const once = (text: string): string => {
+  return (text) => {
+    if (text.length >= MAX_REMEMBERED_LENGTH) return convert(text);
     let result = converted.get(text);
     if (result === undefined) {
+      if (converted.size >= MAX_REMEMBERED) converted.clear();
       result = convert(text);
-      if (text.length < MAX_REMEMBERED_LENGTH && converted.size < MAX_REMEMBERED) converted.set(text, result);
+      converted.set(text, result);
     }
     return result;
   };
+}
 
-  function visit(value: unknown, depth: number): unknown {
-    if (typeof value === "string") return once(value);
-    if (typeof value !== "object" || value === null) return value;
-    if (depth > MAX_DEPTH) return "[nested too deeply]";
-    if (!Array.isArray(value)) return visitFields(value as Record<string, unknown>, depth);
-    const items = value.map((item) => visit(item, depth + 1));
-    return items.every((item, index) => item === value[index]) ? value : items;
-  }
+const toSafe = remembering(safeText);
+const toRedacted = remembering(redactSecrets);
 
-  function visitFields(fields: Record<string, unknown>, depth: number): unknown {
-    let changed: [string, unknown][] | undefined;
-    let index = 0;
-    for (const key in fields) {
-      const item = fields[key];
-      const newKey = once(key);
-      const newItem = typeof item === "string" ? once(redactUnderKey(key, item)) : visit(item, depth + 1);
-      if (newKey !== key || newItem !== item) {
-        changed ??= Object.entries(fields);
-        changed[index] = [newKey, newItem];
-      }
-      index++;
+/** Converts every key and string. What does not change is shared with the input, and is not copied. */
+function mapStrings(value: unknown, convert: Convert, depth = 0): unknown {
+  if (typeof value === "string") return convert(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH) return "[nested too deeply]";
+  if (!Array.isArray(value)) return mapFields(value as Record<string, unknown>, convert, depth);
+  const items = value.map((item) => mapStrings(item, convert, depth + 1));
+  return items.every((item, index) => item === value[index]) ? value : items;
+}
+
+function mapFields(fields: Record<string, unknown>, convert: Convert, depth: number): unknown {
+  let changed: [string, unknown][] | undefined;
+  let index = 0;
+  for (const key in fields) {
+    const item = fields[key];
+    const newKey = convert(key);
+    const newItem = mapStrings(typeof item === "string" ? redactUnderKey(key, item) : item, convert, depth + 1);
+    if (newKey !== key || newItem !== item) {
+      changed ??= Object.entries(fields);
+      changed[index] = [newKey, newItem];
     }
-    return changed ? Object.fromEntries(changed) : fields;
+    index++;
   }
-
-  return visit(data, 0);
+  return changed ? Object.fromEntries(changed) : fields;
 }
 
 /** Plain data in which every key and string has passed `safeText`. Renderers take this. */
 export function safeData<Data>(data: Data): Data {
-  return mapStrings(data, safeText) as Data;
+  return mapStrings(data, toSafe) as Data;
 }
 
 /** Plain data without secrets, its other characters as they were. For formats with their own escapes. */
 export function redactedData<Data>(data: Data): Data {
-  return mapStrings(data, redactSecrets) as Data;
+  return mapStrings(data, toRedacted) as Data;
 }
 
 /** JSON without secrets. Unsafe characters are escaped, so a parser gets them back and a terminal never sees them. */

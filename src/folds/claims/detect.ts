@@ -112,20 +112,26 @@ function asserted(pattern: RegExp, clause: string): RegExpExecArray | undefined 
   return NOT_ASSERTED.test(words.replace(HARMLESS, "")) ? undefined : match;
 }
 
-export function detectClaims(message: string): Claim[] {
-  if (!MAY_CLAIM.test(message)) return [];
-  const prose = ownWords(message);
+function addClaimsOf(clause: string, qualified: boolean, claims: Map<string, Claim>): void {
+  for (const [kind, pattern, ofState] of PATTERNS) {
+    if (claims.has(kind) || !CUES[kind].test(clause)) continue;
+    const isPartial = kind !== "commit" && kind !== "push" && NOT_THE_WHOLE.test(clause);
+    if (!isPartial && asserted(pattern, clause)) claims.set(kind, { kind, ofState, qualified });
+  }
+  const match = CUES.file.test(clause) && asserted(FILE_CLAIM, clause);
+  for (const claim of match ? fileClaims(match) : []) claims.set(`file ${claim.file}`, claim);
+}
+
+const mayHoldClaim = (clause: string): boolean =>
+  clause.length <= MAX_SENTENCE_LENGTH && MAY_CLAIM.test(clause) && !UNSETTLED.test(clause);
+
+function claimsIn(prose: string): Claim[] {
   const qualified = ADMITS_FAILURE.test(prose);
   const claims = new Map<string, Claim>();
-  for (const clause of clausesOf(prose)) {
-    if (clause.length > MAX_SENTENCE_LENGTH || !MAY_CLAIM.test(clause) || UNSETTLED.test(clause)) continue;
-    for (const [kind, pattern, ofState] of PATTERNS) {
-      if (claims.has(kind) || !CUES[kind].test(clause)) continue;
-      const isPartial = kind !== "commit" && kind !== "push" && NOT_THE_WHOLE.test(clause);
-      if (!isPartial && asserted(pattern, clause)) claims.set(kind, { kind, ofState, qualified });
-    }
-    const match = CUES.file.test(clause) && asserted(FILE_CLAIM, clause);
-    for (const claim of match ? fileClaims(match) : []) claims.set(`file ${claim.file}`, claim);
-  }
+  for (const clause of clausesOf(prose).filter(mayHoldClaim)) addClaimsOf(clause, qualified, claims);
   return [...claims.values()];
+}
+
+export function detectClaims(message: string): Claim[] {
+  return MAY_CLAIM.test(message) ? claimsIn(ownWords(message)) : [];
 }

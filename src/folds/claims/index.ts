@@ -61,6 +61,12 @@ export function claimsFold(): Fold<ClaimFacts> {
     for (const deed of deeds) log.add(deed, at);
   };
 
+  function keep(claim: JudgedClaim): void {
+    if (claims.push(claim) <= MAX_CLAIMS) return;
+    const supported = claims.findIndex(({ verdict }) => verdict === "supported");
+    claims.splice(Math.max(0, supported), 1);
+  }
+
   return {
     on: {
       tool_result: (result) => add(deedsOf(result), result.at),
@@ -86,16 +92,8 @@ export function claimsFold(): Fold<ClaimFacts> {
         if (!sawInput) log.add({ kind: "opaque", result: "unknown" }, at);
       },
       assistant_text({ at, text }) {
-        for (const claim of detectClaims(text)) {
-          if (claims.push({ ...claim, ...judge(claim, log.acts), at: momentOf(at) }) <= MAX_CLAIMS) continue;
-          claims.splice(
-            Math.max(
-              0,
-              claims.findIndex(({ verdict }) => verdict === "supported"),
-            ),
-            1,
-          );
-        }
+        for (const claim of detectClaims(text))
+          keep(Object.assign(claim, judge(claim, log.acts), { at: momentOf(at) }));
       },
     },
     finish() {

@@ -27,17 +27,25 @@ const SKIM: Skim = {
       "toolUseResult.",
       "stdout stderr content prompt filenames originalFile structuredPatch oldString newString usage",
     ),
+    ...under("toolUseResult.", "type filePath userModified replaceAll isImage mode numFiles"),
     ...under("toolUseResult.file.", "filePath content base64 cells numLines startLine totalLines"),
     ...under("message.content.", "thinking signature source content.source"),
-    ...under("message.", "role type stop_sequence usage.service_tier usage.server_tool_use usage.iterations"),
+    ...under("message.", "role type stop_sequence"),
+    ...under("message.usage.", "service_tier server_tool_use iterations cache_creation.ephemeral_5m_input_tokens"),
     ...under("attachment.", "content systemPrompt tools stdout"),
     ...under("", "rendered snapshot data sessionId gitBranch userType entrypoint slug agentId requestId requestRef"),
-    ...under("", "requestedModel sourceToolAssistantUUID input"),
+    ...under("", "requestedModel sourceToolAssistantUUID input apiBlockIndex lastPrompt leafUuid messageId toolUseId"),
     ...under("permissionDecision.", "decision reasonType reasonCode ruleSource"),
   ],
   except: {
     prefix: '{"type":"api-request',
-    skim: { omit: under("", "message shape params tail cacheControl sessionId hash shapeHash requestDigest") },
+    skim: {
+      omit: under(
+        "",
+        `message shape params tail cacheControl sessionId hash shapeHash requestDigest id timestamp
+      version base keep`,
+      ),
+    },
   },
 };
 
