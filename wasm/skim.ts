@@ -1,14 +1,18 @@
 // AssemblyScript, compiled to dist/skim.wasm. src/io/skim.ts is its only caller.
 //
-// Checks that a line is JSON and copies it without the members that a trie names, as ASCII. It gives up on anything
-// unusual, and the caller then parses the line plainly: so it can be slow to no effect, but never wrong.
+// Checks that lines are JSON and copies them without the members that a trie names, as ASCII. It gives up on anything
+// unusual, and the caller then parses that line plainly: so it can be slow to no effect, but never wrong.
 //
+// A plan is 32-bit words (trie, trie for lines with the prefix, length) and then the prefix.
 // A trie node is 32 lists of entries, by key length. An entry is 32-bit words (next, length, child) and then the key.
 
 const GIVE_UP: usize = 0;
 const NO_NODE: usize = 0;
 const OMIT: usize = 1;
 const MAX_DEPTH = 200;
+/** Small enough to stay in the processor's cache from here to the decoder. */
+const BATCH_LINES: usize = 128;
+const BATCH_BYTES: usize = 1 << 15;
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
@@ -123,7 +127,7 @@ function commonEscapesInBlock(at: usize): u64 {
   return starts | (starts << 1);
 }
 
-/** From a string's first byte, 64 at a time. The newline after the input stops it like any control character. */
+/** From a string's first byte, 64 at a time. The line's newline stops it like any control character. */
 function skipLongString(start: usize, keep: bool): usize {
   let block = start;
   while (true) {
@@ -231,12 +235,28 @@ function skipValue(start: usize, node: usize, keep: bool, depth: i32): usize {
   return end === GIVE_UP ? GIVE_UP : skipSpace(end);
 }
 
-/** Returns the length of what it wrote at `target`, which needs room for three times the input; 0 if it gave up. */
-export function skim(start: usize, end: usize, target: usize, trie: usize): usize {
-  store<u8>(end, NEWLINE);
+/**
+ * Skims the lines from `start` up to the newline at `last`, until it has a batch or gives up on one. It writes them at
+ * `target` as a JSON array, which needs room for three times the input, and returns its length.
+ * At `ends` it lists how many lines there are, and then where each ends.
+ */
+export function skim(start: usize, last: usize, plan: usize, target: usize, ends: usize): usize {
+  const prefixLength = load<u32>(plan, 8);
+  let count: usize = 0;
+  let done = target;
   copied = start;
-  output = target;
-  if (skipValue(start, trie, true, 0) !== end) return 0;
-  copyUpTo(end);
-  return output - target;
+  while (copied <= last && count < BATCH_LINES && done - target < BATCH_BYTES) {
+    const isException = prefixLength > 0 && sameBytes(plan + 12, copied, prefixLength);
+    store<u8>(done, count === 0 ? OPEN_BRACKET : COMMA);
+    output = done + 1;
+    const end = skipValue(copied, load<u32>(isException ? plan + 4 : plan), true, 0);
+    if (end === GIVE_UP || byteAt(end) !== NEWLINE) break;
+    copyUpTo(end);
+    copied = end + 1;
+    done = output;
+    store<u32>(ends + 4 * ++count, end);
+  }
+  store<u32>(ends, count);
+  store<u8>(done, CLOSE_BRACKET);
+  return done + 1 - target;
 }

@@ -34,6 +34,8 @@ export class LineReader {
   terminated = true;
   /** The line was over the limit: it has been skipped, and `start` equals `end`. */
   oversized = false;
+  /** Where the buffer's last whole line ends, or -1. */
+  lastNewline = -1;
 
   readonly path: string;
   readonly #source: ByteSource;
@@ -57,10 +59,11 @@ export class LineReader {
     return this.#base + this.#next;
   }
 
-  next(): boolean {
+  /** `end` saves the search for a newline, where it is known. */
+  next(end?: number): boolean {
     this.offset = this.bytesRead;
     this.oversized = false;
-    let newline = this.#filled.indexOf(NEWLINE, this.#next);
+    let newline = end ?? this.#filled.indexOf(NEWLINE, this.#next);
     while (newline < 0) {
       if (this.#filled.length - this.#next > this.#maxLineBytes) {
         this.oversized = true;
@@ -100,6 +103,8 @@ export class LineReader {
     this.#next = 0;
     const count = this.#guarded(() => this.#source.fill(this.buffer, kept));
     this.#filled = this.buffer.subarray(0, kept + count);
+    const newline = this.#filled.subarray(kept).lastIndexOf(NEWLINE);
+    this.lastNewline = newline < 0 ? -1 : kept + newline;
     return count > 0;
   }
 

@@ -3,7 +3,7 @@ import { FileError } from "../model/errors.js";
 import { isObject, type JsonObject, parseJson } from "../model/json.js";
 import type { CoverageLog } from "./coverage-log.js";
 import { type LineOptions, LineReader, MAX_LINE_BYTES } from "./lines.js";
-import { parseSkimming, type Skim } from "./skim.js";
+import { NO_LINES, type Skim, skimLines } from "./skim.js";
 
 export type { Skim };
 
@@ -22,6 +22,9 @@ export class RecordReader {
   /** A broken line, held back until it is known whether it is the last. */
   #suspect: CorruptLine | undefined;
   #records = 0;
+  /** Lines are parsed a batch ahead. */
+  #batch = NO_LINES;
+  #taken = 0;
 
   constructor(path: string, coverage: CoverageLog, options: RecordOptions = {}) {
     this.line = new LineReader(path, options);
@@ -31,8 +34,7 @@ export class RecordReader {
 
   next(): JsonObject | undefined {
     while (this.#advance()) {
-      const { buffer, start, end } = this.line;
-      const record = parseSkimming(buffer, start, end, this.#options.skim);
+      const record = this.#parseLine();
       if (isObject(record)) return this.#accept(record);
       const salvaged = this.#examineBrokenLine();
       if (salvaged) return this.#accept(salvaged);
@@ -55,7 +57,7 @@ export class RecordReader {
 
   #advance(): boolean {
     try {
-      if (!this.line.next()) return false;
+      if (!this.line.next(this.#batch.ends[this.#taken])) return false;
     } catch (error) {
       if (!(error instanceof FileError) || this.#records === 0) throw error;
       this.reject(`the rest cannot be read: ${error.reason}`);
@@ -64,6 +66,16 @@ export class RecordReader {
     if (this.line.terminated || !this.#options.newlineCommits) return true;
     this.#coverage.tornTail = true;
     return false;
+  }
+
+  #parseLine(): unknown {
+    const { line } = this;
+    const { skim } = this.#options;
+    if (skim && this.#taken === this.#batch.ends.length && !line.oversized) {
+      this.#batch = skimLines(line.buffer, line.start, line.lastNewline, skim);
+      this.#taken = 0;
+    }
+    return this.#taken < this.#batch.ends.length ? this.#batch.values[this.#taken++] : parseJson(line.text());
   }
 
   #accept(record: JsonObject): JsonObject {

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { groupBy } from "../model/collections.js";
-import { parseJson } from "../model/json.js";
 import { packageFile } from "./package-files.js";
 
 /**
@@ -11,12 +10,21 @@ export interface Skim {
   /** Dotted paths of ASCII keys, from the record's top. Arrays on the way are passed through. */
   omit: readonly string[];
   /** Used instead for lines that start with this text. */
-  except?: { prefix: string; skim: Skim };
+  except?: { prefix: string; omit: readonly string[] };
 }
+
+/** What `JSON.parse` gives for some lines in a row, except that omitted members may be absent. */
+export interface Batch {
+  values: readonly unknown[];
+  /** Where the newline of each is. */
+  ends: readonly number[];
+}
+
+export const NO_LINES: Batch = { values: [], ends: [] };
 
 interface Kernel {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
-  skim(start: number, end: number, target: number, trie: number): number;
+  skim(start: number, last: number, plan: number, target: number, ends: number): number;
 }
 
 declare const WebAssembly: {
@@ -25,8 +33,9 @@ declare const WebAssembly: {
 };
 
 const PAGE_BYTES = 2 ** 16;
-/** The first page is the kernel's own, and the second holds the tries. */
-const TRIES = PAGE_BYTES;
+/** The first page is the kernel's own. The second holds where a batch's lines end, and the plans. */
+const ENDS = PAGE_BYTES;
+const PLANS = ENDS + 2 ** 10;
 const INPUT = 2 * PAGE_BYTES;
 /** The kernel reads and writes in blocks. */
 const SLACK = 128;
@@ -41,8 +50,9 @@ class Skimmer {
   readonly #kernel: Kernel;
   readonly #memory: Buffer;
   readonly #output: number;
-  readonly #tries = new Map<Skim, number>();
-  #triesEnd = TRIES;
+  readonly #ends: Int32Array;
+  readonly #plans = new Map<Skim, number>();
+  #plansEnd = PLANS;
 
   constructor(bytes: number) {
     compiled ??= new WebAssembly.Module(readFileSync(packageFile("dist", "skim.wasm")));
@@ -50,43 +60,45 @@ class Skimmer {
     this.#output = INPUT + bytes + SLACK;
     this.#kernel.memory.grow(Math.ceil((this.#output + 3 * bytes + SLACK) / PAGE_BYTES));
     this.#memory = Buffer.from(this.#kernel.memory.buffer);
+    this.#ends = new Int32Array(this.#kernel.memory.buffer, ENDS);
     this.input = this.#memory.subarray(INPUT, INPUT + bytes);
   }
 
-  /** The line without the omitted members, or undefined if it is not plainly valid JSON. */
-  skim(start: number, end: number, skim: Skim): string | undefined {
-    const trie = this.#tries.get(skim) ?? this.#addTrie(skim);
-    const written = this.#kernel.skim(INPUT + start, INPUT + end, this.#output, trie);
-    return written === 0 ? undefined : this.#memory.toString("latin1", this.#output, this.#output + written);
+  skim(start: number, last: number, skim: Skim): Batch {
+    const plan = this.#plans.get(skim) ?? this.#addPlan(skim);
+    const written = this.#kernel.skim(INPUT + start, INPUT + last, plan, this.#output, ENDS);
+    const ends: number[] = [];
+    while (ends.length < (this.#ends[0] ?? 0)) ends.push((this.#ends[ends.length + 1] ?? 0) - INPUT);
+    if (ends.length === 0) return NO_LINES;
+    return { values: JSON.parse(this.#memory.toString("latin1", this.#output, this.#output + written)), ends };
   }
 
-  #addTrie(skim: Skim): number {
-    const trie = this.#writeNode(skim.omit.map((path) => path.split(".")));
-    this.#tries.set(skim, trie);
-    return trie;
+  #addPlan(skim: Skim): number {
+    const { prefix = "", omit = [] } = skim.except ?? {};
+    const tries = [skim.omit, omit].map((paths) => this.#writeNode(paths.map((path) => path.split("."))));
+    const plan = this.#write([...tries, prefix.length], prefix);
+    this.#plans.set(skim, plan);
+    return plan;
   }
 
-  #allocate(bytes: number): number {
-    const address = this.#triesEnd;
-    this.#triesEnd += Math.ceil(bytes / 4) * 4;
-    if (this.#triesEnd > INPUT) throw new Error("too many paths to omit");
+  #write(words: readonly number[], text = ""): number {
+    const address = this.#plansEnd;
+    this.#plansEnd += 4 * (words.length + Math.ceil(text.length / 4));
+    if (this.#plansEnd > INPUT) throw new Error("too many paths to omit");
+    for (const [index, word] of words.entries()) this.#memory.writeInt32LE(word, address + 4 * index);
+    this.#memory.write(text, address + 4 * words.length, "latin1");
     return address;
   }
 
   #writeNode(paths: readonly string[][]): number {
-    const memory = this.#memory;
-    const node = this.#allocate(4 * LISTS_IN_NODE);
+    const lists = new Array<number>(LISTS_IN_NODE).fill(0);
     for (const [key, named] of groupBy(paths, ([first = ""]) => first)) {
       const rests = named.map((path) => path.slice(1));
       const child = rests.some((rest) => rest.length === 0) ? OMIT : this.#writeNode(rests);
-      const list = node + 4 * (key.length % LISTS_IN_NODE);
-      const words = [memory.readInt32LE(list), key.length, child];
-      const entry = this.#allocate(4 * words.length + key.length);
-      for (const [index, word] of words.entries()) memory.writeInt32LE(word, entry + 4 * index);
-      memory.write(key, entry + 4 * words.length, "latin1");
-      memory.writeInt32LE(entry, list);
+      const list = key.length % LISTS_IN_NODE;
+      lists[list] = this.#write([lists[list] ?? 0, key.length, child], key);
     }
-    return node;
+    return this.#write(lists);
   }
 }
 
@@ -103,18 +115,7 @@ export function skimmableBuffer(bytes: number): Buffer {
   }
 }
 
-function startsWith(bytes: Buffer, start: number, prefix: string): boolean {
-  for (let index = 0; index < prefix.length; index++)
-    if (bytes[start + index] !== prefix.charCodeAt(index)) return false;
-  return true;
-}
-
-/**
- * What `JSON.parse` gives for a line, except that omitted members may be absent. Undefined if it is not JSON.
- * The byte after the line may be overwritten with a newline.
- */
-export function parseSkimming(bytes: Buffer, start: number, end: number, skim: Skim | undefined): unknown {
-  const chosen = skim?.except && startsWith(bytes, start, skim.except.prefix) ? skim.except.skim : skim;
-  const short = chosen && skimmers.get(bytes)?.skim(start, end, chosen);
-  return parseJson(short ?? bytes.toString("utf8", start, end));
+/** The first few of the lines from `start` to the newline at `last`. It stops at one that is not plainly valid JSON. */
+export function skimLines(buffer: Buffer, start: number, last: number, skim: Skim): Batch {
+  return skimmers.get(buffer)?.skim(start, last, skim) ?? NO_LINES;
 }

@@ -5,8 +5,9 @@ import path from "node:path";
 import fc from "fast-check";
 import { detectClaims } from "../../src/folds/claims/detect.ts";
 import { foldFacts } from "../../src/folds/facts.ts";
+import { CoverageLog } from "../../src/io/coverage-log.ts";
 import { LineReader } from "../../src/io/lines.ts";
-import { parseSkimming, skimmableBuffer } from "../../src/io/skim.ts";
+import { readRecords } from "../../src/io/records.ts";
 import { DoctorError } from "../../src/model/errors.ts";
 import { parseJson } from "../../src/model/json.ts";
 import { parseSince } from "../../src/model/since.ts";
@@ -18,8 +19,21 @@ import { stepsOf } from "../../src/shell/steps.ts";
 import { FIXTURES, filesUnder, ROOT } from "./cli.js";
 import { CERTAIN, leaksIn } from "./credentials.js";
 
-const OMIT = { omit: ["a", "b.a", "b.c.b", "long-key-of-more-than-thirty-two-bytes"] };
-const KEYS = fc.constantFrom("a", "b", "c", "aa", "é", "__proto__", "", "long-key-of-more-than-thirty-two-bytes");
+const SKIM = {
+  omit: ["a", "b.a", "b.c.b", "b.long-key-of-more-than-thirty-two-bytes"],
+  except: { prefix: '{"c"', omit: ["c.a", "c.b.c"] },
+};
+const KEYS = fc.constantFrom(
+  "a",
+  "b",
+  "c",
+  "aa",
+  "é",
+  "__proto__",
+  "",
+  "long-key-of-more-than-thirty-two-bytes",
+  "long-key-of-more-than-thirty-two-bytez",
+);
 const space = fc.constantFrom("", "", "", " ", "\t", "\r ");
 const piecesOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), size: "medium" });
 
@@ -43,12 +57,12 @@ const { jsonText } = fc.letrec((tie) => ({
     .map((members) => `{${members.map(([before, key, after, value]) => `${before}"${key}"${after}:${value}`)}}`),
 }));
 
-const CHUNK = skimmableBuffer(2 ** 20);
-
-/** As a line of a chunk: after a backslash, and before whatever an earlier line left there. */
-function skimmed(bytes) {
-  CHUNK.write("\\");
-  return parseSkimming(CHUNK, 1, 1 + bytes.copy(CHUNK, 1), OMIT);
+/** Each record of a log with its place, and what the reader noted of the other lines. */
+function recordsIn(file, skim) {
+  const coverage = new CoverageLog();
+  const records = [];
+  readRecords(file, coverage, { skim }, (record, line) => records.push({ record, line: [line.offset, line.text()] }));
+  return { records, coverage: coverage.finish([]) };
 }
 
 function without(value, paths) {
@@ -147,14 +161,28 @@ const wrongValue = fc.constantFrom(
 
 export const propertiesIn = (scratch) => ({
   "skimming gives what plain parsing gives, on sound and on broken lines": fc.property(
-    jsonText,
+    fc.array(fc.tuple(fc.constantFrom('{"b":', '{"c":', ' {"c":'), jsonText), { minLength: 1, maxLength: 4 }),
     byteEdits(2),
-    (text, edits) => {
-      const paths = OMIT.omit.map((one) => one.split("."));
-      const sound = Buffer.from(text);
-      assert.deepEqual(skimmed(sound), without(parseJson(sound.toString()), paths));
-      const broken = edited(sound, edits);
-      assert.deepEqual(without(skimmed(broken), paths), without(parseJson(broken.toString()), paths));
+    (members, edits) => {
+      const file = `${scratch}/skimmed`;
+      const pruned = ({ records, coverage }) => ({
+        coverage,
+        records: records.map(({ record, line }) => {
+          const { omit } = line[1].startsWith(SKIM.except.prefix) ? SKIM.except : SKIM;
+          return {
+            record: without(
+              record,
+              omit.map((one) => one.split(".")),
+            ),
+            line,
+          };
+        }),
+      });
+      const sound = Buffer.from(members.map(([start, value]) => `${start}${value},"a":${value}}\n`).join(""));
+      fs.writeFileSync(file, sound);
+      assert.deepEqual(recordsIn(file, SKIM), pruned(recordsIn(file)));
+      fs.writeFileSync(file, edited(sound, edits));
+      assert.deepEqual(pruned(recordsIn(file, SKIM)), pruned(recordsIn(file)));
     },
   ),
 

@@ -39,13 +39,10 @@ const SKIM: Skim = {
   ],
   except: {
     prefix: '{"type":"api-request',
-    skim: {
-      omit: under(
-        "",
-        `message shape params tail cacheControl sessionId hash shapeHash requestDigest id timestamp
-      version base keep`,
-      ),
-    },
+    omit: [
+      ...under("", "message shape params tail cacheControl sessionId hash shapeHash requestDigest"),
+      ...under("", "id timestamp version base keep"),
+    ],
   },
 };
 
