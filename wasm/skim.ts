@@ -45,6 +45,7 @@ function copyUpTo(end: usize): void {
 
 function skipSpace(start: usize): usize {
   let at = start;
+  if (byteAt(at) > 0x20) return at;
   for (let byte = byteAt(at); byte <= 0x20 && (byte === 0x20 || byte === 0x09 || byte === 0x0d); byte = byteAt(at))
     at++;
   return at;
@@ -194,11 +195,13 @@ function skipObject(start: usize, node: usize, keep: bool, depth: i32): usize {
   let comma: usize = 0;
   while (byteAt(at) === QUOTE) {
     const keyEnd = inline.always(skipString(at, keep));
-    if (keyEnd === GIVE_UP || byteAt(skipSpace(keyEnd)) !== COLON) return GIVE_UP;
+    if (keyEnd === GIVE_UP) return GIVE_UP;
+    const colon = skipSpace(keyEnd);
+    if (byteAt(colon) !== COLON) return GIVE_UP;
     const child = inline.always(childOf(node, at + 1, u32(keyEnd - at - 2)));
     const omit = child === OMIT;
     if (omit) copyUpTo(comma !== 0 ? comma : at);
-    const valueEnd = inline.always(skipValue(skipSpace(keyEnd) + 1, omit ? NO_NODE : child, keep && !omit, depth));
+    const valueEnd = inline.always(skipValue(colon + 1, omit ? NO_NODE : child, keep && !omit, depth));
     if (valueEnd === GIVE_UP) return GIVE_UP;
     const more = byteAt(valueEnd) === COMMA;
     if (omit) copied = more && comma === 0 ? valueEnd + 1 : valueEnd;
@@ -224,7 +227,7 @@ function skipValue(start: usize, node: usize, keep: bool, depth: i32): usize {
   const byte = byteAt(at);
   const word = load<u32>(at);
   let end: usize;
-  if (byte === QUOTE) end = skipString(at, keep);
+  if (byte === QUOTE) end = inline.always(skipString(at, keep));
   else if (byte === OPEN_BRACE) end = skipObject(at, node, keep, depth + 1);
   else if (byte === OPEN_BRACKET) end = skipArray(at, node, keep, depth + 1);
   else if (word === 0x65757274 || word === 0x6c6c756e)

@@ -1,8 +1,8 @@
 import type { Event, EventOf, EventSink } from "../model/event.js";
 
 /** A batch ends at whichever comes first. The second keeps few long texts in memory at once. */
-const BATCH_EVENTS = 512;
-const BATCH_LOG_BYTES = 2 ** 19;
+const BATCH_EVENTS = 2048;
+const BATCH_LOG_BYTES = 2 ** 21;
 
 export type Handlers = { readonly [Kind in Event["kind"]]?: (event: EventOf<Kind>) => void };
 

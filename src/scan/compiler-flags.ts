@@ -6,5 +6,6 @@ import { setFlagsFromString } from "node:v8";
  */
 export function compileCheaply(on: boolean): void {
   setFlagsFromString(on ? "--no-turbo-inlining" : "--turbo-inlining");
+  setFlagsFromString(on ? "--no-turbo-inline-array-builtins" : "--turbo-inline-array-builtins");
   setFlagsFromString(on ? "--always-sparkplug" : "--no-always-sparkplug");
 }
