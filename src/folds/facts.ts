@@ -6,13 +6,14 @@ import type { CallPattern } from "../model/runbook.js";
 import { redactedData } from "../privacy/gate.js";
 import { type ApiHealth, apiHealthFold } from "./api-health.js";
 import { badResponsesFold } from "./bad-responses.js";
+import { foldInBatches } from "./batches.js";
 import { cacheFold } from "./cache.js";
 import { claimsFold } from "./claims/index.js";
 import { compactionsFold } from "./compactions.js";
 import { cutsFold } from "./cuts.js";
 import { type ChildLink, delegatesFold } from "./delegates.js";
 import { denialsFold } from "./denials.js";
-import { type Fold, inBatches, sinkFor } from "./fold.js";
+import type { Fold } from "./fold.js";
 import { type Health, healthFold } from "./health.js";
 import { hooksFold } from "./hooks.js";
 import { type LastRun, lastRunFold } from "./last-run.js";
@@ -73,7 +74,7 @@ export function foldFacts(read: (sink: EventSink) => Coverage, { patterns, allCl
     ...INCIDENT_FOLDS.map((create) => create()),
     ...Object.entries(patterns).map(([id, pattern]) => matchesFold(id, pattern)),
   ];
-  const coverage = inBatches(read, sinkFor([profile, health, api, lastRun, links, claims, ...incidents]));
+  const coverage = foldInBatches(read, [profile, health, api, lastRun, links, claims, ...incidents]);
   const said = claims.finish();
   return {
     profile: profile.finish(),

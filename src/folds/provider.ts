@@ -40,7 +40,7 @@ export function providerFold(): Fold<Incident[]> {
     }
     if (!error) {
       if (retries) record(retries.error, attempt);
-      for (const trouble of troubles.values()) trouble.inARow = 0;
+      if (troubles.size > 0) for (const trouble of troubles.values()) trouble.inARow = 0;
       lastFailed = undefined;
     } else if (error.class !== "cancelled") {
       lastFailed = record(error, attempt);

@@ -1,7 +1,8 @@
 import { digest } from "../model/digest.js";
 import type { Position } from "../model/event.js";
 import { type Incident, incident, spanOf } from "../model/incident.js";
-import { findCredentials } from "../privacy/secrets.js";
+import type { JsonObject } from "../model/json.js";
+import { findCredentials, mayHoldCredential } from "../privacy/secrets.js";
 import type { Fold } from "./fold.js";
 
 const MAX_CREDENTIALS = 100;
@@ -12,14 +13,18 @@ export function secretsFold(): Fold<Incident[]> {
   const kindByDigest = new Map<string, string>();
   let first: { at: Position; place: string } | undefined;
 
+  function note(text: string, at: Position, place: string): void {
+    for (const { kind, secret } of findCredentials(text)) {
+      first ??= { at, place };
+      if (kindByDigest.size < MAX_CREDENTIALS) kindByDigest.set(digest(secret.replace(/\\n|\W/g, "")), kind);
+    }
+  }
+
   function search(value: unknown, at: Position, place: string, depth = 0): void {
     if (typeof value === "string") {
-      for (const { kind, secret } of findCredentials(value)) {
-        first ??= { at, place };
-        if (kindByDigest.size < MAX_CREDENTIALS) kindByDigest.set(digest(secret.replace(/\\n|\W/g, "")), kind);
-      }
+      if (mayHoldCredential(value)) note(value, at, place);
     } else if (typeof value === "object" && value !== null && depth < MAX_ARGUMENT_DEPTH) {
-      for (const item of Object.values(value)) search(item, at, place, depth + 1);
+      for (const key in value) search((value as JsonObject)[key], at, place, depth + 1);
     }
   }
 

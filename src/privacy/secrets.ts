@@ -70,7 +70,7 @@ export function redactUnderKey(key: string, value: string): string {
  * Every credential has a long run of key characters, with its marker in or shortly before it. Looking for such runs
  * from their far end skips most of a text, which a regular expression cannot do.
  */
-function mayHoldCredential(text: string): boolean {
+export function mayHoldCredential(text: string): boolean {
   for (let end = MIN_KEY_RUN; end <= text.length; ) {
     let start = end;
     while (end - start < MIN_KEY_RUN && KEY_CHARACTERS[text.charCodeAt(start - 1) & 0xff] === 1) start--;

@@ -68,6 +68,7 @@ export class Cache {
         const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
         const body = Buffer.from(
           kept.map(([key, { stamp, day, text }]) => `\n${key}\t${stamp}\t${day}\t${text}`).join(""),
+          "latin1",
         );
         writeAtomically(join(this.#folder, name), Buffer.concat([Buffer.from(checksum(body)), body]), 0o600, {
           sync: false,

@@ -1,3 +1,4 @@
+import type { MessagePort } from "node:worker_threads";
 import type { FactOptions } from "../folds/facts.js";
 import type { Session } from "../model/session.js";
 
@@ -6,6 +7,11 @@ export interface Queue {
   sessions: readonly Session[];
   options: FactOptions;
   taken: Int32Array;
+}
+
+/** A worker sends each `{ index, reading }` to the outbox, and tells its parent when the queue is empty. */
+export interface Assignment extends Queue {
+  outbox: MessagePort;
 }
 
 export function createQueue(sessions: readonly Session[], options: FactOptions): Queue {

@@ -34,37 +34,37 @@ export class Scanner {
   async scan(sessions: readonly Session[]): Promise<Scanned[]> {
     const variant = digest(JSON.stringify(this.#options));
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
-    const stamps = sessions.map((session) => {
+    const toRead = new Map<Session, string | undefined>();
+    const cached = sessions.map((session) => {
       const stamp = this.#cache && (session.stamp ?? measureFiles(session.files).stamp);
-      return stamp && variant + stamp;
+      const packed = stamp && this.#cache?.get(cacheName(session), variant + stamp);
+      if (!packed) toRead.set(session, stamp && variant + stamp);
+      return packed ? unpackFacts(packed) : undefined;
     });
-    const scanned = sessions.map((session, index) => this.#recall(session, stamps[index]));
-    const toRead = sessions.filter((_, index) => !scanned[index]);
-    this.counts.cached += sessions.length - toRead.length;
-    this.counts.read += toRead.length;
-    if (toRead.length > 0) {
-      const { readAll } = await import("./pool.js");
-      const readings = await readAll(toRead, this.#options, this.#progress);
-      sessions.forEach((session, index) => {
-        const reading = readings.get(session);
-        if (reading) scanned[index] ??= this.#accept(session, stamps[index], reading);
-      });
-    }
-    return scanned.filter((one) => one !== undefined);
+    this.counts.cached += sessions.length - toRead.size;
+    this.counts.read += toRead.size;
+    const read = toRead.size > 0 ? await this.#read(toRead) : undefined;
+    const scanned: Scanned[] = [];
+    sessions.forEach((session, index) => {
+      const facts = cached[index] ?? read?.get(session);
+      if (typeof facts === "string") this.unreadable.push({ ref: session.ref, path: session.path, error: facts });
+      else if (facts) scanned.push({ session, facts });
+    });
+    return scanned;
   }
 
-  #recall(session: Session, stamp: string | undefined): Scanned | undefined {
-    const packed = stamp && this.#cache?.get(cacheName(session), stamp);
-    return packed ? { session, facts: unpackFacts(packed) } : undefined;
-  }
-
-  #accept(session: Session, stamp: string | undefined, reading: Reading): Scanned | undefined {
-    if ("error" in reading) {
-      this.unreadable.push({ ref: session.ref, path: session.path, error: reading.error });
-      return undefined;
-    }
-    const facts = unpackFacts(reading.packed);
-    if (stamp && facts.coverage.unreadable.length === 0) this.#cache?.set(cacheName(session), stamp, reading.packed);
-    return { session, facts };
+  /** For each session its facts, or why there are none. */
+  async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | string>> {
+    const results = new Map<Session, Facts | string>();
+    const accept = (session: Session, reading: Reading): void => {
+      if ("error" in reading) return void results.set(session, reading.error);
+      const facts = unpackFacts(reading.packed);
+      const stamp = stamps.get(session);
+      if (stamp && facts.coverage.unreadable.length === 0) this.#cache?.set(cacheName(session), stamp, reading.packed);
+      results.set(session, facts);
+    };
+    const { readAll } = await import("./pool.js");
+    await readAll([...stamps.keys()], this.#options, accept, this.#progress);
+    return results;
   }
 }

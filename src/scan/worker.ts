@@ -1,9 +1,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { compileCheaply } from "./compiler-flags.js";
-import { type Queue, takeFrom } from "./queue.js";
+import { type Assignment, takeFrom } from "./queue.js";
 import { readFacts } from "./read-facts.js";
 
 // Here and not before the worker starts: V8 rejects cached code once a flag has changed.
 compileCheaply(true);
-const queue: Queue = workerData;
-for (const [index, session] of takeFrom(queue)) parentPort?.postMessage([index, readFacts(session, queue.options)]);
+const { outbox, ...queue }: Assignment = workerData;
+for (const [index, session] of takeFrom(queue))
+  outbox.postMessage({ index, reading: readFacts(session, queue.options) });
+parentPort?.postMessage("done");
