@@ -1,13 +1,11 @@
-import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { xdgFolder } from "../io/environment.js";
-import { listFolder, measureFiles, readBytes } from "../io/files.js";
-import { writeAtomically } from "../io/write.js";
+import { listFolder, measureFiles } from "../io/files.js";
 import { digest } from "../model/digest.js";
 import type { Environment } from "../model/environment.js";
 import { DAY_MS } from "../model/format.js";
-import { BUILD_ID } from "../model/version.js";
+import { readSealed, writeSealed } from "./sealed-file.js";
 
 const UNUSED_DAYS = 30;
 const DRAFT_LIFETIME_MS = 3_600_000;
@@ -22,8 +20,6 @@ interface Shard {
   entries: Map<string, Entry>;
   changed: boolean;
 }
-
-const checksum = (body: Uint8Array | string): string => createHash("sha1").update(BUILD_ID).update(body).digest("hex");
 
 /** The same JSON in ASCII, which loads several times as fast. */
 function asAscii(json: string): string {
@@ -66,13 +62,10 @@ export class Cache {
     try {
       for (const [name, shard] of changed) {
         const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
-        const body = Buffer.from(
-          kept.map(([key, { stamp, day, text }]) => `\n${key}\t${stamp}\t${day}\t${text}`).join(""),
-          "latin1",
+        writeSealed(
+          join(this.#folder, name),
+          kept.map(([key, { stamp, day, text }]) => `${key}\t${stamp}\t${day}\t${text}`).join("\n"),
         );
-        writeAtomically(join(this.#folder, name), Buffer.concat([Buffer.from(checksum(body)), body]), 0o600, {
-          sync: false,
-        });
       }
       if (changed.length > 0) this.#removeOldFiles();
     } catch {
@@ -91,10 +84,7 @@ export class Cache {
   #load(name: string): Map<string, Entry> {
     const entries = new Map<string, Entry>();
     try {
-      const bytes = readBytes(join(this.#folder, name));
-      const body = bytes.subarray(bytes.indexOf("\n"));
-      if (bytes.toString("latin1", 0, bytes.length - body.length) !== checksum(body)) return entries;
-      for (const line of body.toString("latin1", 1).split("\n")) {
+      for (const line of readSealed(join(this.#folder, name))?.split("\n") ?? []) {
         const stampAt = line.indexOf("\t") + 1;
         const dayAt = line.indexOf("\t", stampAt) + 1;
         const textAt = line.indexOf("\t", dayAt) + 1;
