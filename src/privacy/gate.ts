@@ -19,7 +19,6 @@ export function safeText(text: string): string {
 
 type Convert = (text: string) => string;
 
-/** Keys, and many values, recur in every row of a result and in every session's facts. */
 function remembering(convert: Convert): Convert {
   const converted = new Map<string, string>();
   return (text) => {
@@ -34,26 +33,28 @@ function remembering(convert: Convert): Convert {
   };
 }
 
-const toSafe = remembering(safeText);
-const toRedacted = remembering(redactSecrets);
+interface Converters {
+  key: Convert;
+  value: Convert;
+}
 
-/** Converts every key and string. What does not change is shared with the input, and is not copied. */
-function mapStrings(value: unknown, convert: Convert, depth = 0): unknown {
-  if (typeof value === "string") return convert(value);
+/** What does not change is shared with the input, and is not copied. */
+function visit(value: unknown, convert: Converters, depth: number): unknown {
+  if (typeof value === "string") return convert.value(value);
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) return "[nested too deeply]";
-  if (!Array.isArray(value)) return mapFields(value as Record<string, unknown>, convert, depth);
-  const items = value.map((item) => mapStrings(item, convert, depth + 1));
+  if (!Array.isArray(value)) return visitFields(value as Record<string, unknown>, convert, depth);
+  const items = value.map((item) => visit(item, convert, depth + 1));
   return items.every((item, index) => item === value[index]) ? value : items;
 }
 
-function mapFields(fields: Record<string, unknown>, convert: Convert, depth: number): unknown {
+function visitFields(fields: Record<string, unknown>, convert: Converters, depth: number): unknown {
   let changed: [string, unknown][] | undefined;
   let index = 0;
   for (const key in fields) {
     const item = fields[key];
-    const newKey = convert(key);
-    const newItem = mapStrings(typeof item === "string" ? redactUnderKey(key, item) : item, convert, depth + 1);
+    const newKey = convert.key(key);
+    const newItem = visit(typeof item === "string" ? redactUnderKey(key, item) : item, convert, depth + 1);
     if (newKey !== key || newItem !== item) {
       changed ??= Object.entries(fields);
       changed[index] = [newKey, newItem];
@@ -63,15 +64,20 @@ function mapFields(fields: Record<string, unknown>, convert: Convert, depth: num
   return changed ? Object.fromEntries(changed) : fields;
 }
 
-/** Plain data in which every key and string has passed `safeText`. Renderers take this. */
-export function safeData<Data>(data: Data): Data {
-  return mapStrings(data, toSafe) as Data;
+/**
+ * Converts every key and string of plain data. Keys recur in all data, and are remembered for good. Values are
+ * remembered for one call, since a short one may be a slice that keeps a long text in memory.
+ */
+function onAllStrings(convert: Convert): <Data>(data: Data) => Data {
+  const key = remembering(convert);
+  return (data) => visit(data, { key, value: remembering(convert) }, 0) as typeof data;
 }
 
+/** Plain data in which every key and string has passed `safeText`. Renderers take this. */
+export const safeData = onAllStrings(safeText);
+
 /** Plain data without secrets, its other characters as they were. For formats with their own escapes. */
-export function redactedData<Data>(data: Data): Data {
-  return mapStrings(data, toRedacted) as Data;
-}
+export const redactedData = onAllStrings(redactSecrets);
 
 /** JSON without secrets. Unsafe characters are escaped, so a parser gets them back and a terminal never sees them. */
 export function safeJson(data: unknown, indent?: number): string {
