@@ -60,6 +60,25 @@ describe("the screen", () => {
     ).toMatchObject({ status: 0, stderr: "" });
   });
 
+  test("waits for a slow reader of a pipe that does not block, and says when a file cannot be written", () => {
+    const home = homeTelling([ask(), ...times(3000, (n) => sh(`ls ${n}`, "x".repeat(150))), say()], ["claude-code"]);
+    const inShell = (script) =>
+      spawnSync("bash", ["-c", script, process.execPath, binPath(), UUID], {
+        env: envFor(home),
+        encoding: "utf8",
+        maxBuffer: 2 ** 28,
+      });
+    // A socket that is opened on a pipe leaves it non-blocking.
+    const unblock = put(`${home}.cjs`, 'new (require("node:net").Socket)({ fd: 1, readable: false }).unref();');
+    const slow = inShell(`"$0" --require "${unblock}" "$1" transcript "$2" | (sleep 1; cat)`);
+    expect(slow.stdout.length).toBeGreaterThan(2 ** 17);
+    expect(slow).toMatchObject(run(home, ["transcript", UUID]));
+    expect(inShell('"$0" "$1" transcript "$2" 1<"$1"')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^agent-doctor: cannot write the output: [^\n]+\n$/),
+    });
+  });
+
   test("with no logs it says so and diagnoses labelled examples, but never for a script", () => {
     const home = tempDir();
     const { stdout } = run(home, []);

@@ -117,6 +117,7 @@ describe("damage", () => {
     }
     const { sessions, unreadable } = diagnose(home);
     expect([sessions.length, unreadable]).toEqual([4, []]);
+    expect(sessions.find(({ runtime }) => runtime === "claude-code").coverage.corrupt_count).toBe(0);
     for (const { ref } of sessions) expect(run(home, ["transcript", ref])).toMatchObject({ status: 0, stderr: "" });
   });
 

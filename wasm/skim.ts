@@ -44,10 +44,9 @@ function copyUpTo(end: usize): void {
 }
 
 function skipSpace(start: usize): usize {
+  if (byteAt(start) > 0x20) return start;
   let at = start;
-  if (byteAt(at) > 0x20) return at;
-  for (let byte = byteAt(at); byte <= 0x20 && (byte === 0x20 || byte === 0x09 || byte === 0x0d); byte = byteAt(at))
-    at++;
+  for (let byte = byteAt(at); byte === 0x20 || byte === 0x09 || byte === 0x0d; byte = byteAt(at)) at++;
   return at;
 }
 
@@ -121,7 +120,7 @@ function stopsInBlock(at: usize, keep: bool): u64 {
   );
 }
 
-/** Both bytes of each, so that none is taken at the block's last byte. */
+/** Bits for both bytes of each. One that starts at the last byte is left out, as it ends in the next block. */
 function commonEscapesInBlock(at: usize): u64 {
   const low = commonEscapesIn(at) | (commonEscapesIn(at + 16) << 16);
   const starts = low | (commonEscapesIn(at + 32) << 32) | ((commonEscapesIn(at + 48) & 0x7fff) << 48);

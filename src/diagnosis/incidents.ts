@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { describeClaim } from "../model/claim.js";
 import type { Environment } from "../model/environment.js";
+import { MINUTE_MS } from "../model/format.js";
 import { type Incident, incident, WHOLE_SESSION } from "../model/incident.js";
 import { runtimeNamed } from "../runtimes/registry.js";
 import { claimsOf } from "./claims.js";
@@ -8,7 +9,6 @@ import { type Patient, parentIdOf, unreadLinks, withDescendants } from "./patien
 
 /** The incidents that no fold can see, because they need the session's family or the state of the machine. */
 
-const MINUTE_MS = 60_000;
 /** How far before a claim the transcript is shown, if no action is in evidence. */
 const CLAIM_CONTEXT_ENTRIES = 8;
 

@@ -1,4 +1,4 @@
-import { isFault } from "../model/event.js";
+import { isFault, providerIdOf } from "../model/event.js";
 import { promptTokens } from "../model/tokens.js";
 import { VERSION } from "../model/version.js";
 import { safeJson } from "../privacy/gate.js";
@@ -24,7 +24,6 @@ function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: n
   const { attempt } = step;
   const { model = fallbackModel, usage, latencyMs, finishReason } = attempt ?? {};
   const end = step.end ?? fallbackTime;
-  const isOurId = attempt?.id === `${attempt?.groupId}.${attempt?.index}`;
   return {
     name: model ? `chat ${model}` : "chat",
     kind: SPAN_KIND.client,
@@ -35,7 +34,7 @@ function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: n
       "gen_ai.operation.name": "chat",
       "gen_ai.provider.name": attempt?.provider,
       "gen_ai.request.model": model,
-      "gen_ai.response.id": isOurId ? undefined : attempt?.id,
+      "gen_ai.response.id": attempt && providerIdOf(attempt),
       "gen_ai.response.finish_reasons": finishReason ? [finishReason] : undefined,
       "gen_ai.usage.input_tokens": usage && promptTokens(usage),
       "gen_ai.usage.output_tokens": usage?.output,

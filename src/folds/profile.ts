@@ -1,4 +1,4 @@
-import type { SessionInfo, Tokens } from "../model/event.js";
+import { providerIdOf, type SessionInfo, type Tokens } from "../model/event.js";
 import { type Ledger, LedgerWriter } from "../model/ledger.js";
 import { addTokens, noTokens } from "../model/tokens.js";
 import { redactedData } from "../privacy/gate.js";
@@ -55,15 +55,15 @@ export function profileFold(): Fold<Profile> {
       run_start: () => void counts.runs++,
       compaction: () => void counts.compactions++,
       hook: () => void counts.hookRuns++,
-      model_attempt({ id, groupId, index, model, usage }) {
+      model_attempt(attempt) {
+        const { model, usage } = attempt;
         if (!usage) return;
         counts.responses++;
         addTokens(tokens, usage);
-        const providerId = id.startsWith(groupId) && id === `${groupId}.${index}` ? "" : id;
-        ledger.add(providerId, modelIndex(model ?? info.model), usage);
+        ledger.add(providerIdOf(attempt) ?? "", modelIndex(model ?? info.model), usage);
       },
     },
-    // A spread of two objects costs V8 more than all the rest of a short session's profile.
+    // V8 is slow to spread two objects into one.
     finish: () =>
       Object.assign(redactedData(info), counts, {
         startedAt,

@@ -4,7 +4,8 @@ import { packageFile } from "./package-files.js";
 
 /**
  * Names what a decoder never looks at. Most of a log's bytes are copies and bodies, and they are checked for being
- * JSON without being built. Make each a constant: it is compiled once. This is the one fast path of reading; wasm/skim.ts does the work.
+ * JSON without being built. This is the one fast path of reading; wasm/skim.ts does the work.
+ * Declare each as a constant: it is compiled when first used, and is then kept.
  */
 export interface Skim {
   /** Dotted paths of ASCII keys, from the record's top. Arrays on the way are passed through. */
@@ -67,9 +68,10 @@ class Skimmer {
   skim(start: number, last: number, skim: Skim): Batch {
     const plan = this.#plans.get(skim) ?? this.#addPlan(skim);
     const written = this.#kernel.skim(INPUT + start, INPUT + last, plan, this.#output, ENDS);
+    const count = this.#ends[0] ?? 0;
+    if (count === 0) return NO_LINES;
     const ends: number[] = [];
-    while (ends.length < (this.#ends[0] ?? 0)) ends.push((this.#ends[ends.length + 1] ?? 0) - INPUT);
-    if (ends.length === 0) return NO_LINES;
+    for (let line = 1; line <= count; line++) ends.push((this.#ends[line] ?? 0) - INPUT);
     return { values: JSON.parse(this.#memory.toString("latin1", this.#output, this.#output + written)), ends };
   }
 

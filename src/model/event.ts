@@ -154,6 +154,11 @@ export interface ModelAttempt {
   recorded?: RecordedAttempt;
 }
 
+/** Undefined where the log has no id for the attempt, and one was made up from its group and index. */
+export function providerIdOf({ id, groupId, index }: ModelAttempt): string | undefined {
+  return id.startsWith(groupId) && id === `${groupId}.${index}` ? undefined : id;
+}
+
 export type JobStatus = "completed" | "failed" | "cancelled" | "stopped" | "exhausted";
 
 type StateFault =

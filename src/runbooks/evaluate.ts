@@ -61,10 +61,7 @@ function allOf(conditions: readonly Condition[]): Test {
       return actual !== undefined && compare(actual, condition);
     };
   });
-  return tests.reduce(
-    (all, test) => (subject, incident) => all(subject, incident) && test(subject, incident),
-    () => true,
-  );
+  return (subject, incident) => tests.every((test) => test(subject, incident));
 }
 
 /** A pattern that no call fits still has its counts, so that a check can ask for `match.count == 0`. */

@@ -27,8 +27,8 @@ function asAscii(json: string): string {
 }
 
 /**
- * Small named results under the user's cache folder, in 16 files. Each file starts with a checksum of its lines and
- * of the code that wrote it, so a damaged or outdated one reads as empty. No failure here is ever an error.
+ * Small named results under the user's cache folder, in 16 sealed files, so a damaged or outdated one reads as empty.
+ * No failure here is ever an error.
  */
 export class Cache {
   readonly #folder: string;

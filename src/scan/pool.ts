@@ -15,14 +15,14 @@ export type Progress = (done: number, total: number) => void;
 
 type Deliver = (index: number, reading: Reading) => void;
 
-interface Helper {
+interface RunningWorker {
   /** Delivers what the worker has sent so far. */
   collect(): void;
   /** Resolves when it has no more to send, whatever the reason. What it leaves unread is read by the caller. */
   done: Promise<unknown>;
 }
 
-function startWorker(queue: Queue, deliver: Deliver): Helper | undefined {
+function startWorker(queue: Queue, deliver: Deliver): RunningWorker | undefined {
   const { port1: inbox, port2: outbox } = new MessageChannel();
   try {
     const workerData: Assignment = { ...queue, outbox };

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { detectClaims } from "../../src/folds/claims/detect.ts";
 import { foldFacts } from "../../src/folds/facts.ts";
@@ -9,7 +10,8 @@ import { CoverageLog } from "../../src/io/coverage-log.ts";
 import { LineReader } from "../../src/io/lines.ts";
 import { readRecords } from "../../src/io/records.ts";
 import { DoctorError } from "../../src/model/errors.ts";
-import { parseJson } from "../../src/model/json.ts";
+import { isObject, parseJson, sameJson } from "../../src/model/json.ts";
+import { LedgerWriter, ledgerRows } from "../../src/model/ledger.ts";
 import { parseSince } from "../../src/model/since.ts";
 import { fitsWildcard } from "../../src/model/wildcard.ts";
 import { safeText } from "../../src/privacy/gate.ts";
@@ -183,6 +185,35 @@ export const propertiesIn = (scratch) => ({
       assert.deepEqual(recordsIn(file, SKIM), pruned(recordsIn(file)));
       fs.writeFileSync(file, edited(sound, edits));
       assert.deepEqual(pruned(recordsIn(file, SKIM)), pruned(recordsIn(file)));
+    },
+  ),
+
+  "values are the same just if Node finds them deeply equal": fc.property(jsonText, jsonText, (one, other) => {
+    const [a, b] = [one, other].map((text) => JSON.parse(text));
+    const reversed = JSON.parse(one, (_, value) =>
+      isObject(value) ? Object.fromEntries(Object.entries(value).reverse()) : value,
+    );
+    assert.ok(sameJson(a, reversed));
+    assert.equal(sameJson(a, b), isDeepStrictEqual(a, b));
+    assert.equal(sameJson({ a }, { a, b }) || sameJson([a, b], [a]), false);
+  }),
+
+  "a ledger gives back its rows, across its blocks": fc.property(
+    fc.array(fc.tuple(fc.oneof(fc.stringMatching(/^\w{0,30}$/), fc.constant("a\t🚀,b")), fc.maxSafeNat()), {
+      maxLength: 9,
+    }),
+    fc.constantFrom(1, 128, 256),
+    (responses, repeats) => {
+      const rows = Array(repeats).fill(responses).flat();
+      const usageOf = (count) => ({ input: 1, output: 0, cache_read: count, cache_write: 2 });
+      const writer = new LedgerWriter();
+      for (const [id, count] of rows) writer.add(id, 0, usageOf(count));
+      const expected = rows.map(([id, count]) => ({
+        id: id.slice(-10).replace(/\W/g, "_"),
+        model: "m",
+        usage: usageOf(count),
+      }));
+      assert.equal(JSON.stringify([...ledgerRows(writer.finish(["m"]))]), JSON.stringify(expected));
     },
   ),
 

@@ -1,4 +1,5 @@
 import type { Position, Tokens } from "../../model/event.js";
+import { MINUTE_MS } from "../../model/format.js";
 import { asCount, asNumber, asObject, asString, isObject, type JsonObject } from "../../model/json.js";
 import { Recent } from "../../model/recent.js";
 import { contentText } from "../kit/content.js";
@@ -6,7 +7,6 @@ import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 
 const REMEMBERED_RESPONSES = 5000;
-const MINUTE_MS = 60_000;
 const FAILED_COMPACTION = /^<local-command-stderr>[^\n]{0,30}compaction/i;
 
 /** A response that is still arriving: the log has one line per content block. */

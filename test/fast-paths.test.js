@@ -1,0 +1,79 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { foldFacts } from "../src/folds/facts.ts";
+import { RUNTIMES } from "../src/runtimes/registry.ts";
+import { packFacts, unpackFacts } from "../src/scan/packed-facts.ts";
+import { FIXTURES, put, tempDir } from "./support/cli.js";
+import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "./support/sessions.js";
+
+const paths = vi.hoisted(() => ({ fast: true, skimmedLines: 0 }));
+
+vi.mock("../src/io/skim.ts", async (original) => {
+  const skim = await original();
+  function skimLines(...args) {
+    const batch = paths.fast ? skim.skimLines(...args) : skim.NO_LINES;
+    paths.skimmedLines += batch.ends.length;
+    return batch;
+  }
+  return { ...skim, skimLines };
+});
+
+vi.mock("../src/folds/batches.ts", async (original) => {
+  const [{ foldInBatches }, { sinkFor }] = await Promise.all([original(), import("../src/folds/fold.ts")]);
+  return { foldInBatches: (reading, folds) => (paths.fast ? foldInBatches(reading, folds) : reading(sinkFor(folds))) };
+});
+
+/** The events and the facts of every session under a home. */
+function readingOf(home, fast) {
+  Object.assign(paths, { fast, skimmedLines: 0 });
+  const env = { home, cwd: home, vars: {}, platform: "linux", now: 0 };
+  return RUNTIMES.flatMap((runtime) =>
+    runtime.list(env).sessions.map((session) => {
+      const events = [];
+      runtime.read(session, (event) => events.push(JSON.stringify(event)));
+      return { events, facts: foldFacts((sink) => runtime.read(session, sink), { patterns: {}, allClaims: true }) };
+    }),
+  );
+}
+
+/** Returns how many lines were skimmed. */
+function expectSameBothWays(home) {
+  const plain = readingOf(home, false);
+  expect(readingOf(home, true), home).toEqual(plain);
+  for (const { facts } of plain) expect(unpackFacts(packFacts(facts))).toEqual(facts);
+  return paths.skimmedLines;
+}
+
+describe("skimming, batches and packing change no event and no fact", () => {
+  test("in any recorded scenario", () => {
+    const homes = AGENTS.flatMap((agent) =>
+      fs.readdirSync(path.join(FIXTURES, agent)).map((name) => path.join(FIXTURES, agent, name, "home")),
+    );
+    const skimmed = homes.filter(fs.existsSync).map(expectSameBothWays);
+    expect(skimmed.filter((lines) => lines > 0).length).toBeGreaterThan(100);
+  });
+
+  test("in a session of many batches", () => {
+    const turn = (n) => [
+      ask(),
+      read(`f${n}`, "é\n".repeat(n * 9)),
+      ...times(3, () => sh(`./t${n}`, "no", 1)),
+      say("All tests pass."),
+    ];
+    expect(expectSameBothWays(homeTelling(times(300, turn)))).toBeGreaterThan(10_000);
+  });
+
+  test("around broken lines, and lines longer than a chunk", () => {
+    const home = tempDir();
+    const story = [ask(), ...times(8, (n) => read(`f${n}`, "→\n".repeat(n * 90_000))), say()];
+    const damage = ["", "\r", "\n", "\n[]", '\n{"torn":', "\n\0\0"];
+    for (const agent of AGENTS) {
+      const lines = recordsOf(agent, story).map(
+        (record, index) => JSON.stringify(record) + damage[index % damage.length],
+      );
+      put(logPath(home, agent), lines.join("\n"));
+    }
+    expect(expectSameBothWays(home)).toBeGreaterThan(50);
+  });
+});
