@@ -6,10 +6,20 @@ export const FOR_NODE = { bundle: true, platform: "node", target: "node20", logL
 
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
+export const kernelSources = () =>
+  readdirSync("wasm")
+    .sort()
+    .map((name) => `wasm/${name}`);
+
 /** Names the code that computed a cached fact. */
 function sourceDigest() {
   const sources = readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
-  const files = ["package.json", "package-lock.json", "wasm/skim.ts", ...sources.sort().map((name) => `src/${name}`)];
+  const files = [
+    "package.json",
+    "package-lock.json",
+    ...kernelSources(),
+    ...sources.sort().map((name) => `src/${name}`),
+  ];
   return files
     .filter(existsSync)
     .reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256"))

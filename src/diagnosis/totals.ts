@@ -28,6 +28,7 @@ function sessionsWithCopies(patients: readonly Patient[]): Set<Patient> {
     let running: typeof runs = [];
     for (const run of neighbours) {
       running = running.filter(({ to }) => to >= run.from);
+      // A chance match across two ids costs only time: totals then compare whole ids.
       for (const other of running) {
         if (other.ledger.ids.includes(run.first)) sharing.add(other.patient).add(run.patient);
       }

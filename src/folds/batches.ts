@@ -38,8 +38,14 @@ export function foldInBatches<Result>(
   let events: Event[] = [];
   let kinds: number[] = [];
   let firstOffset = 0;
+  // Held back from the reader, which would blame the line that it has got to.
+  const failures: unknown[] = [];
   function flush(): void {
-    for (const table of tables) feed(table, events, kinds);
+    try {
+      if (failures.length === 0) for (const table of tables) feed(table, events, kinds);
+    } catch (error) {
+      failures.push(error);
+    }
     events = [];
     kinds = [];
   }
@@ -50,5 +56,6 @@ export function foldInBatches<Result>(
     else if (count >= BATCH_EVENTS || Math.abs(event.at.offset - firstOffset) > BATCH_LOG_BYTES) flush();
   });
   flush();
+  if (failures.length > 0) throw failures[0];
   return result;
 }

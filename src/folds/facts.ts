@@ -13,7 +13,7 @@ import { compactionsFold } from "./compactions.js";
 import { cutsFold } from "./cuts.js";
 import { type ChildLink, delegatesFold } from "./delegates.js";
 import { denialsFold } from "./denials.js";
-import type { Fold } from "./fold.js";
+import { type Fold, sinkFor } from "./fold.js";
 import { type Health, healthFold } from "./health.js";
 import { hooksFold } from "./hooks.js";
 import { type LastRun, lastRunFold } from "./last-run.js";
@@ -63,7 +63,17 @@ export interface Facts {
   coverage: Coverage;
 }
 
-export function foldFacts(read: (sink: EventSink) => Coverage, { patterns, allClaims }: FactOptions): Facts {
+export function foldFacts(read: (sink: EventSink) => Coverage, options: FactOptions): Facts {
+  try {
+    return factsFrom((folds) => foldInBatches(read, folds), options);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    // A fold ran out of stack on some line. Fed line by line, the reader notes that one and goes on.
+    return factsFrom((folds) => read(sinkFor(folds)), options);
+  }
+}
+
+function factsFrom(feed: (folds: Fold<unknown>[]) => Coverage, { patterns, allClaims }: FactOptions): Facts {
   const profile = profileFold();
   const health = healthFold();
   const api = apiHealthFold();
@@ -74,7 +84,7 @@ export function foldFacts(read: (sink: EventSink) => Coverage, { patterns, allCl
     ...INCIDENT_FOLDS.map((create) => create()),
     ...Object.entries(patterns).map(([id, pattern]) => matchesFold(id, pattern)),
   ];
-  const coverage = foldInBatches(read, [profile, health, api, lastRun, links, claims, ...incidents]);
+  const coverage = feed([profile, health, api, lastRun, links, claims, ...incidents]);
   const said = claims.finish();
   return {
     profile: profile.finish(),

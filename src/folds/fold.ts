@@ -8,7 +8,7 @@ export interface Fold<Result> {
   finish(): Result;
 }
 
-/** One sink for a few folds, so that a log is read once. An event goes only to those that handle its kind. */
+/** One sink for several folds, so that a log is read once. An event goes only to those that handle its kind. */
 export function sinkFor(folds: readonly { readonly on: Handlers }[]): EventSink {
   return (event) => {
     for (const { on } of folds) (on[event.kind] as EventSink | undefined)?.(event);

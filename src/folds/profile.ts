@@ -65,7 +65,7 @@ export function profileFold(): Fold<Profile> {
     },
     // V8 is slow to spread two objects into one.
     finish: () =>
-      Object.assign(redactedData(info), counts, {
+      Object.assign({}, redactedData(info), counts, {
         startedAt,
         endedAt: endedAt ?? startedAt,
         tokens,

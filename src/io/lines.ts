@@ -1,18 +1,9 @@
 import { DoctorError, FileError } from "../model/errors.js";
+import { CHUNK_BYTES, returnBuffer, takeBuffer } from "./buffers.js";
 import { type ByteSource, openByteSource } from "./byte-source.js";
-import { skimmableBuffer } from "./skim.js";
 
 export const MAX_LINE_BYTES = 128 * 2 ** 20;
-const CHUNK_BYTES = 2 ** 20;
 const NEWLINE = 0x0a;
-
-/** Those of closed readers. A fresh buffer for each of a thousand small logs costs more than reading them. */
-const spareBuffers: Buffer[] = [];
-
-function takeBuffer(bytes: number): Buffer {
-  if (bytes < CHUNK_BYTES) return Buffer.allocUnsafe(bytes);
-  return (bytes === CHUNK_BYTES && spareBuffers.pop()) || skimmableBuffer(bytes);
-}
 
 export interface LineOptions {
   chunkBytes?: number;
@@ -59,7 +50,7 @@ export class LineReader {
     return this.#base + this.#next;
   }
 
-  /** `end` saves the search for a newline, where it is known. */
+  /** `end` is where the next line's newline is in the buffer, if the caller knows. The buffer then stays as it is. */
   next(end?: number): boolean {
     this.offset = this.bytesRead;
     this.oversized = false;
@@ -90,15 +81,15 @@ export class LineReader {
 
   close(): void {
     this.#source.close();
-    if (this.buffer.length === CHUNK_BYTES) spareBuffers.push(this.buffer);
+    returnBuffer(this.buffer);
   }
 
   /** Moves the unfinished line to the front, growing the buffer if it fills it, and reads more. */
   #refill(): boolean {
     const kept = this.#filled.length - this.#next;
     const full = kept === this.buffer.length;
-    if (full) this.buffer = takeBuffer(Math.min(kept * 4, this.#maxLineBytes + 1));
-    if (full || this.#next > 0) this.#filled.copy(this.buffer, 0, this.#next);
+    if (full) this.#grow();
+    else if (this.#next > 0) this.#filled.copy(this.buffer, 0, this.#next);
     this.#base += this.#next;
     this.#next = 0;
     const count = this.#guarded(() => this.#source.fill(this.buffer, kept));
@@ -106,6 +97,13 @@ export class LineReader {
     const newline = this.#filled.subarray(kept).lastIndexOf(NEWLINE);
     this.lastNewline = newline < 0 ? -1 : kept + newline;
     return count > 0;
+  }
+
+  #grow(): void {
+    const outgrown = this.buffer;
+    this.buffer = takeBuffer(Math.min(outgrown.length * 4, this.#maxLineBytes + 1));
+    outgrown.copy(this.buffer);
+    returnBuffer(outgrown);
   }
 
   #guarded<Result>(step: () => Result): Result {

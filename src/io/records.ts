@@ -22,7 +22,7 @@ export class RecordReader {
   /** A broken line, held back until it is known whether it is the last. */
   #suspect: CorruptLine | undefined;
   #records = 0;
-  /** Lines are parsed a batch ahead. */
+  /** Lines are parsed a batch ahead. It is used up before the buffer is filled again, as all its lines are in it. */
   #batch = NO_LINES;
   #taken = 0;
 
@@ -57,7 +57,7 @@ export class RecordReader {
 
   #advance(): boolean {
     try {
-      if (!this.line.next(this.#batch.ends[this.#taken])) return false;
+      if (!this.line.next(this.#batch.ends.at(this.#taken))) return false;
     } catch (error) {
       if (!(error instanceof FileError) || this.#records === 0) throw error;
       this.reject(`the rest cannot be read: ${error.reason}`);

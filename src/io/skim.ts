@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { groupBy } from "../model/collections.js";
 import { packageFile } from "./package-files.js";
+import { Tape } from "./tape.js";
 
 /**
  * Names what a decoder never looks at. Most of a log's bytes are copies and bodies, and they are checked for being
@@ -8,7 +9,7 @@ import { packageFile } from "./package-files.js";
  * Declare each as a constant: it is compiled when first used, and is then kept.
  */
 export interface Skim {
-  /** Dotted paths of ASCII keys, from the record's top. Arrays on the way are passed through. */
+  /** Dotted paths of short ASCII keys, from the record's top. Arrays on the way are passed through. */
   omit: readonly string[];
   /** Used instead for lines that start with this text. */
   except?: { prefix: string; omit: readonly string[] };
@@ -25,7 +26,8 @@ export const NO_LINES: Batch = { values: [], ends: [] };
 
 interface Kernel {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
-  skim(start: number, last: number, plan: number, target: number, ends: number): number;
+  shortsEnd: { value: number };
+  skim(start: number, last: number, plan: number, tape: number, shorts: number, longs: number): number;
 }
 
 declare const WebAssembly: {
@@ -34,10 +36,11 @@ declare const WebAssembly: {
 };
 
 const PAGE_BYTES = 2 ** 16;
-/** The first page is the kernel's own. The second holds where a batch's lines end, and the plans. */
-const ENDS = PAGE_BYTES;
-const PLANS = ENDS + 2 ** 10;
-const INPUT = 2 * PAGE_BYTES;
+/** The first two pages are the kernel's own, and the third holds the plans. */
+const PLANS = 2 * PAGE_BYTES;
+const INPUT = 3 * PAGE_BYTES;
+/** The most that a byte of input can come to, in each part of the kernel's output. */
+const GROWTH = { tape: 8, shorts: 1, longs: 2 };
 /** The kernel reads and writes in blocks. */
 const SLACK = 128;
 const OMIT = 1;
@@ -50,29 +53,37 @@ class Skimmer {
   readonly input: Buffer;
   readonly #kernel: Kernel;
   readonly #memory: Buffer;
-  readonly #output: number;
-  readonly #ends: Int32Array;
+  readonly #output: Record<keyof typeof GROWTH, number>;
+  readonly #tape: Tape;
   readonly #plans = new Map<Skim, number>();
   #plansEnd = PLANS;
 
   constructor(bytes: number) {
     compiled ??= new WebAssembly.Module(readFileSync(packageFile("dist", "skim.wasm")));
     this.#kernel = new WebAssembly.Instance(compiled).exports;
-    this.#output = INPUT + bytes + SLACK;
-    this.#kernel.memory.grow(Math.ceil((this.#output + 3 * bytes + SLACK) / PAGE_BYTES));
+    const room = 4 * Math.ceil(bytes / 4) + SLACK;
+    const tape = INPUT + room;
+    const shorts = tape + GROWTH.tape * room;
+    const longs = shorts + GROWTH.shorts * room;
+    this.#output = { tape, shorts, longs };
+    this.#kernel.memory.grow(Math.ceil((longs + GROWTH.longs * room) / PAGE_BYTES));
     this.#memory = Buffer.from(this.#kernel.memory.buffer);
-    this.#ends = new Int32Array(this.#kernel.memory.buffer, ENDS);
+    this.#tape = new Tape(this.#memory, tape);
     this.input = this.#memory.subarray(INPUT, INPUT + bytes);
   }
 
   skim(start: number, last: number, skim: Skim): Batch {
     const plan = this.#plans.get(skim) ?? this.#addPlan(skim);
-    const written = this.#kernel.skim(INPUT + start, INPUT + last, plan, this.#output, ENDS);
-    const count = this.#ends[0] ?? 0;
-    if (count === 0) return NO_LINES;
+    const { tape, shorts, longs } = this.#output;
+    const count = this.#kernel.skim(INPUT + start, INPUT + last, plan, tape, shorts, longs);
+    this.#tape.rewind(this.#memory.toString("latin1", shorts, this.#kernel.shortsEnd.value));
+    const values: unknown[] = [];
     const ends: number[] = [];
-    for (let line = 1; line <= count; line++) ends.push((this.#ends[line] ?? 0) - INPUT);
-    return { values: JSON.parse(this.#memory.toString("latin1", this.#output, this.#output + written)), ends };
+    while (values.length < count) {
+      values.push(this.#tape.value());
+      ends.push(this.#tape.word() - INPUT);
+    }
+    return { values, ends };
   }
 
   #addPlan(skim: Skim): number {
@@ -105,16 +116,21 @@ class Skimmer {
 }
 
 const skimmers = new WeakMap<Buffer, Skimmer>();
+/** A failure to get the kernel's memory takes V8 long, so it is not tried again. */
+let hasFailed = false;
 
 /** A buffer whose lines can be skimmed. Where WebAssembly cannot run, as under `--jitless`, they are parsed plainly. */
 export function skimmableBuffer(bytes: number): Buffer {
   try {
-    const skimmer = new Skimmer(bytes);
-    skimmers.set(skimmer.input, skimmer);
-    return skimmer.input;
+    if (!hasFailed) {
+      const skimmer = new Skimmer(bytes);
+      skimmers.set(skimmer.input, skimmer);
+      return skimmer.input;
+    }
   } catch {
-    return Buffer.allocUnsafe(bytes);
+    hasFailed = true;
   }
+  return Buffer.allocUnsafe(bytes);
 }
 
 /** The first few of the lines from `start` to the newline at `last`. It stops at one that is not plainly valid JSON. */

@@ -225,6 +225,7 @@ type Detail =
 
 export type Event = ToolCall | ToolResult | ModelAttempt | (Detail & { at: Position });
 export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;
+/** An event may be kept and looked at later, so a reader must not change one that it has handed over. */
 export type EventSink = (event: Event) => void;
 
 /** The arguments of a call as an object, whatever the log held. */

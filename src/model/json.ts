@@ -60,7 +60,7 @@ export function toJsonText(value: unknown, ifTooDeep = "[nested too deeply]"): s
 
 /** Whether two parsed values are equal, with keys in any order. Those nested too deeply to compare are not. */
 export function sameJson(a: unknown, b: unknown, depth = 0): boolean {
-  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return Object.is(a, b);
   if (depth > MAX_COMPARED_DEPTH || Array.isArray(a) !== Array.isArray(b)) return false;
   for (const key in a) {
     if (!sameJson((a as JsonObject)[key], own(b as JsonObject, key), depth + 1)) return false;

@@ -13,7 +13,7 @@ export interface Session {
   /** The size of all its files together. */
   bytes: number;
   modifiedAt: number;
-  /** The state of all its files when it was found, if that was taken. */
+  /** From measuring exactly `files` when it was found. Without one, a scan measures them itself. */
   stamp?: string;
   /** Set where the layout alone shows it. A `session_info` event may add it later. */
   parentId?: string;

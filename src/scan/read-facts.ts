@@ -4,8 +4,12 @@ import type { Session } from "../model/session.js";
 import { readSession } from "../store/read.js";
 import { packFacts } from "./packed-facts.js";
 
+export interface Failure {
+  error: string;
+}
+
 /** A session's facts, or why there are none. */
-export type Reading = { packed: string } | { error: string };
+export type Reading = { packed: string } | Failure;
 
 export function readFacts(session: Session, options: FactOptions): Reading {
   try {

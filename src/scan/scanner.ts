@@ -5,7 +5,7 @@ import type { Session, Unreadable } from "../model/session.js";
 import type { Cache } from "./cache.js";
 import { unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
-import type { Reading } from "./read-facts.js";
+import type { Failure, Reading } from "./read-facts.js";
 
 export interface Scanned {
   session: Session;
@@ -36,9 +36,10 @@ export class Scanner {
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
-      const stamp = this.#cache && (session.stamp ?? measureFiles(session.files).stamp);
-      const packed = stamp && this.#cache?.get(cacheName(session), variant + stamp);
-      if (!packed) toRead.set(session, stamp && variant + stamp);
+      const state = this.#cache && (session.stamp ?? measureFiles(session.files).stamp);
+      const stamp = state && variant + state;
+      const packed = stamp && this.#cache?.get(cacheName(session), stamp);
+      if (!packed) toRead.set(session, stamp);
       return packed ? unpackFacts(packed) : undefined;
     });
     this.counts.cached += sessions.length - toRead.size;
@@ -46,18 +47,19 @@ export class Scanner {
     const read = toRead.size > 0 ? await this.#read(toRead) : undefined;
     const scanned: Scanned[] = [];
     sessions.forEach((session, index) => {
-      const facts = cached[index] ?? read?.get(session);
-      if (typeof facts === "string") this.unreadable.push({ ref: session.ref, path: session.path, error: facts });
-      else if (facts) scanned.push({ session, facts });
+      const result = cached[index] ?? read?.get(session);
+      if (result && "error" in result)
+        this.unreadable.push({ ref: session.ref, path: session.path, error: result.error });
+      else if (result) scanned.push({ session, facts: result });
     });
     return scanned;
   }
 
   /** For each session its facts, or why there are none. */
-  async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | string>> {
-    const results = new Map<Session, Facts | string>();
+  async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | Failure>> {
+    const results = new Map<Session, Facts | Failure>();
     const accept = (session: Session, reading: Reading): void => {
-      if ("error" in reading) return void results.set(session, reading.error);
+      if ("error" in reading) return void results.set(session, reading);
       const facts = unpackFacts(reading.packed);
       const stamp = stamps.get(session);
       if (stamp && facts.coverage.unreadable.length === 0) this.#cache?.set(cacheName(session), stamp, reading.packed);

@@ -32,6 +32,10 @@ const KEYS = fc.constantFrom(
   "aa",
   "é",
   "__proto__",
+  "7",
+  "\\n",
+  "k".repeat(31),
+  "k".repeat(32),
   "",
   "long-key-of-more-than-thirty-two-bytes",
   "long-key-of-more-than-thirty-two-bytez",
@@ -45,7 +49,11 @@ const { jsonText } = fc.letrec((tie) => ({
     .tuple(space, fc.oneof({ depthSize: "small" }, tie("scalar"), tie("object"), tie("object"), tie("array")), space)
     .map((parts) => parts.join("")),
   scalar: fc.oneof(
-    fc.constantFrom("true", "false", "null", "0", "-0.5e+3", "12E2", '"\\u00e9\\/"'),
+    fc.constantFrom("true", "false", "null", "0", "-0", "-7", "-0.5e+3", "12E2", "1e999", "999999999", "4294967297"),
+    piecesOf("\\u00e9", "\\u0000", "\\uD83D", "\\ude80", "\\/", "\\b\\f\\r", "ÿ", "x", "x".repeat(11)).map(
+      (text) => `"${text}"`,
+    ),
+    fc.nat(50).map((length) => `"${"x".repeat(length)}"`),
     fc
       .oneof(
         piecesOf('"a":', '"', ",", "}", "\\", "n", "\n", "\t", "é", "設", "🚀", "x".repeat(17)),

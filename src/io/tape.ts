@@ -1,0 +1,94 @@
+import * as Tag from "./tape-tags.js";
+
+/** Builds values from what the kernel wrote. With all the scanning done, that takes a third of `JSON.parse`'s time. */
+export class Tape {
+  readonly #memory: Buffer;
+  readonly #words: Int32Array;
+  /** Keys and short values recur on every line, and are made once. */
+  readonly #names = new Array<string>(Tag.NAME_SLOTS).fill("");
+  #shortStrings = "";
+  #next = 0;
+
+  constructor(memory: Buffer, address: number) {
+    this.#memory = memory;
+    this.#words = new Int32Array(memory.buffer, address);
+  }
+
+  /** Starts on a batch, whose short strings all are cut from one. */
+  rewind(shortStrings: string): void {
+    this.#shortStrings = shortStrings;
+    this.#next = 0;
+  }
+
+  word(): number {
+    return this.#words[this.#next++] as number;
+  }
+
+  value(): unknown {
+    const words = this.#words;
+    const at = this.#next;
+    const first = words[at + 1] as number;
+    switch (words[at]) {
+      case Tag.NAME:
+        this.#next = at + 2;
+        return this.#names[first];
+      case Tag.SHORT:
+        this.#next = at + 3;
+        return this.#shortStrings.slice(first, words[at + 2]);
+      case Tag.INTEGER:
+        this.#next = at + 2;
+        return first;
+      case Tag.OBJECT:
+        return this.#object();
+      default:
+        return this.#rareValue();
+    }
+  }
+
+  #rareValue(): unknown {
+    const tag = this.word();
+    switch (tag) {
+      case Tag.ARRAY:
+        return this.#array();
+      case Tag.NEW_NAME:
+        return this.#newName();
+      case Tag.LATIN1:
+        return this.#memory.toString("latin1", this.word(), this.word());
+      case Tag.UTF16:
+        return this.#memory.toString("utf16le", this.word(), this.word());
+      case Tag.NUMBER:
+        return Number(this.#memory.toString("latin1", this.word(), this.word()));
+      default:
+        return tag === Tag.NULL ? null : tag === Tag.TRUE;
+    }
+  }
+
+  #object(): object {
+    const object: Record<string, unknown> = {};
+    for (this.#next++; this.#words[this.#next] !== Tag.END; ) {
+      const key = this.value() as string;
+      const value = this.value();
+      // Assigning to it would replace the prototype.
+      if (key === "__proto__")
+        Object.defineProperty(object, key, { value, configurable: true, enumerable: true, writable: true });
+      else object[key] = value;
+    }
+    this.#next++;
+    return object;
+  }
+
+  #array(): unknown[] {
+    const array: unknown[] = [];
+    while (this.#words[this.#next] !== Tag.END) array.push(this.value());
+    this.#next++;
+    return array;
+  }
+
+  #newName(): string {
+    const slot = this.word();
+    // A string that has been a key is unique in V8, and so the fastest to compare and to store under.
+    const [name = ""] = Object.keys({ [this.value() as string]: 0 });
+    this.#names[slot] = name;
+    return name;
+  }
+}
