@@ -72,6 +72,6 @@ export async function readAll(
     await worker.done;
     worker.collect();
   }
-  if (workers.length > 0) (await import("./compiler-flags.js")).compileCheaply(false);
+  if (workers.length > 0) (await import("./v8-flags.js")).tuneForScan(false);
   for (const session of unread.values()) accept(session, readFacts(session, options));
 }
