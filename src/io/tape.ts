@@ -86,8 +86,7 @@ export class Tape {
 
   #newName(): string {
     const slot = this.word();
-    // A string that has been a key is unique in V8, and so the fastest to compare and to store under.
-    const [name = ""] = Object.keys({ [this.value() as string]: 0 });
+    const name = this.value() as string;
     this.#names[slot] = name;
     return name;
   }
