@@ -11,6 +11,8 @@ const ESCAPE_BEFORE = /(?:\\[nrt]|%[0-9A-F]{2}|\\u[0-9a-f]{4}|\[[\d;]*m)$/i;
 const HARMLESS = /^(?:[0-9a-f:.TZ-]+|[A-Za-z]{1,11}|(?![sr]k_|gh|github)[a-z_]{1,28})$/;
 /** Every rule as one expression: most text fails this one test and meets no other. */
 const ANY_RULE = new RegExp(SECRET_RULES.map((rule) => rule.pattern.source).join("|"), "i");
+// It is slow to compile, and V8 does that twice, first for its interpreter, unless the first text is long.
+ANY_RULE.test(" ".repeat(1000));
 const CERTAIN_RULES = SECRET_RULES.filter((rule) => rule.markers);
 
 const MIN_KEY_RUN = 20;
