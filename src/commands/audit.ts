@@ -90,8 +90,8 @@ export async function audit(env: Environment, options: AuditOptions): Promise<Au
   const patients = admitted.filter(({ session }) => wanted.has(session.ref));
   for (const patient of patients) addIncidents(patient, env);
 
-  const trips = evaluate(runbook, patients, runner);
-  const installTrips = evaluate(runbook, await installsFor(env, runbook, patients), runner);
+  const trips = evaluate([runbook], patients, runner);
+  const installTrips = evaluate([runbook], await installsFor(env, runbook, patients), runner);
   const scope = isoWeek(env.now);
   const measured = await toFindings([...trips, ...installTrips], env, { scope, cache });
   cache?.save();

@@ -1,7 +1,7 @@
 import type { Environment } from "../model/environment.js";
 import type { Finding } from "../model/finding.js";
 import type { Runbook } from "../model/runbook.js";
-import { evaluateAll, patternsOf } from "../runbooks/evaluate.js";
+import { evaluate, patternsOf } from "../runbooks/evaluate.js";
 import { Cache } from "../scan/cache.js";
 import type { Progress } from "../scan/pool.js";
 import { Scanner } from "../scan/scanner.js";
@@ -34,6 +34,6 @@ export async function examine(
   cache?: Cache,
 ): Promise<Finding[]> {
   for (const subject of subjects) if (subject.facts) addIncidents(subject, env);
-  const cases = evaluateAll(runbooks, subjects, "diagnose");
+  const cases = evaluate(runbooks, subjects, "diagnose");
   return rankFindings(await toFindings(withoutSymptoms(cases), env, { cache }));
 }

@@ -1,6 +1,12 @@
 import type { Facts } from "../folds/facts.js";
 import type { Severity } from "../model/finding.js";
-import { incident as createIncident, type Incident, type Value, WHOLE_SESSION } from "../model/incident.js";
+import {
+  incident as createIncident,
+  type Incident,
+  type IncidentKind,
+  type Value,
+  WHOLE_SESSION,
+} from "../model/incident.js";
 import type { CallPattern, Check, Condition, Runbook, Runner } from "../model/runbook.js";
 import { findMetric } from "./metrics.js";
 
@@ -84,37 +90,46 @@ export function patternsOf(runbooks: readonly Runbook[]): Record<string, CallPat
   return Object.fromEntries(matches.map(({ id, pattern }) => [id, pattern]));
 }
 
-export function evaluateAll<Of extends Subject>(
+/** For each kind of incident, the subjects that have one: most checks need look at no other. */
+function byIncidentKind<Of extends Subject>(subjects: readonly Of[]): Map<IncidentKind, Set<Of>> {
+  const having = new Map<IncidentKind, Set<Of>>();
+  for (const subject of subjects.filter(({ incidents }) => incidents.length > 0))
+    for (const { kind } of subject.incidents) having.set(kind, (having.get(kind) ?? new Set()).add(subject));
+  return having;
+}
+
+export function evaluate<Of extends Subject>(
   runbooks: readonly Runbook[],
   subjects: readonly Of[],
   runner: Runner,
 ): Trip<Of>[] {
-  const troubled = subjects.filter(({ incidents }) => incidents.length > 0);
-  return runbooks.flatMap((runbook) => evaluate(runbook, subjects, runner, troubled));
-}
-
-/** `troubled` are the subjects that have incidents: most checks need look at no other. */
-export function evaluate<Of extends Subject>(
-  runbook: Runbook,
-  subjects: readonly Of[],
-  runner: Runner,
-  troubled = subjects,
-): Trip<Of>[] {
+  const having = byIncidentKind(subjects);
   const trips: Trip<Of>[] = [];
-  const caught = new Set<Of>();
-  for (const check of checksFor(runbook, runner)) {
-    const [all, any, high] = [allOf(check.all), check.any.map(allOf), check.highWhen && allOf(check.highWhen)];
-    const tryOn = (subject: Of, incident?: Incident): void => {
-      if (!all(subject, incident) || (any.length > 0 && !any.some((option) => option(subject, incident)))) return;
-      trips.push({ runbook, check, subject, incident, severity: high?.(subject, incident) ? "high" : check.severity });
-      caught.add(subject);
-    };
-    for (const subject of check.each && !check.match ? troubled : subjects) {
-      if (check.fallback && caught.has(subject)) continue;
-      if (check.each) for (const one of incidentsFor(check, subject)) tryOn(subject, one);
-      else if (subject.facts) tryOn(subject);
+  for (const runbook of runbooks) {
+    const caught = new Set<Of>();
+    for (const check of checksFor(runbook, runner)) {
+      const candidates = check.each && !check.match ? [...(having.get(check.each) ?? [])] : subjects;
+      const open = check.fallback ? candidates.filter((subject) => !caught.has(subject)) : candidates;
+      for (const trip of open.length > 0 ? tripsOf(runbook, check, open) : []) {
+        trips.push(trip);
+        caught.add(trip.subject);
+      }
     }
   }
+  return trips;
+}
+
+function tripsOf<Of extends Subject>(runbook: Runbook, check: Check, subjects: readonly Of[]): Trip<Of>[] {
+  const [all, any, high] = [allOf(check.all), check.any.map(allOf), check.highWhen && allOf(check.highWhen)];
+  const trips: Trip<Of>[] = [];
+  const tryOn = (subject: Of, incident?: Incident): void => {
+    if (!all(subject, incident) || (any.length > 0 && !any.some((option) => option(subject, incident)))) return;
+    trips.push({ runbook, check, subject, incident, severity: high?.(subject, incident) ? "high" : check.severity });
+  };
+  subjects.forEach((subject) => {
+    if (check.each) for (const one of incidentsFor(check, subject)) tryOn(subject, one);
+    else if (subject.facts) tryOn(subject);
+  });
   return trips;
 }
 
