@@ -60,7 +60,8 @@ export async function admit(sessions: readonly Session[], scanner: Scanner, env:
 }
 
 /** The sessions changed since a time, with the children that the layout shows them to have. */
-function changedSince(sessions: readonly Session[], time: number): Session[] {
+function changedSince(sessions: readonly Session[], time: number): readonly Session[] {
+  if (time === -Infinity) return sessions;
   const recentIds = new Set(sessions.filter((session) => session.modifiedAt >= time).map((session) => session.id));
   return sessions.filter((session) => session.modifiedAt >= time || recentIds.has(session.parentId ?? ""));
 }
