@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { endianness } from "node:os";
 import { groupBy } from "../model/collections.js";
 import { packageFile } from "./package-files.js";
 import { Tape } from "./tape.js";
@@ -116,19 +117,19 @@ class Skimmer {
 }
 
 const skimmers = new WeakMap<Buffer, Skimmer>();
-/** A failure to get the kernel's memory takes V8 long, so it is not tried again. */
-let hasFailed = false;
+/** The tape is little-endian. A failure to get the kernel's memory takes V8 long, so it is not tried again. */
+let canSkim = endianness() === "LE";
 
 /** A buffer whose lines can be skimmed. Where WebAssembly cannot run, as under `--jitless`, they are parsed plainly. */
 export function skimmableBuffer(bytes: number): Buffer {
   try {
-    if (!hasFailed) {
+    if (canSkim) {
       const skimmer = new Skimmer(bytes);
       skimmers.set(skimmer.input, skimmer);
       return skimmer.input;
     }
   } catch {
-    hasFailed = true;
+    canSkim = false;
   }
   return Buffer.allocUnsafe(bytes);
 }
