@@ -64,6 +64,14 @@ describe("skimming, batches and packing change no event and no fact", () => {
     expect(expectSameBothWays(homeTelling(times(300, turn)))).toBeGreaterThan(10_000);
   });
 
+  test("where a name is first seen on a broken line", () => {
+    const home = tempDir();
+    const call = { type: "tool_use", id: "1", name: "NeverSeen", input: { never_seen: 1 } };
+    const line = JSON.stringify({ type: "assistant", message: { id: "m", content: [call] } });
+    put(logPath(home, "claude-code"), `${line.slice(0, -1)}\n${line}\n`);
+    expect(expectSameBothWays(home)).toBeGreaterThan(0);
+  });
+
   test("around broken lines, and lines longer than a chunk", () => {
     const home = tempDir();
     const story = [ask(), ...times(8, (n) => read(`f${n}`, "→\n".repeat(n * 90_000))), say()];
