@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { buildConstants } from "../scripts/build/common.mjs";
 import { binPath, envFor, filesUnder, json, put, ROOT, tempDir } from "./support/cli.js";
 import { ask, claudeRecords, homeTelling, logPath, read, say, sh, times } from "./support/sessions.js";
 
@@ -71,7 +72,7 @@ describe("the cache", () => {
     diagnose(home);
     expect(diagnoseWith(home).reading.cached).toBe(4);
     const program = fs.readFileSync(`${dist}/program.js`, "utf8");
-    fs.writeFileSync(`${dist}/program.js`, program.replace(/(BUILD_ID ?=[^;]*?")[0-9a-f]{64}/, "$1next-release"));
+    fs.writeFileSync(`${dist}/program.js`, program.replace(JSON.parse(buildConstants().SOURCE_DIGEST), "next-release"));
     fs.rmSync(`${dist}/program-${process.version}-${process.platform}-${process.arch}.cache`);
     expect(diagnoseWith(home).reading.cached).toBe(0);
   });

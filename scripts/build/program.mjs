@@ -1,4 +1,5 @@
-// The command line: one CommonJS bundle, dist/program.js, and a small launcher for each bin and for workers.
+// The command line: one bundle, dist/program.js, which is a function that the launcher calls, and a small
+// launcher for each bin and for workers.
 // An agent calls the doctor many times in a row, and Node's ESM loader alone would double the time of a short call.
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,6 +8,8 @@ import { buildConstants, FOR_NODE, readJson } from "./common.mjs";
 
 /** Needed at start-up, or published as ESM alone. The other dependencies are required when a command uses them. */
 const BUNDLED = ["commander", "unbash", "hyparquet-writer"];
+
+const IMPORT_META_URL = 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;';
 
 /** commander loads `child_process` for a feature that we do not use, and that alone takes longer than the rest of it. */
 const lazyChildProcess = {
@@ -48,9 +51,10 @@ export async function buildProgram() {
     entryPoints: ["src/program.ts"],
     external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
     supported: { "dynamic-import": false },
-    banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
+    banner: { js: `(function (module, require, __filename) { "use strict"; ${IMPORT_META_URL}` },
+    footer: { js: "})" },
     define: { ...common.define, "import.meta.url": "importMetaUrl" },
-    minifyWhitespace: true,
+    minify: !process.env.PROFILE, // A profile needs the names.
     lineLimit: 500,
     metafile: true,
     plugins: [lazyChildProcess],

@@ -18,11 +18,7 @@ function readCodeCache(path: string): Buffer | undefined {
 export function loadProgram(): { program: Program; script: Script; cachePath: string } {
   const filename = `${__dirname}/program.js`;
   const cachePath = `${__dirname}/program-${process.version}-${process.platform}-${process.arch}.cache`;
-  const source = readFileSync(filename, "latin1");
-  const script = new Script(`(function (module, require, __filename) {${source}\n})`, {
-    filename,
-    cachedData: readCodeCache(cachePath),
-  });
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData: readCodeCache(cachePath) });
   const bundle = { exports: {} };
   script.runInThisContext()(bundle, require, filename);
   return { program: bundle.exports as Program, script, cachePath };

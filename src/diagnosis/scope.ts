@@ -31,7 +31,10 @@ export interface Ward {
   unreadable: Unreadable[];
 }
 
-const keyOf = ({ path, id }: Session): string => `${path}\0${id}`;
+function withoutRepeats(sessions: readonly Session[]): readonly Session[] {
+  if (new Set(sessions.map(({ path }) => path)).size === sessions.length) return sessions;
+  return [...new Map(sessions.map((session) => [`${session.path}\0${session.id}`, session])).values()];
+}
 
 /** The parents and fork origins of `scanned` that are not among `all`. */
 function absentAncestors(scanned: readonly Scanned[], all: readonly Scanned[], env: Environment): Session[] {
@@ -48,8 +51,7 @@ function absentAncestors(scanned: readonly Scanned[], all: readonly Scanned[], e
 
 /** The given sessions as patients. Relatives that their claims rest on are read too, but are not patients. */
 export async function admit(sessions: readonly Session[], scanner: Scanner, env: Environment): Promise<Patient[]> {
-  const unique = [...new Map(sessions.map((session) => [keyOf(session), session])).values()];
-  const scanned = await scanWithInlineChildren(unique, scanner);
+  const scanned = await scanWithInlineChildren(withoutRepeats(sessions), scanner);
   const count = scanned.length;
   let generation = scanned.filter(({ facts }) => facts.claims.length > 0);
   while (generation.length > 0) {
