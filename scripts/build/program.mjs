@@ -1,6 +1,5 @@
-// The command line: one bundle, dist/program.js, which is a function that the launcher calls, and a small
-// launcher for each bin and for workers.
-// An agent calls the doctor many times in a row, and Node's ESM loader alone would double the time of a short call.
+// The command line: one bundle, dist/program.js, and a small launcher for each bin and for workers, which calls it as
+// a function. An agent calls the doctor many times in a row, and Node's ESM loader alone would double a short call.
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
