@@ -11,6 +11,10 @@ export const kernelSources = () =>
     .sort()
     .map((name) => `wasm/${name}`);
 
+export function digestOfFiles(files, salt = "") {
+  return files.reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256").update(salt)).digest("hex");
+}
+
 /** Names the code that computed a cached fact. */
 function sourceDigest() {
   const sources = readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
@@ -20,10 +24,7 @@ function sourceDigest() {
     ...kernelSources(),
     ...sources.sort().map((name) => `src/${name}`),
   ];
-  return files
-    .filter(existsSync)
-    .reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256"))
-    .digest("hex");
+  return digestOfFiles(files.filter(existsSync));
 }
 
 /** The values that the source declares and the build fills in. */

@@ -1,15 +1,12 @@
 // dist/skim.wasm. The compiler takes seconds to load, so its output is kept for as long as its input is the same.
-import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, readFileSync } from "node:fs";
-import { kernelSources } from "./common.mjs";
+import { copyFileSync, existsSync } from "node:fs";
+import { digestOfFiles, kernelSources } from "./common.mjs";
 
 const SOURCE = "wasm/skim.ts";
 const FLAGS = ["-O3", "--runtime", "stub", "--enable", "simd", "--use", "abort="];
 
 export async function buildSkimmer() {
-  const hash = [...kernelSources(), "src/io/tape-tags.ts"]
-    .reduce((sum, file) => sum.update(readFileSync(file)), createHash("sha256").update(FLAGS.join(" ")))
-    .digest("hex");
+  const hash = digestOfFiles([...kernelSources(), "src/io/tape-tags.ts"], FLAGS.join(" "));
   const kept = `node_modules/.cache/skim-${hash.slice(0, 16)}.wasm`;
   if (!existsSync(kept)) {
     const { default: compiler } = await import("assemblyscript/asc");

@@ -1,8 +1,8 @@
-import { byText, groupBy } from "../model/collections.js";
+import { groupBy } from "../model/collections.js";
 import type { Coverage, Topic } from "../model/coverage.js";
 import type { Tokens } from "../model/event.js";
 import { isoTime } from "../model/format.js";
-import { type Counts, sumOf } from "../model/tally.js";
+import { type Counts, sumOf, Tally } from "../model/tally.js";
 import { runtimeNamed } from "../runtimes/registry.js";
 import type { Patient } from "./patient.js";
 import { totalTokens } from "./totals.js";
@@ -80,13 +80,9 @@ export interface Totals {
 }
 
 function runtimeTotals(runtime: string, patients: readonly Patient[]): RuntimeTotals {
-  const missing: RuntimeTotals["not_recorded"] = {};
-  const count = (topic: Topic): void => {
-    missing[topic] = (missing[topic] ?? 0) + 1;
-  };
-  for (const { facts } of patients) facts.coverage.not_recorded.forEach(count);
-  const not_recorded = Object.fromEntries(Object.entries(missing).sort(byText(([topic]) => topic)));
-  return { runtime, title: runtimeNamed(runtime).title, sessions: patients.length, not_recorded };
+  const topics = new Tally();
+  for (const { facts } of patients) for (const topic of facts.coverage.not_recorded) topics.add(topic);
+  return { runtime, title: runtimeNamed(runtime).title, sessions: patients.length, not_recorded: topics.toObject() };
 }
 
 export function totalsOf(patients: readonly Patient[]): Totals {

@@ -30,7 +30,8 @@ class Responses {
     this.#readers.set(patient, rowAt);
     const row = rowAt(response - 1);
     if (!row) return undefined;
-    const key = row.id ? `${row.id} ${allTokens(row.usage)}` : `${patient.session.ref} #${response}`;
+    const { path, id } = patient.session;
+    const key = row.id ? `${row.id} ${allTokens(row.usage)}` : `${path}\0${id}\0${response}`;
     if (this.#charged.has(key)) return undefined;
     this.#charged.add(key);
     return row;

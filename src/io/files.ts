@@ -12,8 +12,8 @@ import {
 import { causeOf, FileError, isMissing } from "../model/errors.js";
 import type { Unreadable } from "../model/session.js";
 
-/** For files that are read whole: settings, metadata, runbooks, baselines. */
-const MAX_TEXT_BYTES = 64 * 2 ** 20;
+/** For files that are read whole: settings, metadata, runbooks, baselines, the cache. */
+export const MAX_TEXT_BYTES = 64 * 2 ** 20;
 const MAY_BE_MISSING = { throwIfNoEntry: false };
 /** Within one tick of the file system's clock, a second write could leave a file's stamp as it was. */
 const TICK_MS = { fine: 20, coarse: 2000 };

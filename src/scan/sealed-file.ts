@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import { closeSync, readSync } from "node:fs";
-import { openRegularFile } from "../io/files.js";
+import { MAX_TEXT_BYTES, openRegularFile } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
 import { BUILD_ID } from "../model/version.js";
 
 /** ASCII text in a file that starts with a checksum of that text and of the code that wrote it. */
 
 const SEAL_BYTES = 40;
-const MAX_BYTES = 2 ** 28;
 
 /** Shared by all reads: fresh memory for each file costs more than reading it. */
 let spare = Buffer.alloc(0);
@@ -27,7 +26,7 @@ export function writeSealed(path: string, text: string): void {
 export function readSealed(path: string): string | undefined {
   const { fd, size } = openRegularFile(path);
   try {
-    if (size > MAX_BYTES) return undefined;
+    if (size > MAX_TEXT_BYTES) return undefined;
     if (spare.length < size) spare = Buffer.allocUnsafe(2 * size);
     const file = spare.subarray(0, readSync(fd, spare, 0, size, 0));
     return file.toString("latin1", 0, SEAL_BYTES) === sealOf(file) ? file.toString("latin1", SEAL_BYTES) : undefined;

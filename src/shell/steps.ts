@@ -31,7 +31,6 @@ const WRAPPERS = new Set([
 ]);
 const RUNNERS =
   /^(?:(?:uv|poetry|pipenv|hatch|pdm|rye) run|(?:bundle|pnpm|npm|yarn) exec|(?:pnpm|yarn) dlx|python[\d.]* -m)$/;
-const RUNNER_WORDS: ReadonlySet<unknown> = new Set(["run", "exec", "dlx", "-m"]);
 const WRAPPER_SETTING = /^(?:-|\w+=|\d+[smh]?$)/;
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
@@ -42,7 +41,7 @@ function withoutWrappers(words: string[]): string[] {
     while (start < words.length && WRAPPER_SETTING.test(words[start] ?? "")) start++;
     const program = baseName(words[start] ?? "");
     if (WRAPPERS.has(program)) start += 1;
-    else if (RUNNER_WORDS.has(words[start + 1]) && RUNNERS.test(`${program} ${words[start + 1]}`)) start += 2;
+    else if (RUNNERS.test(`${program} ${words[start + 1]}`)) start += 2;
     else return words.slice(start);
   }
 }
