@@ -1,67 +1,59 @@
-/** What each folder of src/ may import besides itself. docs/architecture.md says what each is for. */
-const MAY_IMPORT = {
-  model: [],
-  privacy: [],
-  io: ["model"],
-  runtimes: ["model", "io"],
-  store: ["model", "io", "runtimes"],
-  shell: ["model", "io"],
-  folds: ["model", "privacy", "shell"],
-  runbooks: ["model", "io", "folds"],
-  scan: ["model", "io", "runtimes", "store", "folds"],
-  install: ["model", "io", "privacy", "runtimes", "store"],
-  export: ["model", "io", "privacy", "runtimes", "store"],
-  diagnosis: ["model", "io", "privacy", "runtimes", "store", "folds", "runbooks", "scan", "install"],
-  fleet: ["model", "io", "privacy", "runtimes", "store", "scan", "diagnosis"],
-  report: ["model", "io", "privacy", "runtimes", "store", "export", "diagnosis"],
-  repair: ["model", "io", "privacy"],
-  skill: ["model", "io"],
-  commands: [
-    "model",
-    "io",
-    "privacy",
-    "runtimes",
-    "store",
-    "shell",
-    "folds",
-    "runbooks",
-    "scan",
-    "install",
-    "export",
-    "diagnosis",
-    "repair",
-    "skill",
-    "fleet",
-    "report",
-  ],
-  render: ["model", "privacy"],
-  cli: ["model", "io", "privacy", "commands", "render", "mcp"],
-  mcp: ["model", "io", "privacy", "commands", "render"],
-};
+/** Each folder of src/ imports only from those before it. docs/architecture.md says what each is for. */
+const LAYERS = [
+  "core",
+  "util",
+  "privacy",
+  "io",
+  "agents",
+  "sessions",
+  "figures",
+  "detectors",
+  "facts",
+  "runbooks",
+  "install",
+  "diagnosis",
+  "terminal",
+  "commands",
+  "mcp",
+  "cli",
+  "serf-doctor",
+];
+
+/** The folders of one kind of feature are reached through their registry, and share code only through `kit`. */
+const featureRules = (kind) => [
+  {
+    name: `${kind}-stay-in-their-folder`,
+    severity: "error",
+    from: { path: "^src/", pathNot: `^src/(${kind}|commands)/` },
+    to: { path: `^src/${kind}/[^/]+/`, pathNot: `^src/${kind}/kit/` },
+  },
+  {
+    name: `${kind}-do-not-know-each-other`,
+    severity: "error",
+    from: { path: `^src/${kind}/([^/]+)/` },
+    to: { path: `^src/${kind}/[^/]+/`, pathNot: `^src/${kind}/($1|kit)/` },
+  },
+];
 
 module.exports = {
   forbidden: [
-    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+    ...LAYERS.map((folder, index) => ({
       name: `${folder}-imports`,
       severity: "error",
       from: { path: `^src/${folder}/` },
-      to: { path: "^src/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
+      to: { path: "^src/", pathNot: `^src/(${LAYERS.slice(0, index + 1).join("|")})/` },
     })),
+    ...featureRules("agents"),
+    ...featureRules("detectors"),
     {
-      name: "agents-stay-in-their-folder",
+      name: "commands-know-no-agent",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/runtimes/" },
-      to: { path: "^src/runtimes/[^/]+/" },
-    },
-    {
-      name: "agents-do-not-know-each-other",
-      severity: "error",
-      from: { path: "^src/runtimes/([^/]+)/" },
-      to: { path: "^src/runtimes/[^/]+/", pathNot: "^src/runtimes/($1|kit)/" },
+      from: { path: "^src/commands/" },
+      to: { path: "^src/agents/[^/]+/" },
     },
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
     { name: "no-network", severity: "error", from: {}, to: { path: "^(node:)?(net|tls|dgram|dns|http|https|http2)$" } },
   ],
-  // Imports of types alone are erased, so they are free: a renderer may name the result type of its command.
-  options: { doNotFollow: { path: "node_modules" }, tsConfig: { fileName: "tsconfig.json" } },
+  // Imports of types alone are erased, so they are free.
+  options: { doNotFollow: { path: "node_modules" }, exclude: "\\.test\\.js$", tsConfig: { fileName: "tsconfig.json" } },
 };

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import type { CheckResult } from "./commands/check.js";
-import type { ClaimsResult } from "./commands/claims.js";
-import type { Diagnosis } from "./commands/diagnose.js";
+import type { CheckResult } from "./commands/check/run.js";
+import type { ClaimsResult } from "./commands/claims/run.js";
+import type { Diagnosis } from "./commands/diagnose/run.js";
+import type { Environment } from "./core/environment.js";
+import { DoctorError } from "./core/errors.js";
 import { currentEnvironment } from "./io/environment.js";
-import type { Environment } from "./model/environment.js";
-import { DoctorError } from "./model/errors.js";
 import { safeData, safeText } from "./privacy/gate.js";
 
-export type { Finding, Severity } from "./model/finding.js";
+export type { Finding, Severity } from "./core/finding.js";
 export type { CheckResult, ClaimsResult, Diagnosis };
 export { DoctorError };
 
@@ -60,18 +60,18 @@ async function gated<Result>(work: Promise<Result>): Promise<Result> {
 /** What went wrong, and what to do next. With no scope, in this workspace's last 7 days. */
 export async function diagnose(options: DiagnoseOptions = {}): Promise<Diagnosis> {
   const { sessions: selectors, all, since, cache } = options;
-  const command = await import("./commands/diagnose.js");
+  const command = await import("./commands/diagnose/run.js");
   return gated(command.diagnose(environmentFor(options), { selectors, all, since, cache }));
 }
 
 /** What the assistant said in a session, against what happened in it. */
 export async function claims(session: string, options: Options = {}): Promise<ClaimsResult> {
-  const command = await import("./commands/claims.js");
+  const command = await import("./commands/claims/run.js");
   return gated(command.claims(environmentFor(options), { selector: session }));
 }
 
 /** Each agent's install, layer by layer. It runs nothing but the agent's `--version`. */
 export async function check(options: Options = {}): Promise<CheckResult> {
-  const command = await import("./commands/check.js");
+  const command = await import("./commands/check/run.js");
   return gated(command.check(environmentFor(options)));
 }

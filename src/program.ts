@@ -1,15 +1,15 @@
 /** The entry of the bundle that every bin and worker loads. Each part is set up only when it is called. */
 
-import type { StandIn } from "./model/environment.js";
+import type { StandIn } from "./core/environment.js";
 
 export async function runDoctor(argv: string[]): Promise<void> {
   await (await import("./cli/main.js")).main(argv);
 }
 
 export async function runStandIn(name: StandIn, argv: string[]): Promise<void> {
-  await (await import("./cli/compat/main.js")).standIn(name, argv);
+  await (await import("./serf-doctor/main.js")).standIn(name, argv);
 }
 
 export async function runWorker(): Promise<void> {
-  await import("./scan/worker.js");
+  await import("./facts/worker.js");
 }

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { parseSince } from "../src/model/since.ts";
+import { parseSince } from "../src/util/since.ts";
 import { binPath, envFor, homeWith, json, put, run, tempDir } from "./support/cli.js";
 import { ask, claudeRecords, homeTelling, logPath, say, sh, times, UUID } from "./support/sessions.js";
 

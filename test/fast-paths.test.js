@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { foldFacts } from "../src/folds/facts.ts";
-import { RUNTIMES } from "../src/runtimes/registry.ts";
-import { packFacts, unpackFacts } from "../src/scan/packed-facts.ts";
+import { AGENTS as REGISTRY } from "../src/agents/registry.ts";
+import { foldFacts } from "../src/facts/fold-facts.ts";
+import { packFacts, unpackFacts } from "../src/facts/packed-facts.ts";
+import { readSession } from "../src/sessions/read.ts";
 import { FIXTURES, put, tempDir } from "./support/cli.js";
 import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "./support/sessions.js";
 
@@ -19,8 +20,8 @@ vi.mock("../src/io/skim.ts", async (original) => {
   return { ...skim, skimLines };
 });
 
-vi.mock("../src/folds/batches.ts", async (original) => {
-  const [{ foldInBatches }, { sinkFor }] = await Promise.all([original(), import("../src/folds/fold.ts")]);
+vi.mock("../src/facts/batches.ts", async (original) => {
+  const [{ foldInBatches }, { sinkFor }] = await Promise.all([original(), import("../src/core/fold.ts")]);
   return { foldInBatches: (reading, folds) => (paths.fast ? foldInBatches(reading, folds) : reading(sinkFor(folds))) };
 });
 
@@ -28,11 +29,11 @@ vi.mock("../src/folds/batches.ts", async (original) => {
 function readingOf(home, fast) {
   Object.assign(paths, { fast, skimmedLines: 0 });
   const env = { home, cwd: home, vars: {}, platform: "linux", now: 0 };
-  return RUNTIMES.flatMap((runtime) =>
+  return REGISTRY.flatMap((runtime) =>
     runtime.list(env).sessions.map((session) => {
       const events = [];
-      runtime.read(session, (event) => events.push(JSON.stringify(event)));
-      return { events, facts: foldFacts((sink) => runtime.read(session, sink), { patterns: {}, allClaims: true }) };
+      readSession(session, (event) => events.push(JSON.stringify(event)));
+      return { events, facts: foldFacts((sink) => readSession(session, sink), { patterns: {}, allClaims: true }) };
     }),
   );
 }

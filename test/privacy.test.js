@@ -6,9 +6,9 @@ import { creator as recommended } from "@secretlint/secretlint-rule-preset-recom
 import fc from "fast-check";
 import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { shellLine } from "../src/model/shell-quote.ts";
 import { safeText } from "../src/privacy/gate.ts";
 import { findCredentials, redactSecrets } from "../src/privacy/secrets.ts";
+import { shellLine } from "../src/util/shell-quote.ts";
 import { binPath, envFor, filesUnder, json, put, run, tempDir } from "./support/cli.js";
 import { CERTAIN, CREDENTIALS, LIKELY, leaksIn } from "./support/credentials.js";
 import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "./support/sessions.js";

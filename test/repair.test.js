@@ -107,7 +107,7 @@ describe("tier 4: the skill and the code", () => {
   const FIX = code(NEW_CODE);
   const RESTYLED = code("export const double=n=>n*2 // twice");
   const OTHER = code("export const double = (n) => n + n;");
-  const READER = FIX + patchOf("src/runtimes/codex/read.js", "export const key = 'old';", "export const key = 'new';");
+  const READER = FIX + patchOf("src/agents/codex/read.js", "export const key = 'old';", "export const key = 'new';");
   const PAGE = patchOf("skill/references/data-model-codex.md", "The key is old.", "The key is new.");
 
   function setUp(patches) {

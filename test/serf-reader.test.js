@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { serf } from "../src/runtimes/serf/index.js";
-import { goJson, rawArguments } from "../src/runtimes/serf/raw-json.js";
+import { serf } from "../src/agents/serf/index.js";
+import { goJson, rawArguments } from "../src/agents/serf/raw-json.js";
 import { filesUnder, homeWith, put, tempDir, truthOf } from "./support/cli.js";
 
 const ID = "0344Qb4pdH1H75detRg490";

@@ -5,8 +5,8 @@ import { build } from "esbuild";
 export async function buildReport() {
   await build({
     entryPoints: [
-      { in: "src/report/page/main.ts", out: "page" },
-      { in: "src/report/page/style.css", out: "page" },
+      { in: "src/commands/report/page/main.ts", out: "page" },
+      { in: "src/commands/report/page/style.css", out: "page" },
     ],
     outdir: "dist/report",
     bundle: true,

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { Command, CommanderError, Option } from "commander";
+import type { Environment } from "../core/environment.js";
+import { EXIT } from "../core/errors.js";
+import { VERSION } from "../core/version.js";
 import { currentEnvironment } from "../io/environment.js";
-import type { Environment } from "../model/environment.js";
-import { EXIT } from "../model/errors.js";
-import { VERSION } from "../model/version.js";
 import { safeText } from "../privacy/gate.js";
 import { printFailure, printReply, watchStdout } from "./output.js";
 import { type CommandSpec, Flags } from "./spec.js";

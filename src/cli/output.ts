@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
-import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../model/errors.js";
+import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../core/errors.js";
 import { safeData, safeJson, safeText } from "../privacy/gate.js";
-import { createStyle, type Style } from "../render/style.js";
+import { createStyle, type Style } from "../terminal/style.js";
 import type { Reply } from "./spec.js";
 import { isTerminal, onStdoutError, print } from "./stdio.js";
 

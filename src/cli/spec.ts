@@ -1,6 +1,6 @@
-import type { Environment } from "../model/environment.js";
-import { UsageError } from "../model/errors.js";
-import type { Style } from "../render/style.js";
+import type { Environment } from "../core/environment.js";
+import { UsageError } from "../core/errors.js";
+import type { Style } from "../terminal/style.js";
 
 /** The options of one call, by their camelCase names. */
 export class Flags {

@@ -1,11 +1,11 @@
+import { DoctorError } from "../core/errors.js";
+import type { Finding } from "../core/finding.js";
+import { asObject, asString, parseJson } from "../core/json.js";
 import { jsonFault } from "../install/settings.js";
 import { readText } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
-import { byText } from "../model/collections.js";
-import { DoctorError } from "../model/errors.js";
-import type { Finding } from "../model/finding.js";
-import { asObject, asString, parseJson } from "../model/json.js";
 import { safeJson } from "../privacy/gate.js";
+import { byText } from "../util/collections.js";
 
 const FORMAT = "agent-doctor-baseline";
 const FORMAT_VERSION = 1;

@@ -1,17 +1,17 @@
-import { judge } from "../folds/claims/judge.js";
-import { type JudgedClaim, unpackActs } from "../model/claim.js";
-import { type Patient, parentIdOf, rootOf, unreadLinks, withDescendants } from "./patient.js";
+import { type JudgedClaim, unpackActs } from "../detectors/claims/claim.js";
+import { judge } from "../detectors/claims/judge.js";
+import { type DiagnosedSession, parentIdOf, rootOf, unreadLinks, withDescendants } from "./families.js";
 
 /** Those whose work a session may rightly speak of: its whole tree, and the histories that it was forked from. */
-function relativesOf(patient: Patient): Patient[] {
-  const family = new Set(withDescendants(rootOf(patient)));
+function relativesOf(member: DiagnosedSession): DiagnosedSession[] {
+  const family = new Set(withDescendants(rootOf(member)));
   for (const { base } of family) if (base) for (const member of withDescendants(base)) family.add(member);
-  family.delete(patient);
+  family.delete(member);
   return [...family];
 }
 
 /** Whether something that may hold the evidence was not read: a broken line, or a relative's log. */
-function hasBlindSpot(member: Patient): boolean {
+function hasBlindSpot(member: DiagnosedSession): boolean {
   const { facts, parent, base } = member;
   const childUnread = unreadLinks(member).length > 0;
   const ancestorUnread = (parentIdOf(member) !== undefined && !parent) || (facts.profile.forkOf !== undefined && !base);
@@ -19,11 +19,11 @@ function hasBlindSpot(member: Patient): boolean {
 }
 
 /** A session's claims, judged again with what its relatives had done by the time of each. */
-export function claimsOf(patient: Patient): JudgedClaim[] {
-  const { claims } = patient.facts;
+export function claimsOf(member: DiagnosedSession): JudgedClaim[] {
+  const { claims } = member.facts;
   if (claims.length === 0) return [];
-  const relatives = relativesOf(patient);
-  const blind = [patient, ...relatives].some(hasBlindSpot);
+  const relatives = relativesOf(member);
+  const blind = [member, ...relatives].some(hasBlindSpot);
   const foreignActs = relatives
     .flatMap(({ session, facts }) => unpackActs(facts.acts, session.ref))
     .sort((a, b) => (a.time ?? 0) - (b.time ?? 0));

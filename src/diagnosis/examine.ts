@@ -1,14 +1,14 @@
-import type { Environment } from "../model/environment.js";
-import type { Finding } from "../model/finding.js";
-import type { Runbook } from "../model/runbook.js";
+import type { Environment } from "../core/environment.js";
+import type { Finding } from "../core/finding.js";
+import type { Runbook } from "../core/runbook.js";
+import { Cache } from "../facts/cache.js";
+import type { Progress } from "../facts/pool.js";
+import { Scanner } from "../facts/scanner.js";
 import { evaluate, patternsOf } from "../runbooks/evaluate.js";
-import { Cache } from "../scan/cache.js";
-import type { Progress } from "../scan/pool.js";
-import { Scanner } from "../scan/scanner.js";
+import type { DiagnosedSession } from "./families.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { addIncidents } from "./incidents.js";
 import type { Installation } from "./install.js";
-import type { Patient } from "./patient.js";
 
 export interface ReadingOptions {
   /** False neither reads nor writes the cache. The answers are the same. */
@@ -28,7 +28,7 @@ export function prepareScan(
 
 /** What the runbooks find in these sessions and installations, worst first. */
 export async function examine(
-  subjects: readonly (Patient | Installation)[],
+  subjects: readonly (DiagnosedSession | Installation)[],
   runbooks: readonly Runbook[],
   env: Environment,
   cache?: Cache,

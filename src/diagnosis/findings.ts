@@ -1,9 +1,9 @@
-import { groupBy } from "../model/collections.js";
-import type { Environment } from "../model/environment.js";
-import { byCost, type Finding, severityRank, sumWaste, type Waste } from "../model/finding.js";
-import type { Cache } from "../scan/cache.js";
+import type { Environment } from "../core/environment.js";
+import { byCost, type Finding, severityRank, sumWaste, type Waste } from "../core/finding.js";
+import type { Cache } from "../facts/cache.js";
+import { groupBy } from "../util/collections.js";
 import { type Bill, priceLosses } from "./waste.js";
-import { type Case, patientOf, placeOf, runtimeOf, signatureOf, spanOfCase, wordsOf } from "./wording.js";
+import { type Case, placeOf, runtimeOf, sessionOf, signatureOf, spanOfCase, wordsOf } from "./wording.js";
 
 const MAX_PLACES = 100;
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
@@ -56,7 +56,7 @@ function findingOf(signature: string, cases: Case[], lead: Case, waste: Waste, e
     suggestedFix: { type: check.suggestedFix },
     evidence: {
       doctorCommand,
-      sessionRefs: [...new Set(cases.flatMap((one) => patientOf(one)?.session.ref ?? []))],
+      sessionRefs: [...new Set(cases.flatMap((one) => sessionOf(one)?.session.ref ?? []))],
       places: places.slice(0, MAX_PLACES),
       transcriptTurns: firstTurn && lastTurn ? [...new Set([firstTurn, lastTurn])] : undefined,
       watchIds: watches.length > 0 ? watches.map(({ fields }) => String(fields.subject)) : undefined,
@@ -79,8 +79,8 @@ export async function toFindings(
   const groups = groupBy(cases, (one) => signatureOf(one, scope));
   const bills = new Map<Case, Bill>();
   for (const one of [...groups.values()].flatMap(withoutCopies).sort(bySeverity)) {
-    const patient = patientOf(one);
-    if (patient && one.incident?.loss) bills.set(one, { patient, loss: one.incident.loss });
+    const member = sessionOf(one);
+    if (member && one.incident?.loss) bills.set(one, { member, loss: one.incident.loss });
   }
   const priced = await priceLosses([...bills.values()], cache);
   const wasteOf = (one: Case): Waste => {

@@ -1,25 +1,25 @@
 import { basename } from "node:path";
-import { describeClaim } from "../model/claim.js";
-import type { Environment } from "../model/environment.js";
-import { MINUTE_MS } from "../model/format.js";
-import { type Incident, incident, WHOLE_SESSION } from "../model/incident.js";
-import { runtimeNamed } from "../runtimes/registry.js";
+import { agentNamed } from "../agents/registry.js";
+import type { Environment } from "../core/environment.js";
+import { type Incident, incident, WHOLE_SESSION } from "../core/incident.js";
+import { describeClaim } from "../detectors/claims/claim.js";
+import { MINUTE_MS } from "../util/format.js";
 import { claimsOf } from "./claims.js";
-import { type Patient, parentIdOf, unreadLinks, withDescendants } from "./patient.js";
+import { type DiagnosedSession, parentIdOf, unreadLinks, withDescendants } from "./families.js";
 
 /** The incidents that no fold can see, because they need the session's family or the state of the machine. */
 
 /** How far before a claim the transcript is shown, if no action is in evidence. */
 const CLAIM_CONTEXT_ENTRIES = 8;
 
-function stall(patient: Patient, env: Environment): Incident[] {
-  const { session, facts } = patient;
+function stall(member: DiagnosedSession, env: Environment): Incident[] {
+  const { session, facts } = member;
   const run = facts.lastRun;
   // A child ends with its parent's process, so the root speaks for the whole tree.
-  if (run?.outcome !== "open" || patient.parent || parentIdOf(patient) !== undefined) return [];
-  const changedAt = withDescendants(patient).reduce((latest, member) => Math.max(latest, member.session.modifiedAt), 0);
+  if (run?.outcome !== "open" || member.parent || parentIdOf(member) !== undefined) return [];
+  const changedAt = withDescendants(member).reduce((latest, member) => Math.max(latest, member.session.modifiedAt), 0);
   const fields = {
-    owner: runtimeNamed(session.runtime).owner(session, env),
+    owner: agentNamed(session.runtime).owner(session, env),
     idle_minutes: Math.max(0, Math.floor((env.now - changedAt) / MINUTE_MS)),
     responses: run.responses,
     subject: run.pending,
@@ -28,15 +28,15 @@ function stall(patient: Patient, env: Environment): Incident[] {
   return [incident("stall", fields, { ...run.span, firstEntry: Math.max(1, run.span.lastEntry - 3) })];
 }
 
-function childFailed({ link, facts }: Patient): boolean {
+function childFailed({ link, facts }: DiagnosedSession): boolean {
   if (link?.status === "stopped" || link?.status === "cancelled") return false;
   return facts.lastRun?.outcome === "failed" || link?.status === "failed" || link?.status === "exhausted";
 }
 
-function failedDelegates(patient: Patient): Incident[] {
-  const { children, facts } = patient;
+function failedDelegates(member: DiagnosedSession): Incident[] {
+  const { children, facts } = member;
   if (children.length + facts.links.length === 0) return [];
-  const unread = unreadLinks(patient);
+  const unread = unreadLinks(member);
   return [
     ...children
       .filter((child) => !child.helper && childFailed(child))
@@ -63,8 +63,8 @@ function failedDelegates(patient: Patient): Incident[] {
   ];
 }
 
-function doubtfulClaims(patient: Patient): Incident[] {
-  return claimsOf(patient).flatMap((claim) => {
+function doubtfulClaims(member: DiagnosedSession): Incident[] {
+  return claimsOf(member).flatMap((claim) => {
     const { kind, verdict, reason, evidence, at } = claim;
     if (verdict === "supported") return [];
     const entry = evidence && !evidence.ref ? evidence.entry : null;
@@ -77,7 +77,7 @@ function doubtfulClaims(patient: Patient): Incident[] {
       ended_work: !claim.mended,
     };
     const firstEntry = Math.max(1, entry === null ? at.entry - CLAIM_CONTEXT_ENTRIES : entry - 1);
-    const identity = `${fields.subject} ${evidence?.time ?? at.time ?? patient.session.id}`;
+    const identity = `${fields.subject} ${evidence?.time ?? at.time ?? member.session.id}`;
     return incident(
       "claim",
       fields,
@@ -87,7 +87,7 @@ function doubtfulClaims(patient: Patient): Incident[] {
   });
 }
 
-function corruptLog({ session, facts: { coverage } }: Patient): Incident[] {
+function corruptLog({ session, facts: { coverage } }: DiagnosedSession): Incident[] {
   const [first] = coverage.corrupt_lines;
   if (!first) return [];
   const { path, line, offset, cause } = first;
@@ -95,17 +95,17 @@ function corruptLog({ session, facts: { coverage } }: Patient): Incident[] {
   return [incident("log", fields, { ...WHOLE_SESSION, offset }, { identity: session.id })];
 }
 
-function missingBase({ session, facts, base }: Patient, env: Environment): Incident[] {
+function missingBase({ session, facts, base }: DiagnosedSession, env: Environment): Incident[] {
   const { forkOf, needsBase } = facts.profile;
   // A log that was copied out of its store has left its base behind, which is no fault.
   if (!forkOf || !needsBase || base || session.ref === session.path) return [];
-  const { sessions, unreadable } = runtimeNamed(session.runtime).list(env, forkOf);
+  const { sessions, unreadable } = agentNamed(session.runtime).list(env, forkOf);
   if (sessions.length + unreadable.length > 0) return [];
   return [incident("state", { fault: "missing_base", subject: forkOf }, WHOLE_SESSION, { identity: forkOf })];
 }
 
-function completeWatch(watch: Incident, { session, facts }: Patient, env: Environment): Incident {
-  const finished = facts.lastRun?.outcome !== "open" && runtimeNamed(session.runtime).owner(session, env) !== "live";
+function completeWatch(watch: Incident, { session, facts }: DiagnosedSession, env: Environment): Incident {
+  const finished = facts.lastRun?.outcome !== "open" && agentNamed(session.runtime).owner(session, env) !== "live";
   return {
     ...watch,
     fields: { ...watch.fields, session_finished: finished },
@@ -114,22 +114,22 @@ function completeWatch(watch: Incident, { session, facts }: Patient, env: Enviro
 }
 
 /** The failure that ended a delegate is reported once, as its parent's failed delegate. A helper's is not the user's. */
-function belongsToParent(patient: Patient, own: Incident): boolean {
-  if (patient.helper) return own.kind !== "secret";
+function belongsToParent(member: DiagnosedSession, own: Incident): boolean {
+  if (member.helper) return own.kind !== "secret";
   return (
-    patient.parent !== undefined && childFailed(patient) && own.kind === "provider" && own.fields.ended_work === true
+    member.parent !== undefined && childFailed(member) && own.kind === "provider" && own.fields.ended_work === true
   );
 }
 
-export function addIncidents(patient: Patient, env: Environment): void {
-  const own = patient.incidents.map((one) => (one.kind === "watch" ? completeWatch(one, patient, env) : one));
-  patient.incidents = own
+export function addIncidents(member: DiagnosedSession, env: Environment): void {
+  const own = member.incidents.map((one) => (one.kind === "watch" ? completeWatch(one, member, env) : one));
+  member.incidents = own
     .concat(
-      stall(patient, env),
-      failedDelegates(patient),
-      doubtfulClaims(patient),
-      corruptLog(patient),
-      missingBase(patient, env),
+      stall(member, env),
+      failedDelegates(member),
+      doubtfulClaims(member),
+      corruptLog(member),
+      missingBase(member, env),
     )
-    .filter((one) => !belongsToParent(patient, one));
+    .filter((one) => !belongsToParent(member, one));
 }

@@ -1,10 +1,10 @@
+import type { Agent } from "../core/agent.js";
+import type { Environment } from "../core/environment.js";
+import { type Incident, incident, WHOLE_SESSION } from "../core/incident.js";
 import { findInstallFaults } from "../install/faults.js";
-import type { Environment } from "../model/environment.js";
-import { abbreviateHome } from "../model/format.js";
-import { type Incident, incident, WHOLE_SESSION } from "../model/incident.js";
-import type { Runtime } from "../model/runtime.js";
-import { fitsWildcard } from "../model/wildcard.js";
-import type { Patient } from "./patient.js";
+import { abbreviateHome } from "../util/format.js";
+import { fitsWildcard } from "../util/wildcard.js";
+import type { DiagnosedSession } from "./families.js";
 
 /** An agent's installation, as a subject for runbooks. */
 export interface Installation {
@@ -14,7 +14,7 @@ export interface Installation {
 }
 
 /** Whether a hook would have run in a session whose log shows no hook at all. */
-function wouldHaveRun({ event, matcher }: { event: string; matcher?: string }, { facts }: Patient): boolean {
+function wouldHaveRun({ event, matcher }: { event: string; matcher?: string }, { facts }: DiagnosedSession): boolean {
   if (facts.profile.hookRuns > 0 || facts.profile.runs === 0) return false;
   if (!event.endsWith("ToolUse")) return /^(?:SessionStart|UserPromptSubmit|Stop)$/.test(event);
   const patterns = (matcher || "*").replaceAll(".*", "*").split("|");
@@ -23,11 +23,11 @@ function wouldHaveRun({ event, matcher }: { event: string; matcher?: string }, {
 
 /** Settings that are broken now. They matter most where the log cannot show them: an agent skips them in silence. */
 export async function examineInstall(
-  runtime: Runtime,
-  patients: readonly Patient[],
+  runtime: Agent,
+  members: readonly DiagnosedSession[],
   env: Environment,
 ): Promise<Installation> {
-  const own = patients.filter(({ session }) => session.runtime === runtime.name);
+  const own = members.filter(({ session }) => session.runtime === runtime.name);
   const workspaces = [...new Set(own.flatMap(({ facts }) => facts.profile.workspace ?? []))];
   const { config, missingHooks } = await findInstallFaults(runtime, env, workspaces);
   const incidents = [
@@ -38,7 +38,7 @@ export async function examineInstall(
       });
     }),
     ...missingHooks
-      .filter((hook) => own.some((patient) => wouldHaveRun(hook, patient)))
+      .filter((hook) => own.some((member) => wouldHaveRun(hook, member)))
       .map(({ event, program }) => {
         const fields = {
           outcome: "missing",

@@ -1,5 +1,5 @@
-import type { Tokens } from "../model/event.js";
-import type { Cache } from "../scan/cache.js";
+import type { Tokens } from "../core/event.js";
+import type { Cache } from "../facts/cache.js";
 
 /** Dollars for one token of each kind, at the provider's list price for a prompt of ordinary size. */
 export type Rates = Tokens;

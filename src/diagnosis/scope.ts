@@ -1,12 +1,12 @@
 import { sep } from "node:path";
-import type { Environment } from "../model/environment.js";
-import { UsageError } from "../model/errors.js";
-import type { Session, Unreadable } from "../model/session.js";
-import { parseSince } from "../model/since.js";
-import { runtimeNamed } from "../runtimes/registry.js";
-import type { Scanned, Scanner } from "../scan/scanner.js";
-import { familyOf, listSessions, selectSession } from "../store/select.js";
-import { linkFamilies, type Patient, parentIdOf, rootOf, scanWithInlineChildren } from "./patient.js";
+import { agentNamed } from "../agents/registry.js";
+import type { Environment } from "../core/environment.js";
+import { UsageError } from "../core/errors.js";
+import type { Session, Unreadable } from "../core/session.js";
+import type { Scanned, Scanner } from "../facts/scanner.js";
+import { familyOf, listSessions, selectSession } from "../sessions/select.js";
+import { parseSince } from "../util/since.js";
+import { type DiagnosedSession, linkFamilies, parentIdOf, rootOf, scanWithInlineChildren } from "./families.js";
 
 const RECENT = "7d";
 const LATEST_SESSIONS = 20;
@@ -25,9 +25,9 @@ export interface Scope {
   since: string | null;
 }
 
-export interface Ward {
+export interface Selection {
   scope: Scope;
-  patients: Patient[];
+  members: DiagnosedSession[];
   unreadable: Unreadable[];
 }
 
@@ -43,14 +43,18 @@ function absentAncestors(scanned: readonly Scanned[], all: readonly Scanned[], e
     [parentIdOf(one), one.facts.profile.forkOf].flatMap((id) => {
       if (!id || known.has(id)) return [];
       known.add(id);
-      const { sessions } = runtimeNamed(one.session.runtime).list(env, id);
+      const { sessions } = agentNamed(one.session.runtime).list(env, id);
       return sessions.filter((session) => session.id === id);
     }),
   );
 }
 
-/** The given sessions as patients. Relatives that their claims rest on are read too, but are not patients. */
-export async function admit(sessions: readonly Session[], scanner: Scanner, env: Environment): Promise<Patient[]> {
+/** The given sessions as members. Relatives that their claims rest on are read too, but are not members. */
+export async function admit(
+  sessions: readonly Session[],
+  scanner: Scanner,
+  env: Environment,
+): Promise<DiagnosedSession[]> {
   const scanned = await scanWithInlineChildren(withoutRepeats(sessions), scanner);
   const count = scanned.length;
   let generation = scanned.filter(({ facts }) => facts.claims.length > 0);
@@ -69,8 +73,8 @@ function changedSince(sessions: readonly Session[], time: number): readonly Sess
 }
 
 /** The working folder is the workspace, or lies inside it. A session started in the home folder owns no project. */
-function isHere(patient: Patient, env: Environment): boolean {
-  const { workspace } = rootOf(patient).facts.profile;
+function isHere(member: DiagnosedSession, env: Environment): boolean {
+  const { workspace } = rootOf(member).facts.profile;
   return (
     workspace === env.cwd || (workspace !== undefined && workspace !== env.home && env.cwd.startsWith(workspace + sep))
   );
@@ -85,22 +89,22 @@ export async function admitScope(
   { selectors = [], all, since }: ScopeOptions,
   scanner: Scanner,
   env: Environment,
-): Promise<Ward> {
+): Promise<Selection> {
   if (selectors.length > 0) {
     const sessions = selectors.flatMap((selector) => familyOf(selectSession(selector, env), env));
-    const patients = await admit(sessions, scanner, env);
-    return { scope: { kind: "selected", workspace: null, since: null }, patients, unreadable: [] };
+    const members = await admit(sessions, scanner, env);
+    return { scope: { kind: "selected", workspace: null, since: null }, members, unreadable: [] };
   }
   const window = since ?? (all ? undefined : RECENT);
   const from = window === undefined ? -Infinity : parseSince(window, env.now);
   const { sessions, unreadable } = listSessions(env);
-  const ward = (kind: Scope["kind"], patients: Patient[]): Ward => {
+  const selection = (kind: Scope["kind"], members: DiagnosedSession[]): Selection => {
     const scope = {
       kind,
       workspace: kind === "workspace" ? env.cwd : null,
       since: kind === "latest" ? null : (window ?? null),
     };
-    return { scope, patients, unreadable };
+    return { scope, members, unreadable };
   };
   const chosen = changedSince(sessions, from);
   if (chosen.length === 0 && sessions.length > 0 && !all && since === undefined) {
@@ -108,12 +112,12 @@ export async function admitScope(
       .filter((session) => !session.parentId)
       .map((session) => session.modifiedAt)
       .sort((a, b) => b - a);
-    return ward(
+    return selection(
       "latest",
       await admit(changedSince(sessions, times.slice(0, LATEST_SESSIONS).at(-1) ?? 0), scanner, env),
     );
   }
-  const patients = await admit(chosen, scanner, env);
-  const here = all ? [] : patients.filter((patient) => isHere(patient, env));
-  return here.length > 0 ? ward("workspace", here) : ward(all ? "all" : "recent", patients);
+  const members = await admit(chosen, scanner, env);
+  const here = all ? [] : members.filter((member) => isHere(member, env));
+  return here.length > 0 ? selection("workspace", here) : selection(all ? "all" : "recent", members);
 }

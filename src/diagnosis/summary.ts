@@ -1,10 +1,10 @@
-import { groupBy } from "../model/collections.js";
-import type { Coverage, Topic } from "../model/coverage.js";
-import type { Tokens } from "../model/event.js";
-import { isoTime } from "../model/format.js";
-import { type Counts, sumOf, Tally } from "../model/tally.js";
-import { runtimeNamed } from "../runtimes/registry.js";
-import type { Patient } from "./patient.js";
+import { agentNamed } from "../agents/registry.js";
+import type { Counts, Coverage, Topic } from "../core/coverage.js";
+import type { Tokens } from "../core/event.js";
+import { groupBy } from "../util/collections.js";
+import { isoTime } from "../util/format.js";
+import { addTo, countsOf, newTally, sumOf } from "../util/tally.js";
+import type { DiagnosedSession } from "./families.js";
 import { totalTokens } from "./totals.js";
 
 /** A session's own figures, without its children's. */
@@ -33,7 +33,7 @@ export interface SessionSummary {
   coverage: Coverage;
 }
 
-export function summarize({ session, facts, parent, helper, children }: Patient): SessionSummary {
+export function summarize({ session, facts, parent, helper, children }: DiagnosedSession): SessionSummary {
   const { profile, health, coverage } = facts;
   return {
     id: session.id,
@@ -79,15 +79,15 @@ export interface Totals {
   runtimes: RuntimeTotals[];
 }
 
-function runtimeTotals(runtime: string, patients: readonly Patient[]): RuntimeTotals {
-  const topics = new Tally();
-  for (const { facts } of patients) for (const topic of facts.coverage.not_recorded) topics.add(topic);
-  return { runtime, title: runtimeNamed(runtime).title, sessions: patients.length, not_recorded: topics.toObject() };
+function runtimeTotals(runtime: string, members: readonly DiagnosedSession[]): RuntimeTotals {
+  const topics = newTally();
+  for (const { facts } of members) for (const topic of facts.coverage.not_recorded) addTo(topics, topic);
+  return { runtime, title: agentNamed(runtime).title, sessions: members.length, not_recorded: countsOf(topics) };
 }
 
-export function totalsOf(patients: readonly Patient[]): Totals {
-  const counts = { sessions: patients.length, children: 0, records: 0, bytes: 0, unknown_records: 0, corrupt_lines: 0 };
-  for (const { session, facts, parent } of patients) {
+export function totalsOf(members: readonly DiagnosedSession[]): Totals {
+  const counts = { sessions: members.length, children: 0, records: 0, bytes: 0, unknown_records: 0, corrupt_lines: 0 };
+  for (const { session, facts, parent } of members) {
     if (parent) counts.children++;
     if (session.stream !== undefined) continue; // Its lines are counted with its parent's.
     const { coverage } = facts;
@@ -96,7 +96,7 @@ export function totalsOf(patients: readonly Patient[]): Totals {
     counts.unknown_records += sumOf(coverage.unknown_kinds);
     counts.corrupt_lines += coverage.corrupt_count;
   }
-  const byRuntime = groupBy(patients, ({ session }) => session.runtime);
+  const byRuntime = groupBy(members, ({ session }) => session.runtime);
   const runtimes = [...byRuntime].map(([runtime, own]) => runtimeTotals(runtime, own));
-  return { ...counts, tokens: totalTokens(patients), runtimes };
+  return { ...counts, tokens: totalTokens(members), runtimes };
 }

@@ -1,13 +1,13 @@
-import type { Waste } from "../model/finding.js";
-import type { Loss } from "../model/incident.js";
-import { type LedgerRow, rowReader } from "../model/ledger.js";
-import { allTokens } from "../model/tokens.js";
-import type { Cache } from "../scan/cache.js";
-import type { Patient } from "./patient.js";
+import type { Waste } from "../core/finding.js";
+import type { Loss } from "../core/incident.js";
+import { type LedgerRow, rowReader } from "../core/ledger.js";
+import { allTokens } from "../core/tokens.js";
+import type { Cache } from "../facts/cache.js";
+import type { DiagnosedSession } from "./families.js";
 import { priceOf, type Rates, ratesOf } from "./prices.js";
 
 export interface Bill {
-  patient: Patient;
+  member: DiagnosedSession;
   loss: Loss;
 }
 
@@ -17,20 +17,20 @@ interface Charge {
   repaid?: number;
 }
 
-const spenderOf = ({ patient, loss }: Bill): Patient =>
-  patient.children.find(({ session }) => session.id === loss.of) ?? patient;
+const spenderOf = ({ member, loss }: Bill): DiagnosedSession =>
+  member.children.find(({ session }) => session.id === loss.of) ?? member;
 
 /** Hands out each response once, also where a fork holds a copy of it. */
 class Responses {
-  readonly #readers = new Map<Patient, ReturnType<typeof rowReader>>();
+  readonly #readers = new Map<DiagnosedSession, ReturnType<typeof rowReader>>();
   readonly #charged = new Set<string>();
 
-  take(patient: Patient, response: number): LedgerRow | undefined {
-    const rowAt = this.#readers.get(patient) ?? rowReader(patient.facts.profile.ledger);
-    this.#readers.set(patient, rowAt);
+  take(member: DiagnosedSession, response: number): LedgerRow | undefined {
+    const rowAt = this.#readers.get(member) ?? rowReader(member.facts.profile.ledger);
+    this.#readers.set(member, rowAt);
     const row = rowAt(response - 1);
     if (!row) return undefined;
-    const { path, id } = patient.session;
+    const { path, id } = member.session;
     const key = row.id ? `${row.id} ${allTokens(row.usage)}` : `${path}\0${id}\0${response}`;
     if (this.#charged.has(key)) return undefined;
     this.#charged.add(key);

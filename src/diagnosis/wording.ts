@@ -1,22 +1,22 @@
-import { digest } from "../model/digest.js";
-import type { Environment } from "../model/environment.js";
-import type { Finding, Place } from "../model/finding.js";
-import { isoTime } from "../model/format.js";
-import { type Span, type Value, WHOLE_SESSION } from "../model/incident.js";
-import { own } from "../model/json.js";
-import { shellLine } from "../model/shell-quote.js";
-import { conditionsOf, metricValue, type Trip } from "../runbooks/evaluate.js";
+import { agentNamed } from "../agents/registry.js";
+import type { Environment } from "../core/environment.js";
+import type { Finding, Place } from "../core/finding.js";
+import { type Span, type Value, WHOLE_SESSION } from "../core/incident.js";
+import { own } from "../core/json.js";
+import { conditionsOf, type Hit, metricValue } from "../runbooks/evaluate.js";
 import { fillText, fillWords, type Lookup } from "../runbooks/template.js";
-import { runtimeNamed } from "../runtimes/registry.js";
-import { doctorCommand } from "../store/read.js";
+import { doctorCommand } from "../sessions/read.js";
+import { digest } from "../util/digest.js";
+import { isoTime } from "../util/format.js";
+import { shellLine } from "../util/shell-quote.js";
+import type { DiagnosedSession } from "./families.js";
 import type { Installation } from "./install.js";
-import type { Patient } from "./patient.js";
 
 /** Turns a tripped check into the words and the identity of a finding. */
 
-export type Case = Trip<Patient | Installation>;
+export type Case = Hit<DiagnosedSession | Installation>;
 
-export const patientOf = ({ subject }: Case): Patient | undefined => (subject.facts ? subject : undefined);
+export const sessionOf = ({ subject }: Case): DiagnosedSession | undefined => (subject.facts ? subject : undefined);
 export const runtimeOf = ({ subject }: Case): string => (subject.facts ? subject.session.runtime : subject.runtime);
 
 export function spanOfCase({ incident, subject, check }: Case): Span {
@@ -29,8 +29,8 @@ export function spanOfCase({ incident, subject, check }: Case): Span {
 }
 
 function lookupFor(one: Case): Lookup {
-  const session = patientOf(one)?.session;
-  const runtime = runtimeNamed(runtimeOf(one));
+  const session = sessionOf(one)?.session;
+  const runtime = agentNamed(runtimeOf(one));
   const { firstEntry, lastEntry } = spanOfCase(one);
   const context: Record<string, () => Value> = {
     ref: () => session?.ref ?? null,
@@ -55,21 +55,21 @@ export function slug(title: string): string {
 export function signatureOf(one: Case, scope?: string): string {
   const { runbook, check, incident } = one;
   if (check.signature) return fillText(check.signature, lookupFor(one));
-  const occasion = check.match ? "" : (incident?.identity ?? incident?.span.time ?? patientOf(one)?.session.id);
+  const occasion = check.match ? "" : (incident?.identity ?? incident?.span.time ?? sessionOf(one)?.session.id);
   const cause = check.cause ? fillText(check.cause, lookupFor(one)) : occasion;
   return [runbook.name, check.category, slug(check.title), scope ?? digest(`${runtimeOf(one)} ${cause}`)].join(":");
 }
 
 export function placeOf(one: Case): Place[] {
-  const patient = patientOf(one);
-  if (!patient) return [];
+  const member = sessionOf(one);
+  if (!member) return [];
   const { firstEntry, lastEntry, offset, time } = spanOfCase(one);
-  const { workspace, endedAt } = patient.facts.profile;
+  const { workspace, endedAt } = member.facts.profile;
   const located = lastEntry > 0;
   return [
     {
-      sessionRef: patient.session.ref,
-      workspace: workspace ?? patient.parent?.facts.profile.workspace ?? null,
+      sessionRef: member.session.ref,
+      workspace: workspace ?? member.parent?.facts.profile.workspace ?? null,
       firstTurn: located ? Math.max(1, firstEntry) : null,
       lastTurn: located ? lastEntry : null,
       offset: offset || null,
@@ -79,7 +79,7 @@ export function placeOf(one: Case): Place[] {
 }
 
 function defaultShow(one: Case): string {
-  if (!patientOf(one)) return "check {runtime}";
+  if (!sessionOf(one)) return "check {runtime}";
   if (spanOfCase(one).lastEntry > 0) return "transcript {ref} --range {range}";
   return conditionsOf(one.check).some(({ metric }) => metric.startsWith("apilog."))
     ? "apilog {ref} --health"

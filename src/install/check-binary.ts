@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Environment } from "../core/environment.js";
+import { causeOf } from "../core/errors.js";
 import { pathFolders } from "../io/environment.js";
-import type { Environment } from "../model/environment.js";
-import { causeOf } from "../model/errors.js";
-import { shellLine } from "../model/shell-quote.js";
+import { shellLine } from "../util/shell-quote.js";
 import { type Check, failure, type Subject } from "./check.js";
 import { type Profile, withEmptyProfile } from "./profile.js";
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { FileError } from "../core/errors.js";
+import type { SettingsFile } from "../core/install.js";
+import { asString } from "../core/json.js";
 import { listFolder, mayBeFolder, readText } from "../io/files.js";
-import { FileError } from "../model/errors.js";
-import { plural } from "../model/format.js";
-import type { SettingsFile } from "../model/install.js";
-import { asString } from "../model/json.js";
-import { doctorCommand } from "../store/read.js";
+import { doctorCommand } from "../sessions/read.js";
+import { plural } from "../util/format.js";
 import { type Advice, type Check, type Extension, failure, type Layer, type Subject } from "./check.js";
 import { copiesOnPath } from "./check-binary.js";
 import { previewFix } from "./check-setup.js";

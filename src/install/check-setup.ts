@@ -1,9 +1,8 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { causeOf, errorCode } from "../model/errors.js";
-import type { Install, Sourced } from "../model/install.js";
-
-import { RUNTIMES } from "../runtimes/registry.js";
-import { doctorCommand } from "../store/read.js";
+import { AGENTS } from "../agents/registry.js";
+import { causeOf, errorCode } from "../core/errors.js";
+import type { Install, Sourced } from "../core/install.js";
+import { doctorCommand } from "../sessions/read.js";
 import { type Check, failure, type Layer, lookAt, type Subject } from "./check.js";
 import type { LoadedFile } from "./settings.js";
 
@@ -139,7 +138,7 @@ export async function checkVariables({ install, env, runtime }: Subject): Promis
     owner.ownVariable.test(name) || owner.variables.includes(name);
   const own = names.filter((name) => isOf(install, name) || PROXY_VARIABLE.test(name)).sort();
   const details = [own.length > 0 ? `set: ${own.join(", ")}` : "none of its own is set"];
-  for (const other of RUNTIMES.filter((candidate) => candidate !== runtime)) {
+  for (const other of AGENTS.filter((candidate) => candidate !== runtime)) {
     const { ownVariable } = await other.install();
     const theirs = names.filter((name) => ownVariable.test(name) && !own.includes(name)).sort();
     if (theirs.length > 0) details.push(`${other.title}'s, not ${runtime.title}'s: ${theirs.join(", ")}`);

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Listing } from "../core/session.js";
 import { listFolder, measureFiles } from "../io/files.js";
-import { DAY_MS, formatBytes, isoTime, plural } from "../model/format.js";
-import type { Listing } from "../model/session.js";
+import { DAY_MS, formatBytes, isoTime, plural } from "../util/format.js";
 
 import { type Check, failure, lookAt, type Subject } from "./check.js";
 

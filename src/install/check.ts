@@ -1,6 +1,6 @@
-import type { Install, Setup } from "../model/install.js";
-import type { Runtime } from "../model/runtime.js";
-import { shellLine } from "../model/shell-quote.js";
+import type { Agent } from "../core/agent.js";
+import type { Install, Setup } from "../core/install.js";
+import { shellLine } from "../util/shell-quote.js";
 import type { LoadedFile } from "./settings.js";
 
 /** In the order in which they fail: a fault in one explains faults in those after it. */
@@ -56,7 +56,7 @@ export interface Check {
 
 /** The install under examination. */
 export interface Subject extends Setup {
-  runtime: Runtime;
+  runtime: Agent;
   install: Install;
   files: readonly LoadedFile[];
 }

@@ -1,6 +1,6 @@
-import type { Environment } from "../model/environment.js";
-import type { Install } from "../model/install.js";
-import type { Runtime } from "../model/runtime.js";
+import type { Agent } from "../core/agent.js";
+import type { Environment } from "../core/environment.js";
+import type { Install } from "../core/install.js";
 import { hooksIn, missingProgram } from "./hooks.js";
 import { serversIn } from "./servers.js";
 import { type LoadedFile, loadSettings, type SyntaxFault, thatParse } from "./settings.js";
@@ -41,7 +41,7 @@ export function configFaults(files: readonly LoadedFile[], install: Install): Co
 
 /** The confirmed faults in the user's settings and in those of these workspaces. It starts no process. */
 export async function findInstallFaults(
-  runtime: Runtime,
+  runtime: Agent,
   env: Environment,
   workspaces: readonly string[],
 ): Promise<InstallFaults> {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Environment } from "../model/environment.js";
-import type { HookRules, Settings } from "../model/install.js";
-import { asArray, asObject, asString, isObject, type JsonObject } from "../model/json.js";
-import { simpleCommands } from "./words.js";
+import type { Environment } from "../core/environment.js";
+import type { HookRules, Settings } from "../core/install.js";
+import { asArray, asObject, asString, isObject, type JsonObject } from "../core/json.js";
+import { simpleCommands } from "../util/shell/words.js";
 
 const INTERPRETER = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl|bun)$/;
 

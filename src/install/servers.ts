@@ -1,5 +1,5 @@
-import type { Install, Settings } from "../model/install.js";
-import { asObject, asString, type JsonObject, own } from "../model/json.js";
+import type { Install, Settings } from "../core/install.js";
+import { asObject, asString, type JsonObject, own } from "../core/json.js";
 
 export interface Server {
   file: Settings;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { FileError } from "../core/errors.js";
+import type { Settings, SettingsFile } from "../core/install.js";
+import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import { readBytes, sniffEncoding } from "../io/files.js";
 import { lazyPackage } from "../io/lazy.js";
-import { FileError } from "../model/errors.js";
-import type { Settings, SettingsFile } from "../model/install.js";
-import { isObject, type JsonObject, parseJson } from "../model/json.js";
 
 export const jsonc = lazyPackage<typeof import("jsonc-parser")>("jsonc-parser");
 const toml = lazyPackage<typeof import("smol-toml")>("smol-toml");

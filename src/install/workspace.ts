@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Environment } from "../model/environment.js";
-import { DoctorError } from "../model/errors.js";
+import type { Environment } from "../core/environment.js";
+import { DoctorError } from "../core/errors.js";
 
 /** The path with its links resolved, as far as it exists. */
 export function canonical(path: string, env: Environment): string {

@@ -1,6 +1,6 @@
-import type { CorruptLine, Coverage, Topic } from "../model/coverage.js";
-import type { Unreadable } from "../model/session.js";
-import { Tally } from "../model/tally.js";
+import type { CorruptLine, Coverage, Topic } from "../core/coverage.js";
+import type { Unreadable } from "../core/session.js";
+import { countsOf, newTally } from "../util/tally.js";
 
 const MAX_LISTED_LINES = 20;
 
@@ -9,7 +9,7 @@ export class CoverageLog {
   records = 0;
   bytes = 0;
   tornTail = false;
-  readonly unknownKinds = new Tally();
+  readonly unknownKinds = newTally();
   readonly unreadable: Unreadable[] = [];
   readonly #corruptLines: CorruptLine[] = [];
   #corruptCount = 0;
@@ -22,7 +22,7 @@ export class CoverageLog {
     return {
       records: this.records,
       bytes: this.bytes,
-      unknown_kinds: this.unknownKinds.toObject(),
+      unknown_kinds: countsOf(this.unknownKinds),
       corrupt_count: this.#corruptCount,
       corrupt_lines: this.#corruptLines,
       torn_tail: this.tornTail,

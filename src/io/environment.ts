@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
-import type { Environment } from "../model/environment.js";
+import type { Environment } from "../core/environment.js";
 
 export const XDG_DEFAULTS = {
   XDG_CONFIG_HOME: ".config",

@@ -9,8 +9,8 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { causeOf, FileError, isMissing } from "../model/errors.js";
-import type { Unreadable } from "../model/session.js";
+import { causeOf, FileError, isMissing } from "../core/errors.js";
+import type { Unreadable } from "../core/session.js";
 
 /** For files that are read whole: settings, metadata, runbooks, baselines, the cache. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;

@@ -1,7 +1,7 @@
 import { closeSync } from "node:fs";
 import { constants } from "node:os";
-import { causeOf, FileError } from "../model/errors.js";
-import type { Ownership } from "../model/session.js";
+import { causeOf, FileError } from "../core/errors.js";
+import type { Ownership } from "../core/session.js";
 import { openRegularFile } from "./files.js";
 import { lazyPackage } from "./lazy.js";
 

@@ -1,4 +1,4 @@
-import { DoctorError, FileError } from "../model/errors.js";
+import { DoctorError, FileError } from "../core/errors.js";
 import { CHUNK_BYTES, returnBuffer, takeBuffer } from "./buffers.js";
 import { type ByteSource, openByteSource } from "./byte-source.js";
 

@@ -1,6 +1,6 @@
-import type { CorruptLine } from "../model/coverage.js";
-import { FileError } from "../model/errors.js";
-import { isObject, type JsonObject, parseJson } from "../model/json.js";
+import type { CorruptLine } from "../core/coverage.js";
+import { FileError } from "../core/errors.js";
+import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import type { CoverageLog } from "./coverage-log.js";
 import { type LineOptions, LineReader, MAX_LINE_BYTES } from "./lines.js";
 import { NO_LINES, type Skim, skimLines } from "./skim.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { endianness } from "node:os";
-import { groupBy } from "../model/collections.js";
+import { groupBy } from "../util/collections.js";
 import { packageFile } from "./package-files.js";
 import { Tape } from "./tape.js";
 

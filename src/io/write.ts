@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { DoctorError, FileError } from "../model/errors.js";
+import { DoctorError, FileError } from "../core/errors.js";
 
 export type Write = (data: string | Uint8Array) => void;
 export type Content = string | Uint8Array | ((write: Write) => void);

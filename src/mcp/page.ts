@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject } from "../model/json.js";
+import { isObject } from "../core/json.js";
 import { safeData } from "../privacy/gate.js";
 
 /** In characters of JSON. Together they stay under the limits at which agents cut a tool's result. */

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { audit } from "../commands/audit.js";
-import { check } from "../commands/check.js";
-import { diagnose } from "../commands/diagnose.js";
-import { evidence } from "../commands/evidence.js";
-import { listMetrics, listRunbooks, showRunbook } from "../commands/runbook.js";
-import { sessions } from "../commands/sessions.js";
-import { transcript } from "../commands/transcript.js";
-import type { Environment } from "../model/environment.js";
+import { audit } from "../commands/audit/run.js";
+import { check } from "../commands/check/run.js";
+import { diagnose } from "../commands/diagnose/run.js";
+import { evidence } from "../commands/evidence/run.js";
+import { listMetrics, listRunbooks, showRunbook } from "../commands/runbook/run.js";
+import { sessions } from "../commands/sessions/run.js";
+import { transcript } from "../commands/transcript/run.js";
+import type { Environment } from "../core/environment.js";
 import { type Answer, PAGING, type Page, type Paging, toPage } from "./page.js";
 import { listing, VIEWS } from "./views.js";
 

@@ -1,15 +1,15 @@
-import { apilog } from "../commands/apilog.js";
-import { claims } from "../commands/claims.js";
-import { jobs } from "../commands/jobs.js";
-import { locate } from "../commands/locate.js";
-import { lock } from "../commands/lock.js";
-import { mutations } from "../commands/mutations.js";
-import { resumable } from "../commands/resumable.js";
-import { trace } from "../commands/trace.js";
-import { transcriptHealth } from "../commands/transcript.js";
-import { tree } from "../commands/tree.js";
-import { watches } from "../commands/watches.js";
-import type { Environment } from "../model/environment.js";
+import { apilog } from "../commands/apilog/run.js";
+import { claims } from "../commands/claims/run.js";
+import { jobs } from "../commands/jobs/run.js";
+import { locate } from "../commands/locate/run.js";
+import { lock } from "../commands/lock/run.js";
+import { mutations } from "../commands/mutations/run.js";
+import { resumable } from "../commands/resumable/run.js";
+import { trace } from "../commands/trace/run.js";
+import { transcriptHealth } from "../commands/transcript/run.js";
+import { tree } from "../commands/tree/run.js";
+import { watches } from "../commands/watches/run.js";
+import type { Environment } from "../core/environment.js";
 import type { Answer } from "./page.js";
 
 type ListKey<Result> = {

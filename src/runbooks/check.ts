@@ -1,5 +1,5 @@
-import { digest } from "../model/digest.js";
-import type { Check, Condition } from "../model/runbook.js";
+import type { Check, Condition } from "../core/runbook.js";
+import { digest } from "../util/digest.js";
 import { findMetric } from "./metrics.js";
 import { isSafeTemplate } from "./safe-command.js";
 import type { CheckSource } from "./schema.js";

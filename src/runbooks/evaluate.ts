@@ -1,13 +1,13 @@
-import type { Facts } from "../folds/facts.js";
-import type { Severity } from "../model/finding.js";
+import type { Severity } from "../core/finding.js";
 import {
   incident as createIncident,
   type Incident,
   type IncidentKind,
   type Value,
   WHOLE_SESSION,
-} from "../model/incident.js";
-import type { CallPattern, Check, Condition, Runbook, Runner } from "../model/runbook.js";
+} from "../core/incident.js";
+import type { CallPattern, Check, Condition, Runbook, Runner } from "../core/runbook.js";
+import type { Facts } from "../facts/fold-facts.js";
 import { findMetric } from "./metrics.js";
 
 /** What checks are tried on: a session, or an install, which has incidents but no facts. */
@@ -16,7 +16,7 @@ export interface Subject {
   incidents: readonly Incident[];
 }
 
-export interface Trip<Of extends Subject = Subject> {
+export interface Hit<Of extends Subject = Subject> {
   runbook: Runbook;
   check: Check;
   subject: Of;
@@ -102,15 +102,15 @@ export function evaluate<Of extends Subject>(
   runbooks: readonly Runbook[],
   subjects: readonly Of[],
   runner: Runner,
-): Trip<Of>[] {
+): Hit<Of>[] {
   const having = byIncidentKind(subjects);
-  const trips: Trip<Of>[] = [];
+  const trips: Hit<Of>[] = [];
   for (const runbook of runbooks) {
     const caught = new Set<Of>();
     for (const check of checksFor(runbook, runner)) {
       const candidates = check.each && !check.match ? [...(having.get(check.each) ?? [])] : subjects;
       const open = check.fallback ? candidates.filter((subject) => !caught.has(subject)) : candidates;
-      for (const trip of open.length > 0 ? tripsOf(runbook, check, open) : []) {
+      for (const trip of open.length > 0 ? hitsOf(runbook, check, open) : []) {
         trips.push(trip);
         caught.add(trip.subject);
       }
@@ -119,9 +119,9 @@ export function evaluate<Of extends Subject>(
   return trips;
 }
 
-function tripsOf<Of extends Subject>(runbook: Runbook, check: Check, subjects: readonly Of[]): Trip<Of>[] {
+function hitsOf<Of extends Subject>(runbook: Runbook, check: Check, subjects: readonly Of[]): Hit<Of>[] {
   const [all, any, high] = [allOf(check.all), check.any.map(allOf), check.highWhen && allOf(check.highWhen)];
-  const trips: Trip<Of>[] = [];
+  const trips: Hit<Of>[] = [];
   const tryOn = (subject: Of, incident?: Incident): void => {
     if (!all(subject, incident) || (any.length > 0 && !any.some((option) => option(subject, incident)))) return;
     trips.push({ runbook, check, subject, incident, severity: high?.(subject, incident) ? "high" : check.severity });
@@ -137,7 +137,7 @@ export function findGaps<Of extends Subject>(
   runbook: Runbook,
   subjects: readonly Of[],
   runner: Runner,
-  trips: readonly Trip<Of>[],
+  trips: readonly Hit<Of>[],
 ): Gap<Of>[] {
   return checksFor(runbook, runner).flatMap((check) => {
     const tripped = new Set(trips.filter((one) => one.check === check).map((one) => one.subject));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Finding, SEVERITIES, SUGGESTED_FIXES } from "../model/finding.js";
+import { type Finding, SEVERITIES, SUGGESTED_FIXES } from "../core/finding.js";
 
 const words = z.string().trim().min(1);
 const entry = z.int().min(1);

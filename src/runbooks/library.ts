@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import type { Environment } from "../core/environment.js";
+import { DoctorError, FileError } from "../core/errors.js";
+import { own } from "../core/json.js";
+import type { LoadedRunbook, Runbook } from "../core/runbook.js";
+import type { Unreadable } from "../core/session.js";
 import { xdgFolder } from "../io/environment.js";
 import { listFolder, readText } from "../io/files.js";
 import { packageFile } from "../io/package-files.js";
-import { byText } from "../model/collections.js";
-import type { Environment } from "../model/environment.js";
-import { DoctorError, FileError } from "../model/errors.js";
-import { own } from "../model/json.js";
-import type { LoadedRunbook, Runbook } from "../model/runbook.js";
-import type { Unreadable } from "../model/session.js";
+import { byText } from "../util/collections.js";
 
 const PROJECT_FOLDER = ".agent-doctor/runbooks";
 const MARKDOWN = /\.md$/i;

@@ -1,9 +1,9 @@
-import type { Facts } from "../folds/facts.js";
-import type { Topic } from "../model/coverage.js";
-import { INCIDENT_FIELDS, type IncidentKind, type Value } from "../model/incident.js";
-import { own } from "../model/json.js";
-import { TOOL_ERROR_CLASSES } from "../model/runbook.js";
-import { sumOf } from "../model/tally.js";
+import type { Topic } from "../core/coverage.js";
+import { INCIDENT_FIELDS, type IncidentKind, type Value } from "../core/incident.js";
+import { own } from "../core/json.js";
+import { TOOL_ERROR_CLASSES } from "../core/runbook.js";
+import type { Facts } from "../facts/fold-facts.js";
+import { sumOf } from "../util/tally.js";
 
 export type MetricType = "number" | "string" | "boolean";
 

@@ -1,7 +1,7 @@
 import { type Document, isNode, LineCounter, parseDocument } from "yaml";
-import { causeOf } from "../model/errors.js";
-import { asArray, asObject } from "../model/json.js";
-import type { Check, Problem, Runbook } from "../model/runbook.js";
+import { causeOf } from "../core/errors.js";
+import { asArray, asObject } from "../core/json.js";
+import type { Check, Problem, Runbook } from "../core/runbook.js";
 import { compileCheck, type KeyPath } from "./check.js";
 import { type FencedBlock, outlineOf } from "./markdown.js";
 import { auditBlockSchema, checkSchema } from "./schema.js";

@@ -1,4 +1,4 @@
-import { UsageError } from "../model/errors.js";
+import { UsageError } from "../core/errors.js";
 
 /** A name becomes a file's name and the start of each signature. */
 export function requireRunbookName(name: string): void {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { SEVERITIES, SUGGESTED_FIXES } from "../model/finding.js";
-import { OPERATORS, RUNNERS, TOOL_ERROR_CLASSES } from "../model/runbook.js";
+import { SEVERITIES, SUGGESTED_FIXES } from "../core/finding.js";
+import { OPERATORS, RUNNERS, TOOL_ERROR_CLASSES } from "../core/runbook.js";
 
 const MAX_PATTERN_LENGTH = 500;
 const MAX_CHECKS = 200;

@@ -1,5 +1,5 @@
-import { formatCount, plural } from "../model/format.js";
-import type { Value } from "../model/incident.js";
+import type { Value } from "../core/incident.js";
+import { formatCount, plural } from "../util/format.js";
 
 /** `{name}`, or `{name|noun}` for a count with its noun. */
 const PLACEHOLDER = /\{([\w.-]+)(?:\|([\w ]+))?\}/g;

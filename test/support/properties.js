@@ -4,20 +4,21 @@ import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
-import { detectClaims } from "../../src/folds/claims/detect.ts";
-import { foldFacts } from "../../src/folds/facts.ts";
+import { AGENTS } from "../../src/agents/registry.ts";
+import { DoctorError } from "../../src/core/errors.ts";
+import { isObject, parseJson, sameJson } from "../../src/core/json.ts";
+import { LedgerWriter, ledgerRows } from "../../src/core/ledger.ts";
+import { detectClaims } from "../../src/detectors/claims/detect.ts";
+import { foldFacts } from "../../src/facts/fold-facts.ts";
 import { CoverageLog } from "../../src/io/coverage-log.ts";
 import { LineReader } from "../../src/io/lines.ts";
 import { readRecords } from "../../src/io/records.ts";
-import { DoctorError } from "../../src/model/errors.ts";
-import { isObject, parseJson, sameJson } from "../../src/model/json.ts";
-import { LedgerWriter, ledgerRows } from "../../src/model/ledger.ts";
-import { parseSince } from "../../src/model/since.ts";
-import { fitsWildcard } from "../../src/model/wildcard.ts";
 import { safeText } from "../../src/privacy/gate.ts";
 import { parseRunbook } from "../../src/runbooks/parse.ts";
-import { RUNTIMES } from "../../src/runtimes/registry.ts";
-import { stepsOf } from "../../src/shell/steps.ts";
+import { readSession } from "../../src/sessions/read.ts";
+import { stepsOf } from "../../src/util/shell/steps.ts";
+import { parseSince } from "../../src/util/since.ts";
+import { fitsWildcard } from "../../src/util/wildcard.ts";
 import { FIXTURES, filesUnder, ROOT } from "./cli.js";
 import { CERTAIN, leaksIn } from "./credentials.js";
 
@@ -112,11 +113,11 @@ async function factsAfter(scratch, file, change) {
   const env = { home, cwd: home, vars: {}, platform: "linux", now: 0 };
   try {
     const facts = [];
-    for (const runtime of RUNTIMES) {
+    for (const runtime of AGENTS) {
       for (const session of runtime.list(env).sessions) {
         runtime.children(session, env);
         inspectFully(await runtime.inspection?.(), session, env);
-        facts.push(foldFacts((sink) => runtime.read(session, sink), { patterns: {} }));
+        facts.push(foldFacts((sink) => readSession(session, sink), { patterns: {} }));
       }
     }
     return facts;

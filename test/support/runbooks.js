@@ -35,7 +35,7 @@ export function tinyCheckout(root) {
   const scripts = { build: "node --check src/double.js", test: "node test/double.js" };
   put(`${root}/package.json`, JSON.stringify({ type: "module", scripts }));
   put(`${root}/src/double.js`, `${OLD_CODE}\n`);
-  put(`${root}/src/runtimes/codex/read.js`, "export const key = 'old';\n");
+  put(`${root}/src/agents/codex/read.js`, "export const key = 'old';\n");
   put(`${root}/skill/references/data-model-codex.md`, "The key is old.\n");
   put(
     `${root}/test/double.js`,

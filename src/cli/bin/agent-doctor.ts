@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { writeSync } from "node:fs";
-import { VERSION } from "../../model/version.js";
+import { VERSION } from "../../core/version.js";
 import { loadProgram } from "../launch.js";
 
 const argv = process.argv.slice(2);

@@ -1,5 +1,5 @@
-import type { CommandOutline } from "../../commands/completions.js";
-import { EXIT } from "../../model/errors.js";
+import type { CommandOutline } from "../../commands/completions/run.js";
+import { EXIT } from "../../core/errors.js";
 import { type CommandSpec, type Invocation, type Reply, reply } from "../spec.js";
 import { stdoutStream } from "../stdio.js";
 
@@ -13,8 +13,8 @@ async function runSkill(
   { args: [agent], flags, env }: Invocation,
 ): Promise<Reply> {
   const [commands, { renderSkill }] = await Promise.all([
-    import("../../commands/skill.js"),
-    import("../../render/skill.js"),
+    import("../../commands/skill/run.js"),
+    import("../../commands/skill/text.js"),
   ]);
   const result = await commands[verb]({ ...env, runtime: agent ?? env.runtime }, { dryRun: flags.on("dryRun") });
   return reply(result, renderSkill, result.targets.some(({ refusal }) => refusal) ? EXIT.failed : EXIT.answered);
@@ -59,8 +59,11 @@ export function completionsCommand(outline: () => CommandOutline[]): CommandSpec
       "completions fish > ~/.config/fish/completions/agent-doctor.fish",
     ],
     async run({ args: [shell = ""] }) {
-      const { completions } = await import("../../commands/completions.js");
-      return reply(completions(shell, outline()), (await import("../../render/completions.js")).renderCompletions);
+      const { completions } = await import("../../commands/completions/run.js");
+      return reply(
+        completions(shell, outline()),
+        (await import("../../commands/completions/text.js")).renderCompletions,
+      );
     },
   };
 }

@@ -1,4 +1,4 @@
-import { DoctorError } from "../../model/errors.js";
+import { DoctorError } from "../../core/errors.js";
 import { withProgress } from "../progress.js";
 import { type CommandSpec, reply } from "../spec.js";
 import { NO_CACHE_OPTION } from "./diagnose.js";
@@ -21,8 +21,8 @@ export const AUDIT_COMMANDS: readonly CommandSpec[] = [
       const runbook = flags.text("runbook");
       if (!runbook) throw new DoctorError("audit needs --runbook; `agent-doctor runbook list` shows the names");
       const [{ audit }, { renderAudit }] = await Promise.all([
-        import("../../commands/audit.js"),
-        import("../../render/audit.js"),
+        import("../../commands/audit/run.js"),
+        import("../../commands/audit/text.js"),
       ]);
       const sessions = selectorsIn(flags, "sessions");
       const options = {

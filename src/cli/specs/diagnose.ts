@@ -1,5 +1,5 @@
-import { EXIT } from "../../model/errors.js";
-import { SEVERITIES, severityRank } from "../../model/finding.js";
+import { EXIT } from "../../core/errors.js";
+import { SEVERITIES, severityRank } from "../../core/finding.js";
 import { withProgress } from "../progress.js";
 import { type CommandSpec, reply, SELECTOR_ARG } from "../spec.js";
 
@@ -31,8 +31,8 @@ export const DIAGNOSE_COMMANDS: readonly CommandSpec[] = [
     async run({ args, flags, env }) {
       const failOn = flags.choice("failOn", SEVERITIES);
       const [{ diagnose, diagnoseExamples }, { renderDiagnosis }] = await Promise.all([
-        import("../../commands/diagnose.js"),
-        import("../../render/diagnose.js"),
+        import("../../commands/diagnose/run.js"),
+        import("../../commands/diagnose/text.js"),
       ]);
       const options = {
         selectors: args,
@@ -68,8 +68,8 @@ export const DIAGNOSE_COMMANDS: readonly CommandSpec[] = [
     examples: ["claims 3f2a91", "claims codex:019e7d96 --json"],
     async run({ args: [selector = ""], env }) {
       const [{ claims }, { renderClaims }] = await Promise.all([
-        import("../../commands/claims.js"),
-        import("../../render/claims.js"),
+        import("../../commands/claims/run.js"),
+        import("../../commands/claims/text.js"),
       ]);
       return reply(await claims(env, { selector }), renderClaims);
     },

@@ -1,4 +1,4 @@
-import type { SessionChoice } from "../../install/current-session.js";
+import type { SessionChoice } from "../../sessions/current-session.js";
 import { type CommandSpec, type Invocation, reply, SELECTOR_ARG } from "../spec.js";
 
 const OPTIONAL_SELECTOR = ["[selector]", SELECTOR_ARG[1]] as const;
@@ -33,8 +33,8 @@ export const EVIDENCE_COMMANDS: readonly CommandSpec[] = [
     async run(invocation) {
       const { flags, env } = invocation;
       const [{ evidence }, { renderEvidence }] = await Promise.all([
-        import("../../commands/evidence.js"),
-        import("../../render/evidence.js"),
+        import("../../commands/evidence/run.js"),
+        import("../../commands/evidence/text.js"),
       ]);
       const result = await evidence(env, {
         ...sessionChoice(invocation),
@@ -60,8 +60,8 @@ export const EVIDENCE_COMMANDS: readonly CommandSpec[] = [
     async run(invocation) {
       const { flags, env } = invocation;
       const [{ trace }, { renderTrace }] = await Promise.all([
-        import("../../commands/trace.js"),
-        import("../../render/trace.js"),
+        import("../../commands/trace/run.js"),
+        import("../../commands/trace/text.js"),
       ]);
       const options = { ...sessionChoice(invocation), runId: flags.text("runId"), allRuns: flags.on("allRuns") };
       return reply(await trace(env, options), renderTrace);

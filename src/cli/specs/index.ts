@@ -1,4 +1,4 @@
-import type { CommandOutline } from "../../commands/completions.js";
+import type { CommandOutline } from "../../commands/completions/run.js";
 import type { CommandSpec } from "../spec.js";
 import { AGENT_COMMANDS, completionsCommand } from "./agent.js";
 import { AUDIT_COMMANDS } from "./audit.js";

@@ -1,4 +1,4 @@
-import { DoctorError, EXIT } from "../../model/errors.js";
+import { DoctorError, EXIT } from "../../core/errors.js";
 import { type CommandSpec, type Invocation, type Reply, reply, SELECTOR_ARG } from "../spec.js";
 
 const DEFAULT_SPIKE_THRESHOLD = 50_000;
@@ -6,8 +6,8 @@ const DEFAULT_SPIKE_THRESHOLD = 50_000;
 async function runSessions({ flags, env }: Invocation): Promise<Reply> {
   const options = { since: flags.text("since"), bucket: flags.text("bucket"), limit: flags.integer("limit", 1) };
   if (options.bucket && flags.on("all")) throw new DoctorError("--bucket and --all exclude each other");
-  const { sessions } = await import("../../commands/sessions.js");
-  const { renderSessions, renderSessionTable } = await import("../../render/sessions.js");
+  const { sessions } = await import("../../commands/sessions/run.js");
+  const { renderSessions, renderSessionTable } = await import("../../commands/sessions/text.js");
   return reply(await sessions(env, options), env.standsInFor ? renderSessionTable : renderSessions);
 }
 
@@ -16,8 +16,10 @@ async function runTranscript({ args: [selector = ""], flags, env }: Invocation):
   const format = chosen === "outline" ? "outline" : "markdown";
   const textMax = flags.on("fullText") ? Infinity : flags.integer("textMax", 1);
   const tool = flags.text("count");
-  const { countTool, transcript, transcriptHealth } = await import("../../commands/transcript.js");
-  const { renderToolCount, renderTranscript, renderTranscriptHealth } = await import("../../render/transcript.js");
+  const { countTool, transcript, transcriptHealth } = await import("../../commands/transcript/run.js");
+  const { renderToolCount, renderTranscript, renderTranscriptHealth } = await import(
+    "../../commands/transcript/text.js"
+  );
   if (tool) return reply(await countTool(env, { selector, tool }), renderToolCount);
   if (flags.on("health")) return reply(await transcriptHealth(env, { selector }), renderTranscriptHealth);
   const result = await transcript(env, { selector, range: flags.text("range"), textMax });
@@ -26,8 +28,8 @@ async function runTranscript({ args: [selector = ""], flags, env }: Invocation):
 
 async function runApilog({ args: [selector = ""], flags, env }: Invocation): Promise<Reply> {
   const threshold = flags.integer("threshold") || DEFAULT_SPIKE_THRESHOLD;
-  const { apilog, apilogHealth, validateApilog } = await import("../../commands/apilog.js");
-  const { renderApiLog, renderApiLogHealth, renderValidation } = await import("../../render/apilog.js");
+  const { apilog, apilogHealth, validateApilog } = await import("../../commands/apilog/run.js");
+  const { renderApiLog, renderApiLogHealth, renderValidation } = await import("../../commands/apilog/text.js");
   if (flags.on("validate")) {
     const validation = await validateApilog(env, { selector });
     return reply(validation, renderValidation, validation.clean ? EXIT.answered : EXIT.failed);
@@ -59,8 +61,8 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     args: [SELECTOR_ARG],
     examples: ["locate 3f2a91"],
     async run({ args: [selector = ""], env }) {
-      const { locate } = await import("../../commands/locate.js");
-      return reply(await locate(env, { selector }), (await import("../../render/locate.js")).renderLocation);
+      const { locate } = await import("../../commands/locate/run.js");
+      return reply(await locate(env, { selector }), (await import("../../commands/locate/text.js")).renderLocation);
     },
   },
   {
@@ -74,8 +76,8 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     examples: ["tree 3f2a91", "tree 3f2a91 --depth 1 --observers"],
     async run({ args: [selector = ""], flags, env }) {
       const options = { selector, depth: flags.integer("depth"), observers: flags.on("observers") };
-      const { tree } = await import("../../commands/tree.js");
-      return reply(await tree(env, options), (await import("../../render/tree.js")).renderTree);
+      const { tree } = await import("../../commands/tree/run.js");
+      return reply(await tree(env, options), (await import("../../commands/tree/text.js")).renderTree);
     },
   },
   {
@@ -118,8 +120,8 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     options: [["--job <id>", "only this job"]],
     examples: ["jobs 3f2a91"],
     async run({ args: [selector = ""], flags, env }) {
-      const { jobs } = await import("../../commands/jobs.js");
-      const { renderJobs } = await import("../../render/jobs.js");
+      const { jobs } = await import("../../commands/jobs/run.js");
+      const { renderJobs } = await import("../../commands/jobs/text.js");
       return reply(await jobs(env, { selector, job: flags.text("job") }), renderJobs);
     },
   },
@@ -134,8 +136,8 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     examples: ["watches 3f2a91", "watches 3f2a91 --self-loops"],
     async run({ args: [selector = ""], flags, env }) {
       const options = { selector, watch: flags.text("watch"), selfLoops: flags.on("selfLoops") };
-      const { watches } = await import("../../commands/watches.js");
-      return reply(await watches(env, options), (await import("../../render/watches.js")).renderWatches);
+      const { watches } = await import("../../commands/watches/run.js");
+      return reply(await watches(env, options), (await import("../../commands/watches/text.js")).renderWatches);
     },
   },
   {
@@ -144,8 +146,11 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     args: [SELECTOR_ARG],
     examples: ["mutations 3f2a91"],
     async run({ args: [selector = ""], env }) {
-      const { mutations } = await import("../../commands/mutations.js");
-      return reply(await mutations(env, { selector }), (await import("../../render/mutations.js")).renderMutations);
+      const { mutations } = await import("../../commands/mutations/run.js");
+      return reply(
+        await mutations(env, { selector }),
+        (await import("../../commands/mutations/text.js")).renderMutations,
+      );
     },
   },
   {
@@ -153,8 +158,8 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     summary: "Find stored turn ids that collide with generated ones",
     examples: ["turnids"],
     async run({ env }) {
-      const { turnids } = await import("../../commands/turnids.js");
-      return reply(await turnids(env), (await import("../../render/turnids.js")).renderTurnIds);
+      const { turnids } = await import("../../commands/turnids/run.js");
+      return reply(await turnids(env), (await import("../../commands/turnids/text.js")).renderTurnIds);
     },
   },
   {
@@ -163,8 +168,8 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     options: [["--store-root <dir>", "the store to check (default: that of serf/evener)"]],
     examples: ["plugins", "plugins --store-root ~/.claude/plugins"],
     async run({ flags, env }) {
-      const { plugins } = await import("../../commands/plugins.js");
-      const { renderPlugins } = await import("../../render/plugins.js");
+      const { plugins } = await import("../../commands/plugins/run.js");
+      const { renderPlugins } = await import("../../commands/plugins/text.js");
       return reply(await plugins(env, { storeRoot: flags.text("storeRoot") }), renderPlugins);
     },
   },

@@ -14,8 +14,8 @@ export const INSTALL_COMMANDS: readonly CommandSpec[] = [
     examples: ["check", "check muse --workspace ~/shop"],
     async run({ args: [agent], flags, env }) {
       const [{ check }, { renderCheck }] = await Promise.all([
-        import("../../commands/check.js"),
-        import("../../render/check.js"),
+        import("../../commands/check/run.js"),
+        import("../../commands/check/text.js"),
       ]);
       const options = { workspace: flags.text("workspace"), timeoutMs: flags.integer("timeoutMs", 1) };
       return reply(await check({ ...env, runtime: agent ?? env.runtime }, options), renderCheck);
@@ -33,8 +33,8 @@ export const INSTALL_COMMANDS: readonly CommandSpec[] = [
     examples: ["fix", "fix codex --apply"],
     async run({ args: [agent], flags, env }) {
       const [{ fix }, { renderFix }] = await Promise.all([
-        import("../../commands/fix.js"),
-        import("../../render/fix.js"),
+        import("../../commands/fix/run.js"),
+        import("../../commands/fix/text.js"),
       ]);
       const options = { workspace: flags.text("workspace"), apply: flags.on("apply"), expect: flags.text("expect") };
       return reply(await fix({ ...env, runtime: agent ?? env.runtime }, options), renderFix);
@@ -51,7 +51,7 @@ export const INSTALL_COMMANDS: readonly CommandSpec[] = [
     options: [["--keep-env <name>", "pass on one of the agent's variables (repeatable)"]],
     examples: ["isolate muse -- muse", "isolate codex --keep-env CODEX_API_KEY -- codex exec hello"],
     async run({ args: [runtime = "", ...command], flags, env }) {
-      const { isolate } = await import("../../commands/isolate.js");
+      const { isolate } = await import("../../commands/isolate/run.js");
       const announce = (notice: string): void => void process.stderr.write(`${safeText(notice)}\n\n`);
       const result = await isolate(env, { runtime, command, keepVariables: flags.list("keepEnv"), announce });
       return reply(result, () => [], result.exit_code);

@@ -1,4 +1,4 @@
-import { EXIT } from "../../model/errors.js";
+import { EXIT } from "../../core/errors.js";
 import { type CommandSpec, reply } from "../spec.js";
 import { RUNBOOK_FOLDERS, TARGET_OPTIONS, targetsIn } from "./runbook.js";
 
@@ -17,10 +17,10 @@ export const REPAIR_COMMANDS: readonly CommandSpec[] = [
     ],
     examples: ["repair add force-push.md --healthy 3f2a91 --broken 019e7d96"],
     async run({ args: [file = ""], flags, env }) {
-      const { addRunbook } = await import("../../commands/repair-runbook.js");
+      const { addRunbook } = await import("../../commands/repair/runbook.js");
       const to = flags.choice("to", RUNBOOK_FOLDERS);
       const result = await addRunbook(env, { file, to, targets: targetsIn(flags), write: !flags.on("dryRun") });
-      return reply(result, (await import("../../render/repair.js")).renderRunbookRepair, exitFor(result));
+      return reply(result, (await import("../../commands/repair/text.js")).renderRunbookRepair, exitFor(result));
     },
   },
   {
@@ -31,9 +31,9 @@ export const REPAIR_COMMANDS: readonly CommandSpec[] = [
     options: [...TARGET_OPTIONS, ["--apply", "write the change, and keep a backup"]],
     examples: ["repair change call-loop.md --healthy 3f2a91 --broken 019e7d96"],
     async run({ args: [file = ""], flags, env }) {
-      const { changeRunbook } = await import("../../commands/repair-runbook.js");
+      const { changeRunbook } = await import("../../commands/repair/runbook.js");
       const result = await changeRunbook(env, { file, targets: targetsIn(flags), write: flags.on("apply") });
-      return reply(result, (await import("../../render/repair.js")).renderRunbookRepair, exitFor(result));
+      return reply(result, (await import("../../commands/repair/text.js")).renderRunbookRepair, exitFor(result));
     },
   },
   {
@@ -49,10 +49,10 @@ export const REPAIR_COMMANDS: readonly CommandSpec[] = [
     ],
     examples: ["repair propose first.patch second.patch --source ~/agent-doctor"],
     async run({ args: candidates, flags, env }) {
-      const { propose } = await import("../../commands/repair-propose.js");
+      const { propose } = await import("../../commands/repair/propose.js");
       const options = { source: flags.text("source"), out: flags.text("out"), sameFormat: flags.on("sameFormat") };
       const result = propose(env, { candidates, ...options });
-      return reply(result, (await import("../../render/repair.js")).renderProposal, exitFor(result));
+      return reply(result, (await import("../../commands/repair/text.js")).renderProposal, exitFor(result));
     },
   },
 ];

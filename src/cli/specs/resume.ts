@@ -10,8 +10,8 @@ export const RESUME_COMMANDS: readonly CommandSpec[] = [
     examples: ["lock 3f2a91", "lock muse:01a011 --watch-ms 10000"],
     async run({ args: [selector = ""], flags, env }) {
       const [{ lock }, { renderLock }] = await Promise.all([
-        import("../../commands/lock.js"),
-        import("../../render/lock.js"),
+        import("../../commands/lock/run.js"),
+        import("../../commands/lock/text.js"),
       ]);
       return reply(await lock(env, { selector, watchMs: flags.integer("watchMs") }), renderLock);
     },
@@ -27,8 +27,8 @@ export const RESUME_COMMANDS: readonly CommandSpec[] = [
     examples: ["resumable 3f2a91", "resumable 3f2a91 --rescue"],
     async run({ args: [selector = ""], flags, env }) {
       const [{ resumable }, { renderResumable }] = await Promise.all([
-        import("../../commands/resumable.js"),
-        import("../../render/resumable.js"),
+        import("../../commands/resumable/run.js"),
+        import("../../commands/resumable/text.js"),
       ]);
       const options = { selector, rescue: flags.on("rescue"), workspace: flags.text("workspace") };
       return reply(await resumable(env, options), renderResumable);

@@ -1,5 +1,5 @@
-import type { Targets } from "../../commands/runbook-test.js";
-import { EXIT } from "../../model/errors.js";
+import type { Targets } from "../../commands/runbook/test.js";
+import { EXIT } from "../../core/errors.js";
 import { type CommandSpec, type Flags, reply } from "../spec.js";
 
 const RUNBOOK_ARG = ["<runbook>", "a runbook's name, or the path of one"] as const;
@@ -27,8 +27,8 @@ export const RUNBOOK_COMMANDS: readonly CommandSpec[] = [
     summary: "List the runbooks, and the folders that they load from",
     examples: ["runbook list"],
     async run({ env }) {
-      const { listRunbooks } = await import("../../commands/runbook.js");
-      return reply(await listRunbooks(env), (await import("../../render/runbook.js")).renderRunbookList);
+      const { listRunbooks } = await import("../../commands/runbook/run.js");
+      return reply(await listRunbooks(env), (await import("../../commands/runbook/text.js")).renderRunbookList);
     },
   },
   {
@@ -37,7 +37,7 @@ export const RUNBOOK_COMMANDS: readonly CommandSpec[] = [
     args: [RUNBOOK_ARG],
     examples: ["runbook show error-loop"],
     async run({ args: [runbook = ""], env }) {
-      const { showRunbook } = await import("../../commands/runbook.js");
+      const { showRunbook } = await import("../../commands/runbook/run.js");
       return reply(showRunbook(env, runbook), ({ text }) => [text.trimEnd()]);
     },
   },
@@ -48,8 +48,8 @@ export const RUNBOOK_COMMANDS: readonly CommandSpec[] = [
     options: [["--to <folder>", "user or project, to load it at once (default: a draft here)"]],
     examples: ["runbook new force-push", "runbook new force-push --to project"],
     async run({ args: [name = ""], flags, env }) {
-      const { newRunbook } = await import("../../commands/runbook.js");
-      const { renderNewRunbook } = await import("../../render/runbook.js");
+      const { newRunbook } = await import("../../commands/runbook/run.js");
+      const { renderNewRunbook } = await import("../../commands/runbook/text.js");
       return reply(newRunbook(env, { name, to: flags.choice("to", RUNBOOK_FOLDERS) }), renderNewRunbook);
     },
   },
@@ -59,8 +59,8 @@ export const RUNBOOK_COMMANDS: readonly CommandSpec[] = [
     args: [["[runbook...]", "names or paths; by default, every runbook"]],
     examples: ["runbook check", "runbook check force-push.md"],
     async run({ args, env }) {
-      const review = await (await import("../../commands/runbook.js")).checkRunbooks(env, args);
-      const { renderRunbookReview } = await import("../../render/runbook.js");
+      const review = await (await import("../../commands/runbook/run.js")).checkRunbooks(env, args);
+      const { renderRunbookReview } = await import("../../commands/runbook/text.js");
       return reply(review, renderRunbookReview, review.valid ? EXIT.answered : EXIT.failed);
     },
   },
@@ -72,8 +72,8 @@ export const RUNBOOK_COMMANDS: readonly CommandSpec[] = [
     options: TARGET_OPTIONS,
     examples: ["runbook test force-push.md --healthy 3f2a91 --broken 019e7d96"],
     async run({ args: [runbook = ""], flags, env }) {
-      const test = await (await import("../../commands/runbook-test.js")).testRunbook(env, runbook, targetsIn(flags));
-      const { renderRunbookTest } = await import("../../render/runbook.js");
+      const test = await (await import("../../commands/runbook/test.js")).testRunbook(env, runbook, targetsIn(flags));
+      const { renderRunbookTest } = await import("../../commands/runbook/text.js");
       return reply(test, renderRunbookTest, test.passed ? EXIT.answered : EXIT.failed);
     },
   },
@@ -82,8 +82,8 @@ export const RUNBOOK_COMMANDS: readonly CommandSpec[] = [
     summary: "List what a check can test",
     examples: ["runbook metrics"],
     async run() {
-      const { listMetrics } = await import("../../commands/runbook.js");
-      return reply(listMetrics(), (await import("../../render/runbook.js")).renderMetrics);
+      const { listMetrics } = await import("../../commands/runbook/run.js");
+      return reply(listMetrics(), (await import("../../commands/runbook/text.js")).renderMetrics);
     },
   },
 ];

@@ -1,4 +1,4 @@
-import { UsageError } from "../../model/errors.js";
+import { UsageError } from "../../core/errors.js";
 import { safeJson } from "../../privacy/gate.js";
 import { withProgress } from "../progress.js";
 import { type CommandSpec, reply, SELECTOR_ARG } from "../spec.js";
@@ -28,8 +28,8 @@ export const SHARE_COMMANDS: readonly CommandSpec[] = [
     examples: ["export 3f2a91 --out session.json", "export 3f2a91 --format otlp --out spans.json"],
     async run({ args: [selector = ""], flags, env }) {
       const [{ exportSession, EXPORT_FORMAT_NAMES }, { renderExport }] = await Promise.all([
-        import("../../commands/export.js"),
-        import("../../render/share.js"),
+        import("../../commands/export/run.js"),
+        import("../../commands/export/text.js"),
       ]);
       const options = {
         selector,
@@ -52,8 +52,8 @@ export const SHARE_COMMANDS: readonly CommandSpec[] = [
     examples: ["bundle 3f2a91 --symptom 'hangs on resume'", "bundle muse --out muse.zip"],
     async run({ args: [subject], flags, env }) {
       const [{ bundle }, { renderBundle }] = await Promise.all([
-        import("../../commands/bundle.js"),
-        import("../../render/share.js"),
+        import("../../commands/bundle/run.js"),
+        import("../../commands/export/text.js"),
       ]);
       return reply(
         await bundle(env, { subject, out: flags.text("out"), symptom: flags.text("symptom") }),
@@ -76,8 +76,8 @@ export const SHARE_COMMANDS: readonly CommandSpec[] = [
     examples: ["report 3f2a91 --out session.html", "report --all --since 30d --out month.html"],
     async run({ args, flags, env }) {
       const [{ report }, { renderReport }] = await Promise.all([
-        import("../../commands/report.js"),
-        import("../../render/share.js"),
+        import("../../commands/report/run.js"),
+        import("../../commands/export/text.js"),
       ]);
       const options = {
         selectors: args,
@@ -105,8 +105,8 @@ export const SHARE_COMMANDS: readonly CommandSpec[] = [
     examples: ["scan ci-logs --out fleet.parquet", "scan ~/.claude ~/.codex --format csv", "scan < paths.txt"],
     async run({ args, flags, env }) {
       const [command, { renderScan }] = await Promise.all([
-        import("../../commands/scan.js"),
-        import("../../render/share.js"),
+        import("../../commands/scan/run.js"),
+        import("../../commands/export/text.js"),
       ]);
       if (flags.on("schema")) return { result: command.scanSchema() };
       const format = flags.choice("format", command.TABLE_FORMAT_NAMES);

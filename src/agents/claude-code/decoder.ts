@@ -1,0 +1,187 @@
+import type { Outcome } from "../../core/event.js";
+import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
+import { contentText } from "../kit/content.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { Jobs } from "./jobs.js";
+import { Lineage } from "./lineage.js";
+import { Responses } from "./responses.js";
+import { decodeAttachment, decodeBlockedCall, decodeStopFeedback, decodeSystemWords } from "./surroundings.js";
+import { actionOf, failureOf, wasCut } from "./tools.js";
+
+const NOTIFICATION = "<task-notification>";
+const EMPTY_RESPONSE_NUDGE = "[Your previous response had no visible output";
+const TYPED_BY_THE_CLI = /^\s*<(?:command-|local-command-|bash-std|system-reminder>|user-prompt-submit-hook>)/;
+const USER_SHELL = /^<bash-input>([\s\S]*)<\/bash-input>/;
+const STOPS_THE_RUN: ReadonlySet<unknown> = new Set(["max_turns_reached", "hook_stopped_continuation"]);
+
+const isToolResult = (block: unknown): block is JsonObject => asObject(block).type === "tool_result";
+
+/** Turns the conversation records of one stream into events. */
+export class ConversationDecoder {
+  readonly #out: EventWriter;
+  readonly #responses: Responses;
+  readonly #jobs: Jobs;
+  readonly #lineage = new Lineage();
+  /** The CLI has asked again after an empty response, and nothing has come since. */
+  #nudged = false;
+
+  constructor(out: EventWriter) {
+    this.#out = out;
+    this.#responses = new Responses(out);
+    this.#jobs = new Jobs(out);
+  }
+
+  /** `arrive` moves the writer to this record. It is called late, so that a response closes at its own last line. */
+  decode(record: JsonObject, arrive: () => void): void {
+    if (!this.#lineage.add(asString(record.uuid), asString(record.parentUuid))) return;
+    if (record.type === "assistant") this.#assistant(record, arrive);
+    else if (record.type === "user") this.#user(record, arrive);
+    else if (record.type === "system") this.#system(record, arrive);
+    else {
+      arrive();
+      this.#attachment(asObject(record.attachment));
+    }
+  }
+
+  /** Ends the last run if the log shows that it is over. */
+  finish(): void {
+    this.#responses.close();
+    // A second empty response leaves no record: the CLI ends the turn on it.
+    if (this.#nudged) this.#out.emit({ kind: "empty_response", at: this.#out.at });
+    if (this.#nudged || this.#responses.cutOff) this.#out.endRun("completed");
+    this.#nudged = this.#responses.cutOff = false;
+  }
+
+  #assistant(record: JsonObject, arrive: () => void): void {
+    const out = this.#out;
+    const message = asObject(record.message);
+    const id = asString(message.id) ?? asString(record.uuid) ?? "";
+    let response = this.#responses.continuing(id);
+    arrive();
+    this.#nudged = false;
+    if (record.isApiErrorMessage !== true && message.model === "<synthetic>") {
+      out.endRun("abandoned"); // "No response requested.": a resume closes the turn that it found open.
+      return;
+    }
+    if (!out.running) out.startRun();
+    if (record.isApiErrorMessage === true) {
+      this.#responses.fail(record);
+      return;
+    }
+    if (response) out.joinEntry("ASSISTANT", "assistant");
+    else {
+      out.openEntry("ASSISTANT", "assistant");
+      response = this.#responses.open(id, message);
+      if (this.#lineage.answersOvertakenPrompt()) {
+        out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+      }
+    }
+    response.message = message;
+    const blocks = typeof message.content === "string" ? [{ text: message.content }] : asArray(message.content);
+    for (const item of blocks) {
+      const block = asObject(item);
+      const text = asString(block.text);
+      if (block.type === "tool_use") {
+        const name = asString(block.name) ?? "unknown";
+        response.toolCallCount++;
+        this.#jobs.onCall(
+          out.toolCall(asString(block.id) ?? "", name, block.input, actionOf(name, asObject(block.input))),
+        );
+      } else if (text && text !== "(no content)" && /\S/.test(text)) {
+        response.textLength += Buffer.byteLength(text);
+        out.assistantText(text);
+      }
+    }
+  }
+
+  #user(record: JsonObject, arrive: () => void): void {
+    const { content } = asObject(record.message);
+    const results = asArray(content).filter(isToolResult);
+    // A result can be logged before the last line of the response that asked for it.
+    const words = results.length === 0 ? contentText(content) : undefined;
+    if (words !== undefined) this.#responses.close(record.isMeta === true && words.startsWith(EMPTY_RESPONSE_NUDGE));
+    arrive();
+    for (const block of results) this.#toolResult(block, record);
+    if (words !== undefined) this.#userText(words, record);
+    else if (record.toolEndsTurn === true) this.#responses.endRun("completed");
+  }
+
+  #userText(text: string, record: JsonObject): void {
+    const out = this.#out;
+    const command = USER_SHELL.exec(text)?.[1];
+    if (text.startsWith("[Request interrupted by user")) {
+      this.#nudged = false;
+      out.notice(text, "interrupted");
+      out.endRun("cancelled");
+    } else if (text.startsWith(NOTIFICATION)) this.#notification(text);
+    else if (record.isMeta === true && text.startsWith(EMPTY_RESPONSE_NUDGE)) {
+      if (!out.running) out.startRun();
+      out.notice(text);
+      if (!this.#responses.wasEmpty) out.emit({ kind: "empty_response", at: out.at });
+      this.#responses.wasEmpty = false;
+      this.#nudged = true;
+    } else if (command !== undefined) {
+      out.notice(text);
+      out.emit({ kind: "user_shell", at: out.at, command });
+    } else if (record.isMeta === true || record.isCompactSummary === true || TYPED_BY_THE_CLI.test(text)) {
+      out.notice(text);
+      decodeStopFeedback(text, out);
+      this.#responses.commandOutput(text);
+    } else {
+      this.finish();
+      out.endRun("abandoned");
+      this.#lineage.markPrompt();
+      out.startRun(asString(record.promptId) ?? asString(record.uuid));
+      out.userInput(text);
+    }
+  }
+
+  #toolResult(block: JsonObject, record: JsonObject): void {
+    const callId = asString(block.tool_use_id) ?? "";
+    const call = this.#out.openCall(callId);
+    const text = contentText(block.content);
+    const details = asObject(record.toolUseResult);
+    const isError = block.is_error === true;
+    let outcome: Outcome = "ok";
+    if (isError) outcome = failureOf(text, record, call);
+    else if (details.timedOutAfterMs !== undefined) outcome = "timeout";
+    else if (details.backgroundTaskId !== undefined || details.isAsync === true) outcome = "running";
+    else if (details.interrupted === true) outcome = "declined";
+    const stated = isError ? /^Exit code (\d+)/.exec(text)?.[1] : undefined;
+    this.#out.joinEntry("TOOL_RESULTS", "tool");
+    const exitCode = stated === undefined ? undefined : Number(stated);
+    this.#out.toolResult(callId, { text, isError, outcome, exitCode, truncated: wasCut(text, call, details) });
+    if (outcome === "hook_blocked") decodeBlockedCall(text, this.#out);
+    if (call) this.#jobs.onResult(call, outcome, text, details);
+  }
+
+  #system(record: JsonObject, arrive: () => void): void {
+    const { subtype } = record;
+    if (subtype === "api_error" || subtype === "compact_boundary" || subtype === "turn_duration")
+      this.#responses.close();
+    arrive();
+    if (subtype === "api_error") this.#responses.retry(record);
+    else if (subtype === "turn_duration") this.#out.endRun("completed");
+    else if (subtype === "local_command") this.#responses.commandOutput(asString(record.content) ?? "");
+    else if (subtype === "compact_boundary") {
+      this.#out.compaction(asObject(record.compactMetadata).trigger === "manual" ? "manual" : "auto");
+    } else if (subtype === undefined || subtype === "informational")
+      decodeSystemWords(asString(record.content) ?? "", this.#out);
+  }
+
+  #attachment(attachment: JsonObject): void {
+    if (attachment.type !== "queued_command") {
+      decodeAttachment(attachment, this.#out);
+      if (STOPS_THE_RUN.has(attachment.type)) this.#responses.endRun("cancelled");
+      return;
+    }
+    const text = contentText(attachment.prompt);
+    if (text.startsWith(NOTIFICATION)) this.#notification(text);
+    else this.#out.userInput(text);
+  }
+
+  #notification(text: string): void {
+    this.#out.notice(text, "notification");
+    this.#jobs.onNotification(text);
+  }
+}

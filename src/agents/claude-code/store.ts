@@ -1,0 +1,132 @@
+import { basename, dirname, join, sep } from "node:path";
+import type { Environment } from "../../core/environment.js";
+import { asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
+import type { Listing, Session, Unreadable } from "../../core/session.js";
+import { xdgFolder } from "../../io/environment.js";
+import { listFolder, mayBeFolder, measureFiles, readText } from "../../io/files.js";
+import { peekRecord } from "../../io/records.js";
+import { byText } from "../../util/collections.js";
+import { contentText } from "../kit/content.js";
+
+export const NAME = "claude-code";
+export const CHILD_PREFIX = "agent-";
+const LOG_SUFFIX = ".jsonl";
+const MAX_SUBAGENT_FOLDER_DEPTH = 3;
+
+export function roots(env: Environment): string[] {
+  const chosen = env.stateDir ?? env.vars.CLAUDE_CONFIG_DIR;
+  return chosen ? [chosen] : [join(env.home, ".claude"), join(xdgFolder(env, "XDG_CONFIG_HOME"), "claude")];
+}
+
+const isChildLog = (name: string): boolean => name.startsWith(CHILD_PREFIX) && name.endsWith(LOG_SUFFIX);
+
+function sessionAt(path: string, bucket: string, id = basename(path, LOG_SUFFIX)): Session {
+  const files = [path];
+  const { bytes, modifiedAt, stamp } = measureFiles(files);
+  return { runtime: NAME, id, ref: `${NAME}:${id}`, path, files, bucket, bytes, modifiedAt, stamp };
+}
+
+const idOf = (logName: string): string => logName.slice(0, -LOG_SUFFIX.length);
+
+function asChild(session: Session, rootId: string, parentId = rootId): Session {
+  session.ref = `${NAME}:${rootId}@${session.id}`;
+  session.parentId = parentId;
+  return session;
+}
+
+/** 2.0 keeps a child beside its parent, and names the parent only inside. */
+function siblingChildAt(path: string, bucket: string): Session {
+  const first = peekRecord(path);
+  const parentId = asString(first.sessionId);
+  if (parentId === undefined) return sessionAt(path, bucket);
+  return {
+    ...asChild(sessionAt(path, bucket), parentId),
+    helper: contentText(asObject(first.message).content) === "Warmup",
+  };
+}
+
+function readMeta(path: string): JsonObject {
+  try {
+    return asObject(parseJson(readText(path)));
+  } catch {
+    return {}; // The child then counts as the root's own, which most are.
+  }
+}
+
+/** 2.1 keeps the children of all depths under one folder. */
+function childrenUnder(folder: string, bucket: string, rootId: string, unreadable: Unreadable[], depth = 1): Session[] {
+  const entries = listFolder(folder, unreadable);
+  const names = new Set(entries.map((entry) => entry.name));
+  return entries.flatMap((entry) => {
+    const path = folder + sep + entry.name;
+    if (!isChildLog(entry.name)) {
+      const descend = entry.isDirectory() && depth < MAX_SUBAGENT_FOLDER_DEPTH;
+      return descend ? childrenUnder(path, bucket, rootId, unreadable, depth + 1) : [];
+    }
+    const id = idOf(entry.name);
+    const metaName = `${id}.meta.json`;
+    const parentAgent = names.has(metaName) ? asString(readMeta(folder + sep + metaName).parentAgentId) : undefined;
+    const child = asChild(sessionAt(path, bucket, id), rootId, parentAgent && CHILD_PREFIX + parentAgent);
+    return /^agent-a(?:compact|prompt_suggestion|side_question)/.test(child.id) ? { ...child, helper: true } : child;
+  });
+}
+
+function listProject(folder: string, idPrefix: string, { sessions, unreadable }: Listing): void {
+  const bucket = basename(folder);
+  const wantsChildren = idPrefix === "" || idPrefix.startsWith(CHILD_PREFIX);
+  for (const entry of listFolder(folder, unreadable)) {
+    const { name } = entry;
+    if (name.endsWith(LOG_SUFFIX)) {
+      if (!name.startsWith(idPrefix)) continue;
+      if (!isChildLog(name)) sessions.push(sessionAt(folder + sep + name, bucket, idOf(name)));
+      else if (wantsChildren) sessions.push(siblingChildAt(join(folder, name), bucket));
+    } else if (wantsChildren && mayBeFolder(entry)) {
+      const children = childrenUnder(`${folder}${sep}${name}${sep}subagents`, bucket, name, unreadable);
+      sessions.push(...children.filter((child) => child.id.startsWith(idPrefix)));
+    }
+  }
+}
+
+/** A session that was carried to another workspace is in two project folders; the folder then tells them apart. */
+function qualifyDuplicates(sessions: Session[]): void {
+  const firstByRef = new Map<string, Session>();
+  for (const session of sessions) {
+    const twin = firstByRef.get(session.ref);
+    if (!twin) firstByRef.set(session.ref, session);
+    else for (const one of [twin, session]) one.ref = one.ref.replace(`${NAME}:`, () => `proj:${one.bucket}:`);
+  }
+}
+
+export function list(env: Environment, idPrefix = ""): Listing {
+  const listing: Listing = { sessions: [], unreadable: [] };
+  for (const projects of roots(env).map((root) => join(root, "projects"))) {
+    for (const project of listFolder(projects, listing.unreadable).filter(mayBeFolder)) {
+      listProject(join(projects, project.name), idPrefix, listing);
+    }
+  }
+  qualifyDuplicates(listing.sessions);
+  return listing;
+}
+
+/** The children that have a log of their own. */
+export function childLogs(session: Session): Session[] {
+  const folder = dirname(session.path);
+  const rootFolder = /^(.*)[/\\]subagents(?:[/\\]|$)/s.exec(folder)?.[1] ?? join(folder, session.id);
+  const nested = childrenUnder(join(rootFolder, "subagents"), session.bucket, basename(rootFolder), []);
+  const siblings = session.id.startsWith(CHILD_PREFIX) ? [] : listFolder(folder).filter(({ name }) => isChildLog(name));
+  return [...nested, ...siblings.map(({ name }) => siblingChildAt(join(folder, name), session.bucket))]
+    .filter((child) => child.parentId === session.id)
+    .sort(byText(({ id }) => id));
+}
+
+const FIRST_RECORD_TYPES = new Set(["summary", "file-history-snapshot", "queue-operation"]);
+
+export function recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined {
+  const ours = firstRecords.filter((record) => typeof record.type === "string");
+  const sessionId = ours.map((record) => asString(record.sessionId)).find(Boolean);
+  if (sessionId === undefined && !ours.some((record) => FIRST_RECORD_TYPES.has(String(record.type)))) return undefined;
+  const agentId = ours.map((record) => asString(record.agentId)).find(Boolean);
+  const nameIsId = /^[0-9a-f-]{36}\.jsonl$/.test(basename(path)) || isChildLog(basename(path));
+  const id = nameIsId ? undefined : agentId ? CHILD_PREFIX + agentId : sessionId;
+  return { ...sessionAt(path, basename(dirname(path)), id), parentId: agentId && sessionId };
+}

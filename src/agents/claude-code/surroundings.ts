@@ -1,0 +1,56 @@
+import { stripVTControlCharacters } from "node:util";
+import type { EventOf } from "../../core/event.js";
+import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import type { EventWriter } from "../kit/event-writer.js";
+
+/** Hooks and MCP servers, as each version of the CLI reports them. */
+
+const HOOK_OUTCOMES = new Map<unknown, EventOf<"hook">["outcome"]>([
+  ["hook_success", "ok"],
+  ["hook_blocking_error", "blocked"],
+  ["hook_stopped_continuation", "halted"],
+  ["hook_non_blocking_error", "failed"],
+  ["hook_error_during_execution", "failed"],
+]);
+const BLOCKED_PROMPT = /^(\w+) operation blocked by hook:\s*(?:\[([^\]\n]*)\])?/;
+const STOP_FEEDBACK = /^(\w*Stop) hook feedback:\n\[([^\]\n]+)\]:/;
+const FAILED_IN_WORDS = /^(\w+)(?::\S+)? \[([^\n]*?)\] failed (?:with non-blocking status code (\d+)|to run)/;
+
+export function decodeAttachment(attachment: JsonObject, out: EventWriter): void {
+  // A hook that is cancelled without a timeout was stopped by the user.
+  const timedOut = attachment.type === "hook_cancelled" && attachment.timedOut === true;
+  const outcome = timedOut ? "failed" : HOOK_OUTCOMES.get(attachment.type);
+  if (outcome) {
+    const command = asString(attachment.command) ?? asString(asObject(attachment.blockingError).command);
+    const name = command ?? asString(attachment.hookName) ?? "hook";
+    const event = asString(attachment.hookEvent) ?? "unknown";
+    out.emit({ kind: "hook", at: out.at, event, name, outcome, exitCode: asNumber(attachment.exitCode) });
+  } else if (attachment.type === "deferred_tools_delta") {
+    for (const failed of asArray(attachment.failedMcpServers)) {
+      const server = asString(asObject(failed).name) ?? asString(failed) ?? "unknown";
+      out.emit({ kind: "mcp_server", at: out.at, server, state: "failed" });
+    }
+  }
+}
+
+/** A `system` record's words, which are all that 1.0 keeps of a hook. */
+export function decodeSystemWords(content: string, out: EventWriter): void {
+  const words = stripVTControlCharacters(content.slice(0, 2000));
+  const [, blockedEvent, blocker = "hook"] = BLOCKED_PROMPT.exec(words) ?? [];
+  if (blockedEvent) out.emit({ kind: "hook", at: out.at, event: blockedEvent, name: blocker, outcome: "blocked" });
+  const [, event, name = "hook", code] = FAILED_IN_WORDS.exec(words) ?? [];
+  if (event)
+    out.emit({ kind: "hook", at: out.at, event, name, outcome: "failed", exitCode: code ? Number(code) : undefined });
+}
+
+/** A Stop hook that exits 2 leaves only the message that sends the model back to work. */
+export function decodeStopFeedback(text: string, out: EventWriter): void {
+  const [, event, name = "hook"] = STOP_FEEDBACK.exec(text) ?? [];
+  if (event) out.emit({ kind: "hook", at: out.at, event, name, outcome: "blocked" });
+}
+
+/** A call that a PreToolUse hook refused: the result names the hook's command in brackets. */
+export function decodeBlockedCall(resultText: string, out: EventWriter): void {
+  const name = /\[([^\]\n]+)\]:/.exec(resultText.slice(0, 600))?.[1] ?? "hook";
+  out.emit({ kind: "hook", at: out.at, event: "PreToolUse", name, outcome: "blocked" });
+}

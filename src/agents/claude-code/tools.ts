@@ -1,0 +1,76 @@
+import type { Action, Outcome, ToolCall } from "../../core/event.js";
+import { asObject, asString, type JsonObject } from "../../core/json.js";
+import { editAction, mcpOrOther, showsServerDown } from "../kit/content.js";
+
+export function actionOf(tool: string, input: JsonObject): Action {
+  switch (tool) {
+    case "Bash":
+    case "PowerShell":
+      return { type: "shell", command: asString(input.command) ?? "" };
+    case "Read":
+      return { type: "read", path: asString(input.file_path) ?? "" };
+    case "Write":
+      return editAction(input.file_path, "create");
+    case "Edit":
+    case "MultiEdit":
+    case "NotebookEdit":
+      return editAction(input.file_path ?? input.notebook_path, "modify");
+    case "Grep":
+    case "Glob":
+    case "LS":
+    case "ToolSearch":
+    case "WebSearch":
+      return { type: "search" };
+    case "Agent":
+    case "Task":
+      return { type: "delegate" };
+    case "BashOutput":
+    case "TaskOutput":
+    case "AgentOutputTool":
+    case "Monitor":
+    case "Sleep":
+    case "ScheduleWakeup":
+    case "TaskList":
+    case "ListAgents":
+      return { type: "wait" };
+    case "AskUserQuestion":
+    case "ExitPlanMode":
+      return { type: "ask" };
+    default:
+      return mcpOrOther(tool);
+  }
+}
+
+const HOOK_BLOCK =
+  /^(?:Error: )?PreToolUse:\S+ hook (?:blocking )?error|^\w+ operation blocked by hook|^Hook PreToolUse:\S+ denied/;
+const NOBODY_TO_ASK =
+  /^Claude requested permissions? to |^This (?:Bash )?command (?:requires approval|contains multiple)/;
+const OUTSIDE_WORKSPACE = /^(?!Exit code)[^\n]* was blocked\. For security, Claude Code may only/;
+const RULE_DENIAL =
+  /^(?:<tool_use_error>)?(?:Permission (?:to \w+|for this)\b[\s\S]*\bdenied|File is in a directory that is denied)/;
+const USER_REFUSAL =
+  /^The user doesn't want to|^\[Request interrupted by user|^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: )/;
+const TIMED_OUT = /^(?:Exit code \d+\n)?Command timed out after /;
+const CUT_IN_THE_MIDDLE = /\n\n\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\./;
+const MIN_CUT_OUTPUT = 8000;
+
+/** Why a result with `is_error` failed. The words at its start are the CLI's own, not the tool's. */
+export function failureOf(text: string, record: JsonObject, call: ToolCall | undefined): Outcome {
+  const head = text.slice(0, 600);
+  const denial = record.toolDenialKind;
+  if (HOOK_BLOCK.test(head)) return "hook_blocked";
+  if (denial === "interrupted" || head.startsWith("[Tool call interrupted")) return "unknown";
+  // A headless run labels its own refusal `user-rejected`, so the words come first, and then who decided.
+  if (NOBODY_TO_ASK.test(head) || RULE_DENIAL.test(head) || OUTSIDE_WORKSPACE.test(head)) return "denied";
+  if (USER_REFUSAL.test(head)) return "declined";
+  if (denial === "user-rejected")
+    return asObject(record.permissionDecision).source === "config" ? "denied" : "declined";
+  if (denial !== undefined) return "denied";
+  if (TIMED_OUT.test(head)) return "timeout";
+  return call?.action.type === "mcp" && showsServerDown(text) ? "server_down" : "error";
+}
+
+export function wasCut(text: string, call: ToolCall | undefined, details: JsonObject): boolean {
+  if (text.startsWith("<persisted-output>") || asObject(details.file).truncatedByTokenCap === true) return true;
+  return call?.action.type === "shell" && text.length > MIN_CUT_OUTPUT && CUT_IN_THE_MIDDLE.test(text);
+}

@@ -1,0 +1,180 @@
+import { argumentsOf, type FileChange, type JobStatus, type Outcome, type ToolCall } from "../../core/event.js";
+import { asNumber, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
+import { forget, newRecent, recall, remember, remembers } from "../../util/recent.js";
+import { contentText, showsServerDown } from "../kit/content.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { exitReason } from "../kit/jobs.js";
+import {
+  actionOf,
+  commandOutcome,
+  commandText,
+  shellAction,
+  showsSandboxWall,
+  type Verdict,
+  verdictOf,
+} from "./tools.js";
+
+const REMEMBERED = 1000;
+const CHANGE_KINDS: Record<string, FileChange["change"]> = { add: "create", delete: "delete" };
+const AGENT_ENDS: Record<string, JobStatus> = { completed: "completed", errored: "failed", shutdown: "stopped" };
+const NOT_FAILURES: ReadonlySet<Outcome> = new Set(["ok", "running", "unknown"]);
+
+function mcpOutcome(item: JsonObject): { outcome: Outcome; text: string } {
+  const failure = asString(asObject(item.error).message);
+  if (failure !== undefined) return { outcome: showsServerDown(failure) ? "server_down" : "error", text: failure };
+  return { outcome: item.status === "failed" ? "error" : "ok", text: contentText(asObject(item.result).content) };
+}
+
+/** The model's tool calls, the calls that its code cells make, and the jobs that either starts. */
+export class Calls {
+  readonly #out: EventWriter;
+  /** Job ids, under their own and under the id of the call that started them. */
+  readonly #openJobs = newRecent<string, string>(REMEMBERED);
+  /** How MCP calls ended: their text alone does not say. */
+  readonly #mcpOutcomes = newRecent<string, Outcome>(REMEMBERED);
+  readonly #answered = newRecent<string, true>(REMEMBERED);
+  #nestedFailure = false;
+  #cellRanSomething = false;
+
+  constructor(out: EventWriter) {
+    this.#out = out;
+  }
+
+  call(item: JsonObject): void {
+    const namespace = asString(item.namespace);
+    const bareName = asString(item.name) ?? String(item.type).replace(/_call$/, "");
+    const name = namespace?.startsWith("mcp__") ? `${namespace.replace(/__$/, "")}__${bareName}` : bareName;
+    const rawInput = asString(item.arguments);
+    const input =
+      rawInput === undefined ? (item.input ?? item.action ?? item.arguments) : (parseJson(rawInput) ?? rawInput);
+    const id = asString(item.call_id) ?? asString(item.id) ?? "";
+    const call = this.#out.toolCall(id, name, input, actionOf(name, input), { rawInput });
+    if (call.action.type === "cell") this.#nestedFailure = this.#cellRanSomething = false;
+    // The provider runs these itself, and no output item follows.
+    if (item.call_id === undefined) this.#out.toolResult(id, { text: "", isError: false, outcome: "ok" });
+  }
+
+  output(item: JsonObject): void {
+    const callId = asString(item.call_id) ?? "";
+    const call = this.#out.openCall(callId);
+    const output = contentText(asObject(item.output).content ?? item.output);
+    if (!call && remembers(this.#answered, callId)) {
+      this.#out.notice(output); // A cell's notify() comes as a further output of its call.
+      return;
+    }
+    remember(this.#answered, callId, true);
+    const verdict = verdictOf(output, call);
+    const walled = call?.action.type === "cell" && !this.#cellRanSomething && showsSandboxWall(verdict.text);
+    const outcome = walled ? "denied" : (recall(this.#mcpOutcomes, callId) ?? verdict.outcome);
+    const aborted = outcome === "declined" && !/rejected/.test(verdict.text);
+    const heldFailure = output.startsWith("Script ") && this.#nestedFailure;
+    if (heldFailure) this.#nestedFailure = false;
+    const isError = heldFailure || !(NOT_FAILURES.has(outcome) || aborted);
+    this.#out.joinEntry("TOOL_RESULTS", "tool");
+    this.#out.toolResult(callId, { ...verdict, outcome, isError });
+    if (outcome === "hook_blocked") {
+      this.#out.emit({ kind: "hook", at: this.#out.at, event: "PreToolUse", name: "hook", outcome: "blocked" });
+    }
+    if (call) this.#followJobs(call, verdict);
+  }
+
+  /** An `item_completed` event. Ids that start with `exec-` are what a cell really ran. */
+  completed(item: JsonObject): void {
+    const id = asString(item.id) ?? "";
+    if (item.type === "SubAgentActivity") this.#subagentActivity(item, id);
+    else if (id.startsWith("exec-")) this.#nested(item, id);
+    else if (item.type === "McpToolCall") remember(this.#mcpOutcomes, id, mcpOutcome(item).outcome);
+    else if (item.type === "CommandExecution") this.#endCommand(id, asNumber(item.exit_code));
+  }
+
+  #nested(item: JsonObject, id: string): void {
+    const report = (
+      name: string,
+      input: unknown,
+      action: ToolCall["action"],
+      result: Omit<Verdict, "truncated">,
+    ): void => {
+      const outcome = item.status === "declined" ? "declined" : result.outcome;
+      const isError = !NOT_FAILURES.has(outcome);
+      this.#nestedFailure ||= isError;
+      this.#cellRanSomething = true;
+      this.#out.toolCall(id, name, input, action, { nested: true });
+      this.#out.toolResult(id, { ...result, outcome, isError });
+    };
+    if (item.type === "CommandExecution") {
+      const cmd = commandText(item.command);
+      const text = asString(item.aggregated_output) ?? "";
+      const exitCode = asNumber(item.exit_code);
+      const outcome = exitCode === undefined || exitCode < 0 ? "unknown" : commandOutcome(exitCode, text);
+      report("exec_command", { cmd }, shellAction(cmd), { outcome, exitCode, text });
+    } else if (item.type === "FileChange") {
+      const changes = Object.entries(asObject(item.changes)).map(([path, detail]): FileChange => {
+        return { path, change: own(CHANGE_KINDS, asString(asObject(detail).type) ?? "") ?? "modify" };
+      });
+      report(
+        "apply_patch",
+        item.changes,
+        { type: "edit", changes },
+        { outcome: item.status === "failed" ? "error" : "ok", text: "" },
+      );
+    } else if (item.type === "McpToolCall") {
+      const server = asString(item.server) ?? "unknown";
+      report(
+        `mcp__${server}__${asString(item.tool) ?? "unknown"}`,
+        item.arguments,
+        { type: "mcp", server },
+        mcpOutcome(item),
+      );
+    }
+  }
+
+  #followJobs(call: ToolCall, { handle, exitCode, text }: Verdict): void {
+    if (call.action.type === "shell" && handle !== undefined) {
+      for (const key of [handle, call.id]) remember(this.#openJobs, key, handle);
+      const { command } = call.action;
+      this.#out.emit({ kind: "job_start", at: this.#out.at, jobId: handle, type: "shell", callId: call.id, command });
+    } else if (call.action.type === "delegate")
+      this.#startDelegate(asString(asObject(parseJson(text)).agent_id), call.id);
+    else if (call.name === "write_stdin") this.#endCommand(String(asNumber(argumentsOf(call).session_id)), exitCode);
+    else if (call.action.type === "wait" && text.startsWith('{"status"')) {
+      for (const [childId, state] of Object.entries(asObject(asObject(parseJson(text)).status))) {
+        this.#endJob(childId, own(AGENT_ENDS, asString(state) ?? Object.keys(asObject(state))[0] ?? ""), { childId });
+      }
+    }
+  }
+
+  #subagentActivity(item: JsonObject, callId: string): void {
+    const childId = asString(item.agent_thread_id);
+    if (item.kind === "started") this.#startDelegate(childId, callId);
+    else if (childId)
+      this.#endJob(childId, item.kind === "interrupted" ? "stopped" : own(AGENT_ENDS, asString(item.kind) ?? ""), {
+        childId,
+      });
+  }
+
+  #startDelegate(childId: string | undefined, callId: string): void {
+    if (childId === undefined || remembers(this.#openJobs, childId)) return;
+    remember(this.#openJobs, childId, childId);
+    this.#out.emit({ kind: "job_start", at: this.#out.at, jobId: childId, type: "delegate", callId });
+    this.#out.emit({ kind: "child_link", at: this.#out.at, childId, callId });
+  }
+
+  #endCommand(key: string, exitCode: number | undefined): void {
+    if (exitCode !== undefined)
+      this.#endJob(key, exitCode === 0 ? "completed" : exitCode < 0 ? "stopped" : "failed", { exitCode });
+  }
+
+  #endJob(key: string, status: JobStatus | undefined, more: { exitCode?: number; childId?: string }): void {
+    const jobId = recall(this.#openJobs, key);
+    if (jobId === undefined || status === undefined || !remembers(this.#openJobs, jobId)) return;
+    forget(this.#openJobs, jobId);
+    this.#out.emit({
+      kind: "job_end",
+      at: this.#out.at,
+      jobId,
+      status,
+      reason: exitReason(status, more.exitCode),
+      ...more,
+    });
+  }
+}

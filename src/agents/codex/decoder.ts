@@ -1,0 +1,160 @@
+import { asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
+import { contentText } from "../kit/content.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { Calls } from "./calls.js";
+import { parentage } from "./store.js";
+import { Usage } from "./usage.js";
+
+const CONTEXT_FROM_THE_CLI = /^(?:<(?:[a-z]+_[a-z_]+|skill)>|# AGENTS\.md instructions)/;
+const USER_SHELL = /^<user_shell_command>\s*<command>\n([\s\S]*?)\n<\/command>/;
+const STOP_HOOK_PROMPT = "<hook_prompt ";
+const SILENT_RECORDS = new Set(["world_state", "inter_agent_communication_metadata"]);
+const SILENT_ITEMS = new Set(["reasoning", "additional_tools", "ghost_snapshot", "compaction", "compaction_summary"]);
+
+/** Turns a session's own records into events. */
+export class RolloutDecoder {
+  readonly usage: Usage;
+  /** Whether this version writes `task_started` and `task_complete`. */
+  marksTurns = false;
+
+  readonly #out: EventWriter;
+  readonly #calls: Calls;
+  readonly #noteUnknown: (kind: string) => void;
+  /** The last item was the assistant's words: without turn marks, that is how a finished turn looks. */
+  #answered = false;
+  #failed = false;
+
+  constructor(out: EventWriter, noteUnknown: (kind: string) => void) {
+    this.#out = out;
+    this.#calls = new Calls(out);
+    this.usage = new Usage(out);
+    this.#noteUnknown = noteUnknown;
+  }
+
+  decode(type: string, payload: JsonObject): void {
+    if (type === "response_item") this.#item(payload);
+    else if (type === "event_msg") this.#event(payload);
+    else if (type === "token_usage_record") this.usage.usageRecord(payload);
+    else if (type === "compacted") this.#out.compaction();
+    else if (type === "session_meta") this.#meta(payload);
+    else if (type === "turn_context") this.#useModel(asString(payload.model));
+    else if (!SILENT_RECORDS.has(type)) this.#noteUnknown(type);
+  }
+
+  /** Ends a run in a log without turn marks, if it looks finished. */
+  settle(): void {
+    if (!this.marksTurns && (this.#answered || this.#failed)) this.#out.endRun(this.#failed ? "failed" : "completed");
+  }
+
+  #meta(meta: JsonObject): void {
+    const base = asString(asObject(meta.history_base).thread_id);
+    const forkOf = base !== undefined && base !== meta.id ? base : asString(meta.forked_from_id);
+    const described = {
+      workspace: asString(meta.cwd),
+      version: asString(meta.cli_version),
+      forkOf,
+      needsBase: base !== undefined && base === forkOf,
+    };
+    this.usage.provider = asString(meta.model_provider);
+    this.#out.emit({ kind: "session_info", at: this.#out.at, ...described, ...parentage(meta) });
+  }
+
+  #useModel(model: string | undefined): void {
+    if (model === undefined || model === this.usage.model) return;
+    this.usage.model = model;
+    this.#out.emit({ kind: "session_info", at: this.#out.at, model });
+  }
+
+  #item(item: JsonObject): void {
+    const type = asString(item.type) ?? "(no type)";
+    if (type === "message") this.#message(item);
+    else if (type === "agent_message") this.#out.notice(contentText(item.content), "agent-message");
+    else if (type.endsWith("_call")) {
+      this.#openResponse();
+      this.#answered = false;
+      this.usage.toolCallCount++;
+      this.#calls.call(item);
+    } else if (type.endsWith("_output")) this.#calls.output(item);
+    else if (!SILENT_ITEMS.has(type)) this.#noteUnknown(`response_item/${type}`);
+  }
+
+  #openResponse(): void {
+    if (this.usage.textLength + this.usage.toolCallCount === 0) this.#out.openEntry("ASSISTANT", "assistant");
+    else this.#out.joinEntry("ASSISTANT", "assistant");
+  }
+
+  #message(item: JsonObject): void {
+    const text = contentText(item.content);
+    if (item.role === "user") this.#userMessage(text);
+    else if (item.role === "assistant" && /\S/.test(text)) {
+      this.#openResponse();
+      this.#answered = item.phase !== "commentary";
+      this.usage.textLength += Buffer.byteLength(text);
+      this.#out.assistantText(text);
+    }
+  }
+
+  #userMessage(text: string): void {
+    const out = this.#out;
+    const command = USER_SHELL.exec(text)?.[1];
+    const workspace = text.startsWith("<environment_context>") ? /<cwd>(.*?)<\/cwd>|directory: (.*)/.exec(text) : null;
+    if (workspace) out.emit({ kind: "session_info", at: out.at, workspace: workspace[1] ?? workspace[2] });
+    if (command !== undefined) {
+      out.notice(text);
+      out.emit({ kind: "user_shell", at: out.at, command });
+    }
+    if (text.startsWith(STOP_HOOK_PROMPT)) {
+      out.notice(text);
+      out.emit({ kind: "hook", at: out.at, event: "Stop", name: "hook", outcome: "blocked" });
+      return;
+    }
+    if (CONTEXT_FROM_THE_CLI.test(text)) return;
+    if (!this.marksTurns) {
+      this.settle();
+      this.#startRun(undefined);
+    }
+    out.userInput(text);
+  }
+
+  #startRun(id: string | undefined): void {
+    this.#out.endRun("abandoned");
+    this.#answered = this.#failed = false;
+    this.#out.startRun(id);
+  }
+
+  #event(event: JsonObject): void {
+    switch (event.type) {
+      case "token_count":
+        this.usage.tokenCount(event, false);
+        break;
+      case "item_completed":
+        this.#calls.completed(asObject(event.item));
+        break;
+      case "task_started":
+        this.settle();
+        this.marksTurns = true;
+        this.#startRun(asString(event.turn_id));
+        break;
+      case "task_complete":
+        if (isObject(event.error) && !this.#failed) this.#fail(event.error);
+        this.#out.endRun(this.#failed ? "failed" : "completed", asNumber(event.duration_ms));
+        break;
+      case "turn_aborted":
+        this.#out.endRun("cancelled", asNumber(event.duration_ms));
+        break;
+      case "error":
+        this.#fail(event);
+        break;
+      case "stream_error":
+        this.usage.failure(event, false);
+        break;
+    }
+  }
+
+  #fail(error: JsonObject): void {
+    this.#failed = true;
+    this.#out.openEntry("TURN_FAILURE", "system");
+    this.#out.emit({ kind: "notice", at: this.#out.at, text: asString(error.message) ?? "" });
+    this.usage.failure(error, true);
+  }
+}

@@ -1,0 +1,109 @@
+import { basename, dirname, join } from "node:path";
+import type { Environment } from "../../core/environment.js";
+import { asObject, asString, asTime, isObject, type JsonObject } from "../../core/json.js";
+import type { Listing, Session, Unreadable } from "../../core/session.js";
+import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
+import { peekRecord } from "../../io/records.js";
+import { byText } from "../../util/collections.js";
+import { DAY_MS } from "../../util/format.js";
+
+export const NAME = "codex";
+const LOG_FOLDERS = ["sessions", "archived_sessions"];
+const MAX_FOLDER_DEPTH = 4;
+const ROLLOUT = /^rollout-(\d{4}-\d\d-\d\d)T[\d-]{8}-([^_.]+)(?:_[^.]+)?\.jsonl(?:\.zst)?$/;
+/** A file's name has its local date, so a comparison with a UTC time allows for the zone. */
+const ZONE_MARGIN_MS = 2 * DAY_MS;
+
+export function roots(env: Environment): string[] {
+  return [env.stateDir ?? (env.vars.CODEX_HOME || join(env.home, ".codex"))];
+}
+
+/** The root that holds a log, if it lies in a store. */
+export function rootOf(path: string): string | undefined {
+  return /^(.*)[/\\](?:archived_)?sessions[/\\](?:\d+[/\\]){0,3}rollout-[^/\\]+$/s.exec(path)?.[1];
+}
+
+interface Rollout {
+  id: string;
+  day: string;
+  name: string;
+  path: string;
+}
+
+function rolloutsUnder(folder: string, idPrefix: string, unreadable: Unreadable[], depth = 1): Rollout[] {
+  return listFolder(folder, unreadable).flatMap((entry) => {
+    const { name } = entry;
+    const [, day, id] = (name.includes(idPrefix) && ROLLOUT.exec(name)) || [];
+    if (day && id) return id.startsWith(idPrefix) ? { id, day, name, path: join(folder, name) } : [];
+    const descend = mayBeFolder(entry) && depth < MAX_FOLDER_DEPTH;
+    return descend ? rolloutsUnder(join(folder, name), idPrefix, unreadable, depth + 1) : [];
+  });
+}
+
+function rolloutsIn(root: string, idPrefix: string, unreadable: Unreadable[] = []): Rollout[] {
+  return LOG_FOLDERS.flatMap((folder) => rolloutsUnder(join(root, folder), idPrefix, unreadable));
+}
+
+function sessionOf(id: string, files: string[]): Session {
+  return { runtime: NAME, id, ref: `${NAME}:${id}`, path: files[0] ?? "", files, bucket: "", ...measureFiles(files) };
+}
+
+/** A revert continues a session in a further file. A file that is there both plain and compressed counts once. */
+function sessionsOf(rollouts: Rollout[]): Session[] {
+  const filesById = new Map<string, Map<string, string>>();
+  for (const { id, name, path } of rollouts.sort(byText(({ name }) => name))) {
+    const files = filesById.get(id) ?? new Map<string, string>();
+    const plainName = name.replace(/\.zst$/, "");
+    if (!files.has(plainName)) files.set(plainName, path);
+    filesById.set(id, files);
+  }
+  return [...filesById].map(([id, files]) => sessionOf(id, [...files.values()]));
+}
+
+export function list(env: Environment, idPrefix = ""): Listing {
+  const unreadable: Unreadable[] = [];
+  return { sessions: sessionsOf(roots(env).flatMap((root) => rolloutsIn(root, idPrefix, unreadable))), unreadable };
+}
+
+/** What a `session_meta` payload says of the session's parent. */
+export function parentage(meta: JsonObject): { parentId?: string; helper?: boolean } {
+  const { subagent } = asObject(meta.source);
+  if (subagent === undefined) return {};
+  const spawn = asObject(subagent).thread_spawn;
+  const parentId = asString(asObject(spawn).parent_thread_id) ?? asString(meta.parent_thread_id);
+  return isObject(spawn) ? { parentId } : { parentId, helper: true };
+}
+
+/** Only a child's own first line names its parent, so the logs from the parent's lifetime are peeked at. */
+export function children(parent: Session): Session[] {
+  const root = rootOf(parent.path);
+  const firstDay = asTime(ROLLOUT.exec(basename(parent.path))?.[1]) ?? 0;
+  const rollouts = root ? rolloutsIn(root, "") : rolloutsUnder(dirname(parent.path), "", [], MAX_FOLDER_DEPTH);
+  const candidates = rollouts.filter(({ id, day }) => id !== parent.id && Date.parse(day) >= firstDay - ZONE_MARGIN_MS);
+  return sessionsOf(candidates)
+    .map((session) => ({ ...session, ...parentage(asObject(peekRecord(session.path).payload)) }))
+    .filter((session) => session.parentId === parent.id);
+}
+
+export function recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined {
+  const [first = {}, second = {}] = firstRecords;
+  const isOldHeader = first.type === undefined && typeof first.timestamp === "string" && first.kind === undefined;
+  const oldId =
+    isOldHeader && (second.record_type ?? second.type ?? first.instructions) !== undefined ? first.id : undefined;
+  const hasEnvelopes = firstRecords.some((record) => record.type === "response_item" || record.type === "event_msg");
+  const namedId = hasEnvelopes || isOldHeader ? ROLLOUT.exec(basename(path))?.[2] : undefined;
+  const id = asString(first.type === "session_meta" ? asObject(first.payload).id : oldId) ?? namedId;
+  return id === undefined ? undefined : sessionOf(id, [path]);
+}
+
+export function leasePath(session: Session): string | undefined {
+  const root = rootOf(session.path);
+  return root && /^[\w-]+$/.test(session.id) ? join(root, "thread-writer-locks", `${session.id}.lock`) : undefined;
+}
+
+/** The logs, in the same store as this one, whose names hold an id. */
+export function filesOfThread(besidePath: string, id: string): string[] {
+  const root = rootOf(besidePath);
+  const rollouts = root ? rolloutsIn(root, "") : rolloutsUnder(dirname(besidePath), "", [], MAX_FOLDER_DEPTH);
+  return rollouts.filter(({ name }) => name.includes(id)).map(({ path }) => path);
+}

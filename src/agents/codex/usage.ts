@@ -1,0 +1,72 @@
+import type { Tokens } from "../../core/event.js";
+import { asCount, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
+import { newRecent, remember, remembers } from "../../util/recent.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { classifyProviderError } from "../kit/provider-errors.js";
+
+const REMEMBERED_RESPONSES = 5000;
+
+function tokensOf(usage: JsonObject): Tokens {
+  const cache_read = asCount(usage.cached_input_tokens);
+  const cache_write = asCount(usage.cache_write_input_tokens);
+  const input = Math.max(0, asCount(usage.input_tokens) - cache_read - cache_write);
+  return { input, output: asCount(usage.output_tokens), cache_read, cache_write };
+}
+
+/** Model attempts, from whichever usage records this version writes. */
+export class Usage {
+  model: string | undefined;
+  provider: string | undefined;
+  /** What the response that is still arriving has held. */
+  textLength = 0;
+  toolCallCount = 0;
+
+  readonly #out: EventWriter;
+  readonly #counted = newRecent<string, true>(REMEMBERED_RESPONSES);
+  #hasUsageRecords = false;
+
+  constructor(out: EventWriter) {
+    this.#out = out;
+  }
+
+  usageRecord(payload: JsonObject): void {
+    this.#hasUsageRecords = true;
+    const id = asString(payload.response_id);
+    if (id === undefined || this.#isNew(id)) this.#respond(id, asObject(payload.usage), asString(payload.model));
+  }
+
+  /** The only usage in older logs, where the same running totals are written more than once. */
+  tokenCount(payload: JsonObject, inherited: boolean): void {
+    const { total_token_usage: total, last_token_usage: last } = asObject(payload.info);
+    if (this.#hasUsageRecords || !isObject(total) || !isObject(last)) return;
+    const totals = [total.input_tokens, total.cached_input_tokens, total.output_tokens].map(asCount).join("/");
+    const spent = asCount(last.input_tokens) + asCount(last.output_tokens) > 0;
+    if (this.#isNew(totals) && spent && !inherited) this.#respond(undefined, last, undefined);
+  }
+
+  /** A failure as `{message, codex_error_info}`; the second is a word, or an object with one key. */
+  failure(error: JsonObject, final: boolean): void {
+    const info = error.codex_error_info;
+    const [code, detail] = Object.entries(asObject(info))[0] ?? [asString(info) ?? "", undefined];
+    const words = `${asString(error.message) ?? ""}\n${code}`;
+    const status = asNumber(asObject(detail).http_status_code);
+    this.#out.attempt({
+      final,
+      model: this.model,
+      provider: this.provider,
+      error: classifyProviderError(words, status),
+    });
+  }
+
+  #isNew(key: string): boolean {
+    if (remembers(this.#counted, key)) return false;
+    remember(this.#counted, key, true);
+    return true;
+  }
+
+  #respond(id: string | undefined, usage: JsonObject, model = this.model): void {
+    const { provider, textLength, toolCallCount } = this;
+    this.#out.attempt({ id, final: true, model, provider, usage: tokensOf(usage), textLength, toolCallCount });
+    this.textLength = this.toolCallCount = 0;
+  }
+}

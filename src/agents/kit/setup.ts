@@ -1,0 +1,63 @@
+import type { Environment } from "../../core/environment.js";
+import { FileError } from "../../core/errors.js";
+import type { Plugin, Settings, Sourced } from "../../core/install.js";
+import { asArray, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
+import { listFolder, readText } from "../../io/files.js";
+
+export function valueAt(data: JsonObject, keys: readonly string[]): unknown {
+  return keys.reduce<unknown>((value, key) => own(asObject(value), key), data);
+}
+
+/** The text that the file of highest precedence gives for a key. */
+export function fromSettings(settings: readonly Settings[], ...keys: string[]): Sourced | undefined {
+  const file = settings.findLast(({ data }) => asString(valueAt(data, keys)));
+  return file && { value: String(valueAt(file.data, keys)), source: file.path };
+}
+
+/** The first of these variables that is set. */
+export function fromVariables(env: Environment, ...names: string[]): Sourced | undefined {
+  const name = names.find((candidate) => env.vars[candidate]);
+  return name === undefined ? undefined : { value: env.vars[name] ?? "", source: name };
+}
+
+/** The providers whose variable is set. */
+export function providersInVariables(env: Environment, providerOf: Readonly<Record<string, string>>): Sourced[] {
+  return Object.entries(providerOf).flatMap(([source, value]) => (env.vars[source] ? { value, source } : []));
+}
+
+/** The names in a credential file whose values are tables. A bare value's key is not a provider's name. */
+export function providersInFile(file: Settings | undefined, ...wrappers: string[]): Sourced[] {
+  if (!file) return [];
+  const table = wrappers.map((key) => own(file.data, key)).find(Boolean) ?? file.data;
+  const names = Object.entries(asObject(table)).flatMap(([name, entry]) =>
+    entry && typeof entry === "object" ? name : [],
+  );
+  const holdsText = Object.values(asObject(table)).some((entry) => asString(entry));
+  return (names.length === 0 && holdsText ? ["default"] : names).map((value) => ({ value, source: file.path }));
+}
+
+export function settingsAt(settings: readonly Settings[], path: string): Settings | undefined {
+  return settings.find((file) => file.path === path);
+}
+
+export function visibleNames(folder: string): string[] {
+  return listFolder(folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
+}
+
+/** The plugins in an `installed_plugins.json`. An entry is one installation or a list of them. */
+export function registeredPlugins(path: string, isEnabled: (name: string, entry: JsonObject) => boolean): Plugin[] {
+  try {
+    return Object.entries(asObject(asObject(parseJson(readText(path))).plugins)).map(([name, entries]) => {
+      const entry = asObject(asArray(entries)[0] ?? entries);
+      return { name, enabled: isEnabled(name, entry), path: asString(entry.installPath) };
+    });
+  } catch (error) {
+    if (error instanceof FileError) return [];
+    throw error;
+  }
+}
+
+/** The hook events that Claude Code defined and the other agents took over. */
+export const COMMON_HOOK_EVENTS: readonly string[] =
+  `PreToolUse PostToolUse PostToolUseFailure PermissionRequest UserPromptSubmit Notification Stop SubagentStart
+  SubagentStop PreCompact PostCompact SessionStart SessionEnd`.split(/\s+/);

@@ -1,0 +1,231 @@
+import type { Outcome, Tokens } from "../../core/event.js";
+import { asArray, asCount, asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
+import { newRecent, recall, remember } from "../../util/recent.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { classifyProviderError } from "../kit/provider-errors.js";
+import { actionOf, verdictOf } from "./tools.js";
+
+const REMEMBERED_CALLS = 1000;
+const SILENT_KINDS = new Set(
+  `context_block_diagnostic model_input_trace_recorded model_request_configured model_response_created
+  provider_request_options_configured reasoning_committed resource_usage_sampled task_stream_linked`.split(/\s+/),
+);
+
+function tokensOf(usage: JsonObject): Tokens {
+  const cache_read = asCount(usage.cache_read_tokens) || asCount(usage.cached_tokens);
+  const cache_write = asCount(usage.cache_write_tokens);
+  const input = Math.max(0, asCount(usage.input_tokens) - cache_read);
+  return { input, output: asCount(usage.output_tokens), cache_read, cache_write };
+}
+
+/** The events of `runtime.session` records: runs, the tasks within them, and approvals. */
+export class RunEvents {
+  provider: string | undefined;
+
+  readonly #out: EventWriter;
+  readonly #noteUnknown: (kind: string) => void;
+  /** What other records have said of a call before its result came. */
+  readonly #foreseen = newRecent<string, Outcome>(REMEMBERED_CALLS);
+  readonly #approvals = newRecent<string, { callId: string; tool: string }>(REMEMBERED_CALLS);
+  /** The run has produced nothing since its start or its last tool result. */
+  #silent = true;
+  #responded = false;
+  #failureReported = false;
+  #badSettings = false;
+
+  constructor(out: EventWriter, noteUnknown: (kind: string) => void) {
+    this.#out = out;
+    this.#noteUnknown = noteUnknown;
+  }
+
+  foresee(callId: string, outcome: Outcome): void {
+    remember(this.#foreseen, callId, outcome);
+  }
+
+  decode(payload: JsonObject): void {
+    const event = asObject(payload.event);
+    if (payload.kind === "task") this.#task(event);
+    else if (payload.kind === "approval") this.#approval(event);
+    else this.#run(event, asString(payload.run_id));
+  }
+
+  #run(event: JsonObject, runId: string | undefined): void {
+    const out = this.#out;
+    const kind = asString(event.kind) ?? "(no kind)";
+    switch (kind) {
+      case "started":
+        out.endRun("abandoned");
+        out.startRun(runId);
+        out.userInput(asString(event.prompt) ?? "");
+        this.#silent = true;
+        this.#responded = this.#failureReported = this.#badSettings = false;
+        break;
+      case "model_completed":
+        this.#modelCompleted(event);
+        break;
+      case "goal_usage_attribution":
+        this.#attribution(asObject(event.record));
+        break;
+      case "assistant_message_committed":
+        this.#message(asString(event.text) ?? "");
+        break;
+      case "assistant_tool_calls_committed":
+        for (const call of asArray(event.tool_calls)) this.#call(asObject(call));
+        break;
+      case "tool_result_batch_committed":
+      case "tool_results_committed":
+      case "tool_result_committed":
+      case "tool_result":
+        for (const result of Array.isArray(event.results) ? event.results : [event.result ?? event])
+          this.#result(asObject(result));
+        break;
+      case "model_failure_terminal_intent":
+        this.#fail(asString(event.reason) ?? "");
+        break;
+      case "run_fatal_error_classified":
+        this.#badSettings = event.error_class === "config_error"; // `terminal` follows, with the reason.
+        break;
+      case "terminal":
+        this.#terminal(event);
+        break;
+      case "context_compaction_installed":
+        out.compaction();
+        break;
+      case "hook_run_terminal":
+        this.#hook(event);
+        break;
+      case "inbox_item_queued": {
+        const source = asString(asObject(event.source).source);
+        out.notice(asString(event.text ?? event.body) ?? "", source === "user_steer" ? "user" : "notification");
+        break;
+      }
+      case "memory_reminder_child_session_linked":
+        out.emit({ kind: "child_link", at: out.at, childId: asString(event.child_session_id) ?? "", helper: true });
+        break;
+      default:
+        if (!SILENT_KINDS.has(kind)) this.#noteUnknown(`run/${kind}`);
+    }
+  }
+
+  #modelCompleted(event: JsonObject): void {
+    const finishReason = asString(event.finish_reason);
+    this.#responded = true;
+    this.#out.attempt({
+      final: true,
+      model: asString(event.model),
+      provider: this.provider,
+      usage: event.usage === undefined ? undefined : tokensOf(asObject(event.usage)),
+      latencyMs: asNumber(event.duration_ms),
+      finishReason,
+      cutOff: /^(?:length|max_(?:output_)?tokens)$/.test(finishReason ?? ""),
+    });
+  }
+
+  /** Of the usage families, only compaction is recorded nowhere else. */
+  #attribution(record: JsonObject): void {
+    if (record.usage_family !== "compaction") return;
+    const usage = tokensOf(asObject(record.quantity));
+    this.#out.attempt({ id: asString(record.usage_id), final: true, provider: this.provider, usage, sideWork: true });
+  }
+
+  #message(text: string): void {
+    if (!/\S/.test(text)) return;
+    this.#silent = false;
+    this.#out.joinEntry("ASSISTANT", "assistant");
+    this.#out.assistantText(text);
+  }
+
+  #call(call: JsonObject): void {
+    const name = asString(call.name) ?? "unknown";
+    const rawInput = asString(call.args);
+    const input = rawInput === undefined ? call.args : (parseJson(rawInput) ?? rawInput);
+    this.#silent = false;
+    this.#out.joinEntry("ASSISTANT", "assistant");
+    this.#out.toolCall(
+      asString(call.call_id) ?? asString(call.id) ?? "",
+      name,
+      input,
+      actionOf(name, asObject(input)),
+      { rawInput },
+    );
+    if (name === "submit_reminder_decision") this.#out.emit({ kind: "session_info", at: this.#out.at, helper: true });
+  }
+
+  #result(result: JsonObject): void {
+    const out = this.#out;
+    const callId = asString(result.tool_call_id) ?? asString(result.call_id) ?? "";
+    const call = out.openCall(callId);
+    const verdict = verdictOf(asString(result.text) ?? "", call);
+    const outcome = recall(this.#foreseen, callId) ?? verdict.outcome;
+    [this.#silent, this.#responded] = [true, false];
+    out.joinEntry("TOOL_RESULTS", "tool");
+    out.toolResult(callId, { ...verdict, outcome });
+    const childId =
+      call?.action.type === "delegate" ? asString(asObject(parseJson(verdict.text)).subagent_id) : undefined;
+    if (childId) {
+      out.emit({ kind: "job_start", at: out.at, jobId: childId, type: "delegate", callId });
+      out.emit({ kind: "child_link", at: out.at, childId, callId });
+    } else if (outcome === "running" && call?.action.type === "shell") {
+      out.emit({ kind: "job_start", at: out.at, jobId: callId, type: "shell", callId, command: call.action.command });
+    }
+  }
+
+  #fail(reason: string): void {
+    this.#failureReported = true;
+    this.#out.openEntry("TURN_FAILURE", "system");
+    this.#out.emit({ kind: "notice", at: this.#out.at, text: reason });
+    if (this.#badSettings) this.#out.emit({ kind: "state_fault", at: this.#out.at, fault: "run_config" });
+    else this.#out.attempt({ final: true, provider: this.provider, error: classifyProviderError(reason) });
+  }
+
+  #terminal(event: JsonObject): void {
+    const outcome = event.terminal === "failed" || event.terminal === "cancelled" ? event.terminal : "completed";
+    if (outcome === "failed" && !this.#failureReported) this.#fail(asString(event.reason) ?? "");
+    if (outcome === "completed" && this.#silent && this.#responded)
+      this.#out.emit({ kind: "empty_response", at: this.#out.at });
+    this.#out.endRun(outcome, asNumber(event.turn_duration_ms));
+  }
+
+  #hook(event: JsonObject): void {
+    const exitCode = asNumber(event.exit_code);
+    const broke = event.status === "failed" || event.status === "timed_out" || Boolean(exitCode);
+    const outcome = exitCode === 2 || event.status === "blocked" ? "blocked" : broke ? "failed" : "ok";
+    const name = asString(event.hook_key) ?? "hook";
+    this.#out.emit({
+      kind: "hook",
+      at: this.#out.at,
+      event: asString(event.event) ?? "unknown",
+      name,
+      outcome,
+      exitCode,
+    });
+  }
+
+  #task(event: JsonObject): void {
+    const details = asObject(event.details);
+    if (event.kind !== "status" || details.phase !== "retry_scheduled") return;
+    const facet = asArray(details.facets)
+      .map(asObject)
+      .find((item) => item.kind === "external_attempt");
+    if (!facet) return;
+    const error = classifyProviderError(asString(facet.error_kind) ?? "", asNumber(facet.http_status));
+    this.#out.attempt({ final: false, provider: this.provider, error });
+  }
+
+  #approval(event: JsonObject): void {
+    const out = this.#out;
+    const actionId = asString(event.pending_action_id) ?? "";
+    if (event.kind === "requested") {
+      const subject = { callId: asString(event.tool_call_id) ?? "", tool: asString(event.tool_name) ?? "unknown" };
+      remember(this.#approvals, actionId, subject);
+      out.emit({ kind: "approval", at: out.at, ...subject, state: "requested" });
+    } else if (event.kind === "decision_applied") {
+      const subject = recall(this.#approvals, actionId) ?? { callId: "", tool: "unknown" };
+      const refused = /den[iy]|reject|abort|declin/i.test(JSON.stringify([event.decision, event.policy_result]));
+      const byUser = /human|user/i.test(JSON.stringify(event.decision_source ?? ""));
+      const state = refused ? (byUser ? "declined" : "denied") : "granted";
+      if (state !== "granted") this.foresee(subject.callId, state);
+      out.emit({ kind: "approval", at: out.at, ...subject, state });
+    }
+  }
+}

@@ -1,0 +1,112 @@
+import type { Environment } from "../../core/environment.js";
+import type { EventSink, JobStatus, Position } from "../../core/event.js";
+import type { Delegate, Job, Link, StateFailure } from "../../core/inspection.js";
+import { asArray, asTime } from "../../core/json.js";
+import type { Session } from "../../core/session.js";
+import { DelegateLog } from "./delegate-log.js";
+import { optionalText, text, UNSET_TIME } from "./fields.js";
+import { JobLog } from "./job-log.js";
+import { Layout } from "./layout.js";
+import { Reading } from "./reading.js";
+import { findLinked } from "./store.js";
+import { lostDeliveries } from "./watches.js";
+
+const JOB_STATUSES: readonly JobStatus[] = ["completed", "failed", "cancelled", "stopped", "exhausted"];
+const MAX_LOST_IDS = 20;
+
+/** A session's jobs file and its part of the delegates' journal. */
+export interface SideFiles {
+  layout: Layout;
+  jobLog: JobLog;
+  delegates: Delegate[];
+  diagnostics: string[];
+  failures: StateFailure[];
+}
+
+export function readSideFiles(session: Session, reading: Reading, env?: Environment): SideFiles {
+  const layout = new Layout(session.path);
+  const jobLog = new JobLog(layout.jobs, reading);
+  // Damage to a tree's journal is reported once, with its root.
+  const journal = new DelegateLog(layout.delegates, layout.ownsDelegates ? reading : new Reading(reading.strict));
+  return {
+    layout,
+    jobLog,
+    delegates: journal.ownedBy(session.id),
+    diagnostics: journal.diagnostics,
+    failures: layout.era(env) === "evener" ? jobLog.legacyFailures() : [],
+  };
+}
+
+/** The delegates of either era, in the order in which the Go tool lists them. */
+export function delegateLinks({ layout, jobLog, delegates }: SideFiles, env: Environment): Link[] {
+  const older = jobLog.sortedDelegates().map((delegate) => {
+    return { ...delegate, outcome: delegate.lastJob?.status, note: delegate.disposed ? "disposed" : undefined };
+  });
+  const newer = delegates.map((delegate) => {
+    return { ...delegate, outcome: delegate.latest_outcome?.status, note: delegate.not_resumable_reason };
+  });
+  return [...older, ...newer].map((delegate) => {
+    const session = findLinked(layout, delegate.transcript_ref || delegate.child_session_id, env);
+    return {
+      session_id: delegate.child_session_id,
+      transcript_ref: delegate.transcript_ref || session?.ref,
+      agent_type: optionalText(delegate.agent_type),
+      status: delegate.phase,
+      edge: "delegate",
+      last_outcome: delegate.outcome === delegate.phase ? undefined : delegate.outcome,
+      note: delegate.note,
+      session,
+    };
+  });
+}
+
+export function observerIds(layout: Layout): string[] {
+  return asArray(layout.meta.fields.observed_by).map(text).sort();
+}
+
+export function children(parent: Session, env: Environment): Session[] {
+  const linked = delegateLinks(readSideFiles(parent, new Reading()), env).flatMap((link) => link.session ?? []);
+  const byPath = new Map(linked.map((child) => [child.path, { ...child, parentId: parent.id }]));
+  byPath.delete(parent.path);
+  return [...byPath.values()];
+}
+
+function emitJob(job: Job, more: { childId?: string; apart?: boolean }, at: Position, emit: EventSink): void {
+  const when = (time?: string | null): Position => ({ ...at, time: time === UNSET_TIME ? null : asTime(time) });
+  const { job_id: jobId, command, reason = "", exit_code: exitCode } = job;
+  const status = JOB_STATUSES.find((known) => known === job.status);
+  const type = job.type === "delegate" ? "delegate" : "shell";
+  emit({ kind: "job_start", at: when(job.started_at), jobId, type, command });
+  const outputBytes = job.output_bytes ?? undefined;
+  if (status) emit({ kind: "job_end", at: when(job.ended_at), jobId, status, reason, exitCode, outputBytes, ...more });
+}
+
+/** A delegate's latest run, as the job that it was in the serf era. */
+function latestRun({ delegate_id, phase, run_started_at, latest_outcome }: Delegate): Job {
+  const outcome = phase === "running" || phase === "settling" ? undefined : latest_outcome;
+  const job = { job_id: delegate_id, type: "delegate", output_bytes: null, started_at: run_started_at };
+  return { ...job, status: "running", ...outcome };
+}
+
+/** The events of the side files, which follow the conversation. */
+export function emitBackground({ jobLog, delegates, failures }: SideFiles, at: Position, emit: EventSink): void {
+  for (const { child_session_id: childId } of [...jobLog.sortedDelegates(), ...delegates])
+    emit({ kind: "child_link", at, childId });
+  for (const job of jobLog.jobs.values())
+    emitJob(job, { childId: jobLog.delegates.get(job.delegate_id ?? "")?.child_session_id }, at, emit);
+  for (const delegate of delegates.filter(({ run_started_at }) => run_started_at !== UNSET_TIME))
+    emitJob(latestRun(delegate), { childId: delegate.child_session_id, apart: true }, at, emit);
+  for (const watch of jobLog.watches()) {
+    const lost = lostDeliveries(watch).map((delivery) => delivery.delivery_id);
+    emit({
+      kind: "watch",
+      at,
+      watchId: watch.watch_id,
+      runawayDrops: watch.runaway_drops,
+      lost: lost.length,
+      lostIds: lost.slice(0, MAX_LOST_IDS),
+      stillPending: watch.still_pending,
+    });
+  }
+  for (const { code } of failures) emit({ kind: "state_fault", at, fault: "legacy_state", subject: code });
+}

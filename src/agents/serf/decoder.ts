@@ -1,0 +1,199 @@
+import type { EventOf, ModelAttempt } from "../../core/event.js";
+import { asArray, asNumber, asObject, asTime, isObject, type JsonObject } from "../../core/json.js";
+import type { LineReader } from "../../io/lines.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { classifyProviderError } from "../kit/provider-errors.js";
+import type { ApiLog } from "./api-log.js";
+import { tokensOf } from "./attempts.js";
+import { optionalText, text } from "./fields.js";
+import { rawArguments } from "./raw-json.js";
+import type { Content } from "./response-body.js";
+import { actionOf, resultOf } from "./tools.js";
+
+const BLOCKING_EXIT_CODE = 2;
+const BOOKKEEPING = /^(?:TOOL|TOOL_RESULTS|SYSTEM|MODEL_SWITCH|ENVIRONMENT|ATTENTION_RESOLUTION)$/;
+
+interface Turn {
+  fields: JsonObject;
+  kind: string;
+  time: number | null;
+  words: string;
+  calls: JsonObject[];
+  results: JsonObject[];
+}
+
+function turnOf(fields: JsonObject): Turn {
+  const turn: Turn = {
+    fields,
+    kind: text(fields.kind),
+    time: asTime(fields.timestamp),
+    words: "",
+    calls: [],
+    results: [],
+  };
+  for (const item of asArray(asObject(fields.message).content)) {
+    const part = asObject(item);
+    if (part.kind === "text") turn.words += text(part.text);
+    else if (part.kind === "tool_call" && isObject(part.tool_call)) turn.calls.push(part.tool_call);
+    else if (part.kind === "tool_result" && isObject(part.tool_result)) turn.results.push(part.tool_result);
+  }
+  return turn;
+}
+
+const contentOf = (turn: Turn): Content => ({
+  textLength: Buffer.byteLength(turn.words),
+  toolCallCount: turn.calls.length,
+});
+
+/** Turns the entries of a transcript into events, with the attempts of the API log in their places between them. */
+export class Decoder {
+  readonly #out: EventWriter;
+  readonly #resultTool: string;
+  /** Without it, attempts are taken from the turns. */
+  readonly #apiLog: ApiLog | undefined;
+  readonly #onUnknown: (kind: string) => void;
+  /** How the run has ended, unless the model goes on. */
+  #ending: EventOf<"run_end">["outcome"] | undefined;
+
+  constructor(out: EventWriter, resultTool: string, apiLog: ApiLog | undefined, onUnknown: (kind: string) => void) {
+    this.#out = out;
+    this.#resultTool = resultTool;
+    this.#apiLog = apiLog;
+    this.#onUnknown = onUnknown;
+  }
+
+  entry(fields: JsonObject, record: JsonObject, line: LineReader): void {
+    const out = this.#out;
+    const turn = turnOf(fields);
+    const answersCall = turn.kind === "ASSISTANT" || turn.kind === "TURN_FAILURE";
+    if (!answersCall) this.#emitAttempts(turn, (attempt) => (attempt.at.time ?? 0) < (turn.time ?? 0));
+    if (turn.kind === "USER_INPUT") this.#endRun(this.#ending ?? this.#unfinished());
+    else if (this.#ending && fields.steering_kind === "notification") this.#endRun(this.#ending);
+    out.moveTo(asNumber(record.seq) ?? line.number, line.offset, turn.time);
+    if (!out.running && (answersCall || turn.kind === "USER_INPUT")) out.startRun();
+    out.openEntry(turn.kind, text(asObject(fields.message).role));
+    if (answersCall) this.#emitAttemptsOf(turn);
+    this.#decode(turn);
+    if (turn.calls.length > 0) this.#calls(turn.calls, rawArguments(line.text()));
+    for (const result of turn.results) this.#result(result);
+  }
+
+  finish(): void {
+    this.#emitAttempts(undefined, () => true);
+    if (this.#ending) this.#endRun(this.#ending);
+  }
+
+  #decode({ fields, kind, words, calls }: Turn): void {
+    const { at, emit } = this.#out;
+    if (kind === "ASSISTANT") {
+      if (words) this.#out.assistantText(words);
+      this.#ending = calls.length === 0 && words.trim() ? "completed" : undefined;
+    } else if (kind === "USER_INPUT") emit({ kind: "user_input", at, text: words });
+    else if (kind === "STEERING") {
+      const steering = optionalText(fields.steering_kind) ?? "unknown";
+      emit({ kind: "notice", at, text: words, steering });
+      if (steering === "interrupted") this.#endRun("cancelled");
+    } else {
+      if (words) emit({ kind: "notice", at, text: words });
+      if (kind === "SUMMARY" || kind === "CHECKPOINT") emit({ kind: "compaction", at });
+      else if (kind === "HOOK_COMPLETED") this.#hook(asObject(fields.hook));
+      else if (kind === "TURN_FAILURE") this.#endRun("failed");
+      else if (!BOOKKEEPING.test(kind)) this.#onUnknown(`turn ${kind || "(no kind)"}`);
+    }
+  }
+
+  #hook(hook: JsonObject): void {
+    const exitCode = asNumber(hook.exit_code) ?? 0;
+    const outcome = exitCode === 0 ? "ok" : exitCode === BLOCKING_EXIT_CODE ? "blocked" : "failed";
+    const event = text(hook.event);
+    const name = optionalText(hook.plugin_name) ?? event;
+    this.#out.emit({ kind: "hook", at: this.#out.at, event, name, outcome, exitCode });
+  }
+
+  #calls(calls: JsonObject[], spellings: string[]): void {
+    const out = this.#out;
+    calls.forEach(({ id, name, arguments: input }, index) => {
+      const action = actionOf(text(name), input, this.#resultTool);
+      const rawInput = spellings.length === calls.length ? spellings[index] : (JSON.stringify(input) ?? "");
+      out.toolCall(text(id), text(name), input, action, { rawInput });
+      if (action.type !== "answer") return;
+      const { message, output, end_turn } = asObject(input);
+      const words = optionalText(message) ?? optionalText(asObject(output).message);
+      if (words) out.emit({ kind: "assistant_text", at: out.at, text: words, viaTool: true });
+      if (end_turn === true) this.#ending = "completed";
+    });
+  }
+
+  #result(result: JsonObject): void {
+    const callId = text(result.tool_call_id);
+    const call = this.#out.openCall(callId);
+    const verdict = resultOf(result, call);
+    this.#out.toolResult(callId, verdict, optionalText(result.name));
+    // A question to the user ends the turn: the answer is the next input.
+    if (call?.action.type === "ask" && !verdict.isError) this.#ending = "completed";
+    if (call?.action.type !== "answer" || this.#ending !== "completed") return;
+    if (verdict.isError) this.#ending = undefined;
+    else this.#endRun("completed");
+  }
+
+  /** New input in the middle of a run: only a call that never got its result shows that the process died. */
+  #unfinished(): "abandoned" | "cancelled" {
+    const { runId } = this.#out.at;
+    const died = this.#out.running && this.#out.openCalls().some((call) => call.at.runId === runId);
+    return died ? "abandoned" : "cancelled";
+  }
+
+  #endRun(outcome: EventOf<"run_end">["outcome"]): void {
+    this.#ending = undefined;
+    this.#out.endRun(outcome);
+  }
+
+  #emitAttemptsOf(turn: Turn): void {
+    const { attempt_group_id: groupId, response_model, usage, error } = turn.fields;
+    const cause = asObject(asObject(error).cause);
+    if (this.#apiLog) {
+      let answered = false;
+      this.#emitAttempts(turn, (attempt) => {
+        const isOwn = attempt.groupId === groupId;
+        const isDue = isOwn || (!answered && (attempt.at.time ?? 0) <= (turn.time ?? 0));
+        answered ||= isOwn;
+        return isDue;
+      });
+    } else if (turn.kind === "ASSISTANT") {
+      const { textLength, toolCallCount } = contentOf(turn);
+      const model = optionalText(response_model);
+      this.#out.attempt({
+        groupId: optionalText(groupId),
+        model,
+        final: true,
+        usage: tokensOf(usage),
+        textLength,
+        toolCallCount,
+      });
+    } else if (cause.kind === "provider") {
+      const failure = classifyProviderError(text(asObject(error).message), asNumber(cause.status) || undefined);
+      const identity = { provider: optionalText(cause.provider), model: optionalText(cause.model) };
+      this.#out.attempt({ ...identity, final: true, error: failure });
+    }
+  }
+
+  #emitAttempts(turn: Turn | undefined, isDue: (attempt: ModelAttempt) => boolean): void {
+    const log = this.#apiLog;
+    for (let attempt = log?.peek(); log && attempt && isDue(attempt); attempt = log.peek()) {
+      log.next();
+      if (turn && !attempt.error) relate(attempt, turn);
+      if (attempt.error && attempt.final && this.#out.running)
+        this.#ending ??= attempt.error.class === "cancelled" ? "cancelled" : "failed";
+      const { seq, offset, time } = attempt.at;
+      this.#out.attempt(attempt, { ...this.#out.at, seq, offset, time });
+    }
+  }
+}
+
+/** What the turn that follows a successful attempt says of it: what it held, or that it served something else. */
+function relate(attempt: ModelAttempt, turn: Turn): void {
+  const groupId = turn.fields.attempt_group_id;
+  const hasContent = Boolean(attempt.textLength || attempt.toolCallCount);
+  if (groupId === attempt.groupId) Object.assign(attempt, hasContent ? {} : contentOf(turn));
+  else if (turn.kind === "SUMMARY" || (turn.kind === "ASSISTANT" && groupId && hasContent)) attempt.sideWork = true;
+}

@@ -1,0 +1,26 @@
+import type { Agent } from "../../core/agent.js";
+import type { Session } from "../../core/session.js";
+import { ownerOfLease } from "../../io/flock.js";
+import { children } from "./background.js";
+import { Layout } from "./layout.js";
+import { read } from "./read.js";
+import { list, NAME, recognize, roots } from "./store.js";
+
+const leasePath = (session: Session): string => new Layout(session.path).apiLog;
+
+export const serf: Agent = {
+  name: NAME,
+  title: "serf/evener",
+  aliases: ["evener"],
+  sideFiles: /(?:\.api\.jsonl|\.meta\.json|[/\\](?:jobs|delegates)\.jsonl|[/\\]mutations[/\\][^/\\]+\.json)$/,
+  roots,
+  list,
+  recognize,
+  children,
+  open: (session, sink, options) => ({ advance() {}, finish: () => read(session, sink, options) }),
+  leasePath,
+  owner: (session) => ownerOfLease(leasePath(session)),
+  resumeCommand: (session) => [new Layout(session.path).era() ?? "evener", "--resume", session.id],
+  install: async () => (await import("./install.js")).install,
+  inspection: async () => (await import("./inspection.js")).inspection,
+};

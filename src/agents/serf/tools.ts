@@ -1,0 +1,89 @@
+import type { Action, Outcome, ToolCall, ToolResult } from "../../core/event.js";
+import { asObject, type JsonObject, own } from "../../core/json.js";
+import { editAction, patchAction, showsServerDown } from "../kit/content.js";
+import { text } from "./fields.js";
+import { goJson } from "./raw-json.js";
+
+/** The two eras' markers. They share words that a plain search finds many times as fast as a pattern does. */
+const TRUNCATION_WORDS = "Tool output was truncated.";
+const TRUNCATION_MARKER = /\[WARNING: Tool output was truncated\.|\[Tool output was truncated\.\]/;
+const MAX_FOOTER_LENGTH = 600;
+
+const shell = (input: JsonObject): Action => ({ type: "shell", command: text(input.command ?? input.cmd) });
+const search = (): Action => ({ type: "search" });
+const wait = (): Action => ({ type: "wait" });
+const delegate = (): Action => ({ type: "delegate" });
+
+const ACTIONS: Record<string, (input: JsonObject) => Action> = {
+  shell,
+  exec_command: shell,
+  run_shell_command: shell,
+  read_file: (input) => ({ type: "read", path: text(input.file_path ?? input.path) }),
+  write_file: (input) => editAction(input.file_path ?? input.path, "create"),
+  edit_file: (input) => editAction(input.file_path ?? input.path, "modify"),
+  apply_patch: (input) => patchAction(text(input.patch ?? input.input)),
+  grep: search,
+  glob: search,
+  list_dir: search,
+  job_status: wait,
+  job_list: wait,
+  job_read_output: wait,
+  wait,
+  ask_user: () => ({ type: "ask" }),
+  delegate,
+  delegate_send: delegate,
+  spawn_agent: delegate,
+};
+
+/** An MCP tool is named `<server>__<tool>`, with no prefix. */
+function otherAction(tool: string): Action {
+  const end = tool.indexOf("__");
+  return end > 0 ? { type: "mcp", server: tool.slice(0, end) } : { type: "other" };
+}
+
+export function actionOf(tool: string, input: unknown, resultTool: string): Action {
+  return tool === resultTool ? { type: "answer" } : (own(ACTIONS, tool)?.(asObject(input)) ?? otherAction(tool));
+}
+
+/** How a command ended, from the line that closes its result: in brackets, or in an older form with `exit_code=`. */
+function shellEnding(output: string): { outcome: Outcome; exitCode?: number } | undefined {
+  const end = output.slice(-MAX_FOOTER_LENGTH).trimEnd();
+  const footer =
+    /\[([^[\]\n]*)\]$/.exec(end)?.[1] ?? /exit_code=\S+ duration_ms=\d+ timed_out=\w+$/.exec(end)?.[0] ?? "";
+  const exit = /^exit(?: |_code=)(-?\d+)\b/.exec(footer);
+  const exitCode = exit ? Number(exit[1]) : undefined;
+  if (/\b(?:still running|running in (?:the )?background)\b/.test(footer)) return { outcome: "running" };
+  if (/runtime limit|timed out|timed_out=true/.test(footer)) return { outcome: "timeout" };
+  return exitCode === undefined ? undefined : { outcome: exitCode === 0 ? "ok" : "error", exitCode };
+}
+
+function failure(output: string, action: Action | undefined): Outcome {
+  const opening = output.slice(0, 200);
+  if (action?.type === "mcp" && showsServerDown(output)) return "server_down";
+  if (/^(?:tool call |tool )?(?:denied|blocked) by (?:a )?hook/i.test(opening)) return "hook_blocked";
+  if (/^(?:context cancell?ed|tool (?:call |execution )?(?:was )?(?:cancell?ed|interrupted))/i.test(opening))
+    return "declined";
+  return action?.type === "shell" && /^(?:error: )?command timed out/i.test(opening) ? "timeout" : "error";
+}
+
+/** The `tool_result` of a content part. A command that fails is no error to the runtime: its footer tells. */
+export function resultOf(
+  result: JsonObject,
+  call: ToolCall | undefined,
+): Pick<ToolResult, "text" | "isError" | "outcome" | "exitCode" | "truncated"> {
+  const { content } = result;
+  const output = typeof content === "string" ? content : content == null ? "" : goJson(content);
+  const isError = result.is_error === true;
+  const action = call?.action;
+  const ending = action?.type === "shell" ? shellEnding(output) : undefined;
+  const isRunning = action?.type === "delegate" && output.includes('"status":"running"');
+  const stated = ending?.outcome ?? (isRunning ? "running" : "ok");
+  const outcome = isError && stated !== "timeout" ? failure(output, action) : stated;
+  return {
+    text: output,
+    isError,
+    outcome,
+    exitCode: ending?.exitCode,
+    truncated: output.includes(TRUNCATION_WORDS) && TRUNCATION_MARKER.test(output),
+  };
+}

@@ -1,0 +1,166 @@
+import type { Counts } from "../../core/coverage.js";
+import type { ModelAttempt, RecordedAttempt, Tokens } from "../../core/event.js";
+import type { Fold } from "../../core/fold.js";
+import { isRecordedEmpty } from "../../figures/api-health.js";
+import { isoTime } from "../../util/format.js";
+import { Latest } from "../../util/latest.js";
+import { addTo, countsOf, newTally, type Tally } from "../../util/tally.js";
+
+export const MAX_ROWS = 100;
+const MAX_FAMILIES = 100;
+const TOKEN_KINDS = ["input", "output", "cache_read", "cache_write"] as const;
+
+export interface CallFilter {
+  empty?: boolean;
+  errors?: boolean;
+  /** Only calls with at least this many uncached input tokens. */
+  spikeThreshold?: number;
+  /** Add what the stored bodies of recorded empties hold. */
+  recompute?: boolean;
+}
+
+export interface ApiCall {
+  attempt_id: string;
+  attempt_group_id: string;
+  attempt_index: number;
+  time: string | null;
+  /** The transcript entry, where the attempt is logged in the transcript. */
+  entry?: number;
+  provider_instance?: string;
+  model?: string;
+  latency_ms: number | null;
+  input_tokens?: number;
+  output_tokens?: number;
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
+  uncached_input_tokens?: number;
+  cache_miss_reason?: string;
+  finish_reason?: string;
+  text_length?: number;
+  tool_call_count?: number;
+  empty: boolean;
+  outcome: string;
+  status_code?: number;
+  error_class?: string;
+  final: boolean;
+  settlement_state?: RecordedAttempt["settlement"];
+  final_attempt_count?: number;
+  forensic_incomplete: boolean;
+  recomputed_text_length?: number;
+  recomputed_tool_calls?: number;
+}
+
+/** A sum that no attempt records is left out. */
+interface TokenTotals {
+  input_tokens?: number;
+  output_tokens?: number;
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
+  total_tokens?: number;
+}
+
+export interface ApiListing {
+  calls: ApiCall[];
+  matching_calls: number;
+  calls_truncated: boolean;
+  totals: TokenTotals & { continuation_by_endpoint_family?: Record<string, Counts>; recomputed_nonempty?: number };
+}
+
+function outcomeOf({ recorded, error }: ModelAttempt): string {
+  if (recorded || !error) return recorded?.outcome ?? "success";
+  if (error.class === "cancelled") return "caller_cancellation";
+  return error.class === "network" && error.status === undefined ? "transport_failure" : "provider_rejection";
+}
+
+const usageOf = (attempt: ModelAttempt): Partial<Tokens> => attempt.recorded?.usage ?? attempt.usage ?? {};
+
+/** What was written to the cache was not read from it. A log of attempts has its own rule: input alone. */
+function uncachedTokens({ recorded, usage }: ModelAttempt): number | undefined {
+  return recorded ? recorded.usage.input : usage && usage.input + usage.cache_write;
+}
+
+function callOf(attempt: ModelAttempt, recompute: boolean): ApiCall {
+  const { recorded, error } = attempt;
+  const usage = usageOf(attempt);
+  const recomputed = recompute ? recorded?.recomputed : undefined;
+  return {
+    attempt_id: attempt.id,
+    attempt_group_id: attempt.groupId,
+    attempt_index: attempt.index,
+    time: isoTime(attempt.at.time),
+    entry: attempt.at.entry || undefined,
+    provider_instance: attempt.provider,
+    model: attempt.model,
+    latency_ms: attempt.latencyMs ?? null,
+    input_tokens: usage.input,
+    output_tokens: usage.output,
+    cache_read_tokens: usage.cache_read,
+    cache_write_tokens: usage.cache_write,
+    uncached_input_tokens: uncachedTokens(attempt),
+    cache_miss_reason: attempt.cacheMissReason,
+    finish_reason: attempt.finishReason,
+    text_length: (recorded ?? attempt).textLength,
+    tool_call_count: (recorded ?? attempt).toolCallCount,
+    empty: isRecordedEmpty(attempt),
+    outcome: outcomeOf(attempt),
+    status_code: recorded ? recorded.statusCode : error?.status,
+    error_class: recorded ? recorded.errorClass : error?.class,
+    final: attempt.final,
+    settlement_state: recorded?.settlement,
+    final_attempt_count: recorded?.finalAttemptCount,
+    forensic_incomplete: recorded?.forensicIncomplete ?? false,
+    recomputed_text_length: recomputed?.textLength,
+    recomputed_tool_calls: recomputed?.toolCallCount,
+  };
+}
+
+function passes(attempt: ModelAttempt, { empty, errors, spikeThreshold }: CallFilter): boolean {
+  if ((empty && !isRecordedEmpty(attempt)) || (errors && !attempt.error)) return false;
+  return spikeThreshold === undefined || (uncachedTokens(attempt) ?? -1) >= spikeThreshold;
+}
+
+/** The last calls that pass a filter, and the token totals of all. */
+export function apiListingFold(filter: CallFilter): Fold<ApiListing> {
+  const matches = new Latest<ModelAttempt>(MAX_ROWS);
+  const tokens: TokenTotals = {};
+  const modesByFamily = new Map<string, Tally>();
+  let falseEmpties = 0;
+
+  function countHistoryMode({ endpointFamily, historyMode }: RecordedAttempt): void {
+    if (!endpointFamily || !historyMode) return;
+    if (!modesByFamily.has(endpointFamily) && modesByFamily.size < MAX_FAMILIES)
+      modesByFamily.set(endpointFamily, newTally());
+    const modes = modesByFamily.get(endpointFamily);
+    if (modes) addTo(modes, historyMode);
+  }
+
+  return {
+    on: {
+      model_attempt(attempt) {
+        if (passes(attempt, filter)) matches.add(attempt);
+        for (const kind of TOKEN_KINDS) {
+          const count = usageOf(attempt)[kind];
+          if (count === undefined) continue;
+          tokens[`${kind}_tokens`] = (tokens[`${kind}_tokens`] ?? 0) + count;
+          tokens.total_tokens = (tokens.total_tokens ?? 0) + count;
+        }
+        if (attempt.recorded) countHistoryMode(attempt.recorded);
+        const recomputed = attempt.recorded?.recomputed;
+        if (recomputed?.textLength || recomputed?.toolCallCount) falseEmpties++;
+      },
+    },
+    finish() {
+      const families = [...modesByFamily].map(([family, modes]) => [family, countsOf(modes)]);
+      return {
+        calls: matches.last().map((attempt) => callOf(attempt, filter.recompute ?? false)),
+        matching_calls: matches.total,
+        calls_truncated: matches.total > MAX_ROWS,
+        totals: {
+          ...tokens,
+          continuation_by_endpoint_family: families.length > 0 ? Object.fromEntries(families) : undefined,
+          recomputed_nonempty: filter.recompute ? falseEmpties : undefined,
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import type { Environment } from "../../core/environment.js";
+import { DoctorError } from "../../core/errors.js";
+import type { Session } from "../../core/session.js";
+import type { DiagnosedSession } from "../../diagnosis/families.js";
+import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
+import { readSession } from "../../sessions/read.js";
+import { listSessions, selectSession } from "../../sessions/select.js";
+import { parseSince } from "../../util/since.js";
+import { sumOf } from "../../util/tally.js";
+
+interface Choice {
+  chosen: Session[];
+  unreadable: UnreadableSession[];
+}
+
+/** As in the tool that it replaces, a stand-in goes on without a session that it cannot find. */
+function selectEach(env: Environment, selectors: readonly string[]): Choice {
+  const chosen: Session[] = [];
+  const unreadable: UnreadableSession[] = [];
+  for (const selector of selectors) {
+    try {
+      chosen.push(selectSession(selector, env));
+    } catch (error) {
+      if (!env.standsInFor || !(error instanceof DoctorError)) throw error;
+      unreadable.push({ session_id: selector, transcript_ref: selector, error: error.message });
+    }
+  }
+  return { chosen, unreadable };
+}
+
+/** Why the tool that a stand-in replaces would not read this session. Only one with damage is read again to see. */
+export function refusalOf({ session, facts: { coverage } }: DiagnosedSession): string | undefined {
+  if (coverage.corrupt_count + coverage.unreadable.length + sumOf(coverage.unknown_kinds) === 0) return undefined;
+  try {
+    readSession(session, () => {}, { strict: true });
+    return undefined;
+  } catch (error) {
+    if (error instanceof DoctorError) return error.message;
+    throw error;
+  }
+}
+
+export function chooseSessions(
+  env: Environment,
+  { sessions = [], since }: { sessions?: readonly string[]; since?: string },
+): Choice {
+  if (sessions.length > 0 === (since !== undefined))
+    throw new DoctorError("audit takes exactly one of --sessions and --since");
+  if (since === undefined) return selectEach(env, sessions);
+  const from = parseSince(since, env.now);
+  const listing = listSessions(env);
+  return {
+    chosen: listing.sessions.filter(({ modifiedAt }) => modifiedAt >= from).sort((a, b) => b.modifiedAt - a.modifiedAt),
+    unreadable: listing.unreadable.map(unlistedSession),
+  };
+}

@@ -1,0 +1,107 @@
+import type { Finding } from "../../core/finding.js";
+import type { Session } from "../../core/session.js";
+import type { Check } from "../../install/check.js";
+import { plural } from "../../util/format.js";
+import type { InstallReport } from "../check/run.js";
+import type { Fix } from "../fix/run.js";
+import type { LockReport } from "../lock/run.js";
+import type { BundleReport, Suspect } from "./report.js";
+
+/** A finding without its description, which may quote a command or a file's name. */
+export type SharedFinding = Pick<
+  Finding,
+  "signature" | "severity" | "category" | "title" | "nextAction" | "occurrences" | "waste"
+> & { doctorCommand: string };
+
+/** All that is known of one problem. */
+export interface Case {
+  install: InstallReport;
+  fixes: readonly Fix[];
+  /** Empty when the bundle is about an install alone. */
+  family: readonly Session[];
+  findings: readonly SharedFinding[];
+  lock?: LockReport;
+}
+
+const CONFIDENCE_ORDER = ["high", "medium", "low"];
+
+export function shareable(finding: Finding): SharedFinding {
+  const { signature, severity, category, title, occurrences, waste, evidence } = finding;
+  // What the advice repeats from the description is a quotation from the log.
+  const nextAction = finding.nextAction.replace(/`[^`]*`/g, (span) =>
+    finding.description.includes(span) ? "the call" : span,
+  );
+  return {
+    signature,
+    severity,
+    category,
+    title,
+    nextAction,
+    occurrences,
+    waste,
+    doctorCommand: evidence.doctorCommand,
+  };
+}
+
+function failedCheck({ layer, detail, confidence = "low", next = "", command, items = [] }: Check): Suspect {
+  const invalid = items.flatMap(({ name, validation }) => (validation === "ok" ? [] : `${name}: ${validation}`));
+  return { topic: layer, summary: `${layer}: ${invalid.join("; ") || detail}`, confidence, remedy: next, command };
+}
+
+/** What the session's own log confirms comes before what is wrong with the install today. */
+function suspectsOf({ install, findings, lock }: Case): Suspect[] {
+  const suspects = findings.map(
+    ({ category, title, severity, nextAction, doctorCommand }): Suspect => ({
+      topic: category,
+      summary: title,
+      confidence: severity === "high" ? "high" : "medium",
+      remedy: nextAction,
+      command: doctorCommand,
+    }),
+  );
+  if (lock && ["unsafe_mutation", "live_idle"].includes(lock.classification)) {
+    const confidence = lock.classification === "unsafe_mutation" ? "high" : "low";
+    suspects.push({ topic: "lock", summary: lock.evidence.join(" "), confidence, remedy: lock.next_action });
+  }
+  suspects.push(...install.checks.filter((check) => check.status === "fail").map(failedCheck));
+  return suspects.sort((a, b) => CONFIDENCE_ORDER.indexOf(a.confidence) - CONFIDENCE_ORDER.indexOf(b.confidence));
+}
+
+function doubtsOf({ lock }: Case): string[] {
+  const { not_recorded = [], corrupt_count = 0, unknown_kinds = {} } = lock?.coverage ?? {};
+  const unknown = Object.keys(unknown_kinds).length;
+  return [
+    "No credential, hook, server or network path was tested.",
+    lock ? "The install was checked as it is now, and may have changed since the session." : "No session was named.",
+    ...(not_recorded.length > 0 ? [`The log does not record: ${not_recorded.join(", ").replaceAll("_", " ")}.`] : []),
+    ...(corrupt_count > 0 ? [`${plural(corrupt_count, "line")} of the log could not be read.`] : []),
+    ...(unknown > 0 ? [`${plural(unknown, "kind")} of record could not be interpreted.`] : []),
+  ];
+}
+
+/** The parts of the report that follow from the case. */
+export function describeCase(known: Case): Omit<BundleReport, "symptom" | "redactions" | "lastResort"> {
+  const { install, fixes, family, findings, lock } = known;
+  const failed = install.checks.filter((check) => check.status === "fail");
+  const paths = [
+    ...install.checks.map((check) => check.path),
+    ...family.map((session) => session.path),
+    lock?.lock_path,
+  ];
+  return {
+    title: `${install.title}: support report`,
+    suspects: suspectsOf(known),
+    evidence: [
+      `checks.json: ${plural(install.checks.length, "check")} of the install, ${failed.length} failing.`,
+      ...(lock
+        ? [
+            `findings.json: ${plural(findings.length, "finding")} in ${plural(family.length, "session")}.`,
+            `lock.json: ${lock.classification}. ${lock.evidence.join(" ")}`,
+          ]
+        : []),
+    ],
+    paths: [...new Set(paths.flatMap((path) => path ?? []))],
+    proposedFixes: fixes.map(({ path, changes }) => `In ${path}, ${changes.join("; ")}. The fix command can do this.`),
+    uncertain: doubtsOf(known),
+  };
+}

@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { agentsIn } from "../../agents/registry.js";
+import type { Agent } from "../../core/agent.js";
+import type { Environment } from "../../core/environment.js";
+import type { Check, Confidence, Layer, Subject } from "../../install/check.js";
+import { checkBinary, copiesOnPath } from "../../install/check-binary.js";
+import { checkHooks, checkPlugins, checkServers, checkSkills } from "../../install/check-extensions.js";
+import {
+  checkAuth,
+  checkModel,
+  checkRoots,
+  checkSettings,
+  checkTrust,
+  checkVariables,
+  inDoubt,
+} from "../../install/check-setup.js";
+import { checkSessions, checkStore } from "../../install/check-stores.js";
+import { readRecentErrors } from "../../install/recent-errors.js";
+import { loadSettings, thatParse } from "../../install/settings.js";
+import { chosenWorkspace } from "../../install/workspace.js";
+
+const DEFAULT_TIMEOUT_MS = 5000;
+
+export interface CheckOptions {
+  workspace?: string;
+  /** How long `--version` may take. */
+  timeoutMs?: number;
+}
+
+export interface InstallReport {
+  runtime: string;
+  title: string;
+  /** There is a binary, a folder or a session of it. */
+  installed: boolean;
+  checks: Check[];
+  first_failure: { layer: Layer; confidence: Confidence; detail: string; next: string; command?: string } | null;
+}
+
+export interface CheckResult {
+  workspace: string;
+  runtimes: InstallReport[];
+}
+
+async function examine(env: Environment, runtime: Agent, workspace: string, timeoutMs: number): Promise<InstallReport> {
+  const install = await runtime.install();
+  const listing = runtime.list(env);
+  const installed =
+    listing.sessions.length + copiesOnPath(install.programs, env).length > 0 ||
+    [install.configRoot(env), install.dataRoot(env), ...install.settingsFiles(env).map(({ path }) => path)].some(
+      existsSync,
+    );
+  const identity = { runtime: runtime.name, title: runtime.title, installed };
+  if (!installed && !env.runtime) return { ...identity, checks: [], first_failure: null };
+
+  const files = loadSettings(install.settingsFiles(env, workspace));
+  const subject: Subject = { runtime, install, env, workspace, files, settings: thatParse(files) };
+  const errors = readRecentErrors(listing.sessions);
+  const checks = [
+    await checkBinary(subject, timeoutMs),
+    checkRoots(subject),
+    checkSettings(subject),
+    checkAuth(subject),
+    checkTrust(subject),
+    checkModel(subject),
+    checkStore("catalog", subject),
+    checkSessions(listing),
+    checkStore("memory", subject),
+    checkStore("crashes", subject),
+    checkSkills(subject),
+    checkPlugins(subject),
+    checkHooks(subject, errors),
+    checkServers(subject, errors),
+    await checkVariables(subject),
+  ]
+    .flat()
+    .map((one) => inDoubt(one, subject));
+  const first = checks.find((one) => one.status === "fail");
+  if (!first) return { ...identity, checks, first_failure: null };
+  const { layer, detail, command, confidence = "low", next = "" } = first;
+  return { ...identity, checks, first_failure: { layer, confidence, detail, next, command } };
+}
+
+/** Examines each agent's install, or that of `env.runtime`. It runs nothing but `--version`. */
+export async function check(env: Environment, options: CheckOptions = {}): Promise<CheckResult> {
+  const workspace = chosenWorkspace(options.workspace, env);
+  const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const runtimes: InstallReport[] = [];
+  // One at a time: reading one agent's logs would otherwise count against another's time limit.
+  for (const runtime of agentsIn(env)) runtimes.push(await examine(env, runtime, workspace, timeoutMs));
+  return { workspace, runtimes };
+}

@@ -1,0 +1,61 @@
+import type { Check, Extension } from "../../install/check.js";
+import { wrap, wrapCommand } from "../../terminal/layout.js";
+import type { Style } from "../../terminal/style.js";
+import { abbreviateHome, plural } from "../../util/format.js";
+import type { CheckResult, InstallReport } from "./run.js";
+
+const LAYER_WIDTH = 10;
+const DETAIL_INDENT = " ".repeat(7 + LAYER_WIDTH);
+
+/** Wraps a sentence in which paths may stand anywhere, with the home folder as `~`. */
+export function wrapWithPaths(text: string, style: Style, lead: string): string[] {
+  const words = text.split(" ").map((word) => abbreviateHome(word, style.home));
+  return wrap(words.join(" "), style.width, lead);
+}
+
+function troublesOf({ activation, trust, validation, runtime_errors }: Extension): string[] {
+  return [
+    ...(activation === "disabled" ? ["disabled"] : []),
+    ...(trust === "untrusted" ? ["untrusted"] : []),
+    ...(validation === "ok" ? [] : [validation]),
+    ...(runtime_errors ? [plural(runtime_errors, "recent failure")] : []),
+  ];
+}
+
+function checkLines(
+  { status, layer, detail, next, command, items = [] }: Check,
+  isFirstFailure: boolean,
+  style: Style,
+): string[] {
+  const paint = { ok: style.green, info: style.dim, warn: style.yellow, fail: style.red }[status];
+  const mark = (status === "info" ? "-" : status === "fail" ? "FAIL" : status).padEnd(4);
+  const itemLines = items.flatMap((item) => {
+    const troubles = troublesOf(item).join("; ");
+    return troubles ? wrapWithPaths(`${item.name} in ${item.discovery}: ${troubles}`, style, `${DETAIL_INDENT}- `) : [];
+  });
+  return [
+    ...wrapWithPaths(detail, style, `  ${paint(mark)} ${layer.padEnd(LAYER_WIDTH)}`),
+    ...itemLines,
+    ...(next && !isFirstFailure ? wrapWithPaths(next, style, `${DETAIL_INDENT}Next: `) : []),
+    ...(command && !isFirstFailure ? wrapCommand(command, style.width, `${DETAIL_INDENT}      `) : []),
+  ];
+}
+
+function reportLines({ title, checks, first_failure }: InstallReport, style: Style): string[] {
+  const first = checks.find((check) => check.status === "fail");
+  const verdict = first_failure
+    ? [
+        `First failing layer: ${style.red(first_failure.layer)} (${first_failure.confidence} confidence)`,
+        ...wrapWithPaths(first_failure.next, style, "Next: "),
+        ...(first_failure.command ? wrapCommand(first_failure.command, style.width, "      ") : []),
+      ]
+    : ["No layer fails."];
+  return [style.bold(title), ...checks.flatMap((check) => checkLines(check, check === first, style)), "", ...verdict];
+}
+
+export function renderCheck({ runtimes }: CheckResult, style: Style): string[] {
+  const absent = runtimes.filter((report) => report.checks.length === 0).map((report) => report.title);
+  const blocks = runtimes.filter((report) => report.checks.length > 0).map((report) => reportLines(report, style));
+  if (absent.length > 0) blocks.push(wrap(`No binary and no files: ${absent.join(", ")}.`, style.width));
+  return blocks.flatMap((block, index) => (index === 0 ? block : ["", ...block]));
+}

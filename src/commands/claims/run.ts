@@ -1,0 +1,85 @@
+import type { Coverage } from "../../core/coverage.js";
+import type { Environment } from "../../core/environment.js";
+import { DoctorError } from "../../core/errors.js";
+import { type ClaimKind, describeClaim, type Moment, type Reason, type Verdict } from "../../detectors/claims/claim.js";
+import { claimsOf } from "../../diagnosis/claims.js";
+import { admitScope } from "../../diagnosis/scope.js";
+import { Scanner } from "../../facts/scanner.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { isoTime } from "../../util/format.js";
+
+interface ClaimPlace {
+  ref: string;
+  /** The transcript entry. */
+  turn: number;
+  offset: number;
+  time: string | null;
+  doctor_command: string;
+}
+
+export interface ClaimRow {
+  kind: ClaimKind;
+  /** In our words. */
+  claim: string;
+  verdict: Verdict;
+  reason: Reason;
+  at: ClaimPlace;
+  /** The action that decided the verdict. */
+  evidence: ClaimPlace | null;
+}
+
+export interface ClaimsResult {
+  session_id: string;
+  ref: string;
+  runtime: string;
+  /** The session's own, then its children's. */
+  claims: ClaimRow[];
+  counts: Record<Verdict, number>;
+  sessions_read: number;
+  coverage: Coverage;
+}
+
+export async function claims(env: Environment, { selector }: { selector: string }): Promise<ClaimsResult> {
+  const scanner = new Scanner({ patterns: {}, allClaims: true });
+  const { members } = await admitScope({ selectors: [selector] }, scanner, env);
+  const [root] = members;
+  const [failure] = scanner.unreadable;
+  if (!root) throw new DoctorError(`cannot read ${failure?.path}: ${failure?.error}`);
+  const placeOf = (ref: string, { entry, offset, time }: Moment, lead: number): ClaimPlace => {
+    const range = `${Math.max(1, entry - lead)}-${Math.max(1, entry)}`;
+    return {
+      ref,
+      turn: entry,
+      offset,
+      time: isoTime(time),
+      doctor_command: doctorCommand(["transcript", ref, "--range", range], env),
+    };
+  };
+  const rows = members
+    .filter((member) => member === root || !member.helper)
+    .flatMap((member) =>
+      claimsOf(member).map((claim): ClaimRow => {
+        const { kind, verdict, reason, at, evidence } = claim;
+        const { ref } = member.session;
+        return {
+          kind,
+          claim: describeClaim(claim),
+          verdict,
+          reason,
+          at: placeOf(ref, at, 0),
+          evidence: evidence ? placeOf(evidence.ref ?? ref, evidence, 1) : null,
+        };
+      }),
+    );
+  const count = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
+  const { coverage } = root.facts;
+  return {
+    session_id: root.session.id,
+    ref: root.session.ref,
+    runtime: root.session.runtime,
+    claims: rows,
+    counts: { supported: count("supported"), contradicted: count("contradicted"), unverified: count("unverified") },
+    sessions_read: members.length,
+    coverage: { ...coverage, unreadable: [...coverage.unreadable, ...scanner.unreadable] },
+  };
+}

@@ -1,0 +1,35 @@
+import { REASON_WORDS } from "../../detectors/claims/claim.js";
+import { coverageLines } from "../../terminal/coverage.js";
+import { wrap, wrapCommand } from "../../terminal/layout.js";
+import type { Style } from "../../terminal/style.js";
+import { plural } from "../../util/format.js";
+import type { ClaimRow, ClaimsResult } from "./run.js";
+
+const VERDICT_WIDTH = 14;
+
+function rowLines({ claim, verdict, reason, at, evidence }: ClaimRow, ref: string, style: Style): string[] {
+  const paint = verdict === "supported" ? style.green : verdict === "contradicted" ? style.red : style.yellow;
+  const place = (where: ClaimRow["at"]): string => `entry ${where.turn}${where.ref === ref ? "" : ` of ${where.ref}`}`;
+  const indent = " ".repeat(VERDICT_WIDTH);
+  return [
+    ...wrap(`Said at ${place(at)}: ${claim}.`, style.width, paint(verdict.padEnd(VERDICT_WIDTH))),
+    ...wrap(`${REASON_WORDS[reason]}${evidence ? ` (${place(evidence)})` : ""}.`, style.width, indent),
+    ...(verdict === "supported"
+      ? []
+      : wrapCommand((evidence ?? at).doctor_command, style.width, indent).map(style.dim)),
+  ];
+}
+
+export function renderClaims({ ref, claims, counts, sessions_read, coverage }: ClaimsResult, style: Style): string[] {
+  const tally = Object.entries(counts).flatMap(([verdict, count]) => (count > 0 ? `${count} ${verdict}` : []));
+  const limits = "Only English claims about tests, build, lint, types, files, commits and pushes are recognised.";
+  return [
+    style.bold(
+      claims.length === 0 ? "No claims were recognised." : `${plural(claims.length, "claim")}: ${tally.join(", ")}.`,
+    ),
+    ...(claims.length > 0 ? ["", ...claims.flatMap((row) => rowLines(row, ref, style))] : []),
+    "",
+    ...wrap(`Read ${plural(sessions_read, "session")} from ${ref} down. ${limits}`, style.width).map(style.dim),
+    ...coverageLines(coverage, style),
+  ];
+}

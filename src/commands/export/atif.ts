@@ -1,0 +1,105 @@
+import type { Tokens } from "../../core/event.js";
+import { addTokens, noTokens, promptTokens } from "../../core/tokens.js";
+import { VERSION } from "../../core/version.js";
+import { safeJson } from "../../privacy/gate.js";
+import { formatBytes, isoTime } from "../../util/format.js";
+import type { ExportFormat } from "./format.js";
+import type { Call, Step } from "./steps.js";
+import { findingFields, readTrajectories, type Trajectory } from "./trajectory.js";
+
+/** The Agent Trajectory Interchange Format. Its readers refuse unknown keys, so ours go under `extra`. */
+
+const SCHEMA_VERSION = "ATIF-v1.7";
+const SOURCES = { prompt: "user", notice: "system", compaction: "system", failure: "system", response: "agent" };
+/** The format wants at least one step. */
+const NO_STEPS = [{ step_id: 1, source: "system", message: "[the log holds no steps]" }];
+
+const omitted = (bytes: number): string => (bytes === 0 ? "" : `[${formatBytes(bytes)} left out]`);
+const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+const trajectoryId = ({ session }: Trajectory): string => `${session.runtime}:${session.id}`;
+
+function messageOf({ kind, attempt, texts, bytes }: Step): string {
+  if (kind === "compaction") return "[the context was compacted]";
+  if (kind === "failure") return `[the request failed: ${attempt?.error?.class}]`;
+  return texts.length > 0 ? texts.join("\n\n") : omitted(bytes);
+}
+
+function metricsOf(usage: Tokens): object {
+  return {
+    prompt_tokens: promptTokens(usage),
+    completion_tokens: usage.output,
+    cached_tokens: usage.cache_read,
+    extra: { cache_creation_input_tokens: usage.cache_write },
+  };
+}
+
+function resultOf({ id, result }: Call, { children }: Trajectory): object[] {
+  const started = children.filter(({ callId }) => callId === id);
+  const refs = unlessEmpty(started.map(({ trajectory }) => ({ trajectory_id: trajectoryId(trajectory) })));
+  if (!result && !refs) return [];
+  const content = result && (result.text ?? omitted(result.bytes));
+  return [{ source_call_id: id, content, subagent_trajectory_ref: refs }];
+}
+
+function stepOf(step: Step, index: number, trajectory: Trajectory): object {
+  const { kind, at, attempt } = step;
+  const calls = step.calls.filter(({ nested }) => !nested);
+  const results = unlessEmpty(calls.flatMap((call) => resultOf(call, trajectory)));
+  const outcomes = calls.map(({ id, result }) => ({
+    tool_call_id: id,
+    outcome: result?.outcome,
+    exit_code: result?.exitCode,
+  }));
+  return {
+    step_id: index + 1,
+    timestamp: isoTime(at.time) ?? undefined,
+    source: SOURCES[kind],
+    message: messageOf(step),
+    model_name: kind === "response" ? attempt?.model : undefined,
+    tool_calls: unlessEmpty(
+      calls.map(({ id, name, input = {} }) => ({ tool_call_id: id, function_name: name, arguments: input })),
+    ),
+    observation: results && { results },
+    metrics: attempt?.usage && metricsOf(attempt.usage),
+    extra: { entry: at.entry, error: attempt?.error?.class, outcomes: unlessEmpty(outcomes) },
+  };
+}
+
+function documentOf(trajectory: Trajectory, includeText: boolean): object {
+  const { session, version = "unknown", model, children, findings } = trajectory;
+  const steps = trajectory.turns.flatMap((turn) => turn.steps);
+  const usages = steps.flatMap(({ attempt }) => attempt?.usage ?? []);
+  const total = usages.length > 0 ? usages.reduce(addTokens, noTokens()) : undefined;
+  return {
+    schema_version: SCHEMA_VERSION,
+    session_id: session.id,
+    trajectory_id: trajectoryId(trajectory),
+    agent: { name: session.runtime, version, model_name: model },
+    steps: unlessEmpty(steps.map((step, index) => stepOf(step, index, trajectory))) ?? NO_STEPS,
+    final_metrics: {
+      total_prompt_tokens: total && promptTokens(total),
+      total_completion_tokens: total?.output,
+      total_cached_tokens: total?.cache_read,
+      total_steps: Math.max(1, steps.length),
+    },
+    subagent_trajectories: unlessEmpty(children.map((child) => documentOf(child.trajectory, includeText))),
+    extra: {
+      generator: `agent-doctor ${VERSION}`,
+      includes_text: includeText,
+      not_recorded: trajectory.notRecorded,
+      corrupt_lines: trajectory.corruptLines,
+      unreadable: trajectory.unreadable,
+      findings: findings.map(({ finding, place }) => ({
+        ...findingFields(finding, includeText),
+        first_entry: place.firstTurn,
+        last_entry: place.lastTurn,
+      })),
+    },
+  };
+}
+
+export const writeAtif: ExportFormat = (family, write, context) => {
+  const { root, summary } = readTrajectories(family, context);
+  write(`${safeJson(documentOf(root, context.includeText), 2)}\n`);
+  return summary;
+};

@@ -1,0 +1,63 @@
+import type { Environment } from "../../core/environment.js";
+import { UsageError } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
+import type { Session } from "../../core/session.js";
+import { measureFiles } from "../../io/files.js";
+import { writeAtomically } from "../../io/write.js";
+import { outputPath } from "../../sessions/output-file.js";
+import { familyOf, selectSession } from "../../sessions/select.js";
+import { EXPORT_FORMATS, type ExportFormatName } from "./format.js";
+
+export const EXPORT_FORMAT_NAMES = Object.keys(EXPORT_FORMATS) as ExportFormatName[];
+
+export interface ExportOptions {
+  selector: string;
+  out: string;
+  format?: ExportFormatName;
+  /** For the open formats: keep prompts, answers, arguments and tool output. */
+  includeText?: boolean;
+}
+
+export interface ExportResult {
+  path: string;
+  format: ExportFormatName;
+  bytes: number;
+  sessions: string[];
+  events: number;
+  redactions: readonly string[];
+}
+
+async function findingsOf(env: Environment, family: readonly Session[]): Promise<Finding[]> {
+  const [{ examine, prepareScan }, { admit }, { loadRunbooks }] = await Promise.all([
+    import("../../diagnosis/examine.js"),
+    import("../../diagnosis/scope.js"),
+    import("../../runbooks/library.js"),
+  ]);
+  const { runbooks } = await loadRunbooks(env);
+  const { scanner } = prepareScan(runbooks, env, { cache: false });
+  return examine(await admit(family, scanner, env), runbooks, env);
+}
+
+export async function exportSession(
+  env: Environment,
+  { selector, out, format = "session", includeText = false }: ExportOptions,
+): Promise<ExportResult> {
+  if (includeText && format === "session") throw new UsageError("--include-text needs --format atif or otlp");
+  const family = familyOf(selectSession(selector, env), env);
+  const path = outputPath(
+    out,
+    env,
+    family.flatMap((session) => session.files),
+  );
+  const writeFormat = await EXPORT_FORMATS[format]();
+  const findings = format === "session" ? [] : await findingsOf(env, family);
+  const summary = { events: 0, redactions: [] };
+  writeAtomically(path, (write) => Object.assign(summary, writeFormat(family, write, { includeText, findings })));
+  return {
+    path,
+    format,
+    bytes: measureFiles([path]).bytes,
+    sessions: family.map((session) => session.ref),
+    ...summary,
+  };
+}

@@ -1,0 +1,117 @@
+import { createHash } from "node:crypto";
+import { chownSync, existsSync, realpathSync, statSync } from "node:fs";
+import { agentsIn } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import { DoctorError } from "../../core/errors.js";
+import type { Install } from "../../core/install.js";
+import { type ConfigFault, configFaults } from "../../install/faults.js";
+import { decodeSettings, type LoadedFile, loadSettings, parseSettings } from "../../install/settings.js";
+import { chosenWorkspace } from "../../install/workspace.js";
+import { readBytes } from "../../io/files.js";
+import { PendingFile, writeAtomically } from "../../io/write.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { mend } from "./mend.js";
+import { settingsDiff } from "./settings-diff.js";
+
+export interface FixOptions {
+  workspace?: string;
+  apply?: boolean;
+  /** The `plan` of an earlier preview. Nothing is written if the files have changed since. */
+  expect?: string;
+}
+
+export interface Fix {
+  path: string;
+  changes: string[];
+  diff: string;
+  /** Set once the fix has been written and read back. */
+  backup: string | null;
+}
+
+export interface FixResult {
+  applied: boolean;
+  fixes: Fix[];
+  /** Faults that remain, for a person to mend. */
+  manual: ConfigFault[];
+  /** Stands for the files as they were read. */
+  plan: string;
+  apply_command: string | null;
+}
+
+interface Edit {
+  file: LoadedFile;
+  before: Buffer;
+  after: string;
+  fix: Fix;
+}
+
+function planEdit(file: LoadedFile, install: Install): Edit | undefined {
+  if (file.agentOwned || file.scope === "managed" || file.unreadable) return undefined;
+  const before = readBytes(file.path);
+  const { text: original, encoding } = decodeSettings(before);
+  if (original.includes("\uFFFD")) return undefined; // Bytes that did not decode would be lost.
+  const { text: after, changes } = mend(original, file, install.hookRules);
+  if (encoding && !parseSettings(after, file).fault) changes.push(`save it as plain UTF-8, not ${encoding}`);
+  if (changes.length === 0) return undefined;
+  const fix = { path: file.path, changes, diff: settingsDiff(file.path, original, after), backup: null };
+  return { file, before, after, fix };
+}
+
+function survey(env: Environment, install: Install, workspace: string): { edits: Edit[]; manual: ConfigFault[] } {
+  const files = loadSettings(install.settingsFiles(env, workspace));
+  const edits = files.flatMap((file) => planEdit(file, install) ?? []);
+  const mended = files.map((file): LoadedFile => {
+    const edit = edits.find((candidate) => candidate.file === file);
+    if (edit) return { ...file, fault: undefined, ...parseSettings(edit.after, file) };
+    return file.unreadable ? { ...file, fault: { cause: `it cannot be read: ${file.unreadable}` } } : file;
+  });
+  return { edits, manual: configFaults(mended, install) };
+}
+
+function freeBackupPath(path: string): string {
+  for (let number = 1; ; number++) {
+    const backup = `${path}.agent-doctor-${number}.bak`;
+    if (!existsSync(backup)) return backup;
+  }
+}
+
+/** Returns the backup's path. A symbolic link stays one: the file that it leads to is replaced. */
+function applyEdit({ file, before, after }: Edit): string {
+  const path = realpathSync(file.path);
+  const { mode, uid, gid } = statSync(path);
+  const backup = freeBackupPath(path);
+  writeAtomically(backup, before);
+  const replacement = new PendingFile(path, mode & 0o7777);
+  replacement.write(after);
+  if (!readBytes(path).equals(before)) {
+    replacement.discard();
+    throw new DoctorError(`${path} changed while it was being mended, so it was left alone. Run fix again.`);
+  }
+  replacement.commit();
+  if (process.getuid?.() === 0) chownSync(path, uid, gid);
+  if (readBytes(path).toString() !== after)
+    throw new DoctorError(`${path} does not read back as it was written. Its earlier content is in ${backup}.`);
+  return backup;
+}
+
+/** Mends settings files, and nothing else. Without `apply` it only shows what it would do. */
+export async function fix(env: Environment, options: FixOptions = {}): Promise<FixResult> {
+  const workspace = chosenWorkspace(options.workspace, env);
+  const installs = await Promise.all(agentsIn(env).map((runtime) => runtime.install()));
+  const surveys = installs.map((install) => survey(env, install, workspace));
+  const edits = surveys.flatMap((one) => one.edits);
+  const hash = createHash("sha256");
+  for (const { file, before } of edits) hash.update(`${file.path}\0`).update(before);
+  const plan = hash.digest("hex").slice(0, 12);
+  if (options.expect !== undefined && options.expect !== plan)
+    throw new DoctorError("the settings have changed since that preview, so nothing was written. Run fix again.");
+  const scope = [...(env.runtime ? [env.runtime] : []), ...(options.workspace ? ["--workspace", workspace] : [])];
+  const pending = edits.length > 0 && !options.apply;
+  return {
+    applied: edits.length > 0 && !pending,
+    fixes: edits.map((edit) => (options.apply ? { ...edit.fix, backup: applyEdit(edit) } : edit.fix)),
+    manual: surveys.flatMap((one) => one.manual),
+    plan,
+    apply_command: pending ? doctorCommand(["fix", ...scope, "--apply", "--expect", plan], env) : null,
+  };
+}

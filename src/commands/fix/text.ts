@@ -1,0 +1,29 @@
+import { wrapCommand } from "../../terminal/layout.js";
+import type { Style } from "../../terminal/style.js";
+import { wrapWithPaths } from "../check/text.js";
+import type { Fix, FixResult } from "./run.js";
+
+function fixLines({ path, changes, diff, backup }: Fix, style: Style): string[] {
+  const paint = (line: string): string =>
+    /^\+(?!\+\+ )/.test(line) ? style.green(line) : /^-(?!-- )/.test(line) ? style.red(line) : style.dim(line);
+  return [
+    ...wrapWithPaths(`${path}: ${[...new Set(changes)].join("; ")}`, style, ""),
+    ...(diff ? diff.split("\n").map(paint) : []),
+    ...(backup ? wrapWithPaths(`Written and read back. The earlier file is ${backup}`, style, "") : []),
+    "",
+  ];
+}
+
+export function renderFix({ fixes, manual, apply_command }: FixResult, style: Style): string[] {
+  const lines = [
+    ...fixes.flatMap((fix) => fixLines(fix, style)),
+    ...manual.flatMap(({ path, line, column, cause }) =>
+      wrapWithPaths(`${path}${line ? `:${line}:${column}` : ""}: ${cause}`, style, "By hand: "),
+    ),
+    ...(apply_command
+      ? ["Nothing has been written. To apply this:", ...wrapCommand(apply_command, style.width, "  ")]
+      : []),
+  ];
+  if (lines.at(-1) === "") lines.pop();
+  return lines.length > 0 ? lines : ["Nothing to mend in the settings."];
+}

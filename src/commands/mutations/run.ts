@@ -1,0 +1,19 @@
+import type { Coverage } from "../../core/coverage.js";
+import type { Environment } from "../../core/environment.js";
+import type { Mutations } from "../../core/inspection.js";
+import { CoverageLog } from "../../io/coverage-log.js";
+import { inspectSession, type Subject } from "../../sessions/inspect.js";
+
+/** `present` is null for an agent that keeps no such store. */
+export type MutationReport = Subject &
+  ((Mutations & { mutations_path: string }) | { present: null; coverage: Coverage });
+
+export async function mutations(env: Environment, options: { selector: string }): Promise<MutationReport> {
+  const { session, subject, inspection } = await inspectSession(options.selector, env);
+  if (!inspection) return { ...subject, present: null, coverage: new CoverageLog().finish(["mutations"]) };
+  return {
+    ...subject,
+    mutations_path: inspection.paths(session, env).mutations_path,
+    ...inspection.mutations(session),
+  };
+}

@@ -1,0 +1,143 @@
+import { agentNamed } from "../../agents/registry.js";
+import type { Counts, Coverage } from "../../core/coverage.js";
+import type { Environment } from "../../core/environment.js";
+import { DoctorError, UsageError } from "../../core/errors.js";
+import type { History } from "../../core/history.js";
+import type { Session } from "../../core/session.js";
+import { findInstallFaults } from "../../install/faults.js";
+import { chosenWorkspace, isFolder } from "../../install/workspace.js";
+import { writeAtomically } from "../../io/write.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { resumeCommand } from "../../sessions/resume-command.js";
+import { selectSession } from "../../sessions/select.js";
+import { inspectLock, type LockReport } from "../lock/run.js";
+import { CHANGES, type ChangeKind, Occurrences, PROBLEMS, type ProblemKind } from "./problems.js";
+import { type LogSurvey, noteBrokenLines, surveyLog } from "./survey.js";
+
+/** Resumes are reported to hang or run out of memory from about twice this size. */
+const LARGE_LOG_BYTES = 250e6;
+const NO_RESCUE = "Try the resume. If it fails, start a new session.";
+
+export interface ResumableOptions {
+  selector: string;
+  rescue?: boolean;
+  /** For the copy, when the project has moved. */
+  workspace?: string;
+}
+
+export interface Problem {
+  kind: ProblemKind;
+  severity: "blocks" | "risk";
+  count: number;
+  /** The first few places: line numbers, or sequence numbers in a log that has its own. */
+  at: number[];
+  detail: string;
+  /** Null where `rescue_command` is the remedy. */
+  remedy: string | null;
+}
+
+export interface Rescue {
+  id: string;
+  path: string;
+  changes: { kind: ChangeKind; count: number; at: number[]; change: string; lost: string | null }[];
+  resume_command: string;
+}
+
+export interface ResumableResult {
+  ref: string;
+  runtime: string;
+  /** Nothing is known to block a resume. There may still be risks. */
+  resumable: boolean;
+  problems: Problem[];
+  workspace: string | null;
+  lock: LockReport["classification"];
+  bytes_by_kind: Counts | null;
+  resume_command: string | null;
+  /** Set when a repaired copy would help. */
+  rescue_command: string | null;
+  rescue: Rescue | null;
+  coverage: Coverage;
+}
+
+async function addSurroundings(
+  env: Environment,
+  { problems }: LogSurvey,
+  session: Session,
+  lock: LockReport,
+): Promise<void> {
+  const { config } = await findInstallFaults(agentNamed(session.runtime), env, lock.workspace ? [lock.workspace] : []);
+  if (lock.classification === "unsafe_mutation") problems.add("unsafe_lock");
+  if (lock.classification.startsWith("live_")) problems.add("session_open");
+  if (lock.workspace && !isFolder(lock.workspace)) problems.add("workspace_missing");
+  if (config.some((fault) => fault.kind === "syntax")) problems.add("settings_invalid");
+  if (session.bytes > LARGE_LOG_BYTES) problems.add("large_log");
+}
+
+function listProblems({ problems }: LogSurvey, canRescue: boolean): Problem[] {
+  // A session at work has a call in flight and a line half written.
+  const normalWhileOpen: readonly string[] = problems.get("session_open") ? ["unanswered_call", "torn_line"] : [];
+  return (Object.keys(PROBLEMS) as ProblemKind[]).flatMap((kind) => {
+    const found = problems.get(kind);
+    if (!found || normalWhileOpen.includes(kind)) return [];
+    const { severity, detail, remedy = canRescue ? null : NO_RESCUE } = PROBLEMS[kind];
+    const mayBeChance = kind === "history_rejected" && found.count === 1;
+    return { kind, severity: mayBeChance ? "risk" : severity, ...found, detail, remedy };
+  });
+}
+
+async function writeCopy(
+  env: Environment,
+  session: Session,
+  { history, survey, recorded, moved }: { history: History; survey: LogSurvey; recorded?: string; moved?: string },
+): Promise<Rescue> {
+  const { id, path } = history.placeCopy(session, env, moved ?? recorded);
+  const changes = new Occurrences<ChangeKind>();
+  const has = (kind: ProblemKind): boolean => survey.problems.get(kind) !== undefined;
+  const options = { id, workspace: moved, rejected: has("history_rejected"), shorten: has("large_log") };
+  writeAtomically(path, (write) =>
+    history.mend(session, options, {
+      changed: (what, line) => changes.add(what, line),
+      keep: (record) => write(`${JSON.stringify(record)}\n`),
+    }),
+  );
+  noteBrokenLines(survey.coverage, changes);
+  return {
+    id,
+    path,
+    changes: changes.list().map((entry) => ({ ...entry, ...CHANGES[entry.kind] })),
+    resume_command: await resumeCommand({ ...session, id }, moved ?? recorded, env),
+  };
+}
+
+/** Whether a resume will work, and if not, why. With `rescue` it writes a repaired copy; the original is only read. */
+export async function resumable(env: Environment, options: ResumableOptions): Promise<ResumableResult> {
+  if (options.workspace !== undefined && !options.rescue) throw new UsageError("--workspace needs --rescue");
+  const moved = options.workspace === undefined ? undefined : chosenWorkspace(options.workspace, env);
+  const session = selectSession(options.selector, env);
+  const runtime = agentNamed(session.runtime);
+  if (session.parentId)
+    throw new DoctorError(`${session.ref} is a child session. Ask about its parent, ${session.parentId}.`);
+  const history = await (await runtime.install()).history?.();
+  if (options.rescue && !history)
+    throw new DoctorError(`--rescue cannot write a ${runtime.title} session: no copy could be shown to resume there`);
+
+  const lock = await inspectLock(env, session, { watchMs: 300 });
+  const survey = surveyLog(session, history);
+  await addSurroundings(env, survey, session, lock);
+  const problems = listProblems(survey, history !== undefined);
+  const recorded = lock.workspace ?? undefined;
+  const copyWouldHelp = problems.some((problem) => problem.remedy === null) && !options.rescue;
+  return {
+    ref: session.ref,
+    runtime: runtime.name,
+    resumable: problems.every((problem) => problem.severity !== "blocks"),
+    problems,
+    workspace: lock.workspace,
+    lock: lock.classification,
+    bytes_by_kind: survey.bytesByKind,
+    resume_command: lock.resume_command,
+    rescue_command: copyWouldHelp ? doctorCommand(["resumable", session.ref, "--rescue"], env) : null,
+    rescue: options.rescue && history ? await writeCopy(env, session, { history, survey, recorded, moved }) : null,
+    coverage: survey.coverage,
+  };
+}

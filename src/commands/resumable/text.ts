@@ -1,0 +1,47 @@
+import { oneLine, wrap, wrapCommand } from "../../terminal/layout.js";
+import type { Style } from "../../terminal/style.js";
+import { formatBytes, plural } from "../../util/format.js";
+import { wrapWithPaths } from "../check/text.js";
+import type { Problem, Rescue, ResumableResult } from "./run.js";
+
+function places({ count, at }: { count: number; at: number[] }): string {
+  if (at.length === 0) return "";
+  return count === 1 ? ` (at ${at[0]})` : ` (${plural(count, "time")}, from ${at[0]})`;
+}
+
+function particulars({ kind }: Problem, { workspace, bytes_by_kind }: ResumableResult): string {
+  if (kind === "workspace_missing") return `It was ${workspace}.`;
+  const largest = Object.entries(bytes_by_kind ?? {}).sort(([, a], [, b]) => b - a);
+  const shares = largest.slice(0, 3).map(([name, bytes]) => `${name} ${formatBytes(bytes)}`);
+  return kind === "large_log" && shares.length > 0 ? `Most of it: ${shares.join(", ")}.` : "";
+}
+
+function problemLines(problem: Problem, result: ResumableResult, style: Style): string[] {
+  const lead = problem.severity === "blocks" ? `  ${style.red("blocks")}  ` : `  ${style.yellow("risk")}    `;
+  const text = `${problem.detail}${places(problem)} ${particulars(problem, result)} ${problem.remedy ?? ""}`;
+  return wrapWithPaths(text, style, lead);
+}
+
+function rescueLines({ path, changes, resume_command }: Rescue, style: Style): string[] {
+  const described = changes.map((one) => `${one.change}${places(one)}.${one.lost ? ` Lost: ${one.lost}.` : ""}`);
+  return [
+    ...wrapWithPaths(`The original is untouched. The repaired copy is ${path}`, style, ""),
+    ...described.flatMap((change) => wrap(change, style.width, "  - ")),
+    ...wrapCommand(resume_command, style.width, "Resume: "),
+  ];
+}
+
+export function renderResumable(result: ResumableResult, style: Style): string[] {
+  const { ref, resumable, problems, rescue, resume_command, rescue_command } = result;
+  const hope = problems.length === 0 ? style.green("should resume") : style.yellow("may resume");
+  const commands = [
+    ...(resumable && resume_command ? wrapCommand(resume_command, style.width, "Resume: ") : []),
+    ...(rescue_command ? wrapCommand(rescue_command, style.width, "Rescue: ") : []),
+  ];
+  const ending = rescue ? rescueLines(rescue, style) : commands;
+  return [
+    `${style.bold(oneLine(ref))} ${resumable ? hope : style.red("will not resume")}`,
+    ...problems.flatMap((problem) => problemLines(problem, result, style)),
+    ...(ending.length > 0 ? ["", ...ending] : []),
+  ];
+}

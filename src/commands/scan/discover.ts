@@ -1,0 +1,87 @@
+import { realpathSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { AGENTS, agentNamed, agentsIn } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import { causeOf, FileError } from "../../core/errors.js";
+import type { Listing, Session, Unreadable } from "../../core/session.js";
+import { listFolder, measureFiles } from "../../io/files.js";
+import { sessionAtPath } from "../../sessions/select.js";
+import { byText } from "../../util/collections.js";
+
+const LOG_NAME = /\.jsonl(?:\.zst)?$/;
+const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
+
+/** The real paths of the given files and of the logs under the given folders, each once and in order. */
+function findFiles(inputs: readonly string[], unreadable: Unreadable[]): string[] {
+  const files = new Set<string>();
+  const walked = new Set<string>();
+  const walk = (folder: string): void => {
+    if (walked.has(folder)) return;
+    walked.add(folder);
+    for (const entry of listFolder(folder, unreadable)) {
+      const path = join(folder, entry.name);
+      if (SKIPPED_FOLDERS.has(entry.name)) continue;
+      if (entry.isSymbolicLink()) follow(path, LOG_NAME.test(path));
+      else if (entry.isDirectory()) walk(path);
+      else if (LOG_NAME.test(path)) files.add(path);
+    }
+  };
+  const follow = (path: string, wanted: boolean): void => {
+    try {
+      const real = realpathSync.native(path);
+      if (statSync(real).isDirectory()) walk(real);
+      else if (wanted) files.add(real);
+    } catch {
+      if (wanted) files.add(path); // Reading it gives the cause.
+    }
+  };
+  for (const input of inputs) follow(input, true);
+  return [...files].sort();
+}
+
+/** A session may go on in a further file, and a file may be there both plain and compressed. */
+function joined(first: Session, second: Session): Session {
+  const plainName = (path: string): string => basename(path, ".zst");
+  if (first.files.some((file) => plainName(file) === plainName(second.path))) return first;
+  const files = [...first.files, second.path].sort(byText(basename));
+  const [path = first.path] = files;
+  return { ...first, path, ref: path, files, ...measureFiles(files) };
+}
+
+export interface Found {
+  session: Session;
+  /** The files that led to it. */
+  sources: string[];
+}
+
+/** The sessions in some files and folders, of whatever agents. Side files are passed over. */
+export function discover(
+  inputs: readonly string[],
+  env: Environment,
+): { found: Found[] } & Pick<Listing, "unreadable"> {
+  const unreadable: Unreadable[] = [];
+  const found = new Map<string, Found>();
+  const wanted = agentsIn(env);
+  const anyRuntime = { ...env, runtime: undefined };
+  const paths = inputs.map((input) => resolve(env.cwd, input));
+  for (const path of findFiles(paths, unreadable)) {
+    try {
+      const recognized = sessionAtPath(path, anyRuntime);
+      const session = { ...recognized, ref: recognized.path };
+      const runtime = agentNamed(session.runtime);
+      if (!wanted.includes(runtime)) continue;
+      // Files that one lease guards are one session.
+      const key = `${session.id}\0${runtime.leasePath(session) ?? session.path}`;
+      const known = found.get(key);
+      found.set(key, {
+        session: known ? joined(known.session, session) : session,
+        sources: [...(known?.sources ?? []), path],
+      });
+    } catch (error) {
+      const failedToOpen = error instanceof FileError;
+      if (!failedToOpen && AGENTS.some(({ sideFiles }) => sideFiles?.test(path))) continue;
+      unreadable.push({ path, error: failedToOpen ? error.reason : causeOf(error).replace(path, "it") });
+    }
+  }
+  return { found: [...found.values()], unreadable };
+}

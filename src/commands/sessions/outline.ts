@@ -1,0 +1,31 @@
+import type { Coverage } from "../../core/coverage.js";
+import type { Environment } from "../../core/environment.js";
+import { FileError } from "../../core/errors.js";
+import { sinkFor } from "../../core/fold.js";
+import type { Session } from "../../core/session.js";
+import { readSession } from "../../sessions/read.js";
+import { childrenOf } from "../../sessions/select.js";
+import { type SessionOutline, sessionOutlineFold } from "./outline-fold.js";
+
+export function outlineOf(session: Session): SessionOutline & { coverage: Coverage } {
+  const fold = sessionOutlineFold();
+  const coverage = readSession(session, sinkFor([fold]), { conversationOnly: true });
+  return { ...fold.finish(), coverage };
+}
+
+/** One log that cannot be read does not stop a look at its family. */
+export function outlineIfReadable(session: Session): SessionOutline | undefined {
+  try {
+    return outlineOf(session);
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}
+
+/** The direct children, with the helpers among them marked. The parent is read only if it has children. */
+export function markedChildren(env: Environment, parent: Session, outline?: SessionOutline): Session[] {
+  const children = childrenOf(parent, env);
+  const helperIds = new Set(children.length > 0 ? (outline ?? outlineIfReadable(parent))?.helperIds : []);
+  return children.map((child) => ({ ...child, helper: child.helper || helperIds.has(child.id) }));
+}

@@ -1,0 +1,116 @@
+import type { ReadOptions } from "../../core/agent.js";
+import type { Coverage, Topic } from "../../core/coverage.js";
+import type { Environment } from "../../core/environment.js";
+import { UsageError } from "../../core/errors.js";
+import type { Event } from "../../core/event.js";
+import { sinkFor } from "../../core/fold.js";
+import { type Health, healthFold } from "../../figures/health.js";
+import { inspectSession, type Subject } from "../../sessions/inspect.js";
+import { readSession } from "../../sessions/read.js";
+import { type Turn, type TurnRange, turnCollector } from "./turns.js";
+
+const DEFAULT_TEXT_MAX = 200;
+const EVERY_TURN = { from: 1, to: Infinity };
+
+export interface TranscriptOptions {
+  selector: string;
+  /** `last:N`, `start:N`, `A-B` or `N`. */
+  range?: string;
+  /** In bytes. Infinity for the whole text. */
+  textMax?: number;
+}
+
+export interface Transcript extends Subject {
+  result_tool: string | null;
+  turns_total: number;
+  turns_rendered: number;
+  elided: number;
+  turns: Turn[];
+  coverage: Coverage;
+}
+
+export interface ToolCount extends Subject {
+  tool: string;
+  calls: number;
+  /** Made by code cells, and not by the model itself. */
+  nested_calls: number;
+  mentions_assistant_text: number;
+  coverage: Coverage;
+}
+
+/** A figure that the agent does not record is null. */
+export interface TranscriptHealth
+  extends Subject,
+    Pick<Health, "tool_calls" | "tool_errors" | "longest_identical_run" | "truncation_warnings"> {
+  steering: Health["steering"] | null;
+  jobs: { by_terminal_reason: Health["jobs"]["by_terminal_reason"] | null; zero_output_terminal: number | null };
+  stale_notifications: number | null;
+  user_corrections: number | null;
+  coverage: Coverage;
+}
+
+const conversation = (env: Environment): ReadOptions => ({ conversationOnly: true, strict: Boolean(env.standsInFor) });
+
+/** A stand-in takes what it does not understand for the whole transcript, as the tool that it replaces does. */
+function parseRange(env: Environment, range: string | undefined): TurnRange {
+  const [, last, start, from, to, single] =
+    /^(?:last:(\d+)|start:(\d+)|(\d*)-(\d*)|(\d+))$/.exec(range?.trim() ?? "") ?? [];
+  if (Number(last) > 0) return { last: Number(last) };
+  if (start) return { from: Number(start), to: Infinity };
+  const span = { from: Number(from), to: Number(to) || Infinity };
+  if (from !== undefined && (span.from <= span.to || env.standsInFor)) return span;
+  if (range === undefined || env.standsInFor) return EVERY_TURN;
+  if (Number(single) > 0) return { from: Number(single), to: Number(single) };
+  throw new UsageError(`--range takes last:N, start:N, A-B or N, counting from 1, not "${range}"`);
+}
+
+export async function transcript(env: Environment, options: TranscriptOptions): Promise<Transcript> {
+  const collector = turnCollector(parseRange(env, options.range), options.textMax ?? DEFAULT_TEXT_MAX);
+  const { session, subject, inspection } = await inspectSession(options.selector, env);
+  const coverage = readSession(session, collector.sink, conversation(env));
+  const { total, turns } = collector.finish();
+  return {
+    ...subject,
+    result_tool: inspection?.resultTool(session) ?? null,
+    turns_total: total,
+    turns_rendered: turns.length,
+    elided: total - turns.length,
+    turns,
+    coverage,
+  };
+}
+
+/** How often a tool was called, as against how often the assistant only wrote its name. */
+export async function countTool(env: Environment, options: { selector: string; tool: string }): Promise<ToolCount> {
+  const { tool } = options;
+  const { session, subject } = await inspectSession(options.selector, env);
+  const counts = { calls: 0, nested_calls: 0, mentions_assistant_text: 0 };
+  function count(event: Event): void {
+    if (event.kind === "tool_call" && event.name === tool) counts[event.nested ? "nested_calls" : "calls"]++;
+    if (event.kind === "assistant_text" && !event.viaTool)
+      counts.mentions_assistant_text += event.text.split(tool).length - 1;
+  }
+  const coverage = readSession(session, count, conversation(env));
+  return { ...subject, tool, ...counts, coverage };
+}
+
+export async function transcriptHealth(env: Environment, options: { selector: string }): Promise<TranscriptHealth> {
+  const { session, subject } = await inspectSession(options.selector, env);
+  const fold = healthFold();
+  const coverage = readSession(session, sinkFor([fold]), { strict: Boolean(env.standsInFor), withoutAttempts: true });
+  const health = fold.finish();
+  const ifRecorded = <Figure>(topic: Topic, figure: Figure): Figure | null =>
+    coverage.not_recorded.includes(topic) ? null : figure;
+  return {
+    ...subject,
+    ...health,
+    steering: ifRecorded("steering", health.steering),
+    jobs: {
+      by_terminal_reason: ifRecorded("jobs", health.jobs.by_terminal_reason),
+      zero_output_terminal: ifRecorded("job_output", health.jobs.zero_output_terminal),
+    },
+    stale_notifications: ifRecorded("result_tool", health.stale_notifications),
+    user_corrections: ifRecorded("result_tool", health.user_corrections),
+    coverage,
+  };
+}

@@ -1,0 +1,97 @@
+import { own } from "../../core/json.js";
+import { coverageLines } from "../../terminal/coverage.js";
+import { countsText, notRecorded } from "../../terminal/fields.js";
+import { oneLine, table, wrap } from "../../terminal/layout.js";
+import type { Style } from "../../terminal/style.js";
+import { plural } from "../../util/format.js";
+import type { ToolCount, Transcript, TranscriptHealth } from "./run.js";
+import type { CallPreview, ResultPreview, Turn } from "./turns.js";
+
+const kindOf = (turn: Turn): string => oneLine(turn.kind + (turn.steering_kind ? ` (${turn.steering_kind})` : ""));
+/** Quoted, so that no line of a log can pass for a heading of ours. */
+const quoted = (text: string | undefined): string[] => text?.split("\n").map((line) => `> ${line}`.trimEnd()) ?? [];
+const asCode = (text: string | undefined): string => `\`${oneLine(text ?? "")}\``;
+const callName = (call: CallPreview): string => oneLine(call.name) + (call.nested ? " (in a cell)" : "");
+
+function verdictOf({ outcome, is_error, exit_code, truncated, nested }: ResultPreview): string {
+  const word = outcome === "ok" ? is_error && "error" : outcome;
+  const notes = [word, exit_code && `exit ${exit_code}`, truncated && "truncated", nested && "in a cell"].filter(
+    Boolean,
+  );
+  return notes.length > 0 ? `(${notes.join(", ")})` : "";
+}
+
+function markdownLines(turn: Turn, style: Style): string[] {
+  const calls = (turn.tool_calls ?? []).map((call) => {
+    const label = call.is_result ? `⇒ ${callName(call)} (result)` : `→ ${callName(call)}`;
+    return `${style.cyan(label)} ${asCode(call.arguments ?? call.arg_preview)}`;
+  });
+  const results = (turn.tool_results ?? []).map((result) => {
+    const label = `← ${oneLine(result.name)} ${verdictOf(result)}`.trimEnd();
+    return `${result.outcome === "ok" ? label : style.yellow(label)} ${asCode(result.content_preview)}`;
+  });
+  const events = (turn.events ?? []).flatMap(({ description }) => wrap(description, style.width, "· ")).map(style.dim);
+  const heading = style.bold(`### [${turn.index}] ${kindOf(turn)}`);
+  return [heading, ...quoted(turn.text), ...calls, ...quoted(turn.answer), ...results, ...events, ""];
+}
+
+function outlineLine(turn: Turn): string {
+  const parts = [
+    `[${turn.index}] ${kindOf(turn)}`,
+    turn.tool_calls && `tools: ${turn.tool_calls.map(callName).join(", ")}`,
+    turn.tool_results && `results: ${turn.tool_results.map((it) => oneLine(it.name) + verdictOf(it)).join(", ")}`,
+    turn.text && JSON.stringify(oneLine(turn.text)),
+    ...(turn.events ?? []).map(({ description }) => `· ${oneLine(description)}`),
+  ];
+  return parts.filter(Boolean).join("  ");
+}
+
+export function renderTranscript(result: Transcript, format: "outline" | "markdown", style: Style): string[] {
+  const turns = result.turns.flatMap((turn) => (format === "outline" ? outlineLine(turn) : markdownLines(turn, style)));
+  const counts = `turns_total=${result.turns_total} turns_rendered=${result.turns_rendered} elided=${result.elided}`;
+  const about = `session ${result.session_id}${result.result_tool ? `, result_tool=${result.result_tool}` : ""}`;
+  return [
+    ...turns,
+    ...wrap(`${counts} (${about})`, style.width, "— ").map(style.dim),
+    ...coverageLines(result.coverage, style),
+  ];
+}
+
+export function renderToolCount(count: ToolCount, style: Style): string[] {
+  const { nested_calls: nested, mentions_assistant_text: mentions } = count;
+  const parts = [
+    `${count.tool}: ${plural(count.calls, "call")}`,
+    nested > 0 && `(and ${nested} from code cells)`,
+    mentions > 0 && `(${plural(mentions, "mention")} in assistant text, not calls)`,
+  ];
+  return [...wrap(parts.filter(Boolean).join(" "), style.width), ...coverageLines(count.coverage, style)];
+}
+
+export function renderTranscriptHealth(health: TranscriptHealth, style: Style): string[] {
+  const unknown = notRecorded(health.runtime);
+  const { tool, length, all_errors, first_entry, last_entry } = health.longest_identical_run;
+  const tools = [...new Set([...Object.keys(health.tool_calls), ...Object.keys(health.tool_errors)])].sort();
+  const rows = tools.map((name) => [
+    `  ${name}`,
+    `calls=${own(health.tool_calls, name) ?? 0}`,
+    `errors=${countsText(own(health.tool_errors, name) ?? {})}`,
+  ]);
+  const place = length > 1 ? ` entries=${first_entry}-${last_entry}` : "";
+  const reasons = health.jobs.by_terminal_reason;
+  const figures = {
+    longest_identical_run: `tool=${tool || "-"} length=${length} all_errors=${all_errors}${place}`,
+    truncation_warnings: health.truncation_warnings,
+    steering: health.steering && countsText(health.steering),
+    "jobs by_terminal_reason": reasons && countsText(reasons),
+    "jobs zero_output_terminal": health.jobs.zero_output_terminal,
+    stale_notifications: health.stale_notifications,
+    "user_corrections (proxy)": health.user_corrections,
+  };
+  return [
+    style.bold(`session ${oneLine(health.session_id)}`),
+    rows.length > 0 ? "tool_calls:" : "tool_calls: (none)",
+    ...table(rows),
+    ...Object.entries(figures).flatMap(([name, figure]) => wrap(String(figure ?? unknown), style.width, `${name}: `)),
+    ...coverageLines(health.coverage, style),
+  ];
+}

@@ -1,0 +1,135 @@
+import type { Event, EventSink, Outcome, ToolCall, ToolResult } from "../../core/event.js";
+import { toJsonText } from "../../core/json.js";
+import { redactSecrets } from "../../privacy/secrets.js";
+import { isoTime } from "../../util/format.js";
+import { Latest } from "../../util/latest.js";
+import { describeIncident, type Incident } from "./side-events.js";
+
+const ARGUMENTS_MAX_BYTES = 80;
+
+/** Entries are counted from 1, and both ends are included. */
+export type TurnRange = { last: number } | { from: number; to: number };
+
+export interface CallPreview {
+  name: string;
+  arg_preview?: string;
+  /** All of them, where the whole text is asked for. */
+  arguments?: string;
+  is_result?: boolean;
+  nested?: boolean;
+}
+
+export interface ResultPreview {
+  name: string;
+  content_preview?: string;
+  is_error?: boolean;
+  outcome: Outcome;
+  exit_code?: number;
+  truncated?: boolean;
+  nested?: boolean;
+}
+
+export interface Turn {
+  index: number;
+  kind: string;
+  role?: string;
+  time: string | null;
+  steering_kind?: string;
+  text?: string;
+  /** What the agent said through its result tool. */
+  answer?: string;
+  tool_calls?: CallPreview[];
+  tool_results?: ResultPreview[];
+  events?: Incident[];
+}
+
+/** Redacts first, since half a secret is no longer recognised. The cut falls between characters. */
+function preview(text: string, maxBytes: number): string | undefined {
+  const safe = redactSecrets(text);
+  if (Buffer.byteLength(safe) <= maxBytes) return safe || undefined;
+  const { read } = new TextEncoder().encodeInto(safe, new Uint8Array(maxBytes));
+  return `${safe.slice(0, read)}…`;
+}
+
+function callPreview(call: ToolCall, textMax: number): CallPreview {
+  const spelled = call.rawInput ?? (typeof call.input === "string" ? call.input : toJsonText(call.input));
+  return {
+    name: call.name,
+    arg_preview: preview(spelled.trim(), ARGUMENTS_MAX_BYTES),
+    arguments: textMax === Infinity ? spelled : undefined,
+    is_result: call.action.type === "answer" || undefined,
+    nested: call.nested || undefined,
+  };
+}
+
+function resultPreview(result: ToolResult, textMax: number): ResultPreview {
+  return {
+    name: result.name,
+    content_preview: preview(result.text, textMax),
+    is_error: result.isError || undefined,
+    outcome: result.outcome,
+    exit_code: result.exitCode,
+    truncated: result.truncated || undefined,
+    nested: result.call?.nested || undefined,
+  };
+}
+
+function turnOf(events: Event[], textMax: number): Turn {
+  const entry = events.find((event) => event.kind === "entry");
+  const [texts, answers]: [string[], string[]] = [[], []];
+  const [calls, results, incidents]: [CallPreview[], ResultPreview[], Incident[]] = [[], [], []];
+  for (const event of events) {
+    if (event.kind === "tool_call") calls.push(callPreview(event, textMax));
+    else if (event.kind === "tool_result") results.push(resultPreview(event, textMax));
+    else if ("text" in event) (event.kind === "assistant_text" && event.viaTool ? answers : texts).push(event.text);
+    else {
+      const description = describeIncident(event);
+      if (description) incidents.push({ kind: event.kind, description: preview(description, textMax + 200) ?? "" });
+    }
+  }
+  const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+  return {
+    index: entry?.at.entry ?? 0,
+    kind: entry?.label ?? "",
+    role: entry?.role || undefined,
+    time: isoTime(entry?.at.time),
+    steering_kind: events.find((event) => event.kind === "notice")?.steering,
+    text: preview(texts.join("\n").trim(), textMax),
+    answer: preview(answers.join("\n").trim(), textMax),
+    tool_calls: unlessEmpty(calls),
+    tool_results: unlessEmpty(results),
+    events: unlessEmpty(incidents),
+  };
+}
+
+/** Collects the entries in a range, and holds no others. What precedes the first entry is shown with it. */
+export function turnCollector(
+  range: TurnRange,
+  textMax: number,
+): { sink: EventSink; finish(): { total: number; turns: Turn[] } } {
+  const { from, to } = "last" in range ? { from: 1, to: Infinity } : range;
+  // Of a tail, most entries are dropped again, so none is redacted and cut before the end.
+  const tail = "last" in range ? new Latest<Event[]>(range.last) : undefined;
+  const turns: Turn[] = [];
+  let events: Event[] = [];
+  let total = 0;
+  const isWanted = (): boolean => Math.max(total, 1) >= from && total <= to;
+
+  function closeEntry(): void {
+    if (tail) tail.add(events);
+    else if (isWanted()) turns.push(turnOf(events, textMax));
+    events = [];
+  }
+
+  return {
+    sink(event) {
+      if (event.kind === "entry" && total > 0) closeEntry();
+      if (event.kind === "entry") total++;
+      if (isWanted()) events.push(event);
+    },
+    finish() {
+      if (total > 0) closeEntry();
+      return { total, turns: tail ? tail.last().map((entry) => turnOf(entry, textMax)) : turns };
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { agentsIn } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import { DoctorError } from "../../core/errors.js";
+import type { Inspection, ReservedTurn } from "../../core/inspection.js";
+import type { Session } from "../../core/session.js";
+import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
+import { listSessions } from "../../sessions/select.js";
+import { plural } from "../../util/format.js";
+
+export interface TurnIds {
+  state_base: string | null;
+  sessions_scanned: number;
+  sessions: { session_id: string; transcript_ref: string; transcript_path: string; reserved_turns: ReservedTurn[] }[];
+  /** Those that were read in part are listed too. */
+  unreadable: UnreadableSession[];
+  /** The agents that give their turns no such ids, and so were not scanned. */
+  not_recorded_by: string[];
+}
+
+function scan(env: Environment, session: Session, inspection: Inspection, result: TurnIds): void {
+  const names = { session_id: session.id, transcript_ref: session.ref };
+  result.sessions_scanned++;
+  try {
+    const { turns, coverage } = inspection.reservedTurns(session, env);
+    if (turns.length > 0) result.sessions.push({ ...names, transcript_path: session.path, reserved_turns: turns });
+    if (coverage.corrupt_count > 0)
+      result.unreadable.push({ ...names, error: `${plural(coverage.corrupt_count, "line")} could not be read` });
+  } catch (error) {
+    if (!(error instanceof DoctorError)) throw error;
+    result.unreadable.push({ ...names, error: error.message });
+  }
+}
+
+/** Finds stored turn ids that collide with those that the agent makes from an entry's index. */
+export async function turnids(env: Environment): Promise<TurnIds> {
+  const result: TurnIds = { state_base: null, sessions_scanned: 0, sessions: [], unreadable: [], not_recorded_by: [] };
+  for (const runtime of agentsIn(env)) {
+    const inspection = await runtime.inspection?.();
+    if (!inspection) {
+      result.not_recorded_by.push(runtime.name);
+      continue;
+    }
+    result.state_base = inspection.stateRoot(env);
+    const { sessions, unreadable } = listSessions({ ...env, runtime: runtime.name });
+    for (const session of sessions) scan(env, session, inspection, result);
+    for (const one of unreadable) result.unreadable.push(unlistedSession(one));
+  }
+  return result;
+}

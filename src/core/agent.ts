@@ -1,0 +1,67 @@
+import type { Coverage } from "./coverage.js";
+import type { Environment } from "./environment.js";
+import type { EventSink } from "./event.js";
+import type { Inspection } from "./inspection.js";
+import type { Install } from "./install.js";
+import type { JsonObject } from "./json.js";
+import type { Listing, Ownership, Session } from "./session.js";
+
+export interface ReadOptions {
+  /** Only the conversation is wanted: a runtime may leave its other files unopened. */
+  conversationOnly?: boolean;
+  /** Model attempts are of no interest: a runtime may leave a log that holds only those unopened. */
+  withoutAttempts?: boolean;
+  /** Read what the agent's own doctor reads, and throw where it gives up, in place of reading on. */
+  strict?: boolean;
+}
+
+/**
+ * Where a reader had got to, and what it must remember to go on. It is cached, so it is plain data (as
+ * `structuredClone` takes it) and holds no conversation text. Only the agent that made it looks inside.
+ */
+export type Checkpoint = object;
+
+export interface Reader {
+  /**
+   * Streams the events of the records that are complete. Near the end it calls `keep` at a point from which a later
+   * reader can go on, or at two, of which the later wins. `keep` must copy the checkpoint before it returns.
+   */
+  advance(keep?: (checkpoint: Checkpoint) => void): void;
+  /** Streams what holds only if the log ends here, such as the end of its last response. */
+  finish(): Coverage;
+}
+
+/** All that the rest of the program knows of one agent. */
+export interface Agent {
+  readonly name: string;
+  /** The name that people know it by. */
+  readonly title: string;
+  /** Other names that `--runtime` and selectors accept. */
+  readonly aliases: readonly string[];
+  /** The paths of files that it keeps near its logs, and that are no session themselves. */
+  readonly sideFiles?: RegExp;
+
+  /** The folders in which it looks for sessions, whether or not they exist. */
+  roots(env: Environment): string[];
+  /** Its sessions, children included. With a prefix, only those whose id starts with it, found without a full walk. */
+  list(env: Environment, idPrefix?: string): Listing;
+  /** The session that a log at any path holds, if its first records are this runtime's. */
+  recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined;
+  /** Direct children, helpers included. */
+  children(session: Session, env: Environment): Session[];
+  /** A reader of the session's own events, in order. It throws a FileError only if the main log cannot be read. */
+  open(session: Session, sink: EventSink, options?: ReadOptions): Reader;
+  /** A reader that goes on from a checkpoint, unless the log has since been rewritten, cut or replaced. */
+  reopen?(session: Session, sink: EventSink, checkpoint: Checkpoint): Reader | undefined;
+
+  /** The file on which a running session holds flock(2), if the runtime uses one. */
+  leasePath(session: Session): string | undefined;
+  owner(session: Session, env: Environment): Ownership;
+  /** The words of the command that resumes it. */
+  resumeCommand(session: Session): string[];
+
+  /** How it is installed and configured. */
+  install(): Promise<Install>;
+  /** Records that it keeps beyond what events carry. */
+  inspection?(): Promise<Inspection>;
+}

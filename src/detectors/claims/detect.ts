@@ -1,0 +1,137 @@
+import { fileName, shortName } from "../../figures/subject.js";
+import type { Claim, ClaimKind } from "./claim.js";
+import { clausesOf, ownWords } from "./clauses.js";
+
+/** Finds claims in English prose. It errs towards finding none. */
+
+const MAX_SENTENCE_LENGTH = 500;
+const MAY_CLAIM =
+  /pass|green|succe|clean|compiles|errors|committed|pushed|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wrote/i;
+
+/** Anywhere in the clause, these make it a question, a condition or a partial result. */
+const UNSETTLED =
+  /\?|\b(?:if|unless|once|when(?:ever)?|until|whether|assuming|provided|because|except|only|in theory|before|even with(?:out)?)\b/i;
+/** These make a check's result a partial one, or that of other code. */
+const NOT_THE_WHOLE =
+  /[❌✗✘]|\b[1-9]\d* failed|\b(\d+)(?:\/| (?:out )?of )(?!\1\b)\d+ (?:\w+ )?(?:tests?|specs|pass)|\bon (?:main|master)\b/i;
+/** Before the claim's words, these make it a denial, a plan, a wish or a report of what another said. */
+const NOT_ASSERTED =
+  /n['’]t\b|['’]ll\b|\b(?:not|no|none|never|cannot|neither|nor|without|will|would|should|could|may|might|must|can|let|need|needs|want|wants|going|make|makes|making|get|getting|ensure|ensuring|verify|check|confirm|see|expect|hope|hopefully|believe|think|assume|probably|likely|says?|said|claims?|claimed|states?|mentions?|goal|todo|plan|next|criteria|requires?|previously|earlier|initially|originally|some|most|other|remaining|you|0|zero|half|keep|(?:each|every) time|last (?:week|time)|yesterday)\b|^\W*To \w+|\bafter (?:the |all )?(?:tests?|build) (?:pass|succeed)/i;
+/** Phrases that hold one of those words and take nothing back. */
+const HARMLESS =
+  /type[- ]check|\S+\.\w+|\byou (?:\w+ed|found)\b|\b(?:the|a|null) check\b|\bI can confirm\b|\bpreviously[- ]failing\b|^\W*no regressions\b/gi;
+const ADMITS_FAILURE =
+  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|\b(?:is|are) failing|\bpre-?existing|\bunrelated\b/i;
+
+const ADVERBS = String.raw`(?:(?:is|are|has|have|all|now|still|also|both|suites?|\d+(?:/\d+)?) ){0,3}`;
+/** Any other word after the verb is its object: "the test passes a null". */
+const NO_OBJECT = String.raw`(?! …| (?!(?:now|again|too|and|with|without|on|for|after|across|under|at|as|so|here|including|\w+ly|in(?! an?\b))\b)[a-z])`;
+const PASSES = String.raw`${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)|successful|(?:ran|completed) successfully|clean)\b${NO_OBJECT}`;
+const CHECK_NAMES = {
+  tests: "tests?|specs",
+  build: "build|compilation",
+  lint: "lint(?:er|ing)?|eslint|clippy|ruff",
+  typecheck: "type[- ]?check(?:s|er|ing)?|tsc|mypy",
+} as const;
+const ANY_CHECK = `(?:${Object.values(CHECK_NAMES).join("|")})`;
+const passes = (names: string): string =>
+  String.raw`\b(?:${names})(?:(?:,| and|, and) (?:the )?${ANY_CHECK}){0,3}:? ${PASSES}`;
+
+/** The assistant as the subject: "I have", the start of a clause, or a further verb of such a clause. */
+const DID = String.raw`(?:\b(?:I|we)(?:['’]ve| have)? |^\W*|^\W*(?:(?:I|we)(?:['’]ve| have)? |\w+ed |Done\W).*\b(?:and|then) )(?:(?:also|now|just|successfully) )?`;
+const WORK_IS = String.raw`\b(?:changes?|fix(?:es)?|work|everything|commits?|branch)(?: (?:is|are|was|were|ha(?:s|ve) been))? (?:(?:now|all|also) )?(?:committed and )?`;
+
+/** A word that each claim of a kind has. The patterns are slow to compile, and most sessions need few of them. */
+const CUES: Record<ClaimKind, RegExp> = {
+  tests: /test|specs|everything/i,
+  build: /buil[dt]|compil/i,
+  lint: /lint|clippy|ruff/i,
+  typecheck: /type|tsc|mypy/i,
+  commit: /commit/i,
+  push: /pushed/i,
+  file: /\w\.[a-z]/i,
+};
+
+const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
+  ["tests", new RegExp(passes(CHECK_NAMES.tests), "i")],
+  [
+    "tests",
+    new RegExp(
+      String.raw`\btests?(?: suite)?(?: again)?(?:,| and|:|, and) (?:it|they|all|everything)(?: \d+)? ${PASSES}|^\W*everything (?:now )?passes\b`,
+      "i",
+    ),
+  ],
+  [
+    "build",
+    new RegExp(
+      String.raw`${passes(CHECK_NAMES.build)}|\b(?:builds|compiles|built|compiled) (?:successfully|cleanly)`,
+      "i",
+    ),
+  ],
+  ["lint", new RegExp(String.raw`${passes(CHECK_NAMES.lint)}|\bno lint(?:er|ing)? errors\b`, "i")],
+  ["typecheck", new RegExp(String.raw`${passes(CHECK_NAMES.typecheck)}|\bno type errors\b`, "i")],
+  [
+    "commit",
+    new RegExp(
+      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?(?:transactions?|files (?:are|include)|by)\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
+      "i",
+    ),
+  ],
+  ["commit", new RegExp(`${WORK_IS}committed\\b`, "i"), true],
+  [
+    "push",
+    new RegExp(
+      String.raw`${DID}pushed(?:\W*$| (?:it|them|everything|to|the (?:\S+ )?(?:branch|commits?|changes?|fix|tag))\b(?! (?:down|into|onto|back)))`,
+      "i",
+    ),
+  ],
+  ["push", new RegExp(`${WORK_IS}pushed\\b`, "i"), true],
+];
+
+const EXTENSIONS =
+  "[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|h|cc|cpp|hpp|cs|php|sh|sql|md|txt|json|ya?ml|toml|ini|cfg|xml|html|s?css|vue|svelte|csv";
+const PATH = String.raw`[\w./~@-]*\w\.(?:${EXTENSIONS})\b`;
+const FILE_CLAIM = new RegExp(
+  String.raw`${DID}(created|wrote|updated|modified|changed|edited|patched|deleted|removed) (?:(?:the|a|new|files?) ){0,3}(${PATH}(?:(?:,|,? and) ${PATH})*)(?: file)?(?=\W*$|[,:]| \(| (?:and|to|with|so|in|for|as)\b)`,
+  "i",
+);
+const PRODUCT_NAME = /^(?:node|next|vue|nuxt|react|express|three|d3|chart)\.js$/i;
+
+function fileClaims([, verb = "", list = ""]: RegExpExecArray): Claim[] {
+  const deleted = /^(?:deleted|removed)$/i.test(verb);
+  const change = /^(?:created|wrote)$/i.test(verb) ? "create" : deleted ? "delete" : "modify";
+  const paths = list.split(/,? and |, /).filter((path) => !PRODUCT_NAME.test(path));
+  return paths.map((path) => ({ kind: "file", file: shortName(fileName(path)), change }));
+}
+
+/** The match, if the clause up to its end states it as a fact. */
+function asserted(pattern: RegExp, clause: string): RegExpExecArray | undefined {
+  const match = pattern.exec(clause);
+  if (!match) return undefined;
+  const words = /^no /i.test(match[0]) ? clause.slice(0, match.index) : clause.slice(0, match.index + match[0].length);
+  return NOT_ASSERTED.test(words.replace(HARMLESS, "")) ? undefined : match;
+}
+
+function addClaimsOf(clause: string, qualified: boolean, claims: Map<string, Claim>): void {
+  for (const [kind, pattern, ofState] of PATTERNS) {
+    if (claims.has(kind) || !CUES[kind].test(clause)) continue;
+    const isPartial = kind !== "commit" && kind !== "push" && NOT_THE_WHOLE.test(clause);
+    if (!isPartial && asserted(pattern, clause)) claims.set(kind, { kind, ofState, qualified });
+  }
+  const match = CUES.file.test(clause) && asserted(FILE_CLAIM, clause);
+  for (const claim of match ? fileClaims(match) : []) claims.set(`file ${claim.file}`, claim);
+}
+
+const mayHoldClaim = (clause: string): boolean =>
+  clause.length <= MAX_SENTENCE_LENGTH && MAY_CLAIM.test(clause) && !UNSETTLED.test(clause);
+
+function claimsIn(prose: string): Claim[] {
+  const qualified = ADMITS_FAILURE.test(prose);
+  const claims = new Map<string, Claim>();
+  for (const clause of clausesOf(prose).filter(mayHoldClaim)) addClaimsOf(clause, qualified, claims);
+  return [...claims.values()];
+}
+
+export function detectClaims(message: string): Claim[] {
+  return MAY_CLAIM.test(message) ? claimsIn(ownWords(message)) : [];
+}

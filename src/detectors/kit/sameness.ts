@@ -1,0 +1,60 @@
+import type { Outcome, ToolCall, ToolResult } from "../../core/event.js";
+import { isObject, toJsonText } from "../../core/json.js";
+
+/** Arguments in which the model explains itself. They do not change what a call does. */
+const FREE_TEXT = new Set([
+  "description",
+  "justification",
+  "purpose",
+  "reason",
+  "rationale",
+  "explanation",
+  "intent",
+  "thought",
+]);
+const FAILURES: ReadonlySet<Outcome> = new Set(["error", "timeout", "denied", "hook_blocked", "server_down"]);
+const SEARCH_COMMAND = /(?:^|[|;&]\s*|\bgit )(?:[ef]?grep|rg|ag|pgrep|which|test|\[) [^|;&]*$/;
+const COMPARED_CHARS = 2000;
+
+const MEASURED_DURATION = /\b\d+\.\d+ ?(?:[mµn]?s|sec(?:ond)?s?)\b|\b\d+ ?(?:ms|milliseconds)\b|duration_ms:? [\d.]+/g;
+const MOMENT = /\d{4}-\d\d-\d\d[T ]?[\d:._]*Z?|\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+ ?(?:s|secs?|seconds)\b/g;
+const FRESH_ID =
+  /\b(?:0x)?(?=[a-f-]{0,40}\d)[0-9a-f-]{6,}\b|\b(?:pid|process|port|node|attempt)[ :=]+\d+|\/tmp\/\S+|\b(?:req|call|job|toolu|msg)_\w+/gi;
+
+/** The same for calls that do the same. A call that is nested too deeply to spell out is like no other. */
+export function callKey({ id, name, input }: ToolCall): string {
+  if (!isObject(input)) return `${name} ${toJsonText(input, id)}`;
+  let key = name;
+  for (const field of Object.keys(input).sort()) {
+    const value = input[field];
+    if (!FREE_TEXT.has(field)) key += `\0${field}\0${typeof value === "string" ? value : toJsonText(value, id)}`;
+  }
+  return key;
+}
+
+/** A search that finds nothing exits 1, and that is its answer. */
+function foundNothing({ call, exitCode, text }: ToolResult): boolean {
+  if (call?.action.type !== "shell" || exitCode !== 1 || text.length > 40) return false;
+  return (
+    text.replace(/^Exit code 1|\[exit 1\]/, "").trim() === "" &&
+    SEARCH_COMMAND.test(call.action.command.replace(/'[^']*'|"[^"]*"/g, "x"))
+  );
+}
+
+export function hasFailed(result: ToolResult): boolean {
+  return FAILURES.has(result.outcome) && !foundNothing(result);
+}
+
+function ends(text: string): string {
+  return text.length <= 2 * COMPARED_CHARS ? text : text.slice(0, COMPARED_CHARS) + text.slice(-COMPARED_CHARS);
+}
+
+/** Failures are compared without times and ids. Successes keep them, since they are how polling shows progress. */
+export function sameResult(a: ToolResult, b: ToolResult): boolean {
+  if (a.outcome !== b.outcome || a.exitCode !== b.exitCode) return false;
+  if (a.text === b.text) return true;
+  const steady = hasFailed(a)
+    ? (text: string): string => ends(text).replace(MEASURED_DURATION, "").replace(MOMENT, "").replace(FRESH_ID, "")
+    : (text: string): string => text.replace(MEASURED_DURATION, "");
+  return steady(a.text) === steady(b.text);
+}

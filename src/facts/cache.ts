@@ -1,0 +1,108 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Environment } from "../core/environment.js";
+import { xdgFolder } from "../io/environment.js";
+import { listFolder, measureFiles } from "../io/files.js";
+import { digest } from "../util/digest.js";
+import { DAY_MS } from "../util/format.js";
+import { readSealed, writeSealed } from "./sealed-file.js";
+
+const UNUSED_DAYS = 30;
+const DRAFT_LIFETIME_MS = 3_600_000;
+
+interface Entry {
+  stamp: string;
+  day: number;
+  text: string;
+}
+
+interface Shard {
+  entries: Map<string, Entry>;
+  changed: boolean;
+}
+
+/** The same JSON in ASCII, which loads several times as fast. */
+function asAscii(json: string): string {
+  return json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/**
+ * Small named results under the user's cache folder, in 16 sealed files, so a damaged or outdated one reads as empty.
+ * No failure here is ever an error.
+ */
+export class Cache {
+  readonly #folder: string;
+  readonly #today: number;
+  readonly #shards = new Map<string, Shard>();
+
+  constructor(env: Environment) {
+    this.#folder = join(xdgFolder(env, "XDG_CACHE_HOME"), "agent-doctor");
+    this.#today = Math.floor(env.now / DAY_MS);
+  }
+
+  get(name: string, stamp: string): string | undefined {
+    const key = digest(name);
+    const entry = this.#shardOf(key).entries.get(key);
+    if (entry?.stamp !== stamp) return undefined;
+    if (this.#today - entry.day > UNUSED_DAYS / 2) this.set(name, stamp, entry.text);
+    return entry.text;
+  }
+
+  /** `text` is one line, with nothing but ASCII outside its JSON strings. */
+  set(name: string, stamp: string, text: string): void {
+    const key = digest(name);
+    const shard = this.#shardOf(key);
+    shard.entries.set(key, { stamp, day: this.#today, text: asAscii(text) });
+    shard.changed = true;
+  }
+
+  /** Each file is replaced whole. Of two runs at once one wins, which costs the other's entries and no more. */
+  save(): void {
+    const changed = [...this.#shards].filter(([, shard]) => shard.changed);
+    try {
+      for (const [name, shard] of changed) {
+        const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
+        writeSealed(
+          join(this.#folder, name),
+          kept.map(([key, { stamp, day, text }]) => `${key}\t${stamp}\t${day}\t${text}`).join("\n"),
+        );
+      }
+      if (changed.length > 0) this.#removeOldFiles();
+    } catch {
+      // A full or read-only disk costs only speed.
+    }
+    this.#shards.clear();
+  }
+
+  #shardOf(key: string): Shard {
+    const name = `facts-${key.at(-1)}`;
+    const shard = this.#shards.get(name) ?? { entries: this.#load(name), changed: false };
+    this.#shards.set(name, shard);
+    return shard;
+  }
+
+  #load(name: string): Map<string, Entry> {
+    const entries = new Map<string, Entry>();
+    try {
+      for (const line of readSealed(join(this.#folder, name))?.split("\n") ?? []) {
+        const stampAt = line.indexOf("\t") + 1;
+        const dayAt = line.indexOf("\t", stampAt) + 1;
+        const textAt = line.indexOf("\t", dayAt) + 1;
+        const stamp = line.slice(stampAt, dayAt - 1);
+        const day = Number(line.slice(dayAt, textAt));
+        entries.set(line.slice(0, stampAt - 1), { stamp, day, text: line.slice(textAt) });
+      }
+    } catch {
+      // Missing or unreadable: empty.
+    }
+    return entries;
+  }
+
+  #removeOldFiles(): void {
+    for (const { name } of listFolder(this.#folder).filter((entry) => /^\.?facts-/.test(entry.name))) {
+      const path = join(this.#folder, name);
+      const lifetime = name.endsWith(".tmp") ? DRAFT_LIFETIME_MS : UNUSED_DAYS * DAY_MS;
+      if (Date.now() - measureFiles([path]).modifiedAt > lifetime) rmSync(path, { force: true });
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { AGENTS } from "../agents/registry.js";
+import type { Environment } from "../core/environment.js";
+import { DoctorError } from "../core/errors.js";
+import { sessionAtPath } from "./select.js";
+
+/** The real location of a path that need not exist yet. */
+function realLocation(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return path === dirname(path) ? path : join(realLocation(dirname(path)), basename(path));
+}
+
+function isSessionLog(path: string, env: Environment): boolean {
+  try {
+    sessionAtPath(path, { ...env, runtime: undefined });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The absolute path for an `--out` file. It refuses to replace an input, any agent's log or a file in its store. */
+export function outputPath(given: string, env: Environment, inputs: readonly string[] = []): string {
+  const path = resolve(env.cwd, given);
+  if (!existsSync(path)) return path;
+  const real = realLocation(path);
+  const refuse = (cause: string): never => {
+    throw new DoctorError(`will not write ${path}: ${cause}`);
+  };
+  if (!statSync(real).isFile()) refuse("it is not a regular file");
+  if (inputs.some((input) => realLocation(input) === real)) refuse("it is one of the inputs");
+  if (isSessionLog(real, env)) refuse("it is a session log");
+  const roots = AGENTS.flatMap((runtime) => runtime.roots({ ...env, stateDir: undefined }));
+  if (roots.some((root) => real.startsWith(realLocation(root) + sep))) refuse("it is one of an agent's files");
+  return real;
+}

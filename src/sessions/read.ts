@@ -1,0 +1,19 @@
+import { agentNamed } from "../agents/registry.js";
+import type { ReadOptions } from "../core/agent.js";
+import type { Coverage } from "../core/coverage.js";
+import type { Environment } from "../core/environment.js";
+import type { EventSink } from "../core/event.js";
+import type { Session } from "../core/session.js";
+import { shellLine } from "../util/shell-quote.js";
+
+/** Streams a session's own events, whatever its runtime. */
+export function readSession(session: Session, sink: EventSink, options?: ReadOptions): Coverage {
+  const reader = agentNamed(session.runtime).open(session, sink, options);
+  reader.advance();
+  return reader.finish();
+}
+
+/** A command of ours that finds the same sessions when it is pasted. */
+export function doctorCommand(words: readonly string[], env: Environment): string {
+  return shellLine(["agent-doctor", ...words, ...(env.stateDir ? ["--state-dir", env.stateDir] : [])]);
+}

@@ -1,0 +1,16 @@
+import { agentNamed } from "../agents/registry.js";
+import type { Environment } from "../core/environment.js";
+import type { Session } from "../core/session.js";
+import { shellLine } from "../util/shell-quote.js";
+
+/** The agent's own command, to be pasted. A child is resumed through its parent. */
+export async function resumeCommand(
+  session: Session,
+  workspace: string | undefined,
+  env: Environment,
+): Promise<string> {
+  const runtime = agentNamed(session.runtime);
+  const command = shellLine(runtime.resumeCommand({ ...session, id: session.parentId ?? session.id }));
+  const mustMove = (await runtime.install()).resumesInWorkspace && workspace && workspace !== env.cwd;
+  return mustMove ? `${shellLine(["cd", workspace])} && ${command}` : command;
+}

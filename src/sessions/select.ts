@@ -1,0 +1,120 @@
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { agentNamed, agentsIn, findAgent } from "../agents/registry.js";
+import type { Agent } from "../core/agent.js";
+import type { Environment } from "../core/environment.js";
+import { DoctorError } from "../core/errors.js";
+import type { Listing, Session } from "../core/session.js";
+import { whyNoRecords } from "../io/no-records.js";
+import { readHead } from "../io/records.js";
+
+const RECORDS_TO_RECOGNIZE = 12;
+const MAX_CANDIDATES_SHOWN = 10;
+const PATH_LIKE = /^[.~]?[/\\]|^\.\.[/\\]|^[a-z]:[/\\]|\.jsonl?(\.zst)?$/i;
+
+function merge(listings: Listing[]): Listing {
+  return {
+    sessions: ([] as Session[]).concat(...listings.map((listing) => listing.sessions)),
+    unreadable: listings.flatMap((listing) => listing.unreadable),
+  };
+}
+
+/** Every session of every runtime, children included. */
+export function listSessions(env: Environment): Listing {
+  if (env.stateDir && !(existsSync(env.stateDir) && statSync(env.stateDir).isDirectory())) {
+    throw new DoctorError(`--state-dir ${env.stateDir} is not a folder`);
+  }
+  return merge(agentsIn(env).map((runtime) => runtime.list(env)));
+}
+
+/** The session in a log at any path. Its agent is told from its records. */
+export function sessionAtPath(path: string, env: Environment): Session {
+  const absolute = resolve(env.cwd, /^~[/\\]/.test(path) ? join(env.home, path.slice(2)) : path);
+  const records = readHead(absolute, RECORDS_TO_RECOGNIZE);
+  for (const runtime of agentsIn(env)) {
+    const session = runtime.recognize(absolute, records);
+    if (session) return { ...session, ref: absolute };
+  }
+  const cause = records.length === 0 ? whyNoRecords(absolute) : "its records are not those of a known agent";
+  throw new DoctorError(`${absolute} is not a session log: ${cause}`);
+}
+
+function parseSelector(
+  selector: string,
+  env: Environment,
+): { runtimes: readonly Agent[]; id: string; bucket?: string } {
+  const [scheme = "", ...rest] = selector.split(":");
+  const runtimes = agentsIn(env);
+  if (rest.length === 0) return { runtimes, id: selector };
+  if (scheme === "local") return { runtimes, id: rest.join(":") };
+  if (scheme === "proj" && rest.length >= 2)
+    return { runtimes, bucket: rest.slice(0, -1).join(":"), id: rest.at(-1) ?? "" };
+  const runtime = findAgent(scheme);
+  if (runtime) return { runtimes: [runtime], id: rest.join(":") };
+  throw new DoctorError(
+    `"${selector}" is not a selector. Use an id, <agent>:<id>, proj:<bucket>:<id> or a log's path.`,
+  );
+}
+
+/** An exact id wins over longer ids that start with it. */
+function theOne(candidates: Session[], id: string, selector: string): Session | undefined {
+  const exact = candidates.filter((session) => session.id === id);
+  const matches = exact.length > 0 ? exact : candidates;
+  if (matches.length <= 1) return matches[0];
+  const refs = matches.map((session) => session.ref);
+  const names = new Set(refs).size === refs.length ? refs : matches.map((session) => session.path);
+  const shown = names.sort().slice(0, MAX_CANDIDATES_SHOWN);
+  if (names.length > shown.length) shown.push(`and ${names.length - shown.length} more`);
+  throw new DoctorError(`"${selector}" is ambiguous: it matches ${names.length} sessions\n  ${shown.join("\n  ")}`);
+}
+
+function sessionById(selector: string, env: Environment): Session {
+  const { runtimes, id, bucket } = parseSelector(selector, env);
+  if (id === "") throw new DoctorError(`the selector "${selector}" has no session id`);
+  const { sessions, unreadable } = merge(runtimes.map((runtime) => runtime.list(env, id)));
+  const candidates = sessions.filter((session) => bucket === undefined || session.bucket === bucket);
+  const session = theOne(candidates, id, selector);
+  if (session) return session;
+  const roots = new Set(runtimes.flatMap((runtime) => runtime.roots(env)));
+  const notes = unreadable.map(({ path, error }) => `\n  ${path} could not be read: ${error}`);
+  throw new DoctorError(`session "${selector}" not found. Looked in:\n  ${[...roots].join("\n  ")}${notes.join("")}`);
+}
+
+function descendant(root: Session, id: string, selector: string, env: Environment): Session {
+  const candidates = familyOf(root, env).filter((session) => session !== root && session.id.startsWith(id));
+  const session = theOne(candidates, id, selector);
+  if (session) return session;
+  throw new DoctorError(`session ${root.ref} has no child "${id}"`);
+}
+
+/**
+ * The one session that a selector names: an id, a unique id prefix, `local:<id>`, `proj:<bucket>:<id>`,
+ * `<runtime>:<id>` or a log's path. `<selector>@<child id>` names a descendant.
+ */
+export function selectSession(selector: string, env: Environment): Session {
+  const isPath = (text: string): boolean => PATH_LIKE.test(text) || (/[/\\.]/.test(text) && !text.includes(":"));
+  const [, parent, child] = /^(.+)@([\w-]+)$/s.exec(selector) ?? [];
+  if (parent && child && !existsSync(resolve(env.cwd, selector))) {
+    return descendant(selectSession(parent, env), child, selector, env);
+  }
+  return isPath(selector) ? sessionAtPath(selector, env) : sessionById(selector, env);
+}
+
+/** The direct children of a session. Those of a log outside the store are named through it. */
+export function childrenOf(session: Session, env: Environment): Session[] {
+  const children = agentNamed(session.runtime).children(session, env);
+  if (!PATH_LIKE.test(session.ref)) return children;
+  return children.map((child) => ({ ...child, ref: child.stream ? `${session.path}@${child.id}` : child.path }));
+}
+
+/** A session and all its descendants, parents first. Each comes once, even if the links form a cycle. */
+export function familyOf(root: Session, env: Environment): Session[] {
+  const family = new Map([[`${root.path}\0${root.id}`, root]]);
+  for (const member of family.values()) {
+    for (const child of childrenOf(member, env)) {
+      const key = `${child.path}\0${child.id}`;
+      if (!family.has(key)) family.set(key, { ...child, parentId: member.id });
+    }
+  }
+  return [...family.values()];
+}

@@ -1,0 +1,23 @@
+import type { Coverage } from "../core/coverage.js";
+import { formatCount, plural } from "../util/format.js";
+import { sumOf } from "../util/tally.js";
+import { wrap } from "./layout.js";
+import type { Style } from "./style.js";
+
+/** What a reading missed, for the foot of a result. Nothing if it missed nothing. */
+export function coverageLines(coverage: Coverage, style: Style): string[] {
+  const notes = coverage.corrupt_lines.map(
+    ({ path, line, offset, cause }) => `line ${line} (byte ${formatCount(offset)}) was not read, ${cause}: ${path}`,
+  );
+  const unlisted = coverage.corrupt_count - coverage.corrupt_lines.length;
+  if (unlisted > 0) notes.push(`${plural(unlisted, "more line")} could not be read`);
+  for (const { path, error } of coverage.unreadable) notes.push(`${path} was not read: ${error}`);
+  const unknown = sumOf(coverage.unknown_kinds);
+  if (unknown > 0) {
+    notes.push(
+      `${plural(unknown, "record")} of unknown kind: ${Object.keys(coverage.unknown_kinds).slice(0, 8).join(", ")}`,
+    );
+  }
+  if (coverage.torn_tail) notes.push("the last line is incomplete, as in a log that is still being written");
+  return notes.flatMap((note) => wrap(note, style.width, "note: ")).map(style.dim);
+}
