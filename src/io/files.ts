@@ -9,11 +9,13 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { causeOf, FileError, isMissing } from "../core/errors.js";
 import type { Unreadable } from "../core/session.js";
 
 /** For files that are read whole: settings, metadata, runbooks, baselines, the cache. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
+const NUL_BYTES = "it holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8";
 const MAY_BE_MISSING = { throwIfNoEntry: false };
 /** Within one tick of the file system's clock, a second write could leave a file's stamp as it was. */
 const TICK_MS = { fine: 20, coarse: 2000 };
@@ -62,12 +64,15 @@ export function readBytes(path: string): Buffer {
   }
 }
 
-/** A small text file, however it was saved: UTF-8 or UTF-16, with any line endings. */
-export function readText(path: string): string {
-  const bytes = readBytes(path);
-  const { encoding, markLength } = sniffEncoding(bytes);
-  const text = encoding === "utf-8" ? bytes.toString("utf8", markLength) : new TextDecoder(encoding).decode(bytes);
+/** Text as an editor saved it: UTF-8, or UTF-16 with a byte order mark, with any line endings. */
+export function decodeText(bytes: Uint8Array, path: string): string {
+  const text = legacyHookDecode(bytes);
+  if (text.includes("\0")) throw new FileError("read", path, NUL_BYTES);
   return text.replace(/\r\n?/g, "\n");
+}
+
+export function readText(path: string): string {
+  return decodeText(readBytes(path), path);
 }
 
 /** A folder's entries. A missing folder has none; any other failure is noted. */

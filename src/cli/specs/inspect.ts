@@ -12,16 +12,18 @@ async function runSessions({ flags, env }: Invocation): Promise<Reply> {
 }
 
 async function runTranscript({ args: [selector = ""], flags, env }: Invocation): Promise<Reply> {
-  const chosen = env.standsInFor ? flags.text("format") : flags.choice("format", ["markdown", "outline"]);
+  const chosen = env.standsInFor ? flags.text("format") : flags.choice("format", ["markdown", "outline", "story"]);
   const format = chosen === "outline" ? "outline" : "markdown";
   const textMax = flags.on("fullText") ? Infinity : flags.integer("textMax", 1);
   const tool = flags.text("count");
-  const { countTool, transcript, transcriptHealth } = await import("../../commands/transcript/run.js");
-  const { renderToolCount, renderTranscript, renderTranscriptHealth } = await import(
+  const { countTool, story, transcript, transcriptHealth } = await import("../../commands/transcript/run.js");
+  const { renderStory, renderToolCount, renderTranscript, renderTranscriptHealth } = await import(
     "../../commands/transcript/text.js"
   );
   if (tool) return reply(await countTool(env, { selector, tool }), renderToolCount);
   if (flags.on("health")) return reply(await transcriptHealth(env, { selector }), renderTranscriptHealth);
+  if (chosen === "story" && !env.standsInFor)
+    return reply(await story(env, { selector, range: flags.text("range"), textMax }), renderStory);
   const result = await transcript(env, { selector, range: flags.text("range"), textMax });
   return reply(result, (gated, style) => renderTranscript(gated, format, style));
 }
@@ -86,13 +88,13 @@ export const INSPECT_COMMANDS: readonly CommandSpec[] = [
     args: [SELECTOR_ARG],
     options: [
       ["--range <range>", "only these entries: last:N, start:N or A-B, from 1"],
-      ["--format <format>", "markdown (the default), or outline: a line to an entry"],
+      ["--format <format>", "markdown (the default), outline (a line to an entry) or story (in brief)"],
       ["--text-max <n>", "cut each text and result at n bytes (default 200)"],
       ["--full-text", "cut nothing"],
       ["--count <tool>", "count the calls of one tool, apart from mentions of it"],
       ["--health", "count calls, errors, repeats, steering and corrupt lines"],
     ],
-    examples: ["transcript 3f2a91 --range last:10", "transcript 3f2a91 --format outline", "transcript 3f2a91 --health"],
+    examples: ["transcript 3f2a91 --range last:10", "transcript 3f2a91 --format story", "transcript 3f2a91 --health"],
     run: runTranscript,
   },
   {

@@ -7,6 +7,7 @@ import { sinkFor } from "../../core/fold.js";
 import { type Health, healthFold } from "../../figures/health.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";
+import { type StoryPage, storyTeller } from "./story.js";
 import { type Turn, type TurnRange, turnCollector } from "./turns.js";
 
 const DEFAULT_TEXT_MAX = 200;
@@ -26,6 +27,10 @@ export interface Transcript extends Subject {
   turns_rendered: number;
   elided: number;
   turns: Turn[];
+  coverage: Coverage;
+}
+
+export interface Story extends Subject, StoryPage {
   coverage: Coverage;
 }
 
@@ -78,6 +83,20 @@ export async function transcript(env: Environment, options: TranscriptOptions): 
     turns,
     coverage,
   };
+}
+
+/** A session in brief, a page at a time. */
+export async function story(env: Environment, options: TranscriptOptions): Promise<Story> {
+  const range = parseRange(env, options.range);
+  const { session, subject } = await inspectSession(options.selector, env);
+  let entries = 0;
+  if ("last" in range) readSession(session, (event) => (entries += Number(event.kind === "entry")), conversation(env));
+  const teller = storyTeller(
+    "last" in range ? { from: entries - range.last + 1, to: Infinity } : range,
+    options.textMax,
+  );
+  const coverage = readSession(session, teller.sink, conversation(env));
+  return { ...subject, ...teller.finish(), coverage };
 }
 
 /** How often a tool was called, as against how often the assistant only wrote its name. */

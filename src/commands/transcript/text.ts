@@ -3,8 +3,9 @@ import { coverageLines } from "../../terminal/coverage.js";
 import { countsText, notRecorded } from "../../terminal/fields.js";
 import { oneLine, table, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
-import { plural } from "../../util/format.js";
-import type { ToolCount, Transcript, TranscriptHealth } from "./run.js";
+import { formatDuration, plural } from "../../util/format.js";
+import type { Story, ToolCount, Transcript, TranscriptHealth } from "./run.js";
+import type { StoryStep } from "./story.js";
 import type { CallPreview, ResultPreview, Turn } from "./turns.js";
 
 const kindOf = (turn: Turn): string => oneLine(turn.kind + (turn.steering_kind ? ` (${turn.steering_kind})` : ""));
@@ -54,6 +55,29 @@ export function renderTranscript(result: Transcript, format: "outline" | "markdo
     ...turns,
     ...wrap(`${counts} (${about})`, style.width, "— ").map(style.dim),
     ...coverageLines(result.coverage, style),
+  ];
+}
+
+const STEP_LABELS = { command: "$", edit: "edit", look: "look", call: "→", event: "·", handover: "AGENT:" };
+
+function stepLines(step: StoryStep, style: Style): string[] {
+  const { entry, kind, text, count, outcome, exit_code: exit } = step;
+  if (kind === "prompt") return ["", `${style.bold(`${entry} USER ${step.time?.slice(5, 16) ?? ""}:`)} ${text}`];
+  if (kind === "pause") return [style.dim(`${entry} pause of ${formatDuration(step.duration_ms ?? 0)} ${text}`)];
+  const line = `${entry} ${STEP_LABELS[kind]} ${text}${count ? ` ×${count}` : ""}`;
+  if (!outcome) return [line];
+  if (outcome === "running") return [`${line} (in the background)`];
+  return [line, style.yellow(`  ✗ ${exit ? `exit ${exit}` : outcome}${step.failure ? `: ${step.failure}` : ""}`)];
+}
+
+export function renderStory(story: Story, style: Style): string[] {
+  const next = story.next_range ? ` Next page: --range ${story.next_range}` : "";
+  return [
+    style.bold(`session ${oneLine(story.session_id)}`),
+    ...story.steps.flatMap((step) => stepLines(step, style)),
+    "",
+    style.dim(`— Numbers are entries, of ${story.entries_total}. Times are UTC.${next}`),
+    ...coverageLines(story.coverage, style),
   ];
 }
 
