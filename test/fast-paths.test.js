@@ -30,7 +30,7 @@ function readingOf(home, fast) {
   Object.assign(paths, { fast, skimmedLines: 0 });
   const env = { home, cwd: home, vars: {}, platform: "linux", now: 0 };
   return REGISTRY.flatMap((runtime) =>
-    runtime.list(env).sessions.map((session) => {
+    runtime.store.list(env).sessions.map((session) => {
       const events = [];
       readSession(session, (event) => events.push(JSON.stringify(event)));
       return { events, facts: foldFacts((sink) => readSession(session, sink), { patterns: {}, allClaims: true }) };

@@ -229,7 +229,7 @@ describe("a log that changes while it is read", () => {
     const file = put(`${tempDir()}/log.jsonl`, `{"a":"${"x".repeat(91)}"}\n`.repeat(LINES));
     const coverage = new CoverageLog();
     readRecords(file, coverage, {}, (_record, line) => line.number === 1 && change(file));
-    expect(coverage.finish([])).toMatchObject({ records, corrupt_count: 0 });
+    expect(coverage.finish()).toMatchObject({ records, corrupt_count: 0 });
   });
 });
 

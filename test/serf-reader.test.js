@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { serf } from "../src/agents/serf/index.js";
 import { goJson, rawArguments } from "../src/agents/serf/raw-json.js";
+import { readSession } from "../src/sessions/read.js";
 import { filesUnder, homeWith, put, tempDir, truthOf } from "./support/cli.js";
 
 const ID = "0344Qb4pdH1H75detRg490";
@@ -10,8 +11,8 @@ const environment = (home) => ({ home, cwd: home, vars: {}, platform: "linux", n
 
 function readFrom(home, id) {
   const events = [];
-  const [session] = serf.list(environment(home), id).sessions;
-  const coverage = serf.read(session, (event) => events.push(event));
+  const [session] = serf.store.list(environment(home), id).sessions;
+  const coverage = readSession(session, (event) => events.push(event));
   return { session, coverage, of: (kind) => events.filter((event) => event.kind === kind) };
 }
 
@@ -85,7 +86,7 @@ test("a response that was falsely recorded as empty has its true size", () => {
 });
 
 test("buckets named with 16 hex digits are found, and other folders are not", () => {
-  const found = (bucket) => serf.list(environment(storeWith([user], bucket).home)).sessions.length;
+  const found = (bucket) => serf.store.list(environment(storeWith([user], bucket).home)).sessions.length;
   expect([found("0123456789abcdef"), found("backup")]).toEqual([1, 0]);
 });
 
@@ -98,7 +99,7 @@ test("ids in a file cannot lead out of the store", () => {
   ]);
   const { session } = readFrom(home, ID);
   expect(session.files.filter((file) => !file.startsWith(sessions))).toEqual([]);
-  expect(serf.children(session, environment(home))).toEqual([]);
+  expect(serf.store.childFinder(environment(home))(session)).toEqual([]);
 });
 
 test("side files that cannot be read are named, and the conversation is still read", () => {

@@ -23,3 +23,10 @@ export function agentNamed(name: string): Agent {
 export function agentsIn(env: Environment): readonly Agent[] {
   return env.runtime ? [agentNamed(env.runtime)] : AGENTS;
 }
+
+export type InstallableAgent = Agent & Required<Pick<Agent, "install">>;
+
+/** Those of the agents that have install checks. */
+export function withInstall(agents: readonly Agent[]): InstallableAgent[] {
+  return agents.filter((agent): agent is InstallableAgent => agent.install !== undefined);
+}

@@ -1,4 +1,4 @@
-import type { Coverage } from "./coverage.js";
+import type { Coverage, Topic } from "./coverage.js";
 import type { Environment } from "./environment.js";
 import type { EventSink } from "./event.js";
 import type { Inspection } from "./inspection.js";
@@ -31,6 +31,26 @@ export interface Reader {
   finish(): Coverage;
 }
 
+/** Where an agent keeps its sessions: files, folders or a database. */
+export interface Store {
+  /** The paths of files that it keeps near its logs, and that are no session themselves. */
+  readonly sideFiles?: RegExp;
+  /** The folders in which it looks for sessions, whether or not they exist. */
+  roots(env: Environment): string[];
+  /** Its sessions, children included. With a prefix, only those whose id starts with it, found without a full walk. */
+  list(env: Environment, idPrefix?: string): Listing;
+  /** The session that a log at any path holds, if its first records are this agent's. */
+  recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined;
+  /**
+   * A function that gives a session's direct children, helpers included. It may remember what it has listed, so that
+   * a walk over a family looks at the store once.
+   */
+  childFinder(env: Environment): (parent: Session) => Session[];
+  /** The file on which a running session holds flock(2), if the agent uses one. */
+  leasePath?(session: Session): string | undefined;
+  owner(session: Session, env: Environment): Ownership;
+}
+
 /** All that the rest of the program knows of one agent. */
 export interface Agent {
   readonly name: string;
@@ -38,30 +58,19 @@ export interface Agent {
   readonly title: string;
   /** Other names that `--runtime` and selectors accept. */
   readonly aliases: readonly string[];
-  /** The paths of files that it keeps near its logs, and that are no session themselves. */
-  readonly sideFiles?: RegExp;
+  readonly store: Store;
+  /** What its logs record. Every other topic is reported as not recorded. */
+  readonly records: readonly Topic[];
 
-  /** The folders in which it looks for sessions, whether or not they exist. */
-  roots(env: Environment): string[];
-  /** Its sessions, children included. With a prefix, only those whose id starts with it, found without a full walk. */
-  list(env: Environment, idPrefix?: string): Listing;
-  /** The session that a log at any path holds, if its first records are this runtime's. */
-  recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined;
-  /** Direct children, helpers included. */
-  children(session: Session, env: Environment): Session[];
   /** A reader of the session's own events, in order. It throws a FileError only if the main log cannot be read. */
   open(session: Session, sink: EventSink, options?: ReadOptions): Reader;
   /** A reader that goes on from a checkpoint, unless the log has since been rewritten, cut or replaced. */
   reopen?(session: Session, sink: EventSink, checkpoint: Checkpoint): Reader | undefined;
 
-  /** The file on which a running session holds flock(2), if the runtime uses one. */
-  leasePath(session: Session): string | undefined;
-  owner(session: Session, env: Environment): Ownership;
-  /** The words of the command that resumes it. */
-  resumeCommand(session: Session): string[];
-
-  /** How it is installed and configured. */
-  install(): Promise<Install>;
+  /** The words of the command that resumes a session. */
+  resume?(session: Session): string[];
+  /** How it is installed and configured. Without it, the agent has no install checks. */
+  install?(): Promise<Install>;
   /** Records that it keeps beyond what events carry. */
   inspection?(): Promise<Inspection>;
 }

@@ -3,23 +3,26 @@ import type { Unreadable } from "./session.js";
 export type Counts = Record<string, number>;
 
 /** What a log may fail to record. A figure on such a topic is unknown, not zero. */
-export type Topic =
-  | "tokens"
-  | "cache"
-  | "latency"
-  | "timestamps"
-  | "provider_errors"
-  | "retries"
-  | "turn_ends"
-  | "hook_failures"
-  | "steering"
-  | "jobs"
-  /** How much a background job printed. */
-  | "job_output"
-  /** A tool through which the agent declares its work done, and so what arrived after that. */
-  | "result_tool"
-  | "watches"
-  | "mutations";
+export type Topic = (typeof TOPICS)[number];
+
+export const TOPICS = [
+  "tokens",
+  "cache",
+  "latency",
+  "timestamps",
+  "provider_errors",
+  "retries",
+  "turn_ends",
+  "hook_failures",
+  "steering",
+  "jobs",
+  // How much a background job printed.
+  "job_output",
+  // A tool through which the agent declares its work done, and so what arrived after that.
+  "result_tool",
+  "watches",
+  "mutations",
+] as const;
 
 export interface CorruptLine {
   path: string;

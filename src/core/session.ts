@@ -4,22 +4,22 @@ export interface Session {
   id: string;
   /** A selector that finds this session again. */
   ref: string;
-  /** The main log. */
+  /** The main log, or the database that holds the session among others. */
   path: string;
-  /** Every file that reading it may open. A change to any of them, or its creation, outdates what was learnt. */
+  /** Every file that reading it may open. */
   files: string[];
   /** The runtime's own grouping by project, or "". */
   bucket: string;
-  /** The size of all its files together. */
+  /** The size of its own records. Like `modifiedAt` and `stamp`, it comes from the store, and not from `path`. */
   bytes: number;
   modifiedAt: number;
-  /** From measuring exactly `files` when it was found. Without one, a scan measures them itself. */
+  /** Changes whenever the session does. Without one, any change to `files` counts as a change of the session. */
   stamp?: string;
   /** Set where the layout alone shows it. A `session_info` event may add it later. */
   parentId?: string;
   /** The runtime started this child for its own purposes; it is not the user's delegate. */
   helper?: boolean;
-  /** For a child whose records sit inside its parent's log: which of them are its own. */
+  /** Where `path` holds several sessions: which of its records are this one's. */
   stream?: string;
 }
 

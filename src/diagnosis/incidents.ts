@@ -19,7 +19,7 @@ function stall(member: DiagnosedSession, env: Environment): Incident[] {
   if (run?.outcome !== "open" || member.parent || parentIdOf(member) !== undefined) return [];
   const changedAt = withDescendants(member).reduce((latest, member) => Math.max(latest, member.session.modifiedAt), 0);
   const fields = {
-    owner: agentNamed(session.runtime).owner(session, env),
+    owner: agentNamed(session.runtime).store.owner(session, env),
     idle_minutes: Math.max(0, Math.floor((env.now - changedAt) / MINUTE_MS)),
     responses: run.responses,
     subject: run.pending,
@@ -99,13 +99,14 @@ function missingBase({ session, facts, base }: DiagnosedSession, env: Environmen
   const { forkOf, needsBase } = facts.profile;
   // A log that was copied out of its store has left its base behind, which is no fault.
   if (!forkOf || !needsBase || base || session.ref === session.path) return [];
-  const { sessions, unreadable } = agentNamed(session.runtime).list(env, forkOf);
+  const { sessions, unreadable } = agentNamed(session.runtime).store.list(env, forkOf);
   if (sessions.length + unreadable.length > 0) return [];
   return [incident("state", { fault: "missing_base", subject: forkOf }, WHOLE_SESSION, { identity: forkOf })];
 }
 
 function completeWatch(watch: Incident, { session, facts }: DiagnosedSession, env: Environment): Incident {
-  const finished = facts.lastRun?.outcome !== "open" && agentNamed(session.runtime).owner(session, env) !== "live";
+  const finished =
+    facts.lastRun?.outcome !== "open" && agentNamed(session.runtime).store.owner(session, env) !== "live";
   return {
     ...watch,
     fields: { ...watch.fields, session_finished: finished },

@@ -43,7 +43,7 @@ function absentAncestors(scanned: readonly Scanned[], all: readonly Scanned[], e
     [parentIdOf(one), one.facts.profile.forkOf].flatMap((id) => {
       if (!id || known.has(id)) return [];
       known.add(id);
-      const { sessions } = agentNamed(one.session.runtime).list(env, id);
+      const { sessions } = agentNamed(one.session.runtime).store.list(env, id);
       return sessions.filter((session) => session.id === id);
     }),
   );

@@ -38,7 +38,7 @@ function lookupFor(one: Case): Lookup {
     runtime: () => runtime.name,
     agent: () => runtime.title,
     range: () => (lastEntry > 0 ? `${Math.max(1, firstEntry)}-${lastEntry}` : "last:20"),
-    resume: () => (session ? shellLine(runtime.resumeCommand(session)) : null),
+    resume: () => (session && runtime.resume ? shellLine(runtime.resume(session)) : null),
   };
   return (name) => (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null;
 }

@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { AGENTS } from "../agents/registry.js";
+import { AGENTS, withInstall } from "../agents/registry.js";
 import { causeOf, errorCode } from "../core/errors.js";
 import type { Install, Sourced } from "../core/install.js";
 import { doctorCommand } from "../sessions/read.js";
@@ -138,7 +138,7 @@ export async function checkVariables({ install, env, runtime }: Subject): Promis
     owner.ownVariable.test(name) || owner.variables.includes(name);
   const own = names.filter((name) => isOf(install, name) || PROXY_VARIABLE.test(name)).sort();
   const details = [own.length > 0 ? `set: ${own.join(", ")}` : "none of its own is set"];
-  for (const other of AGENTS.filter((candidate) => candidate !== runtime)) {
+  for (const other of withInstall(AGENTS).filter((candidate) => candidate !== runtime)) {
     const { ownVariable } = await other.install();
     const theirs = names.filter((name) => ownVariable.test(name) && !own.includes(name)).sort();
     if (theirs.length > 0) details.push(`${other.title}'s, not ${runtime.title}'s: ${theirs.join(", ")}`);

@@ -45,7 +45,8 @@ export async function findInstallFaults(
   env: Environment,
   workspaces: readonly string[],
 ): Promise<InstallFaults> {
-  const install = await runtime.install();
+  const install = await runtime.install?.();
+  if (!install) return { config: [], missingHooks: [] };
   const files = loadSettings([undefined, ...workspaces].flatMap((workspace) => install.settingsFiles(env, workspace)));
   const hooks = thatParse(files).flatMap((file) => hooksIn(file, install.hookRules));
   return {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { AGENTS } from "../agents/registry.js";
+import { AGENTS, withInstall } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { FileError } from "../core/errors.js";
 import { XDG_DEFAULTS, xdgFolder } from "../io/environment.js";
@@ -50,7 +50,7 @@ export async function withEmptyProfile<Result>(
   keep: readonly string[],
   use: (profile: Profile) => Promise<Result>,
 ): Promise<Result> {
-  const installs = await Promise.all(AGENTS.map((runtime) => runtime.install()));
+  const installs = await Promise.all(withInstall(AGENTS).map((runtime) => runtime.install()));
   const isAgents = (name: string): boolean =>
     !name.startsWith("XDG_") && installs.some((one) => one.ownVariable.test(name) || one.variables.includes(name));
   const withheld = Object.keys(env.vars).filter((name) => isAgents(name) && !keep.includes(name));

@@ -1,4 +1,4 @@
-import type { CorruptLine, Coverage, Topic } from "../core/coverage.js";
+import { type CorruptLine, type Coverage, TOPICS, type Topic } from "../core/coverage.js";
 import type { Unreadable } from "../core/session.js";
 import { countsOf, newTally } from "../util/tally.js";
 
@@ -18,7 +18,8 @@ export class CoverageLog {
     if (this.#corruptCount++ < MAX_LISTED_LINES) this.#corruptLines.push(line);
   }
 
-  finish(notRecorded: readonly Topic[]): Coverage {
+  /** `recorded` is what the agent records, and `gaps` those of its topics that this log lacks. */
+  finish(recorded: readonly Topic[] = TOPICS, gaps: readonly Topic[] = []): Coverage {
     return {
       records: this.records,
       bytes: this.bytes,
@@ -26,7 +27,7 @@ export class CoverageLog {
       corrupt_count: this.#corruptCount,
       corrupt_lines: this.#corruptLines,
       torn_tail: this.tornTail,
-      not_recorded: [...notRecorded],
+      not_recorded: [...TOPICS.filter((topic) => !recorded.includes(topic)), ...gaps],
       unreadable: this.unreadable,
     };
   }

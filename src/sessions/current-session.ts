@@ -1,4 +1,4 @@
-import { agentsIn } from "../agents/registry.js";
+import { agentsIn, withInstall } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, UsageError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
@@ -14,7 +14,7 @@ export interface SessionChoice {
 /** The session that runs this command, as its agent's variable says. */
 async function currentSession(env: Environment): Promise<Session> {
   const offers = await Promise.all(
-    agentsIn(env).map(async ({ name, install }) => ({ name, ...(await install()).currentSession })),
+    withInstall(agentsIn(env)).map(async ({ name, install }) => ({ name, ...(await install()).currentSession })),
   );
   const known = offers.flatMap(({ variable, ...offer }) =>
     variable ? { ...offer, variable, value: env.vars[variable] } : [],

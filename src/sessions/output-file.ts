@@ -31,7 +31,7 @@ export function outputPath(given: string, env: Environment, inputs: readonly str
   if (!statSync(real).isFile()) refuse("it is not a regular file");
   if (inputs.some((input) => realLocation(input) === real)) refuse("it is one of the inputs");
   if (isSessionLog(real, env)) refuse("it is a session log");
-  const roots = AGENTS.flatMap((runtime) => runtime.roots({ ...env, stateDir: undefined }));
+  const roots = AGENTS.flatMap((runtime) => runtime.store.roots({ ...env, stateDir: undefined }));
   if (roots.some((root) => real.startsWith(realLocation(root) + sep))) refuse("it is one of an agent's files");
   return real;
 }

@@ -8,9 +8,10 @@ export async function resumeCommand(
   session: Session,
   workspace: string | undefined,
   env: Environment,
-): Promise<string> {
+): Promise<string | null> {
   const runtime = agentNamed(session.runtime);
-  const command = shellLine(runtime.resumeCommand({ ...session, id: session.parentId ?? session.id }));
-  const mustMove = (await runtime.install()).resumesInWorkspace && workspace && workspace !== env.cwd;
+  if (!runtime.resume) return null;
+  const command = shellLine(runtime.resume({ ...session, id: session.parentId ?? session.id }));
+  const mustMove = (await runtime.install?.())?.resumesInWorkspace && workspace && workspace !== env.cwd;
   return mustMove ? `${shellLine(["cd", workspace])} && ${command}` : command;
 }

@@ -24,7 +24,7 @@ export function listSessions(env: Environment): Listing {
   if (env.stateDir && !(existsSync(env.stateDir) && statSync(env.stateDir).isDirectory())) {
     throw new DoctorError(`--state-dir ${env.stateDir} is not a folder`);
   }
-  return merge(agentsIn(env).map((runtime) => runtime.list(env)));
+  return merge(agentsIn(env).map((runtime) => runtime.store.list(env)));
 }
 
 /** The session in a log at any path. Its agent is told from its records. */
@@ -32,7 +32,7 @@ export function sessionAtPath(path: string, env: Environment): Session {
   const absolute = resolve(env.cwd, /^~[/\\]/.test(path) ? join(env.home, path.slice(2)) : path);
   const records = readHead(absolute, RECORDS_TO_RECOGNIZE);
   for (const runtime of agentsIn(env)) {
-    const session = runtime.recognize(absolute, records);
+    const session = runtime.store.recognize(absolute, records);
     if (session) return { ...session, ref: absolute };
   }
   const cause = records.length === 0 ? whyNoRecords(absolute) : "its records are not those of a known agent";
@@ -71,11 +71,11 @@ function theOne(candidates: Session[], id: string, selector: string): Session | 
 function sessionById(selector: string, env: Environment): Session {
   const { runtimes, id, bucket } = parseSelector(selector, env);
   if (id === "") throw new DoctorError(`the selector "${selector}" has no session id`);
-  const { sessions, unreadable } = merge(runtimes.map((runtime) => runtime.list(env, id)));
+  const { sessions, unreadable } = merge(runtimes.map((runtime) => runtime.store.list(env, id)));
   const candidates = sessions.filter((session) => bucket === undefined || session.bucket === bucket);
   const session = theOne(candidates, id, selector);
   if (session) return session;
-  const roots = new Set(runtimes.flatMap((runtime) => runtime.roots(env)));
+  const roots = new Set(runtimes.flatMap((runtime) => runtime.store.roots(env)));
   const notes = unreadable.map(({ path, error }) => `\n  ${path} could not be read: ${error}`);
   throw new DoctorError(`session "${selector}" not found. Looked in:\n  ${[...roots].join("\n  ")}${notes.join("")}`);
 }
@@ -101,8 +101,12 @@ export function selectSession(selector: string, env: Environment): Session {
 }
 
 /** The direct children of a session. Those of a log outside the store are named through it. */
-export function childrenOf(session: Session, env: Environment): Session[] {
-  const children = agentNamed(session.runtime).children(session, env);
+export function childrenOf(
+  session: Session,
+  env: Environment,
+  find = agentNamed(session.runtime).store.childFinder(env),
+): Session[] {
+  const children = find(session);
   if (!PATH_LIKE.test(session.ref)) return children;
   return children.map((child) => ({ ...child, ref: child.stream ? `${session.path}@${child.id}` : child.path }));
 }
@@ -110,8 +114,9 @@ export function childrenOf(session: Session, env: Environment): Session[] {
 /** A session and all its descendants, parents first. Each comes once, even if the links form a cycle. */
 export function familyOf(root: Session, env: Environment): Session[] {
   const family = new Map([[`${root.path}\0${root.id}`, root]]);
+  const find = agentNamed(root.runtime).store.childFinder(env);
   for (const member of family.values()) {
-    for (const child of childrenOf(member, env)) {
+    for (const child of childrenOf(member, env, find)) {
       const key = `${child.path}\0${child.id}`;
       if (!family.has(key)) family.set(key, { ...child, parentId: member.id });
     }

@@ -73,7 +73,7 @@ function recordsIn(file, skim) {
   const coverage = new CoverageLog();
   const records = [];
   readRecords(file, coverage, { skim }, (record, line) => records.push({ record, line: [line.offset, line.text()] }));
-  return { records, coverage: coverage.finish([]) };
+  return { records, coverage: coverage.finish() };
 }
 
 function without(value, paths) {
@@ -114,8 +114,8 @@ async function factsAfter(scratch, file, change) {
   try {
     const facts = [];
     for (const runtime of AGENTS) {
-      for (const session of runtime.list(env).sessions) {
-        runtime.children(session, env);
+      for (const session of runtime.store.list(env).sessions) {
+        runtime.store.childFinder(env)(session);
         inspectFully(await runtime.inspection?.(), session, env);
         facts.push(foldFacts((sink) => readSession(session, sink), { patterns: {} }));
       }

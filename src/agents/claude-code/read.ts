@@ -64,17 +64,17 @@ function inlineChild(parent: Session, stream: string): Session {
   return { ...parent, id, ref: `${parent.ref}@${id}`, parentId: parent.id, stream };
 }
 
-function notRecorded(version: string | undefined): Topic[] {
-  const logsRetries = !/^(?:[01]\.|2\.0\.)/.test(version ?? "");
-  return [
-    "latency",
-    "job_output",
-    "result_tool",
-    "watches",
-    "mutations",
-    ...(logsRetries ? [] : (["retries"] as const)),
-  ];
-}
+export const RECORDS: readonly Topic[] = [
+  "tokens",
+  "cache",
+  "timestamps",
+  "provider_errors",
+  "turn_ends",
+  "steering",
+  "jobs",
+  "retries",
+  "hook_failures",
+];
 
 export function read(session: Session, sink: EventSink): Coverage {
   const coverage = new CoverageLog();
@@ -106,7 +106,7 @@ export function read(session: Session, sink: EventSink): Coverage {
     });
   });
   decoder.finish();
-  return coverage.finish(notRecorded(version));
+  return coverage.finish(RECORDS, /^(?:[01]\.|2\.0\.)/.test(version ?? "") ? ["retries"] : []);
 }
 
 /** The children whose records are in the session's own log. Only 1.0 has them, so newer logs are not searched. */

@@ -19,17 +19,18 @@ const SKIM: Skim = {
   ].map((key) => `payload.${key}`),
 };
 
-const NEVER_RECORDED: readonly Topic[] = [
-  "latency",
-  "retries",
-  "hook_failures",
-  "job_output",
-  "result_tool",
-  "watches",
-  "mutations",
-];
 const WITHOUT_TURN_MARKS: readonly Topic[] = ["provider_errors", "turn_ends"];
 const WITHOUT_ENVELOPES: readonly Topic[] = ["tokens", "cache", "timestamps"];
+
+export const RECORDS: readonly Topic[] = [
+  "tokens",
+  "cache",
+  "timestamps",
+  "provider_errors",
+  "turn_ends",
+  "steering",
+  "jobs",
+];
 
 export function read(session: Session, sink: EventSink): Coverage {
   const coverage = new CoverageLog();
@@ -62,8 +63,7 @@ export function read(session: Session, sink: EventSink): Coverage {
   decoder.settle();
   // Without envelopes, only a call that has no result shows that the process died.
   if (!hasEnvelopes && out.openCalls().length === 0) out.endRun("completed");
-  return coverage.finish([
-    ...NEVER_RECORDED,
+  return coverage.finish(RECORDS, [
     ...(decoder.marksTurns ? [] : WITHOUT_TURN_MARKS),
     ...(hasEnvelopes ? [] : WITHOUT_ENVELOPES),
   ]);

@@ -1,20 +1,23 @@
 import type { Agent } from "../../core/agent.js";
 import { ownerOfLease } from "../../io/flock.js";
-import { read } from "./read.js";
+import { RECORDS, read } from "./read.js";
 import { children, leasePath, list, NAME, recognize, roots } from "./store.js";
 
 export const muse: Agent = {
   name: NAME,
   title: "Muse Code",
   aliases: ["muse-code"],
-  sideFiles: /[/\\](?:\.session\.lock$|\.msp-view-)/,
-  roots,
-  list,
-  recognize,
-  children,
+  store: {
+    sideFiles: /[/\\](?:\.session\.lock$|\.msp-view-)/,
+    roots,
+    list,
+    recognize,
+    childFinder: () => children,
+    leasePath,
+    owner: (session) => ownerOfLease(leasePath(session)),
+  },
+  records: RECORDS,
   open: (session, sink) => ({ advance() {}, finish: () => read(session, sink) }),
-  leasePath,
-  owner: (session) => ownerOfLease(leasePath(session)),
-  resumeCommand: (session) => ["muse", "resume", session.id],
+  resume: (session) => ["muse", "resume", session.id],
   install: async () => (await import("./install.js")).install,
 };

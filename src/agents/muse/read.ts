@@ -1,4 +1,4 @@
-import type { Coverage } from "../../core/coverage.js";
+import type { Coverage, Topic } from "../../core/coverage.js";
 import type { EventSink, Outcome } from "../../core/event.js";
 import { asNumber, asObject, asString, isObject, type JsonObject, own } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
@@ -60,6 +60,19 @@ function decodePayload(type: string, payload: JsonObject, out: EventWriter, runs
   }
 }
 
+export const RECORDS: readonly Topic[] = [
+  "tokens",
+  "cache",
+  "timestamps",
+  "provider_errors",
+  "turn_ends",
+  "steering",
+  "jobs",
+  "latency",
+  "retries",
+  "hook_failures",
+];
+
 export function read(session: Session, sink: EventSink): Coverage {
   const coverage = new CoverageLog();
   const out = new EventWriter(sink, "before-content");
@@ -95,5 +108,5 @@ export function read(session: Session, sink: EventSink): Coverage {
       if (!decodePayload(type, asObject(record.payload), out, runs)) addTo(coverage.unknownKinds, type);
     }
   });
-  return coverage.finish(["job_output", "result_tool", "watches", "mutations"]);
+  return coverage.finish(RECORDS);
 }

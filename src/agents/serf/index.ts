@@ -3,7 +3,7 @@ import type { Session } from "../../core/session.js";
 import { ownerOfLease } from "../../io/flock.js";
 import { children } from "./background.js";
 import { Layout } from "./layout.js";
-import { read } from "./read.js";
+import { RECORDS, read } from "./read.js";
 import { list, NAME, recognize, roots } from "./store.js";
 
 const leasePath = (session: Session): string => new Layout(session.path).apiLog;
@@ -12,15 +12,18 @@ export const serf: Agent = {
   name: NAME,
   title: "serf/evener",
   aliases: ["evener"],
-  sideFiles: /(?:\.api\.jsonl|\.meta\.json|[/\\](?:jobs|delegates)\.jsonl|[/\\]mutations[/\\][^/\\]+\.json)$/,
-  roots,
-  list,
-  recognize,
-  children,
+  store: {
+    sideFiles: /(?:\.api\.jsonl|\.meta\.json|[/\\](?:jobs|delegates)\.jsonl|[/\\]mutations[/\\][^/\\]+\.json)$/,
+    roots,
+    list,
+    recognize,
+    childFinder: (env) => (parent) => children(parent, env),
+    leasePath,
+    owner: (session) => ownerOfLease(leasePath(session)),
+  },
+  records: RECORDS,
   open: (session, sink, options) => ({ advance() {}, finish: () => read(session, sink, options) }),
-  leasePath,
-  owner: (session) => ownerOfLease(leasePath(session)),
-  resumeCommand: (session) => [new Layout(session.path).era() ?? "evener", "--resume", session.id],
+  resume: (session) => [new Layout(session.path).era() ?? "evener", "--resume", session.id],
   install: async () => (await import("./install.js")).install,
   inspection: async () => (await import("./inspection.js")).inspection,
 };

@@ -30,7 +30,7 @@ function links(session: Session, env: Environment): Links {
       const observer = findLinked(files.layout, id, env);
       return { session_id: id, transcript_ref: observer?.ref, edge: "observer", session: observer };
     });
-    const { corrupt_count, unreadable } = reading.finish([]);
+    const { corrupt_count, unreadable } = reading.finish();
     const damage = corrupt_count + unreadable.length > 0 ? ["jobs or delegates partly unreadable"] : [];
     const note = [...files.diagnostics, ...damage].join("; ") || undefined;
     return { links: [...delegateLinks(files, env), ...observers], failures: optionalList(files.failures), note };
@@ -76,7 +76,7 @@ export const inspection: Inspection = {
       delegates: optionalList(delegates),
       failures: optionalList(failures),
       diagnostics: optionalList(diagnostics),
-      coverage: reading.finish([]),
+      coverage: reading.finish(),
     };
   },
 
@@ -91,7 +91,7 @@ export const inspection: Inspection = {
         if (RESERVED_TURN_ID.test(id)) turns.push({ turn_id: id, entry_index: index, kind: text(turn.kind) });
       },
     });
-    return { turns, coverage: reading.finish([]) };
+    return { turns, coverage: reading.finish() };
   },
 
   attempts(session, env, sink) {
@@ -102,6 +102,6 @@ export const inspection: Inspection = {
     } finally {
       log.close();
     }
-    return reading.finish([]);
+    return reading.finish();
   },
 };

@@ -1,5 +1,5 @@
 import type { ReadOptions } from "../../core/agent.js";
-import type { Coverage } from "../../core/coverage.js";
+import type { Coverage, Topic } from "../../core/coverage.js";
 import type { EventSink, SessionInfo } from "../../core/event.js";
 import { asObject, asTime, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
@@ -24,6 +24,23 @@ function infoOf(header: JsonObject, meta: JsonObject): SessionInfo {
     forkOf: meta.is_subagent === true ? undefined : forkOf,
   };
 }
+
+export const RECORDS: readonly Topic[] = [
+  "tokens",
+  "cache",
+  "timestamps",
+  "provider_errors",
+  "turn_ends",
+  "steering",
+  "jobs",
+  "latency",
+  "retries",
+  "hook_failures",
+  "job_output",
+  "result_tool",
+  "watches",
+  "mutations",
+];
 
 export function read(session: Session, sink: EventSink, options: ReadOptions = {}): Coverage {
   const { conversationOnly, withoutAttempts, strict } = options;
@@ -51,5 +68,5 @@ export function read(session: Session, sink: EventSink, options: ReadOptions = {
   if (!conversationOnly) emitBackground(readSideFiles(session, reading), out.at, sink);
   const { state, cause = "" } = layout.meta;
   if (state === "damaged") reading.unreadable.push({ path: layout.metaFile, error: cause });
-  return reading.finish(hasAttempts || !wantsAttempts ? [] : ["latency", "retries"]);
+  return reading.finish(RECORDS, hasAttempts || !wantsAttempts ? [] : ["latency", "retries"]);
 }

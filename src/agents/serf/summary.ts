@@ -55,6 +55,6 @@ export function summary(session: Session, env: Environment): SessionSummary | un
     outcome: outcomeOf(lastAssistantTurn, layout.resultTool),
     workspace: optionalText(header.working_dir),
     failures: optionalList(failures),
-    coverage: reading.finish([]),
+    coverage: reading.finish(),
   };
 }

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { agentsIn } from "../../agents/registry.js";
-import type { Agent } from "../../core/agent.js";
+import { agentsIn, type InstallableAgent, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { Check, Confidence, Layer, Subject } from "../../install/check.js";
 import { checkBinary, copiesOnPath } from "../../install/check-binary.js";
@@ -41,9 +40,14 @@ export interface CheckResult {
   runtimes: InstallReport[];
 }
 
-async function examine(env: Environment, runtime: Agent, workspace: string, timeoutMs: number): Promise<InstallReport> {
+async function examine(
+  env: Environment,
+  runtime: InstallableAgent,
+  workspace: string,
+  timeoutMs: number,
+): Promise<InstallReport> {
   const install = await runtime.install();
-  const listing = runtime.list(env);
+  const listing = runtime.store.list(env);
   const installed =
     listing.sessions.length + copiesOnPath(install.programs, env).length > 0 ||
     [install.configRoot(env), install.dataRoot(env), ...install.settingsFiles(env).map(({ path }) => path)].some(
@@ -86,6 +90,6 @@ export async function check(env: Environment, options: CheckOptions = {}): Promi
   const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const runtimes: InstallReport[] = [];
   // One at a time: reading one agent's logs would otherwise count against another's time limit.
-  for (const runtime of agentsIn(env)) runtimes.push(await examine(env, runtime, workspace, timeoutMs));
+  for (const runtime of withInstall(agentsIn(env))) runtimes.push(await examine(env, runtime, workspace, timeoutMs));
   return { workspace, runtimes };
 }

@@ -97,7 +97,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     locks: selected ? await locksOf(env, members) : [],
     unreadable: [...library.unreadable, ...unreadable, ...scanner.unreadable],
     baseline,
-    roots: [...new Set(agentsIn(env).flatMap((runtime) => runtime.roots(env)))],
+    roots: [...new Set(agentsIn(env).flatMap((runtime) => runtime.store.roots(env)))],
     examples: false,
     reading: scanner.counts,
     diagnosed_at: isoTime(env.now),

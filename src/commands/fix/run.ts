@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { chownSync, existsSync, realpathSync, statSync } from "node:fs";
-import { agentsIn } from "../../agents/registry.js";
+import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { Install } from "../../core/install.js";
@@ -97,7 +97,7 @@ function applyEdit({ file, before, after }: Edit): string {
 /** Mends settings files, and nothing else. Without `apply` it only shows what it would do. */
 export async function fix(env: Environment, options: FixOptions = {}): Promise<FixResult> {
   const workspace = chosenWorkspace(options.workspace, env);
-  const installs = await Promise.all(agentsIn(env).map((runtime) => runtime.install()));
+  const installs = await Promise.all(withInstall(agentsIn(env)).map((runtime) => runtime.install()));
   const surveys = installs.map((install) => survey(env, install, workspace));
   const edits = surveys.flatMap((one) => one.edits);
   const hash = createHash("sha256");

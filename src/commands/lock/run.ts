@@ -71,8 +71,8 @@ function pidHint(seen: Observation, path: string | undefined, layout: LockLayout
 /** Whether a process owns the session, and what is safe to do. It changes nothing and signals nobody. */
 export async function inspectLock(env: Environment, session: Session, options: LockOptions = {}): Promise<LockReport> {
   const runtime = agentNamed(session.runtime);
-  const layout = (await runtime.install()).lock;
-  const path = runtime.leasePath(session);
+  const layout = (await runtime.install?.())?.lock ?? {};
+  const path = runtime.store.leasePath?.(session);
   const seen = await observe(env, session, { path, layout, watchMs: options.watchMs ?? DEFAULT_WATCH_MS });
   const { workspace, parentId, secondWriter, coverage } = seen.history;
   const signs = signsOfMutation(seen);

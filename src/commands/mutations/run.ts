@@ -10,7 +10,7 @@ export type MutationReport = Subject &
 
 export async function mutations(env: Environment, options: { selector: string }): Promise<MutationReport> {
   const { session, subject, inspection } = await inspectSession(options.selector, env);
-  if (!inspection) return { ...subject, present: null, coverage: new CoverageLog().finish(["mutations"]) };
+  if (!inspection) return { ...subject, present: null, coverage: new CoverageLog().finish(undefined, ["mutations"]) };
   return {
     ...subject,
     mutations_path: inspection.paths(session, env).mutations_path,

@@ -40,7 +40,7 @@ export interface Rescue {
   id: string;
   path: string;
   changes: { kind: ChangeKind; count: number; at: number[]; change: string; lost: string | null }[];
-  resume_command: string;
+  resume_command: string | null;
 }
 
 export interface ResumableResult {
@@ -117,7 +117,7 @@ export async function resumable(env: Environment, options: ResumableOptions): Pr
   const runtime = agentNamed(session.runtime);
   if (session.parentId)
     throw new DoctorError(`${session.ref} is a child session. Ask about its parent, ${session.parentId}.`);
-  const history = await (await runtime.install()).history?.();
+  const history = await (await runtime.install?.())?.history?.();
   if (options.rescue && !history)
     throw new DoctorError(`--rescue cannot write a ${runtime.title} session: no copy could be shown to resume there`);
 

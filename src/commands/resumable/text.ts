@@ -27,7 +27,7 @@ function rescueLines({ path, changes, resume_command }: Rescue, style: Style): s
   return [
     ...wrapWithPaths(`The original is untouched. The repaired copy is ${path}`, style, ""),
     ...described.flatMap((change) => wrap(change, style.width, "  - ")),
-    ...wrapCommand(resume_command, style.width, "Resume: "),
+    ...(resume_command ? wrapCommand(resume_command, style.width, "Resume: ") : []),
   ];
 }
 

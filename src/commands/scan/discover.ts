@@ -71,7 +71,7 @@ export function discover(
       const runtime = agentNamed(session.runtime);
       if (!wanted.includes(runtime)) continue;
       // Files that one lease guards are one session.
-      const key = `${session.id}\0${runtime.leasePath(session) ?? session.path}`;
+      const key = `${session.id}\0${runtime.store.leasePath?.(session) ?? session.path}`;
       const known = found.get(key);
       found.set(key, {
         session: known ? joined(known.session, session) : session,
@@ -79,7 +79,7 @@ export function discover(
       });
     } catch (error) {
       const failedToOpen = error instanceof FileError;
-      if (!failedToOpen && AGENTS.some(({ sideFiles }) => sideFiles?.test(path))) continue;
+      if (!failedToOpen && AGENTS.some(({ store }) => store.sideFiles?.test(path))) continue;
       unreadable.push({ path, error: failedToOpen ? error.reason : causeOf(error).replace(path, "it") });
     }
   }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { agentsIn } from "../../agents/registry.js";
+import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, DoctorError, errorCode } from "../../core/errors.js";
 import { copiesOnPath } from "../../install/check-binary.js";
@@ -27,7 +27,7 @@ export interface SkillResult {
 /** The agent that was named, or each that has a folder or a program here. */
 async function syncAgents(env: Environment, files: readonly SkillFile[], dryRun: boolean): Promise<SkillTarget[]> {
   const targets: SkillTarget[] = [];
-  for (const runtime of agentsIn(env)) {
+  for (const runtime of withInstall(agentsIn(env))) {
     const install = await runtime.install();
     const isPresent =
       [install.configRoot(env), install.dataRoot(env)].some((root) => existsSync(root)) ||

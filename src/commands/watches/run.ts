@@ -19,7 +19,7 @@ export interface Watches extends Subject, Pick<Background, "failures" | "diagnos
 
 export async function watches(env: Environment, { selector, watch, selfLoops }: WatchesOptions): Promise<Watches> {
   const { session, subject, inspection } = await inspectSession(selector, env);
-  if (!inspection) return { ...subject, watches: null, coverage: new CoverageLog().finish(["watches"]) };
+  if (!inspection) return { ...subject, watches: null, coverage: new CoverageLog().finish(undefined, ["watches"]) };
   const { watches: all, failures, diagnostics, coverage } = inspection.background(session, env);
   return {
     ...subject,
