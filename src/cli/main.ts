@@ -1,15 +1,19 @@
 import { resolve } from "node:path";
-import { Command, CommanderError, Option } from "commander";
+import { CommanderError, Option, Command as Parser } from "commander";
+import type { Command, Parameter, ParentCommand, Subcommand } from "../commands/kit/command.js";
+import { Flags } from "../commands/kit/flags.js";
+import { COMMON_OPTIONS } from "../commands/kit/parameters.js";
+import { COMMANDS } from "../commands/registry.js";
 import type { Environment } from "../core/environment.js";
 import { EXIT } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
 import { currentEnvironment } from "../io/environment.js";
+import { mcpCommand } from "../mcp/index.js";
 import { safeText } from "../privacy/gate.js";
+import { print } from "../terminal/stdio.js";
 import { printFailure, printReply, watchStdout } from "./output.js";
-import { type CommandSpec, Flags } from "./spec.js";
-import { COMMAND_GROUPS, COMMON_OPTIONS, DEFAULT_COMMAND, PARENT_SUMMARIES } from "./specs/index.js";
-import { print } from "./stdio.js";
 
+const ALL_COMMANDS = [...COMMANDS, mcpCommand];
 const PROGRAM = "agent-doctor";
 const OVERVIEW_EXAMPLES = `
 Examples:
@@ -26,29 +30,42 @@ function environmentFor(flags: Flags): Environment {
   return { ...env, stateDir: stateDir ? resolve(env.cwd, stateDir) : undefined, runtime: flags.text("runtime") };
 }
 
-function optionFor([syntax, meaning]: readonly [string, string]): Option {
+function optionFor([syntax, meaning]: Parameter): Option {
   const option = new Option(syntax, meaning);
   return option.required ? option.argParser((value, earlier?: string[]) => [...(earlier ?? []), value]) : option;
 }
 
-function addCommand(program: Command, spec: CommandSpec, group: string): void {
-  const [first = "", second] = spec.name.split(" ");
-  const top = program.commands.find((command) => command.name() === first) ?? program.command(first).helpGroup(group);
-  if (second && PARENT_SUMMARIES[first]) top.description(PARENT_SUMMARIES[first]).helpCommand(false);
-  const command = second ? top.command(second) : top;
+function define(command: Parser, spec: Subcommand): void {
   command.summary(spec.summary).description(spec.details ? `${spec.summary}\n\n${spec.details}` : spec.summary);
   for (const [syntax, meaning] of spec.args ?? []) command.argument(syntax, meaning);
   for (const option of [...(spec.options ?? []), ...COMMON_OPTIONS]) command.addOption(optionFor(option));
   command.addHelpText("after", `\nExamples:\n${spec.examples.map((example) => `  ${PROGRAM} ${example}`).join("\n")}`);
   command.action(async () => {
     const flags = new Flags(command.opts());
-    printReply(await spec.run({ args: command.args, flags, env: environmentFor(flags) }), flags.on("json"));
+    const run = await spec.load();
+    const invocation = {
+      program: PROGRAM,
+      args: command.args,
+      flags,
+      env: environmentFor(flags),
+      commands: ALL_COMMANDS,
+    };
+    printReply(await run(invocation), flags.on("json"));
   });
 }
 
+function addCommand(program: Parser, spec: Command | ParentCommand): void {
+  const command = program.command(spec.name).helpGroup(spec.question);
+  if ("load" in spec) define(command, spec);
+  else {
+    command.description(spec.summary).helpCommand(false);
+    for (const subcommand of spec.subcommands) define(command.command(subcommand.name), subcommand);
+  }
+}
+
 /** With only the command that is called, if there is one of that name. */
-function createProgram(called: string | undefined): Command {
-  const program = new Command(PROGRAM)
+function createProgram(called: string | undefined): Parser {
+  const program = new Parser(PROGRAM)
     .description("Reads a coding agent's own files, read-only and offline, and says what went wrong.")
     .version(VERSION)
     .enablePositionalOptions()
@@ -60,9 +77,8 @@ function createProgram(called: string | undefined): Command {
     })
     .helpCommand(false)
     .addHelpText("after", OVERVIEW_EXAMPLES);
-  const commands = COMMAND_GROUPS.flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
-  const named = commands.filter(({ spec }) => spec.name === called);
-  for (const { group, spec } of named.length > 0 ? named : commands) addCommand(program, spec, group);
+  const named = ALL_COMMANDS.filter(({ name }) => name === called);
+  for (const spec of named.length > 0 ? named : ALL_COMMANDS) addCommand(program, spec);
   return program;
 }
 
@@ -71,7 +87,7 @@ function withDefaultCommand(argv: string[]): string[] {
   const [first, ...rest] = argv;
   if (first === "help") return [...rest, "--help"];
   const isForProgram = first !== undefined && /^(?:-h|--help|-V|--version|[A-Za-z][A-Za-z-]*)$/.test(first);
-  return isForProgram ? argv : [DEFAULT_COMMAND, ...argv];
+  return isForProgram ? argv : [...COMMANDS.filter(({ isDefault }) => isDefault).map(({ name }) => name), ...argv];
 }
 
 export async function main(argv: string[]): Promise<void> {

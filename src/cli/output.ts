@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
+import type { Reply } from "../commands/kit/command.js";
 import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../core/errors.js";
 import { safeData, safeJson, safeText } from "../privacy/gate.js";
+import { isTerminal, onStdoutError, print } from "../terminal/stdio.js";
 import { createStyle, type Style } from "../terminal/style.js";
-import type { Reply } from "./spec.js";
-import { isTerminal, onStdoutError, print } from "./stdio.js";
 
 const PAGE_WIDTH = 80;
 const MIN_WIDTH = 40;

@@ -1,7 +1,3 @@
-/** The bins that stand in for an agent's own doctor. */
-export const STAND_INS = ["serf-doctor", "evener-doctor"] as const;
-export type StandIn = (typeof STAND_INS)[number];
-
 /** Everything outside the arguments that a command may depend on. Plain data, so a test or a worker can supply it. */
 export interface Environment {
   home: string;
@@ -14,6 +10,8 @@ export interface Environment {
   stateDir?: string;
   /** From `--runtime`: look at this runtime alone. */
   runtime?: string;
-  /** The agent's own doctor, where we were called by its name: its rules for finding and refusing files apply. */
-  standsInFor?: StandIn;
+  /** For an agent that was renamed, and keeps a store under each name: the name whose store comes first. */
+  preferredAlias?: string;
+  /** Take whole ids only, read only the agent's current store, and fail on a damaged file instead of reading on. */
+  strict?: boolean;
 }

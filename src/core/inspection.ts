@@ -211,7 +211,7 @@ export interface PluginFinding {
   remediation?: string;
 }
 
-/** Records that a runtime keeps beyond what events carry. Where `env.standsInFor` is set, damage is an error. */
+/** Records that a runtime keeps beyond what events carry. With `env.strict`, damage is an error. */
 export interface Inspection {
   stateRoot(env: Environment): string;
   paths(session: Session, env: Environment): SessionPaths;

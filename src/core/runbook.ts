@@ -1,11 +1,10 @@
-import { STAND_INS } from "./environment.js";
 import type { Severity, SuggestedFix } from "./finding.js";
 import type { IncidentKind } from "./incident.js";
 
 export const OPERATORS = [">=", ">", "<=", "<", "==", "!="] as const;
 export const TOOL_ERROR_CLASSES = ["schema-rejection", "not-found", "denied", "timeout", "other"] as const;
 /** Who can run a check: our two commands, and `audit` under each bin that stands in for the Go tool. */
-export const RUNNERS = ["diagnose", "audit", ...STAND_INS] as const;
+export const RUNNERS = ["diagnose", "audit", "serf-doctor", "evener-doctor"] as const;
 
 export type ToolErrorClass = (typeof TOOL_ERROR_CLASSES)[number];
 export type Runner = (typeof RUNNERS)[number];

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { parse } from "unbash";
 import type { Environment } from "../core/environment.js";
 import type { HookRules, Settings } from "../core/install.js";
 import { asArray, asObject, asString, isObject, type JsonObject } from "../core/json.js";
-import { simpleCommands } from "../util/shell/words.js";
 
 const INTERPRETER = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl|bun)$/;
 
@@ -92,9 +92,19 @@ export function missingPath(word: string | undefined, env: Environment): string 
   return existsSync(path) ? undefined : join(path);
 }
 
+/** The words of the first simple command of a line, without quotes or a leading `env`. Nothing is expanded. */
+function firstWords(line: string): string[] {
+  let node = parse(line).commands[0]?.command;
+  while (node?.type === "AndOr" || node?.type === "Pipeline") node = node.commands[0];
+  if (node?.type === "Redirected") node = node.command;
+  if (node?.type !== "Command" || !node.name) return [];
+  const words = [node.name, ...node.args].flatMap((word) => (word.type === "Word" ? word.value : []));
+  return words.slice(words.findIndex((word) => !/^(?:\w+=|(?:sudo|env|command|exec)$)/.test(word)));
+}
+
 /** The program or script that a hook starts with, if it does not exist and the command has no fallback. */
 export function missingProgram({ command = "" }: Hook, env: Environment): string | undefined {
-  const [program, script] = command.includes("||") ? [] : (simpleCommands(command)[0] ?? []);
+  const [program, script] = command.includes("||") ? [] : firstWords(command);
   return (
     missingPath(program, env) ?? (INTERPRETER.test(basename(program ?? "")) ? missingPath(script, env) : undefined)
   );

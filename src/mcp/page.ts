@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Answer, Paging } from "../commands/kit/mcp.js";
 import { isObject } from "../core/json.js";
 import { safeData } from "../privacy/gate.js";
 
@@ -34,15 +35,6 @@ export const pageSchema = z.object({
 });
 
 export type Page = z.infer<typeof pageSchema>;
-export type Paging = { offset: number; limit: number };
-
-/** A command's result, as the list that is paged and the rest. */
-export interface Answer {
-  items: readonly unknown[];
-  context: unknown;
-  /** Where the command has left out items after those that this page needs. */
-  total?: number;
-}
 
 const sizeOf = (value: unknown): number => JSON.stringify(value).length;
 

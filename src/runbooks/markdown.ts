@@ -1,4 +1,6 @@
-/** The little of Markdown that a runbook's meaning rests on: sections, fenced blocks and bullets. */
+/** The parts of a runbook's Markdown that have a meaning: sections, fenced blocks and bullets. */
+
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 
 export interface FencedBlock {
   /** The line before its first. */
@@ -17,51 +19,66 @@ export interface Outline {
   steps: string[];
 }
 
-const FENCE = /^\s*(`{3,}|~{3,})\s*(\w*)/;
-const SECTION = /^ {0,3}(#{1,6})[ \t]+(.*)$/;
-const BULLET = /^(?:[-*+]|\d+[.)])[ \t]/;
 const SECTION_NAME = /^[*_]*(healthy|inspect|classify)\b/i;
+
+const lineCount = (text: string): number => text.split("\n").length - 1;
+const asOneLine = (text: string): string =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(" ");
+const isFenced = (token: Token): token is Tokens.Code => token.type === "code" && !token.codeBlockStyle;
 
 /** Its lines are emptied, so that the others keep their numbers. */
 function withoutFrontMatter(markdown: string): string {
-  return markdown.replace(/^---\n+(?=\w+:).*?\n---(?=\n)/s, (matter) => matter.replace(/.+/g, ""));
+  const end = /^---\n+\w+:/.test(markdown) ? markdown.indexOf("\n---\n") : -1;
+  return end < 0 ? markdown : "\n".repeat(lineCount(markdown.slice(0, end)) + 1) + markdown.slice(end + 4);
+}
+
+/** The fenced blocks in a token that starts on `line`, those inside lists too. */
+function blocksIn(token: Token, line: number, section: string): FencedBlock[] {
+  if (isFenced(token)) {
+    const [, mark = "", language = ""] = /^\s*(`+|~+)\s*(\w*)/.exec(token.raw) ?? [];
+    const closed = token.raw.trimEnd().split("\n").slice(1).at(-1)?.trim().startsWith(mark) === true;
+    return [{ line, language: language.toLowerCase(), text: `${token.text}\n`, section, closed }];
+  }
+  const children: Token[] =
+    token.type === "list" ? token.items : token.type === "list_item" ? (token.tokens ?? []) : [];
+  let next = line;
+  return children.flatMap((child) => {
+    const start = next;
+    next += lineCount(child.raw);
+    return blocksIn(child, start, section);
+  });
+}
+
+function stepOf({ tokens }: Tokens.ListItem): string {
+  const fence = tokens.findIndex(isFenced);
+  return asOneLine(
+    tokens
+      .slice(0, fence < 0 ? undefined : fence)
+      .map(({ raw }) => raw)
+      .join("\n"),
+  );
 }
 
 export function outlineOf(markdown: string): Outline {
   const outline: Outline = { summary: "", sections: new Set(), blocks: [], steps: [] };
   let section = "";
   let sectionLevel = 0;
-  let fence: { mark: string; block: FencedBlock } | undefined;
-  let inStep = false;
-  let summaryDone = false;
-
+  let line = 1;
   // Text that is copied from a web page has no-break spaces, which neither YAML nor a pattern takes for spaces.
-  const lines = withoutFrontMatter(markdown.replaceAll("\u00a0", " ")).split("\n");
-  for (const [index, line] of lines.entries()) {
-    const [, mark, language = ""] = FENCE.exec(line) ?? [];
-    const [, hashes, heading = ""] = SECTION.exec(line) ?? [];
-    if (fence) {
-      fence.block.closed = mark?.startsWith(fence.mark) === true && language === "";
-      if (fence.block.closed) fence = undefined;
-      else fence.block.text += `${line}\n`;
-    } else if (mark) {
-      fence = { mark, block: { line: index + 1, language: language.toLowerCase(), text: "", section, closed: false } };
-      outline.blocks.push(fence.block);
-      inStep = false;
-    } else if (hashes) {
-      const name = SECTION_NAME.exec(heading)?.[1]?.toUpperCase();
-      if (name || hashes.length <= sectionLevel) [section, sectionLevel] = [name ?? "other", hashes.length];
+  const source = withoutFrontMatter(markdown.replaceAll("\u00a0", " "));
+  for (const token of new Lexer({ gfm: false }).blockTokens(source) as MarkedToken[]) {
+    if (token.type === "heading") {
+      const name = SECTION_NAME.exec(token.text)?.[1]?.toUpperCase();
+      if (name || token.depth <= sectionLevel) [section, sectionLevel] = [name ?? "other", token.depth];
       if (name) outline.sections.add(name);
-      inStep = false;
-    } else if (section === "CLASSIFY" && BULLET.test(line)) {
-      outline.steps.push(line.replace(BULLET, "").trim());
-      inStep = true;
-    } else if (inStep && /^\s+\S/.test(line)) outline.steps.push(`${outline.steps.pop()} ${line.trim()}`);
-    else if (line.trim() === "") summaryDone = outline.summary !== "";
-    else {
-      inStep = false;
-      if (section === "" && !summaryDone) outline.summary = `${outline.summary} ${line.trim()}`.trim();
-    }
+    } else if (token.type === "list" && section === "CLASSIFY") outline.steps.push(...token.items.map(stepOf));
+    else if (token.type === "paragraph" && section === "") outline.summary ||= asOneLine(token.text);
+    outline.blocks.push(...blocksIn(token, line, section));
+    line += lineCount(token.raw);
   }
   return outline;
 }

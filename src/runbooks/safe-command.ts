@@ -1,7 +1,8 @@
 /** A runbook may come with a repository, and a finding from a model. A command that either suggests must only read. */
 
-const SHOWING_COMMANDS =
-  /^(?:apilog|check|claims|evidence|jobs|locate|lock|mutations|resumable|sessions|trace|transcript|tree|watches)$/;
+/** Written out, and not taken from the commands, so that a new command cannot be suggested until someone adds it. */
+export const SHOWING_COMMANDS =
+  "apilog check claims evidence jobs locate lock mutations resumable sessions trace transcript tree watches".split(" ");
 const WRITING_OPTION = /^--(?:rescue|out|apply)/;
 /** A value from a log could spell an option, so only these may begin a word, and only as the whole of it. */
 const WHOLE_PLACEHOLDER = /^\{(?:ref|range|runtime|session|watch\.subject)\}$/;
@@ -9,7 +10,7 @@ const WHOLE_PLACEHOLDER = /^\{(?:ref|range|runtime|session|watch\.subject)\}$/;
 const SHELL_WORD = /[\w@%+=:,./-]+|'[^'\n]*'/g;
 
 function onlyShows([command = "", ...words]: readonly string[]): boolean {
-  return SHOWING_COMMANDS.test(command) && !words.some((word) => WRITING_OPTION.test(word));
+  return SHOWING_COMMANDS.includes(command) && !words.some((word) => WRITING_OPTION.test(word));
 }
 
 /** Whether a `show` template only reads, whatever is filled into it. */

@@ -1,10 +1,9 @@
-import type { CommandSpec } from "../cli/spec.js";
-import { DoctorError, UsageError } from "../core/errors.js";
+import type { Parameter } from "../commands/kit/command.js";
+import { UsageError } from "../core/errors.js";
 
 const BOOLEANS = /^(?:(1|t|T|true|TRUE|True)|0|f|F|false|FALSE|False)$/;
-const GO_DURATION = /^[+-]?(?:0|(?:(?:\d+\.?\d*|\.\d+)(?:ns|[uµμ]s|ms|s|m|h))+)$/;
 
-export type Options = NonNullable<CommandSpec["options"]>;
+export type Options = readonly Parameter[];
 
 export interface GoArguments {
   positionals: string[];
@@ -48,11 +47,4 @@ export function parseGoFlags(argv: readonly string[], options: Options): GoArgum
     }
   }
   return parsed;
-}
-
-/** A Go duration as a `--since` value. One that is not above zero sets no limit. */
-export function sinceFromDuration(duration: string): string {
-  if (!GO_DURATION.test(duration))
-    throw new DoctorError(`--since "${duration}" is not a duration such as 90m or 1h30m`);
-  return duration.startsWith("-") || !/[1-9]/.test(duration) ? "1000y" : duration.replace("+", "");
 }

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import type { Coverage } from "../core/coverage.js";
 import type { Position } from "../core/event.js";
 import type { Session } from "../core/session.js";
-import { simpleCommands } from "../util/shell/words.js";
+import { stepsOf } from "../util/shell/steps.js";
 import { readSession } from "./read.js";
 
 const REMOVERS = new Set(["rm", "unlink", "mv", "trash", "shred"]);
@@ -28,9 +28,9 @@ function removesLock(line: string, lockPath: string, sessionId: string): boolean
   const isLock = (word: string): boolean =>
     basename(word) === name ||
     (!name.startsWith(".") && /^\*(?:\.lock)?$/.test(basename(word)) && basename(dirname(word)) === folder);
-  return simpleCommands(line).some(([program = "", ...words]) => {
+  return stepsOf(line).some(({ program, args: words }) => {
     const deletes = program === "find" && (words.includes("-delete") || words.includes("rm"));
-    return (deletes || REMOVERS.has(basename(program))) && words.some(isLock);
+    return (deletes || REMOVERS.has(program)) && words.some(isLock);
   });
 }
 

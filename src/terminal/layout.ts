@@ -1,16 +1,19 @@
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the colour codes that a Style adds
-const COLOR_CODE = /\x1b\[\d+m/g;
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]|\p{Emoji_Presentation}/gu;
+import { stripVTControlCharacters } from "node:util";
+import { lazyPackage } from "../io/lazy.js";
+
+/** It takes as long to load as a whole short run, so text in which every character is one column wide goes without. */
+const stringWidth = lazyPackage<typeof import("string-width")>("string-width");
+const ONE_COLUMN_EACH = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u257f]*$/;
 
 /** The columns that a text takes in a terminal. */
 export function displayWidth(text: string): number {
-  const visible = text.replace(COLOR_CODE, "");
-  return [...visible].length + (visible.match(WIDE)?.length ?? 0);
+  const visible = text.includes("\x1b") ? stripVTControlCharacters(text) : text;
+  return ONE_COLUMN_EACH.test(visible) ? visible.length : stringWidth().default(visible);
 }
 
 /** Text from a log on one line, so that it cannot pass for a line of ours. */
 export function oneLine(text: string): string {
-  return text.replace(/\s*[\n\t]\s*/g, " ");
+  return text.replace(/\s+/g, (space) => (/[\n\t]/.test(space) ? " " : space));
 }
 
 /** The words of a text. A command in backticks is one word if it fits a line, so that it can be copied. */

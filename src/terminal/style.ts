@@ -1,3 +1,5 @@
+import { styleText } from "node:util";
+
 type Paint = (text: string) => string;
 
 /** How text is shown. Without colour, each paint leaves its text as it is. */
@@ -14,16 +16,16 @@ export interface Style {
 }
 
 export function createStyle({ color, width, home }: { color: boolean; width: number; home: string }): Style {
-  const paint = (on: number, off: number): Paint =>
-    color ? (text) => `\x1b[${on}m${text}\x1b[${off}m` : (text) => text;
+  const paint = (format: Parameters<typeof styleText>[0]): Paint =>
+    color ? (text) => styleText(format, text, { validateStream: false }) : (text) => text;
   return {
     width,
     home,
-    bold: paint(1, 22),
-    dim: paint(2, 22),
-    red: paint(31, 39),
-    yellow: paint(33, 39),
-    green: paint(32, 39),
-    cyan: paint(36, 39),
+    bold: paint("bold"),
+    dim: paint("dim"),
+    red: paint("red"),
+    yellow: paint("yellow"),
+    green: paint("green"),
+    cyan: paint("cyan"),
   };
 }

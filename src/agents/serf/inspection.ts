@@ -20,7 +20,7 @@ import { readTranscript } from "./transcript.js";
 /** The form of the ids that the runtime makes from an entry's index. */
 const RESERVED_TURN_ID = /^turn_[0-9]+$/;
 
-const readingFor = (env: Environment): Reading => new Reading(env.standsInFor !== undefined);
+const readingFor = (env: Environment): Reading => new Reading(env.strict === true);
 
 function links(session: Session, env: Environment): Links {
   const reading = readingFor(env);

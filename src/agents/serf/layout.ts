@@ -19,9 +19,9 @@ export function isSafeName(name: string): boolean {
   return /^[\w-]{1,100}$/.test(name);
 }
 
-/** The era whose doctor we were called as. */
+/** The era that the caller asked for, if any. */
 export function eraOfCaller(env: Environment | undefined): Era | undefined {
-  return ERAS.find((era) => env?.standsInFor === `${era}-doctor`);
+  return ERAS.find((era) => env?.preferredAlias === era);
 }
 
 export interface Meta {

@@ -25,7 +25,7 @@ function modifiedAt(path: string): string | null {
 
 export function summary(session: Session, env: Environment): SessionSummary | undefined {
   const layout = new Layout(session.path);
-  const reading = new Reading(env.standsInFor !== undefined);
+  const reading = new Reading(env.strict === true);
   const meta = layout.meta.fields;
   if (reading.strict && layout.meta.state !== "read") return undefined;
   let header: JsonObject = {};

@@ -49,7 +49,7 @@ async function readAttempts(
     if (inspection)
       return { subject, coverage: inspection.attempts(session, env, { attempt, settlement }), fromOwnLog: true };
   } catch (error) {
-    if (!(error instanceof FileError) || env.standsInFor) throw error;
+    if (!(error instanceof FileError) || env.strict) throw error;
     unreadable.push({ path: error.path, error: error.reason });
   }
   const coverage = readSession(session, attempt, { conversationOnly: inspection !== undefined });

@@ -76,7 +76,7 @@ async function installsFor(
 
 export async function audit(env: Environment, options: AuditOptions): Promise<AuditResult> {
   const runbook = await loadRunbook(findRunbookFile(options.runbook, env));
-  const runner = options.runner ?? env.standsInFor ?? "audit";
+  const runner = options.runner ?? "audit";
   const { chosen, unreadable } = chooseSessions(env, options);
   const { scanner, cache } = prepareScan([runbook], env, options);
   const needsFamily = options.since === undefined && runbook.checks.some(({ each }) => FAMILY_KINDS.includes(each));
@@ -86,7 +86,7 @@ export async function audit(env: Environment, options: AuditOptions): Promise<Au
     env,
   );
   const wanted = new Set(chosen.map(({ ref }) => ref));
-  for (const member of env.standsInFor ? admitted : []) {
+  for (const member of env.strict ? admitted : []) {
     const { id, ref } = member.session;
     const error = refusalOf(member);
     if (error && wanted.delete(ref)) unreadable.push({ session_id: id, transcript_ref: ref, error });

@@ -1,5 +1,5 @@
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import { DoctorError, UsageError } from "../../core/errors.js";
 import type { Session } from "../../core/session.js";
 import type { DiagnosedSession } from "../../diagnosis/families.js";
 import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
@@ -13,7 +13,7 @@ interface Choice {
   unreadable: UnreadableSession[];
 }
 
-/** As in the tool that it replaces, a stand-in goes on without a session that it cannot find. */
+/** In strict mode, a selector that names no session is listed as unreadable, and the rest are audited. */
 function selectEach(env: Environment, selectors: readonly string[]): Choice {
   const chosen: Session[] = [];
   const unreadable: UnreadableSession[] = [];
@@ -21,14 +21,14 @@ function selectEach(env: Environment, selectors: readonly string[]): Choice {
     try {
       chosen.push(selectSession(selector, env));
     } catch (error) {
-      if (!env.standsInFor || !(error instanceof DoctorError)) throw error;
+      if (!env.strict || !(error instanceof DoctorError)) throw error;
       unreadable.push({ session_id: selector, transcript_ref: selector, error: error.message });
     }
   }
   return { chosen, unreadable };
 }
 
-/** Why the tool that a stand-in replaces would not read this session. Only one with damage is read again to see. */
+/** Why strict reading refuses this session. Only a session with damage is read again to find out. */
 export function refusalOf({ session, facts: { coverage } }: DiagnosedSession): string | undefined {
   if (coverage.corrupt_count + coverage.unreadable.length + sumOf(coverage.unknown_kinds) === 0) return undefined;
   try {
@@ -45,7 +45,7 @@ export function chooseSessions(
   { sessions = [], since }: { sessions?: readonly string[]; since?: string },
 ): Choice {
   if (sessions.length > 0 === (since !== undefined))
-    throw new DoctorError("audit takes exactly one of --sessions and --since");
+    throw new UsageError("audit takes exactly one of --sessions and --since");
   if (since === undefined) return selectEach(env, sessions);
   const from = parseSince(since, env.now);
   const listing = listSessions(env);

@@ -1,15 +1,8 @@
 import { findingLines } from "../../terminal/finding.js";
-import { wrap } from "../../terminal/layout.js";
+import { listSection } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { plural } from "../../util/format.js";
 import type { AuditResult } from "./run.js";
-
-/** A heading and its bullets after a blank line, or nothing if there are none. */
-export function listSection(heading: string, items: readonly string[], style: Style): string[] {
-  return items.length === 0
-    ? []
-    : ["", style.bold(heading), ...items.flatMap((item) => wrap(item, style.width, "  - "))];
-}
 
 export function renderAudit(result: AuditResult, style: Style): string[] {
   const { runbook, findings, manual, not_evaluated, unreadable, submitted } = result;

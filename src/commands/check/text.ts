@@ -1,17 +1,12 @@
 import type { Check, Extension } from "../../install/check.js";
 import { wrap, wrapCommand } from "../../terminal/layout.js";
+import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
-import { abbreviateHome, plural } from "../../util/format.js";
+import { plural } from "../../util/format.js";
 import type { CheckResult, InstallReport } from "./run.js";
 
 const LAYER_WIDTH = 10;
 const DETAIL_INDENT = " ".repeat(7 + LAYER_WIDTH);
-
-/** Wraps a sentence in which paths may stand anywhere, with the home folder as `~`. */
-export function wrapWithPaths(text: string, style: Style, lead: string): string[] {
-  const words = text.split(" ").map((word) => abbreviateHome(word, style.home));
-  return wrap(words.join(" "), style.width, lead);
-}
 
 function troublesOf({ activation, trust, validation, runtime_errors }: Extension): string[] {
   return [

@@ -1,16 +1,12 @@
 import { AGENTS } from "../../agents/registry.js";
 import { UsageError } from "../../core/errors.js";
 import { SEVERITIES } from "../../core/finding.js";
+import { type Invocation, runnable, type Subcommand } from "../kit/command.js";
+import { COMMON_OPTIONS, RUNBOOK_FOLDERS } from "../kit/parameters.js";
 
 const SHELLS = ["bash", "zsh", "fish"] as const;
 
-/** A command, with its arguments and options each as syntax and meaning. */
-export interface CommandOutline {
-  name: string;
-  summary: string;
-  args?: readonly (readonly [string, string])[];
-  options?: readonly (readonly [string, string])[];
-}
+type CommandOutline = Pick<Subcommand, "name" | "summary" | "args" | "options">;
 
 export interface Offer {
   word: string;
@@ -37,7 +33,7 @@ const CHOICES: Record<string, readonly string[]> = {
   agent: AGENTS.map(({ name }) => name),
   severity: SEVERITIES,
   shell: SHELLS,
-  folder: ["user", "project"],
+  folder: RUNBOOK_FOLDERS,
 };
 
 function choicesIn(syntax: string): string[] | null {
@@ -63,9 +59,13 @@ function pointOf({ name, args = [], options = [] }: CommandOutline, all: readonl
   };
 }
 
-export function completions(shellName: string, commands: readonly CommandOutline[]): Completions {
+export function completions(shellName: string, all: Invocation["commands"]): Completions {
   const shell = SHELLS.find((known) => known === shellName.toLowerCase());
   if (!shell) throw new UsageError(`completions takes one of ${SHELLS.join(", ")}, not "${shellName}"`);
+  const commands: CommandOutline[] = [
+    ...all.filter((command) => "subcommands" in command),
+    ...runnable(all).map((command) => ({ ...command, options: [...(command.options ?? []), ...COMMON_OPTIONS] })),
+  ];
   const program: CommandOutline = { name: "", summary: "", options: [["--version", "show the version"]] };
   return { shell, points: [program, ...commands].map((command) => pointOf(command, commands)) };
 }

@@ -1,6 +1,6 @@
 import { wrapCommand } from "../../terminal/layout.js";
+import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
-import { wrapWithPaths } from "../check/text.js";
 import type { Fix, FixResult } from "./run.js";
 
 function fixLines({ path, changes, diff, backup }: Fix, style: Style): string[] {

@@ -3,9 +3,9 @@ import { sinkFor } from "../../core/fold.js";
 import type { Background, Job } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
+import { markedChildren, outlineIfReadable } from "../../sessions/outline.js";
 import { readSession } from "../../sessions/read.js";
 import { isoTime } from "../../util/format.js";
-import { markedChildren, outlineIfReadable } from "../sessions/outline.js";
 import { jobListFold, type ListedJob } from "./job-list.js";
 
 export interface Jobs extends Subject, Omit<Background, "watches"> {

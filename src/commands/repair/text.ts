@@ -1,7 +1,7 @@
 import { oneLine } from "../../terminal/layout.js";
+import { listSection } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, plural } from "../../util/format.js";
-import { listSection } from "../audit/text.js";
 import { targetLines } from "../runbook/text.js";
 import type { Proposal } from "./propose.js";
 import type { RunbookRepair } from "./runbook.js";

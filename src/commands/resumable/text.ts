@@ -1,7 +1,7 @@
 import { oneLine, wrap, wrapCommand } from "../../terminal/layout.js";
+import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { formatBytes, plural } from "../../util/format.js";
-import { wrapWithPaths } from "../check/text.js";
 import type { Problem, Rescue, ResumableResult } from "./run.js";
 
 function places({ count, at }: { count: number; at: number[] }): string {

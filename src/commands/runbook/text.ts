@@ -1,8 +1,8 @@
 import { oneLine, table, wrap, wrapCommand } from "../../terminal/layout.js";
+import { listSection } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, plural } from "../../util/format.js";
 import { shellLine } from "../../util/shell-quote.js";
-import { listSection } from "../audit/text.js";
 import type { MetricRow, RunbookList, RunbookReview } from "./run.js";
 import type { RunbookTest } from "./test.js";
 

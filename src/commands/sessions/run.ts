@@ -5,11 +5,11 @@ import type { SessionSummary } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
 import { inspectionOf, type Subject, type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
+import { markedChildren, outlineOf } from "../../sessions/outline.js";
 import { listSessions } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { parseSince } from "../../util/since.js";
-import { markedChildren, outlineOf } from "./outline.js";
 
 export interface SessionsOptions {
   since?: string;

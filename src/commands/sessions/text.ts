@@ -1,13 +1,12 @@
-import { cells, failureLines, fieldLines, unreadableLines } from "../../terminal/fields.js";
-import { oneLine, table, wrap } from "../../terminal/layout.js";
+import { failureLines, fieldLines, unreadableLines } from "../../terminal/fields.js";
+import { oneLine, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatBytes, plural } from "../../util/format.js";
 import type { SessionRow, Sessions } from "./run.js";
 
-const NO_SESSIONS = "(no sessions match)";
-const COLUMNS = "session_id bucket started last_activity models turns bytes subag parent dele obs outcome".split(" ");
+export const NO_SESSIONS = "(no sessions match)";
 
-const toTheSecond = (time: string | null): string | null => time?.replace(/\.\d+/, "") ?? null;
+export const toTheSecond = (time: string | null): string | null => time?.replace(/\.\d+/, "") ?? null;
 
 function entryLines(row: SessionRow, style: Style): string[] {
   const facts = [
@@ -36,15 +35,4 @@ export function renderSessions({ sessions, elided, unreadable }: Sessions, style
   const count = plural(sessions.length, "session") + (elided > 0 ? `; ${elided} older left out by --limit` : "");
   const lines = sessions.length > 0 ? [...sessions.flatMap((row) => entryLines(row, style)), "", count] : [NO_SESSIONS];
   return [...lines, ...unreadableLines(unreadable, style)];
-}
-
-/** One line to a session, in the columns that scripts written for serf-doctor expect. */
-export function renderSessionTable({ sessions, unreadable }: Sessions, style: Style): string[] {
-  const rows = sessions.map((row) => [
-    ...cells([row.session_id, row.bucket || null, toTheSecond(row.started_at), toTheSecond(row.last_activity)]),
-    ...cells([row.models.join(",") || null, row.turn_count, row.transcript_bytes, row.is_subagent]),
-    ...cells([row.parent_session_id, row.delegate_count, row.observer_count, row.outcome]),
-  ]);
-  const lines = rows.length > 0 ? [...table([COLUMNS, ...rows]), `sessions=${rows.length}`] : [NO_SESSIONS];
-  return [...lines, ...sessions.flatMap((row) => failureLines(row, style)), ...unreadableLines(unreadable, style)];
 }

@@ -54,23 +54,22 @@ export interface TranscriptHealth
   coverage: Coverage;
 }
 
-const conversation = (env: Environment): ReadOptions => ({ conversationOnly: true, strict: Boolean(env.standsInFor) });
+const conversation = (env: Environment): ReadOptions => ({ conversationOnly: true, strict: env.strict });
 
-/** A stand-in takes what it does not understand for the whole transcript, as the tool that it replaces does. */
-function parseRange(env: Environment, range: string | undefined): TurnRange {
+function parseRange(range: string | undefined): TurnRange {
   const [, last, start, from, to, single] =
     /^(?:last:(\d+)|start:(\d+)|(\d*)-(\d*)|(\d+))$/.exec(range?.trim() ?? "") ?? [];
   if (Number(last) > 0) return { last: Number(last) };
   if (start) return { from: Number(start), to: Infinity };
   const span = { from: Number(from), to: Number(to) || Infinity };
-  if (from !== undefined && (span.from <= span.to || env.standsInFor)) return span;
-  if (range === undefined || env.standsInFor) return EVERY_TURN;
+  if (from !== undefined && span.from <= span.to) return span;
+  if (range === undefined) return EVERY_TURN;
   if (Number(single) > 0) return { from: Number(single), to: Number(single) };
   throw new UsageError(`--range takes last:N, start:N, A-B or N, counting from 1, not "${range}"`);
 }
 
 export async function transcript(env: Environment, options: TranscriptOptions): Promise<Transcript> {
-  const collector = turnCollector(parseRange(env, options.range), options.textMax ?? DEFAULT_TEXT_MAX);
+  const collector = turnCollector(parseRange(options.range), options.textMax ?? DEFAULT_TEXT_MAX);
   const { session, subject, inspection } = await inspectSession(options.selector, env);
   const coverage = readSession(session, collector.sink, conversation(env));
   const { total, turns } = collector.finish();
@@ -87,7 +86,7 @@ export async function transcript(env: Environment, options: TranscriptOptions): 
 
 /** A session in brief, a page at a time. */
 export async function story(env: Environment, options: TranscriptOptions): Promise<Story> {
-  const range = parseRange(env, options.range);
+  const range = parseRange(options.range);
   const { session, subject } = await inspectSession(options.selector, env);
   let entries = 0;
   if ("last" in range) readSession(session, (event) => (entries += Number(event.kind === "entry")), conversation(env));
@@ -116,7 +115,7 @@ export async function countTool(env: Environment, options: { selector: string; t
 export async function transcriptHealth(env: Environment, options: { selector: string }): Promise<TranscriptHealth> {
   const { session, subject } = await inspectSession(options.selector, env);
   const fold = healthFold();
-  const coverage = readSession(session, sinkFor([fold]), { strict: Boolean(env.standsInFor), withoutAttempts: true });
+  const coverage = readSession(session, sinkFor([fold]), { strict: env.strict, withoutAttempts: true });
   const health = fold.finish();
   const ifRecorded = <Figure>(topic: Topic, figure: Figure): Figure | null =>
     coverage.not_recorded.includes(topic) ? null : figure;

@@ -2,7 +2,7 @@ import type { Environment } from "../../core/environment.js";
 import type { Link, Links, StateFailure } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { inspectSession } from "../../sessions/inspect.js";
-import { markedChildren, outlineIfReadable } from "../sessions/outline.js";
+import { markedChildren, outlineIfReadable } from "../../sessions/outline.js";
 
 const MAX_DEPTH = 50;
 

@@ -1,6 +1,4 @@
-import type { Environment } from "../core/environment.js";
-import { UsageError } from "../core/errors.js";
-import type { Style } from "../terminal/style.js";
+import { UsageError } from "../../core/errors.js";
 
 /** The options of one call, by their camelCase names. */
 export class Flags {
@@ -29,6 +27,13 @@ export class Flags {
     return Array.isArray(value) ? value : typeof value === "string" ? [value] : [];
   }
 
+  /** The items of a list that is repeated, or separated by commas or line ends. */
+  items(name: string): string[] {
+    return this.list(name)
+      .flatMap((list) => list.split(/[,\r\n]/).map((item) => item.trim()))
+      .filter(Boolean);
+  }
+
   required(name: string): string {
     const value = this.text(name);
     if (value === undefined) throw new UsageError(`${spelled(name)} is required`);
@@ -53,38 +58,3 @@ export class Flags {
 function spelled(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
-
-export interface Invocation {
-  /** The positional arguments, in order. */
-  args: string[];
-  flags: Flags;
-  env: Environment;
-}
-
-/** What a command answers: plain data, which passes the privacy gate before it is printed in either form. */
-export interface Reply {
-  result?: unknown;
-  render?(gatedResult: unknown, style: Style): string[];
-  exitCode?: number;
-}
-
-export function reply<Result>(result: Result, render: (result: Result, style: Style) => string[], exitCode = 0): Reply {
-  return { result, render, exitCode };
-}
-
-/** One command, as data. `run` imports its code when it is called, so that start-up pays for no other command. */
-export interface CommandSpec {
-  /** One word, or two for a subcommand: `runbook check`. */
-  name: string;
-  summary: string;
-  /** More for `--help`. */
-  details?: string;
-  /** Each as its syntax, in commander's notation, and its meaning. */
-  args?: readonly (readonly [string, string])[];
-  options?: readonly (readonly [string, string])[];
-  /** Each without the program's name. */
-  examples: readonly string[];
-  run(invocation: Invocation): Promise<Reply>;
-}
-
-export const SELECTOR_ARG = ["<selector>", "a session id, a unique id prefix, <agent>:<id> or a log's path"] as const;

@@ -1,11 +1,11 @@
-import type { Coverage } from "../../core/coverage.js";
-import type { Environment } from "../../core/environment.js";
-import { FileError } from "../../core/errors.js";
-import { sinkFor } from "../../core/fold.js";
-import type { Session } from "../../core/session.js";
-import { readSession } from "../../sessions/read.js";
-import { childrenOf } from "../../sessions/select.js";
+import type { Coverage } from "../core/coverage.js";
+import type { Environment } from "../core/environment.js";
+import { FileError } from "../core/errors.js";
+import { sinkFor } from "../core/fold.js";
+import type { Session } from "../core/session.js";
 import { type SessionOutline, sessionOutlineFold } from "./outline-fold.js";
+import { readSession } from "./read.js";
+import { childrenOf } from "./select.js";
 
 export function outlineOf(session: Session): SessionOutline & { coverage: Coverage } {
   const fold = sessionOutlineFold();

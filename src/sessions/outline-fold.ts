@@ -1,5 +1,5 @@
-import type { EventOf } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
+import type { EventOf } from "../core/event.js";
+import type { Fold } from "../core/fold.js";
 
 const MAX_MODELS = 20;
 

@@ -1,0 +1,39 @@
+import { UsageError } from "../../core/errors.js";
+import { RUNNERS } from "../../core/runbook.js";
+import { withProgress } from "../../terminal/progress.js";
+import { type Command, reply } from "../kit/command.js";
+import { NO_CACHE_OPTION } from "../kit/parameters.js";
+
+export const auditCommand: Command = {
+  name: "audit",
+  question: "Does this pattern recur?",
+  summary: "Run one runbook over many sessions",
+  options: [
+    ["--runbook <name>", "a runbook's name, or the path of one"],
+    ["--sessions <list>", "selectors, separated by commas"],
+    ["--since <time>", "instead, every session active since then"],
+    ["--findings <file>", "validate and merge the findings of its manual steps"],
+    NO_CACHE_OPTION,
+  ],
+  examples: ["audit --runbook error-loop --since 7d", "audit --runbook ./force-push.md --sessions 3f2a91,019e7d96"],
+  readOnly: true,
+  mcp: () => import("./mcp.js"),
+  async load() {
+    const { audit } = await import("./run.js");
+    const { renderAudit } = await import("./text.js");
+    return async ({ program, flags, env }) => {
+      const runbook = flags.text("runbook");
+      if (!runbook) throw new UsageError("audit needs --runbook; `agent-doctor runbook list` shows the names");
+      const sessions = flags.items("sessions");
+      const options = {
+        runbook,
+        runner: RUNNERS.find((runner) => runner === program),
+        sessions,
+        since: flags.text("since"),
+        findings: flags.text("findings"),
+        cache: !flags.off("cache"),
+      };
+      return reply(await withProgress((progress) => audit(env, { ...options, progress })), renderAudit);
+    };
+  },
+};

@@ -1,0 +1,17 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const claimsCommand: Command = {
+  name: "claims",
+  question: "What is wrong?",
+  summary: "Compare what the assistant said with what happened",
+  args: [SELECTOR_ARG],
+  examples: ["claims 3f2a91", "claims codex:019e7d96 --json"],
+  readOnly: true,
+  views: [{ name: "claims", shows: "what the assistant said it did, against the record", list: "claims" }],
+  async load() {
+    const { claims } = await import("./run.js");
+    const { renderClaims } = await import("./text.js");
+    return async ({ args: [selector = ""], env }) => reply(await claims(env, { selector }), renderClaims);
+  },
+};

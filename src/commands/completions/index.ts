@@ -1,0 +1,19 @@
+import { type Command, reply } from "../kit/command.js";
+
+export const completionsCommand: Command = {
+  name: "completions",
+  question: "How do my agent and my shell use it?",
+  summary: "Print a completion script for bash, zsh or fish",
+  args: [["<shell>", "bash, zsh or fish"]],
+  examples: [
+    "completions bash > ~/.local/share/bash-completion/completions/agent-doctor",
+    "completions zsh >> ~/.zshrc",
+    "completions fish > ~/.config/fish/completions/agent-doctor.fish",
+  ],
+  readOnly: true,
+  async load() {
+    const { completions } = await import("./run.js");
+    const { renderCompletions } = await import("./text.js");
+    return async ({ args: [shell = ""], commands }) => reply(completions(shell, commands), renderCompletions);
+  },
+};

@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { listing, sessionInput, sinceInput, tool } from "../kit/mcp.js";
+import { diagnose } from "./run.js";
+
+export const tools = {
+  diagnose: tool(
+    "Start here when a coding agent looped, stalled, wasted tokens or misreported its work. Items are findings, worst first, each with its evidence and next action. With no session, covers this workspace's last 7 days. A healthy session has none.",
+    {
+      sessions: z.array(sessionInput).optional().describe("These sessions, with their subagents."),
+      all: z.boolean().optional().describe("Every workspace. Give `since` too on a large store."),
+      since: sinceInput,
+    },
+    async ({ sessions: selectors, ...scope }, env) =>
+      listing(await diagnose(env, { selectors, ...scope, cache: false }), "findings"),
+  ),
+};

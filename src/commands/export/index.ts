@@ -1,0 +1,29 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const exportCommand: Command = {
+  name: "export",
+  question: "How do I share or study it?",
+  summary: "Write a session without its prompts, payloads and secrets",
+  args: [SELECTOR_ARG],
+  options: [
+    ["--out <file>", "the file to write (required)"],
+    ["--format <name>", "session (the default), atif or otlp"],
+    ["--include-text", "for atif and otlp: keep prompts, answers and tool calls"],
+  ],
+  examples: ["export 3f2a91 --out session.json", "export 3f2a91 --format otlp --out spans.json"],
+  readOnly: false,
+  async load() {
+    const { exportSession, EXPORT_FORMAT_NAMES } = await import("./run.js");
+    const { renderExport } = await import("./text.js");
+    return async ({ args: [selector = ""], flags, env }) => {
+      const options = {
+        selector,
+        out: flags.required("out"),
+        format: flags.choice("format", EXPORT_FORMAT_NAMES),
+        includeText: flags.on("includeText"),
+      };
+      return reply(await exportSession(env, options), renderExport);
+    };
+  },
+};

@@ -1,0 +1,24 @@
+import { safeText } from "../../privacy/gate.js";
+import { type Command, reply } from "../kit/command.js";
+
+export const isolateCommand: Command = {
+  name: "isolate",
+  question: "Is the install sound?",
+  summary: "Run a command under an empty, temporary profile",
+  details: "If a fault goes away there, local state causes it. Exits with the command's status.",
+  args: [
+    ["<agent>", "the agent under test"],
+    ["<command...>", "the command, after --"],
+  ],
+  options: [["--keep-env <name>", "pass on one of the agent's variables (repeatable)"]],
+  examples: ["isolate muse -- muse", "isolate codex --keep-env CODEX_API_KEY -- codex exec hello"],
+  readOnly: false,
+  async load() {
+    const { isolate } = await import("./run.js");
+    return async ({ args: [runtime = "", ...command], flags, env }) => {
+      const announce = (notice: string): void => void process.stderr.write(`${safeText(notice)}\n\n`);
+      const result = await isolate(env, { runtime, command, keepVariables: flags.list("keepEnv"), announce });
+      return reply(result, () => [], result.exit_code);
+    };
+  },
+};

@@ -1,0 +1,19 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const jobsCommand: Command = {
+  name: "jobs",
+  question: "What happened?",
+  summary: "List a session's background commands and subagents",
+  args: [SELECTOR_ARG],
+  options: [["--job <id>", "only this job"]],
+  examples: ["jobs 3f2a91"],
+  readOnly: true,
+  views: [{ name: "jobs", shows: "background commands", list: "jobs" }],
+  async load() {
+    const { jobs } = await import("./run.js");
+    const { renderJobs } = await import("./text.js");
+    return async ({ args: [selector = ""], flags, env }) =>
+      reply(await jobs(env, { selector, job: flags.text("job") }), renderJobs);
+  },
+};

@@ -1,0 +1,94 @@
+import type { Environment } from "../../core/environment.js";
+import type { Style } from "../../terminal/style.js";
+import type { Flags } from "./flags.js";
+import type { McpOffer } from "./mcp.js";
+
+export interface Invocation {
+  /** The name by which the program was called. */
+  program: string;
+  /** The positional arguments, in order. */
+  args: string[];
+  flags: Flags;
+  env: Environment;
+  /** Every command of the program, for one that describes the others. */
+  commands: readonly (Command | ParentCommand)[];
+}
+
+/** What a command answers: plain data, which passes the privacy gate before it is printed in either form. */
+export interface Reply {
+  result?: unknown;
+  render?(gatedResult: unknown, style: Style): string[];
+  exitCode?: number;
+}
+
+export function reply<Result>(result: Result, render: (result: Result, style: Style) => string[], exitCode = 0): Reply {
+  return { result, render, exitCode };
+}
+
+/** An argument or an option: its syntax, in commander's notation, and its meaning. */
+export type Parameter = readonly [syntax: string, meaning: string];
+
+/** The headings under which `--help` lists the commands. */
+export type Question =
+  | "What is wrong?"
+  | "Is the install sound?"
+  | "Why will it not resume?"
+  | "What happened?"
+  | "Does this pattern recur?"
+  | "How do I share or study it?"
+  | "How do my agent and my shell use it?";
+
+/** A question that the MCP tool `inspect` asks of one session, by running the command. */
+export interface View {
+  name: string;
+  shows: string;
+  /** The switches to run it with, by their camelCase names. */
+  flags?: Readonly<Record<string, true>>;
+  /** The key of the result's list that is paged. Without one, the result is a single item. */
+  list?: string;
+}
+
+export type Run = (invocation: Invocation) => Promise<Reply>;
+
+export interface Subcommand {
+  name: string;
+  summary: string;
+  /** More for `--help`. */
+  details?: string;
+  args?: readonly Parameter[];
+  options?: readonly Parameter[];
+  /** Each without the program's name. */
+  examples: readonly string[];
+  /** It changes no file but the cache, unless it is given one of `writingOptions`. */
+  readOnly: boolean;
+  writingOptions?: readonly string[];
+  /** Imports the command's code, so that start-up pays for no other command. */
+  load(): Promise<Run>;
+}
+
+interface TopLevel {
+  question: Question;
+  /** It runs when no command is named. */
+  isDefault?: boolean;
+  views?: readonly View[];
+  /** Imports the tools and resources that it adds to the MCP server. */
+  mcp?(): Promise<McpOffer>;
+}
+
+export type Command = Subcommand & TopLevel;
+
+/** A word that only leads to others, as `runbook` does to `runbook check`. */
+export interface ParentCommand extends TopLevel {
+  name: string;
+  summary: string;
+  subcommands: readonly Subcommand[];
+}
+
+/** What can be run, each under its whole name. */
+export function runnable(commands: readonly (Command | ParentCommand)[]): Subcommand[] {
+  return commands.flatMap((command) =>
+    "subcommands" in command
+      ? command.subcommands.map((sub) => ({ ...sub, name: `${command.name} ${sub.name}` }))
+      : command,
+  );
+}

@@ -1,0 +1,41 @@
+/** Arguments and options that several commands take. */
+
+import type { SessionChoice } from "../../sessions/current-session.js";
+import type { Invocation } from "./command.js";
+import type { Flags } from "./flags.js";
+
+export const COMMON_OPTIONS = [
+  ["--json", "print JSON"],
+  ["--runtime <agent>", "look at one agent only"],
+  ["--state-dir <dir>", "read this folder instead of the agents' own"],
+] as const;
+
+export const SELECTOR_ARG = ["<selector>", "a session id, a unique id prefix, <agent>:<id> or a log's path"] as const;
+export const AGENT_ARG = ["[agent]", "one agent; by default, each that is installed"] as const;
+export const WORKSPACE_OPTION = [
+  "--workspace <dir>",
+  "the project whose settings count (default: this folder)",
+] as const;
+export const NO_CACHE_OPTION = ["--no-cache", "read every log again, and write no cache"] as const;
+
+export const OPTIONAL_SELECTOR = ["[selector]", SELECTOR_ARG[1]] as const;
+export const SESSION_OPTIONS = [
+  ["--session-id <id>", "the session, by any selector"],
+  ["--session-log <file>", "the session, by its log"],
+] as const;
+export const CURRENT_SESSION =
+  "With no session named, it takes the one that runs this command. It never guesses the latest.";
+
+export function sessionChoice({ args: [selector], flags }: Invocation): SessionChoice {
+  return { selector, sessionId: flags.text("sessionId"), sessionLog: flags.text("sessionLog") };
+}
+
+export const RUNBOOK_FOLDERS = ["user", "project"] as const;
+export const TARGET_OPTIONS = [
+  ["--healthy <selector>", "a session that must have no finding (repeatable)"],
+  ["--broken <selector>", "a session that must have one (repeatable)"],
+] as const;
+
+export function targetsIn(flags: Flags): { healthy: string[]; broken: string[] } {
+  return { healthy: flags.items("healthy"), broken: flags.items("broken") };
+}

@@ -1,0 +1,17 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const locateCommand: Command = {
+  name: "locate",
+  question: "What happened?",
+  summary: "Show where a session's files are",
+  args: [SELECTOR_ARG],
+  examples: ["locate 3f2a91"],
+  readOnly: true,
+  views: [{ name: "locate", shows: "its files" }],
+  async load() {
+    const { locate } = await import("./run.js");
+    const { renderLocation } = await import("./text.js");
+    return async ({ args: [selector = ""], env }) => reply(await locate(env, { selector }), renderLocation);
+  },
+};

@@ -1,0 +1,20 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const lockCommand: Command = {
+  name: "lock",
+  question: "Why will it not resume?",
+  summary: "Say whether a process has a session open",
+  details: "Probes the lease and lets go at once. It never changes a lock file or signals its owner.",
+  args: [SELECTOR_ARG],
+  options: [["--watch-ms <ms>", "how long to watch the log for activity (default 1500)"]],
+  examples: ["lock 3f2a91", "lock muse:01a011 --watch-ms 10000"],
+  readOnly: true,
+  views: [{ name: "lock", shows: "whether a process has it open" }],
+  async load() {
+    const { lock } = await import("./run.js");
+    const { renderLock } = await import("./text.js");
+    return async ({ args: [selector = ""], flags, env }) =>
+      reply(await lock(env, { selector, watchMs: flags.integer("watchMs") }), renderLock);
+  },
+};

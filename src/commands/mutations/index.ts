@@ -1,0 +1,17 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const mutationsCommand: Command = {
+  name: "mutations",
+  question: "What happened?",
+  summary: "Show whether a client's message arrived, and its fate",
+  args: [SELECTOR_ARG],
+  examples: ["mutations 3f2a91"],
+  readOnly: true,
+  views: [{ name: "mutations", shows: "whether a client's message arrived" }],
+  async load() {
+    const { mutations } = await import("./run.js");
+    const { renderMutations } = await import("./text.js");
+    return async ({ args: [selector = ""], env }) => reply(await mutations(env, { selector }), renderMutations);
+  },
+};

@@ -1,0 +1,15 @@
+import { type Command, reply } from "../kit/command.js";
+
+export const pluginsCommand: Command = {
+  name: "plugins",
+  question: "What happened?",
+  summary: "Check a plugin store: its registry, plugins and marketplaces",
+  options: [["--store-root <dir>", "the store to check (default: that of serf/evener)"]],
+  examples: ["plugins", "plugins --store-root ~/.claude/plugins"],
+  readOnly: true,
+  async load() {
+    const { plugins } = await import("./run.js");
+    const { renderPlugins } = await import("./text.js");
+    return async ({ flags, env }) => reply(await plugins(env, { storeRoot: flags.text("storeRoot") }), renderPlugins);
+  },
+};

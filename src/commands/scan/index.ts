@@ -1,0 +1,52 @@
+import { UsageError } from "../../core/errors.js";
+import { safeJson } from "../../privacy/gate.js";
+import { withProgress } from "../../terminal/progress.js";
+import { print } from "../../terminal/stdio.js";
+import { type Command, reply } from "../kit/command.js";
+
+async function readStdin(): Promise<string> {
+  if (process.stdin.isTTY) throw new UsageError("give folders or logs, or pipe in their paths");
+  const { buffer } = await import("node:stream/consumers");
+  const { decodeText } = await import("../../io/files.js");
+  return decodeText(await buffer(process.stdin), "standard input");
+}
+
+export const scanCommand: Command = {
+  name: "scan",
+  question: "How do I share or study it?",
+  summary: "Write a row per session and per finding, for many logs",
+  details: "It tells each file's agent from its records. A file that fails becomes an error row.",
+  args: [["[path...]", "folders or logs; with none or -, paths are read from stdin"]],
+  options: [
+    ["--out <file>", "the file to write (default: stdout)"],
+    ["--format <name>", "jsonl, csv or parquet (default: by --out, else jsonl)"],
+    ["--as-of <time>", "judge unfinished turns as of this time, not now"],
+    ["--groups", "only list the sets of files that can be scanned apart"],
+    ["--schema", "only list the columns"],
+  ],
+  examples: ["scan ci-logs --out fleet.parquet", "scan ~/.claude ~/.codex --format csv", "scan < paths.txt"],
+  readOnly: true,
+  writingOptions: ["--out"],
+  async load() {
+    const command = await import("./run.js");
+    const { renderScan } = await import("./text.js");
+    return async ({ args, flags, env }) => {
+      if (flags.on("schema")) return { result: command.scanSchema() };
+      const format = flags.choice("format", command.TABLE_FORMAT_NAMES);
+      const named = args.length === 0 && env.stateDir ? [env.stateDir] : args.filter((arg) => arg !== "-");
+      command.requirePaths(env, named);
+      const piped = named.length === 0 || args.includes("-") ? command.parsePathList(await readStdin()) : [];
+      const paths = named.concat(piped);
+      if (flags.on("groups")) {
+        for (const group of command.scanGroups(env, { paths })) print(`${safeJson(group)}\n`);
+        return {};
+      }
+      const options = { paths, format, asOf: flags.text("asOf") };
+      const out = flags.text("out") ?? "-";
+      if (out !== "-")
+        return reply(await withProgress((progress) => command.scan(env, { ...options, out, progress })), renderScan);
+      await command.scan(env, { ...options, out: print });
+      return {};
+    };
+  },
+};

@@ -1,0 +1,41 @@
+import { EXIT } from "../../core/errors.js";
+import { type ParentCommand, type Run, reply } from "../kit/command.js";
+import { AGENT_ARG } from "../kit/parameters.js";
+
+const SYNTAX = {
+  args: [AGENT_ARG],
+  options: [["--dry-run", "say what would change, and change nothing"]],
+  readOnly: false,
+} as const;
+
+async function load(verb: "installSkill" | "uninstallSkill"): Promise<Run> {
+  const commands = await import("./run.js");
+  const { renderSkill } = await import("./text.js");
+  return async ({ args: [agent], flags, env }) => {
+    const result = await commands[verb]({ ...env, runtime: agent ?? env.runtime }, { dryRun: flags.on("dryRun") });
+    return reply(result, renderSkill, result.targets.some(({ refusal }) => refusal) ? EXIT.failed : EXIT.answered);
+  };
+}
+
+export const skillCommand: ParentCommand = {
+  name: "skill",
+  question: "How do my agent and my shell use it?",
+  summary: "Install the skill that teaches an agent to use this tool",
+  mcp: () => import("./mcp.js"),
+  subcommands: [
+    {
+      name: "install",
+      summary: "Install or update the skill; your edits are kept",
+      ...SYNTAX,
+      examples: ["skill install", "skill install codex --dry-run"],
+      load: () => load("installSkill"),
+    },
+    {
+      name: "uninstall",
+      summary: "Remove the skill; files that you changed are kept",
+      ...SYNTAX,
+      examples: ["skill uninstall"],
+      load: () => load("uninstallSkill"),
+    },
+  ],
+};

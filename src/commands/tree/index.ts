@@ -1,0 +1,24 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const treeCommand: Command = {
+  name: "tree",
+  question: "What happened?",
+  summary: "Show a session's subagents, and theirs",
+  args: [SELECTOR_ARG],
+  options: [
+    ["--depth <n>", "go this many levels down (at most 50, the default)"],
+    ["--observers", "add the sessions that observe each one"],
+  ],
+  examples: ["tree 3f2a91", "tree 3f2a91 --depth 1 --observers"],
+  readOnly: true,
+  views: [{ name: "tree", shows: "subagents", list: "children" }],
+  async load() {
+    const { tree } = await import("./run.js");
+    const { renderTree } = await import("./text.js");
+    return async ({ args: [selector = ""], flags, env }) => {
+      const options = { selector, depth: flags.integer("depth"), observers: flags.on("observers") };
+      return reply(await tree(env, options), renderTree);
+    };
+  },
+};

@@ -1,0 +1,14 @@
+import { type Command, reply } from "../kit/command.js";
+
+export const turnidsCommand: Command = {
+  name: "turnids",
+  question: "What happened?",
+  summary: "Find stored turn ids that collide with generated ones",
+  examples: ["turnids"],
+  readOnly: true,
+  async load() {
+    const { turnids } = await import("./run.js");
+    const { renderTurnIds } = await import("./text.js");
+    return async ({ env }) => reply(await turnids(env), renderTurnIds);
+  },
+};

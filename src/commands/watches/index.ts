@@ -1,0 +1,24 @@
+import { type Command, reply } from "../kit/command.js";
+import { SELECTOR_ARG } from "../kit/parameters.js";
+
+export const watchesCommand: Command = {
+  name: "watches",
+  question: "What happened?",
+  summary: "Show what a session's watches delivered and dropped",
+  args: [SELECTOR_ARG],
+  options: [
+    ["--watch <id>", "only this watch"],
+    ["--self-loops", "only watches that fed on themselves until they were cut off"],
+  ],
+  examples: ["watches 3f2a91", "watches 3f2a91 --self-loops"],
+  readOnly: true,
+  views: [{ name: "watches", shows: "what watches delivered and dropped", list: "watches" }],
+  async load() {
+    const { watches } = await import("./run.js");
+    const { renderWatches } = await import("./text.js");
+    return async ({ args: [selector = ""], flags, env }) => {
+      const options = { selector, watch: flags.text("watch"), selfLoops: flags.on("selfLoops") };
+      return reply(await watches(env, options), renderWatches);
+    };
+  },
+};

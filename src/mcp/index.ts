@@ -1,0 +1,17 @@
+import type { Command } from "../commands/kit/command.js";
+
+export const mcpCommand: Command = {
+  name: "mcp",
+  question: "How do my agent and my shell use it?",
+  summary: "Serve the read-only commands to an agent, over stdio",
+  details: "Your agent starts this command. It speaks the Model Context Protocol until its input closes.",
+  examples: ["mcp"],
+  readOnly: true,
+  async load() {
+    const { serve } = await import("./server.js");
+    return async ({ env }) => {
+      await serve(env);
+      return {};
+    };
+  },
+};
