@@ -64,7 +64,7 @@ export interface Agent {
 
   /** A reader of the session's own events, in order. It throws a FileError only if the main log cannot be read. */
   open(session: Session, sink: EventSink, options?: ReadOptions): Reader;
-  /** A reader that goes on from a checkpoint, unless the log has since been rewritten, cut or replaced. */
+  /** A reader that goes on from a checkpoint, and uses it up. None if the log has been rewritten, cut or replaced. */
   reopen?(session: Session, sink: EventSink, checkpoint: Checkpoint): Reader | undefined;
 
   /** The words of the command that resumes a session. */

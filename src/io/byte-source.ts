@@ -1,7 +1,10 @@
 import { closeSync, readSync } from "node:fs";
-import { openRegularFile, sniffEncoding } from "./files.js";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { type FileMark, markFile } from "./file-mark.js";
+import { openRegularFile } from "./files.js";
 import { lazyPackage } from "./lazy.js";
 
+const UTF8_BOM_BYTES = 3;
 const ZSTD_MAGIC = 0xfd2fb528;
 /** Small, because a kilobyte of zstd can hold 32 MiB. */
 const ZSTD_STEP_BYTES = 512;
@@ -20,6 +23,8 @@ export interface ByteSource {
   size: number;
   /** The offset of the first byte given, which is past a byte order mark. */
   start: number;
+  /** Absent where the bytes given are not those on disk, so that reading cannot go on from an offset. */
+  mark?(offset: number): FileMark;
 }
 
 /** Reads to the size that the file had when it was opened, so a log that keeps growing still ends. */
@@ -76,8 +81,8 @@ function asUtf8(input: Fill, encoding: string): Fill {
   return converted(input, 2 ** 16, (step) => [Buffer.from(decoder.decode(step, { stream: step.length > 0 }))]);
 }
 
-/** A log's content as UTF-8, whether it is stored plain, compressed or as UTF-16. */
-export function openByteSource(path: string): ByteSource {
+/** A log's content as UTF-8, whether it is stored plain, compressed or as UTF-16. Only a plain one heeds `from`. */
+export function openByteSource(path: string, from = 0): ByteSource {
   const { fd, size } = openRegularFile(path);
   const close = (): void => closeSync(fd);
   try {
@@ -85,9 +90,17 @@ export function openByteSource(path: string): ByteSource {
     const headLength = readSync(fd, head, 0, head.length, 0);
     if (head.readUInt32LE() === ZSTD_MAGIC)
       return { fill: decompressed(fileBytes(fd, 0, size), size), close, size, start: 0 };
-    const { encoding, markLength } = sniffEncoding(head.subarray(0, headLength));
-    const bytes = fileBytes(fd, markLength, size);
-    return { fill: encoding === "utf-8" ? bytes : asUtf8(bytes, encoding), close, size, start: markLength };
+    const encoding = getBOMEncoding(head.subarray(0, headLength));
+    if (encoding && encoding !== "utf-8")
+      return { fill: asUtf8(fileBytes(fd, 0, size), encoding), close, size, start: 2 };
+    const start = Math.max(from, encoding ? UTF8_BOM_BYTES : 0);
+    return {
+      fill: fileBytes(fd, start, Math.max(start, size)),
+      close,
+      size,
+      start,
+      mark: (offset) => markFile(fd, offset),
+    };
   } catch (error) {
     close();
     throw error;

@@ -1,21 +1,48 @@
 import { type CorruptLine, type Coverage, TOPICS, type Topic } from "../core/coverage.js";
+import { DoctorError, FileError } from "../core/errors.js";
 import type { Unreadable } from "../core/session.js";
 import { countsOf, newTally } from "../util/tally.js";
 
 const MAX_LISTED_LINES = 20;
 
-/** Collects a session's coverage while its files are read. */
+export type SavedCoverage = Omit<CoverageLog, "strict" | "corrupt" | "sideFile" | "save" | "finish">;
+
+/** Collects a session's coverage while its files are read. A strict one throws at the first damage. */
 export class CoverageLog {
+  readonly strict: boolean;
   records = 0;
+  /** Of the files that have been closed. */
   bytes = 0;
   tornTail = false;
+  corruptCount = 0;
+  readonly corruptLines: CorruptLine[] = [];
   readonly unknownKinds = newTally();
   readonly unreadable: Unreadable[] = [];
-  readonly #corruptLines: CorruptLine[] = [];
-  #corruptCount = 0;
+
+  constructor(strict = false, saved?: SavedCoverage) {
+    this.strict = strict;
+    Object.assign(this, saved);
+  }
 
   corrupt(line: CorruptLine): void {
-    if (this.#corruptCount++ < MAX_LISTED_LINES) this.#corruptLines.push(line);
+    if (this.strict) throw new DoctorError(`${line.path}: line ${line.line} (byte ${line.offset}): ${line.cause}`);
+    if (this.corruptCount++ < MAX_LISTED_LINES) this.corruptLines.push(line);
+  }
+
+  /** Opens or reads a file that a session can do without. A missing one means "none". */
+  sideFile<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof FileError) || (this.strict && !error.missing)) throw error;
+      if (!error.missing) this.unreadable.push({ path: error.path, error: error.reason });
+      return undefined;
+    }
+  }
+
+  save(): SavedCoverage {
+    const { records, bytes, tornTail, corruptCount, corruptLines, unknownKinds, unreadable } = this;
+    return { records, bytes, tornTail, corruptCount, corruptLines, unknownKinds, unreadable };
   }
 
   /** `recorded` is what the agent records, and `gaps` those of its topics that this log lacks. */
@@ -24,8 +51,8 @@ export class CoverageLog {
       records: this.records,
       bytes: this.bytes,
       unknown_kinds: countsOf(this.unknownKinds),
-      corrupt_count: this.#corruptCount,
-      corrupt_lines: this.#corruptLines,
+      corrupt_count: this.corruptCount,
+      corrupt_lines: this.corruptLines,
       torn_tail: this.tornTail,
       not_recorded: [...TOPICS.filter((topic) => !recorded.includes(topic)), ...gaps],
       unreadable: this.unreadable,

@@ -8,6 +8,8 @@ const NEWLINE = 0x0a;
 export interface LineOptions {
   chunkBytes?: number;
   maxLineBytes?: number;
+  /** Where to start: the offset of a line, and the number of lines before it. */
+  from?: { offset: number; lines: number };
 }
 
 /**
@@ -29,7 +31,7 @@ export class LineReader {
   lastNewline = -1;
 
   readonly path: string;
-  readonly #source: ByteSource;
+  readonly source: ByteSource;
   readonly #maxLineBytes: number;
   /** The part of the buffer that holds data, and where in it the next line starts. */
   #filled: Buffer;
@@ -37,11 +39,12 @@ export class LineReader {
   /** The file offset of the buffer's first byte. */
   #base: number;
 
-  constructor(path: string, { chunkBytes = CHUNK_BYTES, maxLineBytes = MAX_LINE_BYTES }: LineOptions = {}) {
+  constructor(path: string, { chunkBytes = CHUNK_BYTES, maxLineBytes = MAX_LINE_BYTES, from }: LineOptions = {}) {
     this.path = path;
-    this.#source = this.#guarded(() => openByteSource(path));
+    this.source = this.#guarded(() => openByteSource(path, from?.offset));
+    this.number = from?.lines ?? 0;
     this.#maxLineBytes = maxLineBytes;
-    this.#base = this.#source.start;
+    this.#base = this.source.start;
     this.buffer = takeBuffer(chunkBytes);
     this.#filled = this.buffer.subarray(0, 0);
   }
@@ -79,9 +82,13 @@ export class LineReader {
     return this.buffer.toString("utf8", this.start, this.end);
   }
 
+  /** The text of an unterminated last line stays readable. */
   close(): void {
-    this.#source.close();
-    returnBuffer(this.buffer);
+    const { buffer } = this;
+    this.source.close();
+    this.buffer = Buffer.from(buffer.subarray(this.start, this.terminated ? this.start : this.end));
+    [this.start, this.end] = [0, this.buffer.length];
+    returnBuffer(buffer);
   }
 
   /** Moves the unfinished line to the front, growing the buffer if it fills it, and reads more. */
@@ -92,7 +99,7 @@ export class LineReader {
     else if (this.#next > 0) this.#filled.copy(this.buffer, 0, this.#next);
     this.#base += this.#next;
     this.#next = 0;
-    const count = this.#guarded(() => this.#source.fill(this.buffer, kept));
+    const count = this.#guarded(() => this.source.fill(this.buffer, kept));
     this.#filled = this.buffer.subarray(0, kept + count);
     const newline = this.#filled.subarray(kept).lastIndexOf(NEWLINE);
     this.lastNewline = newline < 0 ? -1 : kept + newline;

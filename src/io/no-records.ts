@@ -8,6 +8,7 @@ export function whyNoRecords(path: string): string {
   try {
     if (!lines.next()) return "it is empty";
     const start = lines.text().slice(0, SAMPLE_LENGTH).trim();
+    if (/^\0?[{[]\0[^\0]/.test(start)) return "it looks like UTF-16 without a byte order mark; save it as UTF-8";
     if (/^\{.*\}\r\{/.test(start)) return "its lines end in a carriage return alone; save it with LF or CRLF";
     if (/^\[(?:$|\s*\{)/.test(start)) return "it is a JSON array; `jq -c '.[]'` gives one record to a line";
     if (start === "{") return "its JSON is spread over many lines; `jq -c .` gives one record to a line";

@@ -2,12 +2,24 @@ import type { CorruptLine } from "../core/coverage.js";
 import { FileError } from "../core/errors.js";
 import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import type { CoverageLog } from "./coverage-log.js";
+import type { FileMark } from "./file-mark.js";
 import { type LineOptions, LineReader, MAX_LINE_BYTES } from "./lines.js";
 import { NO_LINES, type Skim, skimLines } from "./skim.js";
 
 export type { Skim };
 
+/** A place between two lines of a log, from which a later reader can go on. */
+export interface Cursor {
+  offset: number;
+  lines: number;
+  records: number;
+  /** A broken line just before it: corrupt if more follows, and else a torn tail. */
+  suspect: CorruptLine | undefined;
+  file: FileMark;
+}
+
 export interface RecordOptions extends LineOptions {
+  from?: Cursor;
   skim?: Skim;
   /** The newline commits a record: a last line without one is ignored, and a last line with one must be sound. */
   newlineCommits?: boolean;
@@ -25,11 +37,30 @@ export class RecordReader {
   /** Lines are parsed a batch ahead. It is used up before the buffer is filled again, as all its lines are in it. */
   #batch = NO_LINES;
   #taken = 0;
+  #watch: { from: number; visit(isLast: boolean): void } | undefined;
+  /** The current line has been dealt with, and is whole. */
+  #pastLine = true;
 
   constructor(path: string, coverage: CoverageLog, options: RecordOptions = {}) {
     this.line = new LineReader(path, options);
     this.#coverage = coverage;
     this.#options = options;
+    this.#records = options.from?.records ?? 0;
+    this.#suspect = options.from?.suspect;
+  }
+
+  /** Calls `visit` before each line that reaches into the last `bytes` of the file, and after the last whole line. */
+  watchEnd(bytes: number, visit: (isLast: boolean) => void): void {
+    this.#watch = { from: this.line.source.size - bytes, visit };
+  }
+
+  /** The place after all that has been dealt with. A compressed or UTF-16 log has none. */
+  cursor(): Cursor | undefined {
+    const { line } = this;
+    const offset = this.#pastLine ? line.bytesRead : line.offset;
+    const file = line.source.mark?.(offset);
+    const lines = offset === line.bytesRead ? line.number : line.number - 1;
+    return file && { offset, lines, records: this.#records, suspect: this.#suspect, file };
   }
 
   next(): JsonObject | undefined {
@@ -56,14 +87,24 @@ export class RecordReader {
   }
 
   #advance(): boolean {
+    const { line } = this;
+    let hasLine: boolean;
     try {
-      if (!this.line.next(this.#batch.ends.at(this.#taken))) return false;
+      hasLine = line.next(this.#batch.ends.at(this.#taken));
     } catch (error) {
       if (!(error instanceof FileError) || this.#records === 0) throw error;
       this.reject(`the rest cannot be read: ${error.reason}`);
       return false;
     }
-    if (this.line.terminated || !this.#options.newlineCommits) return true;
+    const watch = this.#watch;
+    if (watch && line.bytesRead >= watch.from) {
+      if (!line.terminated) this.#watch = undefined;
+      this.#pastLine = false;
+      watch.visit(!line.terminated);
+    }
+    this.#pastLine = line.terminated;
+    if (!hasLine) return false;
+    if (line.terminated || !this.#options.newlineCommits) return true;
     this.#coverage.tornTail = true;
     return false;
   }
@@ -112,23 +153,23 @@ export class RecordReader {
   }
 }
 
+export type DecodeRecord = (record: JsonObject, line: LineReader) => void;
+
+/** Decodes the reader's current record. One that overflows the stack is noted as corrupt. */
+export function decodeRecord(reader: RecordReader, record: JsonObject, decode: DecodeRecord): void {
+  try {
+    decode(record, reader.line);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    reader.reject("nested too deeply");
+  }
+}
+
 /** Hands each record of a log to `decode`. */
-export function readRecords(
-  path: string,
-  coverage: CoverageLog,
-  options: RecordOptions,
-  decode: (record: JsonObject, line: LineReader) => void,
-): void {
+export function readRecords(path: string, coverage: CoverageLog, options: RecordOptions, decode: DecodeRecord): void {
   const reader = new RecordReader(path, coverage, options);
   try {
-    for (let record = reader.next(); record; record = reader.next()) {
-      try {
-        decode(record, reader.line);
-      } catch (error) {
-        if (!(error instanceof RangeError)) throw error;
-        reader.reject("nested too deeply");
-      }
-    }
+    for (let record = reader.next(); record; record = reader.next()) decodeRecord(reader, record, decode);
   } finally {
     reader.close();
   }

@@ -1,11 +1,10 @@
 import type { Coverage } from "../core/coverage.js";
-import type { Environment } from "../core/environment.js";
 import { FileError } from "../core/errors.js";
 import { sinkFor } from "../core/fold.js";
 import type { Session } from "../core/session.js";
 import { type SessionOutline, sessionOutlineFold } from "./outline-fold.js";
 import { readSession } from "./read.js";
-import { childrenOf } from "./select.js";
+import type { ChildFinder } from "./select.js";
 
 export function outlineOf(session: Session): SessionOutline & { coverage: Coverage } {
   const fold = sessionOutlineFold();
@@ -24,8 +23,8 @@ export function outlineIfReadable(session: Session): SessionOutline | undefined 
 }
 
 /** The direct children, with the helpers among them marked. The parent is read only if it has children. */
-export function markedChildren(env: Environment, parent: Session, outline?: SessionOutline): Session[] {
-  const children = childrenOf(parent, env);
+export function markedChildren(childrenOf: ChildFinder, parent: Session, outline?: SessionOutline): Session[] {
+  const children = childrenOf(parent);
   const helperIds = new Set(children.length > 0 ? (outline ?? outlineIfReadable(parent))?.helperIds : []);
   return children.map((child) => ({ ...child, helper: child.helper || helperIds.has(child.id) }));
 }

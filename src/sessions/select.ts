@@ -100,23 +100,29 @@ export function selectSession(selector: string, env: Environment): Session {
   return isPath(selector) ? sessionAtPath(selector, env) : sessionById(selector, env);
 }
 
-/** The direct children of a session. Those of a log outside the store are named through it. */
-export function childrenOf(
-  session: Session,
-  env: Environment,
-  find = agentNamed(session.runtime).store.childFinder(env),
-): Session[] {
-  const children = find(session);
-  if (!PATH_LIKE.test(session.ref)) return children;
-  return children.map((child) => ({ ...child, ref: child.stream ? `${session.path}@${child.id}` : child.path }));
+export type ChildFinder = (parent: Session) => Session[];
+
+/**
+ * Finds direct children, and looks at each store once however many parents it is asked about. The children of a log
+ * outside the store are named through it.
+ */
+export function childFinder(env: Environment): ChildFinder {
+  const finders = new Map<string, ChildFinder>();
+  return (parent) => {
+    const find = finders.get(parent.runtime) ?? agentNamed(parent.runtime).store.childFinder(env);
+    finders.set(parent.runtime, find);
+    const children = find(parent);
+    if (!PATH_LIKE.test(parent.ref)) return children;
+    return children.map((child) => ({ ...child, ref: child.stream ? `${parent.path}@${child.id}` : child.path }));
+  };
 }
 
 /** A session and all its descendants, parents first. Each comes once, even if the links form a cycle. */
 export function familyOf(root: Session, env: Environment): Session[] {
   const family = new Map([[`${root.path}\0${root.id}`, root]]);
-  const find = agentNamed(root.runtime).store.childFinder(env);
+  const childrenOf = childFinder(env);
   for (const member of family.values()) {
-    for (const child of childrenOf(member, env, find)) {
+    for (const child of childrenOf(member)) {
       const key = `${child.path}\0${child.id}`;
       if (!family.has(key)) family.set(key, { ...child, parentId: member.id });
     }

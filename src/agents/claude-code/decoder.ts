@@ -2,9 +2,9 @@ import type { Outcome } from "../../core/event.js";
 import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import { Jobs } from "./jobs.js";
-import { Lineage } from "./lineage.js";
-import { Responses } from "./responses.js";
+import { Jobs, type JobsState, newJobsState } from "./jobs.js";
+import { Lineage, type LineageState, newLineageState } from "./lineage.js";
+import { newResponsesState, Responses, type ResponsesState } from "./responses.js";
 import { decodeAttachment, decodeBlockedCall, decodeStopFeedback, decodeSystemWords } from "./surroundings.js";
 import { actionOf, failureOf, wasCut } from "./tools.js";
 
@@ -16,19 +16,32 @@ const STOPS_THE_RUN: ReadonlySet<unknown> = new Set(["max_turns_reached", "hook_
 
 const isToolResult = (block: unknown): block is JsonObject => asObject(block).type === "tool_result";
 
+export interface ConversationState {
+  responses: ResponsesState;
+  jobs: JobsState;
+  lineage: LineageState;
+  /** The CLI has asked again after an empty response, and nothing has come since. */
+  nudged: boolean;
+}
+
+export function newConversationState(): ConversationState {
+  return { responses: newResponsesState(), jobs: newJobsState(), lineage: newLineageState(), nudged: false };
+}
+
 /** Turns the conversation records of one stream into events. */
 export class ConversationDecoder {
   readonly #out: EventWriter;
   readonly #responses: Responses;
   readonly #jobs: Jobs;
-  readonly #lineage = new Lineage();
-  /** The CLI has asked again after an empty response, and nothing has come since. */
-  #nudged = false;
+  readonly #lineage: Lineage;
+  readonly #state: ConversationState;
 
-  constructor(out: EventWriter) {
+  constructor(state: ConversationState, out: EventWriter) {
+    this.#state = state;
     this.#out = out;
-    this.#responses = new Responses(out);
-    this.#jobs = new Jobs(out);
+    this.#responses = new Responses(state.responses, out);
+    this.#jobs = new Jobs(state.jobs, out);
+    this.#lineage = new Lineage(state.lineage);
   }
 
   /** `arrive` moves the writer to this record. It is called late, so that a response closes at its own last line. */
@@ -47,18 +60,18 @@ export class ConversationDecoder {
   finish(): void {
     this.#responses.close();
     // A second empty response leaves no record: the CLI ends the turn on it.
-    if (this.#nudged) this.#out.emit({ kind: "empty_response", at: this.#out.at });
-    if (this.#nudged || this.#responses.cutOff) this.#out.endRun("completed");
-    this.#nudged = this.#responses.cutOff = false;
+    if (this.#state.nudged) this.#out.emit({ kind: "empty_response", at: this.#out.at });
+    if (this.#state.nudged || this.#state.responses.cutOff) this.#out.endRun("completed");
+    this.#state.nudged = this.#state.responses.cutOff = false;
   }
 
   #assistant(record: JsonObject, arrive: () => void): void {
     const out = this.#out;
     const message = asObject(record.message);
     const id = asString(message.id) ?? asString(record.uuid) ?? "";
-    let response = this.#responses.continuing(id);
+    const continues = this.#responses.continues(id);
     arrive();
-    this.#nudged = false;
+    this.#state.nudged = false;
     if (record.isApiErrorMessage !== true && message.model === "<synthetic>") {
       out.endRun("abandoned"); // "No response requested.": a resume closes the turn that it found open.
       return;
@@ -68,15 +81,14 @@ export class ConversationDecoder {
       this.#responses.fail(record);
       return;
     }
-    if (response) out.joinEntry("ASSISTANT", "assistant");
+    if (continues) out.joinEntry("ASSISTANT", "assistant");
     else {
       out.openEntry("ASSISTANT", "assistant");
-      response = this.#responses.open(id, message);
       if (this.#lineage.answersOvertakenPrompt()) {
         out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
       }
     }
-    response.message = message;
+    const response = this.#responses.addLine(id, message);
     const blocks = typeof message.content === "string" ? [{ text: message.content }] : asArray(message.content);
     for (const item of blocks) {
       const block = asObject(item);
@@ -110,16 +122,16 @@ export class ConversationDecoder {
     const out = this.#out;
     const command = USER_SHELL.exec(text)?.[1];
     if (text.startsWith("[Request interrupted by user")) {
-      this.#nudged = false;
+      this.#state.nudged = false;
       out.notice(text, "interrupted");
       out.endRun("cancelled");
     } else if (text.startsWith(NOTIFICATION)) this.#notification(text);
     else if (record.isMeta === true && text.startsWith(EMPTY_RESPONSE_NUDGE)) {
       if (!out.running) out.startRun();
       out.notice(text);
-      if (!this.#responses.wasEmpty) out.emit({ kind: "empty_response", at: out.at });
-      this.#responses.wasEmpty = false;
-      this.#nudged = true;
+      if (!this.#state.responses.wasEmpty) out.emit({ kind: "empty_response", at: out.at });
+      this.#state.responses.wasEmpty = false;
+      this.#state.nudged = true;
     } else if (command !== undefined) {
       out.notice(text);
       out.emit({ kind: "user_shell", at: out.at, command });

@@ -1,7 +1,7 @@
 import type { Agent } from "../../core/agent.js";
 import { owner } from "./process.js";
-import { inlineChildren, RECORDS, read } from "./read.js";
-import { childLogs, list, NAME, recognize, roots } from "./store.js";
+import { inlineChildren, reading } from "./read.js";
+import { childLogFinder, list, NAME, recognize, roots } from "./store.js";
 
 export const claudeCode: Agent = {
   name: NAME,
@@ -12,11 +12,13 @@ export const claudeCode: Agent = {
     roots,
     list,
     recognize,
-    childFinder: () => (session) => [...childLogs(session), ...inlineChildren(session)],
+    childFinder() {
+      const childLogs = childLogFinder();
+      return (parent) => [...childLogs(parent), ...inlineChildren(parent)];
+    },
     owner,
   },
-  records: RECORDS,
-  open: (session, sink) => ({ advance() {}, finish: () => read(session, sink) }),
+  ...reading,
   resume: (session) => ["claude", "--resume", session.id],
   install: async () => (await import("./install.js")).install,
 };

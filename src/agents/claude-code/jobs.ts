@@ -1,6 +1,6 @@
 import { argumentsOf, type JobStatus, type Outcome, type ToolCall } from "../../core/event.js";
 import { asString, type JsonObject, own } from "../../core/json.js";
-import { newRecent, recall, remember } from "../../util/recent.js";
+import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { exitReason } from "../kit/jobs.js";
 import { CHILD_PREFIX } from "./store.js";
@@ -26,13 +26,18 @@ function tag(text: string, name: string): string | undefined {
   return start < 0 || end < 0 ? undefined : text.slice(start + name.length + 2, end);
 }
 
+/** Each job, under both its task id and the id of the call that started it. */
+export type JobsState = Recent<string, Job>;
+
+export const newJobsState = (): JobsState => newRecent(MAX_OPEN_JOBS);
+
 /** Background commands and subagents. Each returns success at once; its real end comes later, as text. */
 export class Jobs {
   readonly #out: EventWriter;
-  /** Under both its task id and the id of the call that started it. */
-  readonly #jobs = newRecent<string, Job>(MAX_OPEN_JOBS);
+  readonly #jobs: JobsState;
 
-  constructor(out: EventWriter) {
+  constructor(jobs: JobsState, out: EventWriter) {
+    this.#jobs = jobs;
     this.#out = out;
   }
 

@@ -1,13 +1,10 @@
-import type { Coverage, Topic } from "../../core/coverage.js";
-import type { EventSink } from "../../core/event.js";
 import { asString, asTime, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
-import { CoverageLog } from "../../io/coverage-log.js";
-import { readHead, readRecords, type Skim } from "../../io/records.js";
-import { newRecent, recall, remember } from "../../util/recent.js";
+import { readHead, type Skim } from "../../io/records.js";
+import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
-import { EventWriter } from "../kit/event-writer.js";
-import { ConversationDecoder } from "./decoder.js";
+import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { ConversationDecoder, type ConversationState, newConversationState } from "./decoder.js";
 import { CHILD_PREFIX } from "./store.js";
 
 const CONVERSATION = new Set(["user", "assistant", "system", "attachment"]);
@@ -48,15 +45,11 @@ const SKIM: Skim = {
 };
 
 /** 1.0 writes a subagent's records into its parent's log. Each chain of them, named by its first, is one child. */
-class Sidechains {
-  readonly #chainOf = newRecent<string, string>(REMEMBERED_SIDECHAIN_RECORDS);
-
-  chainOf(record: JsonObject): string {
-    const uuid = asString(record.uuid) ?? "";
-    const chain = recall(this.#chainOf, asString(record.parentUuid) ?? uuid) ?? uuid;
-    remember(this.#chainOf, uuid, chain);
-    return chain;
-  }
+function chainOf(record: JsonObject, chains: Recent<string, string>): string {
+  const uuid = asString(record.uuid) ?? "";
+  const chain = recall(chains, asString(record.parentUuid) ?? uuid) ?? uuid;
+  remember(chains, uuid, chain);
+  return chain;
 }
 
 function inlineChild(parent: Session, stream: string): Session {
@@ -64,50 +57,74 @@ function inlineChild(parent: Session, stream: string): Session {
   return { ...parent, id, ref: `${parent.ref}@${id}`, parentId: parent.id, stream };
 }
 
-export const RECORDS: readonly Topic[] = [
-  "tokens",
-  "cache",
-  "timestamps",
-  "provider_errors",
-  "turn_ends",
-  "steering",
-  "jobs",
-  "retries",
-  "hook_failures",
-];
-
-export function read(session: Session, sink: EventSink): Coverage {
-  const coverage = new CoverageLog();
-  const out = new EventWriter(sink, "after-content");
-  const decoder = new ConversationDecoder(out);
-  const sidechains = session.id.startsWith(CHILD_PREFIX) ? undefined : new Sidechains();
-  let version: string | undefined;
-  let described = false;
-
-  readRecords(session.path, coverage, { skim: SKIM }, (record, line) => {
-    const type = asString(record.type) ?? "(no type)";
-    if (!CONVERSATION.has(type)) {
-      if (!BOOKKEEPING.has(type)) addTo(coverage.unknownKinds, type);
-      return;
-    }
-    const stream = record.isSidechain === true ? sidechains?.chainOf(record) : undefined;
-    if (stream !== session.stream) {
-      if (session.stream !== undefined || stream === undefined || stream !== record.uuid) return;
-      const child = inlineChild(session, stream);
-      sink({ kind: "child_link", at: out.at, childId: child.id, session: child });
-      return;
-    }
-    decoder.decode(record, () => {
-      out.moveTo(line.number, line.offset, asTime(record.timestamp));
-      if (described && (record.version === version || typeof record.version !== "string")) return;
-      version = asString(record.version);
-      sink({ kind: "session_info", at: out.at, version, workspace: described ? undefined : asString(record.cwd) });
-      described = true;
-    });
-  });
-  decoder.finish();
-  return coverage.finish(RECORDS, /^(?:[01]\.|2\.0\.)/.test(version ?? "") ? ["retries"] : []);
+interface State {
+  conversation: ConversationState;
+  /** The chain that each sidechain record belongs to. */
+  chains: Recent<string, string>;
+  version: string | undefined;
+  described: boolean;
 }
+
+function decoder(state: State, { session, out, coverage }: DecoderContext): LogDecoder {
+  const conversation = new ConversationDecoder(state.conversation, out);
+  const isChildLog = session.id.startsWith(CHILD_PREFIX);
+
+  function describe(record: JsonObject): void {
+    const { described } = state;
+    if (described && (record.version === state.version || typeof record.version !== "string")) return;
+    state.version = asString(record.version);
+    state.described = true;
+    const workspace = described ? undefined : asString(record.cwd);
+    out.emit({ kind: "session_info", at: out.at, version: state.version, workspace });
+  }
+
+  return {
+    decode(record, line) {
+      const type = asString(record.type) ?? "(no type)";
+      if (!CONVERSATION.has(type)) {
+        if (!BOOKKEEPING.has(type)) addTo(coverage.unknownKinds, type);
+        return;
+      }
+      const stream = record.isSidechain === true && !isChildLog ? chainOf(record, state.chains) : undefined;
+      if (stream === session.stream) {
+        conversation.decode(record, () => {
+          out.moveTo(line.number, line.offset, asTime(record.timestamp));
+          describe(record);
+        });
+      } else if (session.stream === undefined && stream !== undefined && stream === record.uuid) {
+        const child = inlineChild(session, stream);
+        out.emit({ kind: "child_link", at: out.at, childId: child.id, session: child });
+      }
+    },
+    finish() {
+      conversation.finish();
+      return /^(?:[01]\.|2\.0\.)/.test(state.version ?? "") ? ["retries"] : [];
+    },
+  };
+}
+
+export const reading = logReading<State>({
+  records: [
+    "tokens",
+    "cache",
+    "timestamps",
+    "provider_errors",
+    "turn_ends",
+    "steering",
+    "jobs",
+    "retries",
+    "hook_failures",
+  ],
+  usageComes: "after-content",
+  lines: { skim: SKIM },
+  newState: () => ({
+    conversation: newConversationState(),
+    chains: newRecent(REMEMBERED_SIDECHAIN_RECORDS),
+    version: undefined,
+    described: false,
+  }),
+  decoder,
+});
 
 /** The children whose records are in the session's own log. Only 1.0 has them, so newer logs are not searched. */
 export function inlineChildren(session: Session): Session[] {
@@ -116,8 +133,10 @@ export function inlineChildren(session: Session): Session[] {
     .find(Boolean);
   if (session.stream !== undefined || !/^[01]\./.test(version ?? "1.")) return [];
   const children: Session[] = [];
-  read(session, (event) => {
-    if (event.kind === "child_link" && event.session) children.push(event.session);
-  });
+  reading
+    .open(session, (event) => {
+      if (event.kind === "child_link" && event.session) children.push(event.session);
+    })
+    .finish();
   return children;
 }

@@ -1,7 +1,7 @@
-import type { Position, Tokens } from "../../core/event.js";
+import type { ModelAttempt, Position, Tokens } from "../../core/event.js";
 import { asCount, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { MINUTE_MS } from "../../util/format.js";
-import { newRecent, remember, remembers } from "../../util/recent.js";
+import { newRecent, type Recent, remember, remembers } from "../../util/recent.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
@@ -9,12 +9,14 @@ import { classifyProviderError } from "../kit/provider-errors.js";
 const REMEMBERED_RESPONSES = 5000;
 const FAILED_COMPACTION = /^<local-command-stderr>[^\n]{0,30}compaction/i;
 
+type Ending = Pick<ModelAttempt, "model" | "usage" | "finishReason" | "cacheLifetimeMs" | "cacheMissReason">;
+
 /** A response that is still arriving: the log has one line per content block. */
-export interface OpenResponse {
+interface OpenResponse {
   id: string;
   at: Position;
-  /** The latest line's message. Earlier lines may hold a placeholder output count. */
-  message: JsonObject;
+  /** From the latest line. Earlier lines may hold a placeholder output count. */
+  ending: Ending;
   textLength: number;
   toolCallCount: number;
 }
@@ -28,63 +30,86 @@ function tokensOf(usage: JsonObject): Tokens {
   };
 }
 
+function endingOf(message: JsonObject): Ending {
+  const usage = asObject(message.usage);
+  const missReason = asObject(message.diagnostics).cache_miss_reason;
+  const longLived = asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens) > 0;
+  return {
+    model: asString(message.model),
+    usage: isObject(message.usage) ? tokensOf(usage) : undefined,
+    finishReason: asString(message.stop_reason),
+    cacheLifetimeMs: (longLived ? 60 : 5) * MINUTE_MS,
+    cacheMissReason: asString(missReason) ?? asString(asObject(missReason).type),
+  };
+}
+
+export interface ResponsesState {
+  counted: Recent<string, true>;
+  open: OpenResponse | undefined;
+  /** The last response stopped at the output limit. The CLI may still ask for the rest. */
+  cutOff: boolean;
+  /** The last response is in the log, and holds no text and no call. */
+  wasEmpty: boolean;
+}
+
+export function newResponsesState(): ResponsesState {
+  return { counted: newRecent(REMEMBERED_RESPONSES), open: undefined, cutOff: false, wasEmpty: false };
+}
+
 /** Turns the lines of each response into one model attempt, and ends the run when a response does. */
 export class Responses {
   readonly #out: EventWriter;
-  readonly #counted = newRecent<string, true>(REMEMBERED_RESPONSES);
-  #open: OpenResponse | undefined;
-  /** The last response stopped at the output limit. The CLI may still ask for the rest. */
-  cutOff = false;
-  /** The last response is in the log, and holds no text and no call. */
-  wasEmpty = false;
+  readonly #state: ResponsesState;
 
-  constructor(out: EventWriter) {
+  constructor(state: ResponsesState, out: EventWriter) {
+    this.#state = state;
     this.#out = out;
   }
 
-  /** The open response with this id, if there is one. Any other is closed first. */
-  continuing(id: string): OpenResponse | undefined {
-    if (this.#open?.id !== id) this.close();
-    return this.#open;
+  /** Says whether the response with this id is the open one. Any other is closed first. */
+  continues(id: string): boolean {
+    if (this.#state.open?.id !== id) this.close();
+    return this.#state.open !== undefined;
   }
 
-  open(id: string, message: JsonObject): OpenResponse {
-    this.#open = { id, at: this.#out.at, message, textLength: 0, toolCallCount: 0 };
-    return this.#open;
+  /** Takes in a line of the open response, or the first of a new one. */
+  addLine(id: string, message: JsonObject): OpenResponse {
+    const ending = endingOf(message);
+    this.#state.open ??= { id, at: this.#out.at, ending, textLength: 0, toolCallCount: 0 };
+    this.#state.open.ending = ending;
+    return this.#state.open;
   }
 
   /** `askedAgain`: the CLI goes on with the run although this response would have ended it. */
   close(askedAgain = false): void {
-    if (!this.#open) return;
-    const { id, at, message, textLength, toolCallCount } = this.#open;
-    this.#open = undefined;
-    if (remembers(this.#counted, id)) return;
-    remember(this.#counted, id, true);
-    const usage = asObject(message.usage);
-    const finishReason = asString(message.stop_reason);
-    const missReason = asObject(message.diagnostics).cache_miss_reason;
-    const longLived = asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens) > 0;
+    if (!this.#state.open) return;
+    const { id, at, ending, textLength, toolCallCount } = this.#state.open;
+    this.#state.open = undefined;
+    if (remembers(this.#state.counted, id)) return;
+    remember(this.#state.counted, id, true);
+    const { model, usage, finishReason, cacheLifetimeMs, cacheMissReason } = ending;
     // Without a stop reason, no text may only mean that the rest of the response was never written.
     const complete = finishReason !== undefined || textLength + toolCallCount > 0;
-    this.cutOff = finishReason === "max_tokens";
-    this.wasEmpty = complete && textLength + toolCallCount === 0;
+    this.#state.cutOff = finishReason === "max_tokens";
+    this.#state.wasEmpty = complete && textLength + toolCallCount === 0;
     this.#out.attempt(
       {
         id,
         final: true,
-        model: asString(message.model),
+        model,
         provider: "anthropic",
-        usage: isObject(message.usage) ? tokensOf(usage) : undefined,
+        usage,
         finishReason,
-        cutOff: this.cutOff,
+        cutOff: this.#state.cutOff,
         textLength: complete ? textLength : undefined,
         toolCallCount: complete ? toolCallCount : undefined,
-        cacheLifetimeMs: (longLived ? 60 : 5) * MINUTE_MS,
-        cacheMissReason: asString(missReason) ?? asString(asObject(missReason).type),
+        cacheLifetimeMs,
+        cacheMissReason,
       },
       at,
     );
-    const goesOn = toolCallCount > 0 || this.cutOff || finishReason === "tool_use" || finishReason === "pause_turn";
+    const goesOn =
+      toolCallCount > 0 || this.#state.cutOff || finishReason === "tool_use" || finishReason === "pause_turn";
     if (complete && !goesOn && !askedAgain) this.#out.endRun("completed");
   }
 
@@ -120,7 +145,7 @@ export class Responses {
     const text = contentText(asObject(record.message).content);
     const words = [text, record.apiError, record.error, record.errorDetails].filter((part) => typeof part === "string");
     const error = classifyProviderError(words.join("\n"), asNumber(record.apiErrorStatus));
-    this.cutOff = false;
+    this.#state.cutOff = false;
     this.#out.openEntry("TURN_FAILURE", "system");
     this.#out.emit({ kind: "notice", at: this.#out.at, text });
     this.#out.attempt({ final: true, provider: "anthropic", error });

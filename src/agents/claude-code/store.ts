@@ -5,7 +5,7 @@ import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
 import { listFolder, mayBeFolder, measureFiles, readText } from "../../io/files.js";
 import { peekRecord } from "../../io/records.js";
-import { byText } from "../../util/collections.js";
+import { byText, groupBy } from "../../util/collections.js";
 import { contentText } from "../kit/content.js";
 
 export const NAME = "claude-code";
@@ -108,15 +108,26 @@ export function list(env: Environment, idPrefix = ""): Listing {
   return listing;
 }
 
-/** The children that have a log of their own. */
-export function childLogs(session: Session): Session[] {
-  const folder = dirname(session.path);
-  const rootFolder = /^(.*)[/\\]subagents(?:[/\\]|$)/s.exec(folder)?.[1] ?? join(folder, session.id);
-  const nested = childrenUnder(join(rootFolder, "subagents"), session.bucket, basename(rootFolder), []);
-  const siblings = session.id.startsWith(CHILD_PREFIX) ? [] : listFolder(folder).filter(({ name }) => isChildLog(name));
-  return [...nested, ...siblings.map(({ name }) => siblingChildAt(join(folder, name), session.bucket))]
-    .filter((child) => child.parentId === session.id)
-    .sort(byText(({ id }) => id));
+/** Finds the children that have a log of their own. Each folder is listed once. */
+export function childLogFinder(): (parent: Session) => Session[] {
+  const byFolder = new Map<string, Map<string | undefined, Session[]>>();
+  return ({ id, path, bucket }) => {
+    const among = (folder: string, list: () => Session[]): Session[] => {
+      const byParent = byFolder.get(folder) ?? groupBy(list(), (child) => child.parentId);
+      byFolder.set(folder, byParent);
+      return byParent.get(id) ?? [];
+    };
+    const folder = dirname(path);
+    const rootFolder = /^(.*)[/\\]subagents(?:[/\\]|$)/s.exec(folder)?.[1] ?? join(folder, id);
+    const subagents = join(rootFolder, "subagents");
+    const nested = among(subagents, () => childrenUnder(subagents, bucket, basename(rootFolder), []));
+    const siblings = id.startsWith(CHILD_PREFIX) ? [] : among(folder, () => siblingChildrenIn(folder, bucket));
+    return [...nested, ...siblings].sort(byText((child) => child.id));
+  };
+}
+
+function siblingChildrenIn(folder: string, bucket: string): Session[] {
+  return listFolder(folder).flatMap(({ name }) => (isChildLog(name) ? siblingChildAt(join(folder, name), bucket) : []));
 }
 
 const FIRST_RECORD_TYPES = new Set(["summary", "file-history-snapshot", "queue-operation"]);

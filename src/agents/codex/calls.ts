@@ -1,6 +1,6 @@
 import { argumentsOf, type FileChange, type JobStatus, type Outcome, type ToolCall } from "../../core/event.js";
 import { asNumber, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
-import { forget, newRecent, recall, remember, remembers } from "../../util/recent.js";
+import { forget, newRecent, type Recent, recall, remember, remembers } from "../../util/recent.js";
 import { contentText, showsServerDown } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { exitReason } from "../kit/jobs.js";
@@ -25,18 +25,33 @@ function mcpOutcome(item: JsonObject): { outcome: Outcome; text: string } {
   return { outcome: item.status === "failed" ? "error" : "ok", text: contentText(asObject(item.result).content) };
 }
 
+export interface CallsState {
+  /** Job ids, under their own and under the id of the call that started them. */
+  openJobs: Recent<string, string>;
+  /** How MCP calls ended: their text alone does not say. */
+  mcpOutcomes: Recent<string, Outcome>;
+  answered: Recent<string, true>;
+  nestedFailure: boolean;
+  cellRanSomething: boolean;
+}
+
+export function newCallsState(): CallsState {
+  return {
+    openJobs: newRecent(REMEMBERED),
+    mcpOutcomes: newRecent(REMEMBERED),
+    answered: newRecent(REMEMBERED),
+    nestedFailure: false,
+    cellRanSomething: false,
+  };
+}
+
 /** The model's tool calls, the calls that its code cells make, and the jobs that either starts. */
 export class Calls {
   readonly #out: EventWriter;
-  /** Job ids, under their own and under the id of the call that started them. */
-  readonly #openJobs = newRecent<string, string>(REMEMBERED);
-  /** How MCP calls ended: their text alone does not say. */
-  readonly #mcpOutcomes = newRecent<string, Outcome>(REMEMBERED);
-  readonly #answered = newRecent<string, true>(REMEMBERED);
-  #nestedFailure = false;
-  #cellRanSomething = false;
+  readonly #state: CallsState;
 
-  constructor(out: EventWriter) {
+  constructor(state: CallsState, out: EventWriter) {
+    this.#state = state;
     this.#out = out;
   }
 
@@ -49,7 +64,7 @@ export class Calls {
       rawInput === undefined ? (item.input ?? item.action ?? item.arguments) : (parseJson(rawInput) ?? rawInput);
     const id = asString(item.call_id) ?? asString(item.id) ?? "";
     const call = this.#out.toolCall(id, name, input, actionOf(name, input), { rawInput });
-    if (call.action.type === "cell") this.#nestedFailure = this.#cellRanSomething = false;
+    if (call.action.type === "cell") this.#state.nestedFailure = this.#state.cellRanSomething = false;
     // The provider runs these itself, and no output item follows.
     if (item.call_id === undefined) this.#out.toolResult(id, { text: "", isError: false, outcome: "ok" });
   }
@@ -58,17 +73,17 @@ export class Calls {
     const callId = asString(item.call_id) ?? "";
     const call = this.#out.openCall(callId);
     const output = contentText(asObject(item.output).content ?? item.output);
-    if (!call && remembers(this.#answered, callId)) {
+    if (!call && remembers(this.#state.answered, callId)) {
       this.#out.notice(output); // A cell's notify() comes as a further output of its call.
       return;
     }
-    remember(this.#answered, callId, true);
+    remember(this.#state.answered, callId, true);
     const verdict = verdictOf(output, call);
-    const walled = call?.action.type === "cell" && !this.#cellRanSomething && showsSandboxWall(verdict.text);
-    const outcome = walled ? "denied" : (recall(this.#mcpOutcomes, callId) ?? verdict.outcome);
+    const walled = call?.action.type === "cell" && !this.#state.cellRanSomething && showsSandboxWall(verdict.text);
+    const outcome = walled ? "denied" : (recall(this.#state.mcpOutcomes, callId) ?? verdict.outcome);
     const aborted = outcome === "declined" && !/rejected/.test(verdict.text);
-    const heldFailure = output.startsWith("Script ") && this.#nestedFailure;
-    if (heldFailure) this.#nestedFailure = false;
+    const heldFailure = output.startsWith("Script ") && this.#state.nestedFailure;
+    if (heldFailure) this.#state.nestedFailure = false;
     const isError = heldFailure || !(NOT_FAILURES.has(outcome) || aborted);
     this.#out.joinEntry("TOOL_RESULTS", "tool");
     this.#out.toolResult(callId, { ...verdict, outcome, isError });
@@ -83,7 +98,7 @@ export class Calls {
     const id = asString(item.id) ?? "";
     if (item.type === "SubAgentActivity") this.#subagentActivity(item, id);
     else if (id.startsWith("exec-")) this.#nested(item, id);
-    else if (item.type === "McpToolCall") remember(this.#mcpOutcomes, id, mcpOutcome(item).outcome);
+    else if (item.type === "McpToolCall") remember(this.#state.mcpOutcomes, id, mcpOutcome(item).outcome);
     else if (item.type === "CommandExecution") this.#endCommand(id, asNumber(item.exit_code));
   }
 
@@ -96,8 +111,8 @@ export class Calls {
     ): void => {
       const outcome = item.status === "declined" ? "declined" : result.outcome;
       const isError = !NOT_FAILURES.has(outcome);
-      this.#nestedFailure ||= isError;
-      this.#cellRanSomething = true;
+      this.#state.nestedFailure ||= isError;
+      this.#state.cellRanSomething = true;
       this.#out.toolCall(id, name, input, action, { nested: true });
       this.#out.toolResult(id, { ...result, outcome, isError });
     };
@@ -130,7 +145,7 @@ export class Calls {
 
   #followJobs(call: ToolCall, { handle, exitCode, text }: Verdict): void {
     if (call.action.type === "shell" && handle !== undefined) {
-      for (const key of [handle, call.id]) remember(this.#openJobs, key, handle);
+      for (const key of [handle, call.id]) remember(this.#state.openJobs, key, handle);
       const { command } = call.action;
       this.#out.emit({ kind: "job_start", at: this.#out.at, jobId: handle, type: "shell", callId: call.id, command });
     } else if (call.action.type === "delegate")
@@ -153,8 +168,8 @@ export class Calls {
   }
 
   #startDelegate(childId: string | undefined, callId: string): void {
-    if (childId === undefined || remembers(this.#openJobs, childId)) return;
-    remember(this.#openJobs, childId, childId);
+    if (childId === undefined || remembers(this.#state.openJobs, childId)) return;
+    remember(this.#state.openJobs, childId, childId);
     this.#out.emit({ kind: "job_start", at: this.#out.at, jobId: childId, type: "delegate", callId });
     this.#out.emit({ kind: "child_link", at: this.#out.at, childId, callId });
   }
@@ -165,9 +180,9 @@ export class Calls {
   }
 
   #endJob(key: string, status: JobStatus | undefined, more: { exitCode?: number; childId?: string }): void {
-    const jobId = recall(this.#openJobs, key);
-    if (jobId === undefined || status === undefined || !remembers(this.#openJobs, jobId)) return;
-    forget(this.#openJobs, jobId);
+    const jobId = recall(this.#state.openJobs, key);
+    if (jobId === undefined || status === undefined || !remembers(this.#state.openJobs, jobId)) return;
+    forget(this.#state.openJobs, jobId);
     this.#out.emit({
       kind: "job_end",
       at: this.#out.at,

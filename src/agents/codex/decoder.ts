@@ -1,9 +1,9 @@
 import { asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import { Calls } from "./calls.js";
+import { Calls, type CallsState, newCallsState } from "./calls.js";
 import { parentage } from "./store.js";
-import { Usage } from "./usage.js";
+import { newUsageState, Usage, type UsageState } from "./usage.js";
 
 const CONTEXT_FROM_THE_CLI = /^(?:<(?:[a-z]+_[a-z_]+|skill)>|# AGENTS\.md instructions)/;
 const USER_SHELL = /^<user_shell_command>\s*<command>\n([\s\S]*?)\n<\/command>/;
@@ -11,23 +11,34 @@ const STOP_HOOK_PROMPT = "<hook_prompt ";
 const SILENT_RECORDS = new Set(["world_state", "inter_agent_communication_metadata"]);
 const SILENT_ITEMS = new Set(["reasoning", "additional_tools", "ghost_snapshot", "compaction", "compaction_summary"]);
 
+export interface RolloutState {
+  calls: CallsState;
+  usage: UsageState;
+  /** Whether this version writes `task_started` and `task_complete`. */
+  marksTurns: boolean;
+  /** The last item was the assistant's words: without turn marks, that is how a finished turn looks. */
+  answered: boolean;
+  failed: boolean;
+}
+
+export function newRolloutState(): RolloutState {
+  return { calls: newCallsState(), usage: newUsageState(), marksTurns: false, answered: false, failed: false };
+}
+
 /** Turns a session's own records into events. */
 export class RolloutDecoder {
   readonly usage: Usage;
-  /** Whether this version writes `task_started` and `task_complete`. */
-  marksTurns = false;
 
   readonly #out: EventWriter;
   readonly #calls: Calls;
   readonly #noteUnknown: (kind: string) => void;
-  /** The last item was the assistant's words: without turn marks, that is how a finished turn looks. */
-  #answered = false;
-  #failed = false;
+  readonly #state: RolloutState;
 
-  constructor(out: EventWriter, noteUnknown: (kind: string) => void) {
+  constructor(state: RolloutState, out: EventWriter, noteUnknown: (kind: string) => void) {
+    this.#state = state;
     this.#out = out;
-    this.#calls = new Calls(out);
-    this.usage = new Usage(out);
+    this.#calls = new Calls(state.calls, out);
+    this.usage = new Usage(state.usage, out);
     this.#noteUnknown = noteUnknown;
   }
 
@@ -43,7 +54,8 @@ export class RolloutDecoder {
 
   /** Ends a run in a log without turn marks, if it looks finished. */
   settle(): void {
-    if (!this.marksTurns && (this.#answered || this.#failed)) this.#out.endRun(this.#failed ? "failed" : "completed");
+    if (!this.#state.marksTurns && (this.#state.answered || this.#state.failed))
+      this.#out.endRun(this.#state.failed ? "failed" : "completed");
   }
 
   #meta(meta: JsonObject): void {
@@ -55,13 +67,13 @@ export class RolloutDecoder {
       forkOf,
       needsBase: base !== undefined && base === forkOf,
     };
-    this.usage.provider = asString(meta.model_provider);
+    this.#state.usage.provider = asString(meta.model_provider);
     this.#out.emit({ kind: "session_info", at: this.#out.at, ...described, ...parentage(meta) });
   }
 
   #useModel(model: string | undefined): void {
-    if (model === undefined || model === this.usage.model) return;
-    this.usage.model = model;
+    if (model === undefined || model === this.#state.usage.model) return;
+    this.#state.usage.model = model;
     this.#out.emit({ kind: "session_info", at: this.#out.at, model });
   }
 
@@ -71,15 +83,16 @@ export class RolloutDecoder {
     else if (type === "agent_message") this.#out.notice(contentText(item.content), "agent-message");
     else if (type.endsWith("_call")) {
       this.#openResponse();
-      this.#answered = false;
-      this.usage.toolCallCount++;
+      this.#state.answered = false;
+      this.#state.usage.toolCallCount++;
       this.#calls.call(item);
     } else if (type.endsWith("_output")) this.#calls.output(item);
     else if (!SILENT_ITEMS.has(type)) this.#noteUnknown(`response_item/${type}`);
   }
 
   #openResponse(): void {
-    if (this.usage.textLength + this.usage.toolCallCount === 0) this.#out.openEntry("ASSISTANT", "assistant");
+    if (this.#state.usage.textLength + this.#state.usage.toolCallCount === 0)
+      this.#out.openEntry("ASSISTANT", "assistant");
     else this.#out.joinEntry("ASSISTANT", "assistant");
   }
 
@@ -88,8 +101,8 @@ export class RolloutDecoder {
     if (item.role === "user") this.#userMessage(text);
     else if (item.role === "assistant" && /\S/.test(text)) {
       this.#openResponse();
-      this.#answered = item.phase !== "commentary";
-      this.usage.textLength += Buffer.byteLength(text);
+      this.#state.answered = item.phase !== "commentary";
+      this.#state.usage.textLength += Buffer.byteLength(text);
       this.#out.assistantText(text);
     }
   }
@@ -109,7 +122,7 @@ export class RolloutDecoder {
       return;
     }
     if (CONTEXT_FROM_THE_CLI.test(text)) return;
-    if (!this.marksTurns) {
+    if (!this.#state.marksTurns) {
       this.settle();
       this.#startRun(undefined);
     }
@@ -118,7 +131,7 @@ export class RolloutDecoder {
 
   #startRun(id: string | undefined): void {
     this.#out.endRun("abandoned");
-    this.#answered = this.#failed = false;
+    this.#state.answered = this.#state.failed = false;
     this.#out.startRun(id);
   }
 
@@ -132,12 +145,12 @@ export class RolloutDecoder {
         break;
       case "task_started":
         this.settle();
-        this.marksTurns = true;
+        this.#state.marksTurns = true;
         this.#startRun(asString(event.turn_id));
         break;
       case "task_complete":
-        if (isObject(event.error) && !this.#failed) this.#fail(event.error);
-        this.#out.endRun(this.#failed ? "failed" : "completed", asNumber(event.duration_ms));
+        if (isObject(event.error) && !this.#state.failed) this.#fail(event.error);
+        this.#out.endRun(this.#state.failed ? "failed" : "completed", asNumber(event.duration_ms));
         break;
       case "turn_aborted":
         this.#out.endRun("cancelled", asNumber(event.duration_ms));
@@ -152,7 +165,7 @@ export class RolloutDecoder {
   }
 
   #fail(error: JsonObject): void {
-    this.#failed = true;
+    this.#state.failed = true;
     this.#out.openEntry("TURN_FAILURE", "system");
     this.#out.emit({ kind: "notice", at: this.#out.at, text: asString(error.message) ?? "" });
     this.usage.failure(error, true);

@@ -1,7 +1,7 @@
 import type { Agent } from "../../core/agent.js";
 import { ownerOfLease } from "../../io/flock.js";
-import { RECORDS, read } from "./read.js";
-import { children, leasePath, list, NAME, recognize, roots } from "./store.js";
+import { reading } from "./read.js";
+import { childFinder, leasePath, list, NAME, recognize, roots } from "./store.js";
 
 export const codex: Agent = {
   name: NAME,
@@ -12,12 +12,11 @@ export const codex: Agent = {
     roots,
     list,
     recognize,
-    childFinder: () => children,
+    childFinder,
     leasePath,
     owner: (session) => ownerOfLease(leasePath(session)),
   },
-  records: RECORDS,
-  open: (session, sink) => ({ advance() {}, finish: () => read(session, sink) }),
+  ...reading,
   resume: (session) => ["codex", "resume", session.id],
   install: async () => (await import("./install.js")).install,
 };

@@ -1,4 +1,4 @@
-import { asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
+import { asNumber, asString, asTime, type JsonObject } from "../../core/json.js";
 
 /** A copy is written in one burst; the session's own first record comes after a longer pause than this. */
 const BURST_GAP_MS = 250;
@@ -10,36 +10,42 @@ function timeOfUuid(id: string | undefined): number | undefined {
 }
 
 /** Tells the copy of a parent's history, at the start of a fork's or a subagent's log, from its own records. */
-export class Inheritance {
-  #meta: JsonObject | undefined;
-  #copying = false;
-  #copyHasTurnIds = false;
-  #previousTime: number | null = null;
+export interface Inheritance {
+  /** From the log's first `session_meta`. */
+  own: { id: string | undefined; forkedAt: number; firstOrdinal: number | undefined } | undefined;
+  copying: boolean;
+  copyHasTurnIds: boolean;
+  previousTime: number | null;
+}
 
-  isInherited(record: JsonObject, payload: JsonObject, time: number | null): boolean {
-    const pause = time !== null && this.#previousTime !== null ? time - this.#previousTime : 0;
-    this.#previousTime = time;
-    if (record.type === "session_meta") {
-      this.#meta ??= payload;
-      this.#copying = payload.id !== this.#meta.id;
-      return this.#copying;
-    }
-    const firstOwn = asNumber(this.#meta?.subagent_history_start_ordinal);
-    const ordinal = asNumber(record.ordinal);
-    if (firstOwn !== undefined && ordinal !== undefined) return ordinal < firstOwn;
-    if (this.#copying) this.#copying = this.#copyGoesOn(payload, time, pause);
-    return this.#copying;
-  }
+export function newInheritance(): Inheritance {
+  return { own: undefined, copying: false, copyHasTurnIds: false, previousTime: null };
+}
 
-  /** Older forks do not mark the end of the copy. A turn's id holds its time, which says whose turn it was. */
-  #copyGoesOn(payload: JsonObject, time: number | null, pause: number): boolean {
-    const meta = asObject(this.#meta);
-    const forkedAt = timeOfUuid(asString(meta.id)) ?? asTime(meta.timestamp) ?? 0;
-    const turnStartedAt = payload.type === "task_started" ? timeOfUuid(asString(payload.turn_id)) : undefined;
-    if (turnStartedAt !== undefined) {
-      this.#copyHasTurnIds = true;
-      return turnStartedAt < forkedAt;
-    }
-    return this.#copyHasTurnIds || (time !== null && time < forkedAt) || pause < BURST_GAP_MS;
+export function isInherited(state: Inheritance, record: JsonObject, payload: JsonObject, time: number | null): boolean {
+  const pause = time !== null && state.previousTime !== null ? time - state.previousTime : 0;
+  state.previousTime = time;
+  if (record.type === "session_meta") {
+    const id = asString(payload.id);
+    const forkedAt = timeOfUuid(id) ?? asTime(payload.timestamp) ?? 0;
+    state.own ??= { id, forkedAt, firstOrdinal: asNumber(payload.subagent_history_start_ordinal) };
+    state.copying = id !== state.own.id;
+    return state.copying;
   }
+  const firstOwn = state.own?.firstOrdinal;
+  const ordinal = asNumber(record.ordinal);
+  if (firstOwn !== undefined && ordinal !== undefined) return ordinal < firstOwn;
+  state.copying &&= copyGoesOn(state, payload, time, pause);
+  return state.copying;
+}
+
+/** Older forks do not mark the end of the copy. A turn's id holds its time, which says whose turn it was. */
+function copyGoesOn(state: Inheritance, payload: JsonObject, time: number | null, pause: number): boolean {
+  const forkedAt = state.own?.forkedAt ?? 0;
+  const turnStartedAt = payload.type === "task_started" ? timeOfUuid(asString(payload.turn_id)) : undefined;
+  if (turnStartedAt !== undefined) {
+    state.copyHasTurnIds = true;
+    return turnStartedAt < forkedAt;
+  }
+  return state.copyHasTurnIds || (time !== null && time < forkedAt) || pause < BURST_GAP_MS;
 }

@@ -1,14 +1,11 @@
-import type { Coverage, Topic } from "../../core/coverage.js";
-import type { EventSink } from "../../core/event.js";
+import type { Topic } from "../../core/coverage.js";
 import { asNumber, asObject, asString, asTime, isObject } from "../../core/json.js";
-import type { Session } from "../../core/session.js";
-import { CoverageLog } from "../../io/coverage-log.js";
-import { readRecords, type Skim } from "../../io/records.js";
+import type { Skim } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
-import { EventWriter } from "../kit/event-writer.js";
-import { RolloutDecoder } from "./decoder.js";
-import { Inheritance } from "./inheritance.js";
-import { WriterWatch } from "./writer-watch.js";
+import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { newRolloutState, RolloutDecoder, type RolloutState } from "./decoder.js";
+import { type Inheritance, isInherited, newInheritance } from "./inheritance.js";
+import { newWriterWatch, seesSecondWriter, type WriterWatch } from "./writer-watch.js";
 
 const SKIM: Skim = {
   omit: [
@@ -22,49 +19,61 @@ const SKIM: Skim = {
 const WITHOUT_TURN_MARKS: readonly Topic[] = ["provider_errors", "turn_ends"];
 const WITHOUT_ENVELOPES: readonly Topic[] = ["tokens", "cache", "timestamps"];
 
-export const RECORDS: readonly Topic[] = [
-  "tokens",
-  "cache",
-  "timestamps",
-  "provider_errors",
-  "turn_ends",
-  "steering",
-  "jobs",
-];
+interface State {
+  rollout: RolloutState;
+  hasEnvelopes: boolean;
+  /** These two are about the current file. */
+  inheritance: Inheritance;
+  writers: WriterWatch;
+}
 
-export function read(session: Session, sink: EventSink): Coverage {
-  const coverage = new CoverageLog();
-  const out = new EventWriter(sink, "after-content");
-  const decoder = new RolloutDecoder(out, (kind) => addTo(coverage.unknownKinds, kind));
-  let hasEnvelopes = false;
-
-  for (const path of session.files) {
-    const inheritance = new Inheritance();
-    const writers = new WriterWatch();
-    readRecords(path, coverage, { skim: SKIM }, (record, line) => {
+function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
+  const rollout = new RolloutDecoder(state.rollout, out, (kind) => addTo(coverage.unknownKinds, kind));
+  return {
+    decode(record, line) {
       const type = asString(record.type);
       const time = asTime(record.timestamp);
       const payload = asObject(record.payload);
-      if (inheritance.isInherited(record, payload, time)) {
-        if (payload.type === "token_count") decoder.usage.tokenCount(payload, true);
+      if (isInherited(state.inheritance, record, payload, time)) {
+        if (payload.type === "token_count") rollout.usage.tokenCount(payload, true);
         return;
       }
       out.moveTo(asNumber(record.ordinal) ?? line.number, line.offset, time);
       if (isObject(record.payload)) {
-        hasEnvelopes = true;
-        if (writers.seesSecondWriter(record, payload))
-          sink({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
-        decoder.decode(type ?? "(no type)", payload);
-      } else if (type !== undefined) decoder.decode("response_item", record);
-      else if (record.id !== undefined) sink({ kind: "session_info", at: out.at });
+        state.hasEnvelopes = true;
+        if (seesSecondWriter(state.writers, record, payload))
+          out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+        rollout.decode(type ?? "(no type)", payload);
+      } else if (type !== undefined) rollout.decode("response_item", record);
+      else if (record.id !== undefined) out.emit({ kind: "session_info", at: out.at });
       else if (record.record_type === undefined) addTo(coverage.unknownKinds, "(no type)");
-    });
-  }
-  decoder.settle();
-  // Without envelopes, only a call that has no result shows that the process died.
-  if (!hasEnvelopes && out.openCalls().length === 0) out.endRun("completed");
-  return coverage.finish(RECORDS, [
-    ...(decoder.marksTurns ? [] : WITHOUT_TURN_MARKS),
-    ...(hasEnvelopes ? [] : WITHOUT_ENVELOPES),
-  ]);
+    },
+    nextLog() {
+      state.inheritance = newInheritance();
+      state.writers = newWriterWatch();
+    },
+    finish() {
+      rollout.settle();
+      // Without envelopes, only a call that has no result shows that the process died.
+      if (!state.hasEnvelopes && out.openCalls().length === 0) out.endRun("completed");
+      return [
+        ...(state.rollout.marksTurns ? [] : WITHOUT_TURN_MARKS),
+        ...(state.hasEnvelopes ? [] : WITHOUT_ENVELOPES),
+      ];
+    },
+  };
 }
+
+export const reading = logReading<State>({
+  records: ["tokens", "cache", "timestamps", "provider_errors", "turn_ends", "steering", "jobs"],
+  usageComes: "after-content",
+  lines: { skim: SKIM },
+  logs: ({ files, path }) => ({ earlier: files.slice(0, -1), current: files.at(-1) ?? path }),
+  newState: () => ({
+    rollout: newRolloutState(),
+    hasEnvelopes: false,
+    inheritance: newInheritance(),
+    writers: newWriterWatch(),
+  }),
+  decoder,
+});

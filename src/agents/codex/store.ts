@@ -4,7 +4,7 @@ import { asObject, asString, asTime, isObject, type JsonObject } from "../../cor
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
 import { peekRecord } from "../../io/records.js";
-import { byText } from "../../util/collections.js";
+import { byText, groupBy } from "../../util/collections.js";
 import { DAY_MS } from "../../util/format.js";
 
 export const NAME = "codex";
@@ -74,15 +74,25 @@ export function parentage(meta: JsonObject): { parentId?: string; helper?: boole
   return isObject(spawn) ? { parentId } : { parentId, helper: true };
 }
 
-/** Only a child's own first line names its parent, so the logs from the parent's lifetime are peeked at. */
-export function children(parent: Session): Session[] {
-  const root = rootOf(parent.path);
-  const firstDay = asTime(ROLLOUT.exec(basename(parent.path))?.[1]) ?? 0;
-  const rollouts = root ? rolloutsIn(root, "") : rolloutsUnder(dirname(parent.path), "", [], MAX_FOLDER_DEPTH);
-  const candidates = rollouts.filter(({ id, day }) => id !== parent.id && Date.parse(day) >= firstDay - ZONE_MARGIN_MS);
-  return sessionsOf(candidates)
-    .map((session) => ({ ...session, ...parentage(asObject(peekRecord(session.path).payload)) }))
-    .filter((session) => session.parentId === parent.id);
+/** The rollouts of the store that holds a log, or else of its folder. */
+function rolloutsBeside(path: string): Rollout[] {
+  const root = rootOf(path);
+  return root ? rolloutsIn(root, "") : rolloutsUnder(dirname(path), "", [], MAX_FOLDER_DEPTH);
+}
+
+/** Only a child's own first line names its parent, so the logs since the parent's start are peeked at, once. */
+export function childFinder(): (parent: Session) => Session[] {
+  let known: { place: string; since: number; byParent: Map<string | undefined, Session[]> } | undefined;
+  return (parent) => {
+    const place = rootOf(parent.path) ?? dirname(parent.path);
+    const since = (asTime(ROLLOUT.exec(basename(parent.path))?.[1]) ?? 0) - ZONE_MARGIN_MS;
+    if (known?.place !== place || since < known.since) {
+      const recent = sessionsOf(rolloutsBeside(parent.path).filter(({ day }) => Date.parse(day) >= since));
+      const placed = recent.map((one) => ({ ...one, ...parentage(asObject(peekRecord(one.path).payload)) }));
+      known = { place, since, byParent: groupBy(placed, (session) => session.parentId) };
+    }
+    return known.byParent.get(parent.id)?.filter(({ id }) => id !== parent.id) ?? [];
+  };
 }
 
 export function recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined {
@@ -103,7 +113,7 @@ export function leasePath(session: Session): string | undefined {
 
 /** The logs, in the same store as this one, whose names hold an id. */
 export function filesOfThread(besidePath: string, id: string): string[] {
-  const root = rootOf(besidePath);
-  const rollouts = root ? rolloutsIn(root, "") : rolloutsUnder(dirname(besidePath), "", [], MAX_FOLDER_DEPTH);
-  return rollouts.filter(({ name }) => name.includes(id)).map(({ path }) => path);
+  return rolloutsBeside(besidePath)
+    .filter(({ name }) => name.includes(id))
+    .map(({ path }) => path);
 }

@@ -1,6 +1,6 @@
 import type { Tokens } from "../../core/event.js";
 import { asCount, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
-import { newRecent, remember, remembers } from "../../util/recent.js";
+import { newRecent, type Recent, remember, remembers } from "../../util/recent.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 
@@ -13,24 +13,39 @@ function tokensOf(usage: JsonObject): Tokens {
   return { input, output: asCount(usage.output_tokens), cache_read, cache_write };
 }
 
-/** Model attempts, from whichever usage records this version writes. */
-export class Usage {
+export interface UsageState {
   model: string | undefined;
   provider: string | undefined;
   /** What the response that is still arriving has held. */
-  textLength = 0;
-  toolCallCount = 0;
+  textLength: number;
+  toolCallCount: number;
+  counted: Recent<string, true>;
+  hasUsageRecords: boolean;
+}
 
+export function newUsageState(): UsageState {
+  return {
+    model: undefined,
+    provider: undefined,
+    textLength: 0,
+    toolCallCount: 0,
+    counted: newRecent(REMEMBERED_RESPONSES),
+    hasUsageRecords: false,
+  };
+}
+
+/** Model attempts, from whichever usage records this version writes. */
+export class Usage {
   readonly #out: EventWriter;
-  readonly #counted = newRecent<string, true>(REMEMBERED_RESPONSES);
-  #hasUsageRecords = false;
+  readonly #state: UsageState;
 
-  constructor(out: EventWriter) {
+  constructor(state: UsageState, out: EventWriter) {
+    this.#state = state;
     this.#out = out;
   }
 
   usageRecord(payload: JsonObject): void {
-    this.#hasUsageRecords = true;
+    this.#state.hasUsageRecords = true;
     const id = asString(payload.response_id);
     if (id === undefined || this.#isNew(id)) this.#respond(id, asObject(payload.usage), asString(payload.model));
   }
@@ -38,7 +53,7 @@ export class Usage {
   /** The only usage in older logs, where the same running totals are written more than once. */
   tokenCount(payload: JsonObject, inherited: boolean): void {
     const { total_token_usage: total, last_token_usage: last } = asObject(payload.info);
-    if (this.#hasUsageRecords || !isObject(total) || !isObject(last)) return;
+    if (this.#state.hasUsageRecords || !isObject(total) || !isObject(last)) return;
     const totals = [total.input_tokens, total.cached_input_tokens, total.output_tokens].map(asCount).join("/");
     const spent = asCount(last.input_tokens) + asCount(last.output_tokens) > 0;
     if (this.#isNew(totals) && spent && !inherited) this.#respond(undefined, last, undefined);
@@ -52,21 +67,21 @@ export class Usage {
     const status = asNumber(asObject(detail).http_status_code);
     this.#out.attempt({
       final,
-      model: this.model,
-      provider: this.provider,
+      model: this.#state.model,
+      provider: this.#state.provider,
       error: classifyProviderError(words, status),
     });
   }
 
   #isNew(key: string): boolean {
-    if (remembers(this.#counted, key)) return false;
-    remember(this.#counted, key, true);
+    if (remembers(this.#state.counted, key)) return false;
+    remember(this.#state.counted, key, true);
     return true;
   }
 
-  #respond(id: string | undefined, usage: JsonObject, model = this.model): void {
-    const { provider, textLength, toolCallCount } = this;
+  #respond(id: string | undefined, usage: JsonObject, model = this.#state.model): void {
+    const { provider, textLength, toolCallCount } = this.#state;
     this.#out.attempt({ id, final: true, model, provider, usage: tokensOf(usage), textLength, toolCallCount });
-    this.textLength = this.toolCallCount = 0;
+    this.#state.textLength = this.#state.toolCallCount = 0;
   }
 }

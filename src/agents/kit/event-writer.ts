@@ -1,80 +1,124 @@
 import type { Action, EventOf, EventSink, ModelAttempt, Position, ToolCall, ToolResult } from "../../core/event.js";
-import { forget, newRecent, recall, recallAll, remember } from "../../util/recent.js";
+import { forget, newRecent, type Recent, recall, recallAll, remember } from "../../util/recent.js";
 
 const MAX_OPEN_CALLS = 500;
+/** A call that is still open after this many entries drops its arguments, so that it cannot prevent checkpoints. */
+const STALE_AFTER_ENTRIES = 64;
 
 type Result = Pick<ToolResult, "text" | "isError" | "outcome" | "exitCode" | "truncated">;
 type Attempt = Omit<ModelAttempt, "kind" | "at" | "id" | "groupId" | "index"> &
   Partial<Pick<ModelAttempt, "id" | "groupId" | "index">>;
 
+/** Whether the log has a response's usage before or after its content. */
+export type UsageOrder = "before-content" | "after-content";
+
+export interface WriterState {
+  seq: number;
+  offset: number;
+  time: number | null;
+  entry: number;
+  entryLabel: string;
+  responses: number;
+  runs: number;
+  runId: string | null;
+  running: boolean;
+  groups: number;
+  attemptsInGroup: number;
+  /** Calls that have long had no result, without their arguments. */
+  staleCalls: Recent<string, ToolCall>;
+}
+
+export function newWriterState(): WriterState {
+  return {
+    seq: 0,
+    offset: 0,
+    time: null,
+    entry: 0,
+    entryLabel: "",
+    responses: 0,
+    runs: 0,
+    runId: null,
+    running: false,
+    groups: 0,
+    attemptsInGroup: 0,
+    staleCalls: newRecent(MAX_OPEN_CALLS),
+  };
+}
+
+function withoutText(call: ToolCall): ToolCall {
+  let { action } = call;
+  if (action.type === "shell") action = { type: "shell", command: "" };
+  else if (action.type === "read") action = { type: "read", path: "" };
+  else if (action.type === "edit") action = { type: "edit", changes: [] };
+  return { ...call, input: undefined, rawInput: undefined, action };
+}
+
 /** What every decoder needs: it numbers entries, responses and runs, and joins each result to its call. */
 export class EventWriter {
   readonly emit: EventSink;
-  readonly #openCalls = newRecent<string, ToolCall>(MAX_OPEN_CALLS);
+  readonly state: WriterState;
+  /** Oldest first. They hold text, so they are no part of the state. */
+  readonly #openCalls = new Map<string, ToolCall>();
   /** 1 where a response's usage is logged after its content, so that the content is numbered with it. */
   readonly #responseLead: number;
-  #seq = 0;
-  #offset = 0;
-  #time: number | null = null;
-  #entry = 0;
-  #entryLabel = "";
-  #responses = 0;
-  #runs = 0;
-  #runId: string | null = null;
-  #running = false;
-  #groups = 0;
-  #attemptsInGroup = 0;
 
-  constructor(sink: EventSink, usageComes: "before-content" | "after-content") {
+  constructor(state: WriterState, sink: EventSink, usageComes: UsageOrder) {
+    this.state = state;
     this.emit = sink;
     this.#responseLead = usageComes === "after-content" ? 1 : 0;
   }
 
+  /** While a call is open, `state` is not all that the writer remembers. */
+  get holdsText(): boolean {
+    return this.#openCalls.size > 0;
+  }
+
   get running(): boolean {
-    return this.#running;
+    return this.state.running;
   }
 
   /** The place of the record being decoded. */
   get at(): Position {
     return {
-      seq: this.#seq,
-      offset: this.#offset,
-      time: this.#time,
-      entry: this.#entry,
-      response: this.#responses + this.#responseLead,
-      runId: this.#runId,
+      seq: this.state.seq,
+      offset: this.state.offset,
+      time: this.state.time,
+      entry: this.state.entry,
+      response: this.state.responses + this.#responseLead,
+      runId: this.state.runId,
     };
   }
 
   /** Called for each record. One without a time keeps the last that was seen. */
   moveTo(seq: number, offset: number, time: number | null): void {
-    this.#seq = seq;
-    this.#offset = offset;
-    this.#time = time ?? this.#time;
+    this.state.seq = seq;
+    this.state.offset = offset;
+    this.state.time = time ?? this.state.time;
   }
 
   openEntry(label: string, role: string): void {
-    this.#entry++;
-    this.#entryLabel = label;
+    this.state.entry++;
+    this.state.entryLabel = label;
+    if (this.state.entry % STALE_AFTER_ENTRIES === 0) this.#retireCalls();
     this.emit({ kind: "entry", at: this.at, label, role });
   }
 
   /** Opens an entry unless the current one has the same label. */
   joinEntry(label: string, role: string): void {
-    if (this.#entryLabel !== label) this.openEntry(label, role);
+    if (this.state.entryLabel !== label) this.openEntry(label, role);
   }
 
   startRun(id?: string): void {
-    this.#runs++;
-    this.#runId = id ?? `run-${this.#runs}`;
-    this.#running = true;
-    this.#attemptsInGroup = 0;
+    this.state.runs++;
+    this.state.runId = id ?? `run-${this.state.runs}`;
+    this.state.running = true;
+    this.state.attemptsInGroup = 0;
     this.emit({ kind: "run_start", at: this.at });
   }
 
   endRun(outcome: EventOf<"run_end">["outcome"], durationMs?: number): void {
-    if (!this.#running) return;
-    this.#running = false;
+    if (!this.state.running) return;
+    this.state.running = false;
     this.emit({ kind: "run_end", at: this.at, outcome, durationMs });
   }
 
@@ -115,23 +159,24 @@ export class EventWriter {
       action,
       nested,
     };
-    remember(this.#openCalls, id, call);
+    this.#openCalls.set(id, call);
+    if (this.#openCalls.size > 2 * MAX_OPEN_CALLS) this.#retireCalls();
     this.emit(call);
     return call;
   }
 
   /** The call with this id, if it has no result yet. */
   openCall(id: string): ToolCall | undefined {
-    return recall(this.#openCalls, id);
+    return this.#openCalls.get(id) ?? recall(this.state.staleCalls, id);
   }
 
   openCalls(): ToolCall[] {
-    return recallAll(this.#openCalls);
+    return [...recallAll(this.state.staleCalls), ...this.#openCalls.values()];
   }
 
   toolResult(callId: string, { text, isError, outcome, exitCode, truncated }: Result, name?: string): void {
-    const call = recall(this.#openCalls, callId) ?? null;
-    forget(this.#openCalls, callId);
+    const call = this.openCall(callId) ?? null;
+    if (!this.#openCalls.delete(callId)) forget(this.state.staleCalls, callId);
     const tool = name ?? call?.name ?? "unknown";
     this.emit({
       kind: "tool_result",
@@ -149,11 +194,11 @@ export class EventWriter {
 
   /** Attempts that come without a group are grouped here: each run of retries, up to a final one. */
   attempt(attempt: Attempt, at: Position = this.at): void {
-    if (this.#attemptsInGroup++ === 0) this.#groups++;
-    if (attempt.usage) at.response = ++this.#responses;
-    const groupId = attempt.groupId ?? `call-${this.#groups}`;
-    const index = attempt.index ?? this.#attemptsInGroup;
-    if (attempt.final) this.#attemptsInGroup = 0;
+    if (this.state.attemptsInGroup++ === 0) this.state.groups++;
+    if (attempt.usage) at.response = ++this.state.responses;
+    const groupId = attempt.groupId ?? `call-${this.state.groups}`;
+    const index = attempt.index ?? this.state.attemptsInGroup;
+    if (attempt.final) this.state.attemptsInGroup = 0;
     // Spelled out: a spread costs V8 ten times as much, and gives every attempt a shape of its own.
     const event = {
       kind: "model_attempt",
@@ -177,5 +222,13 @@ export class EventWriter {
       recorded: attempt.recorded,
     } as const satisfies Record<keyof ModelAttempt, unknown>;
     this.emit(event);
+  }
+
+  #retireCalls(): void {
+    for (const [id, call] of this.#openCalls) {
+      if (this.state.entry - call.at.entry < STALE_AFTER_ENTRIES && this.#openCalls.size <= MAX_OPEN_CALLS) return;
+      this.#openCalls.delete(id);
+      remember(this.state.staleCalls, id, withoutText(call));
+    }
   }
 }

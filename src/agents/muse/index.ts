@@ -1,6 +1,6 @@
 import type { Agent } from "../../core/agent.js";
 import { ownerOfLease } from "../../io/flock.js";
-import { RECORDS, read } from "./read.js";
+import { reading } from "./read.js";
 import { children, leasePath, list, NAME, recognize, roots } from "./store.js";
 
 export const muse: Agent = {
@@ -16,8 +16,7 @@ export const muse: Agent = {
     leasePath,
     owner: (session) => ownerOfLease(leasePath(session)),
   },
-  records: RECORDS,
-  open: (session, sink) => ({ advance() {}, finish: () => read(session, sink) }),
+  ...reading,
   resume: (session) => ["muse", "resume", session.id],
   install: async () => (await import("./install.js")).install,
 };

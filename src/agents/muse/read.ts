@@ -1,14 +1,12 @@
-import type { Coverage, Topic } from "../../core/coverage.js";
-import type { EventSink, Outcome } from "../../core/event.js";
+import type { Outcome } from "../../core/event.js";
 import { asNumber, asObject, asString, isObject, type JsonObject, own } from "../../core/json.js";
-import type { Session } from "../../core/session.js";
-import { CoverageLog } from "../../io/coverage-log.js";
-import { readRecords } from "../../io/records.js";
-import { newRecent, recall, remember, remembers } from "../../util/recent.js";
+import type { LineReader } from "../../io/lines.js";
+import { newRecent, type Recent, recall, remember, remembers } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
-import { EventWriter } from "../kit/event-writer.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
 import { recordsOfLine } from "./frames.js";
-import { RunEvents } from "./run-events.js";
+import { newRunsState, RunEvents, type RunsState } from "./run-events.js";
 
 const REMEMBERED_RECORDS = 5000;
 const SILENT_TYPES =
@@ -24,7 +22,7 @@ function decodePayload(type: string, payload: JsonObject, out: EventWriter, runs
     case "runtime.session.metadata": {
       const workspace = asString(record.workspace_root) ?? asString(payload.workspace_root);
       const version = asString(asObject(record.build).semver);
-      runs.provider = asString(record.provider_id) ?? runs.provider;
+      runs.useProvider(asString(record.provider_id));
       out.emit({ kind: "session_info", at: out.at, workspace, version, model: asString(record.model_id) });
       return true;
     }
@@ -60,53 +58,66 @@ function decodePayload(type: string, payload: JsonObject, out: EventWriter, runs
   }
 }
 
-export const RECORDS: readonly Topic[] = [
-  "tokens",
-  "cache",
-  "timestamps",
-  "provider_errors",
-  "turn_ends",
-  "steering",
-  "jobs",
-  "latency",
-  "retries",
-  "hook_failures",
-];
-
-export function read(session: Session, sink: EventSink): Coverage {
-  const coverage = new CoverageLog();
-  const out = new EventWriter(sink, "before-content");
-  const runs = new RunEvents(out, (kind) => addTo(coverage.unknownKinds, kind));
-  const idAtSequence = newRecent<number, unknown>(REMEMBERED_RECORDS);
-
-  readRecords(session.path, coverage, {}, (lineRecord, line) => {
-    for (const record of recordsOfLine(lineRecord)) {
-      if (!isObject(record)) {
-        coverage.corrupt({
-          path: session.path,
-          line: line.number,
-          offset: line.offset,
-          cause: "a frame holds a broken record",
-        });
-        continue;
-      }
-      const streamId = asObject(record.stream).id;
-      const mirrored = streamId !== undefined && streamId !== session.id;
-      if (mirrored || record.retained_marker !== undefined) continue;
-      const sequence = asNumber(record.sequence);
-      const repeats = sequence !== undefined && remembers(idAtSequence, sequence);
-      if (repeats && record.id !== undefined && recall(idAtSequence, sequence) === record.id) continue;
-      if (sequence !== undefined) remember(idAtSequence, sequence, record.id);
-      const microseconds = asNumber(record.recorded_at);
-      out.moveTo(
-        sequence ?? line.number,
-        line.offset,
-        microseconds === undefined ? null : Math.floor(microseconds / 1000),
-      );
-      if (repeats) sink({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
-      const type = asString(record.payload_type) ?? "(no type)";
-      if (!decodePayload(type, asObject(record.payload), out, runs)) addTo(coverage.unknownKinds, type);
-    }
-  });
-  return coverage.finish(RECORDS);
+interface State {
+  runs: RunsState;
+  idAtSequence: Recent<number, string | undefined>;
 }
+
+function decoder(state: State, { session, out, coverage }: DecoderContext): LogDecoder {
+  const runs = new RunEvents(state.runs, out, (kind) => addTo(coverage.unknownKinds, kind));
+
+  function decodeOwn(record: JsonObject, line: LineReader): void {
+    const [sequence, id] = [asNumber(record.sequence), asString(record.id)];
+    const repeats = sequence !== undefined && remembers(state.idAtSequence, sequence);
+    if (repeats && id !== undefined && recall(state.idAtSequence, sequence) === id) return;
+    if (sequence !== undefined) remember(state.idAtSequence, sequence, id);
+    const microseconds = asNumber(record.recorded_at);
+    out.moveTo(
+      sequence ?? line.number,
+      line.offset,
+      microseconds === undefined ? null : Math.floor(microseconds / 1000),
+    );
+    if (repeats) out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+    const type = asString(record.payload_type) ?? "(no type)";
+    if (!decodePayload(type, asObject(record.payload), out, runs)) addTo(coverage.unknownKinds, type);
+  }
+
+  return {
+    decode(lineRecord, line) {
+      for (const record of recordsOfLine(lineRecord)) {
+        if (!isObject(record)) {
+          coverage.corrupt({
+            path: session.path,
+            line: line.number,
+            offset: line.offset,
+            cause: "a frame holds a broken record",
+          });
+          continue;
+        }
+        const streamId = asObject(record.stream).id;
+        const mirrored = streamId !== undefined && streamId !== session.id;
+        if (!mirrored && record.retained_marker === undefined) decodeOwn(record, line);
+      }
+    },
+    finish: () => [],
+  };
+}
+
+export const reading = logReading<State>({
+  records: [
+    "tokens",
+    "cache",
+    "timestamps",
+    "provider_errors",
+    "turn_ends",
+    "steering",
+    "jobs",
+    "latency",
+    "retries",
+    "hook_failures",
+  ],
+  usageComes: "before-content",
+  lines: {},
+  newState: () => ({ runs: newRunsState(), idAtSequence: newRecent(REMEMBERED_RECORDS) }),
+  decoder,
+});

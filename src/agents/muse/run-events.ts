@@ -1,6 +1,6 @@
 import type { Outcome, Tokens } from "../../core/event.js";
 import { asArray, asCount, asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
-import { newRecent, recall, remember } from "../../util/recent.js";
+import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 import { actionOf, verdictOf } from "./tools.js";
@@ -18,28 +18,48 @@ function tokensOf(usage: JsonObject): Tokens {
   return { input, output: asCount(usage.output_tokens), cache_read, cache_write };
 }
 
+export interface RunsState {
+  provider: string | undefined;
+  /** What other records have said of a call before its result came. */
+  foreseen: Recent<string, Outcome>;
+  approvals: Recent<string, { callId: string; tool: string }>;
+  /** The run has produced nothing since its start or its last tool result. */
+  silent: boolean;
+  responded: boolean;
+  failureReported: boolean;
+  badSettings: boolean;
+}
+
+export function newRunsState(): RunsState {
+  return {
+    provider: undefined,
+    foreseen: newRecent(REMEMBERED_CALLS),
+    approvals: newRecent(REMEMBERED_CALLS),
+    silent: true,
+    responded: false,
+    failureReported: false,
+    badSettings: false,
+  };
+}
+
 /** The events of `runtime.session` records: runs, the tasks within them, and approvals. */
 export class RunEvents {
-  provider: string | undefined;
-
   readonly #out: EventWriter;
   readonly #noteUnknown: (kind: string) => void;
-  /** What other records have said of a call before its result came. */
-  readonly #foreseen = newRecent<string, Outcome>(REMEMBERED_CALLS);
-  readonly #approvals = newRecent<string, { callId: string; tool: string }>(REMEMBERED_CALLS);
-  /** The run has produced nothing since its start or its last tool result. */
-  #silent = true;
-  #responded = false;
-  #failureReported = false;
-  #badSettings = false;
+  readonly #state: RunsState;
 
-  constructor(out: EventWriter, noteUnknown: (kind: string) => void) {
+  constructor(state: RunsState, out: EventWriter, noteUnknown: (kind: string) => void) {
+    this.#state = state;
     this.#out = out;
     this.#noteUnknown = noteUnknown;
   }
 
+  useProvider(provider: string | undefined): void {
+    this.#state.provider = provider ?? this.#state.provider;
+  }
+
   foresee(callId: string, outcome: Outcome): void {
-    remember(this.#foreseen, callId, outcome);
+    remember(this.#state.foreseen, callId, outcome);
   }
 
   decode(payload: JsonObject): void {
@@ -57,8 +77,8 @@ export class RunEvents {
         out.endRun("abandoned");
         out.startRun(runId);
         out.userInput(asString(event.prompt) ?? "");
-        this.#silent = true;
-        this.#responded = this.#failureReported = this.#badSettings = false;
+        this.#state.silent = true;
+        this.#state.responded = this.#state.failureReported = this.#state.badSettings = false;
         break;
       case "model_completed":
         this.#modelCompleted(event);
@@ -83,7 +103,7 @@ export class RunEvents {
         this.#fail(asString(event.reason) ?? "");
         break;
       case "run_fatal_error_classified":
-        this.#badSettings = event.error_class === "config_error"; // `terminal` follows, with the reason.
+        this.#state.badSettings = event.error_class === "config_error"; // `terminal` follows, with the reason.
         break;
       case "terminal":
         this.#terminal(event);
@@ -109,11 +129,11 @@ export class RunEvents {
 
   #modelCompleted(event: JsonObject): void {
     const finishReason = asString(event.finish_reason);
-    this.#responded = true;
+    this.#state.responded = true;
     this.#out.attempt({
       final: true,
       model: asString(event.model),
-      provider: this.provider,
+      provider: this.#state.provider,
       usage: event.usage === undefined ? undefined : tokensOf(asObject(event.usage)),
       latencyMs: asNumber(event.duration_ms),
       finishReason,
@@ -125,12 +145,18 @@ export class RunEvents {
   #attribution(record: JsonObject): void {
     if (record.usage_family !== "compaction") return;
     const usage = tokensOf(asObject(record.quantity));
-    this.#out.attempt({ id: asString(record.usage_id), final: true, provider: this.provider, usage, sideWork: true });
+    this.#out.attempt({
+      id: asString(record.usage_id),
+      final: true,
+      provider: this.#state.provider,
+      usage,
+      sideWork: true,
+    });
   }
 
   #message(text: string): void {
     if (!/\S/.test(text)) return;
-    this.#silent = false;
+    this.#state.silent = false;
     this.#out.joinEntry("ASSISTANT", "assistant");
     this.#out.assistantText(text);
   }
@@ -139,7 +165,7 @@ export class RunEvents {
     const name = asString(call.name) ?? "unknown";
     const rawInput = asString(call.args);
     const input = rawInput === undefined ? call.args : (parseJson(rawInput) ?? rawInput);
-    this.#silent = false;
+    this.#state.silent = false;
     this.#out.joinEntry("ASSISTANT", "assistant");
     this.#out.toolCall(
       asString(call.call_id) ?? asString(call.id) ?? "",
@@ -156,8 +182,8 @@ export class RunEvents {
     const callId = asString(result.tool_call_id) ?? asString(result.call_id) ?? "";
     const call = out.openCall(callId);
     const verdict = verdictOf(asString(result.text) ?? "", call);
-    const outcome = recall(this.#foreseen, callId) ?? verdict.outcome;
-    [this.#silent, this.#responded] = [true, false];
+    const outcome = recall(this.#state.foreseen, callId) ?? verdict.outcome;
+    [this.#state.silent, this.#state.responded] = [true, false];
     out.joinEntry("TOOL_RESULTS", "tool");
     out.toolResult(callId, { ...verdict, outcome });
     const childId =
@@ -171,17 +197,17 @@ export class RunEvents {
   }
 
   #fail(reason: string): void {
-    this.#failureReported = true;
+    this.#state.failureReported = true;
     this.#out.openEntry("TURN_FAILURE", "system");
     this.#out.emit({ kind: "notice", at: this.#out.at, text: reason });
-    if (this.#badSettings) this.#out.emit({ kind: "state_fault", at: this.#out.at, fault: "run_config" });
-    else this.#out.attempt({ final: true, provider: this.provider, error: classifyProviderError(reason) });
+    if (this.#state.badSettings) this.#out.emit({ kind: "state_fault", at: this.#out.at, fault: "run_config" });
+    else this.#out.attempt({ final: true, provider: this.#state.provider, error: classifyProviderError(reason) });
   }
 
   #terminal(event: JsonObject): void {
     const outcome = event.terminal === "failed" || event.terminal === "cancelled" ? event.terminal : "completed";
-    if (outcome === "failed" && !this.#failureReported) this.#fail(asString(event.reason) ?? "");
-    if (outcome === "completed" && this.#silent && this.#responded)
+    if (outcome === "failed" && !this.#state.failureReported) this.#fail(asString(event.reason) ?? "");
+    if (outcome === "completed" && this.#state.silent && this.#state.responded)
       this.#out.emit({ kind: "empty_response", at: this.#out.at });
     this.#out.endRun(outcome, asNumber(event.turn_duration_ms));
   }
@@ -209,7 +235,7 @@ export class RunEvents {
       .find((item) => item.kind === "external_attempt");
     if (!facet) return;
     const error = classifyProviderError(asString(facet.error_kind) ?? "", asNumber(facet.http_status));
-    this.#out.attempt({ final: false, provider: this.provider, error });
+    this.#out.attempt({ final: false, provider: this.#state.provider, error });
   }
 
   #approval(event: JsonObject): void {
@@ -217,10 +243,10 @@ export class RunEvents {
     const actionId = asString(event.pending_action_id) ?? "";
     if (event.kind === "requested") {
       const subject = { callId: asString(event.tool_call_id) ?? "", tool: asString(event.tool_name) ?? "unknown" };
-      remember(this.#approvals, actionId, subject);
+      remember(this.#state.approvals, actionId, subject);
       out.emit({ kind: "approval", at: out.at, ...subject, state: "requested" });
     } else if (event.kind === "decision_applied") {
-      const subject = recall(this.#approvals, actionId) ?? { callId: "", tool: "unknown" };
+      const subject = recall(this.#state.approvals, actionId) ?? { callId: "", tool: "unknown" };
       const refused = /den[iy]|reject|abort|declin/i.test(JSON.stringify([event.decision, event.policy_result]));
       const byUser = /human|user/i.test(JSON.stringify(event.decision_source ?? ""));
       const state = refused ? (byUser ? "declined" : "denied") : "granted";

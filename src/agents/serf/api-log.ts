@@ -1,6 +1,8 @@
 import type { Settlement } from "../../core/inspection.js";
 import { asCount, type JsonObject } from "../../core/json.js";
-import { RecordReader } from "../../io/records.js";
+import { CoverageLog } from "../../io/coverage-log.js";
+import { hasOnlyGrown } from "../../io/file-mark.js";
+import { type Cursor, RecordReader } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
 import { ATTEMPT, recordFault, SETTLEMENT } from "./api-schema.js";
 import { attemptOf, type LoggedAttempt } from "./attempts.js";
@@ -22,16 +24,29 @@ function settlementOf(record: JsonObject): Settlement {
   };
 }
 
+/** How far an API log has been read. */
+export interface ApiLogPlace {
+  cursor: Cursor;
+  /** Read, and not yet handed on. */
+  waiting: LoggedAttempt[];
+  /** The groups that were handed on as unsettled at the end of the log, and whether that end was torn. */
+  unsettled: Map<string, boolean>;
+}
+
 /** The attempts of an API log in order, each joined to the settlement of its group. */
 export class ApiLog {
   readonly #reader: RecordReader;
   readonly #reading: Reading;
   readonly #onSettlement: ((settlement: Settlement) => void) | undefined;
-  readonly #waiting: LoggedAttempt[] = [];
+  readonly #waiting: LoggedAttempt[];
+  readonly #unsettled: ApiLogPlace["unsettled"];
   #ended = false;
+  #torn = false;
 
-  constructor(path: string, reading: Reading, onSettlement?: (settlement: Settlement) => void) {
-    this.#reader = new RecordReader(path, reading, { newlineCommits: true, skim: SKIM });
+  constructor(path: string, reading: Reading, onSettlement?: (settlement: Settlement) => void, from?: ApiLogPlace) {
+    this.#reader = new RecordReader(path, reading, { newlineCommits: true, skim: SKIM, from: from?.cursor });
+    this.#waiting = from?.waiting ?? [];
+    this.#unsettled = from?.unsettled ?? new Map();
     this.#reading = reading;
     this.#onSettlement = onSettlement;
   }
@@ -47,7 +62,17 @@ export class ApiLog {
   }
 
   next(): LoggedAttempt | undefined {
-    return this.peek() && this.#waiting.shift();
+    const attempt = this.peek() && this.#waiting.shift();
+    if (attempt?.recorded.settlement !== "unsettled" || !this.#ended) return attempt;
+    this.#unsettled.set(attempt.groupId, this.#torn);
+    if (this.#torn) attempt.recorded.settlement = "unknown_outside_range";
+    return attempt;
+  }
+
+  /** Undefined for a log that cannot be read from an offset. */
+  place(): ApiLogPlace | undefined {
+    const cursor = this.#reader.cursor();
+    return cursor && { cursor, waiting: this.#waiting, unsettled: this.#unsettled };
   }
 
   close(): void {
@@ -78,8 +103,33 @@ export class ApiLog {
   #end(): void {
     this.#ended = true;
     const { offset, bytesRead } = this.#reader.line;
-    if (offset === bytesRead) return;
-    for (const { recorded } of this.#waiting)
-      if (recorded.settlement === "unsettled") recorded.settlement = "unknown_outside_range";
+    this.#torn = offset !== bytesRead;
+  }
+}
+
+/**
+ * Whether what has been appended to an API log leaves true all that was handed on before `place`. It does not if it
+ * settles a group that was given as unsettled, or starts with an attempt that belongs among the turns already read.
+ */
+export function apiLogGoesOn(
+  path: string,
+  place: ApiLogPlace,
+  isOverdue: (attempt: LoggedAttempt) => boolean,
+): boolean {
+  if (!hasOnlyGrown(path, place.cursor.file)) return false;
+  const { cursor, waiting, unsettled } = place;
+  const coverage = new CoverageLog();
+  let settlesLate = false;
+  const onSettlement = (settlement: Settlement): void => {
+    settlesLate ||= unsettled.has(settlement.attempt_group_id);
+  };
+  const appended = new ApiLog(path, coverage, onSettlement, { cursor, waiting: [], unsettled: new Map() });
+  try {
+    const first = waiting.length === 0 ? appended.next() : undefined;
+    if (first && isOverdue(first)) return false;
+    while (unsettled.size > 0 && appended.next());
+    return !settlesLate && [...unsettled.values()].every((torn) => torn === coverage.tornTail);
+  } finally {
+    appended.close();
   }
 }

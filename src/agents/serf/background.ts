@@ -3,6 +3,7 @@ import type { EventSink, JobStatus, Position } from "../../core/event.js";
 import type { Delegate, Job, Link, StateFailure } from "../../core/inspection.js";
 import { asArray, asTime } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
+import { measureFiles } from "../../io/files.js";
 import { DelegateLog } from "./delegate-log.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
 import { JobLog } from "./job-log.js";
@@ -23,11 +24,24 @@ export interface SideFiles {
   failures: StateFailure[];
 }
 
+let lastJournal: { key: string; journal: DelegateLog } | undefined;
+
+/** Every child of a tree asks for the same journal, so the last one is kept while its file stays as it is. */
+function sharedJournal(path: string, strict: boolean): DelegateLog {
+  const { stamp } = measureFiles([path]);
+  const key = JSON.stringify([path, stamp, strict]);
+  if (stamp === undefined || lastJournal?.key !== key)
+    lastJournal = { key, journal: new DelegateLog(path, new Reading(strict)) };
+  return lastJournal.journal;
+}
+
 export function readSideFiles(session: Session, reading: Reading, env?: Environment): SideFiles {
   const layout = new Layout(session.path);
   const jobLog = new JobLog(layout.jobs, reading);
   // Damage to a tree's journal is reported once, with its root.
-  const journal = new DelegateLog(layout.delegates, layout.ownsDelegates ? reading : new Reading(reading.strict));
+  const journal = layout.ownsDelegates
+    ? new DelegateLog(layout.delegates, reading)
+    : sharedJournal(layout.delegates, reading.strict);
   return {
     layout,
     jobLog,

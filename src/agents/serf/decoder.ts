@@ -45,6 +45,16 @@ const contentOf = (turn: Turn): Content => ({
   toolCallCount: turn.calls.length,
 });
 
+export interface TurnsState {
+  /** How the run has ended, unless the model goes on. */
+  ending: EventOf<"run_end">["outcome"] | undefined;
+  /** The latest time and group of attempts that a turn has named. An attempt logged late may belong before them. */
+  latestTime: number;
+  latestGroup: string | undefined;
+}
+
+export const newTurnsState = (): TurnsState => ({ ending: undefined, latestTime: 0, latestGroup: undefined });
+
 /** Turns the entries of a transcript into events, with the attempts of the API log in their places between them. */
 export class Decoder {
   readonly #out: EventWriter;
@@ -52,10 +62,16 @@ export class Decoder {
   /** Without it, attempts are taken from the turns. */
   readonly #apiLog: ApiLog | undefined;
   readonly #onUnknown: (kind: string) => void;
-  /** How the run has ended, unless the model goes on. */
-  #ending: EventOf<"run_end">["outcome"] | undefined;
+  readonly #state: TurnsState;
 
-  constructor(out: EventWriter, resultTool: string, apiLog: ApiLog | undefined, onUnknown: (kind: string) => void) {
+  constructor(
+    state: TurnsState,
+    out: EventWriter,
+    resultTool: string,
+    apiLog: ApiLog | undefined,
+    onUnknown: (kind: string) => void,
+  ) {
+    this.#state = state;
     this.#out = out;
     this.#resultTool = resultTool;
     this.#apiLog = apiLog;
@@ -65,10 +81,12 @@ export class Decoder {
   entry(fields: JsonObject, record: JsonObject, line: LineReader): void {
     const out = this.#out;
     const turn = turnOf(fields);
+    this.#state.latestTime = Math.max(this.#state.latestTime, turn.time ?? 0);
+    this.#state.latestGroup = optionalText(fields.attempt_group_id) ?? this.#state.latestGroup;
     const answersCall = turn.kind === "ASSISTANT" || turn.kind === "TURN_FAILURE";
     if (!answersCall) this.#emitAttempts(turn, (attempt) => (attempt.at.time ?? 0) < (turn.time ?? 0));
-    if (turn.kind === "USER_INPUT") this.#endRun(this.#ending ?? this.#unfinished());
-    else if (this.#ending && fields.steering_kind === "notification") this.#endRun(this.#ending);
+    if (turn.kind === "USER_INPUT") this.#endRun(this.#state.ending ?? this.#unfinished());
+    else if (this.#state.ending && fields.steering_kind === "notification") this.#endRun(this.#state.ending);
     out.moveTo(asNumber(record.seq) ?? line.number, line.offset, turn.time);
     if (!out.running && (answersCall || turn.kind === "USER_INPUT")) out.startRun();
     out.openEntry(turn.kind, text(asObject(fields.message).role));
@@ -78,16 +96,20 @@ export class Decoder {
     for (const result of turn.results) this.#result(result);
   }
 
-  finish(): void {
+  /** The attempts that no turn has followed yet. */
+  emitLastAttempts(): void {
     this.#emitAttempts(undefined, () => true);
-    if (this.#ending) this.#endRun(this.#ending);
+  }
+
+  finish(): void {
+    if (this.#state.ending) this.#endRun(this.#state.ending);
   }
 
   #decode({ fields, kind, words, calls }: Turn): void {
     const { at, emit } = this.#out;
     if (kind === "ASSISTANT") {
       if (words) this.#out.assistantText(words);
-      this.#ending = calls.length === 0 && words.trim() ? "completed" : undefined;
+      this.#state.ending = calls.length === 0 && words.trim() ? "completed" : undefined;
     } else if (kind === "USER_INPUT") emit({ kind: "user_input", at, text: words });
     else if (kind === "STEERING") {
       const steering = optionalText(fields.steering_kind) ?? "unknown";
@@ -120,7 +142,7 @@ export class Decoder {
       const { message, output, end_turn } = asObject(input);
       const words = optionalText(message) ?? optionalText(asObject(output).message);
       if (words) out.emit({ kind: "assistant_text", at: out.at, text: words, viaTool: true });
-      if (end_turn === true) this.#ending = "completed";
+      if (end_turn === true) this.#state.ending = "completed";
     });
   }
 
@@ -130,9 +152,9 @@ export class Decoder {
     const verdict = resultOf(result, call);
     this.#out.toolResult(callId, verdict, optionalText(result.name));
     // A question to the user ends the turn: the answer is the next input.
-    if (call?.action.type === "ask" && !verdict.isError) this.#ending = "completed";
-    if (call?.action.type !== "answer" || this.#ending !== "completed") return;
-    if (verdict.isError) this.#ending = undefined;
+    if (call?.action.type === "ask" && !verdict.isError) this.#state.ending = "completed";
+    if (call?.action.type !== "answer" || this.#state.ending !== "completed") return;
+    if (verdict.isError) this.#state.ending = undefined;
     else this.#endRun("completed");
   }
 
@@ -144,7 +166,7 @@ export class Decoder {
   }
 
   #endRun(outcome: EventOf<"run_end">["outcome"]): void {
-    this.#ending = undefined;
+    this.#state.ending = undefined;
     this.#out.endRun(outcome);
   }
 
@@ -183,7 +205,7 @@ export class Decoder {
       log.next();
       if (turn && !attempt.error) relate(attempt, turn);
       if (attempt.error && attempt.final && this.#out.running)
-        this.#ending ??= attempt.error.class === "cancelled" ? "cancelled" : "failed";
+        this.#state.ending ??= attempt.error.class === "cancelled" ? "cancelled" : "failed";
       const { seq, offset, time } = attempt.at;
       this.#out.attempt(attempt, { ...this.#out.at, seq, offset, time });
     }

@@ -3,7 +3,7 @@ import type { Session } from "../../core/session.js";
 import { ownerOfLease } from "../../io/flock.js";
 import { children } from "./background.js";
 import { Layout } from "./layout.js";
-import { RECORDS, read } from "./read.js";
+import { reading } from "./read.js";
 import { list, NAME, recognize, roots } from "./store.js";
 
 const leasePath = (session: Session): string => new Layout(session.path).apiLog;
@@ -21,8 +21,7 @@ export const serf: Agent = {
     leasePath,
     owner: (session) => ownerOfLease(leasePath(session)),
   },
-  records: RECORDS,
-  open: (session, sink, options) => ({ advance() {}, finish: () => read(session, sink, options) }),
+  ...reading,
   resume: (session) => [new Layout(session.path).era() ?? "evener", "--resume", session.id],
   install: async () => (await import("./install.js")).install,
   inspection: async () => (await import("./inspection.js")).inspection,

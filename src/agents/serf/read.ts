@@ -1,17 +1,16 @@
-import type { ReadOptions } from "../../core/agent.js";
-import type { Coverage, Topic } from "../../core/coverage.js";
-import type { EventSink, SessionInfo } from "../../core/event.js";
+import { existsSync } from "node:fs";
+import type { SessionInfo } from "../../core/event.js";
 import { asObject, asTime, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
+import { digest } from "../../util/digest.js";
 import { addTo } from "../../util/tally.js";
-import { EventWriter } from "../kit/event-writer.js";
-import { ApiLog } from "./api-log.js";
+import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { ApiLog, type ApiLogPlace, apiLogGoesOn } from "./api-log.js";
 import { emitBackground, readSideFiles } from "./background.js";
-import { Decoder } from "./decoder.js";
+import { Decoder, newTurnsState, type TurnsState } from "./decoder.js";
 import { optionalText } from "./fields.js";
 import { Layout } from "./layout.js";
-import { Reading } from "./reading.js";
-import { readTranscript } from "./transcript.js";
+import { requireStart, TRANSCRIPT_LINES, transcriptDecoder } from "./transcript.js";
 
 /** A header names the parent of a delegate and of a fork alike. The meta file names only a fork's origin. */
 function infoOf(header: JsonObject, meta: JsonObject): SessionInfo {
@@ -25,48 +24,88 @@ function infoOf(header: JsonObject, meta: JsonObject): SessionInfo {
   };
 }
 
-export const RECORDS: readonly Topic[] = [
-  "tokens",
-  "cache",
-  "timestamps",
-  "provider_errors",
-  "turn_ends",
-  "steering",
-  "jobs",
-  "latency",
-  "retries",
-  "hook_failures",
-  "job_output",
-  "result_tool",
-  "watches",
-  "mutations",
-];
+interface State {
+  started: boolean;
+  turns: TurnsState;
+  /** A digest of what was used of the meta file, which is rewritten as the session goes on. */
+  meta: string;
+  hasAttempts: boolean;
+  /** Undefined if there was no API log. */
+  apiLog: ApiLogPlace | undefined;
+}
 
-export function read(session: Session, sink: EventSink, options: ReadOptions = {}): Coverage {
-  const { conversationOnly, withoutAttempts, strict } = options;
-  const wantsAttempts = !conversationOnly && !withoutAttempts && !strict;
+const digestOfMeta = (layout: Layout): string =>
+  digest(JSON.stringify([infoOf({}, layout.meta.fields), layout.meta.fields.is_subagent === true, layout.resultTool]));
+
+/** The transcript and the API log are read on from their places. The other files are small, and are read whole. */
+function decoder(state: State, { session, out, coverage, options }: DecoderContext): LogDecoder {
+  const wantsAttempts = !options.conversationOnly && !options.withoutAttempts && !options.strict;
   const layout = new Layout(session.path);
-  const reading = new Reading(strict);
-  const out = new EventWriter(sink, "before-content");
-  const apiLog = wantsAttempts ? reading.sideFile(() => new ApiLog(layout.apiLog, reading)) : undefined;
-  let hasAttempts: boolean;
-  try {
-    hasAttempts = reading.sideFile(() => apiLog?.peek()) !== undefined;
-    const onUnknown = (kind: string): void => addTo(reading.unknownKinds, kind);
-    const decoder = new Decoder(out, layout.resultTool, hasAttempts ? apiLog : undefined, onUnknown);
-    readTranscript(session.path, reading, {
+  const apiLog = wantsAttempts
+    ? coverage.sideFile(() => new ApiLog(layout.apiLog, coverage, undefined, state.apiLog))
+    : undefined;
+  state.hasAttempts ||= coverage.sideFile(() => apiLog?.peek()) !== undefined;
+  const onUnknown = (kind: string): void => addTo(coverage.unknownKinds, kind);
+  const turns = new Decoder(state.turns, out, layout.resultTool, state.hasAttempts ? apiLog : undefined, onUnknown);
+  return {
+    decode: transcriptDecoder(state, coverage, {
       header(header, line) {
         out.moveTo(0, line.offset, asTime(header.created_at));
-        sink({ kind: "session_info", at: out.at, ...infoOf(header, layout.meta.fields) });
+        out.emit({ kind: "session_info", at: out.at, ...infoOf(header, layout.meta.fields) });
       },
-      entry: (turn, record, line) => decoder.entry(turn, record, line),
-    });
-    decoder.finish();
-  } finally {
-    apiLog?.close();
-  }
-  if (!conversationOnly) emitBackground(readSideFiles(session, reading), out.at, sink);
-  const { state, cause = "" } = layout.meta;
-  if (state === "damaged") reading.unreadable.push({ path: layout.metaFile, error: cause });
-  return reading.finish(RECORDS, hasAttempts || !wantsAttempts ? [] : ["latency", "retries"]);
+      entry: (turn, record, line) => turns.entry(turn, record, line),
+    }),
+    prepareCheckpoint() {
+      state.meta = digestOfMeta(layout);
+      state.apiLog = apiLog?.place();
+      return coverage.unreadable.length === 0 && (!apiLog || state.apiLog !== undefined);
+    },
+    afterLines() {
+      requireStart(session.path, state, coverage);
+      turns.emitLastAttempts();
+    },
+    close: () => apiLog?.close(),
+    finish() {
+      turns.finish();
+      if (!options.conversationOnly) emitBackground(readSideFiles(session, coverage), out.at, out.emit);
+      const { state: metaState, cause = "" } = layout.meta;
+      if (metaState === "damaged") coverage.unreadable.push({ path: layout.metaFile, error: cause });
+      return state.hasAttempts || !wantsAttempts ? [] : ["latency", "retries"];
+    },
+  };
 }
+
+function stillHolds({ meta, hasAttempts, apiLog, turns }: State, session: Session): boolean {
+  const layout = new Layout(session.path);
+  if (meta !== digestOfMeta(layout)) return false;
+  if (!apiLog) return !existsSync(layout.apiLog);
+  return apiLogGoesOn(
+    layout.apiLog,
+    apiLog,
+    ({ at, groupId }) => !hasAttempts || (at.time ?? 0) <= turns.latestTime || groupId === turns.latestGroup,
+  );
+}
+
+export const reading = logReading<State>({
+  records: [
+    "tokens",
+    "cache",
+    "timestamps",
+    "provider_errors",
+    "turn_ends",
+    "steering",
+    "jobs",
+    "latency",
+    "retries",
+    "hook_failures",
+    "job_output",
+    "result_tool",
+    "watches",
+    "mutations",
+  ],
+  usageComes: "before-content",
+  lines: TRANSCRIPT_LINES,
+  newState: () => ({ started: false, turns: newTurnsState(), meta: "", hasAttempts: false, apiLog: undefined }),
+  decoder,
+  stillHolds,
+});

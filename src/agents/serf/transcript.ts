@@ -1,7 +1,7 @@
 import { DoctorError } from "../../core/errors.js";
 import { isObject, type JsonObject } from "../../core/json.js";
 import type { LineReader } from "../../io/lines.js";
-import { readRecords } from "../../io/records.js";
+import { type DecodeRecord, readRecords } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
 import { text } from "./fields.js";
 import type { Reading } from "./reading.js";
@@ -10,20 +10,22 @@ const FORMAT_VERSION = 2;
 const ENTRY_KEYS = new Set(["kind", "seq", "turn", "machinery_flagged"]);
 const SKIM = { omit: ["thinking", "image", "audio", "document"].map((part) => `turn.message.content.${part}`) };
 
+export const TRANSCRIPT_LINES = { newlineCommits: true, skim: SKIM };
+
 export interface TranscriptSink {
   header?(header: JsonObject, line: LineReader): void;
   entry(turn: JsonObject, record: JsonObject, line: LineReader): void;
 }
 
-/** Streams a transcript's header and turns. What a newer or older version may have written is damage only if strict. */
-export function readTranscript(path: string, reading: Reading, sink: TranscriptSink): void {
-  let started = false;
-  readRecords(path, reading, { newlineCommits: true, skim: SKIM }, (record, line) => {
-    const reject = (cause: string): void => reading.corrupt({ path, line: line.number, offset: line.offset, cause });
+/** Hands on a transcript's header and turns. What a newer or older version may have written is damage only if strict. */
+export function transcriptDecoder(state: { started: boolean }, reading: Reading, sink: TranscriptSink): DecodeRecord {
+  return (record, line) => {
+    const reject = (cause: string): void =>
+      reading.corrupt({ path: line.path, line: line.number, offset: line.offset, cause });
     const unknown = (what: string): void =>
       reading.strict ? reject(`unsupported ${what}`) : addTo(reading.unknownKinds, what);
-    const isFirst = !started;
-    started = true;
+    const isFirst = !state.started;
+    state.started = true;
     if (isFirst && record.kind === "header") {
       if (record.format_version !== FORMAT_VERSION) unknown(`format_version ${JSON.stringify(record.format_version)}`);
       return sink.header?.(record, line);
@@ -34,6 +36,16 @@ export function readTranscript(path: string, reading: Reading, sink: TranscriptS
     if (strayKey !== undefined) unknown(`key ${strayKey}`);
     if (isObject(record.turn)) sink.entry(record.turn, record, line);
     else reject("an entry without a turn");
-  });
+  };
+}
+
+/** A strict reading refuses a transcript without any record. */
+export function requireStart(path: string, { started }: { started: boolean }, reading: Reading): void {
   if (!started && reading.strict) throw new DoctorError(`${path}: the header is missing`);
+}
+
+export function readTranscript(path: string, reading: Reading, sink: TranscriptSink): void {
+  const state = { started: false };
+  readRecords(path, reading, TRANSCRIPT_LINES, transcriptDecoder(state, reading, sink));
+  requireStart(path, state, reading);
 }

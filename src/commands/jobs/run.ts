@@ -5,6 +5,7 @@ import type { Session } from "../../core/session.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 import { markedChildren, outlineIfReadable } from "../../sessions/outline.js";
 import { readSession } from "../../sessions/read.js";
+import { childFinder } from "../../sessions/select.js";
 import { isoTime } from "../../util/format.js";
 import { jobListFold, type ListedJob } from "./job-list.js";
 
@@ -30,7 +31,7 @@ function jobsFromEvents(env: Environment, session: Session): Omit<Background, "w
   const fold = jobListFold();
   const coverage = readSession(session, sinkFor([fold]));
   const listed = fold.finish();
-  const children = new Map(markedChildren(env, session).map((child) => [child.id, child]));
+  const children = new Map(markedChildren(childFinder(env), session).map((child) => [child.id, child]));
   const linked = new Set(listed.map(({ childId }) => childId));
   const unlinked = [...children.values()]
     .filter((child) => !child.helper && !linked.has(child.id))

@@ -6,7 +6,7 @@ import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
 import { inspectionOf, type Subject, type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
 import { markedChildren, outlineOf } from "../../sessions/outline.js";
-import { listSessions } from "../../sessions/select.js";
+import { childFinder, listSessions } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { parseSince } from "../../util/since.js";
@@ -41,7 +41,7 @@ function summaryFromEvents(env: Environment, session: Session): SessionSummary {
     turn_count: outline.assistantTurns,
     is_subagent: parentId !== undefined,
     parent_session_id: parentId,
-    delegate_count: markedChildren(env, session, outline).filter((child) => !child.helper).length,
+    delegate_count: markedChildren(childFinder(env), session, outline).filter((child) => !child.helper).length,
     observer_count: 0,
     outcome: outline.outcome,
     workspace: outline.workspace,

@@ -3,6 +3,7 @@ import type { Link, Links, StateFailure } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { inspectSession } from "../../sessions/inspect.js";
 import { markedChildren, outlineIfReadable } from "../../sessions/outline.js";
+import { type ChildFinder, childFinder } from "../../sessions/select.js";
 
 const MAX_DEPTH = 50;
 
@@ -24,8 +25,8 @@ const joinNotes = (...notes: (string | undefined)[]): string | undefined =>
   notes.filter(Boolean).join("; ") || undefined;
 
 /** For an agent that keeps no record of its delegates, a child's status is how its own last run ended. */
-function linksFromLogs(env: Environment, session: Session): Links {
-  const links = markedChildren(env, session).map((child): Link => {
+function linksFromLogs(childrenOf: ChildFinder, session: Session): Links {
+  const links = markedChildren(childrenOf, session).map((child): Link => {
     const status = outlineIfReadable(child)?.outcome;
     const names = { session_id: child.id, transcript_ref: child.ref };
     const note = status ? undefined : "transcript unreadable";
@@ -36,7 +37,8 @@ function linksFromLogs(env: Environment, session: Session): Links {
 
 export async function tree(env: Environment, options: TreeOptions): Promise<TreeNode & { runtime: string }> {
   const { session: root, subject, inspection } = await inspectSession(options.selector, env);
-  const linksOf = (session: Session): Links => inspection?.links(session, env) ?? linksFromLogs(env, session);
+  const childrenOf = childFinder(env);
+  const linksOf = (session: Session): Links => inspection?.links(session, env) ?? linksFromLogs(childrenOf, session);
   const shown = new Set<string>();
 
   function expand(session: Session, levels: number): Pick<TreeNode, "note" | "failures" | "children"> {

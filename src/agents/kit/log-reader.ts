@@ -1,0 +1,180 @@
+import type { Agent, Checkpoint, Reader, ReadOptions } from "../../core/agent.js";
+import type { Coverage, Topic } from "../../core/coverage.js";
+import type { EventSink } from "../../core/event.js";
+import type { Session } from "../../core/session.js";
+import { CoverageLog, type SavedCoverage } from "../../io/coverage-log.js";
+import { hasOnlyGrown } from "../../io/file-mark.js";
+import { measureFiles } from "../../io/files.js";
+import {
+  type Cursor,
+  type DecodeRecord,
+  decodeRecord,
+  type RecordOptions,
+  RecordReader,
+  readRecords,
+} from "../../io/records.js";
+import { EventWriter, newWriterState, type UsageOrder, type WriterState } from "./event-writer.js";
+
+/** A running session often ends in an open call, so a checkpoint is also taken about this far before the end. */
+const CHECKPOINT_WINDOW_BYTES = 2 ** 16;
+
+export interface DecoderContext {
+  session: Session;
+  out: EventWriter;
+  coverage: CoverageLog;
+  options: ReadOptions;
+}
+
+export interface LogDecoder {
+  decode: DecodeRecord;
+  /** The records of another of the session's logs follow. */
+  nextLog?(): void;
+  /** For a decoder that reads a second file: notes its place in the state, or says that it cannot. */
+  prepareCheckpoint?(): boolean;
+  /** All whole lines have been decoded. */
+  afterLines?(): void;
+  /** Releases what it opened, whether or not reading failed. */
+  close?(): void;
+  /** Emits what holds only if the log ends here, and gives the topics that this log lacks. */
+  finish(): readonly Topic[];
+}
+
+/** What an agent whose sessions are append-only JSONL files says of them. */
+export interface LogFormat<State> {
+  records: readonly Topic[];
+  usageComes: UsageOrder;
+  lines: Pick<RecordOptions, "skim" | "newlineCommits">;
+  /** Logs that hold the start of the session, and the one that it goes on in. By default there is only `path`. */
+  logs?(session: Session): { earlier: string[]; current: string };
+  /** All that the decoder remembers between records: plain data without conversation text. */
+  newState(): State;
+  decoder(state: State, context: DecoderContext): LogDecoder;
+  /** False if something outside the logs has changed what they meant. */
+  stillHolds?(state: State, session: Session): boolean;
+}
+
+interface LogCheckpoint<State> {
+  /** Which logs were read, and the stamps of the earlier ones. */
+  identity: string;
+  cursor: Cursor;
+  coverage: SavedCoverage;
+  writer: WriterState;
+  state: State;
+}
+
+function logsOf<State>(format: LogFormat<State>, session: Session): { earlier: string[]; current: string } {
+  return format.logs?.(session) ?? { earlier: [], current: session.path };
+}
+
+/** Undefined while an earlier log is too fresh to have a stamp. */
+function identityOf<State>(format: LogFormat<State>, session: Session): string | undefined {
+  const { earlier, current } = logsOf(format, session);
+  const { stamp } = measureFiles(earlier);
+  return stamp === undefined ? undefined : JSON.stringify([session.id, session.stream, current, earlier, stamp]);
+}
+
+class LogReader<State> implements Reader {
+  readonly #format: LogFormat<State>;
+  readonly #context: DecoderContext;
+  readonly #state: State;
+  readonly #from: Cursor | undefined;
+  #decoder: LogDecoder | undefined;
+  /** Decodes a last record that has no newline yet. */
+  #decodeTail: (() => void) | undefined;
+
+  constructor(
+    format: LogFormat<State>,
+    session: Session,
+    sink: EventSink,
+    options: ReadOptions,
+    saved?: LogCheckpoint<State>,
+  ) {
+    const out = new EventWriter(saved?.writer ?? newWriterState(), sink, format.usageComes);
+    this.#format = format;
+    this.#context = { session, out, coverage: new CoverageLog(options.strict, saved?.coverage), options };
+    this.#state = saved?.state ?? format.newState();
+    this.#from = saved?.cursor;
+  }
+
+  advance(keep?: (checkpoint: Checkpoint) => void): void {
+    this.#decoder ??= this.#readLines(keep);
+  }
+
+  finish(): Coverage {
+    this.#decoder ??= this.#readLines(undefined);
+    this.#decodeTail?.();
+    return this.#context.coverage.finish(this.#format.records, this.#decoder.finish());
+  }
+
+  #readLines(keep: ((checkpoint: Checkpoint) => void) | undefined): LogDecoder {
+    const { session, coverage, options } = this.#context;
+    const { earlier, current } = logsOf(this.#format, session);
+    // A reading that leaves something out is no start for a full one.
+    const identity = keep && !Object.values(options).some(Boolean) ? identityOf(this.#format, session) : undefined;
+    const decoder = this.#format.decoder(this.#state, this.#context);
+    let reader: RecordReader | undefined;
+    try {
+      for (const path of this.#from ? [] : earlier) {
+        readRecords(path, coverage, this.#format.lines, decoder.decode);
+        decoder.nextLog?.();
+      }
+      reader = new RecordReader(current, coverage, { ...this.#format.lines, from: this.#from });
+      if (keep && identity) this.#offerCheckpoints(reader, decoder, identity, keep);
+      this.#decodeWholeLines(reader, decoder.decode);
+      decoder.afterLines?.();
+    } finally {
+      reader?.close();
+      decoder.close?.();
+    }
+    return decoder;
+  }
+
+  #decodeWholeLines(reader: RecordReader, decode: DecodeRecord): void {
+    let record = reader.next();
+    for (; record && reader.line.terminated; record = reader.next()) decodeRecord(reader, record, decode);
+    const tail = record;
+    if (tail) this.#decodeTail = () => decodeRecord(reader, tail, decode);
+  }
+
+  /** Keeps the first point in the window at which no call is open, and the end if it is such a point too. */
+  #offerCheckpoints(
+    reader: RecordReader,
+    decoder: LogDecoder,
+    identity: string,
+    keep: (checkpoint: Checkpoint) => void,
+  ): void {
+    const { session, out, coverage } = this.#context;
+    // The next reader meets a torn tail again, unless it is in an earlier log.
+    const tornTail = coverage.tornTail && logsOf(this.#format, session).earlier.length > 0;
+    let kept = false;
+    reader.watchEnd(CHECKPOINT_WINDOW_BYTES, (isLast) => {
+      if ((kept && !isLast) || out.holdsText) return;
+      const cursor = reader.cursor();
+      if (!cursor?.lines || decoder.prepareCheckpoint?.() === false) return;
+      kept = true;
+      keep({
+        identity,
+        cursor,
+        coverage: { ...coverage.save(), tornTail },
+        writer: out.state,
+        state: this.#state,
+      } satisfies LogCheckpoint<State>);
+    });
+  }
+}
+
+/** The reading side of an agent, with reading on from a checkpoint. */
+export function logReading<State>(format: LogFormat<State>): Required<Pick<Agent, "records" | "open" | "reopen">> {
+  return {
+    records: format.records,
+    open: (session, sink, options = {}) => new LogReader(format, session, sink, options),
+    reopen(session, sink, checkpoint) {
+      const saved = checkpoint as LogCheckpoint<State>;
+      const holds =
+        saved.identity === identityOf(format, session) &&
+        hasOnlyGrown(logsOf(format, session).current, saved.cursor.file) &&
+        format.stillHolds?.(saved.state, session) !== false;
+      return holds ? new LogReader(format, session, sink, {}, saved) : undefined;
+    },
+  };
+}
