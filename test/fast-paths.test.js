@@ -2,8 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { AGENTS as REGISTRY } from "../src/agents/registry.ts";
-import { foldFacts } from "../src/facts/fold-facts.ts";
 import { packFacts, unpackFacts } from "../src/facts/packed-facts.ts";
+import { readFacts } from "../src/facts/read-facts.ts";
 import { readSession } from "../src/sessions/read.ts";
 import { FIXTURES, put, tempDir } from "./support/cli.js";
 import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "./support/sessions.js";
@@ -20,11 +20,6 @@ vi.mock("../src/io/skim.ts", async (original) => {
   return { ...skim, skimLines };
 });
 
-vi.mock("../src/facts/batches.ts", async (original) => {
-  const [{ foldInBatches }, { sinkFor }] = await Promise.all([original(), import("../src/core/fold.ts")]);
-  return { foldInBatches: (reading, folds) => (paths.fast ? foldInBatches(reading, folds) : reading(sinkFor(folds))) };
-});
-
 /** The events and the facts of every session under a home. */
 function readingOf(home, fast) {
   Object.assign(paths, { fast, skimmedLines: 0 });
@@ -33,7 +28,7 @@ function readingOf(home, fast) {
     runtime.store.list(env).sessions.map((session) => {
       const events = [];
       readSession(session, (event) => events.push(JSON.stringify(event)));
-      return { events, facts: foldFacts((sink) => readSession(session, sink), { patterns: {}, allClaims: true }) };
+      return { events, facts: readFacts(session, { patterns: {} }) };
     }),
   );
 }
@@ -46,7 +41,7 @@ function expectSameBothWays(home) {
   return paths.skimmedLines;
 }
 
-describe("skimming, batches and packing change no event and no fact", () => {
+describe("skimming and packing change no event and no fact", () => {
   test("in any recorded scenario", () => {
     const homes = AGENTS.flatMap((agent) =>
       fs.readdirSync(path.join(FIXTURES, agent)).map((name) => path.join(FIXTURES, agent, name, "home")),
@@ -55,7 +50,7 @@ describe("skimming, batches and packing change no event and no fact", () => {
     expect(skimmed.filter((lines) => lines > 0).length).toBeGreaterThan(100);
   });
 
-  test("in a session of many batches", () => {
+  test("in a session of many chunks", () => {
     const turn = (n) => [
       ask(),
       read(`f${n}`, "é\n".repeat(n * 9)),

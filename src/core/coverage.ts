@@ -44,4 +44,6 @@ export interface Coverage {
   not_recorded: Topic[];
   /** Side files that could not be read. */
   unreadable: Unreadable[];
+  /** What was left out at a bound, by name. Absent if nothing was. */
+  dropped?: Counts;
 }

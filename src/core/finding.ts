@@ -67,8 +67,11 @@ export function sumWaste(parts: readonly Waste[]): Waste {
   return { tokens: sum("tokens"), wallMs: sum("wallMs"), usd: usd === null ? null : Math.round(usd * 1e6) / 1e6 };
 }
 
-/** Negative if `a` cost more: by money where both have a price, else by tokens, then by time. */
+/** Used only to rank what has no price among what has one. It is never shown. */
+const TYPICAL_USD_PER_TOKEN = 1e-6;
+const rankingUsd = ({ usd, tokens }: Waste): number => usd ?? (tokens ?? 0) * TYPICAL_USD_PER_TOKEN;
+
+/** Negative if `a` cost more: by money, then by tokens, then by time. */
 export function byCost(a: Waste, b: Waste): number {
-  const money = a.usd !== null && b.usd !== null ? b.usd - a.usd : 0;
-  return money || (b.tokens ?? 0) - (a.tokens ?? 0) || (b.wallMs ?? 0) - (a.wallMs ?? 0);
+  return rankingUsd(b) - rankingUsd(a) || (b.tokens ?? 0) - (a.tokens ?? 0) || (b.wallMs ?? 0) - (a.wallMs ?? 0);
 }

@@ -1,16 +1,14 @@
-import type { Event, EventOf, EventSink } from "./event.js";
+import type { Event, EventOf } from "./event.js";
 
-export type Handlers = { readonly [Kind in Event["kind"]]?: (event: EventOf<Kind>) => void };
-
-/** A reducer over one session's events. It measures; it holds no threshold and knows no runtime. */
-export interface Fold<Result> {
-  readonly on: Handlers;
-  finish(): Result;
-}
-
-/** One sink for several folds, so that a log is read once. An event goes only to those that handle its kind. */
-export function sinkFor(folds: readonly { readonly on: Handlers }[]): EventSink {
-  return (event) => {
-    for (const { on } of folds) (on[event.kind] as EventSink | undefined)?.(event);
-  };
+/**
+ * A reducer over one session's events. It knows no agent. Its state is cached so that a later run can read on, so
+ * that state is plain data (as `structuredClone` takes it) and holds no conversation text.
+ */
+export interface Fold<State, Result, Settings = void> {
+  start(settings: Settings): State;
+  readonly on: { readonly [Kind in Event["kind"]]?: (state: State, event: EventOf<Kind>) => void };
+  /** For a fold that keeps recent events to save work: reduces them to digests before its state is cached. */
+  seal?(state: State): void;
+  /** Called once, after the state has been cached, so it may change the state. */
+  finish(state: State): Result;
 }

@@ -120,3 +120,19 @@ export interface Install {
   /** Present where the rules of its stored conversation are known well enough to write one. */
   history?(): Promise<History>;
 }
+
+export interface ConfigFault {
+  path: string;
+  line?: number;
+  column?: number;
+  cause: string;
+  /** `dropped`: the file parses, and holds a hook or a server that the agent will not load. */
+  kind: "syntax" | "dropped";
+}
+
+/** What is confirmed to be wrong in an agent's settings. */
+export interface InstallFaults {
+  config: ConfigFault[];
+  /** Hooks whose program does not exist. */
+  missingHooks: { path: string; event: string; matcher?: string; program: string }[];
+}

@@ -21,29 +21,31 @@ const ID_LENGTH = 10;
 const FIGURES_IN_ROW = 5;
 const ROWS_IN_BLOCK = 256;
 
-export class LedgerWriter {
-  // Joined a block at a time: a flat string takes a fifth of the memory of its pieces.
-  readonly #idBlocks: string[] = [];
-  readonly #figureBlocks: string[] = [];
-  #ids: string[] = [];
-  #figures: number[] = [];
+/** A ledger that is being written. Rows are joined a block at a time: a flat string takes a fifth of the memory. */
+export interface LedgerDraft {
+  idBlocks: string[];
+  figureBlocks: string[];
+  ids: string[];
+  figures: number[];
+}
 
-  add(id: string, modelIndex: number, { input, output, cache_read, cache_write }: Tokens): void {
-    this.#figures.push(modelIndex, input, output, cache_read, cache_write);
-    if (this.#ids.push(id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) this.#closeBlock();
-  }
+export const startLedger = (): LedgerDraft => ({ idBlocks: [], figureBlocks: [], ids: [], figures: [] });
 
-  finish(models: string[]): Ledger {
-    if (this.#ids.length > 0) this.#closeBlock();
-    return { models, ids: this.#idBlocks.join(""), figures: this.#figureBlocks.join(",") };
-  }
+function closeBlock(draft: LedgerDraft): void {
+  draft.idBlocks.push(draft.ids.join("").replace(/[^\w ]/g, "_"));
+  draft.figureBlocks.push(JSON.stringify(draft.figures).slice(1, -1));
+  draft.ids = [];
+  draft.figures = [];
+}
 
-  #closeBlock(): void {
-    this.#idBlocks.push(this.#ids.join("").replace(/[^\w ]/g, "_"));
-    this.#figureBlocks.push(JSON.stringify(this.#figures).slice(1, -1));
-    this.#ids = [];
-    this.#figures = [];
-  }
+export function addRow(draft: LedgerDraft, id: string, modelIndex: number, usage: Tokens): void {
+  draft.figures.push(modelIndex, usage.input, usage.output, usage.cache_read, usage.cache_write);
+  if (draft.ids.push(id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) closeBlock(draft);
+}
+
+export function finishLedger(draft: LedgerDraft, models: string[]): Ledger {
+  if (draft.ids.length > 0) closeBlock(draft);
+  return { models, ids: draft.idBlocks.join(""), figures: draft.figureBlocks.join(",") };
 }
 
 export function responseId({ ids }: Ledger, index: number): string {
@@ -66,9 +68,4 @@ export function rowReader(ledger: Ledger): (index: number) => LedgerRow | undefi
       usage: { input, output, cache_read, cache_write },
     };
   };
-}
-
-export function* ledgerRows(ledger: Ledger): Generator<LedgerRow> {
-  const rowAt = rowReader(ledger);
-  for (let index = 0, row = rowAt(0); row; row = rowAt(++index)) yield row;
 }

@@ -1,5 +1,4 @@
 import type { Severity, SuggestedFix } from "./finding.js";
-import type { IncidentKind } from "./incident.js";
 
 export const OPERATORS = [">=", ">", "<=", "<", "==", "!="] as const;
 export const TOOL_ERROR_CLASSES = ["schema-rejection", "not-found", "denied", "timeout", "other"] as const;
@@ -25,6 +24,8 @@ export interface CallPattern {
 }
 
 export interface Check {
+  /** Part of the signature, so it stays when the title is reworded. */
+  id: string;
   title: string;
   category: string;
   severity: Severity;
@@ -35,7 +36,7 @@ export interface Check {
   /** If these hold too, the severity is high. */
   highWhen?: Condition[];
   /** The check is tried on each incident of this kind. Without one, it is tried once on the session. */
-  each?: IncidentKind;
+  each?: string;
   match?: { id: string; pattern: CallPattern };
   runners?: Runner[];
   /** It skips a session that an earlier check of its runbook caught. */

@@ -1,46 +1,11 @@
-import type { Incident } from "../core/incident.js";
+import { agentNamed } from "../agents/registry.js";
+import type { Environment } from "../core/environment.js";
+import type { DiagnosedSession, Scanned } from "../core/facts.js";
 import type { Session } from "../core/session.js";
-import type { Scanned, Scanner } from "../facts/scanner.js";
-import type { ChildLink } from "../figures/child-links.js";
+import { INCIDENT_KINDS } from "../detectors/registry.js";
+import type { Scanner } from "../facts/scanner.js";
+import { parentIdOf, rootOf } from "../sessions/relatives.js";
 import { groupBy } from "../util/collections.js";
-
-/** A session under examination, with its place in its family. */
-export interface DiagnosedSession extends Scanned {
-  parent?: DiagnosedSession;
-  /** Helpers included. */
-  children: DiagnosedSession[];
-  /** What its parent's log says of it. */
-  link?: ChildLink;
-  /** The session whose history it starts from. */
-  base?: DiagnosedSession;
-  helper: boolean;
-  /** Its own incidents, and those that only its family or the state of the machine can show. */
-  incidents: Incident[];
-}
-
-export const parentIdOf = ({ session, facts }: Scanned): string | undefined =>
-  session.parentId ?? facts.profile.parentId;
-
-export function rootOf(member: DiagnosedSession): DiagnosedSession {
-  return member.parent ? rootOf(member.parent) : member;
-}
-
-/** Those whose parent is not among them. */
-export function topmost(members: readonly DiagnosedSession[]): DiagnosedSession[] {
-  const admitted = new Set(members);
-  return members.filter(({ parent }) => !parent || !admitted.has(parent));
-}
-
-export function withDescendants(member: DiagnosedSession): DiagnosedSession[] {
-  const family = [member];
-  for (const member of family) for (const child of member.children) family.push(child);
-  return family;
-}
-
-/** The children that its log names and whose own logs were not read, helpers aside. */
-export function unreadLinks({ facts, children }: DiagnosedSession): ChildLink[] {
-  return facts.links.filter((link) => !link.helper && !children.some((child) => child.link === link));
-}
 
 /** Finds a session by id. The same id can be in two buckets, and then the nearer one is meant. */
 class Directory {
@@ -71,7 +36,7 @@ export function linkFamilies(scanned: readonly Scanned[]): DiagnosedSession[] {
       facts,
       children: [],
       helper: Boolean(session.helper ?? facts.profile.helper),
-      incidents: facts.incidents.slice(),
+      incidents: facts.incidents,
     };
   });
   const directory = new Directory(members);
@@ -105,4 +70,30 @@ export async function scanWithInlineChildren(sessions: readonly Session[], scann
       ),
   );
   return [...scanned, ...(await scanner.scan(inline))];
+}
+
+/** The parents and fork origins that are needed to judge these sessions, and that are not among them. */
+export async function scanAncestors(
+  scanned: readonly Scanned[],
+  scanner: Scanner,
+  env: Environment,
+): Promise<Scanned[]> {
+  const known = new Set(scanned.map(({ session }) => session.id));
+  const absentAncestorsOf = (one: Scanned): Session[] =>
+    [parentIdOf(one), one.facts.profile.forkOf].flatMap((id) => {
+      if (!id || known.has(id)) return [];
+      known.add(id);
+      return agentNamed(one.session.runtime)
+        .store.list(env, id)
+        .sessions.filter((session) => session.id === id);
+    });
+  const ancestors: Scanned[] = [];
+  let generation = scanned.filter(({ facts }) =>
+    facts.incidents.some(({ kind }) => INCIDENT_KINDS.get(kind)?.needsFamily),
+  );
+  while (generation.length > 0) {
+    generation = await scanner.scan(generation.flatMap(absentAncestorsOf));
+    ancestors.push(...generation);
+  }
+  return ancestors;
 }

@@ -1,37 +1,42 @@
 import type { Environment } from "../core/environment.js";
 import { byCost, type Finding, severityRank, sumWaste, type Waste } from "../core/finding.js";
+import type { Span } from "../core/incident.js";
 import type { Cache } from "../facts/cache.js";
 import { groupBy } from "../util/collections.js";
+import { formatCount } from "../util/format.js";
 import { type Bill, priceLosses } from "./waste.js";
-import { type Case, placeOf, runtimeOf, sessionOf, signatureOf, spanOfCase, wordsOf } from "./wording.js";
+import { type Occurrence, placeOf, runtimeOf, sessionOf, signatureOf, spanOfOccurrence, wordsOf } from "./wording.js";
 
-const MAX_PLACES = 100;
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
 
-function coincide(a: Case, b: Case): boolean {
-  const subject = a.incident?.fields.subject;
-  if (subject && subject === b.incident?.fields.subject) return true;
-  const [one, other] = [spanOfCase(a), spanOfCase(b)];
-  return (
-    one.lastEntry === 0 ||
-    other.lastEntry === 0 ||
-    (one.firstEntry <= other.lastEntry && other.firstEntry <= one.lastEntry)
-  );
+const partsOf = (one: Occurrence): Span[] => one.incident?.parts ?? [spanOfOccurrence(one)];
+
+function overlap(a: Span, b: Span): boolean {
+  return a.lastEntry === 0 || b.lastEntry === 0 || (a.firstEntry <= b.lastEntry && b.firstEntry <= a.lastEntry);
 }
 
+function coincide(a: Occurrence, b: Occurrence): boolean {
+  const subject = a.incident?.fields.subject;
+  if (subject && subject === b.incident?.fields.subject) return true;
+  return partsOf(a).some((one) => partsOf(b).some((other) => overlap(one, other)));
+}
+
+const explains = (cause: Occurrence, symptom: Occurrence): boolean =>
+  cause.check.explains.includes(symptom.check.category);
+
 /** Several symptoms of one cause make one finding. */
-export function withoutSymptoms(cases: readonly Case[]): Case[] {
-  return [...groupBy(cases, ({ subject }) => subject).values()].flatMap((together) => {
-    const explains = (cause: Case, symptom: Case): boolean => cause.check.explains.includes(symptom.check.category);
+export function withoutSymptoms(occurrences: readonly Occurrence[]): Occurrence[] {
+  return [...groupBy(occurrences, ({ subject }) => subject).values()].flatMap((together) => {
+    const causes = together.filter(({ check }) => check.explains.length > 0);
     return together.filter(
-      (one) => !together.some((other) => explains(other, one) && !explains(one, other) && coincide(other, one)),
+      (one) => !causes.some((cause) => explains(cause, one) && !explains(one, cause) && coincide(cause, one)),
     );
   });
 }
 
 /** A fork's copy of an incident has the original's time. */
-function withoutCopies(cases: readonly Case[]): Case[] {
-  const occasions = groupBy(cases, (one) =>
+function withoutCopies(occurrences: readonly Occurrence[]): Occurrence[] {
+  const occasions = groupBy(occurrences, (one) =>
     one.incident?.span.time ? `${one.incident.span.time} ${one.incident.identity}` : one,
   );
   return [...occasions.values()].flatMap((copies) => copies.slice(0, 1));
@@ -40,55 +45,71 @@ function withoutCopies(cases: readonly Case[]): Case[] {
 const bySeverity = (a: Pick<Finding, "severity">, b: Pick<Finding, "severity">): number =>
   severityRank(b.severity) - severityRank(a.severity);
 
-function findingOf(signature: string, cases: Case[], lead: Case, waste: Waste, env: Environment): Finding {
+function findingOf(
+  signature: string,
+  occurrences: Occurrence[],
+  lead: Occurrence,
+  waste: Waste,
+  env: Environment,
+): Finding {
   const { check, runbook, severity } = lead;
   const { description, nextAction, doctorCommand, metrics } = wordsOf(lead, env);
-  const places = [lead, ...cases.filter((one) => one !== lead)].flatMap(placeOf);
-  const watches = cases.flatMap(({ incident }) => (incident?.kind === "watch" ? incident : []));
+  const places = [lead, ...occurrences.filter((one) => one !== lead)].flatMap(placeOf);
+  const idsOf = (list: "watchIds" | "deliveryIds"): string[] | undefined => {
+    const ids = occurrences.flatMap(({ incident }) => incident?.ids?.[list] ?? []);
+    return ids.length > 0 ? ids : undefined;
+  };
+  const distinct = withoutCopies(occurrences);
+  const unlisted = distinct.reduce((sum, { incident }) => sum + (incident?.unlisted ?? 0), 0);
   const { firstTurn, lastTurn } = places[0] ?? {};
   return {
     signature,
     severity,
     category: check.category,
     title: check.title,
-    description,
+    description:
+      unlisted > 0
+        ? `${description} ${formatCount(unlisted)} more like it, perhaps of other calls, are counted here and not listed.`
+        : description,
     nextAction,
     suggestedFix: { type: check.suggestedFix },
     evidence: {
       doctorCommand,
-      sessionRefs: [...new Set(cases.flatMap((one) => sessionOf(one)?.session.ref ?? []))],
-      places: places.slice(0, MAX_PLACES),
+      sessionRefs: [...new Set(occurrences.flatMap((one) => sessionOf(one)?.session.ref ?? []))],
+      places,
       transcriptTurns: firstTurn && lastTurn ? [...new Set([firstTurn, lastTurn])] : undefined,
-      watchIds: watches.length > 0 ? watches.map(({ fields }) => String(fields.subject)) : undefined,
-      deliveryIds: watches.some(({ ids }) => ids?.length) ? watches.flatMap(({ ids }) => ids ?? []) : undefined,
+      watchIds: idsOf("watchIds"),
+      deliveryIds: idsOf("deliveryIds"),
       metrics,
     },
     runtime: runtimeOf(lead),
     runbook: runbook.name,
-    occurrences: withoutCopies(cases).length,
+    occurrences: distinct.length + unlisted,
     waste,
   };
 }
 
-/** One finding for each signature, in the order of the cases, and worded after its worst case. */
+/** One finding for each signature, in the order of the occurrences, and worded after its worst occurrence. */
 export async function toFindings(
-  cases: readonly Case[],
+  occurrences: readonly Occurrence[],
   env: Environment,
   { scope, cache }: { scope?: string; cache?: Cache },
 ): Promise<Finding[]> {
-  const groups = groupBy(cases, (one) => signatureOf(one, scope));
-  const bills = new Map<Case, Bill>();
+  const groups = groupBy(occurrences, (one) => signatureOf(one, scope));
+  const bills = new Map<Occurrence, Bill>();
   for (const one of [...groups.values()].flatMap(withoutCopies).sort(bySeverity)) {
     const member = sessionOf(one);
     if (member && one.incident?.loss) bills.set(one, { member, loss: one.incident.loss });
   }
   const priced = await priceLosses([...bills.values()], cache);
-  const wasteOf = (one: Case): Waste => {
+  const wasteOf = (one: Occurrence): Waste => {
     const bill = bills.get(one);
     return (bill && priced.get(bill)) ?? UNMEASURED;
   };
-  const worstFirst = (a: Case, b: Case): number =>
-    bySeverity(a, b) || byCost(wasteOf(a), wasteOf(b)) || (spanOfCase(b).time ?? 0) - (spanOfCase(a).time ?? 0);
+  const worstFirst = (a: Occurrence, b: Occurrence): number =>
+    bySeverity(a, b) ||
+    byCost(wasteOf(a), wasteOf(b)) ||
+    (spanOfOccurrence(b).time ?? 0) - (spanOfOccurrence(a).time ?? 0);
   return [...groups].flatMap(([signature, group]) => {
     const [lead] = group.toSorted(worstFirst);
     return lead ? findingOf(signature, group, lead, sumWaste(group.map(wasteOf)), env) : [];

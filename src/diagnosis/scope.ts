@@ -1,12 +1,11 @@
 import { sep } from "node:path";
-import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
+import type { DiagnosedSession } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
-import type { Scanned, Scanner } from "../facts/scanner.js";
+import { rootOf } from "../sessions/relatives.js";
 import { familyOf, listSessions, selectSession } from "../sessions/select.js";
 import { parseSince } from "../util/since.js";
-import { type DiagnosedSession, linkFamilies, parentIdOf, rootOf, scanWithInlineChildren } from "./families.js";
 
 const RECENT = "7d";
 const LATEST_SESSIONS = 20;
@@ -26,43 +25,11 @@ export interface Scope {
 }
 
 export interface Selection {
-  scope: Scope;
-  members: DiagnosedSession[];
+  sessions: readonly Session[];
   unreadable: Unreadable[];
-}
-
-function withoutRepeats(sessions: readonly Session[]): readonly Session[] {
-  if (new Set(sessions.map(({ path }) => path)).size === sessions.length) return sessions;
-  return [...new Map(sessions.map((session) => [`${session.path}\0${session.id}`, session])).values()];
-}
-
-/** The parents and fork origins of `scanned` that are not among `all`. */
-function absentAncestors(scanned: readonly Scanned[], all: readonly Scanned[], env: Environment): Session[] {
-  const known = new Set(all.map(({ session }) => session.id));
-  return scanned.flatMap((one) =>
-    [parentIdOf(one), one.facts.profile.forkOf].flatMap((id) => {
-      if (!id || known.has(id)) return [];
-      known.add(id);
-      const { sessions } = agentNamed(one.session.runtime).store.list(env, id);
-      return sessions.filter((session) => session.id === id);
-    }),
-  );
-}
-
-/** The given sessions as members. Relatives that their claims rest on are read too, but are not members. */
-export async function admit(
-  sessions: readonly Session[],
-  scanner: Scanner,
-  env: Environment,
-): Promise<DiagnosedSession[]> {
-  const scanned = await scanWithInlineChildren(withoutRepeats(sessions), scanner);
-  const count = scanned.length;
-  let generation = scanned.filter(({ facts }) => facts.claims.length > 0);
-  while (generation.length > 0) {
-    generation = await scanner.scan(absentAncestors(generation, scanned, env));
-    scanned.push(...generation);
-  }
-  return linkFamilies(scanned).slice(0, count);
+  /** Only a session's own log tells its workspace, so the choice is narrowed after reading. */
+  narrow(members: DiagnosedSession[]): DiagnosedSession[];
+  scopeOf(members: readonly DiagnosedSession[]): Scope;
 }
 
 /** The sessions changed since a time, with the children that the layout shows them to have. */
@@ -80,44 +47,50 @@ function isHere(member: DiagnosedSession, env: Environment): boolean {
   );
 }
 
-export function checkScope({ selectors = [], all, since }: ScopeOptions): void {
-  if (selectors.length > 0 && (all || since !== undefined))
-    throw new UsageError("give selectors, or --all and --since, but not both");
+function fixedSelection(
+  sessions: readonly Session[],
+  unreadable: Unreadable[],
+  kind: Scope["kind"],
+  since?: string,
+): Selection {
+  return {
+    sessions,
+    unreadable,
+    narrow: (members) => members,
+    scopeOf: () => ({ kind, workspace: null, since: since ?? null }),
+  };
 }
 
-export async function admitScope(
-  { selectors = [], all, since }: ScopeOptions,
-  scanner: Scanner,
-  env: Environment,
-): Promise<Selection> {
+export function distinctSessions(sessions: readonly Session[]): Session[] {
+  return [...new Map(sessions.map((session) => [`${session.path}\0${session.id}`, session])).values()];
+}
+
+function latestOf(sessions: readonly Session[]): readonly Session[] {
+  const times = sessions.flatMap((session) => (session.parentId ? [] : session.modifiedAt)).sort((a, b) => b - a);
+  return changedSince(sessions, times.slice(0, LATEST_SESSIONS).at(-1) ?? 0);
+}
+
+export function selectScope({ selectors = [], all, since }: ScopeOptions, env: Environment): Selection {
   if (selectors.length > 0) {
-    const sessions = selectors.flatMap((selector) => familyOf(selectSession(selector, env), env));
-    const members = await admit(sessions, scanner, env);
-    return { scope: { kind: "selected", workspace: null, since: null }, members, unreadable: [] };
+    if (all || since !== undefined) throw new UsageError("give selectors, or --all and --since, but not both");
+    const families = selectors.flatMap((selector) => familyOf(selectSession(selector, env), env));
+    return fixedSelection(distinctSessions(families), [], "selected");
   }
   const window = since ?? (all ? undefined : RECENT);
   const from = window === undefined ? -Infinity : parseSince(window, env.now);
   const { sessions, unreadable } = listSessions(env);
-  const selection = (kind: Scope["kind"], members: DiagnosedSession[]): Selection => {
-    const scope = {
-      kind,
-      workspace: kind === "workspace" ? env.cwd : null,
-      since: kind === "latest" ? null : (window ?? null),
-    };
-    return { scope, members, unreadable };
-  };
   const chosen = changedSince(sessions, from);
-  if (chosen.length === 0 && sessions.length > 0 && !all && since === undefined) {
-    const times = sessions
-      .filter((session) => !session.parentId)
-      .map((session) => session.modifiedAt)
-      .sort((a, b) => b - a);
-    return selection(
-      "latest",
-      await admit(changedSince(sessions, times.slice(0, LATEST_SESSIONS).at(-1) ?? 0), scanner, env),
-    );
-  }
-  const members = await admit(chosen, scanner, env);
-  const here = all ? [] : members.filter((member) => isHere(member, env));
-  return here.length > 0 ? selection("workspace", here) : selection(all ? "all" : "recent", members);
+  if (all) return fixedSelection(chosen, unreadable, "all", window);
+  if (chosen.length === 0 && sessions.length > 0 && since === undefined)
+    return fixedSelection(latestOf(sessions), unreadable, "latest");
+  const here = (member: DiagnosedSession): boolean => isHere(member, env);
+  return {
+    sessions: chosen,
+    unreadable,
+    narrow: (members) => (members.some(here) ? members.filter(here) : members),
+    scopeOf: (members) =>
+      members.some(here)
+        ? { kind: "workspace", workspace: env.cwd, since: window ?? null }
+        : { kind: "recent", workspace: null, since: window ?? null },
+  };
 }

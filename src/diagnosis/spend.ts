@@ -1,7 +1,8 @@
-import { ledgerRows } from "../core/ledger.js";
-import { allTokens } from "../core/tokens.js";
-import type { DiagnosedSession } from "./families.js";
+import type { Tokens } from "../core/event.js";
+import type { DiagnosedSession } from "../core/facts.js";
+import { addTokens, allTokens, noTokens } from "../core/tokens.js";
 import { priceOf, ratesOf } from "./prices.js";
+import { Responses, sessionsWithCopies } from "./responses.js";
 
 export interface Spend {
   tokens: number;
@@ -9,23 +10,33 @@ export interface Spend {
   usd: number | null;
 }
 
-/** What each session that records tokens spent. A copied response counts for the session that ended first. */
+const recordsTokens = ({ facts }: DiagnosedSession): boolean => !facts.coverage.not_recorded.includes("tokens");
+
+/** A copied response counts for the session that ended first. */
+const oldestFirst = (members: Iterable<DiagnosedSession>): DiagnosedSession[] =>
+  [...members].sort((a, b) => (a.facts.profile.endedAt ?? 0) - (b.facts.profile.endedAt ?? 0));
+
+/** The tokens of all these sessions. Null if none of them records any. */
+export function totalTokens(members: readonly DiagnosedSession[]): Tokens | null {
+  if (!members.some(recordsTokens)) return null;
+  const total = noTokens();
+  const sharing = sessionsWithCopies(members);
+  for (const member of members) if (!sharing.has(member)) addTokens(total, member.facts.profile.tokens);
+  const responses = new Responses();
+  for (const member of oldestFirst(sharing)) for (const { usage } of responses.takeAll(member)) addTokens(total, usage);
+  return total;
+}
+
+/** What each session that records tokens spent. */
 export async function spendOf(members: readonly DiagnosedSession[]): Promise<Map<DiagnosedSession, Spend>> {
   const rates = await ratesOf(members.flatMap(({ facts }) => facts.profile.ledger.models));
-  const endOf = ({ facts }: DiagnosedSession): number => facts.profile.endedAt ?? 0;
-  const spenders = new Map<string, DiagnosedSession>();
+  const responses = new Responses();
   const spends = new Map<DiagnosedSession, Spend>();
-  for (const member of members.toSorted((a, b) => endOf(a) - endOf(b))) {
-    if (member.facts.coverage.not_recorded.includes("tokens")) continue;
+  for (const member of oldestFirst(members.filter(recordsTokens))) {
     let tokens = 0;
     let usd = 0;
-    for (const { id, model, usage } of ledgerRows(member.facts.profile.ledger)) {
+    for (const { model, usage } of responses.takeAll(member)) {
       const size = allTokens(usage);
-      if (id !== "" && members.length > 1) {
-        const key = `${id} ${size}`;
-        if ((spenders.get(key) ?? member) !== member) continue;
-        spenders.set(key, member);
-      }
       const known = rates.get(model ?? "");
       tokens += size;
       if (size > 0) usd += known ? priceOf(usage, known) : Number.NaN;

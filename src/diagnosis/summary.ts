@@ -1,11 +1,11 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Counts, Coverage, Topic } from "../core/coverage.js";
 import type { Tokens } from "../core/event.js";
+import type { DiagnosedSession } from "../core/facts.js";
 import { groupBy } from "../util/collections.js";
 import { isoTime } from "../util/format.js";
 import { addTo, countsOf, newTally, sumOf } from "../util/tally.js";
-import type { DiagnosedSession } from "./families.js";
-import { totalTokens } from "./totals.js";
+import { totalTokens } from "./spend.js";
 
 /** A session's own figures, without its children's. */
 export interface SessionSummary {

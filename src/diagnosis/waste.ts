@@ -1,10 +1,12 @@
+import type { DiagnosedSession } from "../core/facts.js";
 import type { Waste } from "../core/finding.js";
 import type { Loss } from "../core/incident.js";
-import { type LedgerRow, rowReader } from "../core/ledger.js";
+import type { LedgerRow } from "../core/ledger.js";
 import { allTokens } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
-import type { DiagnosedSession } from "./families.js";
+import { getOrAdd } from "../util/collections.js";
 import { priceOf, type Rates, ratesOf } from "./prices.js";
+import { Responses } from "./responses.js";
 
 export interface Bill {
   member: DiagnosedSession;
@@ -17,27 +19,6 @@ interface Charge {
   repaid?: number;
 }
 
-const spenderOf = ({ member, loss }: Bill): DiagnosedSession =>
-  member.children.find(({ session }) => session.id === loss.of) ?? member;
-
-/** Hands out each response once, also where a fork holds a copy of it. */
-class Responses {
-  readonly #readers = new Map<DiagnosedSession, ReturnType<typeof rowReader>>();
-  readonly #charged = new Set<string>();
-
-  take(member: DiagnosedSession, response: number): LedgerRow | undefined {
-    const rowAt = this.#readers.get(member) ?? rowReader(member.facts.profile.ledger);
-    this.#readers.set(member, rowAt);
-    const row = rowAt(response - 1);
-    if (!row) return undefined;
-    const { path, id } = member.session;
-    const key = row.id ? `${row.id} ${allTokens(row.usage)}` : `${path}\0${id}\0${response}`;
-    if (this.#charged.has(key)) return undefined;
-    this.#charged.add(key);
-    return row;
-  }
-}
-
 /** Lost cache costs the difference between sending those tokens again and reading them. */
 function dollars({ row: { usage }, repaid }: Charge, rates: Rates): number {
   if (repaid === undefined) return priceOf(usage, rates);
@@ -47,6 +28,16 @@ function dollars({ row: { usage }, repaid }: Charge, rates: Rates): number {
 /** What each loss cost. A response that two of them share goes to the earlier, so the costs can be added up. */
 export async function priceLosses(bills: readonly Bill[], cache?: Cache): Promise<Map<Bill, Waste>> {
   const responses = new Responses();
+  const childrenById = new Map<DiagnosedSession, Map<string, DiagnosedSession>>();
+  const spenderOf = ({ member, loss }: Bill): DiagnosedSession => {
+    if (loss.of === undefined) return member;
+    const children = getOrAdd(
+      childrenById,
+      member,
+      () => new Map(member.children.map((child) => [child.session.id, child])),
+    );
+    return children.get(loss.of) ?? member;
+  };
   const charges = new Map(bills.map((bill): [Bill, Charge[]] => [bill, []]));
   const charge = (bill: Bill, response: number, repaid?: number): void => {
     const row = responses.take(spenderOf(bill), response);

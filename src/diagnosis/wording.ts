@@ -1,5 +1,6 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
+import type { DiagnosedSession } from "../core/facts.js";
 import type { Finding, Place } from "../core/finding.js";
 import { type Span, type Value, WHOLE_SESSION } from "../core/incident.js";
 import { own } from "../core/json.js";
@@ -9,17 +10,18 @@ import { doctorCommand } from "../sessions/read.js";
 import { digest } from "../util/digest.js";
 import { isoTime } from "../util/format.js";
 import { shellLine } from "../util/shell-quote.js";
-import type { DiagnosedSession } from "./families.js";
-import type { Installation } from "./install.js";
+import type { Installation } from "./incidents.js";
 
-/** Turns a tripped check into the words and the identity of a finding. */
+/** A check that holds for one session, one incident in it, or one agent's settings. */
 
-export type Case = Hit<DiagnosedSession | Installation>;
+export type Occurrence = Hit<DiagnosedSession | Installation>;
 
-export const sessionOf = ({ subject }: Case): DiagnosedSession | undefined => (subject.facts ? subject : undefined);
-export const runtimeOf = ({ subject }: Case): string => (subject.facts ? subject.session.runtime : subject.runtime);
+export const sessionOf = ({ subject }: Occurrence): DiagnosedSession | undefined =>
+  subject.facts ? subject : undefined;
+export const runtimeOf = ({ subject }: Occurrence): string =>
+  subject.facts ? subject.session.runtime : subject.runtime;
 
-export function spanOfCase({ incident, subject, check }: Case): Span {
+export function spanOfOccurrence({ incident, subject, check }: Occurrence): Span {
   if (incident) return incident.span;
   const run = subject.facts?.health.longest_identical_run;
   const isAboutRun = conditionsOf(check).some(({ metric }) => metric.startsWith("longest_identical_run."));
@@ -28,10 +30,10 @@ export function spanOfCase({ incident, subject, check }: Case): Span {
     : WHOLE_SESSION;
 }
 
-function lookupFor(one: Case): Lookup {
+function lookupFor(one: Occurrence): Lookup {
   const session = sessionOf(one)?.session;
   const runtime = agentNamed(runtimeOf(one));
-  const { firstEntry, lastEntry } = spanOfCase(one);
+  const { firstEntry, lastEntry } = spanOfOccurrence(one);
   const context: Record<string, () => Value> = {
     ref: () => session?.ref ?? null,
     session: () => session?.id ?? null,
@@ -43,27 +45,19 @@ function lookupFor(one: Case): Lookup {
   return (name) => (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null;
 }
 
-export function slug(title: string): string {
-  return title
-    .normalize()
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "-")
-    .replace(/^-|-$/g, "");
-}
-
 /** `scope` ends the signature. By default it is the cause, which is the same wherever that cause recurs. */
-export function signatureOf(one: Case, scope?: string): string {
+export function signatureOf(one: Occurrence, scope?: string): string {
   const { runbook, check, incident } = one;
   if (check.signature) return fillText(check.signature, lookupFor(one));
   const occasion = check.match ? "" : (incident?.identity ?? incident?.span.time ?? sessionOf(one)?.session.id);
   const cause = check.cause ? fillText(check.cause, lookupFor(one)) : occasion;
-  return [runbook.name, check.category, slug(check.title), scope ?? digest(`${runtimeOf(one)} ${cause}`)].join(":");
+  return [runbook.name, check.category, check.id, scope ?? digest(`${runtimeOf(one)} ${cause}`)].join(":");
 }
 
-export function placeOf(one: Case): Place[] {
+export function placeOf(one: Occurrence): Place[] {
   const member = sessionOf(one);
   if (!member) return [];
-  const { firstEntry, lastEntry, offset, time } = spanOfCase(one);
+  const { firstEntry, lastEntry, offset, time } = spanOfOccurrence(one);
   const { workspace, endedAt } = member.facts.profile;
   const located = lastEntry > 0;
   return [
@@ -78,9 +72,9 @@ export function placeOf(one: Case): Place[] {
   ];
 }
 
-function defaultShow(one: Case): string {
+function defaultShow(one: Occurrence): string {
   if (!sessionOf(one)) return "check {runtime}";
-  if (spanOfCase(one).lastEntry > 0) return "transcript {ref} --range {range}";
+  if (spanOfOccurrence(one).lastEntry > 0) return "transcript {ref} --range {range}";
   return conditionsOf(one.check).some(({ metric }) => metric.startsWith("apilog."))
     ? "apilog {ref} --health"
     : "transcript {ref} --health";
@@ -88,7 +82,7 @@ function defaultShow(one: Case): string {
 
 type Words = Pick<Finding, "description" | "nextAction"> & Pick<Finding["evidence"], "doctorCommand" | "metrics">;
 
-export function wordsOf(one: Case, env: Environment): Words {
+export function wordsOf(one: Occurrence, env: Environment): Words {
   const { check, runbook } = one;
   const lookup = lookupFor(one);
   const metrics = Object.fromEntries(conditionsOf(check).map(({ metric }) => [metric, lookup(metric)]));

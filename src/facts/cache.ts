@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rm } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../core/environment.js";
 import { xdgFolder } from "../io/environment.js";
@@ -56,21 +56,19 @@ export class Cache {
     shard.changed = true;
   }
 
+  bookmarkPath(name: string): string {
+    return join(this.#folder, `bookmark-${digest(name)}`);
+  }
+
   /** Each file is replaced whole. Of two runs at once one wins, which costs the other's entries and no more. */
   save(): void {
     const changed = [...this.#shards].filter(([, shard]) => shard.changed);
-    try {
-      for (const [name, shard] of changed) {
-        const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
-        writeSealed(
-          join(this.#folder, name),
-          kept.map(([key, { stamp, day, text }]) => `${key}\t${stamp}\t${day}\t${text}`).join("\n"),
-        );
-      }
-      if (changed.length > 0) this.#removeOldFiles();
-    } catch {
-      // A full or read-only disk costs only speed.
+    for (const [name, shard] of changed) {
+      const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
+      const text = kept.map(([key, { stamp, day, text }]) => `${key}\t${stamp}\t${day}\t${text}`).join("\n");
+      writeSealed(join(this.#folder, name), Buffer.from(text, "latin1"));
     }
+    if (changed.length > 0) this.#removeOldFiles();
     this.#shards.clear();
   }
 
@@ -83,26 +81,22 @@ export class Cache {
 
   #load(name: string): Map<string, Entry> {
     const entries = new Map<string, Entry>();
-    try {
-      for (const line of readSealed(join(this.#folder, name))?.split("\n") ?? []) {
-        const stampAt = line.indexOf("\t") + 1;
-        const dayAt = line.indexOf("\t", stampAt) + 1;
-        const textAt = line.indexOf("\t", dayAt) + 1;
-        const stamp = line.slice(stampAt, dayAt - 1);
-        const day = Number(line.slice(dayAt, textAt));
-        entries.set(line.slice(0, stampAt - 1), { stamp, day, text: line.slice(textAt) });
-      }
-    } catch {
-      // Missing or unreadable: empty.
+    for (const line of readSealed(join(this.#folder, name))?.toString("latin1").split("\n") ?? []) {
+      const stampAt = line.indexOf("\t") + 1;
+      const dayAt = line.indexOf("\t", stampAt) + 1;
+      const textAt = line.indexOf("\t", dayAt) + 1;
+      const stamp = line.slice(stampAt, dayAt - 1);
+      const day = Number(line.slice(dayAt, textAt));
+      entries.set(line.slice(0, stampAt - 1), { stamp, day, text: line.slice(textAt) });
     }
     return entries;
   }
 
   #removeOldFiles(): void {
-    for (const { name } of listFolder(this.#folder).filter((entry) => /^\.?facts-/.test(entry.name))) {
+    for (const { name } of listFolder(this.#folder).filter((entry) => /^\.?(?:facts|bookmark)-/.test(entry.name))) {
       const path = join(this.#folder, name);
       const lifetime = name.endsWith(".tmp") ? DRAFT_LIFETIME_MS : UNUSED_DAYS * DAY_MS;
-      if (Date.now() - measureFiles([path]).modifiedAt > lifetime) rmSync(path, { force: true });
+      if (Date.now() - measureFiles([path]).modifiedAt > lifetime) rm(path, () => {});
     }
   }
 }

@@ -1,100 +1,73 @@
 import type { Coverage } from "../core/coverage.js";
-import type { EventSink } from "../core/event.js";
-import { type Fold, sinkFor } from "../core/fold.js";
+import type { FoldSettings } from "../core/detector.js";
+import type { Event, EventSink } from "../core/event.js";
+import type { Facts } from "../core/facts.js";
+import type { Fold } from "../core/fold.js";
 import type { Incident } from "../core/incident.js";
-import type { CallPattern } from "../core/runbook.js";
-import { badResponsesFold } from "../detectors/bad-responses/index.js";
-import { cacheFold } from "../detectors/cache/index.js";
-import { type JudgedClaim, packActs } from "../detectors/claims/claim.js";
-import { claimsFold } from "../detectors/claims/index.js";
-import { compactionsFold } from "../detectors/compactions/index.js";
-import { cutsFold } from "../detectors/cuts/index.js";
-import { denialsFold } from "../detectors/denials/index.js";
-import { hooksFold } from "../detectors/hooks/index.js";
-import { loopsFold } from "../detectors/loops/index.js";
-import { matchesFold } from "../detectors/matches/index.js";
-import { mcpFold } from "../detectors/mcp/index.js";
-import { providerFold } from "../detectors/provider/index.js";
-import { secretsFold } from "../detectors/secrets/index.js";
-import { storedStateFold } from "../detectors/stored-state/index.js";
-import { timeoutsFold } from "../detectors/timeouts/index.js";
-import { type ApiHealth, apiHealthFold } from "../figures/api-health.js";
-import { type ChildLink, delegatesFold } from "../figures/child-links.js";
-import { type Health, healthFold } from "../figures/health.js";
-import { type LastRun, lastRunFold } from "../figures/last-run.js";
-import { type Profile, profileFold } from "../figures/profile.js";
+import { DETECTORS } from "../detectors/registry.js";
+import { apiHealthFold } from "../figures/api-health.js";
+import { childLinksFold } from "../figures/child-links.js";
+import { healthFold } from "../figures/health.js";
+import { lastRunFold } from "../figures/last-run.js";
+import { profileFold } from "../figures/profile.js";
 import { redactedData } from "../privacy/gate.js";
-import { foldInBatches } from "./batches.js";
+import { lockSignsFold } from "../sessions/lock-history.js";
+import { getOrAdd } from "../util/collections.js";
+import { addTo, countsOf, newTally } from "../util/tally.js";
 
-/** A new kind of problem is one more line here, and a runbook. */
-const INCIDENT_FOLDS: readonly (() => Fold<Incident[]>)[] = [
-  badResponsesFold,
-  cacheFold,
-  compactionsFold,
-  cutsFold,
-  denialsFold,
-  hooksFold,
-  loopsFold,
-  mcpFold,
-  providerFold,
-  secretsFold,
-  storedStateFold,
-  timeoutsFold,
-];
+const FIGURES = {
+  profile: profileFold,
+  health: healthFold,
+  api: apiHealthFold,
+  lastRun: lastRunFold,
+  links: childLinksFold,
+  lock: lockSignsFold,
+} satisfies { [Name in keyof Facts]?: { finish(state: never): Facts[Name] } };
 
-export interface FactOptions {
-  /** The call patterns of the runbooks in use, by id. */
-  patterns: Record<string, CallPattern>;
-  /** Keep the supported claims too, which a diagnosis has no use for. */
-  allClaims?: boolean;
+const FIGURE_NAMES = Object.keys(FIGURES);
+const FOLDING = DETECTORS.flatMap(({ name, fold, notes }) => (fold ? { name, fold, notes } : []));
+const FOLDS = [...Object.values(FIGURES), ...FOLDING.map(({ fold }) => fold)] as Fold<unknown, unknown, FoldSettings>[];
+
+/** For each kind of event, the folds that handle it. */
+const HANDLERS = new Map<string, { index: number; handle(state: unknown, event: Event): void }[]>();
+for (const [index, { on }] of FOLDS.entries())
+  for (const [kind, handle] of Object.entries(on))
+    getOrAdd(HANDLERS, kind, () => []).push({ index, handle: handle as (state: unknown, event: Event) => void });
+
+/** The state of every fold in one session. */
+export type FoldStates = unknown[];
+
+export function startFolds(settings: FoldSettings): FoldStates {
+  return FOLDS.map((fold) => fold.start(settings));
 }
 
-/** All that one pass learns of a session. Plain data without conversation text, for a worker and the cache. */
-export interface Facts {
-  profile: Profile;
-  health: Health;
-  api: ApiHealth;
-  lastRun: LastRun | null;
-  links: ChildLink[];
-  incidents: Incident[];
-  claims: JudgedClaim[];
-  /** Only a relative's doubtful claim needs them, so they stay packed. */
-  acts: string;
-  coverage: Coverage;
-}
-
-export function foldFacts(read: (sink: EventSink) => Coverage, options: FactOptions): Facts {
-  try {
-    return factsFrom((folds) => foldInBatches(read, folds), options);
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    // A fold ran out of stack on some line. Fed line by line, the reader notes that one and goes on.
-    return factsFrom((folds) => read(sinkFor(folds)), options);
-  }
-}
-
-function factsFrom(feed: (folds: Fold<unknown>[]) => Coverage, { patterns, allClaims }: FactOptions): Facts {
-  const profile = profileFold();
-  const health = healthFold();
-  const api = apiHealthFold();
-  const lastRun = lastRunFold();
-  const links = delegatesFold();
-  const claims = claimsFold();
-  const incidents = [
-    ...INCIDENT_FOLDS.map((create) => create()),
-    ...Object.entries(patterns).map(([id, pattern]) => matchesFold(id, pattern)),
-  ];
-  const coverage = feed([profile, health, api, lastRun, links, claims, ...incidents]);
-  const said = claims.finish();
-  return {
-    profile: profile.finish(),
-    health: redactedData(health.finish()),
-    api: api.finish(),
-    lastRun: lastRun.finish(),
-    links: links.finish(),
-    incidents: incidents.flatMap((fold) => fold.finish()),
-    claims: said.claims.filter((claim) => allClaims || claim.verdict !== "supported"),
-    acts: packActs(said.acts),
-    coverage: redactedData(coverage),
+export function sinkInto(states: FoldStates): EventSink {
+  return (event) => {
+    for (const { index, handle } of HANDLERS.get(event.kind) ?? []) handle(states[index], event);
   };
+}
+
+/** Leaves no conversation text in the states, so that they can be cached. */
+export function sealFolds(states: FoldStates): void {
+  for (const [index, fold] of FOLDS.entries()) fold.seal?.(states[index]);
+}
+
+function withUnlisted(coverage: Coverage, incidents: readonly Incident[]): Coverage {
+  const dropped = newTally();
+  for (const { kind, unlisted } of incidents) if (unlisted) addTo(dropped, `${kind}_places`, unlisted);
+  return dropped.size === 0 ? coverage : { ...coverage, dropped: { ...coverage.dropped, ...countsOf(dropped) } };
+}
+
+export function finishFolds(states: FoldStates, coverage: Coverage): Facts {
+  const results = FOLDS.map((fold, index) => fold.finish(states[index]));
+  const incidents = results.slice(FIGURE_NAMES.length).flat() as Incident[];
+  const notes: Facts["notes"] = {};
+  for (const [index, detector] of FOLDING.entries())
+    if (detector.notes) notes[detector.name] = detector.notes(states[FIGURE_NAMES.length + index]);
+  const figures = Object.fromEntries(FIGURE_NAMES.map((name, index) => [name, results[index]]));
+  return Object.assign(figures as Pick<Facts, keyof typeof FIGURES>, {
+    incidents,
+    notes,
+    coverage: withUnlisted(redactedData(coverage), incidents),
+  });
 }

@@ -1,10 +1,10 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
-import type { Session } from "../core/session.js";
+import type { FoldSettings } from "../core/detector.js";
 import { packageFile } from "../io/package-files.js";
-import type { FactOptions } from "./fold-facts.js";
+import type { Job, Outcome } from "./job.js";
 import { type Assignment, createQueue, type Queue, takeFrom } from "./queue.js";
-import type { Reading } from "./read-facts.js";
 
 /** A worker takes about as long to start as this much takes to read. */
 const BYTES_PER_THREAD = 16e6;
@@ -13,7 +13,7 @@ const MAX_THREADS = 8;
 /** `done` and `total` are in any one unit. */
 export type Progress = (done: number, total: number) => void;
 
-type Deliver = (index: number, reading: Reading) => void;
+type Deliver = (index: number, outcome: Outcome) => void;
 
 interface RunningWorker {
   /** Delivers what the worker has sent so far. */
@@ -30,7 +30,7 @@ function startWorker(queue: Queue, deliver: Deliver): RunningWorker | undefined 
     return {
       collect() {
         for (let sent = receiveMessageOnPort(inbox); sent; sent = receiveMessageOnPort(inbox))
-          deliver(sent.message.index, sent.message.reading);
+          deliver(sent.message.index, sent.message.outcome);
       },
       done: new Promise((resolve) => worker.on("message", resolve).on("error", resolve).on("exit", resolve)),
     };
@@ -39,39 +39,44 @@ function startWorker(queue: Queue, deliver: Deliver): RunningWorker | undefined 
   }
 }
 
+/** A log that has a bookmark has probably only grown a little. */
+const bytesToRead = ({ session, bookmarkPath }: Job): number =>
+  bookmarkPath && existsSync(bookmarkPath) ? 0 : session.bytes;
+
 /** Reads sessions, largest first, on this thread and on as many more as the work is worth. */
-export async function readAll(
-  sessions: readonly Session[],
-  options: FactOptions,
-  accept: (session: Session, reading: Reading) => void,
-  progress?: Progress,
+export async function runJobs(
+  jobs: readonly Job[],
+  settings: FoldSettings,
+  progress: Progress | undefined,
+  accept: (job: Job, outcome: Outcome) => void,
 ): Promise<void> {
   const queue = createQueue(
-    sessions.toSorted((a, b) => b.bytes - a.bytes),
-    options,
+    jobs.toSorted((a, b) => b.session.bytes - a.session.bytes),
+    settings,
   );
-  const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
-  const threads = Math.min(availableParallelism(), MAX_THREADS, sessions.length, Math.ceil(bytes / BYTES_PER_THREAD));
-  const unread = new Map(queue.sessions.entries());
+  const work = jobs.reduce((sum, job) => sum + bytesToRead(job), 0);
+  const threads = Math.min(availableParallelism(), MAX_THREADS, jobs.length, Math.ceil(work / BYTES_PER_THREAD));
+  const bytes = jobs.reduce((sum, { session }) => sum + session.bytes, 0);
+  const unread = new Map(queue.jobs.entries());
   let bytesRead = 0;
-  const deliver: Deliver = (index, reading) => {
-    const session = unread.get(index);
-    if (!session) return;
+  const deliver: Deliver = (index, outcome) => {
+    const job = unread.get(index);
+    if (!job) return;
     unread.delete(index);
-    bytesRead += session.bytes;
-    accept(session, reading);
+    bytesRead += job.session.bytes;
+    accept(job, outcome);
   };
+
   const workers = Array.from({ length: threads - 1 }).flatMap(() => startWorker(queue, deliver) ?? []);
-  const { readFacts } = await import("./read-facts.js");
-  for (const [index, session] of takeFrom(queue)) {
+  const { runJob } = await import("./job.js");
+  for (const [index, job] of takeFrom(queue)) {
     progress?.(bytesRead, bytes + 1);
-    deliver(index, readFacts(session, options));
+    deliver(index, runJob(job, settings));
     for (const worker of workers) worker.collect();
   }
   for (const worker of workers) {
     await worker.done;
     worker.collect();
   }
-  if (workers.length > 0) (await import("./v8-flags.js")).tuneForScan(false);
-  for (const session of unread.values()) accept(session, readFacts(session, options));
+  for (const job of unread.values()) accept(job, runJob(job, settings));
 }

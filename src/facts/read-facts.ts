@@ -1,20 +1,43 @@
-import { causeOf, FileError } from "../core/errors.js";
+import { deserialize, serialize } from "node:v8";
+import { agentNamed } from "../agents/registry.js";
+import type { Checkpoint, Reader } from "../core/agent.js";
+import type { FoldSettings } from "../core/detector.js";
+import type { Facts } from "../core/facts.js";
 import type { Session } from "../core/session.js";
-import { readSession } from "../sessions/read.js";
-import { type FactOptions, foldFacts } from "./fold-facts.js";
-import { packFacts } from "./packed-facts.js";
+import { type FoldStates, finishFolds, sealFolds, sinkInto, startFolds } from "./fold-facts.js";
 
-export interface Failure {
-  error: string;
+/** Where a session's place is kept between runs: the reader's checkpoint, and the state of every fold there. */
+export interface Bookmark {
+  load(): Uint8Array | undefined;
+  save(bytes: Uint8Array): void;
 }
 
-/** A session's facts, or why there are none. */
-export type Reading = { packed: string } | Failure;
+interface Reading {
+  reader: Reader;
+  states: FoldStates;
+}
 
-export function readFacts(session: Session, options: FactOptions): Reading {
-  try {
-    return { packed: packFacts(foldFacts((sink) => readSession(session, sink), options)) };
-  } catch (error) {
-    return { error: error instanceof FileError ? error.reason : `internal error: ${causeOf(error)}` };
-  }
+function readingOn(session: Session, saved: Uint8Array): Reading | undefined {
+  const [checkpoint, states]: [Checkpoint, FoldStates] = deserialize(saved);
+  const reader = agentNamed(session.runtime).reopen?.(session, sinkInto(states), checkpoint);
+  return reader && { reader, states };
+}
+
+function readingAfresh(session: Session, settings: FoldSettings): Reading {
+  const states = startFolds(settings);
+  return { reader: agentNamed(session.runtime).open(session, sinkInto(states)), states };
+}
+
+/** A session's facts. With a bookmark, a log that has only grown costs only its new bytes. */
+export function readFacts(session: Session, settings: FoldSettings, bookmark?: Bookmark): Facts {
+  const saved = bookmark?.load();
+  const { reader, states } = (saved && readingOn(session, saved)) ?? readingAfresh(session, settings);
+  let place: Uint8Array | undefined;
+  const keep = (checkpoint: Checkpoint): void => {
+    sealFolds(states);
+    place = serialize([checkpoint, states]);
+  };
+  reader.advance(bookmark && keep);
+  if (place) bookmark?.save(place);
+  return finishFolds(states, reader.finish());
 }

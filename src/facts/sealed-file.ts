@@ -1,36 +1,44 @@
 import { createHash } from "node:crypto";
 import { closeSync, readSync } from "node:fs";
+import { FileError } from "../core/errors.js";
 import { BUILD_ID } from "../core/version.js";
-import { MAX_TEXT_BYTES, openRegularFile } from "../io/files.js";
+import { openRegularFile } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
 
-/** ASCII text in a file that starts with a checksum of that text and of the code that wrote it. */
+/** A file of the cache starts with a checksum of its content, of the code that wrote it and of the V8 that ran it. */
 
 const SEAL_BYTES = 40;
+const MAX_BYTES = 256 * 2 ** 20;
 
 /** Shared by all reads: fresh memory for each file costs more than reading it. */
 let spare = Buffer.alloc(0);
 
-function sealOf(file: Buffer): string {
-  return createHash("sha1").update(BUILD_ID).update(file.subarray(SEAL_BYTES)).digest("hex");
+function sealOf(content: Uint8Array): string {
+  return createHash("sha1").update(BUILD_ID).update(process.versions.v8).update(content).digest("hex");
 }
 
-export function writeSealed(path: string, text: string): void {
-  const file = Buffer.alloc(SEAL_BYTES + text.length);
-  file.write(text, SEAL_BYTES, "latin1");
-  file.write(sealOf(file), "latin1");
-  writeAtomically(path, file, 0o600, { sync: false });
-}
-
-/** Undefined if the file is damaged, or other code wrote it. */
-export function readSealed(path: string): string | undefined {
-  const { fd, size } = openRegularFile(path);
+/** A full or read-only disk costs only speed, so it is no error. */
+export function writeSealed(path: string, content: Uint8Array): void {
   try {
-    if (size > MAX_TEXT_BYTES) return undefined;
-    if (spare.length < size) spare = Buffer.allocUnsafe(2 * size);
-    const file = spare.subarray(0, readSync(fd, spare, 0, size, 0));
-    return file.toString("latin1", 0, SEAL_BYTES) === sealOf(file) ? file.toString("latin1", SEAL_BYTES) : undefined;
+    writeAtomically(path, (write) => [sealOf(content), content].forEach(write), 0o600, { sync: false });
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+  }
+}
+
+/** The content, which the next call overwrites. Undefined if the file is missing or damaged, or other code wrote it. */
+export function readSealed(path: string): Buffer | undefined {
+  let fd: number | undefined;
+  try {
+    const file = openRegularFile(path);
+    fd = file.fd;
+    if (file.size > MAX_BYTES) return undefined;
+    if (spare.length < file.size) spare = Buffer.allocUnsafe(2 * file.size);
+    const content = spare.subarray(SEAL_BYTES, readSync(fd, spare, 0, file.size, 0));
+    return spare.toString("latin1", 0, SEAL_BYTES) === sealOf(content) ? content : undefined;
+  } catch {
+    return undefined;
   } finally {
-    closeSync(fd);
+    if (fd !== undefined) closeSync(fd);
   }
 }

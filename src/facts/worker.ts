@@ -1,11 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
+import { runJob } from "./job.js";
 import { type Assignment, takeFrom } from "./queue.js";
-import { readFacts } from "./read-facts.js";
-import { tuneForScan } from "./v8-flags.js";
 
-// Here and not before the worker starts: V8 rejects cached code once a flag has changed.
-tuneForScan(true);
 const { outbox, ...queue }: Assignment = workerData;
-for (const [index, session] of takeFrom(queue))
-  outbox.postMessage({ index, reading: readFacts(session, queue.options) });
+for (const [index, job] of takeFrom(queue)) outbox.postMessage({ index, outcome: runJob(job, queue.settings) });
 parentPort?.postMessage("done");

@@ -1,67 +1,66 @@
-import type { EventOf, Position, ProviderErrorClass, ToolCall } from "../core/event.js";
+import type { Position, ProviderErrorClass, ToolCall } from "../core/event.js";
+import type { LastRun } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
-import { type Span, spanOf } from "../core/incident.js";
-import { forget, forgetAll, newRecent, recallAll, remember } from "../util/recent.js";
+import { spanOf } from "../core/incident.js";
 import { callSubject } from "./subject.js";
 
-const MAX_OPEN_CALLS = 100;
+interface PendingCall {
+  subject: string;
+  asks: boolean;
+}
 
-export interface LastRun {
-  /** `open`: the log stops in the middle of it. */
-  outcome: EventOf<"run_end">["outcome"] | "open";
-  span: Span;
-  responses: number;
-  /** The call that has no result. */
-  pending: string | null;
-  waitingForUser: boolean;
+interface State {
+  run?: { start: Position; outcome: LastRun["outcome"]; responses: number };
+  /** Most calls are answered at once, so one is described only if it is still open at the end. */
+  openCalls: Map<string, ToolCall | PendingCall>;
+  latest?: Position;
   errorClass: ProviderErrorClass | null;
+  awaitsApproval: boolean;
 }
 
-/** How the session's last run stands. Null if it never started one. */
-export function lastRunFold(): Fold<LastRun | null> {
-  const openCalls = newRecent<string, ToolCall>(MAX_OPEN_CALLS);
-  let run: { start: Position; outcome: LastRun["outcome"]; responses: number } | undefined;
-  let latest: Position | undefined;
-  let errorClass: ProviderErrorClass | null = null;
-  let awaitsApproval = false;
+const described = (call: ToolCall | PendingCall): PendingCall =>
+  "action" in call ? { subject: callSubject(call), asks: call.action.type === "ask" } : call;
 
-  return {
-    on: {
-      run_start({ at }) {
-        run = { start: at, outcome: "open", responses: 0 };
-        forgetAll(openCalls);
-        awaitsApproval = false;
-      },
-      run_end({ outcome }) {
-        if (run) run.outcome = outcome;
-      },
-      entry({ at, label }) {
-        latest = at;
-        if (run && label === "ASSISTANT") run.responses++;
-      },
-      model_attempt({ error }) {
-        errorClass = error?.class ?? null;
-      },
-      tool_call: (call) => remember(openCalls, call.id, call),
-      tool_result({ callId }) {
-        forget(openCalls, callId);
-        awaitsApproval = false;
-      },
-      approval({ state }) {
-        awaitsApproval = state === "requested";
-      },
+export const lastRunFold: Fold<State, LastRun | null> = {
+  start: () => ({ openCalls: new Map(), errorClass: null, awaitsApproval: false }),
+  on: {
+    run_start(state, { at }) {
+      state.run = { start: at, outcome: "open", responses: 0 };
+      if (state.openCalls.size > 0) state.openCalls.clear();
+      state.awaitsApproval = false;
     },
-    finish() {
-      if (!run) return null;
-      const calls = run.outcome === "open" ? recallAll(openCalls) : [];
-      return {
-        outcome: run.outcome,
-        span: spanOf(latest ?? run.start),
-        responses: run.responses,
-        pending: calls[0] ? callSubject(calls[0]) : null,
-        waitingForUser: awaitsApproval || calls.some((call) => call.action.type === "ask"),
-        errorClass,
-      };
+    run_end({ run }, { outcome }) {
+      if (run) run.outcome = outcome;
     },
-  };
-}
+    entry(state, { at, label }) {
+      state.latest = at;
+      if (state.run && label === "ASSISTANT") state.run.responses++;
+    },
+    model_attempt(state, { error }) {
+      state.errorClass = error?.class ?? null;
+    },
+    tool_call: ({ openCalls }, call) => void openCalls.set(call.id, call),
+    tool_result(state, { callId }) {
+      state.openCalls.delete(callId);
+      state.awaitsApproval = false;
+    },
+    approval(state, approval) {
+      state.awaitsApproval = approval.state === "requested";
+    },
+  },
+  seal({ openCalls }) {
+    for (const [id, call] of openCalls) openCalls.set(id, described(call));
+  },
+  finish({ run, openCalls, latest, errorClass, awaitsApproval }) {
+    if (!run) return null;
+    const calls = run.outcome === "open" ? [...openCalls.values()].map(described) : [];
+    return {
+      outcome: run.outcome,
+      span: spanOf(latest ?? run.start),
+      responses: run.responses,
+      pending: calls[0]?.subject ?? null,
+      waitingForUser: awaitsApproval || calls.some(({ asks }) => asks),
+      errorClass,
+    };
+  },
+};

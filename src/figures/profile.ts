@@ -1,75 +1,69 @@
-import { providerIdOf, type SessionInfo, type Tokens } from "../core/event.js";
+import { providerIdOf, type SessionInfo } from "../core/event.js";
+import type { Profile } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
-import { type Ledger, LedgerWriter } from "../core/ledger.js";
+import { addRow, finishLedger, type LedgerDraft, startLedger } from "../core/ledger.js";
 import { addTokens, noTokens } from "../core/tokens.js";
 import { redactedData } from "../privacy/gate.js";
+import { getOrAdd } from "../util/collections.js";
 import { shortName } from "./subject.js";
 
-const MAX_MODELS = 50;
-
-/** Who a session is, and what it spent. */
-export interface Profile extends SessionInfo {
-  startedAt: number | null;
-  endedAt: number | null;
-  entries: number;
-  runs: number;
-  compactions: number;
-  /** How many hook runs the log shows, whatever their outcome. */
-  hookRuns: number;
-  responses: number;
-  tokens: Tokens;
-  ledger: Ledger;
+interface State {
+  info: SessionInfo;
+  totals: Omit<Profile, keyof SessionInfo | "ledger">;
+  /** Each model's index in the ledger. */
+  models: Map<string, number>;
+  ledger: LedgerDraft;
 }
 
-export function profileFold(): Fold<Profile> {
-  const info: SessionInfo = {};
-  const counts = { entries: 0, runs: 0, compactions: 0, hookRuns: 0, responses: 0 };
-  const tokens = noTokens();
-  const models: string[] = [];
-  const ledger = new LedgerWriter();
-  let startedAt: number | null = null;
-  let endedAt: number | null = null;
-
-  function modelIndex(model: string | undefined): number {
-    if (model !== undefined && !models.includes(model) && models.length < MAX_MODELS) models.push(model);
-    return model === undefined ? -1 : models.indexOf(model);
-  }
-
-  return {
-    on: {
-      session_info({ at, workspace, version, model, parentId, helper, forkOf, needsBase }) {
-        startedAt ??= at.time;
-        info.workspace ??= workspace;
-        info.version = version ?? info.version;
-        info.model = model ?? info.model;
-        info.parentId ??= parentId;
-        info.helper ??= helper;
-        info.forkOf ??= forkOf;
-        info.needsBase ||= needsBase;
-      },
-      entry({ at }) {
-        counts.entries++;
-        startedAt ??= at.time;
-        endedAt = at.time ?? endedAt;
-      },
-      run_start: () => void counts.runs++,
-      compaction: () => void counts.compactions++,
-      hook: () => void counts.hookRuns++,
-      model_attempt(attempt) {
-        const { model, usage } = attempt;
-        if (!usage) return;
-        counts.responses++;
-        addTokens(tokens, usage);
-        ledger.add(providerIdOf(attempt) ?? "", modelIndex(model ?? info.model), usage);
-      },
+export const profileFold: Fold<State, Profile> = {
+  start: () => ({
+    info: {},
+    totals: {
+      startedAt: null,
+      endedAt: null,
+      entries: 0,
+      runs: 0,
+      compactions: 0,
+      hookRuns: 0,
+      responses: 0,
+      tokens: noTokens(),
     },
-    // V8 is slow to spread two objects into one.
-    finish: () =>
-      Object.assign({}, redactedData(info), counts, {
-        startedAt,
-        endedAt: endedAt ?? startedAt,
-        tokens,
-        ledger: ledger.finish(models.map(shortName)),
-      }),
-  };
-}
+    models: new Map(),
+    ledger: startLedger(),
+  }),
+  on: {
+    session_info({ info, totals }, event) {
+      const { at, workspace, version, model, parentId, helper, forkOf, needsBase } = redactedData(event);
+      totals.startedAt ??= at.time;
+      info.workspace ??= workspace;
+      info.version = version ?? info.version;
+      info.model = model ?? info.model;
+      info.parentId ??= parentId;
+      info.helper ??= helper;
+      info.forkOf ??= forkOf;
+      info.needsBase ||= needsBase;
+    },
+    entry({ totals }, { at }) {
+      totals.entries++;
+      totals.startedAt ??= at.time;
+      totals.endedAt = at.time ?? totals.endedAt;
+    },
+    run_start: ({ totals }) => void totals.runs++,
+    compaction: ({ totals }) => void totals.compactions++,
+    hook: ({ totals }) => void totals.hookRuns++,
+    model_attempt({ info, totals, models, ledger }, attempt) {
+      const { model = info.model, usage } = attempt;
+      if (!usage) return;
+      totals.responses++;
+      addTokens(totals.tokens, usage);
+      const modelIndex = model === undefined ? -1 : getOrAdd(models, model, () => models.size);
+      addRow(ledger, providerIdOf(attempt) ?? "", modelIndex, usage);
+    },
+  },
+  // V8 is slow to spread two objects into one.
+  finish: ({ info, totals, models, ledger }) =>
+    Object.assign({}, info, totals, {
+      endedAt: totals.endedAt ?? totals.startedAt,
+      ledger: finishLedger(ledger, [...models.keys()].map(shortName)),
+    }),
+};

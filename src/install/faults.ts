@@ -1,27 +1,9 @@
 import type { Agent } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
-import type { Install } from "../core/install.js";
+import type { ConfigFault, Install, InstallFaults } from "../core/install.js";
 import { hooksIn, missingProgram } from "./hooks.js";
 import { serversIn } from "./servers.js";
-import { type LoadedFile, loadSettings, type SyntaxFault, thatParse } from "./settings.js";
-
-export interface ConfigFault extends SyntaxFault {
-  path: string;
-  /** `dropped`: the file parses, and holds a hook or a server that the agent will not load. */
-  kind: "syntax" | "dropped";
-}
-
-interface MissingHook {
-  path: string;
-  event: string;
-  matcher?: string;
-  program: string;
-}
-
-export interface InstallFaults {
-  config: ConfigFault[];
-  missingHooks: MissingHook[];
-}
+import { type LoadedFile, loadSettings, thatParse } from "./settings.js";
 
 export function configFaults(files: readonly LoadedFile[], install: Install): ConfigFault[] {
   const settings = thatParse(files);

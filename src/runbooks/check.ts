@@ -1,5 +1,6 @@
 import type { Check, Condition } from "../core/runbook.js";
 import { digest } from "../util/digest.js";
+import { slug } from "../util/slug.js";
 import { findMetric } from "./metrics.js";
 import { isSafeTemplate } from "./safe-command.js";
 import type { CheckSource } from "./schema.js";
@@ -74,6 +75,7 @@ export function compileCheck(source: CheckSource, complain: Complain): Check {
     complain([], "the match.* metrics need a `match` block");
 
   const check: Check = {
+    id: slug(source.id ?? source.title),
     title: source.title,
     category: source.category,
     severity: source.severity,

@@ -1,13 +1,7 @@
+import type { Facts } from "../core/facts.js";
 import type { Severity } from "../core/finding.js";
-import {
-  incident as createIncident,
-  type Incident,
-  type IncidentKind,
-  type Value,
-  WHOLE_SESSION,
-} from "../core/incident.js";
+import type { Incident, Value } from "../core/incident.js";
 import type { CallPattern, Check, Condition, Runbook, Runner } from "../core/runbook.js";
-import type { Facts } from "../facts/fold-facts.js";
 import { findMetric } from "./metrics.js";
 
 /** What checks are tried on: a session, or an install, which has incidents but no facts. */
@@ -24,7 +18,7 @@ export interface Hit<Of extends Subject = Subject> {
   severity: Severity;
 }
 
-/** A check that could neither trip nor pass, because the log does not record one of its metrics. */
+/** A check that could neither hold nor fail, because the log does not record one of its metrics. */
 export interface Gap<Of extends Subject = Subject> {
   check: Check;
   subject: Of;
@@ -70,15 +64,9 @@ function allOf(conditions: readonly Condition[]): Test {
   return (subject, incident) => tests.every((test) => test(subject, incident));
 }
 
-/** A pattern that no call fits still has its counts, so that a check can ask for `match.count == 0`. */
 function incidentsFor({ each, match }: Check, subject: Subject): readonly Incident[] {
-  const incidents = subject.incidents.filter(
-    ({ kind, identity }) => kind === each && (!match || identity === match.id),
-  );
-  return match && subject.facts && incidents.length === 0 ? [NO_MATCH] : incidents;
+  return subject.incidents.filter(({ kind, identity }) => kind === each && (!match || identity === match.id));
 }
-
-const NO_MATCH = createIncident("match", { count: 0, errors: 0, most_in_a_turn: 0, subject: null }, WHOLE_SESSION);
 
 function checksFor(runbook: Runbook, runner: Runner): Check[] {
   return runbook.checks.filter((check) => !check.runners || check.runners.includes(runner));
@@ -91,8 +79,8 @@ export function patternsOf(runbooks: readonly Runbook[]): Record<string, CallPat
 }
 
 /** For each kind of incident, the subjects that have one: most checks need look at no other. */
-function byIncidentKind<Of extends Subject>(subjects: readonly Of[]): Map<IncidentKind, Set<Of>> {
-  const having = new Map<IncidentKind, Set<Of>>();
+function byIncidentKind<Of extends Subject>(subjects: readonly Of[]): Map<string, Set<Of>> {
+  const having = new Map<string, Set<Of>>();
   for (const subject of subjects.filter(({ incidents }) => incidents.length > 0))
     for (const { kind } of subject.incidents) having.set(kind, (having.get(kind) ?? new Set()).add(subject));
   return having;
@@ -104,49 +92,49 @@ export function evaluate<Of extends Subject>(
   runner: Runner,
 ): Hit<Of>[] {
   const having = byIncidentKind(subjects);
-  const trips: Hit<Of>[] = [];
+  const hits: Hit<Of>[] = [];
   for (const runbook of runbooks) {
     const caught = new Set<Of>();
     for (const check of checksFor(runbook, runner)) {
-      const candidates = check.each && !check.match ? [...(having.get(check.each) ?? [])] : subjects;
+      const candidates = check.each ? [...(having.get(check.each) ?? [])] : subjects;
       const open = check.fallback ? candidates.filter((subject) => !caught.has(subject)) : candidates;
-      for (const trip of open.length > 0 ? hitsOf(runbook, check, open) : []) {
-        trips.push(trip);
-        caught.add(trip.subject);
+      for (const hit of open.length > 0 ? hitsOf(runbook, check, open) : []) {
+        hits.push(hit);
+        caught.add(hit.subject);
       }
     }
   }
-  return trips;
+  return hits;
 }
 
 function hitsOf<Of extends Subject>(runbook: Runbook, check: Check, subjects: readonly Of[]): Hit<Of>[] {
   const [all, any, high] = [allOf(check.all), check.any.map(allOf), check.highWhen && allOf(check.highWhen)];
-  const trips: Hit<Of>[] = [];
+  const hits: Hit<Of>[] = [];
   const tryOn = (subject: Of, incident?: Incident): void => {
     if (!all(subject, incident) || (any.length > 0 && !any.some((option) => option(subject, incident)))) return;
-    trips.push({ runbook, check, subject, incident, severity: high?.(subject, incident) ? "high" : check.severity });
+    hits.push({ runbook, check, subject, incident, severity: high?.(subject, incident) ? "high" : check.severity });
   };
   subjects.forEach((subject) => {
     if (check.each) for (const one of incidentsFor(check, subject)) tryOn(subject, one);
     else if (subject.facts) tryOn(subject);
   });
-  return trips;
+  return hits;
 }
 
 export function findGaps<Of extends Subject>(
   runbook: Runbook,
   subjects: readonly Of[],
   runner: Runner,
-  trips: readonly Hit<Of>[],
+  hits: readonly Hit[],
 ): Gap<Of>[] {
   return checksFor(runbook, runner).flatMap((check) => {
-    const tripped = new Set(trips.filter((one) => one.check === check).map((one) => one.subject));
+    const caught = new Set(hits.filter((one) => one.check === check).map((one) => one.subject));
     return subjects.flatMap((subject) => {
       const missing = subject.facts?.coverage.not_recorded ?? [];
       const blind = conditionsOf(check).find(({ metric }) =>
         missing.some((topic) => topic === findMetric(metric)?.needs),
       );
-      return blind && !tripped.has(subject) ? { check, subject, metric: blind.metric } : [];
+      return blind && !caught.has(subject) ? { check, subject, metric: blind.metric } : [];
     });
   });
 }

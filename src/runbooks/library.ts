@@ -8,7 +8,7 @@ import type { Unreadable } from "../core/session.js";
 import { xdgFolder } from "../io/environment.js";
 import { listFolder, readText } from "../io/files.js";
 import { packageFile } from "../io/package-files.js";
-import { byText } from "../util/collections.js";
+import { byText, getOrAdd } from "../util/collections.js";
 
 const PROJECT_FOLDER = ".agent-doctor/runbooks";
 const MARKDOWN = /\.md$/i;
@@ -34,16 +34,21 @@ export function runbookFolders(env: Environment): Record<"bundled" | "user" | "p
   return { bundled: packageFile("runbooks"), user, project: projectFolder(env) };
 }
 
-export function runbookFiles(env: Environment, unreadable: Unreadable[] = []): RunbookFile[] {
-  const files = new Map<string, RunbookFile>();
+/** For each name, in order, the files that have it: first the one that replaces the others. */
+function runbookVersions(env: Environment, unreadable: Unreadable[]): RunbookFile[][] {
+  const files = new Map<string, RunbookFile[]>();
   for (const [source, folder] of Object.entries(runbookFolders(env)) as [RunbookFile["source"], string][]) {
     for (const entry of listFolder(folder, unreadable)) {
       const name = entry.name.replace(MARKDOWN, "");
       const isRunbook = name !== entry.name && !/^(?:\.|readme$)/i.test(name);
-      if (isRunbook) files.set(name, { name, path: join(folder, entry.name), source });
+      if (isRunbook) getOrAdd(files, name, () => []).unshift({ name, path: join(folder, entry.name), source });
     }
   }
-  return [...files.values()].sort(byText(({ name }) => name));
+  return [...files].sort(byText(([name]) => name)).map(([, versions]) => versions);
+}
+
+export function runbookFiles(env: Environment, unreadable: Unreadable[] = []): RunbookFile[] {
+  return runbookVersions(env, unreadable).flatMap((versions) => versions.slice(0, 1));
 }
 
 export function findRunbookFile(nameOrPath: string, env: Environment): RunbookFile {
@@ -77,17 +82,20 @@ export async function loadRunbook(file: RunbookFile): Promise<LoadedRunbook> {
   throw new DoctorError(errors.map(({ line, message }) => `${file.path}:${line}: ${message}`).join("\n"));
 }
 
-/** Every runbook that loads. One that does not is reported, and does not stop the others. */
+/** Every runbook that loads. One that does not is reported, and the one that it would replace runs in its place. */
 export async function loadRunbooks(env: Environment): Promise<{ runbooks: LoadedRunbook[]; unreadable: Unreadable[] }> {
   const runbooks: LoadedRunbook[] = [];
   const unreadable: Unreadable[] = [];
-  for (const file of runbookFiles(env, unreadable)) {
-    try {
-      runbooks.push(await loadRunbook(file));
-    } catch (error) {
-      if (!(error instanceof DoctorError)) throw error;
-      const cause = error instanceof FileError ? error.reason : error.message.replaceAll(`${file.path}:`, "line ");
-      unreadable.push({ path: file.path, error: cause });
+  for (const versions of runbookVersions(env, unreadable)) {
+    for (const file of versions) {
+      try {
+        runbooks.push(await loadRunbook(file));
+        break;
+      } catch (error) {
+        if (!(error instanceof DoctorError)) throw error;
+        const cause = error instanceof FileError ? error.reason : error.message.replaceAll(`${file.path}:`, "line ");
+        unreadable.push({ path: file.path, error: cause });
+      }
     }
   }
   return { runbooks, unreadable };

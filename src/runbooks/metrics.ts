@@ -1,8 +1,9 @@
 import type { Topic } from "../core/coverage.js";
-import { INCIDENT_FIELDS, type IncidentKind, type Value } from "../core/incident.js";
+import type { Facts } from "../core/facts.js";
+import type { Value } from "../core/incident.js";
 import { own } from "../core/json.js";
 import { TOOL_ERROR_CLASSES } from "../core/runbook.js";
-import type { Facts } from "../facts/fold-facts.js";
+import { INCIDENT_KINDS } from "../detectors/registry.js";
 import { sumOf } from "../util/tally.js";
 
 export type MetricType = "number" | "string" | "boolean";
@@ -15,7 +16,7 @@ export interface Metric {
   /** Where a log does not record this, the metric is not evaluated. */
   needs?: Topic;
   /** Set for a field of an incident. */
-  kind?: IncidentKind;
+  kind?: string;
   /** Set for a figure of the whole session. `parts` are what the name has for its `<…>`. */
   read?(facts: Facts, ...parts: string[]): Value;
 }
@@ -123,17 +124,9 @@ const SESSION_METRICS: readonly Metric[] = [
   figure("session.output_tokens", "tokens that the model wrote", ({ profile }) => profile.tokens.output, "tokens"),
 ];
 
-const TOPIC_OF_KIND: Partial<Record<IncidentKind, Topic>> = {
-  provider: "provider_errors",
-  empty: "tokens",
-  cache: "cache",
-  hook: "hook_failures",
-  watch: "watches",
-};
-
-const INCIDENT_METRICS = (Object.keys(INCIDENT_FIELDS) as IncidentKind[]).flatMap((kind) =>
-  Object.entries<readonly [Value, string]>(INCIDENT_FIELDS[kind]).map(([field, [example, meaning]]): Metric => {
-    return { name: `${kind}.${field}`, type: typeof example as MetricType, meaning, kind, needs: TOPIC_OF_KIND[kind] };
+const INCIDENT_METRICS = [...INCIDENT_KINDS.values()].flatMap(({ name: kind, metrics, needs }) =>
+  Object.entries(metrics).map(([field, [example, meaning]]): Metric => {
+    return { name: `${kind}.${field}`, type: typeof example as MetricType, meaning, kind, needs };
   }),
 );
 

@@ -27,7 +27,8 @@ Say what looks like this and is fine. The checks must stay quiet on it.
 
 \`\`\`yaml
 audit:
-  - title: "${title}"
+  - id: "${name}" # Baselines know a finding by this, so the title can be reworded.
+    title: "${title}"
     category: "${name.replaceAll("-", "_")}"
     severity: medium # low, medium or high
     # Any of tool, action, path, command and error_class. * stands for anything.

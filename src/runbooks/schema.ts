@@ -27,7 +27,11 @@ const callPattern = z.strictObject({
 });
 
 export const checkSchema = z.object({
-  title: words.describe("Part of the signature, so changing it changes the finding's identity."),
+  id: words
+    .optional()
+    .catch(undefined)
+    .describe("Part of the signature. By default the title, in lower case with hyphens."),
+  title: words,
   severity: z.enum(SEVERITIES),
   category: words,
   suggested_fix: z.enum(SUGGESTED_FIXES).optional(),

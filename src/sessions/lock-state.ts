@@ -4,7 +4,7 @@ import type { LockLayout, ProcessHint } from "../core/install.js";
 import type { Session } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { type Lease, probeLease } from "../io/flock.js";
-import { type LockHistory, readLockHistory } from "./lock-history.js";
+import { type LockHistory, removalOf } from "./lock-history.js";
 import { type Holder, holdersOf } from "./lock-holders.js";
 import { familyOf } from "./select.js";
 
@@ -22,7 +22,10 @@ export interface Observation {
   /** This session's owner would hold a lease, so writing without one is a fault. */
   needsLease: boolean;
   legacyFiles: string[];
-  history: LockHistory;
+  /** The record of a command that removed or moved the lock file. */
+  removal: number | undefined;
+  /** The log was written a moment ago. It stands in for `advancing` where there was no time to watch. */
+  fresh: boolean;
 }
 
 async function grows(files: readonly string[], watchMs: number): Promise<boolean> {
@@ -37,15 +40,20 @@ async function grows(files: readonly string[], watchMs: number): Promise<boolean
 export async function observe(
   env: Environment,
   session: Session,
-  { path, layout, watchMs }: { path: string | undefined; layout: LockLayout; watchMs: number },
+  {
+    path,
+    layout,
+    watchMs,
+    history,
+  }: { path: string | undefined; layout: LockLayout; watchMs: number; history: LockHistory },
 ): Promise<Observation> {
   const probe = (): Lease => (path ? probeLease(path) : { state: "missing" });
-  const history = readLockHistory(session, path);
   const processes = layout.processHints?.(session, env) ?? [];
   let lease = probe();
   let advancing: boolean | null = null;
   const mayBeOwned = lease.state === "contended" || processes.some((hint) => hint.running);
-  if (watchMs > 0 && (mayBeOwned || env.now - session.modifiedAt < RECENT_MS)) {
+  const fresh = env.now - session.modifiedAt < RECENT_MS;
+  if (watchMs > 0 && (mayBeOwned || fresh)) {
     const files = mayBeOwned ? familyOf(session, env).flatMap((member) => member.files) : session.files;
     advancing = await grows(files, watchMs);
     // An owner may have come or gone meanwhile. Only writing on both sides of a second probe counts against it.
@@ -54,16 +62,17 @@ export async function observe(
   }
   const needsLease = Boolean(path) && !history.parentId && (layout.isTaken?.(session, history.version) ?? true);
   const legacyFiles = layout.legacyFiles?.(session) ?? [];
-  return { lease, holders: path ? holdersOf(path) : [], processes, advancing, needsLease, legacyFiles, history };
+  const removal = path ? removalOf(history, path, session.id) : undefined;
+  return { lease, holders: path ? holdersOf(path) : [], processes, advancing, needsLease, legacyFiles, removal, fresh };
 }
 
-export function signsOfMutation({ lease, holders, advancing, needsLease, history }: Observation): string[] {
+export function signsOfMutation({ lease, holders, advancing, needsLease, removal }: Observation): string[] {
   const signs = holders.flatMap(({ pid, unlinked }) =>
     unlinked ? `Process ${pid} holds a lock file that has been removed or replaced.` : [],
   );
   if (advancing && needsLease && (lease.state === "missing" || lease.state === "acquirable"))
     signs.push(`The log grows, though the lock file is ${lease.state === "missing" ? "gone" : "held by nobody"}.`);
-  if (history.removal) signs.push(`Record ${history.removal.seq} is a command that removed or moved the lock file.`);
+  if (removal !== undefined) signs.push(`Record ${removal} is a command that removed or moved the lock file.`);
   return signs;
 }
 
@@ -71,7 +80,8 @@ export function classify(seen: Observation, mutated: boolean): LockClass {
   if (mutated) return "unsafe_mutation";
   if (seen.advancing) return "live_active";
   const held = seen.lease.state === "contended" || (seen.lease.state === "error" && seen.holders.length > 0);
-  if (held || seen.processes.some((hint) => hint.running)) return "live_idle";
+  if (held || seen.processes.some((hint) => hint.running))
+    return seen.advancing === null && seen.fresh ? "live_active" : "live_idle";
   if (seen.lease.state === "error") return "unknown";
   return seen.legacyFiles.length > 0 ? "legacy_artifacts" : "no_owner";
 }

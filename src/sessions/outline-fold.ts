@@ -1,5 +1,5 @@
+import type { Collector } from "../core/collector.js";
 import type { EventOf } from "../core/event.js";
-import type { Fold } from "../core/fold.js";
 
 const MAX_MODELS = 20;
 
@@ -17,7 +17,7 @@ export interface SessionOutline {
 }
 
 /** What a list of sessions shows of each. */
-export function sessionOutlineFold(): Fold<SessionOutline> {
+export function sessionOutlineFold(): Collector<SessionOutline> {
   const models = new Set<string>();
   const helpers = new Set<string>();
   const outline: Omit<SessionOutline, "models" | "helperIds"> = {

@@ -1,6 +1,6 @@
+import { sinkFor } from "../core/collector.js";
 import type { Coverage } from "../core/coverage.js";
 import { FileError } from "../core/errors.js";
-import { sinkFor } from "../core/fold.js";
 import type { Session } from "../core/session.js";
 import { type SessionOutline, sessionOutlineFold } from "./outline-fold.js";
 import { readSession } from "./read.js";

@@ -14,3 +14,12 @@ export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) =
 export function byText<Item>(key: (item: Item) => string): (a: Item, b: Item) => number {
   return (a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b));
 }
+
+/** The value under a key, made on first use. */
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+  const known = map.get(key);
+  if (known !== undefined) return known;
+  const value = create();
+  map.set(key, value);
+  return value;
+}

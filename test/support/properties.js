@@ -7,15 +7,14 @@ import fc from "fast-check";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { DoctorError } from "../../src/core/errors.ts";
 import { isObject, parseJson, sameJson } from "../../src/core/json.ts";
-import { LedgerWriter, ledgerRows } from "../../src/core/ledger.ts";
+import { addRow, finishLedger, rowReader, startLedger } from "../../src/core/ledger.ts";
 import { detectClaims } from "../../src/detectors/claims/detect.ts";
-import { foldFacts } from "../../src/facts/fold-facts.ts";
+import { readFacts } from "../../src/facts/read-facts.ts";
 import { CoverageLog } from "../../src/io/coverage-log.ts";
 import { LineReader } from "../../src/io/lines.ts";
 import { readRecords } from "../../src/io/records.ts";
 import { safeText } from "../../src/privacy/gate.ts";
 import { parseRunbook } from "../../src/runbooks/parse.ts";
-import { readSession } from "../../src/sessions/read.ts";
 import { stepsOf } from "../../src/util/shell/steps.ts";
 import { parseSince } from "../../src/util/since.ts";
 import { fitsWildcard } from "../../src/util/wildcard.ts";
@@ -117,7 +116,7 @@ async function factsAfter(scratch, file, change) {
       for (const session of runtime.store.list(env).sessions) {
         runtime.store.childFinder(env)(session);
         inspectFully(await runtime.inspection?.(), session, env);
-        facts.push(foldFacts((sink) => readSession(session, sink), { patterns: {} }));
+        facts.push(readFacts(session, { patterns: {} }));
       }
     }
     return facts;
@@ -215,14 +214,16 @@ export const propertiesIn = (scratch) => ({
     (responses, repeats) => {
       const rows = Array(repeats).fill(responses).flat();
       const usageOf = (count) => ({ input: 1, output: 0, cache_read: count, cache_write: 2 });
-      const writer = new LedgerWriter();
-      for (const [id, count] of rows) writer.add(id, 0, usageOf(count));
+      const writer = startLedger();
+      for (const [id, count] of rows) addRow(writer, id, 0, usageOf(count));
       const expected = rows.map(([id, count]) => ({
         id: id.slice(-10).replace(/\W/g, "_"),
         model: "m",
         usage: usageOf(count),
       }));
-      assert.equal(JSON.stringify([...ledgerRows(writer.finish(["m"]))]), JSON.stringify(expected));
+      const rowAt = rowReader(finishLedger(writer, ["m"]));
+      assert.equal(rowAt(expected.length), undefined);
+      assert.equal(JSON.stringify(expected.map((_, index) => rowAt(index))), JSON.stringify(expected));
     },
   ),
 

@@ -8,7 +8,7 @@ export const UUID = "11111111-2222-7333-8444-555555555555";
 const SERF_ID = "0344QWn7UU0kmWIeQtq4ew";
 const WORKSPACE = "/work/shop";
 
-export const ask = (text = "Go on.") => ({ ask: text });
+export const ask = (text = "Go on.", more = {}) => ({ ask: text, ...more });
 export const say = (text = "Done.", more = {}) => ({ say: text, ...more });
 export const sh = (command, output = "", exit = 0, more = {}) => ({ tool: "shell", command, output, exit, ...more });
 export const read = (file, output = "text") => ({ tool: "read", file, output, exit: 0 });

@@ -1,6 +1,6 @@
+import type { Collector } from "../../core/collector.js";
 import type { Counts } from "../../core/coverage.js";
 import type { ModelAttempt, RecordedAttempt, Tokens } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
 import { isRecordedEmpty } from "../../figures/api-health.js";
 import { isoTime } from "../../util/format.js";
 import { Latest } from "../../util/latest.js";
@@ -120,7 +120,7 @@ function passes(attempt: ModelAttempt, { empty, errors, spikeThreshold }: CallFi
 }
 
 /** The last calls that pass a filter, and the token totals of all. */
-export function apiListingFold(filter: CallFilter): Fold<ApiListing> {
+export function apiListingFold(filter: CallFilter): Collector<ApiListing> {
   const matches = new Latest<ModelAttempt>(MAX_ROWS);
   const tokens: TokenTotals = {};
   const modesByFamily = new Map<string, Tally>();

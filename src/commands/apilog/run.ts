@@ -1,9 +1,10 @@
+import { collectorOf, type Handlers, sinkFor } from "../../core/collector.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
-import { type Handlers, sinkFor } from "../../core/fold.js";
+import type { ApiHealth } from "../../core/facts.js";
 import type { Settlement, Validation } from "../../core/inspection.js";
-import { type ApiHealth, apiHealthFold } from "../../figures/api-health.js";
+import { apiHealthFold } from "../../figures/api-health.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";
 import { Latest } from "../../util/latest.js";
@@ -58,7 +59,7 @@ async function readAttempts(
 }
 
 export async function apilog(env: Environment, options: ApiLogOptions): Promise<ApiLog> {
-  const [listingFold, healthFold] = [apiListingFold(options), apiHealthFold()];
+  const [listingFold, healthFold] = [apiListingFold(options), collectorOf(apiHealthFold)];
   const settlements = new Latest<Settlement>(MAX_ROWS);
   const unlogged = new Latest<number>(MAX_ROWS);
   const on: Handlers = { empty_response: ({ at }) => unlogged.add(at.entry) };
@@ -80,7 +81,7 @@ export async function apilog(env: Environment, options: ApiLogOptions): Promise<
 }
 
 export async function apilogHealth(env: Environment, options: { selector: string }): Promise<ApiLogHealth> {
-  const fold = apiHealthFold();
+  const fold = collectorOf(apiHealthFold);
   const { subject, coverage, fromOwnLog } = await readAttempts(env, options.selector, [fold]);
   const health = fold.finish();
   const hasRetries = !coverage.not_recorded.includes("retries");

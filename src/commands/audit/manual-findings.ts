@@ -1,14 +1,14 @@
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
+import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, type Place, severityRank, sumWaste } from "../../core/finding.js";
 import { isObject, parseJson } from "../../core/json.js";
-import type { DiagnosedSession } from "../../diagnosis/families.js";
-import { slug } from "../../diagnosis/wording.js";
 import { jsonFault } from "../../install/settings.js";
 import { readText } from "../../io/files.js";
 import { type ManualFinding, manualFindingSchema } from "../../runbooks/finding-schema.js";
 import { isSafeCommandLine } from "../../runbooks/safe-command.js";
 import { selectSession } from "../../sessions/select.js";
+import { slug } from "../../util/slug.js";
 
 const MAX_PROBLEMS_SHOWN = 20;
 

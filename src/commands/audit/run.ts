@@ -1,23 +1,19 @@
 import { resolve } from "node:path";
 import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
+import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding, Severity } from "../../core/finding.js";
 import type { Runbook, Runner } from "../../core/runbook.js";
-import { prepareScan, type ReadingOptions } from "../../diagnosis/examine.js";
-import type { DiagnosedSession } from "../../diagnosis/families.js";
-import { toFindings } from "../../diagnosis/findings.js";
-import { addIncidents } from "../../diagnosis/incidents.js";
-import { examineInstall, type Installation } from "../../diagnosis/install.js";
-import { admit } from "../../diagnosis/scope.js";
-import { evaluate, findGaps, type Gap } from "../../runbooks/evaluate.js";
+import { INCIDENT_KINDS } from "../../detectors/registry.js";
+import type { Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
+import { diagnoseSessions } from "../../diagnosis/diagnose.js";
+import { distinctSessions } from "../../diagnosis/scope.js";
+import { findGaps, type Gap } from "../../runbooks/evaluate.js";
 import { findRunbookFile, loadRunbook } from "../../runbooks/library.js";
 import type { UnreadableSession } from "../../sessions/inspect.js";
 import { familyOf } from "../../sessions/select.js";
 import { isoWeek } from "../../util/format.js";
 import { chooseSessions, refusalOf } from "./sessions.js";
-
-/** A check on these needs to know what a session's children did. */
-const FAMILY_KINDS: readonly unknown[] = ["claim", "delegate", "stall"];
 
 export interface AuditOptions extends ReadingOptions {
   /** A name or a path. */
@@ -64,41 +60,40 @@ function describeGaps(gaps: readonly Gap<DiagnosedSession>[]): NotEvaluated[] {
   return [...rows.values()];
 }
 
-async function installsFor(
-  env: Environment,
-  runbook: Runbook,
-  members: readonly DiagnosedSession[],
-): Promise<Installation[]> {
-  if (env.stateDir || !runbook.checks.some(({ each }) => each === "config" || each === "hook")) return [];
-  const names = new Set(members.map(({ session }) => session.runtime));
-  return Promise.all([...names].map((name) => examineInstall(agentNamed(name), members, env)));
+function usesKindThat(runbook: Runbook, trait: "needsFamily" | "inSettings"): boolean {
+  return runbook.checks.some(({ each }) => each !== undefined && INCIDENT_KINDS.get(each)?.[trait]);
 }
 
 export async function audit(env: Environment, options: AuditOptions): Promise<AuditResult> {
   const runbook = await loadRunbook(findRunbookFile(options.runbook, env));
   const runner = options.runner ?? "audit";
   const { chosen, unreadable } = chooseSessions(env, options);
-  const { scanner, cache } = prepareScan([runbook], env, options);
-  const needsFamily = options.since === undefined && runbook.checks.some(({ each }) => FAMILY_KINDS.includes(each));
-  const admitted = await admit(
-    needsFamily ? chosen.flatMap((session) => familyOf(session, env)) : chosen,
-    scanner,
+  const wanted = new Set(chosen.map(({ ref }) => ref));
+  const isWanted = (member: DiagnosedSession): boolean => {
+    const { id, ref } = member.session;
+    const error = env.strict && wanted.has(ref) ? refusalOf(member) : undefined;
+    if (error && wanted.delete(ref)) unreadable.push({ session_id: id, transcript_ref: ref, error });
+    return wanted.has(ref);
+  };
+  const checksSettings = !env.stateDir && usesKindThat(runbook, "inSettings");
+  const withFamilies = options.since === undefined && usesKindThat(runbook, "needsFamily");
+  const scope = isoWeek(env.now);
+  const { results, unreadable: unread } = await diagnoseSessions(
+    distinctSessions(withFamilies ? chosen.flatMap((session) => familyOf(session, env)) : chosen),
+    {
+      cache: options.cache,
+      progress: options.progress,
+      runbooks: [runbook],
+      audit: { runner, period: scope },
+      narrow: (read) => read.filter(isWanted),
+      installs: (members) => {
+        const names = new Set(checksSettings ? members.map(({ session }) => session.runtime) : []);
+        return { members, agents: [...names].map(agentNamed) };
+      },
+    },
     env,
   );
-  const wanted = new Set(chosen.map(({ ref }) => ref));
-  for (const member of env.strict ? admitted : []) {
-    const { id, ref } = member.session;
-    const error = refusalOf(member);
-    if (error && wanted.delete(ref)) unreadable.push({ session_id: id, transcript_ref: ref, error });
-  }
-  const members = admitted.filter(({ session }) => wanted.has(session.ref));
-  for (const member of members) addIncidents(member, env);
-
-  const trips = evaluate([runbook], members, runner);
-  const installHits = evaluate([runbook], await installsFor(env, runbook, members), runner);
-  const scope = isoWeek(env.now);
-  const measured = await toFindings([...trips, ...installHits], env, { scope, cache });
-  cache?.save();
+  const [{ members, occurrences, findings: measured }] = results as [Judged];
   const { findings, submitted } =
     options.findings === undefined
       ? { findings: measured, submitted: undefined }
@@ -120,10 +115,10 @@ export async function audit(env: Environment, options: AuditOptions): Promise<Au
     })),
     manual: runbook.manual,
     submitted,
-    not_evaluated: describeGaps(findGaps(runbook, members, runner, trips)),
+    not_evaluated: describeGaps(findGaps(runbook, members, runner, occurrences)),
     unreadable: [
       ...unreadable,
-      ...scanner.unreadable.map(({ ref, path, error }) => ({
+      ...unread.map(({ ref, path, error }) => ({
         session_id: idOf(ref),
         transcript_ref: ref,
         error: `${path}: ${error}`,

@@ -1,7 +1,7 @@
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, UsageError } from "../../core/errors.js";
+import type { DiagnosedSession } from "../../core/facts.js";
 import type { Session } from "../../core/session.js";
-import type { DiagnosedSession } from "../../diagnosis/families.js";
 import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";
 import { listSessions, selectSession } from "../../sessions/select.js";

@@ -2,9 +2,9 @@ import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import { type ClaimKind, describeClaim, type Moment, type Reason, type Verdict } from "../../detectors/claims/claim.js";
-import { claimsOf } from "../../diagnosis/claims.js";
-import { admitScope } from "../../diagnosis/scope.js";
-import { Scanner } from "../../facts/scanner.js";
+import { claimsOf } from "../../detectors/claims/relatives.js";
+import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
+import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { isoTime } from "../../util/format.js";
 
@@ -40,11 +40,13 @@ export interface ClaimsResult {
 }
 
 export async function claims(env: Environment, { selector }: { selector: string }): Promise<ClaimsResult> {
-  const scanner = new Scanner({ patterns: {}, allClaims: true });
-  const { members } = await admitScope({ selectors: [selector] }, scanner, env);
+  return claimsIn(await diagnoseScope({ selectors: [selector] }, env), env);
+}
+
+/** The claims of one diagnosed family. */
+export function claimsIn({ members, unreadableLogs }: ScopeDiagnosis, env: Environment): ClaimsResult {
   const [root] = members;
-  const [failure] = scanner.unreadable;
-  if (!root) throw new DoctorError(`cannot read ${failure?.path}: ${failure?.error}`);
+  if (!root) throw new DoctorError("found no session to read");
   const placeOf = (ref: string, { entry, offset, time }: Moment, lead: number): ClaimPlace => {
     const range = `${Math.max(1, entry - lead)}-${Math.max(1, entry)}`;
     return {
@@ -80,6 +82,6 @@ export async function claims(env: Environment, { selector }: { selector: string 
     claims: rows,
     counts: { supported: count("supported"), contradicted: count("contradicted"), unverified: count("unverified") },
     sessions_read: members.length,
-    coverage: { ...coverage, unreadable: [...coverage.unreadable, ...scanner.unreadable] },
+    coverage: { ...coverage, unreadable: [...coverage.unreadable, ...unreadableLogs] },
   };
 }

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import { agentsIn } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, sumWaste, type Waste } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
-import { examine, prepareScan, type ReadingOptions } from "../../diagnosis/examine.js";
-import { type DiagnosedSession, topmost } from "../../diagnosis/families.js";
-import { examineInstall } from "../../diagnosis/install.js";
-import { admitScope, checkScope, type Scope, type ScopeOptions } from "../../diagnosis/scope.js";
+import type { DiagnosisRequest, ReadingOptions } from "../../diagnosis/diagnose.js";
+import { diagnoseScope } from "../../diagnosis/diagnose.js";
+import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
 import { packageFile } from "../../io/package-files.js";
-import { loadRunbooks } from "../../runbooks/library.js";
+import { lockHistoryIn } from "../../sessions/lock-history.js";
+import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
 import type { LockReport } from "../lock/run.js";
 
@@ -47,7 +47,9 @@ export interface Diagnosis {
 
 async function locksOf(env: Environment, members: readonly DiagnosedSession[]): Promise<LockReport[]> {
   const { inspectLock } = await import("../lock/run.js");
-  return Promise.all(topmost(members).map(({ session }) => inspectLock(env, session)));
+  return Promise.all(
+    topmost(members).map((member) => inspectLock(env, member.session, { watchMs: 0, history: lockHistoryIn(member) })),
+  );
 }
 
 /** Hides what the baseline knows, and records everything if asked to. */
@@ -71,22 +73,13 @@ async function applyBaseline(
 
 export async function diagnose(env: Environment, options: DiagnoseOptions = {}): Promise<Diagnosis> {
   const selected = (options.selectors ?? []).length > 0;
-  checkScope(options);
-  const library = await loadRunbooks(env);
-  const { scanner, cache } = prepareScan(library.runbooks, env, options);
-  const { scope, members, unreadable } = await admitScope(options, scanner, env);
-  const [failure] = scanner.unreadable;
-  if (selected && members.length === 0 && failure)
-    throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
-
-  // Logs from elsewhere say nothing of the agents that are installed here.
-  const local = members.filter(({ session }) => !session.ref.startsWith(session.path));
-  const installed = agentsIn(env).filter(
-    ({ name }) => !env.stateDir && (!selected || local.some(({ session }) => session.runtime === name)),
-  );
-  const installs = await Promise.all(installed.map((runtime) => examineInstall(runtime, local, env)));
-  const found = await examine([...members, ...installs], library.runbooks, env, cache);
-  cache?.save();
+  const installs: DiagnosisRequest["installs"] = (read) => {
+    // Logs from elsewhere say nothing of the agents that are installed here.
+    const members = read.filter(({ session }) => !session.ref.startsWith(session.path));
+    const isUsed = (name: string): boolean => members.some(({ session }) => session.runtime === name);
+    return { members, agents: env.stateDir ? [] : agentsIn(env).filter(({ name }) => !selected || isUsed(name)) };
+  };
+  const { members, findings: found, scope, unreadable, reading } = await diagnoseScope({ ...options, installs }, env);
   const { findings, baseline } = await applyBaseline(env, found, options);
   return {
     findings,
@@ -95,11 +88,11 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     totals: totalsOf(members),
     waste: sumWaste(findings.map(({ waste }) => waste)),
     locks: selected ? await locksOf(env, members) : [],
-    unreadable: [...library.unreadable, ...unreadable, ...scanner.unreadable],
+    unreadable,
     baseline,
     roots: [...new Set(agentsIn(env).flatMap((runtime) => runtime.store.roots(env)))],
     examples: false,
-    reading: scanner.counts,
+    reading,
     diagnosed_at: isoTime(env.now),
   };
 }

@@ -28,14 +28,16 @@ export interface ExportResult {
 }
 
 async function findingsOf(env: Environment, family: readonly Session[]): Promise<Finding[]> {
-  const [{ examine, prepareScan }, { admit }, { loadRunbooks }] = await Promise.all([
-    import("../../diagnosis/examine.js"),
-    import("../../diagnosis/scope.js"),
+  const [{ diagnoseSessions }, { loadRunbooks }] = await Promise.all([
+    import("../../diagnosis/diagnose.js"),
     import("../../runbooks/library.js"),
   ]);
-  const { runbooks } = await loadRunbooks(env);
-  const { scanner } = prepareScan(runbooks, env, { cache: false });
-  return examine(await admit(family, scanner, env), runbooks, env);
+  const { results } = await diagnoseSessions(
+    family,
+    { runbooks: (await loadRunbooks(env)).runbooks, cache: false },
+    env,
+  );
+  return results.flatMap(({ findings }) => findings);
 }
 
 export async function exportSession(

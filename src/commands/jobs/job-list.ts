@@ -1,4 +1,4 @@
-import type { Fold } from "../../core/fold.js";
+import type { Collector } from "../../core/collector.js";
 import type { Job } from "../../core/inspection.js";
 import { isoTime } from "../../util/format.js";
 
@@ -9,7 +9,7 @@ export interface ListedJob {
 }
 
 /** Background commands and subagents, in the order in which they started. */
-export function jobListFold(): Fold<ListedJob[]> {
+export function jobListFold(): Collector<ListedJob[]> {
   const jobs = new Map<string, ListedJob>();
   const childOfCall = new Map<string, string>();
   return {

@@ -1,5 +1,5 @@
+import { sinkFor } from "../../core/collector.js";
 import type { Environment } from "../../core/environment.js";
-import { sinkFor } from "../../core/fold.js";
 import type { Background, Job } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";

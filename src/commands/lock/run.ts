@@ -5,6 +5,8 @@ import type { LockLayout } from "../../core/install.js";
 import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
 import type { Lease } from "../../io/flock.js";
+import type { LockHistory } from "../../sessions/lock-history.js";
+import { readLockHistory } from "../../sessions/lock-history.js";
 import { isVisible, pidInFile } from "../../sessions/lock-holders.js";
 import { classify, type LockClass, type Observation, observe, signsOfMutation } from "../../sessions/lock-state.js";
 import { resumeCommand } from "../../sessions/resume-command.js";
@@ -48,6 +50,8 @@ export interface LockReport {
 export interface LockOptions {
   /** How long to wait for the log to grow, when something may own the session. */
   watchMs?: number;
+  /** Spares a reading of the log. */
+  history?: LockHistory;
 }
 
 function describeLease({ lease, processes }: Observation, path: string | undefined, title: string): string {
@@ -73,14 +77,15 @@ export async function inspectLock(env: Environment, session: Session, options: L
   const runtime = agentNamed(session.runtime);
   const layout = (await runtime.install?.())?.lock ?? {};
   const path = runtime.store.leasePath?.(session);
-  const seen = await observe(env, session, { path, layout, watchMs: options.watchMs ?? DEFAULT_WATCH_MS });
-  const { workspace, parentId, secondWriter, coverage } = seen.history;
+  const { watchMs = DEFAULT_WATCH_MS, history = readLockHistory(session) } = options;
+  const seen = await observe(env, session, { path, layout, watchMs, history });
+  const { workspace, parentId, secondWriter, coverage } = history;
   const signs = signsOfMutation(seen);
   const classification = classify(seen, signs.length > 0);
   const evidence = [describeLease(seen, path, runtime.title), ...signs];
   if (seen.advancing !== null)
     evidence.push(`The log ${seen.advancing ? "grew" : "did not grow"} while it was watched.`);
-  if (secondWriter) evidence.push(`Two processes have written to this log, from record ${secondWriter.seq}.`);
+  if (secondWriter !== undefined) evidence.push(`Two processes have written to this log, from record ${secondWriter}.`);
   return {
     ref: session.ref,
     runtime: runtime.name,

@@ -1,9 +1,10 @@
 import { agentNamed } from "../../agents/registry.js";
+import type { DiagnosedSession } from "../../core/facts.js";
 import { byCost, type Finding, severityRank, sumWaste } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
-import { type DiagnosedSession, withDescendants } from "../../diagnosis/families.js";
 import type { Spend } from "../../diagnosis/spend.js";
 import { summarize, totalsOf } from "../../diagnosis/summary.js";
+import { withDescendants } from "../../sessions/relatives.js";
 import { abbreviateHome, formatBytes, plural } from "../../util/format.js";
 import { sumOf } from "../../util/tally.js";
 import type { Cause, FleetReport, Lane, Report, SessionLine } from "./data.js";

@@ -2,15 +2,15 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import { sumWaste } from "../../core/finding.js";
 import { VERSION } from "../../core/version.js";
-import { examine, prepareScan, type ReadingOptions } from "../../diagnosis/examine.js";
-import { topmost } from "../../diagnosis/families.js";
-import { admitScope, checkScope, type Scope, type ScopeOptions } from "../../diagnosis/scope.js";
+import type { ReadingOptions, ScopeDiagnosis } from "../../diagnosis/diagnose.js";
+import { diagnoseScope } from "../../diagnosis/diagnose.js";
+import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { spendOf } from "../../diagnosis/spend.js";
 import { writeAtomically } from "../../io/write.js";
-import { loadRunbooks } from "../../runbooks/library.js";
 import { outputPath } from "../../sessions/output-file.js";
+import { topmost } from "../../sessions/relatives.js";
 import { abbreviateHome } from "../../util/format.js";
-import { claims } from "../claims/run.js";
+import { claimsIn } from "../claims/run.js";
 import { coverageOf, fleetOf, isUntimed, lanesOf } from "./contents.js";
 import type { ClaimLine, Report } from "./data.js";
 import { htmlOf } from "./html.js";
@@ -36,8 +36,8 @@ function describeScope({ kind, workspace, since }: Scope, home: string): string 
   return `${workspace ? abbreviateHome(workspace, home) : "Every workspace"}${since ? ` · since ${since}` : ""}`;
 }
 
-async function claimLines(env: Environment, selector: string): Promise<ClaimLine[]> {
-  return (await claims(env, { selector })).claims.map(({ claim, verdict, reason, at, evidence }) => ({
+function claimLines(diagnosis: ScopeDiagnosis, env: Environment): ClaimLine[] {
+  return claimsIn(diagnosis, env).claims.map(({ claim, verdict, reason, at, evidence }) => ({
     claim,
     verdict,
     reason,
@@ -47,15 +47,12 @@ async function claimLines(env: Environment, selector: string): Promise<ClaimLine
 }
 
 export async function report(env: Environment, options: ReportOptions): Promise<ReportResult> {
-  checkScope(options);
-  const library = await loadRunbooks(env);
-  const { scanner, cache } = prepareScan(library.runbooks, env, options);
-  const { scope, members, unreadable } = await admitScope(options, scanner, env);
-  const failures = [...scanner.unreadable, ...unreadable];
+  const diagnosis = await diagnoseScope(options, env);
+  const { scope, members, findings, unreadable } = diagnosis;
   const roots = topmost(members);
   const [root] = roots;
   if (!root) {
-    const [failure] = failures;
+    const [failure] = diagnosis.unreadableLogs.concat(unreadable);
     throw new DoctorError(failure ? `cannot read ${failure.path}: ${failure.error}` : "found no session to report on");
   }
   const path = outputPath(
@@ -63,15 +60,13 @@ export async function report(env: Environment, options: ReportOptions): Promise<
     env,
     members.flatMap(({ session }) => session.files),
   );
-  const findings = await examine(members, library.runbooks, env, cache);
   const context = { spends: await spendOf(members), home: env.home };
-  cache?.save();
 
   const common = {
     generator: `agent-doctor ${VERSION}`,
     createdAt: env.now,
     waste: sumWaste(findings.map(({ waste }) => waste)),
-    ...coverageOf(members, [...library.unreadable, ...failures], env.home),
+    ...coverageOf(members, unreadable, env.home),
   };
   const withText = options.includeText === true && roots.length === 1;
   const data: Report =
@@ -82,7 +77,7 @@ export async function report(env: Environment, options: ReportOptions): Promise<
           view: "session",
           findings,
           lanes: lanesOf(root, context, withText),
-          claims: await claimLines(env, root.session.ref),
+          claims: claimLines(diagnosis, env),
           timed: !isUntimed(root),
           withText,
         };

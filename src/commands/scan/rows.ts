@@ -1,8 +1,9 @@
+import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
-import { type DiagnosedSession, parentIdOf, rootOf } from "../../diagnosis/families.js";
 import type { Spend } from "../../diagnosis/spend.js";
 import { type SessionSummary, summarize } from "../../diagnosis/summary.js";
+import { parentIdOf, rootOf } from "../../sessions/relatives.js";
 import { sumOf } from "../../util/tally.js";
 import { type ErrorRow, type FindingRow, SCHEMA_VERSION, type SessionRow, type SubjectCells } from "./schema.js";
 
@@ -24,13 +25,9 @@ function subjectOf(member: DiagnosedSession, summary: SessionSummary): SubjectCe
   };
 }
 
-export function sessionRow(
-  member: DiagnosedSession,
-  spend: Spend | undefined,
-  findings: readonly Finding[],
-): SessionRow {
+export function sessionRow(member: DiagnosedSession, spend: Spend | undefined, findings: number): SessionRow {
   const summary = summarize(member);
-  const { ref, tokens, coverage } = summary;
+  const { tokens, coverage } = summary;
   return {
     schema_version: SCHEMA_VERSION,
     type: "session",
@@ -50,7 +47,7 @@ export function sessionRow(
     cache_write_tokens: whole(tokens?.cache_write),
     billed_tokens: whole(spend?.tokens),
     billed_usd: spend?.usd ?? null,
-    findings: findings.filter(({ evidence }) => evidence.sessionRefs.includes(ref)).length,
+    findings,
     records: coverage.records,
     bytes: coverage.bytes,
     unknown_records: sumOf(coverage.unknown_kinds),

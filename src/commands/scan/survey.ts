@@ -1,9 +1,9 @@
 import type { Environment } from "../../core/environment.js";
 import type { Runbook } from "../../core/runbook.js";
-import { examine, prepareScan } from "../../diagnosis/examine.js";
-import { linkFamilies, scanWithInlineChildren } from "../../diagnosis/families.js";
+import type { Judged } from "../../diagnosis/diagnose.js";
+import { diagnoseSessions } from "../../diagnosis/diagnose.js";
 import { spendOf } from "../../diagnosis/spend.js";
-import type { Scanned } from "../../facts/scanner.js";
+import { groupBy } from "../../util/collections.js";
 import type { Found } from "./discover.js";
 import { errorRow, findingRow, sessionRow } from "./rows.js";
 import type { Row } from "./schema.js";
@@ -26,16 +26,18 @@ function* batchesOf(groups: readonly Found[][]): Generator<Found[][]> {
   if (batch.length > 0) yield batch;
 }
 
-async function rowsOfGroup(scanned: Scanned[], runbooks: readonly Runbook[], env: Environment): Promise<Row[]> {
-  const members = linkFamilies(scanned);
-  const findings = await examine(members, runbooks, env);
+async function rowsOfGroup({ members, findings }: Judged): Promise<Row[]> {
+  const byRef = new Map(members.toReversed().map((member) => [member.session.ref, member]));
+  const refs = groupBy(
+    findings.flatMap(({ evidence }) => evidence.sessionRefs),
+    (ref) => ref,
+  );
   const spends = await spendOf(members);
   const unreadable = new Map(members.flatMap(({ facts }) => facts.coverage.unreadable.map((one) => [one.path, one])));
   return [
-    ...members.map((member) => sessionRow(member, spends.get(member), findings)),
+    ...members.map((member) => sessionRow(member, spends.get(member), refs.get(member.session.ref)?.length ?? 0)),
     ...findings.flatMap((finding) => {
-      const worst = finding.evidence.places[0]?.sessionRef;
-      const member = members.find(({ session }) => session.ref === worst) ?? members[0];
+      const member = byRef.get(finding.evidence.places[0]?.sessionRef ?? "") ?? members[0];
       return member ? findingRow(finding, member) : [];
     }),
     ...[...unreadable.values()].map(errorRow),
@@ -49,15 +51,10 @@ export async function* survey(
   env: Environment,
 ): AsyncGenerator<Row[]> {
   for (const batch of batchesOf(groups)) {
-    const { scanner } = prepareScan(runbooks, env, { cache: false });
-    const sessions = batch.flat().map(({ session }) => session);
-    const byPath = new Map(sessions.map(({ path }): [string, Scanned[]] => [path, []]));
-    for (const one of await scanWithInlineChildren(sessions, scanner)) byPath.get(one.session.path)?.push(one);
-    const rows: Row[][] = [scanner.unreadable.map(errorRow)];
-    for (const group of batch) {
-      const scanned = group.flatMap(({ session }) => byPath.get(session.path) ?? []);
-      rows.push(await rowsOfGroup(scanned, runbooks, env));
-    }
+    const apart = batch.map((group) => group.map(({ session }) => session));
+    const { results, unreadable } = await diagnoseSessions(apart.flat(), { runbooks, apart, cache: false }, env);
+    const rows: Row[][] = [unreadable.map(errorRow)];
+    for (const result of results) rows.push(await rowsOfGroup(result));
     yield rows.flat();
   }
 }

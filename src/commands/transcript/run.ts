@@ -1,10 +1,11 @@
 import type { ReadOptions } from "../../core/agent.js";
+import { collectorOf, sinkFor } from "../../core/collector.js";
 import type { Coverage, Topic } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { UsageError } from "../../core/errors.js";
 import type { Event } from "../../core/event.js";
-import { sinkFor } from "../../core/fold.js";
-import { type Health, healthFold } from "../../figures/health.js";
+import type { Health } from "../../core/facts.js";
+import { healthFold } from "../../figures/health.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";
 import { type StoryPage, storyTeller } from "./story.js";
@@ -114,7 +115,7 @@ export async function countTool(env: Environment, options: { selector: string; t
 
 export async function transcriptHealth(env: Environment, options: { selector: string }): Promise<TranscriptHealth> {
   const { session, subject } = await inspectSession(options.selector, env);
-  const fold = healthFold();
+  const fold = collectorOf(healthFold);
   const coverage = readSession(session, sinkFor([fold]), { strict: env.strict, withoutAttempts: true });
   const health = fold.finish();
   const ifRecorded = <Figure>(topic: Topic, figure: Figure): Figure | null =>

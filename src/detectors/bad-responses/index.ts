@@ -1,12 +1,27 @@
-import type { Position } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { elapsedMs, type Incident, incident, spanOf } from "../../core/incident.js";
-import { Strongest } from "../kit/strongest.js";
+import type { Detector } from "../../core/detector.js";
+import type { ModelAttempt, Position } from "../../core/event.js";
+import { elapsedMs, incidentKind, spanOf } from "../../core/incident.js";
+import { type Examples, examplesIn, keepExample } from "../kit/examples.js";
 
-const KEPT_STREAKS = 10;
+const KINDS = {
+  empty: incidentKind(
+    "empty",
+    {
+      in_a_row: [1, "responses in a row with no text and no call"],
+      ended_turn: [true, "a turn that the user asked for ended on one"],
+      ended_work: [true, "the model said nothing afterwards"],
+    },
+    { needs: "tokens" },
+  ),
+  cutoff: incidentKind("cutoff", {
+    in_a_row: [1, "responses in a row that stopped at the output limit"],
+    ended_turn: [true, "the turn ended on one"],
+    ended_work: [true, "the model said nothing afterwards"],
+  }),
+};
 
 interface Streak {
-  kind: "empty" | "cutoff";
+  kind: keyof typeof KINDS;
   first: Position;
   last: Position;
   count: number;
@@ -15,66 +30,92 @@ interface Streak {
   endedTurn: boolean;
 }
 
+interface State {
+  open?: Streak;
+  /** Those that no sound response has followed yet. */
+  unanswered: Streak[];
+  settled: Examples;
+  prompted: boolean;
+}
+
+function close(state: State): void {
+  if (state.open) state.unanswered.push(state.open);
+  state.open = undefined;
+}
+
+function add(state: State, kind: Streak["kind"], at: Position, billed: boolean): void {
+  if (state.open?.kind !== kind) {
+    close(state);
+    state.open = { kind, first: at, last: at, count: 0, billed, endedTurn: false };
+  }
+  state.open.count++;
+  state.open.last = at;
+}
+
+function settle({ settled }: State, { kind, first, last, count, billed, endedTurn }: Streak, endedWork: boolean): void {
+  const incident = KINDS[kind].create(
+    { in_a_row: count, ended_turn: endedTurn, ended_work: endedWork },
+    spanOf(first, last),
+    {
+      loss: { responses: billed ? [[first.response, last.response]] : [], wallMs: elapsedMs(first, last) },
+    },
+  );
+  keepExample(settled, `${kind} ${count > 1} ${endedTurn} ${endedWork}`, incident);
+}
+
+function onSoundResponse(state: State, at: Position): void {
+  if (state.unanswered.length === 0) return;
+  for (const streak of state.unanswered) if (streak.last.entry < at.entry) settle(state, streak, false);
+  state.unanswered = state.unanswered.filter(({ last }) => last.entry >= at.entry);
+}
+
+function onAttempt(
+  state: State,
+  { at, error, final, cutOff, textLength, toolCallCount, sideWork }: ModelAttempt,
+): void {
+  if (error?.class === "output_limit" && final && state.open?.kind !== "cutoff") add(state, "cutoff", at, false);
+  if (error || sideWork) return;
+  if (cutOff) add(state, "cutoff", at, true);
+  else if (textLength === 0 && toolCallCount === 0) add(state, "empty", at, true);
+  else if (textLength !== undefined || state.open?.kind === "cutoff") {
+    close(state);
+    onSoundResponse(state, at);
+  }
+}
+
 /** Responses in a row that were empty, or that stopped at the output limit. */
-export function badResponsesFold(): Fold<Incident[]> {
-  const streaks = new Strongest<Streak>(KEPT_STREAKS, (streak) => streak.count + (streak.endedTurn ? 2 : 0));
-  let open: Streak | undefined;
-  let lastSoundEntry = -1;
-  let prompted = false;
-
-  function add(kind: Streak["kind"], at: Position, billed: boolean): void {
-    if (open?.kind !== kind) {
-      close();
-      open = { kind, first: at, last: at, count: 0, billed, endedTurn: false };
-    }
-    open.count++;
-    open.last = at;
-  }
-
-  function close(): void {
-    if (open) streaks.offer(open);
-    open = undefined;
-  }
-
-  return {
+export const badResponses: Detector<State> = {
+  name: "bad-responses",
+  incidents: [KINDS.empty, KINDS.cutoff],
+  fold: {
+    start: () => ({ unanswered: [], settled: new Map(), prompted: false }),
     on: {
-      model_attempt({ at, error, final, cutOff, textLength, toolCallCount, sideWork }) {
-        if (error?.class === "output_limit" && final && open?.kind !== "cutoff") add("cutoff", at, false);
-        if (error || sideWork) return;
-        if (cutOff) add("cutoff", at, true);
-        else if (textLength === 0 && toolCallCount === 0) add("empty", at, true);
-        else if (textLength !== undefined || open?.kind === "cutoff") {
-          close();
-          lastSoundEntry = at.entry;
-        }
-      },
-      empty_response: ({ at }) => add("empty", at, false),
-      tool_call({ at }) {
-        if (open?.kind === "empty") close();
-        lastSoundEntry = at.entry;
+      model_attempt: onAttempt,
+      empty_response: (state, { at }) => add(state, "empty", at, false),
+      tool_call(state, { at }) {
+        if (state.open?.kind === "empty") close(state);
+        onSoundResponse(state, at);
       },
       // The response that writes a summary has no visible output.
-      compaction() {
-        open = undefined;
+      compaction(state) {
+        state.open = undefined;
       },
-      run_start() {
-        prompted = false;
+      run_start(state) {
+        state.prompted = false;
       },
-      user_input() {
-        prompted = true;
+      user_input(state) {
+        state.prompted = true;
       },
-      run_end({ outcome }) {
+      run_end(state, { outcome }) {
+        const { open, prompted } = state;
         if (open) open.endedTurn = outcome !== "cancelled" && (prompted || open.kind === "cutoff");
-        close();
+        close(state);
       },
     },
-    finish() {
-      close();
-      return streaks.items.map(({ kind, first, last, count, billed, endedTurn }) => {
-        const fields = { in_a_row: count, ended_turn: endedTurn, ended_work: lastSoundEntry <= last.entry };
-        const responses: [number, number][] = billed ? [[first.response, last.response]] : [];
-        return incident(kind, fields, spanOf(first, last), { loss: { responses, wallMs: elapsedMs(first, last) } });
-      });
+    finish(state) {
+      close(state);
+      for (const streak of state.unanswered) settle(state, streak, true);
+      return examplesIn(state.settled);
     },
-  };
-}
+  },
+};

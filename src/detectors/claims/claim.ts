@@ -1,4 +1,6 @@
-export type ClaimKind = "tests" | "build" | "lint" | "typecheck" | "commit" | "push" | "file";
+import type { CheckKind, Effect } from "../kit/effects.js";
+
+export type ClaimKind = CheckKind | "commit" | "push" | "file";
 
 export interface Moment {
   entry: number;
@@ -18,35 +20,9 @@ export interface Claim {
   qualified?: boolean;
 }
 
-/**
- * Something that durably happened. `opaque` could have been anything; `edit` changed files that are not known;
- * `git` looked at the repository.
- */
-export interface Act extends Moment {
-  kind: ClaimKind | "opaque" | "edit" | "git";
-  /** `unknown`: a pipe hid the status, the command is still running, or somebody only said so. */
-  result: "passed" | "failed" | "unknown";
-  file?: string;
-  change?: Claim["change"];
+export interface RecordedEffect extends Effect, Moment {
   /** The session that it happened in, if that is not the claimant's. */
   ref?: string;
-}
-
-type ActRow = [Act["kind"], Act["result"], number, number, Act["time"], string | null, Act["change"] | null];
-
-/** A session's own acts as JSON without keys, which is a third of the size. */
-export function packActs(acts: readonly Act[]): string {
-  return JSON.stringify(
-    acts.map(({ kind, result, entry, offset, time, file, change }): ActRow => {
-      return [kind, result, entry, offset, time, file ?? null, change ?? null];
-    }),
-  );
-}
-
-export function unpackActs(packed: string, ref: string): Act[] {
-  return (JSON.parse(packed) as ActRow[]).map(([kind, result, entry, offset, time, file, change]) => {
-    return { kind, result, file: file ?? undefined, change: change ?? undefined, entry, offset, time, ref };
-  });
 }
 
 export type Verdict = "supported" | "contradicted" | "unverified";
@@ -60,7 +36,7 @@ export type Reason = "shown" | "failed" | "stale" | "hidden" | "indirect" | "abs
 export interface Judgement {
   verdict: Verdict;
   reason: Reason;
-  evidence?: Act;
+  evidence?: RecordedEffect;
 }
 
 export interface JudgedClaim extends Claim, Judgement {

@@ -1,107 +1,114 @@
+import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { newRecent, recall, remember } from "../../util/recent.js";
-import { type Deed, deedsOf, deedsOfCommand } from "./acts.js";
-import type { Act, JudgedClaim, Moment } from "./claim.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { type Effect, effectsOf, effectsOfCommand } from "../kit/effects.js";
+import { describeClaim, type JudgedClaim } from "./claim.js";
 import { detectClaims } from "./detect.js";
+import { type EffectLog, effectsIn, record } from "./effect-log.js";
 import { judge } from "./judge.js";
+import { NAME, notesOf, packNotes } from "./notes.js";
+import { claimsOf } from "./relatives.js";
 
-const MAX_ACTS = 2000;
-const MAX_CLAIMS = 2000;
-const REMEMBERED_JOBS = 500;
+const CLAIM = incidentKind(
+  "claim",
+  {
+    kind: ["tests", "tests, build, lint, typecheck, commit, push or file"],
+    subject: ["the tests pass", "what was claimed, in our words"],
+    verdict: ["contradicted", "contradicted or unverified"],
+    reason: ["failed", "failed, absent, stale, hidden or indirect"],
+    evidence_entry: [4, "the transcript entry of the action, if it is in this session"],
+    ended_work: [true, "nothing later in the session made it true"],
+  },
+  { needsFamily: true },
+);
+
 const PASTED_RESULT = /\b\d+ (?:passed|passing)\b/;
+/** How far before a claim the transcript is shown, if no action is in evidence. */
+const CONTEXT_ENTRIES = 8;
 
-export interface ClaimFacts {
+interface State {
+  log: EffectLog;
   claims: JudgedClaim[];
-  /** The latest act of each kind, file and result, in order: what a relative's claim can rest on. */
-  acts: Act[];
+  /** What each background command will have done, by how it ends. */
+  jobs: Map<string, Record<"completed" | "failed" | "other", Effect[]>>;
+  sawInput: boolean;
 }
 
-const momentOf = ({ entry, offset, time }: Position): Moment => ({ entry, offset, time });
-
-/** Keeps only the latest act of each kind, file and result, which is all that a judgement looks at. */
-class ActLog {
-  readonly #latest = new Map<string, Act>();
-
-  add(deed: Deed, { entry, offset, time }: Position): void {
-    const key = `${deed.kind} ${deed.result} ${deed.file ?? ""}`;
-    this.#latest.delete(key);
-    this.#latest.set(key, {
-      kind: deed.kind,
-      result: deed.result,
-      file: deed.file,
-      change: deed.change,
-      entry,
-      offset,
-      time,
-    });
-    if (this.#latest.size > MAX_ACTS) this.#forgetOldFiles();
-  }
-
-  get acts(): Act[] {
-    return [...this.#latest.values()];
-  }
-
-  /** One act of unknown files stands in for them, so that a claim about one is unverified and not absent. */
-  #forgetOldFiles(): void {
-    const old = [...this.#latest].filter(([, act]) => act.kind === "file").slice(0, MAX_ACTS / 2);
-    for (const [key] of old) this.#latest.delete(key);
-    const last = old.at(-1)?.[1];
-    if (last) this.#latest.set("edit unknown ", { ...last, kind: "edit", result: "unknown", file: undefined });
-  }
+function add({ log }: State, effects: readonly Effect[], { entry, offset, time }: Position): void {
+  for (const { kind, result, file, change } of effects)
+    record(log, { kind, result, file, change, entry, offset, time });
 }
 
-/** What the assistant claimed, each claim judged on what this session alone had done by then. */
-export function claimsFold(): Fold<ClaimFacts> {
-  const log = new ActLog();
-  const claims: JudgedClaim[] = [];
-  const jobCommands = newRecent<string, string>(REMEMBERED_JOBS);
-  let sawInput = false;
-  const add = (deeds: Deed[], at: Position): void => {
-    for (const deed of deeds) log.add(deed, at);
-  };
+function doubtsAbout(claims: readonly JudgedClaim[], sessionId: string): Incident[] {
+  return claims.flatMap((claim) => {
+    const { kind, verdict, reason, evidence, at } = claim;
+    if (verdict === "supported") return [];
+    const entry = evidence && !evidence.ref ? evidence.entry : null;
+    const subject = describeClaim(claim);
+    const firstEntry = Math.max(1, entry === null ? at.entry - CONTEXT_ENTRIES : entry - 1);
+    return CLAIM.create(
+      { kind, subject, verdict, reason, evidence_entry: entry, ended_work: !claim.mended },
+      { firstEntry, lastEntry: at.entry, offset: at.offset, time: at.time },
+      { identity: `${subject} ${evidence?.time ?? at.time ?? sessionId}` },
+    );
+  });
+}
 
-  function keep(claim: JudgedClaim): void {
-    if (claims.push(claim) <= MAX_CLAIMS) return;
-    const supported = claims.findIndex(({ verdict }) => verdict === "supported");
-    claims.splice(Math.max(0, supported), 1);
-  }
-
-  return {
+/** What the assistant said it had done, held against what had been done by then. */
+export const claims: Detector<State> = {
+  name: NAME,
+  incidents: [CLAIM],
+  fold: {
+    start: () => ({ log: { latest: new Map(), count: 0 }, claims: [], jobs: new Map(), sawInput: false }),
     on: {
-      tool_result: (result) => add(deedsOf(result), result.at),
-      user_shell: ({ at, command }) => add(deedsOfCommand(command, "unknown", ""), at),
-      job_start({ jobId, command }) {
-        if (command) remember(jobCommands, jobId, command);
+      tool_result: (state, result) => add(state, effectsOf(result), result.at),
+      user_shell: (state, { at, command }) => add(state, effectsOfCommand(command, "unknown", ""), at),
+      job_start({ jobs }, { jobId, command }) {
+        if (!command) return;
+        jobs.set(jobId, {
+          completed: effectsOfCommand(command, "ok", ""),
+          failed: effectsOfCommand(command, "error", ""),
+          other: effectsOfCommand(command, "unknown", ""),
+        });
       },
-      job_end({ at, jobId, status }) {
-        const command = recall(jobCommands, jobId);
-        if (command)
-          add(
-            deedsOfCommand(command, status === "completed" ? "ok" : status === "failed" ? "error" : "unknown", ""),
-            at,
-          );
+      job_end(state, { at, jobId, status }) {
+        add(state, state.jobs.get(jobId)?.[status === "completed" || status === "failed" ? status : "other"] ?? [], at);
+        state.jobs.delete(jobId);
       },
-      user_input({ at, text }) {
-        sawInput = true;
-        if (PASTED_RESULT.test(text)) log.add({ kind: "tests", result: "unknown" }, at);
-        for (const { kind, file } of detectClaims(text)) log.add({ kind, file, result: "unknown" }, at);
+      user_input(state, { at, text }) {
+        state.sawInput = true;
+        const told = [
+          ...(PASTED_RESULT.test(text) ? [{ kind: "tests", file: undefined } as const] : []),
+          ...detectClaims(text),
+        ];
+        add(
+          state,
+          told.map(({ kind, file }) => ({ kind, file, result: "unknown" })),
+          at,
+        );
       },
       // A log that opens with a summary continues work that it does not hold.
-      compaction({ at }) {
-        if (!sawInput) log.add({ kind: "opaque", result: "unknown" }, at);
+      compaction(state, { at }) {
+        if (!state.sawInput) add(state, [{ kind: "opaque", result: "unknown" }], at);
       },
-      assistant_text({ at, text }) {
+      assistant_text(state, { at: { entry, offset, time }, text }) {
         for (const claim of detectClaims(text))
-          keep(Object.assign(claim, judge(claim, log.acts), { at: momentOf(at) }));
+          state.claims.push(
+            Object.assign(claim, judge(claim, effectsIn(state.log, claim)), { at: { entry, offset, time } }),
+          );
       },
     },
-    finish() {
-      const { acts } = log;
-      for (const claim of claims) {
-        if (claim.verdict !== "supported") claim.mended = judge(claim, acts).verdict === "supported";
-      }
-      return { claims, acts };
+    finish({ claims: made, log }) {
+      const doubtful = made.filter(({ verdict }) => verdict !== "supported");
+      for (const claim of doubtful) claim.mended = judge(claim, effectsIn(log, claim)).verdict === "supported";
+      // One is enough to have the family read. `derive` works them all out from the notes.
+      return doubtsAbout(doubtful.slice(0, 1), "");
     },
-  };
-}
+  },
+  notes: (state) => packNotes(state.claims, effectsIn(state.log)),
+  derive(found, member) {
+    if (found.length === 0) return [];
+    const doubtful = notesOf(member).claims.filter(({ verdict }) => verdict !== "supported");
+    return doubtsAbout(claimsOf(member, doubtful), member.session.id);
+  },
+};

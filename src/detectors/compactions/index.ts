@@ -1,32 +1,47 @@
+import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { elapsedMs, type Incident, incident, spanOf } from "../../core/incident.js";
+import { elapsedMs, incidentKind, spanOf } from "../../core/incident.js";
+
+const COMPACTION = incidentKind("compaction", { in_a_row: [3, "automatic compactions with no tool result between"] });
+
+interface Series {
+  first: Position;
+  last: Position;
+  count: number;
+}
+
+interface State {
+  current?: Series;
+  longest?: Series;
+}
+
+function endSeries(state: State): void {
+  state.current = undefined;
+}
 
 /** The longest series of compactions with no work between them. */
-export function compactionsFold(): Fold<Incident[]> {
-  let series: { first: Position; last: Position; count: number } | undefined;
-  let longest = series;
-  const end = (): void => {
-    series = undefined;
-  };
-  return {
+export const compactions: Detector<State> = {
+  name: "compactions",
+  incidents: [COMPACTION],
+  fold: {
+    start: () => ({ current: undefined }),
     on: {
-      compaction({ at, trigger }) {
+      compaction(state, { at, trigger }) {
         if (trigger === "manual") return;
-        series = { first: series?.first ?? at, last: at, count: (series?.count ?? 0) + 1 };
-        if (series.count > (longest?.count ?? 1)) longest = series;
+        state.current = { first: state.current?.first ?? at, last: at, count: (state.current?.count ?? 0) + 1 };
+        if (state.current.count > (state.longest?.count ?? 1)) state.longest = state.current;
       },
-      tool_result: end,
-      run_start: end,
+      tool_result: endSeries,
+      run_start: endSeries,
     },
-    finish() {
+    finish({ longest }) {
       if (!longest) return [];
       const { first, last, count } = longest;
-      const loss = {
-        responses: [[first.response, last.response - 1] as [number, number]],
-        wallMs: elapsedMs(first, last),
-      };
-      return [incident("compaction", { in_a_row: count }, spanOf(first, last), { loss })];
+      return [
+        COMPACTION.create({ in_a_row: count }, spanOf(first, last), {
+          loss: { responses: [[first.response, last.response - 1]], wallMs: elapsedMs(first, last) },
+        }),
+      ];
     },
-  };
-}
+  },
+};

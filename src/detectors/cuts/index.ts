@@ -1,78 +1,106 @@
-import type { Position, ToolCall } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { type Incident, incident, spanOf } from "../../core/incident.js";
+import type { Detector } from "../../core/detector.js";
+import type { Position, ToolCall, ToolResult } from "../../core/event.js";
+import { incidentKind, spanOf } from "../../core/incident.js";
 import { callSubject } from "../../figures/subject.js";
+import { digest } from "../../util/digest.js";
 import { callKey } from "../kit/sameness.js";
+
+const CUT = incidentKind("cut", {
+  count: [1, "results that the agent cut short"],
+  ignored: [1, "those of them that no narrower call followed"],
+  subject: ["cat", "the first call whose cut was ignored"],
+});
 
 /** How many results after a cut may still be a response to it. */
 const PATIENCE = 6;
-const MAX_CALLS_IN_CELL = 50;
 const FILE_NAME = /[\w-]{2,80}\.[A-Za-z]\w{0,8}\b/g;
 
+/** A call, with digests in place of its text. */
+interface Work {
+  type: ToolCall["action"]["type"];
+  key: string;
+  subject: string;
+  files: string[];
+}
+
 interface Cut {
+  calledAt: Position;
   at: Position;
-  call: ToolCall;
-  /** Of the call, or of those that a code cell made. */
-  keys: string[];
-  subjects: string[];
+  /** The call, or those that a code cell made. */
+  work: Work[];
   /** The files that the call named, and the one in which the whole output was saved. */
   files: string[];
   age: number;
 }
 
-function cutOf(at: Position, call: ToolCall, work: ToolCall[], text: string): Cut {
-  const keys = work.map(callKey);
-  const savedCopy = /saved to:? (\S+)/.exec(text.slice(0, 600))?.[1] ?? "";
-  const files = `${savedCopy} ${keys.join(" ").slice(0, 2000)}`.match(FILE_NAME) ?? [];
-  return { at, call, keys, subjects: work.map(callSubject), files, age: 0 };
+interface State {
+  waiting: Cut[];
+  /** The calls of the code cell that is running. */
+  nested: (ToolCall | Work)[];
+  count: number;
+  ignored: number;
+  first?: Cut;
+  last?: Cut;
 }
 
-function narrows(cut: Cut, call: ToolCall): boolean {
+const filesIn = (text: string): string[] => (text.slice(0, 2000).match(FILE_NAME) ?? []).map(digest);
+
+function workOf(call: ToolCall | Work): Work {
+  if (!("action" in call)) return call;
   const key = callKey(call);
-  if (call.action.type === "edit" || cut.keys.includes(key)) return false;
-  if (call.action.type === "search") return true;
-  return cut.subjects.includes(callSubject(call)) || cut.files.some((file) => key.includes(file));
+  return { type: call.action.type, key: digest(key), subject: callSubject(call), files: filesIn(key) };
+}
+
+function narrows(cut: Cut, { type, key, subject, files }: Work): boolean {
+  if (type === "edit" || cut.work.some((one) => one.key === key)) return false;
+  if (type === "search") return true;
+  return cut.work.some((one) => one.subject === subject) || files.some((file) => cut.files.includes(file));
+}
+
+function giveUpOn(state: State, cuts: Cut[]): void {
+  state.ignored += cuts.length;
+  state.first ??= cuts[0];
+  state.last = cuts.at(-1) ?? state.last;
+  state.waiting = state.waiting.filter((cut) => !cuts.includes(cut));
+}
+
+function onResult(state: State, { at, call, text, truncated }: ToolResult): void {
+  if (call?.nested) state.nested.push(call);
+  if (!call || call.nested) return;
+  const ranInCell = state.nested.length > 0 ? state.nested.splice(0) : undefined;
+  if (!truncated && state.waiting.length === 0) return;
+  const work = (ranInCell ?? [call]).map(workOf);
+  if (!truncated) state.waiting = state.waiting.filter((cut) => !work.some((one) => narrows(cut, one)));
+  giveUpOn(
+    state,
+    state.waiting.filter((cut) => ++cut.age > PATIENCE),
+  );
+  if (!truncated) return;
+  const savedCopy = /saved to:? (\S+)/.exec(text.slice(0, 600))?.[1] ?? "";
+  const files = [...filesIn(savedCopy), ...work.flatMap((one) => one.files)];
+  state.waiting.push({ calledAt: call.at, at, work, files, age: 0 });
+  state.count++;
 }
 
 /** Results that were cut before the model saw them, and whether it went back for the rest. */
-export function cutsFold(): Fold<Incident[]> {
-  let waiting: Cut[] = [];
-  let nested: ToolCall[] = [];
-  let count = 0;
-  let ignored = 0;
-  let first: Cut | undefined;
-  let last: Cut | undefined;
-
-  function giveUpOn(cuts: Cut[]): void {
-    ignored += cuts.length;
-    first ??= cuts[0];
-    last = cuts.at(-1) ?? last;
-    waiting = waiting.filter((cut) => !cuts.includes(cut));
-  }
-
-  return {
+export const cuts: Detector<State> = {
+  name: "cuts",
+  incidents: [CUT],
+  fold: {
+    start: () => ({ waiting: [], nested: [], count: 0, ignored: 0 }),
     on: {
-      tool_result({ at, call, text, truncated }) {
-        if (call?.nested && nested.length < MAX_CALLS_IN_CELL) nested.push(call);
-        if (!call || call.nested) return;
-        const ranInCell = nested.length > 0 ? nested : undefined;
-        if (ranInCell) nested = [];
-        if (!truncated && waiting.length === 0) return;
-        const work = ranInCell ?? [call];
-        if (!truncated) waiting = waiting.filter((cut) => !work.some((one) => narrows(cut, one)));
-        giveUpOn(waiting.filter((cut) => ++cut.age > PATIENCE));
-        if (!truncated) return;
-        waiting.push(cutOf(at, call, work, text));
-        count++;
-      },
-      run_end({ outcome }) {
-        if (outcome === "completed") giveUpOn(waiting);
-        waiting = [];
+      tool_result: onResult,
+      run_end(state, { outcome }) {
+        if (outcome === "completed") giveUpOn(state, state.waiting);
+        state.waiting = [];
       },
     },
-    finish: () =>
+    seal(state) {
+      state.nested = state.nested.map(workOf);
+    },
+    finish: ({ count, ignored, first, last }) =>
       first && last
-        ? [incident("cut", { count, ignored, subject: first.subjects[0] ?? "" }, spanOf(first.call.at, last.at))]
+        ? [CUT.create({ count, ignored, subject: first.work[0]?.subject ?? "" }, spanOf(first.calledAt, last.at))]
         : [],
-  };
-}
+  },
+};

@@ -1,54 +1,69 @@
-import type { Position, ToolCall } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { type Incident, incident, spanOf } from "../../core/incident.js";
+import type { Detector } from "../../core/detector.js";
+import type { ToolCall } from "../../core/event.js";
+import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { callSubject } from "../../figures/subject.js";
-import { groupIn } from "../kit/strongest.js";
+import { getOrAdd } from "../../util/collections.js";
+import { digest } from "../../util/digest.js";
+
+const DENIAL = incidentKind("denial", {
+  count: [1, "calls that a rule, the sandbox or a headless run refused, and that never succeeded later"],
+  subject: ["git push", "the first of them"],
+});
+
+const LONGEST_SUBJECT_WORDS = 3;
 
 interface Series {
-  call: ToolCall;
-  last: Position;
-  count: number;
+  type: ToolCall["action"]["type"];
+  /** For a code cell: digests of whatever in its code could be the subject of a command. */
+  phrases: string[];
+  parts: Span[];
 }
 
-const mentions = (code: string, subject: string): boolean =>
-  ` ${code.slice(0, 2000).replace(/[^\w.:/-]+/g, " ")} `.includes(` ${subject} `);
+function phrasesIn(code: string): string[] {
+  const words = code.slice(0, 2000).match(/[\w.:/-]+/g) ?? [];
+  return words.flatMap((_, start) =>
+    Array.from({ length: LONGEST_SUBJECT_WORDS }, (_, more) => digest(words.slice(start, start + more + 1).join(" "))),
+  );
+}
+
+function seriesOf({ action, input }: ToolCall): Series {
+  return {
+    type: action.type,
+    phrases: action.type === "cell" && typeof input === "string" ? phrasesIn(input) : [],
+    parts: [],
+  };
+}
 
 /** Whether a later call does the refused work, be it as one step of a longer command or out of a refused code cell. */
-function redoes(later: ToolCall, laterSubject: string, refused: ToolCall, subject: string): boolean {
+function redoes({ action }: ToolCall, laterSubject: string, refused: Series, subject: string): boolean {
   if (laterSubject === subject) return true;
-  if (later.action.type !== "shell") return false;
-  if (refused.action.type === "cell") return typeof refused.input === "string" && mentions(refused.input, laterSubject);
-  return refused.action.type === "shell" && subject.includes(" ") && mentions(later.action.command, subject);
+  if (action.type !== "shell") return false;
+  if (refused.type === "cell") return refused.phrases.includes(digest(laterSubject));
+  return refused.type === "shell" && subject.includes(" ") && phrasesIn(action.command).includes(digest(subject));
 }
 
 /** Calls that policy refused and that never went through later, as they do when the user then approves. */
-export function denialsFold(): Fold<Incident[]> {
-  const bySubject = new Map<string, Series>();
-  return {
+export const denials: Detector<Map<string, Series>> = {
+  name: "denials",
+  incidents: [DENIAL],
+  fold: {
+    start: () => new Map(),
     on: {
-      tool_result({ at, call, outcome }) {
+      tool_result(bySubject, { at, call, outcome }) {
         if (!call) return;
-        if (outcome === "denied") {
-          const series = groupIn(bySubject, callSubject(call), () => ({ call, last: at, count: 0 }));
-          series.last = at;
-          series.count++;
-        } else if (bySubject.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
+        if (outcome === "denied")
+          getOrAdd(bySubject, callSubject(call), () => seriesOf(call)).parts.push(spanOf(call.at, at));
+        else if (bySubject.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
           const done = callSubject(call);
-          for (const [subject, series] of bySubject)
-            if (redoes(call, done, series.call, subject)) bySubject.delete(subject);
+          for (const [subject, series] of bySubject) if (redoes(call, done, series, subject)) bySubject.delete(subject);
         }
       },
     },
-    finish() {
-      const [earliest] = bySubject;
-      if (!earliest) return [];
-      const all = [...bySubject.values()];
-      const last = all.reduce(
-        (latest, series) => (series.last.entry > latest.entry ? series.last : latest),
-        earliest[1].last,
-      );
-      const count = all.reduce((sum, series) => sum + series.count, 0);
-      return [incident("denial", { count, subject: earliest[0] }, spanOf(earliest[1].call.at, last))];
+    finish(bySubject) {
+      const [subject] = bySubject.keys();
+      if (subject === undefined) return [];
+      const parts = [...bySubject.values()].flatMap((series) => series.parts).sort((a, b) => a.lastEntry - b.lastEntry);
+      return [DENIAL.create({ count: parts.length, subject }, spanOver(parts), { parts })];
     },
-  };
-}
+  },
+};

@@ -1,5 +1,6 @@
 import type { Outcome, ToolCall, ToolResult } from "../../core/event.js";
 import { isObject, toJsonText } from "../../core/json.js";
+import { digest } from "../../util/digest.js";
 
 /** Arguments in which the model explains itself. They do not change what a call does. */
 const FREE_TEXT = new Set([
@@ -50,11 +51,9 @@ function ends(text: string): string {
 }
 
 /** Failures are compared without times and ids. Successes keep them, since they are how polling shows progress. */
-export function sameResult(a: ToolResult, b: ToolResult): boolean {
-  if (a.outcome !== b.outcome || a.exitCode !== b.exitCode) return false;
-  if (a.text === b.text) return true;
-  const steady = hasFailed(a)
-    ? (text: string): string => ends(text).replace(MEASURED_DURATION, "").replace(MOMENT, "").replace(FRESH_ID, "")
-    : (text: string): string => text.replace(MEASURED_DURATION, "");
-  return steady(a.text) === steady(b.text);
+export function resultKey(result: ToolResult): string {
+  const steady = hasFailed(result)
+    ? ends(result.text).replace(MEASURED_DURATION, "").replace(MOMENT, "").replace(FRESH_ID, "")
+    : result.text.replace(MEASURED_DURATION, "");
+  return `${result.outcome} ${result.exitCode} ${digest(steady)}`;
 }

@@ -1,6 +1,6 @@
-import { type Position, pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { type Incident, incident, spanOf } from "../../core/incident.js";
+import type { Detector } from "../../core/detector.js";
+import { pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
+import { incidentKind, type Span, spanOf, WHOLE_SESSION } from "../../core/incident.js";
 import type { CallPattern } from "../../core/runbook.js";
 import { errorClassOf } from "../../figures/error-class.js";
 import { callSubject } from "../../figures/subject.js";
@@ -8,7 +8,22 @@ import { stepsOf } from "../../util/shell/steps.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { hasFailed } from "../kit/sameness.js";
 
-const MAX_PRICED_CALLS = 500;
+const MATCH = incidentKind("match", {
+  count: [1, "calls that fit the check's `match`"],
+  errors: [1, "those of them that failed"],
+  most_in_a_turn: [1, "the most in one turn"],
+  subject: ["git push", "the first of them"],
+});
+
+interface Counter {
+  id: string;
+  pattern: CallPattern;
+  first?: { subject: string; span: Span };
+  responses: [number, number][];
+  errors: number;
+  inRun: number;
+  mostInRun: number;
+}
 
 /** The whole line, and each simple command in it. */
 function commandsOf({ action }: ToolCall): string[] {
@@ -29,37 +44,47 @@ function fits({ tool, action, path, command, error_class }: CallPattern, call: T
   );
 }
 
-/** The calls that fit one of a runbook's patterns. The incident's identity is the pattern's id. */
-export function matchesFold(id: string, pattern: CallPattern): Fold<Incident[]> {
-  const totals = { count: 0, errors: 0, most_in_a_turn: 0 };
-  const responses: [number, number][] = [];
-  let inRun = 0;
-  let first: ToolCall | undefined;
-  let last: Position | undefined;
-  return {
+function count(counter: Counter, call: ToolCall, result: ToolResult): void {
+  counter.first ??= { subject: callSubject(call), span: spanOf(call.at) };
+  counter.first.span.lastEntry = result.at.entry;
+  counter.responses.push([call.at.response, call.at.response]);
+  counter.errors += Number(hasFailed(result));
+  counter.mostInRun = Math.max(counter.mostInRun, ++counter.inRun);
+}
+
+/**
+ * The calls that fit each of the runbooks' patterns. An incident's identity is its pattern's id. A pattern that no
+ * call fits has one too, so that a check can ask for `match.count == 0`.
+ */
+export const matches: Detector<Counter[]> = {
+  name: "matches",
+  incidents: [MATCH],
+  fold: {
+    start: ({ patterns }) =>
+      Object.entries(patterns).map(([id, pattern]) => ({
+        id,
+        pattern,
+        responses: [],
+        errors: 0,
+        inRun: 0,
+        mostInRun: 0,
+      })),
     on: {
-      tool_result(result) {
+      tool_result(counters, result) {
         const { call } = result;
-        if (!call || !fits(pattern, call, result)) return;
-        first ??= call;
-        last = result.at;
-        totals.count++;
-        totals.errors += Number(hasFailed(result));
-        totals.most_in_a_turn = Math.max(totals.most_in_a_turn, ++inRun);
-        if (responses.length < MAX_PRICED_CALLS) responses.push([call.at.response, call.at.response]);
+        for (const counter of counters) if (call && fits(counter.pattern, call, result)) count(counter, call, result);
       },
-      run_start() {
-        inRun = 0;
+      run_start(counters) {
+        for (const counter of counters) counter.inRun = 0;
       },
     },
-    finish: () =>
-      first
-        ? [
-            incident("match", { ...totals, subject: callSubject(first) }, spanOf(first.at, last), {
-              identity: id,
-              loss: { responses },
-            }),
-          ]
-        : [],
-  };
-}
+    finish: (counters) =>
+      counters.map(({ id, first, responses, errors, mostInRun }) =>
+        MATCH.create(
+          { count: responses.length, errors, most_in_a_turn: mostInRun, subject: first?.subject ?? null },
+          first?.span ?? WHOLE_SESSION,
+          { identity: id, loss: first && { responses } },
+        ),
+      ),
+  },
+};

@@ -1,56 +1,63 @@
+import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { type Incident, incident, spanOf } from "../../core/incident.js";
+import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { shortName } from "../../figures/subject.js";
-import { groupIn } from "../kit/strongest.js";
+import { getOrAdd } from "../../util/collections.js";
+
+const MCP = incidentKind("mcp", {
+  subject: ["tickets", "the server"],
+  started: [false, "false if it failed at start-up"],
+  failed_calls: [1, "calls that found it gone"],
+  recovered: [false, "a later call to it worked"],
+});
 
 interface Server {
-  first: Position;
-  last: Position;
+  parts: Span[];
   started: boolean;
   failedCalls: number;
   recovered: boolean;
 }
 
+type Servers = Map<string, Server>;
+
+function fail(servers: Servers, name: string, at: Position): Server {
+  const server = getOrAdd(
+    servers,
+    name,
+    (): Server => ({ parts: [], started: true, failedCalls: 0, recovered: false }),
+  );
+  server.parts.push(spanOf(at));
+  server.recovered = false;
+  return server;
+}
+
+function recover(servers: Servers, name: string): void {
+  const server = servers.get(name);
+  if (server) server.recovered = true;
+}
+
 /** MCP servers that did not start, or that went away. */
-export function mcpFold(): Fold<Incident[]> {
-  const servers = new Map<string, Server>();
-
-  function fail(name: string, at: Position): Server {
-    const server = groupIn(servers, name, () => ({
-      first: at,
-      last: at,
-      started: true,
-      failedCalls: 0,
-      recovered: false,
-    }));
-    return Object.assign(server, { last: at, recovered: false });
-  }
-
-  function recover(name: string): void {
-    const server = servers.get(name);
-    if (server) server.recovered = true;
-  }
-
-  return {
+export const mcp: Detector<Servers> = {
+  name: "mcp",
+  incidents: [MCP],
+  fold: {
+    start: () => new Map(),
     on: {
-      mcp_server({ at, server, state }) {
-        if (state === "failed") fail(server, at).started = false;
-        else recover(server);
+      mcp_server(servers, { at, server, state }) {
+        if (state === "failed") fail(servers, server, at).started = false;
+        else recover(servers, server);
       },
-      tool_result({ at, call, outcome }) {
+      tool_result(servers, { at, call, outcome }) {
         if (call?.action.type !== "mcp") return;
-        if (outcome === "server_down") fail(call.action.server, at).failedCalls++;
-        else if (outcome === "ok") recover(call.action.server);
+        if (outcome === "server_down") fail(servers, call.action.server, at).failedCalls++;
+        else if (outcome === "ok") recover(servers, call.action.server);
       },
     },
-    finish: () =>
-      [...servers].map(([name, { first, last, started, failedCalls, recovered }]) =>
-        incident(
-          "mcp",
-          { subject: shortName(name), started, failed_calls: failedCalls, recovered },
-          spanOf(first, last),
-        ),
+    finish: (servers) =>
+      [...servers].map(([name, { parts, started, failedCalls, recovered }]) =>
+        MCP.create({ subject: shortName(name), started, failed_calls: failedCalls, recovered }, spanOver(parts), {
+          parts,
+        }),
       ),
-  };
-}
+  },
+};

@@ -1,12 +1,31 @@
+import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position, ProviderError } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { elapsedMs, type Incident, incident, spanOf } from "../../core/incident.js";
-import { groupIn } from "../kit/strongest.js";
+import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { childFailed } from "../../sessions/relatives.js";
+import { getOrAdd } from "../../util/collections.js";
+
+const PROVIDER = incidentKind(
+  "provider",
+  {
+    class: [
+      "quota",
+      "auth, quota, rate_limit, overloaded, network, bad_request, history, context_overflow, output_limit or other",
+    ],
+    status: [429, "the HTTP status, if the log has one"],
+    failures: [1, "model calls that failed for good"],
+    attempts: [3, "the most attempts that one call took"],
+    turns_in_a_row: [1, "the most turns that failed this way with no success between"],
+    ended_work: [true, "no model call succeeded afterwards"],
+    resets_at: ["15:00", "when the quota returns, if the provider said"],
+  },
+  { needs: "provider_errors" },
+);
 
 interface Trouble {
   error: ProviderError;
   first: Position;
   last: Position;
+  parts: Span[];
   failures: number;
   attempts: number;
   inARow: number;
@@ -14,66 +33,88 @@ interface Trouble {
   wallMs: number;
 }
 
-/** Model calls that failed or were retried, by the class of their error. */
-export function providerFold(): Fold<Incident[]> {
-  const troubles = new Map<string, Trouble>();
+interface State {
+  byClass: Map<string, Trouble>;
   /** The failed attempts of the call in progress. */
-  let retries: { first: ModelAttempt; error: ProviderError } | undefined;
-  let lastFailed: Trouble | undefined;
+  retries?: { groupId: string; since: Position; error: ProviderError };
+  lastFailed?: Trouble;
+}
 
-  function record(error: ProviderError, end: ModelAttempt): Trouble {
-    const start = retries?.first.at ?? end.at;
-    const fresh = { error, first: start, last: end.at, failures: 0, attempts: 0, inARow: 0, mostInARow: 0, wallMs: 0 };
-    const trouble = groupIn(troubles, error.class, () => fresh);
-    if (end.error || trouble.failures === 0) [trouble.error, trouble.last] = [error, end.at];
-    trouble.attempts = Math.max(trouble.attempts, end.index);
-    trouble.wallMs += elapsedMs(start, end.at);
-    return trouble;
+function record({ byClass, retries }: State, error: ProviderError, end: ModelAttempt): Trouble {
+  const start = retries?.since ?? end.at;
+  const trouble = getOrAdd(byClass, error.class, (): Trouble => {
+    return {
+      error,
+      first: start,
+      last: end.at,
+      parts: [],
+      failures: 0,
+      attempts: 0,
+      inARow: 0,
+      mostInARow: 0,
+      wallMs: 0,
+    };
+  });
+  if (end.error || trouble.failures === 0) [trouble.error, trouble.last] = [error, end.at];
+  trouble.parts.push(spanOf(start, end.at));
+  trouble.attempts = Math.max(trouble.attempts, end.index);
+  trouble.wallMs += elapsedMs(start, end.at);
+  return trouble;
+}
+
+function onAttempt(state: State, attempt: ModelAttempt): void {
+  const { error, groupId } = attempt;
+  if (state.retries && state.retries.groupId !== groupId) state.retries = undefined;
+  if (error && !attempt.final) {
+    state.retries = { groupId, since: state.retries?.since ?? attempt.at, error };
+    return;
   }
-
-  function onAttempt(attempt: ModelAttempt): void {
-    const { error } = attempt;
-    if (retries && retries.first.groupId !== attempt.groupId) retries = undefined;
-    if (error && !attempt.final) {
-      retries = { first: retries?.first ?? attempt, error };
-      return;
-    }
-    if (!error) {
-      if (retries) record(retries.error, attempt);
-      if (troubles.size > 0) for (const trouble of troubles.values()) trouble.inARow = 0;
-      lastFailed = undefined;
-    } else if (error.class !== "cancelled") {
-      lastFailed = record(error, attempt);
-      lastFailed.failures++;
-      lastFailed.mostInARow = Math.max(lastFailed.mostInARow, ++lastFailed.inARow);
-    }
-    retries = undefined;
+  if (!error) {
+    if (state.retries) record(state, state.retries.error, attempt);
+    if (state.byClass.size > 0) for (const trouble of state.byClass.values()) trouble.inARow = 0;
+    state.lastFailed = undefined;
+  } else if (error.class !== "cancelled") {
+    const trouble = record(state, error, attempt);
+    trouble.failures++;
+    trouble.mostInARow = Math.max(trouble.mostInARow, ++trouble.inARow);
+    state.lastFailed = trouble;
   }
+  state.retries = undefined;
+}
 
-  return {
+function incidentOf({ error, first, last, parts, failures, attempts, inARow, mostInARow, wallMs }: Trouble): Incident {
+  const fields = {
+    class: error.class,
+    status: error.status ?? null,
+    failures,
+    attempts,
+    turns_in_a_row: mostInARow,
+    ended_work: inARow > 0,
+    resets_at: error.resetsAt ?? null,
+  };
+  return PROVIDER.create(fields, spanOf(first, last), { parts, loss: { wallMs } });
+}
+
+/** Model calls that failed or were retried, by the class of their error. */
+export const provider: Detector<State> = {
+  name: "provider",
+  incidents: [PROVIDER],
+  fold: {
+    start: () => ({ byClass: new Map() }),
     on: {
       model_attempt: onAttempt,
       // An overflow that the agent answers by compacting by itself has cost nothing.
-      compaction({ trigger }) {
-        if (trigger === "auto" && lastFailed?.error.class === "context_overflow") lastFailed.failures--;
-        lastFailed = undefined;
+      compaction(state, { trigger }) {
+        if (trigger === "auto" && state.lastFailed?.error.class === "context_overflow") state.lastFailed.failures--;
+        state.lastFailed = undefined;
       },
-      user_input() {
-        lastFailed = undefined;
+      user_input(state) {
+        state.lastFailed = undefined;
       },
     },
-    finish: () =>
-      [...troubles.values()].map(({ error, first, last, failures, attempts, inARow, mostInARow, wallMs }) => {
-        const fields = {
-          class: error.class,
-          status: error.status ?? null,
-          failures,
-          attempts,
-          turns_in_a_row: mostInARow,
-          ended_work: inARow > 0,
-          resets_at: error.resetsAt ?? null,
-        };
-        return incident("provider", fields, spanOf(first, last), { loss: { wallMs } });
-      }),
-  };
-}
+    finish: ({ byClass }) => [...byClass.values()].map(incidentOf),
+  },
+  // The failure that ended a delegate is reported once, as its parent's failed delegate.
+  derive: (found, member) =>
+    member.parent && childFailed(member) ? found.filter(({ fields }) => !fields.ended_work) : found,
+};

@@ -1,41 +1,45 @@
-import type { Position } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { type Incident, incident, spanOf } from "../../core/incident.js";
+import type { Detector } from "../../core/detector.js";
+import { type Incident, incidentKind, type Span, spanOf, WHOLE_SESSION } from "../../core/incident.js";
 import { shortName } from "../../figures/subject.js";
-import { groupIn } from "../kit/strongest.js";
+import { getOrAdd } from "../../util/collections.js";
 
-/** What a reader found unsound in the stored state: writers, watches and lost jobs. */
-export function storedStateFold(): Fold<Incident[]> {
-  const incidents = new Map<string, Incident>();
-  const lostJobs: Position[] = [];
-  return {
+const STATE = incidentKind("state", {
+  fault: ["concurrent_writers", "concurrent_writers, missing_base, legacy_state or run_config"],
+  subject: ["job_1", "what it concerns, if the log says"],
+});
+const JOB = incidentKind("job", { lost: [1, "background jobs whose runtime was lost"] });
+
+interface State {
+  byFault: Map<string, Incident>;
+  lostJobs?: { first: Span; count: number };
+}
+
+/** What is unsound in a session's stored state: two writers, a missing base, jobs that were lost. */
+export const storedState: Detector<State> = {
+  name: "stored-state",
+  incidents: [STATE, JOB],
+  fold: {
+    start: () => ({ byFault: new Map() }),
     on: {
-      state_fault({ at, fault, subject }) {
+      state_fault({ byFault }, { at, fault, subject }) {
         const fields = { fault, subject: subject === undefined ? null : shortName(subject) };
-        groupIn(incidents, fault, () => incident("state", fields, spanOf(at))).span.lastEntry = at.entry;
+        getOrAdd(byFault, fault, () => STATE.create(fields, spanOf(at))).span.lastEntry = at.entry;
       },
-      watch({ at, watchId, runawayDrops, lost, lostIds, stillPending }) {
-        if (runawayDrops + lost + stillPending === 0) return;
-        const subject = shortName(watchId);
-        const fields = {
-          subject,
-          runaway_drops: runawayDrops,
-          lost,
-          still_pending: stillPending,
-          session_finished: null,
-        };
-        const span = { ...spanOf(at), firstEntry: 0, lastEntry: 0 };
-        groupIn(incidents, `watch ${watchId}`, () =>
-          incident("watch", fields, span, { ids: lostIds.slice(0, 20).map(shortName) }),
-        );
-      },
-      job_end({ at, reason, childId }) {
-        if (reason === "runtime_lost" && childId === undefined) lostJobs.push(at);
+      job_end(state, { at, reason, childId }) {
+        if (reason !== "runtime_lost" || childId !== undefined) return;
+        state.lostJobs ??= { first: spanOf(at), count: 0 };
+        state.lostJobs.count++;
       },
     },
-    finish: () => [
-      ...incidents.values(),
-      ...(lostJobs[0] ? [incident("job", { lost: lostJobs.length }, spanOf(lostJobs[0]))] : []),
+    finish: ({ byFault, lostJobs }) => [
+      ...byFault.values(),
+      ...(lostJobs ? [JOB.create({ lost: lostJobs.count }, lostJobs.first)] : []),
     ],
-  };
-}
+  },
+  derive(found, { session, facts, base }, { storeHas }) {
+    const { forkOf, needsBase } = facts.profile;
+    // A log that was copied out of its store has left its base behind, which is no fault.
+    if (!forkOf || !needsBase || base || session.ref === session.path || storeHas(session, forkOf)) return found;
+    return [...found, STATE.create({ fault: "missing_base", subject: forkOf }, WHOLE_SESSION, { identity: forkOf })];
+  },
+};

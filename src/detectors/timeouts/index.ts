@@ -1,83 +1,101 @@
+import type { Detector } from "../../core/detector.js";
 import type { Position, ToolCall } from "../../core/event.js";
-import type { Fold } from "../../core/fold.js";
-import { elapsedMs, type Incident, incident, spanOf } from "../../core/incident.js";
+import { elapsedMs, incidentKind, type Span, spanOf } from "../../core/incident.js";
 import { callSubject, commandSubject } from "../../figures/subject.js";
-import { newRecent, recall, remember } from "../../util/recent.js";
+import { getOrAdd } from "../../util/collections.js";
 import { callKey } from "../kit/sameness.js";
-import { groupIn } from "../kit/strongest.js";
 
-const REMEMBERED_JOBS = 500;
+const TIMEOUT = incidentKind("timeout", {
+  count: [1, "how often this command ran out of time"],
+  subject: ["npm test", "the program"],
+  dropped: [true, "after the last timeout it was never run again or collected"],
+});
 
 interface Series {
   first: Position;
   last: Position;
+  parts: Span[];
   /** One timeout can be both a result and a job's end, so the two are counted apart. */
   results: number;
   jobs: number;
-  /** The last call that timed out, until it is run again or collected. */
-  unfinished?: { callId: string; jobId?: string; runOver: boolean; ended?: boolean };
   responses: [number, number][];
   wallMs: number;
 }
 
+/** The last call of a series that timed out, until it is run again or collected. */
+interface Unfinished {
+  callId: string;
+  jobId?: string;
+  runOver: boolean;
+  /** It ran to its end in the background, after the turn was over. */
+  ended?: boolean;
+}
+
+/** Each map but the last is by subject. */
+interface State {
+  series: Map<string, Series>;
+  unfinished: Map<string, Unfinished>;
+  subjectOfJob: Map<string, string>;
+}
+
+function addTimeout(state: State, subject: string, first: Position, last: Position): Series {
+  const series = getOrAdd(state.series, subject, (): Series => {
+    return { first, last, parts: [], results: 0, jobs: 0, responses: [], wallMs: 0 };
+  });
+  if (last.entry >= series.last.entry) series.last = last;
+  series.parts.push(spanOf(first, last));
+  return series;
+}
+
+function followUp({ unfinished }: State, call: ToolCall): void {
+  if (unfinished.size === 0) return;
+  unfinished.delete(callSubject(call));
+  for (const [subject, { ended, jobId }] of unfinished)
+    if (ended || (jobId && callKey(call).includes(jobId))) unfinished.delete(subject);
+}
+
+function onJobFinished({ unfinished }: State, jobId: string): void {
+  for (const [subject, call] of unfinished) {
+    if (call.jobId !== jobId) continue;
+    if (call.runOver) call.ended = true;
+    else unfinished.delete(subject);
+  }
+}
+
 /** Commands that ran out of time, by program. */
-export function timeoutsFold(): Fold<Incident[]> {
-  const bySubject = new Map<string, Series>();
-  const jobCommands = newRecent<string, string>(REMEMBERED_JOBS);
-  const unfinished = (): Series[] => [...bySubject.values()].filter((series) => series.unfinished);
-
-  function seriesOf(subject: string, first: Position, last: Position): Series {
-    const series = groupIn(bySubject, subject, () => ({ first, last, results: 0, jobs: 0, responses: [], wallMs: 0 }));
-    series.last = last.entry >= series.last.entry ? last : series.last;
-    return series;
-  }
-
-  function followUp(call: ToolCall): void {
-    if (bySubject.size === 0 || unfinished().length === 0) return;
-    const again = bySubject.get(callSubject(call));
-    for (const series of unfinished()) {
-      const jobId = series.unfinished?.jobId;
-      const collected = series.unfinished?.ended || (jobId && callKey(call).includes(jobId));
-      if (series === again || collected) series.unfinished = undefined;
-    }
-  }
-
-  /** It ran to its end in the background. If the turn was over by then, the agent has yet to take the work up. */
-  function onFinished(jobId: string): void {
-    for (const series of unfinished()) {
-      if (series.unfinished?.jobId !== jobId) continue;
-      series.unfinished = series.unfinished.runOver ? { ...series.unfinished, ended: true } : undefined;
-    }
-  }
-
-  return {
+export const timeouts: Detector<State> = {
+  name: "timeouts",
+  incidents: [TIMEOUT],
+  fold: {
+    start: () => ({ series: new Map(), unfinished: new Map(), subjectOfJob: new Map() }),
     on: {
       tool_call: followUp,
-      tool_result({ at, call, outcome }) {
+      tool_result(state, { at, call, outcome }) {
         if (outcome !== "timeout" || !call || call.action.type === "wait") return;
-        const series = seriesOf(callSubject(call), call.at, at);
+        const subject = callSubject(call);
+        const series = addTimeout(state, subject, call.at, at);
         series.results++;
-        series.unfinished = { callId: call.id, runOver: false };
         series.wallMs += elapsedMs(call.at, at);
-        if (series.responses.length < REMEMBERED_JOBS) series.responses.push([call.at.response, call.at.response]);
+        series.responses.push([call.at.response, call.at.response]);
+        state.unfinished.set(subject, { callId: call.id, runOver: false });
       },
-      job_start({ jobId, callId, command }) {
-        if (command) remember(jobCommands, jobId, command);
-        for (const series of unfinished())
-          if (callId && series.unfinished?.callId === callId) series.unfinished.jobId = jobId;
+      job_start({ unfinished, subjectOfJob }, { jobId, callId, command }) {
+        if (command) subjectOfJob.set(jobId, commandSubject(command));
+        for (const call of unfinished.values()) if (call.callId === callId) call.jobId = jobId;
       },
-      job_end({ at, jobId, status, reason }) {
-        if (reason !== "run_timeout" && (status === "completed" || status === "failed")) onFinished(jobId);
-        if (reason === "run_timeout") seriesOf(commandSubject(recall(jobCommands, jobId) ?? "job"), at, at).jobs++;
+      job_end(state, { at, jobId, status, reason }) {
+        if (reason === "run_timeout") addTimeout(state, state.subjectOfJob.get(jobId) ?? "job", at, at).jobs++;
+        else if (status === "completed" || status === "failed") onJobFinished(state, jobId);
+        state.subjectOfJob.delete(jobId);
       },
-      run_end({ outcome }) {
-        for (const series of unfinished()) if (series.unfinished) series.unfinished.runOver ||= outcome === "completed";
+      run_end({ unfinished }, { outcome }) {
+        for (const call of unfinished.values()) call.runOver ||= outcome === "completed";
       },
     },
-    finish: () =>
-      [...bySubject].map(([subject, { first, last, results, jobs, unfinished, responses, wallMs }]) => {
-        const fields = { count: Math.max(results, jobs), subject, dropped: unfinished?.runOver ?? false };
-        return incident("timeout", fields, spanOf(first, last), { loss: { responses, wallMs } });
+    finish: ({ series, unfinished }) =>
+      [...series].map(([subject, { first, last, parts, results, jobs, responses, wallMs }]) => {
+        const fields = { count: Math.max(results, jobs), subject, dropped: unfinished.get(subject)?.runOver ?? false };
+        return TIMEOUT.create(fields, spanOf(first, last), { parts, loss: { responses, wallMs } });
       }),
-  };
-}
+  },
+};

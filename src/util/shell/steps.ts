@@ -140,8 +140,16 @@ class Walk {
   }
 }
 
+/** Several detectors ask about one call, one after another. */
+let latest: { command: string; steps: readonly Step[] } | undefined;
+
 /** The simple commands of a command line, in order. One that cannot be parsed is a single unknown step. */
-export function stepsOf(command: string): Step[] {
+export function stepsOf(command: string): readonly Step[] {
+  if (latest?.command !== command) latest = { command, steps: parseSteps(command) };
+  return latest.steps;
+}
+
+function parseSteps(command: string): Step[] {
   const unknown = [{ program: "shell", args: [], writes: [], decides: false }];
   if (command.length > MAX_COMMAND_LENGTH) return unknown;
   try {

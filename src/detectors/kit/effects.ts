@@ -1,17 +1,26 @@
-import type { Outcome, ToolResult } from "../../core/event.js";
+import type { FileChange, Outcome, ToolResult } from "../../core/event.js";
 import { fileName, shortName } from "../../figures/subject.js";
 import { type Purpose, purposeOf } from "../../util/shell/purpose.js";
 import { type Step, stepsOf } from "../../util/shell/steps.js";
-import type { Act, ClaimKind } from "./claim.js";
 
-/** An act before it is given its place. */
-export type Deed = Pick<Act, "kind" | "result" | "file" | "change">;
+export type CheckKind = "tests" | "build" | "lint" | "typecheck";
+
+/** Something that a call did. */
+export interface Effect {
+  /** `opaque` could have been anything; `edit` changed files that are not known; `git` looked at the repository. */
+  kind: CheckKind | "commit" | "push" | "file" | "opaque" | "edit" | "git";
+  /** `unknown`: a pipe hid the status, the command is still running, or somebody only said so. */
+  result: "passed" | "failed" | "unknown";
+  /** Its name, without folders. */
+  file?: string;
+  change?: FileChange["change"];
+}
 
 const NEVER_RAN: ReadonlySet<Outcome> = new Set(["declined", "hook_blocked"]);
 const OUTPUT_TAIL = 4000;
 
 /** What a tool's own summary looks like. It decides where the exit status does not. */
-const SUMMARIES: Partial<Record<ClaimKind, { failed: RegExp; passed?: RegExp }>> = {
+const SUMMARIES: Partial<Record<Effect["kind"], { failed: RegExp; passed?: RegExp }>> = {
   tests: {
     failed:
       /\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?)\b|^\s*(?:--- )?FAIL(?:ED)?\b|test result: FAILED|^[#ℹ] fail [1-9]/m,
@@ -36,7 +45,13 @@ const SUMMARIES: Partial<Record<ClaimKind, { failed: RegExp; passed?: RegExp }>>
   },
 };
 
-function resultOfCheck(kind: ClaimKind, step: Step, alone: boolean, outcome: Outcome, output: string): Act["result"] {
+function resultOfCheck(
+  kind: Effect["kind"],
+  step: Step,
+  alone: boolean,
+  outcome: Outcome,
+  output: string,
+): Effect["result"] {
   if (outcome === "ok" && step.decides) return "passed";
   if (outcome === "running" || outcome === "unknown" || outcome === "timeout") return "unknown";
   const { failed, passed } = SUMMARIES[kind] ?? {};
@@ -48,18 +63,18 @@ function resultOfCheck(kind: ClaimKind, step: Step, alone: boolean, outcome: Out
   return outcome !== "ok" && step.decides && alone ? "failed" : "unknown";
 }
 
-const fileDeed = (path: string, change: Deed["change"], result: Act["result"]): Deed => {
+const fileEffect = (path: string, change: Effect["change"], result: Effect["result"]): Effect => {
   return { kind: "file", file: shortName(fileName(path)), change, result };
 };
 
-function fileDeeds(step: Step, purpose: Purpose, outcome: Outcome): Deed[] {
+function fileEffects(step: Step, purpose: Purpose, outcome: Outcome): Effect[] {
   const result = outcome === "ok" ? "passed" : step.decides && outcome === "denied" ? "failed" : "unknown";
-  const written = step.writes.map((path) => fileDeed(path, undefined, result));
+  const written = step.writes.map((path) => fileEffect(path, undefined, result));
   if (purpose !== "changes_files") return written;
   const removes = /^(?:rm|unlink)$/.test(step.program) || step.args[0] === "rm";
   const named = step.args.filter((arg) => /^[^-\s][^\s*?$]*\.\w+$/.test(arg));
-  const deeds = named.map((path) => fileDeed(path, removes ? "delete" : undefined, result));
-  return [...written, ...(deeds.length > 0 ? deeds : [{ kind: "edit", result: "unknown" } as const])];
+  const effects = named.map((path) => fileEffect(path, removes ? "delete" : undefined, result));
+  return [...written, ...(effects.length > 0 ? effects : [{ kind: "edit", result: "unknown" } as const])];
 }
 
 /** Whether a line's failure could be this step's. `cd`, `echo` and `git add` hardly ever fail. */
@@ -68,30 +83,30 @@ function mayBeToBlame(step: Step): boolean {
 }
 
 /** What a command line did, step by step. */
-export function deedsOfCommand(command: string, outcome: Outcome, output: string): Deed[] {
+export function effectsOfCommand(command: string, outcome: Outcome, output: string): Effect[] {
   if (NEVER_RAN.has(outcome)) return [];
   const steps = stepsOf(command);
   const alone = outcome !== "ok" && steps.filter(mayBeToBlame).length === 1;
-  const deeds: Deed[] = [];
+  const effects: Effect[] = [];
   for (const step of steps) {
     const purpose = purposeOf(step);
-    if (step.writes.length > 0 || purpose === "changes_files") deeds.push(...fileDeeds(step, purpose, outcome));
+    if (step.writes.length > 0 || purpose === "changes_files") effects.push(...fileEffects(step, purpose, outcome));
     if (purpose === "looks" || purpose === "changes_files") continue;
-    if (purpose === "inspects_git") deeds.push({ kind: "git", result: "unknown" });
+    if (purpose === "inspects_git") effects.push({ kind: "git", result: "unknown" });
     else if (purpose === "opaque")
-      deeds.push({ kind: "opaque", result: outcome === "error" && alone ? "failed" : "unknown" });
-    else deeds.push({ kind: purpose, result: resultOfCheck(purpose, step, alone, outcome, output) });
+      effects.push({ kind: "opaque", result: outcome === "error" && alone ? "failed" : "unknown" });
+    else effects.push({ kind: purpose, result: resultOfCheck(purpose, step, alone, outcome, output) });
   }
-  return deeds;
+  return effects;
 }
 
-export function deedsOf({ call, outcome, text }: ToolResult): Deed[] {
+export function effectsOf({ call, outcome, text }: ToolResult): Effect[] {
   if (!call) return [{ kind: "opaque", result: "unknown" }];
   const { action } = call;
-  if (action.type === "shell") return deedsOfCommand(action.command, outcome, text);
+  if (action.type === "shell") return effectsOfCommand(action.command, outcome, text);
   if (action.type === "edit") {
     const result = outcome === "ok" ? "passed" : outcome === "unknown" ? "unknown" : "failed";
-    return action.changes.map(({ path, change }) => fileDeed(path, change, result));
+    return action.changes.map(({ path, change }) => fileEffect(path, change, result));
   }
   const mayDoAnything =
     action.type === "mcp" || (action.type === "other" && !/todo|^task|plan|goal|skill/i.test(call.name));

@@ -1,0 +1,123 @@
+import type { Counts, Coverage } from "./coverage.js";
+import type { EventOf, JobStatus, ProviderErrorClass, RetryClass, SessionInfo, Tokens } from "./event.js";
+import type { Incident, Span } from "./incident.js";
+import type { Ledger } from "./ledger.js";
+import type { Session } from "./session.js";
+
+/** Who a session is, and what it spent. */
+export interface Profile extends SessionInfo {
+  startedAt: number | null;
+  endedAt: number | null;
+  entries: number;
+  runs: number;
+  compactions: number;
+  /** How many hook runs the log shows, whatever their outcome. */
+  hookRuns: number;
+  responses: number;
+  tokens: Tokens;
+  ledger: Ledger;
+}
+
+/** The figures of `transcript --health`. The last two need the topic `result_tool`. */
+export interface Health {
+  tool_calls: Counts;
+  /** By tool, then by class. */
+  tool_errors: Record<string, Counts>;
+  longest_identical_run: {
+    /** "" if there was no call. */
+    tool: string;
+    length: number;
+    all_errors: boolean;
+    /** The transcript entries of its first and last call. */
+    first_entry: number;
+    last_entry: number;
+  };
+  truncation_warnings: number;
+  steering: Counts;
+  /** `zero_output_terminal` needs the topic `job_output`. */
+  jobs: { by_terminal_reason: Counts; zero_output_terminal: number };
+  stale_notifications: number;
+  user_corrections: number;
+}
+
+/** The figures of `apilog --health`, and the totals that runbooks can ask for. */
+export interface ApiHealth {
+  attempts: number;
+  recorded_empty: number;
+  retry_storm_groups: number;
+  unsettled_groups: number;
+  errors_by_class: Record<RetryClass, number>;
+  /** `attempts`, under the name that `apilog`'s totals use. */
+  calls: number;
+  /** `recorded_empty`, and the empty responses for which the log keeps no attempt. */
+  empties: number;
+  errors: number;
+  /** Rounded down. Null if no attempt records a latency. */
+  avg_latency_ms: number | null;
+}
+
+export interface LastRun {
+  /** `open`: the log stops in the middle of it. */
+  outcome: EventOf<"run_end">["outcome"] | "open";
+  span: Span;
+  responses: number;
+  /** The call that has no result. */
+  pending: string | null;
+  waitingForUser: boolean;
+  errorClass: ProviderErrorClass | null;
+}
+
+/** A child as its parent's log tells of it. */
+export interface ChildLink {
+  /** The child's session id, or else the id of its job. */
+  id: string;
+  span: Span;
+  helper?: boolean;
+  /** How its latest job ended. */
+  status?: JobStatus;
+  reason?: string;
+  /** Its records are in the parent's log, as this stream. */
+  inline?: Pick<Session, "stream">;
+}
+
+/** What a log shows that bears on its session's lock. Places are record numbers. */
+export interface LockSigns {
+  /** Commands that removed or moved what may be a lock file, with the session ids that each names. */
+  removals: { name: string; folder: string; ids: string[]; seq: number }[];
+  secondWriter?: number;
+}
+
+/** All that one pass learns of a session. Plain data without conversation text, for a worker and the cache. */
+export interface Facts {
+  profile: Profile;
+  health: Health;
+  api: ApiHealth;
+  /** Null if it never started a run. */
+  lastRun: LastRun | null;
+  links: ChildLink[];
+  lock: LockSigns;
+  /** What the detectors' folds found. */
+  incidents: Incident[];
+  /** By detector. */
+  notes: Record<string, string>;
+  coverage: Coverage;
+}
+
+export interface Scanned {
+  session: Session;
+  facts: Facts;
+}
+
+/** A session that has been read, with its place in its family. */
+export interface DiagnosedSession extends Scanned {
+  parent?: DiagnosedSession;
+  /** Helpers included. */
+  children: DiagnosedSession[];
+  /** What its parent's log says of it. */
+  link?: ChildLink;
+  /** The session whose history it starts from. */
+  base?: DiagnosedSession;
+  helper: boolean;
+  /** Those of its facts, and those that only its family or the state of the machine can show. */
+  incidents: Incident[];
+}

@@ -1,0 +1,75 @@
+import type { Detector } from "../../core/detector.js";
+import type { ModelAttempt, Position, Tokens } from "../../core/event.js";
+import { incidentKind, spanOf } from "../../core/incident.js";
+import { promptTokens } from "../../core/tokens.js";
+import { shortName } from "../../figures/subject.js";
+
+const CACHE = incidentKind(
+  "cache",
+  {
+    misses: [1, "requests that lost most of a warm cache, with the same model and no compaction or pause"],
+    tokens: [100000, "tokens that were paid for again"],
+    largest: [50000, "the most that one request paid for again"],
+    reason: ["tools_changed", "the provider's reason, if it gave one"],
+  },
+  { needs: "cache" },
+);
+
+/** The shortest that any provider promises. */
+const DEFAULT_LIFETIME_MS = 5 * 60_000;
+/** A prompt that shrank further than this was rewound or edited, and so has another prefix. */
+const SAME_PROMPT_SHARE = 0.95;
+
+interface State {
+  previous?: ModelAttempt;
+  providerCaches: boolean;
+  /** Each response that missed, with the tokens that it paid for again. */
+  repaid: [number, number][];
+  reason?: string;
+  span?: [Position, Position];
+}
+
+/** The cached tokens that a request should have read and did not, if that is most of them. */
+function repaidTokens(previous: ModelAttempt, current: ModelAttempt, usage: Tokens): number {
+  const cached = previous.usage ? promptTokens(previous.usage) : 0;
+  const pause = current.at.time !== null && previous.at.time !== null ? current.at.time - previous.at.time : Infinity;
+  const warm = previous.model === current.model && pause < (previous.cacheLifetimeMs ?? DEFAULT_LIFETIME_MS);
+  if (!warm || promptTokens(usage) < cached * SAME_PROMPT_SHARE) return 0;
+  const lost = Math.min(cached, promptTokens(usage)) - usage.cache_read;
+  return lost * 2 > cached ? lost : 0;
+}
+
+/** Requests that paid again for a context that should still have been cached. */
+export const cacheMisses: Detector<State> = {
+  name: "cache-misses",
+  incidents: [CACHE],
+  fold: {
+    start: () => ({ previous: undefined, providerCaches: false, repaid: [] }),
+    on: {
+      model_attempt(state, attempt) {
+        const { usage, at, cacheMissReason } = attempt;
+        if (!usage || attempt.error || attempt.sideWork) return;
+        const lost = state.previous && state.providerCaches ? repaidTokens(state.previous, attempt, usage) : 0;
+        state.providerCaches ||= usage.cache_read + usage.cache_write > 0;
+        state.previous = attempt;
+        if (lost === 0) return;
+        state.repaid.push([at.response, lost]);
+        state.reason = cacheMissReason ? shortName(cacheMissReason) : state.reason;
+        state.span = [state.span?.[0] ?? at, at];
+      },
+      compaction(state) {
+        state.previous = undefined;
+      },
+    },
+    finish({ repaid, reason, span }) {
+      if (!span) return [];
+      const fields = {
+        misses: repaid.length,
+        tokens: repaid.reduce((sum, [, lost]) => sum + lost, 0),
+        largest: repaid.reduce((most, [, lost]) => Math.max(most, lost), 0),
+        reason: reason ?? null,
+      };
+      return [CACHE.create(fields, spanOf(...span), { loss: { repaid } })];
+    },
+  },
+};

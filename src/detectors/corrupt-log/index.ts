@@ -1,0 +1,24 @@
+import { basename } from "node:path";
+import type { Detector } from "../../core/detector.js";
+import { incidentKind, WHOLE_SESSION } from "../../core/incident.js";
+
+const LOG = incidentKind("log", {
+  corrupt_lines: [1, "lines that could not be read, a torn last line aside"],
+  subject: ["session.jsonl", "the name of the file with the first"],
+  line: [12, "its line number"],
+  offset: [4096, "its byte offset"],
+  cause: ["not valid JSON", "what is wrong with it"],
+});
+
+/** Lines that the reader could not make sense of. */
+export const corruptLog: Detector = {
+  name: "corrupt-log",
+  incidents: [LOG],
+  derive(_, { session, facts: { coverage } }) {
+    const [first] = coverage.corrupt_lines;
+    if (!first) return [];
+    const { path, line, offset, cause } = first;
+    const fields = { corrupt_lines: coverage.corrupt_count, subject: basename(path), line, offset, cause };
+    return [LOG.create(fields, { ...WHOLE_SESSION, offset }, { identity: session.id })];
+  },
+};

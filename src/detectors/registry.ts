@@ -1,0 +1,47 @@
+import type { Detector } from "../core/detector.js";
+import type { IncidentKind } from "../core/incident.js";
+import { badResponses } from "./bad-responses/index.js";
+import { cacheMisses } from "./cache-misses/index.js";
+import { claims } from "./claims/index.js";
+import { compactions } from "./compactions/index.js";
+import { config } from "./config/index.js";
+import { corruptLog } from "./corrupt-log/index.js";
+import { cuts } from "./cuts/index.js";
+import { delegates } from "./delegates/index.js";
+import { denials } from "./denials/index.js";
+import { hooks } from "./hooks/index.js";
+import { interrupted } from "./interrupted/index.js";
+import { loops } from "./loops/index.js";
+import { matches } from "./matches/index.js";
+import { mcp } from "./mcp/index.js";
+import { provider } from "./provider/index.js";
+import { secrets } from "./secrets/index.js";
+import { storedState } from "./stored-state/index.js";
+import { timeouts } from "./timeouts/index.js";
+import { watches } from "./watches/index.js";
+
+export const DETECTORS: readonly Detector[] = [
+  badResponses,
+  cacheMisses,
+  claims,
+  compactions,
+  config,
+  corruptLog,
+  cuts,
+  delegates,
+  denials,
+  hooks,
+  interrupted,
+  loops,
+  matches,
+  mcp,
+  provider,
+  secrets,
+  storedState,
+  timeouts,
+  watches,
+] as Detector[];
+
+export const INCIDENT_KINDS: ReadonlyMap<string, IncidentKind> = new Map(
+  DETECTORS.flatMap(({ incidents }) => incidents.map((kind) => [kind.name, kind] as const)),
+);

@@ -1,0 +1,66 @@
+import type { DiagnosedSession } from "../core/facts.js";
+import { type Ledger, type LedgerRow, responseId, rowReader } from "../core/ledger.js";
+import { promptTokens } from "../core/tokens.js";
+import { getOrAdd } from "../util/collections.js";
+
+/** A fork or a rescued copy repeats responses that were paid for once. Every count of tokens or money goes through here. */
+
+/** Hands out each response once, from whichever of its copies is asked for first. */
+export class Responses {
+  readonly #ledgers = new Map<DiagnosedSession, { rowAt: ReturnType<typeof rowReader>; taken: Set<number> }>();
+  readonly #holders = new Map<string, DiagnosedSession>();
+
+  /** `response` counts from 1. */
+  take(member: DiagnosedSession, response: number): LedgerRow | undefined {
+    const { rowAt, taken } = getOrAdd(this.#ledgers, member, () => {
+      return { rowAt: rowReader(member.facts.profile.ledger), taken: new Set() };
+    });
+    const row = taken.has(response) ? undefined : rowAt(response - 1);
+    taken.add(response);
+    if (!row || row.id === "") return row;
+    // The output count is left out, since a copy made in mid-response has a placeholder there.
+    return getOrAdd(this.#holders, `${row.id} ${promptTokens(row.usage)}`, () => member) === member ? row : undefined;
+  }
+
+  takeAll(member: DiagnosedSession): LedgerRow[] {
+    return Array.from({ length: member.facts.profile.responses }).flatMap(
+      (_, index) => this.take(member, index + 1) ?? [],
+    );
+  }
+}
+
+/** Up to this many searches of a ledger are quicker than looking up each of its ids. */
+const FEW = 16;
+
+function idsIn(ledger: Ledger, count: number): string[] {
+  return Array.from({ length: count }, (_, index) => responseId(ledger, index));
+}
+
+/**
+ * The sessions that may share responses, so that the others need not be taken row by row. A copy keeps its times, so
+ * it starts while its original was running, and its first response is in the original's ledger.
+ */
+export function sessionsWithCopies(members: readonly DiagnosedSession[]): Set<DiagnosedSession> {
+  const sessions = members
+    .map((member) => {
+      const { ledger, startedAt, endedAt } = member.facts.profile;
+      return { member, first: responseId(ledger, 0), from: startedAt ?? 0, to: endedAt ?? Infinity };
+    })
+    .filter(({ first }) => first !== "")
+    .sort((a, b) => a.from - b.from);
+  const startingWith = new Map<string, DiagnosedSession[]>();
+  for (const { first, member } of sessions) getOrAdd(startingWith, first, () => []).push(member);
+
+  const sharing = new Set([...startingWith.values()].filter((starters) => starters.length > 1).flat());
+  sessions.forEach(({ member, first, to }, index) => {
+    const { ledger, responses } = member.facts.profile;
+    const meanwhile = sessions.slice(index + 1, index + 2 + FEW).filter(({ from }) => from <= to);
+    const held =
+      meanwhile.length > FEW
+        ? idsIn(ledger, responses)
+        : meanwhile.map((other) => other.first).filter((id) => ledger.ids.includes(id));
+    for (const id of held)
+      if (id !== first) for (const copy of startingWith.get(id) ?? []) sharing.add(member).add(copy);
+  });
+  return sharing;
+}

@@ -1,0 +1,35 @@
+import type { ChildLink, DiagnosedSession, Scanned } from "../core/facts.js";
+
+export const parentIdOf = ({ session, facts }: Scanned): string | undefined =>
+  session.parentId ?? facts.profile.parentId;
+
+export function rootOf(member: DiagnosedSession): DiagnosedSession {
+  let root = member;
+  while (root.parent) root = root.parent;
+  return root;
+}
+
+/** Those whose parent is not among them. */
+export function topmost(members: readonly DiagnosedSession[]): DiagnosedSession[] {
+  const given = new Set(members);
+  return members.filter(({ parent }) => !parent || !given.has(parent));
+}
+
+export function withDescendants(member: DiagnosedSession): DiagnosedSession[] {
+  const family = [member];
+  for (const { children } of family) for (const child of children) family.push(child);
+  return family;
+}
+
+/** The children that its log names and whose own logs were not read, helpers aside. */
+export function unreadLinks({ facts, children }: DiagnosedSession): ChildLink[] {
+  if (facts.links.length === 0) return [];
+  const read = new Set(children.map(({ link }) => link));
+  return facts.links.filter((link) => !link.helper && !read.has(link));
+}
+
+/** Whether a child ended without finishing its task. One that its parent stopped has not failed. */
+export function childFailed({ link, facts }: DiagnosedSession): boolean {
+  if (link?.status === "stopped" || link?.status === "cancelled") return false;
+  return facts.lastRun?.outcome === "failed" || link?.status === "failed" || link?.status === "exhausted";
+}
