@@ -132,5 +132,5 @@ test("the skill's pages are its resources", async () => {
 });
 
 test("it prints nothing of its own, and ends with its input", () => {
-  expect(run(tempDir(), ["mcp"], { input: "not a message\n" })).toMatchObject({ status: 0, stdout: "" });
+  expect(run(tempDir(), ["mcp"], { input: "\n" })).toMatchObject({ status: 0, stdout: "" });
 });

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import type { Reply } from "../commands/kit/command.js";
 import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../core/errors.js";
 import { safeData, safeJson, safeText } from "../privacy/gate.js";
-import { isTerminal, onStdoutError, print } from "../terminal/stdio.js";
+import { isTerminal, onStdoutError, print, printWarning } from "../terminal/stdio.js";
 import { createStyle, type Style } from "../terminal/style.js";
 
 const PAGE_WIDTH = 80;
@@ -25,11 +25,12 @@ export function watchStdout(program: string): void {
 }
 
 /** The one place where a result reaches the terminal. Returns the exit status. */
-export function printReply({ result, render, exitCode = EXIT.answered }: Reply, asJson: boolean): number {
+export function printReply({ result, render, warning, exitCode = EXIT.answered }: Reply, asJson: boolean): number {
   process.exitCode = exitCode;
   if (result === undefined) return exitCode;
   const text = asJson || !render ? safeJson(result, 2) : render(safeData(result), terminalStyle()).join("\n");
   if (text !== "") print(`${text}\n`);
+  if (warning) printWarning(warning);
   return exitCode;
 }
 

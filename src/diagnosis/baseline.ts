@@ -1,8 +1,9 @@
+import { statSync } from "node:fs";
 import { DoctorError } from "../core/errors.js";
 import type { Finding } from "../core/finding.js";
 import { asObject, asString, parseJson } from "../core/json.js";
 import { jsonFault } from "../install/settings.js";
-import { readText } from "../io/files.js";
+import { readTextOrPipe } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
 import { safeJson } from "../privacy/gate.js";
 import { byText } from "../util/collections.js";
@@ -13,7 +14,7 @@ const FORMAT_VERSION = 1;
 /** The signatures that a baseline file hides. */
 export function readBaseline(path: string): Set<string> {
   const refuse = (cause: string): DoctorError => new DoctorError(`cannot use the baseline ${path}: ${cause}`);
-  const text = readText(path);
+  const text = readTextOrPipe(path);
   const data = parseJson(text);
   if (data === undefined) {
     const { line, cause } = jsonFault(text);
@@ -37,5 +38,10 @@ export function writeBaseline(path: string, findings: readonly Finding[]): void 
   const entries = findings
     .map(({ signature, title }) => ({ signature, title }))
     .sort(byText(({ signature }) => signature));
-  writeAtomically(path, `${safeJson({ format: FORMAT, version: FORMAT_VERSION, findings: entries }, 2)}\n`);
+  const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+  writeAtomically(
+    path,
+    `${safeJson({ format: FORMAT, version: FORMAT_VERSION, findings: entries }, 2)}\n`,
+    mode && mode & 0o777,
+  );
 }

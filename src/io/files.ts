@@ -75,6 +75,18 @@ export function readText(path: string): string {
   return decodeText(readBytes(path), path);
 }
 
+/** A text file that the user named, which may be a pipe, as `/dev/stdin` and `<(…)` are. */
+export function readTextOrPipe(path: string): string {
+  let piped: Buffer | undefined;
+  try {
+    if (path === "/dev/stdin") piped = readFileSync(0);
+    else if (statSync(path).isFIFO()) piped = readFileSync(path);
+  } catch (error) {
+    throw new FileError("read", path, error);
+  }
+  return decodeText(piped ?? readBytes(path), path);
+}
+
 /** A folder's entries. A missing folder has none; any other failure is noted. */
 export function listFolder(path: string, unreadable: Unreadable[] = []): Dirent[] {
   try {

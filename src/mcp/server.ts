@@ -1,5 +1,4 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { Tool } from "../commands/kit/mcp.js";
@@ -8,9 +7,10 @@ import type { Environment } from "../core/environment.js";
 import { causeOf } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
 import { safeText } from "../privacy/gate.js";
-import { stdoutStream } from "../terminal/stdio.js";
+import { printWarning, stdoutStream } from "../terminal/stdio.js";
 import { inspectTool } from "./inspect-tool.js";
 import { PAGING, pageSchema, toPage } from "./page.js";
+import { LineTransport } from "./transport.js";
 
 const MAX_ERROR_LENGTH = 4000;
 const INSTRUCTIONS =
@@ -56,5 +56,6 @@ export async function serve(env: Environment): Promise<void> {
     const title = /^# (.+)/m.exec(text)?.[1];
     server.registerResource(name, uri, { title, mimeType }, () => ({ contents: [{ uri, mimeType, text }] }));
   }
-  await server.connect(new StdioServerTransport(process.stdin, stdoutStream()));
+  server.server.onerror = (error) => printWarning(`mcp: ${safeText(causeOf(error)).slice(0, MAX_ERROR_LENGTH)}`);
+  await server.connect(new LineTransport(process.stdin, stdoutStream()));
 }

@@ -12,10 +12,6 @@ export interface SecretRule {
 const certain = (kind: string, markers: string[], pattern: RegExp): SecretRule => ({ kind, pattern, markers });
 const likely = (kind: string, pattern: RegExp): SecretRule => ({ kind, pattern });
 
-const SECRET_NAME =
-  "(?:secret|token|passw(?:or)?d|passphrase|pwd|credentials?|(?:api|access|private|secret|auth|account|license|encryption|signing|master)[_-]?key)";
-export const SECRET_KEY_NAME = new RegExp(`(?:${SECRET_NAME}|^authorization|^cookie|^set-cookie)$`, "i");
-
 /** Specific rules come first, so that a secret is named by its kind where it has one. */
 export const SECRET_RULES: readonly SecretRule[] = [
   certain(
@@ -71,6 +67,7 @@ export const SECRET_RULES: readonly SecretRule[] = [
   likely("bot token", /\d{8,10}:AA[\w-]{30,}/g),
   likely("webhook", /discord(?:app)?\.com\/api\/webhooks\/\d+\/([\w-]{30,})/g),
   likely("JWT", /eyJ[\w-]{12,}(?:\.[\w-]+){0,4}/g),
+  likely("URL token", /https?:\\?\/\\?\/((?=[\w-]{0,80}\d)[\w-]{16,300})(?::x-oauth-basic|:)?@(?=\w)/g),
   likely("URL password", /:\\?\/\\?\/[^\s:/@"'\\]{0,200}:([^\s/"'\\]{1,300})@(?=[\w[])/g),
   likely("URL token", /[?&](?:key|sig|signature|x-amz-signature|auth)=([\w%.+/=~-]{12,})/gi),
   likely(
@@ -88,14 +85,16 @@ export const SECRET_RULES: readonly SecretRule[] = [
     /(?:login \S{1,80}\s+password |mysql(?:dump)? [^\n]{0,100}?-p(?=\S)|"auth\\*": ?\\*")([^\s"'\\]{6,})/g,
   ),
   likely(
-    "secret variable",
-    /(?:SECRET|TOKEN|PASSW(?:OR)?D|PASSPHRASE|_PASS|_PWD|CREDENTIALS?|_KEY|APIKEY)(?:_[A-Z0-9]{1,20}){0,2}=(?:\\*["']([^\n"'\\$][^\n"'\\]{5,})|([^\s"'\\$(=][^\s"'\\]{5,}))/g,
+    "password",
+    /(?:(?:(?:docker|podman|helm registry|az|oc) login|sshpass|mongo(?:sh|dump|restore)?|sqlcmd)(?: [^\n|;&]{0,200}?)? -[pP]|redis-cli(?: [^\n|;&]{0,200}?)? -a)[ =]?\\{0,7}["']?([^\s"'\\$<-][^\s"'\\]{5,})/g,
   ),
   likely(
-    "secret value",
-    new RegExp(
-      String.raw`${SECRET_NAME}\\*["']?\s?[:=]\s?(?:\\*["']([^\s"'\\]{8,})|(?=[^\s"'\\,;&()]{0,80}[\d!@#%^-])([^\s"'\\,;&()]{8,2000})(?![^\s"'\\,;&)]))`,
-      "gi",
-    ),
+    "password",
+    /echo (?:-n )?\\{0,7}["']?([^\s"'\\$|]{6,300})\\{0,7}["']? ?\|[^\n|]{1,200}--(?:password-stdin|with-token)/g,
+  ),
+  likely("password", /identified (?:with \w{1,40} )?by \\{0,7}["']([^\n"'\\]{4,300})/gi),
+  likely(
+    "secret variable",
+    /(?:SECRET|TOKEN|PASSW(?:OR)?D|PASSPHRASE|_PASS|_PWD|CREDENTIALS?|_KEY|APIKEY)(?:_[A-Z0-9]{1,20}){0,2}=(?:\\*["']([^\n"'\\$][^\n"'\\]{5,})|([^\s"'\\$(=][^\s"'\\]{5,}))/g,
   ),
 ];

@@ -1,10 +1,12 @@
-import { SECRET_KEY_NAME, SECRET_RULES, type SecretRule } from "./secret-rules.js";
+import { type Found, findNamedSecrets, isCodeReference, isSecretField } from "./named-secrets.js";
+import { SECRET_RULES, type SecretRule } from "./secret-rules.js";
 
 const MIN_SECRET_LENGTH = 8;
 const REDACTED = "[redacted";
 const PLACEHOLDER = /example|placeholder|your[_-]|x{6}|\*{4}|0{12}|^\$[{(A-Z_]|^<.*>$|^\{\{|^%\w+%$/i;
-/** A name in code, and not a value: `config.apiKey`, `process.env.TOKEN`. */
-const CODE_REFERENCE = /^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[;,]?$/;
+/** A colour code as `grep --color` and `jq -C` write them, raw or as JSON and programs spell it. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
+const COLOR_CODE = /(?:\x1b|\\{1,4}(?:u001[bB]|x1[bB]|033))\[[\d;:]{0,40}[mK]/g;
 const ESCAPE_BEFORE = /(?:\\[nrt]|%[0-9A-F]{2}|\\u[0-9a-f]{4}|\[[\d;]*m)$/i;
 
 /** Ids, times and plain names, which are most of what is printed. No rule matches any of them. */
@@ -26,53 +28,65 @@ function startsWord(text: string, index: number): boolean {
   return !/[A-Za-z0-9]/.test(text[index - 1] ?? "") || ESCAPE_BEFORE.test(text.slice(Math.max(0, index - 12), index));
 }
 
-interface Match {
-  secret: string;
-  start: number;
-}
-
-function* matchesOf(rule: SecretRule, text: string): Generator<Match> {
+function* matchesOf(rule: SecretRule, text: string): Generator<Found> {
   for (const match of text.matchAll(rule.pattern)) {
     const value = match[1] ?? match[2];
     if (value === undefined) {
       if (match[0].startsWith("-") || startsWord(text, match.index)) yield { secret: match[0], start: match.index };
-    } else if (!value.startsWith(REDACTED) && !value.startsWith("${") && !isCode(value)) {
+    } else if (!value.startsWith(REDACTED) && !value.startsWith("${") && !isCodeReference(value)) {
       yield { secret: value, start: match.index + match[0].lastIndexOf(value) };
     }
   }
 }
 
-function isCode(value: string): boolean {
-  return value.length < 60 && CODE_REFERENCE.test(value) && !/\d.*\d.*\d/.test(value);
+const mayHaveColor = (text: string): boolean => text.includes("\x1b") || text.includes("\\u001b[");
+
+/** A code before a key's prefix becomes a space if it was all that parted the key from a word. */
+function withoutColor(text: string): string {
+  return text.replace(COLOR_CODE, (code: string, index: number) => {
+    const after = text.slice(index + code.length, index + code.length + 20);
+    return after.search(ANY_MARKER) === 0 && !startsWord(text, index) ? " " : "";
+  });
 }
 
-/** Replaces each secret by the name of its kind. Redact before cutting text short: half a key matches no rule. */
-export function redactSecrets(text: string): string {
-  if (text.length < MIN_SECRET_LENGTH || HARMLESS.test(text) || !ANY_RULE.test(text)) return text;
-  let result = text;
-  for (const rule of SECRET_RULES) {
-    let redacted = "";
-    let copied = 0;
-    for (const { secret, start } of matchesOf(rule, result)) {
-      redacted += `${result.slice(copied, start)}${REDACTED} ${rule.kind}]`;
-      copied = start + secret.length;
-    }
-    if (copied > 0) result = redacted + result.slice(copied);
+function hide(text: string, kind: string, secrets: Iterable<Found>): string {
+  let redacted = "";
+  let copied = 0;
+  for (const { secret, start } of secrets) {
+    redacted += `${text.slice(copied, start)}${REDACTED} ${kind}]`;
+    copied = start + secret.length;
   }
-  return result;
+  return redacted + text.slice(copied);
+}
+
+function redactPlain(text: string): string {
+  const rules = ANY_RULE.test(text) ? SECRET_RULES : [];
+  const rest = rules.reduce((result, rule) => hide(result, rule.kind, matchesOf(rule, result)), text);
+  return hide(rest, "secret value", findNamedSecrets(rest));
+}
+
+/**
+ * Replaces each secret by the name of its kind. Redact before cutting text short: half a key matches no rule.
+ * Colour codes can split a secret or part it from its name, so a text with a secret loses them.
+ */
+export function redactSecrets(text: string): string {
+  if (text.length < MIN_SECRET_LENGTH || HARMLESS.test(text)) return text;
+  const plain = text.includes("[") ? withoutColor(text) : text;
+  const redacted = redactPlain(plain);
+  return redacted === plain ? text : redacted;
 }
 
 /** In structured data the key can be all that marks a value as secret. */
 export function redactUnderKey(key: string, value: string): string {
-  const secret = value.length >= MIN_SECRET_LENGTH && SECRET_KEY_NAME.test(key) && !value.startsWith(REDACTED);
-  return secret ? `${REDACTED} secret value]` : value;
+  return isSecretField(key, value) ? `${REDACTED} secret value]` : value;
 }
 
 /**
  * Every credential has a long run of key characters, with its marker in or shortly before it. Looking for such runs
  * from their far end skips most of a text, which a regular expression cannot do.
  */
-export function mayHoldCredential(text: string): boolean {
+export function mayHoldCredential(raw: string): boolean {
+  const text = mayHaveColor(raw) ? withoutColor(raw) : raw;
   for (let end = MIN_KEY_RUN; end <= text.length; ) {
     let start = end;
     while (end - start < MIN_KEY_RUN && KEY_CHARACTERS[text.charCodeAt(start - 1) & 0xff] === 1) start--;
@@ -87,8 +101,9 @@ export function mayHoldCredential(text: string): boolean {
 }
 
 /** Credentials whose shape leaves no doubt. Placeholders from documentation are not among them. */
-export function findCredentials(text: string): { kind: string; secret: string }[] {
-  if (!mayHoldCredential(text)) return [];
+export function findCredentials(raw: string): { kind: string; secret: string }[] {
+  if (!mayHoldCredential(raw)) return [];
+  const text = withoutColor(raw);
   return CERTAIN_RULES.flatMap((rule) =>
     [...matchesOf(rule, text)]
       .filter(({ secret }) => !PLACEHOLDER.test(secret.slice(0, 120)))

@@ -2,12 +2,12 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { AGENTS } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import { DoctorError } from "../core/errors.js";
+import { DoctorError, UsageError } from "../core/errors.js";
 import { sessionAtPath } from "./select.js";
 
 /** The real location of a path that need not exist yet. */
 function realLocation(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
+  if (existsSync(path)) return statSync(path).isFIFO() || statSync(path).isSocket() ? path : realpathSync(path);
   return path === dirname(path) ? path : join(realLocation(dirname(path)), basename(path));
 }
 
@@ -20,18 +20,19 @@ function isSessionLog(path: string, env: Environment): boolean {
   }
 }
 
-/** The absolute path for an `--out` file. It refuses to replace an input, any agent's log or a file in its store. */
+/** The absolute path for an `--out` file. It refuses an input, any agent's log, and any path in an agent's store. */
 export function outputPath(given: string, env: Environment, inputs: readonly string[] = []): string {
   const path = resolve(env.cwd, given);
-  if (!existsSync(path)) return path;
   const real = realLocation(path);
   const refuse = (cause: string): never => {
     throw new DoctorError(`will not write ${path}: ${cause}`);
   };
-  if (!statSync(real).isFile()) refuse("it is not a regular file");
+  const exists = existsSync(path);
+  if (given === "-") throw new UsageError("this option needs a file's name, since standard output holds the result");
+  if (exists && !statSync(path).isFile()) refuse("it is not a regular file");
   if (inputs.some((input) => realLocation(input) === real)) refuse("it is one of the inputs");
-  if (isSessionLog(real, env)) refuse("it is a session log");
+  if (exists && isSessionLog(real, env)) refuse("it is a session log");
   const roots = AGENTS.flatMap((runtime) => runtime.store.roots({ ...env, stateDir: undefined }));
-  if (roots.some((root) => real.startsWith(realLocation(root) + sep))) refuse("it is one of an agent's files");
-  return real;
+  if (roots.some((root) => real.startsWith(realLocation(root) + sep))) refuse("it is in an agent's store");
+  return exists ? real : path;
 }

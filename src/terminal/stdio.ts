@@ -1,6 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
+import { safeText } from "../privacy/gate.js";
 
-/** An agent calls through pipes, and those need none of Node's streams, which take a tenth of a short call to load. */
+/** An agent calls through pipes, and those need none of Node's streams, which take nearly a tenth of a short call to load. */
 
 const STDOUT = 1;
 const FDS = { stdout: STDOUT, stderr: 2 };
@@ -39,4 +40,9 @@ export function print(data: string | Uint8Array): void {
     // The stream waits for a full pipe, and reports any other failure.
   }
   if (rest.length > 0) stdoutStream().write(rest);
+}
+
+/** A line on stderr, beside the result. */
+export function printWarning(text: string): void {
+  process.stderr.write(`agent-doctor: ${safeText(text)}\n`);
 }

@@ -30,7 +30,7 @@ export const auditCommand: Command = {
         runner: RUNNERS.find((runner) => runner === program),
         sessions,
         since: flags.text("since"),
-        findings: flags.text("findings"),
+        findings: flags.inputFile("findings"),
         cache: !flags.off("cache"),
       };
       return reply(await withProgress((progress) => audit(env, { ...options, progress })), renderAudit);

@@ -4,7 +4,7 @@ import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, type Place, severityRank, sumWaste } from "../../core/finding.js";
 import { isObject, parseJson } from "../../core/json.js";
 import { jsonFault } from "../../install/settings.js";
-import { readText } from "../../io/files.js";
+import { readTextOrPipe } from "../../io/files.js";
 import { type ManualFinding, manualFindingSchema } from "../../runbooks/finding-schema.js";
 import { isSafeCommandLine } from "../../runbooks/safe-command.js";
 import { selectSession } from "../../sessions/select.js";
@@ -25,7 +25,7 @@ type Complain = (message: string) => void;
 
 /** A list, one finding, an object with `findings`, or one finding to a line. */
 function readEntries(path: string): unknown[] {
-  const text = readText(path);
+  const text = readTextOrPipe(path);
   if (text.trim() === "") throw new DoctorError(`${path}: it is empty; [] means no findings`);
   const data = parseJson(text);
   if (data !== undefined) return [isObject(data) && "findings" in data ? data.findings : data].flat();

@@ -1,4 +1,5 @@
 import type { Confidence } from "../../install/check.js";
+import { plainText } from "../../util/markdown.js";
 import { mechanismOf } from "./mechanisms.js";
 
 /** Something that may explain the symptom. */
@@ -26,9 +27,7 @@ export interface BundleReport {
   lastResort: string;
 }
 
-/** Text from a log or a file stays text: it can start no link, image, tag or heading. */
-const plain = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*[\]<>]|^#/g, "\\$&");
-const bullets = (items: readonly string[]): string => items.map((item) => `- ${plain(item)}`).join("\n");
+const bullets = (items: readonly string[]): string => items.map((item) => `- ${plainText(item)}`).join("\n");
 const code = (lines: readonly string[]): string => lines.map((line) => `    ${line.replaceAll("\n", " ")}`).join("\n");
 
 export function reportMarkdown(report: BundleReport): string {
@@ -36,17 +35,17 @@ export function reportMarkdown(report: BundleReport): string {
   const rated = ({ summary, confidence }: Suspect): string => `${summary} (${confidence} confidence)`;
   const proposals = [...(likeliest ? [likeliest.remedy] : []), ...report.proposedFixes];
   const sections = {
-    Symptom: plain(report.symptom ?? `None was given. Observed: ${likeliest?.summary ?? "no fault"}.`),
+    Symptom: plainText(report.symptom ?? `None was given. Observed: ${likeliest?.summary ?? "no fault"}.`),
     "How this part works": mechanismOf(likeliest?.topic ?? "sessions"),
     "Evidence and paths inspected": `${bullets(report.evidence)}\n\nPaths:\n\n${code(report.paths)}`,
     "Redactions applied": bullets(report.redactions),
     "Likely cause and confidence": likeliest
-      ? plain(rated(likeliest)) + (others.length > 0 ? `\n\nAlso found:\n\n${bullets(others.map(rated))}` : "")
+      ? plainText(rated(likeliest)) + (others.length > 0 ? `\n\nAlso found:\n\n${bullets(others.map(rated))}` : "")
       : "Unknown. The local evidence shows no fault.",
     "Fix made or proposed": `Nothing was changed.${proposals.length > 0 ? ` Proposed:\n\n${bullets(proposals)}` : ""}`,
     "What is uncertain": bullets(report.uncertain),
     "Next safest check": code([likeliest?.command ?? report.lastResort]),
   };
   const body = Object.entries(sections).map(([heading, text]) => `## ${heading}\n\n${text}\n`);
-  return [`# ${plain(report.title)}\n`, ...body].join("\n");
+  return [`# ${plainText(report.title)}\n`, ...body].join("\n");
 }

@@ -3,10 +3,7 @@ import type { Environment } from "../../core/environment.js";
 import { UsageError } from "../../core/errors.js";
 import { VERSION } from "../../core/version.js";
 import { isFolder } from "../../install/workspace.js";
-import { measureFiles } from "../../io/files.js";
-import { writeAtomically } from "../../io/write.js";
 import { safeData, safeJson } from "../../privacy/gate.js";
-import { outputPath } from "../../sessions/output-file.js";
 import { familyOf, selectSession } from "../../sessions/select.js";
 import { isoTime } from "../../util/format.js";
 import { shellLine } from "../../util/shell-quote.js";
@@ -14,6 +11,7 @@ import { check, type InstallReport } from "../check/run.js";
 import { diagnose } from "../diagnose/run.js";
 import { writeSession } from "../export/session.js";
 import { fix } from "../fix/run.js";
+import { destinationOf, writeOutput } from "../kit/output.js";
 import { traceSession } from "../trace/run.js";
 import { Archive, type ArchiveEntry } from "./archive.js";
 import { type Case, describeCase, shareable } from "./case.js";
@@ -108,12 +106,12 @@ export async function bundle(
     ...known.family.flatMap(({ files }) => files),
     ...known.install.checks.flatMap(({ path }) => path ?? []),
   ];
-  const path = outputPath(out ?? `agent-doctor-${known.install.runtime}-${stamp}.zip`, env, inputs);
+  const path = destinationOf(out ?? `agent-doctor-${known.install.runtime}-${stamp}.zip`, env, inputs);
   const contents: Pick<BundleResult, "files" | "redactions"> = { files: [], redactions: [] };
-  writeAtomically(path, (write) => {
+  const bytes = writeOutput(path, (write) => {
     const archive = new Archive(write);
     contents.redactions = fill(env, archive, known, symptom);
     contents.files = archive.entries;
   });
-  return { path, bytes: measureFiles([path]).bytes, ...contents };
+  return { path, bytes, ...contents };
 }

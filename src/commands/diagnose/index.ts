@@ -1,5 +1,4 @@
-import { EXIT } from "../../core/errors.js";
-import { SEVERITIES, severityRank } from "../../core/finding.js";
+import { SEVERITIES } from "../../core/finding.js";
 import { withProgress } from "../../terminal/progress.js";
 import { type Command, reply } from "../kit/command.js";
 import { NO_CACHE_OPTION } from "../kit/parameters.js";
@@ -17,7 +16,8 @@ export const diagnoseCommand: Command = {
   options: [
     ["--all", "every workspace; without --since, every session"],
     ["--since <time>", "only sessions active since then: 90m, 7d, 2026-03-31"],
-    ["--fail-on <severity>", "exit 3 on a finding of at least low, medium or high"],
+    ["--fail-on <severity>", "exit 3 on a finding of at least low, medium or high, and 1 if something was not read"],
+    ["--require-sessions", "exit 1 if there is no session to diagnose"],
     ["--baseline <file>", "hide the findings that this file records"],
     ["--write-baseline <file>", "record the findings in this file"],
     NO_CACHE_OPTION,
@@ -32,6 +32,7 @@ export const diagnoseCommand: Command = {
   writingOptions: ["--write-baseline"],
   mcp: () => import("./mcp.js"),
   async load() {
+    const { judge } = await import("./gate.js");
     const { diagnose, diagnoseExamples } = await import("./run.js");
     const { renderDiagnosis } = await import("./text.js");
     return async ({ args, flags, env }) => {
@@ -40,7 +41,7 @@ export const diagnoseCommand: Command = {
         selectors: args,
         all: flags.on("all"),
         since: flags.text("since"),
-        baseline: flags.text("baseline"),
+        baseline: flags.inputFile("baseline"),
         writeBaseline: flags.text("writeBaseline"),
         cache: !flags.off("cache"),
         withoutSessions: !flags.on("json"),
@@ -53,14 +54,15 @@ export const diagnoseCommand: Command = {
         !env.stateDir &&
         !env.runtime &&
         !options.all &&
+        !flags.on("requireSessions") &&
         !(failOn ?? options.since ?? options.baseline ?? options.writeBaseline);
       const render: typeof renderDiagnosis = (diagnosis, style) => {
         const needsHint = env.vars.npm_lifecycle_event === "start" && diagnosis.findings.length > 0;
         return [...renderDiagnosis(diagnosis, style), ...(needsHint ? [style.dim(NPM_START_HINT)] : [])];
       };
       if (isBlank && isBare) return reply(await diagnoseExamples(env, result), render);
-      const fails = failOn && result.findings.some(({ severity }) => severityRank(severity) >= severityRank(failOn));
-      return reply(result, render, fails ? EXIT.findings : EXIT.answered);
+      const { exitCode, warning } = judge(result, { failOn, requireSessions: flags.on("requireSessions") });
+      return { ...reply(result, render, exitCode), warning };
     };
   },
 };

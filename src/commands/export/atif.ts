@@ -1,9 +1,10 @@
 import type { Tokens } from "../../core/event.js";
 import { addTokens, noTokens, promptTokens } from "../../core/tokens.js";
 import { VERSION } from "../../core/version.js";
-import { safeJson } from "../../privacy/gate.js";
+import { groupBy } from "../../util/collections.js";
 import { formatBytes, isoTime } from "../../util/format.js";
 import type { ExportFormat } from "./format.js";
+import { mapLazily, StreamedList, writeJson } from "./json-stream.js";
 import type { Call, Step } from "./steps.js";
 import { findingFields, readTrajectories, type Trajectory } from "./trajectory.js";
 
@@ -16,7 +17,9 @@ const NO_STEPS = [{ step_id: 1, source: "system", message: "[the log holds no st
 
 const omitted = (bytes: number): string => (bytes === 0 ? "" : `[${formatBytes(bytes)} left out]`);
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
-const trajectoryId = ({ session }: Trajectory): string => `${session.runtime}:${session.id}`;
+const trajectoryId = ({ session }: Pick<Trajectory, "session">): string => `${session.runtime}:${session.id}`;
+
+type ChildrenByCall = Map<string, Trajectory["children"]>;
 
 function messageOf({ kind, attempt, texts, bytes }: Step): string {
   if (kind === "compaction") return "[the context was compacted]";
@@ -33,18 +36,18 @@ function metricsOf(usage: Tokens): object {
   };
 }
 
-function resultOf({ id, result }: Call, { children }: Trajectory): object[] {
-  const started = children.filter(({ callId }) => callId === id);
-  const refs = unlessEmpty(started.map(({ trajectory }) => ({ trajectory_id: trajectoryId(trajectory) })));
+function resultOf({ id, result }: Call, children: ChildrenByCall): object[] {
+  const started = children.get(id) ?? [];
+  const refs = unlessEmpty(started.map((child) => ({ trajectory_id: trajectoryId(child) })));
   if (!result && !refs) return [];
   const content = result && (result.text ?? omitted(result.bytes));
   return [{ source_call_id: id, content, subagent_trajectory_ref: refs }];
 }
 
-function stepOf(step: Step, index: number, trajectory: Trajectory): object {
+function stepOf(step: Step, index: number, children: ChildrenByCall): object {
   const { kind, at, attempt } = step;
   const calls = step.calls.filter(({ nested }) => !nested);
-  const results = unlessEmpty(calls.flatMap((call) => resultOf(call, trajectory)));
+  const results = unlessEmpty(calls.flatMap((call) => resultOf(call, children)));
   const outcomes = calls.map(({ id, result }) => ({
     tool_call_id: id,
     outcome: result?.outcome,
@@ -68,6 +71,10 @@ function stepOf(step: Step, index: number, trajectory: Trajectory): object {
 function documentOf(trajectory: Trajectory, includeText: boolean): object {
   const { session, version = "unknown", model, children, findings } = trajectory;
   const steps = trajectory.turns.flatMap((turn) => turn.steps);
+  const byCall = groupBy(
+    children.filter(({ callId }) => callId),
+    ({ callId }) => callId ?? "",
+  );
   const usages = steps.flatMap(({ attempt }) => attempt?.usage ?? []);
   const total = usages.length > 0 ? usages.reduce(addTokens, noTokens()) : undefined;
   return {
@@ -75,14 +82,20 @@ function documentOf(trajectory: Trajectory, includeText: boolean): object {
     session_id: session.id,
     trajectory_id: trajectoryId(trajectory),
     agent: { name: session.runtime, version, model_name: model },
-    steps: unlessEmpty(steps.map((step, index) => stepOf(step, index, trajectory))) ?? NO_STEPS,
+    steps:
+      steps.length > 0
+        ? new StreamedList(mapLazily(steps, (step, index) => stepOf(step, index, byCall)))
+        : new StreamedList(NO_STEPS),
     final_metrics: {
       total_prompt_tokens: total && promptTokens(total),
       total_completion_tokens: total?.output,
       total_cached_tokens: total?.cache_read,
       total_steps: Math.max(1, steps.length),
     },
-    subagent_trajectories: unlessEmpty(children.map((child) => documentOf(child.trajectory, includeText))),
+    subagent_trajectories:
+      children.length > 0
+        ? new StreamedList(mapLazily(children, (child) => documentOf(child.read(), includeText)))
+        : undefined,
     extra: {
       generator: `agent-doctor ${VERSION}`,
       includes_text: includeText,
@@ -100,6 +113,6 @@ function documentOf(trajectory: Trajectory, includeText: boolean): object {
 
 export const writeAtif: ExportFormat = (family, write, context) => {
   const { root, summary } = readTrajectories(family, context);
-  write(`${safeJson(documentOf(root, context.includeText), 2)}\n`);
+  writeJson(documentOf(root, context.includeText), write, 2);
   return summary;
 };

@@ -7,7 +7,7 @@ export const exportCommand: Command = {
   summary: "Write a session without its prompts, payloads and secrets",
   args: [SELECTOR_ARG],
   options: [
-    ["--out <file>", "the file to write (required)"],
+    ["--out <file>", "the file to write, or - for stdout (required)"],
     ["--format <name>", "session (the default), atif or otlp"],
     ["--include-text", "for atif and otlp: keep prompts, answers and tool calls"],
   ],
@@ -23,7 +23,8 @@ export const exportCommand: Command = {
         format: flags.choice("format", EXPORT_FORMAT_NAMES),
         includeText: flags.on("includeText"),
       };
-      return reply(await exportSession(env, options), renderExport);
+      const result = await exportSession(env, options);
+      return result.path === "-" ? {} : reply(result, renderExport);
     };
   },
 };

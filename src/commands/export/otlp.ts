@@ -1,8 +1,8 @@
 import { isFault, providerIdOf } from "../../core/event.js";
 import { promptTokens } from "../../core/tokens.js";
 import { VERSION } from "../../core/version.js";
-import { safeJson } from "../../privacy/gate.js";
 import type { ExportFormat } from "./format.js";
+import { mapLazily, StreamedList, writeJson } from "./json-stream.js";
 import { type Attributes, encodeSpan, jsonAttribute, keyValues, SPAN_KIND, type Span } from "./otlp-span.js";
 import type { Call, Step, Turn } from "./steps.js";
 import { findingFields, readTrajectories, stableId, type Trajectory } from "./trajectory.js";
@@ -64,22 +64,29 @@ function toolSpan({ id, name, at, input, result }: Call, fallbackTime: number): 
   };
 }
 
-function turnSpan(
-  { at, ending, steps }: Turn,
-  parts: readonly Draft[],
-  trajectory: Trajectory,
-  fallbackTime: number,
-): Draft {
+/** The spans under a turn's own. They are made anew for each use, since a long turn has too many to hold. */
+function* partsOf({ steps }: Turn, { model }: Trajectory, fallbackTime: number): Generator<Draft> {
+  for (const step of steps) {
+    if (step.kind !== "response" && step.kind !== "failure") continue;
+    yield chatSpan(step, model, fallbackTime);
+    for (const call of step.calls) yield toolSpan(call, fallbackTime);
+  }
+}
+
+function turnSpan(turn: Turn, trajectory: Trajectory, fallbackTime: number): Draft {
+  const { at, ending, steps } = turn;
   const { runtime } = trajectory.session;
-  const start = parts.reduce((earliest, part) => Math.min(earliest, part.start), at.time ?? fallbackTime);
   // A turn that was abandoned is closed when the session is resumed, which may be days later.
   const closed = ending?.outcome === "abandoned" ? undefined : ending?.at.time;
+  let [start, lastEnd] = [at.time ?? fallbackTime, -Infinity];
+  for (const part of partsOf(turn, trajectory, fallbackTime))
+    [start, lastEnd] = [Math.min(start, part.start), Math.max(lastEnd, part.end)];
   const prompts = steps.filter(({ kind }) => kind === "prompt");
   return {
     name: `invoke_agent ${runtime}`,
     kind: SPAN_KIND.internal,
     start,
-    end: parts.reduce((latest, part) => Math.max(latest, part.end), closed ?? start),
+    end: Math.max(lastEnd, closed ?? start),
     errorType: ending?.outcome === "failed" || ending?.outcome === "abandoned" ? ending.outcome : undefined,
     attributes: {
       "gen_ai.operation.name": "invoke_agent",
@@ -96,7 +103,7 @@ const prefixed = (fields: Attributes): Attributes =>
   Object.fromEntries(Object.entries(fields).map(([key, value]) => [`agent_doctor.finding.${key}`, value]));
 
 /** Each finding is an event on the span of the turn in which it ends. */
-function addFindings({ findings, turns }: Trajectory, turnSpans: readonly Span[], includeText: boolean): void {
+function addFindings({ findings, turns }: Trajectory, turnSpans: readonly Draft[], includeText: boolean): void {
   for (const { finding, place } of findings) {
     const index = turns.findLastIndex(({ at, steps }) => (steps[0]?.at ?? at).entry <= (place.lastTurn ?? Infinity));
     const span = turnSpans[Math.max(0, index)];
@@ -107,47 +114,60 @@ function addFindings({ findings, turns }: Trajectory, turnSpans: readonly Span[]
   }
 }
 
+type Parent = Pick<Span, "traceId" | "spanId" | "start">;
+
 /** `parentAt` gives the span of another session that a turn which starts at some time lies under. */
-function spansOf(trajectory: Trajectory, includeText: boolean, parentAt?: (time: number) => Span | undefined): Span[] {
-  const { session, turns } = trajectory;
-  const spans: Span[] = [];
-  const place = (draft: Draft, parent: Span | undefined): Span => {
-    const key = [session.runtime, session.id, spans.length];
+function* spansOf(
+  trajectory: Trajectory,
+  includeText: boolean,
+  parentAt?: (time: number) => Parent | undefined,
+): Generator<Span> {
+  const { session, children } = trajectory;
+  let count = 0;
+  const place = (draft: Draft, parent: Parent | undefined): Span => {
+    const key = [session.runtime, session.id, count++];
     const ids = { traceId: parent?.traceId ?? stableId(32, "trace", ...key), spanId: stableId(16, ...key) };
     const attributes = { ...draft.attributes, "gen_ai.conversation.id": session.id };
-    const span = { ...ids, parentSpanId: parent?.spanId, ...draft, attributes };
-    spans.push(span);
-    return span;
+    return { ...ids, parentSpanId: parent?.spanId, ...draft, attributes };
   };
   // A span must have a time. Where the log has none, the file's stands in.
-  const time = turns.find(({ at }) => at.time !== null)?.at.time ?? session.modifiedAt;
-  const turnSpans = (turns.length > 0 ? turns : [NO_TURN]).map((turn) => {
-    const parts = turn.steps
-      .filter(({ kind }) => kind === "response" || kind === "failure")
-      .flatMap((step) => [chatSpan(step, trajectory.model, time), ...step.calls.map((call) => toolSpan(call, time))]);
-    const draft = turnSpan(turn, parts, trajectory, time);
-    const span = place(draft, parentAt?.(draft.start));
-    for (const part of parts) place(part, span);
-    return span;
-  });
-  addFindings(trajectory, turnSpans, includeText);
-  const descendants = trajectory.children.flatMap(({ trajectory: child, callId }) => {
-    const call = callId && spans.find(({ attributes }) => attributes["gen_ai.tool.call.id"] === callId);
-    return spansOf(
-      child,
-      includeText,
-      (start) => call || (turnSpans.findLast((span) => span.start <= start) ?? turnSpans[0]),
-    );
-  });
-  return spans.concat(descendants);
+  const time = trajectory.turns.find(({ at }) => at.time !== null)?.at.time ?? session.modifiedAt;
+  const turns = (trajectory.turns.length > 0 ? trajectory.turns : [NO_TURN]).map((turn) => ({
+    turn,
+    draft: turnSpan(turn, trajectory, time),
+  }));
+  addFindings(
+    trajectory,
+    turns.map(({ draft }) => draft),
+    includeText,
+  );
+  const turnSpans: Parent[] = [];
+  const starters = new Map<unknown, Parent | undefined>(
+    children.flatMap(({ callId }) => (callId ? [[callId, undefined]] : [])),
+  );
+  for (const { turn, draft } of turns) {
+    const parent = place(draft, parentAt?.(draft.start));
+    turnSpans.push(parent);
+    yield parent;
+    for (const part of partsOf(turn, trajectory, time)) {
+      const span = place(part, parent);
+      const callId = part.attributes["gen_ai.tool.call.id"];
+      if (starters.has(callId)) starters.set(callId, starters.get(callId) ?? span);
+      yield span;
+    }
+  }
+  const turnAt = (start: number): Parent | undefined =>
+    turnSpans.findLast((span) => span.start <= start) ?? turnSpans[0];
+  for (const { callId, read } of children)
+    yield* spansOf(read(), includeText, (start) => starters.get(callId) ?? turnAt(start));
 }
 
 /** One line, which is both a request's body and what a collector's file receiver reads. */
 export const writeOtlp: ExportFormat = (family, write, context) => {
   const { root, summary } = readTrajectories(family, context);
   const resource = { attributes: keyValues({ "service.name": root.session.runtime, "service.version": root.version }) };
-  const spans = spansOf(root, context.includeText).map(encodeSpan);
-  const scopeSpans = [{ scope: { name: "agent-doctor", version: VERSION }, spans }];
-  write(`${safeJson({ resourceSpans: [{ resource, scopeSpans }] })}\n`);
+  const spans = new StreamedList(mapLazily(spansOf(root, context.includeText), encodeSpan));
+  const scopeSpans = new StreamedList([{ scope: { name: "agent-doctor", version: VERSION }, spans }]);
+  writeJson({ resourceSpans: new StreamedList([{ resource, scopeSpans }]) }, write);
   return summary;
 };

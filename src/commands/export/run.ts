@@ -2,10 +2,8 @@ import type { Environment } from "../../core/environment.js";
 import { UsageError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
-import { measureFiles } from "../../io/files.js";
-import { writeAtomically } from "../../io/write.js";
-import { outputPath } from "../../sessions/output-file.js";
 import { familyOf, selectSession } from "../../sessions/select.js";
+import { destinationOf, writeOutput } from "../kit/output.js";
 import { EXPORT_FORMATS, type ExportFormatName } from "./format.js";
 
 export const EXPORT_FORMAT_NAMES = Object.keys(EXPORT_FORMATS) as ExportFormatName[];
@@ -46,7 +44,7 @@ export async function exportSession(
 ): Promise<ExportResult> {
   if (includeText && format === "session") throw new UsageError("--include-text needs --format atif or otlp");
   const family = familyOf(selectSession(selector, env), env);
-  const path = outputPath(
+  const path = destinationOf(
     out,
     env,
     family.flatMap((session) => session.files),
@@ -54,11 +52,13 @@ export async function exportSession(
   const writeFormat = await EXPORT_FORMATS[format]();
   const findings = format === "session" ? [] : await findingsOf(env, family);
   const summary = { events: 0, redactions: [] };
-  writeAtomically(path, (write) => Object.assign(summary, writeFormat(family, write, { includeText, findings })));
+  const bytes = writeOutput(path, (write) =>
+    Object.assign(summary, writeFormat(family, write, { includeText, findings })),
+  );
   return {
     path,
     format,
-    bytes: measureFiles([path]).bytes,
+    bytes,
     sessions: family.map((session) => session.ref),
     ...summary,
   };

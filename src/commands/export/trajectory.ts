@@ -3,6 +3,7 @@ import { FileError } from "../../core/errors.js";
 import type { Finding, Place } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { readSession } from "../../sessions/read.js";
+import { groupBy } from "../../util/collections.js";
 import type { ExportContext, ExportSummary } from "./format.js";
 import { StepBuilder, type Turn } from "./steps.js";
 
@@ -12,8 +13,8 @@ export interface Trajectory {
   version?: string;
   model?: string;
   turns: Turn[];
-  /** `callId` is the call that started it, where the log says. */
-  children: { trajectory: Trajectory; callId?: string }[];
+  /** `callId` is the call that started it, where the log says. Each is read when it is written, and then let go. */
+  children: { session: Session; callId?: string; read(): Trajectory }[];
   /** Each with its first place in this session. */
   findings: { finding: Finding; place: Place }[];
   notRecorded: string[];
@@ -46,32 +47,36 @@ export function findingFields(finding: Finding, includeText: boolean): Record<st
   };
 }
 
+/** The summary is complete once every child has been read. */
 export function readTrajectories(
   family: readonly Session[],
   { includeText, findings }: ExportContext,
 ): { root: Trajectory; summary: ExportSummary } {
-  const seen = new Set<Session>();
-  let events = 0;
+  const [first, ...descendants] = family;
+  if (!first) throw new Error("there is no session to export");
+  const childrenOf = groupBy(descendants, ({ parentId }) => parentId ?? "");
+  const placed = findings.flatMap((finding) =>
+    [...groupBy(finding.evidence.places, ({ sessionRef }) => sessionRef).values()].flatMap((places) =>
+      places.slice(0, 1).map((place) => ({ finding, place })),
+    ),
+  );
+  const findingsOf = groupBy(placed, ({ place }) => place.sessionRef);
+  const summary = { events: 0, redactions: [includeText ? WITH_TEXT : WITHOUT_TEXT, CREDENTIALS] };
 
   function read(session: Session): Trajectory {
-    seen.add(session);
     const builder = new StepBuilder(includeText);
     const starters = new Map<string, string>();
-    const own = findings.flatMap((finding) => {
-      const place = finding.evidence.places.find(({ sessionRef }) => sessionRef === session.ref);
-      return place ? { finding, place } : [];
-    });
     const trajectory: Trajectory = {
       session,
       turns: builder.turns,
       children: [],
-      findings: own,
+      findings: findingsOf.get(session.ref) ?? [],
       notRecorded: [],
       corruptLines: 0,
     };
     try {
       const coverage = readSession(session, (event) => {
-        events++;
+        summary.events++;
         builder.add(event);
         if (event.kind === "child_link" && event.callId && !starters.has(event.childId))
           starters.set(event.childId, event.callId);
@@ -84,15 +89,11 @@ export function readTrajectories(
       if (session === family[0] || !(error instanceof FileError)) throw error;
       trajectory.unreadable = error.reason;
     }
-    for (const child of family) {
-      if (child.parentId !== session.id || seen.has(child)) continue;
-      trajectory.children.push({ trajectory: read(child), callId: starters.get(child.id) });
-    }
+    for (const child of childrenOf.get(session.id) ?? [])
+      trajectory.children.push({ session: child, callId: starters.get(child.id), read: () => read(child) });
+    childrenOf.delete(session.id);
     return trajectory;
   }
 
-  const [first] = family;
-  if (!first) throw new Error("there is no session to export");
-  const root = read(first);
-  return { root, summary: { events, redactions: [includeText ? WITH_TEXT : WITHOUT_TEXT, CREDENTIALS] } };
+  return { root: read(first), summary };
 }

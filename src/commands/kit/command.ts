@@ -19,6 +19,8 @@ export interface Reply {
   result?: unknown;
   render?(gatedResult: unknown, style: Style): string[];
   exitCode?: number;
+  /** For stderr, after the result. */
+  warning?: string;
 }
 
 export function reply<Result>(result: Result, render: (result: Result, style: Style) => string[], exitCode = 0): Reply {

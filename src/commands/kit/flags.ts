@@ -34,6 +34,12 @@ export class Flags {
       .filter(Boolean);
   }
 
+  /** A path, where `-` stands for standard input. */
+  inputFile(name: string): string | undefined {
+    const path = this.text(name);
+    return path === "-" ? "/dev/stdin" : path;
+  }
+
   required(name: string): string {
     const value = this.text(name);
     if (value === undefined) throw new UsageError(`${spelled(name)} is required`);

@@ -39,3 +39,6 @@ export const TARGET_OPTIONS = [
 export function targetsIn(flags: Flags): { healthy: string[]; broken: string[] } {
   return { healthy: flags.items("healthy"), broken: flags.items("broken") };
 }
+
+/** Whether an `--out` means standard output. The command then prints nothing else. */
+export const isStdout = (out: string | undefined): boolean => out === "-" || out === "/dev/stdout";

@@ -1,3 +1,4 @@
+import { plainText } from "../../util/markdown.js";
 import type { Step } from "./trial.js";
 
 export interface Review {
@@ -21,18 +22,18 @@ export function reportOf({ kind, source, candidates, files, steps, cautions }: R
     lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : [];
   return `${[
     `# A proposed change to agent-doctor's ${kind}`,
-    `Nothing has been applied. Read change.patch, and if you accept it, run \`git apply\` on it in ${source}.`,
+    `Nothing has been applied. Read change.patch, and if you accept it, run \`git apply\` on it in ${plainText(source)}.`,
     ...section(
       "Files",
-      files.map(({ path, change }) => `- ${path}: ${change}`),
+      files.map(({ path, change }) => `- ${plainText(path)}: ${change}`),
     ),
     ...section(
       "Candidates",
-      candidates.map((candidate) => `- ${candidate.path}: ${roleOf(candidate)}`),
+      candidates.map((candidate) => `- ${plainText(candidate.path)}: ${roleOf(candidate)}`),
     ),
     ...section(
       "To weigh",
-      cautions.map((caution) => `- ${caution}`),
+      cautions.map((caution) => `- ${plainText(caution)}`),
     ),
     ...steps.flatMap(({ command, output }) => section(`\`${command}\` passed in a scratch copy`, [indented(output)])),
   ].join("\n\n")}\n`;

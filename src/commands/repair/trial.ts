@@ -6,6 +6,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, errorCode } from "../../core/errors.js";
 import { listFolder } from "../../io/files.js";
+import { holdSignals } from "../../io/signals.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import type { Edit } from "./patch.js";
 
@@ -63,6 +64,7 @@ function runStep(command: string, cwd: string, home: string, { vars, platform }:
 
 /** Builds and tests an edited copy of a tree, up to the first failure, with an empty home and no credentials. */
 export function runTrial(root: string, edits: readonly Edit[], env: Environment): Step[] {
+  holdSignals();
   const scratch = fs.mkdtempSync(join(tmpdir(), "agent-doctor-repair-"));
   try {
     const [copy, home] = [join(scratch, "source"), join(scratch, "home")];

@@ -9,7 +9,7 @@ export const reportCommand: Command = {
   details: "The page is one file that works offline. Without a selector it takes the same sessions as diagnose.",
   args: [["[selector...]", "sessions to report on, each with its children"]],
   options: [
-    ["--out <file>", "the HTML file to write (required)"],
+    ["--out <file>", "the HTML file to write, or - for stdout (required)"],
     ["--all", "every workspace; without --since, every session"],
     ["--since <time>", "only sessions active since then: 90m, 7d, 2026-03-31"],
     ["--include-text", "for one session: add excerpts of the conversation"],
@@ -29,7 +29,8 @@ export const reportCommand: Command = {
         includeText: flags.on("includeText"),
         cache: !flags.off("cache"),
       };
-      return reply(await withProgress((progress) => report(env, { ...options, progress })), renderReport);
+      const result = await withProgress((progress) => report(env, { ...options, progress }));
+      return result.path === "-" ? {} : reply(result, renderReport);
     };
   },
 };

@@ -6,11 +6,10 @@ import type { ReadingOptions, ScopeDiagnosis } from "../../diagnosis/diagnose.js
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { spendOf } from "../../diagnosis/spend.js";
-import { writeAtomically } from "../../io/write.js";
-import { outputPath } from "../../sessions/output-file.js";
 import { topmost } from "../../sessions/relatives.js";
 import { abbreviateHome } from "../../util/format.js";
 import { claimsIn } from "../claims/run.js";
+import { destinationOf, writeOutput } from "../kit/output.js";
 import { coverageOf, fleetOf, isUntimed, lanesOf } from "./contents.js";
 import type { ClaimLine, Report } from "./data.js";
 import { htmlOf } from "./html.js";
@@ -55,7 +54,7 @@ export async function report(env: Environment, options: ReportOptions): Promise<
     const [failure] = diagnosis.unreadableLogs.concat(unreadable);
     throw new DoctorError(failure ? `cannot read ${failure.path}: ${failure.error}` : "found no session to report on");
   }
-  const path = outputPath(
+  const path = destinationOf(
     options.out,
     env,
     members.flatMap(({ session }) => session.files),
@@ -82,7 +81,7 @@ export async function report(env: Environment, options: ReportOptions): Promise<
           withText,
         };
   const html = htmlOf(data);
-  writeAtomically(path, html);
+  writeOutput(path, html);
   const counts = { bytes: Buffer.byteLength(html), sessions: roots.length, findings: findings.length };
   return { path, view: data.view, ...counts, includes_text: withText };
 }

@@ -3,6 +3,7 @@ import { safeJson } from "../../privacy/gate.js";
 import { withProgress } from "../../terminal/progress.js";
 import { print } from "../../terminal/stdio.js";
 import { type Command, reply } from "../kit/command.js";
+import { isStdout } from "../kit/parameters.js";
 
 async function readStdin(): Promise<string> {
   if (process.stdin.isTTY) throw new UsageError("give folders or logs, or pipe in their paths");
@@ -43,7 +44,7 @@ export const scanCommand: Command = {
       }
       const options = { paths, format, asOf: flags.text("asOf") };
       const out = flags.text("out") ?? "-";
-      if (out !== "-")
+      if (!isStdout(out))
         return reply(await withProgress((progress) => command.scan(env, { ...options, out, progress })), renderScan);
       await command.scan(env, { ...options, out: print });
       return {};

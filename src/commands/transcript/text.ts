@@ -4,14 +4,15 @@ import { countsText, notRecorded } from "../../terminal/fields.js";
 import { oneLine, table, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { formatDuration, plural } from "../../util/format.js";
+import { blockQuote, codeSpan, plainText } from "../../util/markdown.js";
 import type { Story, ToolCount, Transcript, TranscriptHealth } from "./run.js";
 import type { StoryStep } from "./story.js";
 import type { CallPreview, ResultPreview, Turn } from "./turns.js";
 
 const kindOf = (turn: Turn): string => oneLine(turn.kind + (turn.steering_kind ? ` (${turn.steering_kind})` : ""));
 /** Quoted, so that no line of a log can pass for a heading of ours. */
-const quoted = (text: string | undefined): string[] => text?.split("\n").map((line) => `> ${line}`.trimEnd()) ?? [];
-const asCode = (text: string | undefined): string => `\`${oneLine(text ?? "")}\``;
+const quoted = (text: string | undefined): string[] => (text ? [...blockQuote(text), ""] : []);
+const asCode = (text: string | undefined): string => codeSpan(oneLine(text ?? ""));
 const callName = (call: CallPreview): string => oneLine(call.name) + (call.nested ? " (in a cell)" : "");
 
 function verdictOf({ outcome, is_error, exit_code, truncated, nested }: ResultPreview): string {
@@ -24,16 +25,19 @@ function verdictOf({ outcome, is_error, exit_code, truncated, nested }: ResultPr
 
 function markdownLines(turn: Turn, style: Style): string[] {
   const calls = (turn.tool_calls ?? []).map((call) => {
-    const label = call.is_result ? `⇒ ${callName(call)} (result)` : `→ ${callName(call)}`;
+    const label = call.is_result ? `⇒ ${plainText(callName(call))} (result)` : `→ ${plainText(callName(call))}`;
     return `${style.cyan(label)} ${asCode(call.arguments ?? call.arg_preview)}`;
   });
   const results = (turn.tool_results ?? []).map((result) => {
-    const label = `← ${oneLine(result.name)} ${verdictOf(result)}`.trimEnd();
+    const label = `← ${plainText(result.name)} ${verdictOf(result)}`.trimEnd();
     return `${result.outcome === "ok" ? label : style.yellow(label)} ${asCode(result.content_preview)}`;
   });
-  const events = (turn.events ?? []).flatMap(({ description }) => wrap(description, style.width, "· ")).map(style.dim);
-  const heading = style.bold(`### [${turn.index}] ${kindOf(turn)}`);
-  return [heading, ...quoted(turn.text), ...calls, ...quoted(turn.answer), ...results, ...events, ""];
+  const events = (turn.events ?? [])
+    .flatMap(({ description }) => wrap(plainText(description), style.width, "· "))
+    .map(style.dim);
+  const heading = style.bold(`### [${turn.index}] ${plainText(kindOf(turn))}`);
+  const lines = [heading, ...quoted(turn.text), ...calls, ...quoted(turn.answer), ...results, ...events];
+  return lines.at(-1) === "" ? lines : [...lines, ""];
 }
 
 function outlineLine(turn: Turn): string {

@@ -1,0 +1,66 @@
+import type { Readable, Writable } from "node:stream";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { asObject, parseJson } from "../core/json.js";
+
+const MAX_LINE_CHARS = 10 * 2 ** 20;
+
+/** One message to a line. The SDK's own transport drops a malformed request unanswered, and closes on a long one. */
+export class LineTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onerror?: (error: Error) => void;
+  onclose?: () => void;
+  readonly #input: Readable;
+  readonly #output: Writable;
+  /** Undefined once the line has grown too long. */
+  #line: string | undefined = "";
+
+  constructor(input: Readable, output: Writable) {
+    this.#input = input;
+    this.#output = output;
+  }
+
+  async start(): Promise<void> {
+    this.#input.setEncoding("utf8");
+    this.#input.on("error", (error) => this.onerror?.(error));
+    this.#input.on("end", () => this.#endLine());
+    this.#input.on("data", (chunk: string) => {
+      for (const [index, piece] of chunk.split("\n").entries()) {
+        if (index > 0) this.#endLine();
+        const fits = this.#line !== undefined && this.#line.length + piece.length <= MAX_LINE_CHARS;
+        this.#line = fits ? this.#line + piece : undefined;
+      }
+    });
+  }
+
+  async send(message: object): Promise<void> {
+    this.#output.write(`${JSON.stringify(message)}\n`);
+  }
+
+  async close(): Promise<void> {
+    this.#input.destroy();
+    this.onclose?.();
+  }
+
+  #endLine(): void {
+    const line = this.#line?.trim();
+    this.#line = "";
+    if (line === undefined) this.#refuse(null, ErrorCode.InvalidRequest, "The message is longer than 10 MiB.");
+    else if (line !== "") this.#receive(parseJson(line));
+  }
+
+  #receive(data: unknown): void {
+    const message = JSONRPCMessageSchema.safeParse(data);
+    const { id, method, result, error } = asObject(data);
+    if (message.success) this.onmessage?.(message.data);
+    else if (data === undefined) this.#refuse(null, ErrorCode.ParseError, "The line is not JSON.");
+    // To answer a reply could start an endless exchange of errors.
+    else if (method === undefined && (result ?? error)) this.onerror?.(new Error("a malformed reply was ignored"));
+    else this.#refuse(id, ErrorCode.InvalidRequest, "The message is not a JSON-RPC 2.0 request.");
+  }
+
+  #refuse(id: unknown, code: ErrorCode, message: string): void {
+    const knownId = typeof id === "string" || typeof id === "number" ? id : null;
+    void this.send({ jsonrpc: "2.0", id: knownId, error: { code, message } });
+  }
+}

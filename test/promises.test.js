@@ -1,0 +1,159 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { marked } from "marked";
+import { describe, expect, test } from "vitest";
+import { renderTranscript } from "../src/commands/transcript/text.ts";
+import { createStyle } from "../src/terminal/style.ts";
+import { binPath, envFor, json, put, run, tempDir } from "./support/cli.js";
+import { ask, homeTelling, logPath, say, sh, times, UUID } from "./support/sessions.js";
+
+const LOOP = [ask(), ...times(4, () => sh("make", "broken rule", 2)), say()];
+const homeWithLoop = () => homeTelling(LOOP, ["claude-code"]);
+
+describe("--fail-on", () => {
+  const gate = (home, ...more) => run(home, ["diagnose", "--all", "--fail-on", "medium", ...more]);
+
+  test("exits 1 on a runbook or a log that it could not read", () => {
+    const home = homeWithLoop();
+    expect(gate(home).status).toBe(3);
+    const runbook = put(path.join(home, ".agent-doctor/runbooks/own.md"), "## CLASSIFY\n```yaml\naudit: [\n```\n");
+    expect(gate(home)).toMatchObject({ status: 1, stderr: expect.stringContaining(runbook) });
+    fs.rmSync(runbook);
+    const log = logPath(home, "claude-code");
+    fs.rmSync(log);
+    fs.symlinkSync(log, log);
+    expect(gate(home)).toMatchObject({ status: 1, stderr: expect.stringContaining(log) });
+  });
+
+  test("says that it found no session, and fails for that only if asked", () => {
+    expect(gate(tempDir())).toMatchObject({ status: 0, stderr: expect.stringContaining("found no session") });
+    expect(gate(tempDir(), "--require-sessions").status).toBe(1);
+    expect(run(tempDir(), ["--require-sessions"]).status).toBe(1);
+  });
+});
+
+describe("files as people keep them", () => {
+  test.each(["-", "/dev/stdout"])("--out %s is standard output", (out) => {
+    const home = homeWithLoop();
+    const printed = (...args) => run(home, [...args, "--out", out]).stdout;
+    for (const format of ["session", "atif", "otlp"]) {
+      run(home, ["export", UUID, "--format", format, "--out", "file"]);
+      expect(printed("export", UUID, "--format", format)).toBe(fs.readFileSync(path.join(home, "file"), "utf8"));
+    }
+    expect(printed("report", UUID)).toMatch(/^<!doctype html>/i);
+    expect(printed("bundle", UUID)).toMatch(/^PK/);
+    expect(printed("scan", ".claude")).toContain(UUID);
+    expect(fs.readdirSync(home).sort()).toEqual([".claude", "file"]);
+  });
+
+  test("--out refuses a new path in a store, also through a link", () => {
+    const home = homeWithLoop();
+    fs.symlinkSync(path.join(home, ".claude/projects"), path.join(home, "link"));
+    for (const out of [".claude/projects/new/a.json", "link/a.json", ".codex/sessions/a.json"])
+      expect(run(home, ["export", UUID, "--out", out]).stderr).toContain("it is in an agent's store");
+  });
+
+  test("a baseline may come from a pipe, and keeps its mode when it is written again", () => {
+    const home = homeWithLoop();
+    const file = path.join(home, "known.json");
+    json(home, ["diagnose", "--all", "--write-baseline", file]);
+    fs.chmodSync(file, 0o664);
+    json(home, ["diagnose", "--all", "--write-baseline", file]);
+    expect(fs.statSync(file).mode & 0o777).toBe(0o664);
+    expect(json(home, ["diagnose", "--all", "--baseline", "-"], { input: fs.readFileSync(file) }).findings).toEqual([]);
+    const script = '"$@" diagnose --all --json --baseline <(cat known.json)';
+    const piped = execFileSync("bash", ["-c", script, "-", process.execPath, binPath()], {
+      cwd: home,
+      env: envFor(home),
+    });
+    expect(JSON.parse(piped).findings).toEqual([]);
+  });
+
+  test("a list of ids may be split by line ends, with stray spaces", () => {
+    const home = homeTelling(LOOP, ["claude-code", "codex"]);
+    const list = ` claude-code:${UUID} \r\n\r\ncodex:${UUID}\r\n`;
+    expect(json(home, ["audit", "--runbook", "error-loop", "--sessions", list]).sessions_checked).toBe(2);
+  });
+});
+
+test("no text from a log becomes a tag, link or image in the transcript's Markdown", () => {
+  const pieces = [
+    "`",
+    "``",
+    "\\",
+    "<img src=x>",
+    "<script>",
+    "[a](b)",
+    "![a](b)",
+    "[a]: b",
+    "[a]",
+    "\n",
+    "\n```\n",
+    " ",
+    "a",
+  ];
+  const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 8 });
+  const style = createStyle({ color: false, width: 80, home: "/" });
+  const coverage = { corrupt_lines: [], corrupt_count: 0, unreadable: [], unknown_kinds: {} };
+  const property = fc.property(text, text, text, text, (words, name, content, description) => {
+    const turn = {
+      index: 1,
+      kind: "A",
+      text: words,
+      tool_calls: [{ name, arg_preview: content }],
+      tool_results: [{ name, outcome: "ok", content_preview: content }],
+      events: [{ description }],
+    };
+    const html = marked.parse(renderTranscript({ turns: [turn], coverage }, "markdown", style).join("\n"));
+    expect(html).not.toMatch(/<(?:img|script|a)\b/);
+  });
+  fc.assert(property, { seed: 17, numRuns: 2000 });
+});
+
+test.each(["SIGINT", "SIGKILL"])("%s in the middle of an export leaves no file behind", async (signal) => {
+  const home = homeTelling([ask(), ...times(20_000, (n) => sh(`ls ${n}`))], ["claude-code"]);
+  const child = spawn(process.execPath, [binPath(), "export", UUID, "--out", "out/e.json"], {
+    cwd: home,
+    env: envFor(home),
+  });
+  const closed = once(child, "close");
+  await expect.poll(() => fs.existsSync(path.join(home, "out")), { interval: 5, timeout: 20_000 }).toBe(true);
+  child.kill(signal);
+  expect(await closed).toEqual([null, signal]);
+  expect(fs.readdirSync(path.join(home, "out"))).toEqual([]);
+});
+
+test("Ctrl-C while a file is being put in place waits for that, and then ends the process", () => {
+  const home = tempDir();
+  const hook = put(
+    `${home}.hook.cjs`,
+    `const fs = require("fs"), { renameSync } = fs;
+    fs.renameSync = (...paths) => (process.kill(process.pid, "SIGINT"), renameSync(...paths));`,
+  );
+  expect(run(home, ["runbook", "new", "own"], { env: { NODE_OPTIONS: `-r ${hook}` } }).status).toBe(null);
+  expect(fs.readdirSync(home)).toEqual(["own.md"]);
+});
+
+test("the MCP server answers each malformed request with an error, and goes on", () => {
+  const lines = [
+    "not json",
+    '{"jsonrpc":"2.0","id":2,"method":"tools/call","params":"x"}',
+    "[]",
+    "x".repeat(11 * 2 ** 20),
+    '{"jsonrpc":"2.0","id":5,"method":"ping"}',
+  ];
+  const replies = run(tempDir(), ["mcp"], { input: lines.join("\r\n") })
+    .stdout.trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(replies.map(({ id, error }) => [id, error?.code])).toEqual([
+    [null, -32700],
+    [2, -32600],
+    [null, -32600],
+    [null, -32600],
+    [5, undefined],
+  ]);
+});
