@@ -138,3 +138,5 @@ const coldMs = benchHistory(stores[0]);
 benchCodex(stores[1]);
 benchSerf(stores[2]);
 if (!process.argv.includes("--quick")) benchScale(coldMs);
+
+await import("./growth.mjs");

@@ -3,24 +3,25 @@ import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
 import { claudeCode } from "./claude-code/index.js";
 import { codex } from "./codex/index.js";
+import type { InspectableAgent } from "./kit/inspection.js";
 import { muse } from "./muse/index.js";
 import { serf } from "./serf/index.js";
 
-export const AGENTS: readonly Agent[] = [claudeCode, codex, muse, serf];
+export const AGENTS: readonly InspectableAgent[] = [claudeCode, codex, muse, serf];
 
-export function findAgent(name: string): Agent | undefined {
+export function findAgent(name: string): InspectableAgent | undefined {
   const wanted = name.toLowerCase();
   return AGENTS.find((runtime) => runtime.name === wanted || runtime.aliases.includes(wanted));
 }
 
-export function agentNamed(name: string): Agent {
+export function agentNamed(name: string): InspectableAgent {
   const runtime = findAgent(name);
   if (runtime) return runtime;
   throw new UsageError(`unknown agent "${name}". The agents are ${AGENTS.map((known) => known.name).join(", ")}.`);
 }
 
 /** The runtimes that a command looks at: all of them, or the one that `--runtime` names. */
-export function agentsIn(env: Environment): readonly Agent[] {
+export function agentsIn(env: Environment): readonly InspectableAgent[] {
   return env.runtime ? [agentNamed(env.runtime)] : AGENTS;
 }
 

@@ -1,7 +1,6 @@
 import type { Coverage, Topic } from "./coverage.js";
 import type { Environment } from "./environment.js";
 import type { EventSink } from "./event.js";
-import type { Inspection } from "./inspection.js";
 import type { Install } from "./install.js";
 import type { JsonObject } from "./json.js";
 import type { Listing, Ownership, Session } from "./session.js";
@@ -71,6 +70,4 @@ export interface Agent {
   resume?(session: Session): string[];
   /** How it is installed and configured. Without it, the agent has no install checks. */
   install?(): Promise<Install>;
-  /** Records that it keeps beyond what events carry. */
-  inspection?(): Promise<Inspection>;
 }

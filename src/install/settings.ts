@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { FileError } from "../core/errors.js";
 import type { Settings, SettingsFile } from "../core/install.js";
 import { isObject, type JsonObject, parseJson } from "../core/json.js";
-import { readBytes, sniffEncoding } from "../io/files.js";
+import { NUL_BYTES, readBytes } from "../io/files.js";
 import { lazyPackage } from "../io/lazy.js";
 
 export const jsonc = lazyPackage<typeof import("jsonc-parser")>("jsonc-parser");
@@ -78,15 +79,15 @@ export function parseSettings(text: string, file: SettingsFile): Parsed {
 
 /** The text of a file with its own line endings, and its encoding if that is not plain UTF-8. */
 export function decodeSettings(bytes: Uint8Array): { text: string; encoding?: string } {
-  const { encoding, markLength } = sniffEncoding(bytes);
-  const text = new TextDecoder(encoding).decode(bytes);
-  if (encoding !== "utf-8") return { text, encoding: "UTF-16" };
-  return markLength > 0 ? { text, encoding: "UTF-8 with a byte order mark" } : { text };
+  const text = legacyHookDecode(bytes);
+  const mark = getBOMEncoding(bytes);
+  return mark ? { text, encoding: mark === "utf-8" ? "UTF-8 with a byte order mark" : "UTF-16" } : { text };
 }
 
 function load(file: SettingsFile): LoadedFile {
   try {
     const { text, encoding } = decodeSettings(readBytes(file.path));
+    if (!encoding && /^.?\0.\0/s.test(text)) return { ...file, fault: { cause: NUL_BYTES } };
     if (encoding === "UTF-16" && file.syntax === "toml")
       return { ...file, encoding, fault: { cause: "it is saved as UTF-16, and TOML must be UTF-8" } };
     return { ...file, encoding, ...parseSettings(text, file) };

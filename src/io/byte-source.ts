@@ -6,12 +6,27 @@ import { lazyPackage } from "./lazy.js";
 
 const UTF8_BOM_BYTES = 3;
 const ZSTD_MAGIC = 0xfd2fb528;
-/** Small, because a kilobyte of zstd can hold 32 MiB. */
-const ZSTD_STEP_BYTES = 512;
+const GZIP_MAGIC = 0x8b1f;
 const MIN_DECOMPRESSED_LIMIT = 2 ** 30;
 const MAX_COMPRESSION_RATIO = 2000;
 
 const zstd = lazyPackage<typeof import("fzstd")>("fzstd");
+const fflate = lazyPackage<typeof import("fflate")>("fflate");
+
+interface Compression {
+  name: string;
+  /** How much to feed it at a time. A kilobyte of gzip can hold 1 MiB, and one of zstd 32 MiB. */
+  stepBytes: number;
+  decoder(onData: (chunk: Uint8Array) => void): { push(data: Uint8Array, final: boolean): void };
+}
+
+function compressionOf(head: Buffer): Compression | undefined {
+  if (head.readUInt32LE() === ZSTD_MAGIC)
+    return { name: "zstd", stepBytes: 512, decoder: (onData) => new (zstd().Decompress)(onData) };
+  if (head.readUInt16LE() === GZIP_MAGIC)
+    return { name: "gzip", stepBytes: 2 ** 14, decoder: (onData) => new (fflate().Gunzip)(onData) };
+  return undefined;
+}
 
 /** Fills the buffer from `start` as far as it can, and says how many bytes it wrote. 0 is the end. */
 type Fill = (buffer: Buffer, start: number) => number;
@@ -57,19 +72,19 @@ function converted(input: Fill, stepBytes: number, convert: (step: Buffer) => Ui
   };
 }
 
-function decompressed(input: Fill, compressedBytes: number): Fill {
+function decompressed(input: Fill, compressedBytes: number, compression: Compression): Fill {
   const limit = Math.max(MIN_DECOMPRESSED_LIMIT, compressedBytes * MAX_COMPRESSION_RATIO);
   const chunks: Uint8Array[] = [];
   let total = 0;
-  const decoder = new (zstd().Decompress)((chunk) => {
+  const decoder = compression.decoder((chunk) => {
+    chunks.push(total === 0 && getBOMEncoding(chunk) === "utf-8" ? chunk.subarray(UTF8_BOM_BYTES) : chunk);
     total += chunk.length;
-    chunks.push(chunk);
   });
-  return converted(input, ZSTD_STEP_BYTES, (step) => {
+  return converted(input, compression.stepBytes, (step) => {
     try {
       decoder.push(step, step.length === 0);
     } catch {
-      throw new Error("its zstd data is damaged or incomplete");
+      throw new Error(`its ${compression.name} data is damaged or incomplete`);
     }
     if (total > limit) throw new Error(`it expands to over ${MAX_COMPRESSION_RATIO} times its size`);
     return chunks.splice(0);
@@ -88,8 +103,8 @@ export function openByteSource(path: string, from = 0): ByteSource {
   try {
     const head = Buffer.alloc(4);
     const headLength = readSync(fd, head, 0, head.length, 0);
-    if (head.readUInt32LE() === ZSTD_MAGIC)
-      return { fill: decompressed(fileBytes(fd, 0, size), size), close, size, start: 0 };
+    const compression = compressionOf(head);
+    if (compression) return { fill: decompressed(fileBytes(fd, 0, size), size, compression), close, size, start: 0 };
     const encoding = getBOMEncoding(head.subarray(0, headLength));
     if (encoding && encoding !== "utf-8")
       return { fill: asUtf8(fileBytes(fd, 0, size), encoding), close, size, start: 2 };

@@ -15,7 +15,7 @@ import type { Unreadable } from "../core/session.js";
 
 /** For files that are read whole: settings, metadata, runbooks, baselines, the cache. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
-const NUL_BYTES = "it holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8";
+export const NUL_BYTES = "it holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8";
 const MAY_BE_MISSING = { throwIfNoEntry: false };
 /** Within one tick of the file system's clock, a second write could leave a file's stamp as it was. */
 const TICK_MS = { fine: 20, coarse: 2000 };
@@ -37,19 +37,6 @@ export function openRegularFile(path: string): OpenFile {
     if (fd !== undefined) closeSync(fd);
     throw new FileError("read", path, error);
   }
-}
-
-export type TextEncoding = "utf-8" | "utf-16le" | "utf-16be";
-
-/** The encoding that a file's first bytes show, and the length of its byte order mark. */
-export function sniffEncoding(head: Uint8Array): { encoding: TextEncoding; markLength: number } {
-  const [first, second, third, fourth] = head;
-  if (first === 0xef && second === 0xbb && third === 0xbf) return { encoding: "utf-8", markLength: 3 };
-  if (first === 0xff && second === 0xfe) return { encoding: "utf-16le", markLength: 2 };
-  if (first === 0xfe && second === 0xff) return { encoding: "utf-16be", markLength: 2 };
-  if (first && second === 0 && third && fourth === 0) return { encoding: "utf-16le", markLength: 0 };
-  if (first === 0 && second && third === 0 && fourth) return { encoding: "utf-16be", markLength: 0 };
-  return { encoding: "utf-8", markLength: 0 };
 }
 
 export function readBytes(path: string): Buffer {

@@ -1,9 +1,10 @@
 import { LineReader } from "./lines.js";
 
 const SAMPLE_LENGTH = 2 ** 20;
+const PRETTY_PRINTED = "it is pretty-printed: its JSON is spread over many lines; `jq -c .` gives one record to a line";
 
 /** Why a file gave no JSON lines, for the ways in which a copied log is commonly spoilt. */
-export function whyNoRecords(path: string): string {
+export function whyNoRecords(path: string): string | undefined {
   const lines = new LineReader(path);
   try {
     if (!lines.next()) return "it is empty";
@@ -11,8 +12,18 @@ export function whyNoRecords(path: string): string {
     if (/^\0?[{[]\0[^\0]/.test(start)) return "it looks like UTF-16 without a byte order mark; save it as UTF-8";
     if (/^\{.*\}\r\{/.test(start)) return "its lines end in a carriage return alone; save it with LF or CRLF";
     if (/^\[(?:$|\s*\{)/.test(start)) return "it is a JSON array; `jq -c '.[]'` gives one record to a line";
-    if (start === "{") return "its JSON is spread over many lines; `jq -c .` gives one record to a line";
-    return "it holds no JSON lines";
+    if (start === "{") return PRETTY_PRINTED;
+    return undefined;
+  } finally {
+    lines.close();
+  }
+}
+
+/** Tells a pretty-printed file from a log whose first line was cut after one character. */
+export function isIndentedAfterFirstLine(path: string): boolean {
+  const lines = new LineReader(path);
+  try {
+    return lines.next() && lines.next() && /^[ \t]/.test(lines.text());
   } finally {
     lines.close();
   }

@@ -4,6 +4,7 @@ import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import type { CoverageLog } from "./coverage-log.js";
 import type { FileMark } from "./file-mark.js";
 import { type LineOptions, LineReader, MAX_LINE_BYTES } from "./lines.js";
+import { isIndentedAfterFirstLine, whyNoRecords } from "./no-records.js";
 import { NO_LINES, type Skim, skimLines } from "./skim.js";
 
 export type { Skim };
@@ -129,6 +130,8 @@ export class RecordReader {
   /** Notes what is wrong with the line. A record that follows a run of NULs is whole, and is returned. */
   #examineBrokenLine(): JsonObject | undefined {
     const text = this.line.text();
+    if (this.line.number === 1 && /^[{[]$/.test(text.trim()) && isIndentedAfterFirstLine(this.line.path))
+      throw new FileError("read", this.line.path, whyNoRecords(this.line.path));
     const lastNul = text.lastIndexOf("\0");
     if (this.line.oversized) this.reject(`longer than ${MAX_LINE_BYTES / 2 ** 20} MiB`);
     else if (lastNul >= 0) this.reject("a run of NUL bytes");

@@ -1,6 +1,6 @@
+import type { Inspection } from "../agents/kit/inspection.js";
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import type { Inspection } from "../core/inspection.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { selectSession } from "./select.js";
 

@@ -1,8 +1,6 @@
 import type { Collector } from "../core/collector.js";
 import type { EventOf } from "../core/event.js";
 
-const MAX_MODELS = 20;
-
 export interface SessionOutline {
   startedAt: number | null;
   models: string[];
@@ -28,7 +26,7 @@ export function sessionOutlineFold(): Collector<SessionOutline> {
   };
 
   function noteModel(model: string | undefined): void {
-    if (model && models.size < MAX_MODELS) models.add(model);
+    if (model) models.add(model);
   }
 
   return {

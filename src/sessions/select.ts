@@ -10,7 +10,7 @@ import { readHead } from "../io/records.js";
 
 const RECORDS_TO_RECOGNIZE = 12;
 const MAX_CANDIDATES_SHOWN = 10;
-const PATH_LIKE = /^[.~]?[/\\]|^\.\.[/\\]|^[a-z]:[/\\]|\.jsonl?(\.zst)?$/i;
+const PATH_LIKE = /^[.~]?[/\\]|^\.\.[/\\]|^[a-z]:[/\\]|\.jsonl?(?:\.gz|\.zst)?$/i;
 
 function merge(listings: Listing[]): Listing {
   return {
@@ -35,7 +35,9 @@ export function sessionAtPath(path: string, env: Environment): Session {
     const session = runtime.store.recognize(absolute, records);
     if (session) return { ...session, ref: absolute };
   }
-  const cause = records.length === 0 ? whyNoRecords(absolute) : "its records are not those of a known agent";
+  const cause =
+    whyNoRecords(absolute) ??
+    (records.length === 0 ? "it holds no JSON lines" : "its records are not those of a known agent");
   throw new DoctorError(`${absolute} is not a session log: ${cause}`);
 }
 

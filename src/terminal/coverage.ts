@@ -1,8 +1,14 @@
-import type { Coverage } from "../core/coverage.js";
+import type { Counts, Coverage } from "../core/coverage.js";
 import { formatCount, plural } from "../util/format.js";
 import { sumOf } from "../util/tally.js";
 import { wrap } from "./layout.js";
 import type { Style } from "./style.js";
+
+/** A sentence on what the bounds on memory left out, if they left out anything. */
+export function droppedNotes(dropped: Counts = {}): string[] {
+  const counts = Object.entries(dropped).map(([name, count]) => `${formatCount(count)} ${name.replaceAll("_", " ")}`);
+  return counts.length > 0 ? [`Dropped to bound memory: ${counts.join(", ")}.`] : [];
+}
 
 /** What a reading missed, for the foot of a result. Nothing if it missed nothing. */
 export function coverageLines(coverage: Coverage, style: Style): string[] {
@@ -18,6 +24,7 @@ export function coverageLines(coverage: Coverage, style: Style): string[] {
       `${plural(unknown, "record")} of unknown kind: ${Object.keys(coverage.unknown_kinds).slice(0, 8).join(", ")}`,
     );
   }
+  notes.push(...droppedNotes(coverage.dropped));
   if (coverage.torn_tail) notes.push("the last line is incomplete, as in a log that is still being written");
   return notes.flatMap((note) => wrap(note, style.width, "note: ")).map(style.dim);
 }

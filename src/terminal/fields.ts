@@ -1,5 +1,5 @@
+import type { StateFailure } from "../agents/kit/inspection.js";
 import type { Counts } from "../core/coverage.js";
-import type { StateFailure } from "../core/inspection.js";
 import { displayWidth, oneLine, wrap } from "./layout.js";
 import type { Style } from "./style.js";
 

@@ -3,10 +3,12 @@ export interface Recent<Key, Value> {
   readonly capacity: number;
   young: Map<Key, Value>;
   old: Map<Key, Value> | undefined;
+  /** How many keys the bound has pushed out. */
+  forgotten: number;
 }
 
 export function newRecent<Key, Value>(capacity: number): Recent<Key, Value> {
-  return { capacity, young: new Map(), old: undefined };
+  return { capacity, young: new Map(), old: undefined, forgotten: 0 };
 }
 
 export function recall<Key, Value>({ young, old }: Recent<Key, Value>, key: Key): Value | undefined {
@@ -18,7 +20,10 @@ export function remembers<Key, Value>({ young, old }: Recent<Key, Value>, key: K
 }
 
 export function remember<Key, Value>(recent: Recent<Key, Value>, key: Key, value: Value): void {
-  if (recent.young.size >= recent.capacity) [recent.old, recent.young] = [recent.young, new Map()];
+  if (recent.young.size >= recent.capacity) {
+    recent.forgotten += recent.old?.size ?? 0;
+    [recent.old, recent.young] = [recent.young, new Map()];
+  }
   recent.young.set(key, value);
 }
 
@@ -35,4 +40,12 @@ export function forgetAll<Key, Value>(recent: Recent<Key, Value>): void {
 /** The values, oldest first. */
 export function recallAll<Key, Value>({ young, old }: Recent<Key, Value>): Value[] {
   return [...new Map([...(old ?? []), ...young]).values()];
+}
+
+/** How many keys were pushed out of all the `Recent` maps in some plain state. */
+export function countForgotten(state: unknown): number {
+  if (typeof state !== "object" || state === null) return 0;
+  if ("young" in state && "forgotten" in state) return Number(state.forgotten);
+  const parts: unknown[] = state instanceof Map ? [...state.values()] : Object.values(state);
+  return parts.reduce((sum: number, part) => sum + countForgotten(part), 0);
 }

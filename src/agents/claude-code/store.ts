@@ -4,6 +4,7 @@ import { asObject, asString, type JsonObject, parseJson } from "../../core/json.
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
 import { listFolder, mayBeFolder, measureFiles, readText } from "../../io/files.js";
+import { distinctFolders, plainName, withoutCompressedCopies } from "../../io/log-files.js";
 import { peekRecord } from "../../io/records.js";
 import { byText, groupBy } from "../../util/collections.js";
 import { contentText } from "../kit/content.js";
@@ -18,15 +19,16 @@ export function roots(env: Environment): string[] {
   return chosen ? [chosen] : [join(env.home, ".claude"), join(xdgFolder(env, "XDG_CONFIG_HOME"), "claude")];
 }
 
-const isChildLog = (name: string): boolean => name.startsWith(CHILD_PREFIX) && name.endsWith(LOG_SUFFIX);
+const isLog = (name: string): boolean => plainName(name).endsWith(LOG_SUFFIX);
+const isChildLog = (name: string): boolean => name.startsWith(CHILD_PREFIX) && isLog(name);
 
-function sessionAt(path: string, bucket: string, id = basename(path, LOG_SUFFIX)): Session {
+function sessionAt(path: string, bucket: string, id = basename(plainName(path), LOG_SUFFIX)): Session {
   const files = [path];
   const { bytes, modifiedAt, stamp } = measureFiles(files);
   return { runtime: NAME, id, ref: `${NAME}:${id}`, path, files, bucket, bytes, modifiedAt, stamp };
 }
 
-const idOf = (logName: string): string => logName.slice(0, -LOG_SUFFIX.length);
+const idOf = (logName: string): string => plainName(logName).slice(0, -LOG_SUFFIX.length);
 
 function asChild(session: Session, rootId: string, parentId = rootId): Session {
   session.ref = `${NAME}:${rootId}@${session.id}`;
@@ -55,12 +57,13 @@ function readMeta(path: string): JsonObject {
 
 /** 2.1 keeps the children of all depths under one folder. */
 function childrenUnder(folder: string, bucket: string, rootId: string, unreadable: Unreadable[], depth = 1): Session[] {
-  const entries = listFolder(folder, unreadable);
+  const entries = withoutCompressedCopies(listFolder(folder, unreadable));
   const names = new Set(entries.map((entry) => entry.name));
   return entries.flatMap((entry) => {
     const path = folder + sep + entry.name;
     if (!isChildLog(entry.name)) {
       const descend = entry.isDirectory() && depth < MAX_SUBAGENT_FOLDER_DEPTH;
+      if (entry.isDirectory() && !descend) unreadable.push({ path, error: "it lies deeper than logs are looked for" });
       return descend ? childrenUnder(path, bucket, rootId, unreadable, depth + 1) : [];
     }
     const id = idOf(entry.name);
@@ -74,9 +77,9 @@ function childrenUnder(folder: string, bucket: string, rootId: string, unreadabl
 function listProject(folder: string, idPrefix: string, { sessions, unreadable }: Listing): void {
   const bucket = basename(folder);
   const wantsChildren = idPrefix === "" || idPrefix.startsWith(CHILD_PREFIX);
-  for (const entry of listFolder(folder, unreadable)) {
+  for (const entry of withoutCompressedCopies(listFolder(folder, unreadable))) {
     const { name } = entry;
-    if (name.endsWith(LOG_SUFFIX)) {
+    if (isLog(name)) {
       if (!name.startsWith(idPrefix)) continue;
       if (!isChildLog(name)) sessions.push(sessionAt(folder + sep + name, bucket, idOf(name)));
       else if (wantsChildren) sessions.push(siblingChildAt(join(folder, name), bucket));
@@ -99,11 +102,12 @@ function qualifyDuplicates(sessions: Session[]): void {
 
 export function list(env: Environment, idPrefix = ""): Listing {
   const listing: Listing = { sessions: [], unreadable: [] };
-  for (const projects of roots(env).map((root) => join(root, "projects"))) {
-    for (const project of listFolder(projects, listing.unreadable).filter(mayBeFolder)) {
-      listProject(join(projects, project.name), idPrefix, listing);
-    }
-  }
+  const projects = distinctFolders(roots(env).map((root) => join(root, "projects"))).flatMap((folder) =>
+    listFolder(folder, listing.unreadable)
+      .filter(mayBeFolder)
+      .map(({ name }) => join(folder, name)),
+  );
+  for (const project of distinctFolders(projects)) listProject(project, idPrefix, listing);
   qualifyDuplicates(listing.sessions);
   return listing;
 }
@@ -127,7 +131,9 @@ export function childLogFinder(): (parent: Session) => Session[] {
 }
 
 function siblingChildrenIn(folder: string, bucket: string): Session[] {
-  return listFolder(folder).flatMap(({ name }) => (isChildLog(name) ? siblingChildAt(join(folder, name), bucket) : []));
+  return withoutCompressedCopies(listFolder(folder)).flatMap(({ name }) =>
+    isChildLog(name) ? siblingChildAt(join(folder, name), bucket) : [],
+  );
 }
 
 const FIRST_RECORD_TYPES = new Set(["summary", "file-history-snapshot", "queue-operation"]);
@@ -137,7 +143,7 @@ export function recognize(path: string, firstRecords: readonly JsonObject[]): Se
   const sessionId = ours.map((record) => asString(record.sessionId)).find(Boolean);
   if (sessionId === undefined && !ours.some((record) => FIRST_RECORD_TYPES.has(String(record.type)))) return undefined;
   const agentId = ours.map((record) => asString(record.agentId)).find(Boolean);
-  const nameIsId = /^[0-9a-f-]{36}\.jsonl$/.test(basename(path)) || isChildLog(basename(path));
+  const nameIsId = /^[0-9a-f-]{36}\.jsonl$/.test(basename(plainName(path))) || isChildLog(basename(path));
   const id = nameIsId ? undefined : agentId ? CHILD_PREFIX + agentId : sessionId;
   return { ...sessionAt(path, basename(dirname(path)), id), parentId: agentId && sessionId };
 }

@@ -3,6 +3,7 @@ import type { Environment } from "../../core/environment.js";
 import { asObject, asString, asTime, isObject, type JsonObject } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
+import { plainName } from "../../io/log-files.js";
 import { peekRecord } from "../../io/records.js";
 import { byText, groupBy } from "../../util/collections.js";
 import { DAY_MS } from "../../util/format.js";
@@ -10,7 +11,7 @@ import { DAY_MS } from "../../util/format.js";
 export const NAME = "codex";
 const LOG_FOLDERS = ["sessions", "archived_sessions"];
 const MAX_FOLDER_DEPTH = 4;
-const ROLLOUT = /^rollout-(\d{4}-\d\d-\d\d)T[\d-]{8}-([^_.]+)(?:_[^.]+)?\.jsonl(?:\.zst)?$/;
+const ROLLOUT = /^rollout-(\d{4}-\d\d-\d\d)T[\d-]{8}-([^_.]+)(?:_[^.]+)?\.jsonl$/;
 /** A file's name has its local date, so a comparison with a UTC time allows for the zone. */
 const ZONE_MARGIN_MS = 2 * DAY_MS;
 
@@ -33,9 +34,11 @@ interface Rollout {
 function rolloutsUnder(folder: string, idPrefix: string, unreadable: Unreadable[], depth = 1): Rollout[] {
   return listFolder(folder, unreadable).flatMap((entry) => {
     const { name } = entry;
-    const [, day, id] = (name.includes(idPrefix) && ROLLOUT.exec(name)) || [];
+    const [, day, id] = (name.includes(idPrefix) && ROLLOUT.exec(plainName(name))) || [];
     if (day && id) return id.startsWith(idPrefix) ? { id, day, name, path: join(folder, name) } : [];
     const descend = mayBeFolder(entry) && depth < MAX_FOLDER_DEPTH;
+    if (entry.isDirectory() && !descend)
+      unreadable.push({ path: join(folder, name), error: "it lies deeper than logs are looked for" });
     return descend ? rolloutsUnder(join(folder, name), idPrefix, unreadable, depth + 1) : [];
   });
 }
@@ -53,8 +56,7 @@ function sessionsOf(rollouts: Rollout[]): Session[] {
   const filesById = new Map<string, Map<string, string>>();
   for (const { id, name, path } of rollouts.sort(byText(({ name }) => name))) {
     const files = filesById.get(id) ?? new Map<string, string>();
-    const plainName = name.replace(/\.zst$/, "");
-    if (!files.has(plainName)) files.set(plainName, path);
+    if (!files.has(plainName(name))) files.set(plainName(name), path);
     filesById.set(id, files);
   }
   return [...filesById].map(([id, files]) => sessionOf(id, [...files.values()]));

@@ -1,8 +1,6 @@
 import { asNumber, asString, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 
-const MAX_OPEN_CALLS = 1000;
-
 /** Watches one file for what a single process never writes. */
 export interface WriterWatch {
   lastOrdinal: number;
@@ -28,7 +26,7 @@ function continuesOvertakenWork(watch: WriterWatch, payload: JsonObject): boolea
   switch (payload.type) {
     case "function_call":
     case "custom_tool_call":
-      if (watch.openCalls.size < MAX_OPEN_CALLS) watch.openCalls.add(asString(payload.call_id));
+      watch.openCalls.add(asString(payload.call_id));
       return false;
     case "function_call_output":
     case "custom_tool_call_output":

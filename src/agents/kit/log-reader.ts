@@ -13,6 +13,7 @@ import {
   RecordReader,
   readRecords,
 } from "../../io/records.js";
+import { countForgotten } from "../../util/recent.js";
 import { EventWriter, newWriterState, type UsageOrder, type WriterState } from "./event-writer.js";
 
 /** A running session often ends in an open call, so a checkpoint is also taken about this far before the end. */
@@ -103,7 +104,9 @@ class LogReader<State> implements Reader {
   finish(): Coverage {
     this.#decoder ??= this.#readLines(undefined);
     this.#decodeTail?.();
-    return this.#context.coverage.finish(this.#format.records, this.#decoder.finish());
+    const coverage = this.#context.coverage.finish(this.#format.records, this.#decoder.finish());
+    const forgotten = countForgotten([this.#state, this.#context.out.state]);
+    return forgotten > 0 ? { ...coverage, dropped: { ...coverage.dropped, remembered_ids: forgotten } } : coverage;
   }
 
   #readLines(keep: ((checkpoint: Checkpoint) => void) | undefined): LogDecoder {

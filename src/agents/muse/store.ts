@@ -4,6 +4,7 @@ import { asObject, asString, type JsonObject } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
 import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
+import { distinctFolders, plainName, storedPath } from "../../io/log-files.js";
 import { recordsOfLine } from "./frames.js";
 
 export const NAME = "muse";
@@ -30,7 +31,8 @@ function sessionAt(path: string, id: string, parentId?: string): Session {
 /** Hidden folders hold derived views, which would count everything twice. */
 function subfolders(folder: string, unreadable: Unreadable[]): string[] {
   const entries = listFolder(folder, unreadable).filter((entry) => mayBeFolder(entry) && !entry.name.startsWith("."));
-  return entries.map((entry) => join(folder, entry.name)).sort();
+  const folders = entries.map((entry) => join(folder, entry.name)).sort();
+  return entries.some((entry) => entry.isSymbolicLink()) ? distinctFolders(folders) : folders;
 }
 
 /** The session in a folder, then its descendants down to `depth` levels. A folder without a log never started. */
@@ -38,8 +40,9 @@ function sessionsIn(folder: string, parentId: string | undefined, depth: number,
   const id = basename(folder);
   const names = listFolder(folder, unreadable).map((entry) => entry.name);
   const childFolders = depth > 0 && names.includes("subagent") ? subfolders(join(folder, "subagent"), unreadable) : [];
+  const log = storedPath(LOG_NAME, (name) => names.includes(name));
   return [
-    ...(names.includes(LOG_NAME) ? [sessionAt(join(folder, LOG_NAME), id, parentId)] : []),
+    ...(names.includes(log) ? [sessionAt(join(folder, log), id, parentId)] : []),
     ...childFolders.flatMap((child) => sessionsIn(child, id, depth - 1, unreadable)),
   ];
 }
@@ -48,7 +51,7 @@ export function list(env: Environment, idPrefix = ""): Listing {
   const unreadable: Unreadable[] = [];
   const descend = (folders: string[]): string[] => folders.flatMap((folder) => subfolders(folder, unreadable));
   const days = descend(descend(descend(roots(env).map((root) => join(root, "sessions")))));
-  const folders = descend(days);
+  const folders = descend(distinctFolders(days));
   // A whole id that names a top-level session needs no walk through every other session's children.
   const exact = folders.filter((folder) => basename(folder) === idPrefix);
   const sessions = (exact.length > 0 ? exact : folders).flatMap((folder) =>
@@ -58,7 +61,7 @@ export function list(env: Environment, idPrefix = ""): Listing {
 }
 
 export function children(parent: Session): Session[] {
-  if (basename(parent.path) !== LOG_NAME) return [];
+  if (basename(plainName(parent.path)) !== LOG_NAME) return [];
   return subfolders(join(dirname(parent.path), "subagent"), []).flatMap((folder) =>
     sessionsIn(folder, parent.id, 0, []),
   );
@@ -71,7 +74,7 @@ export function recognize(path: string, firstLines: readonly JsonObject[]): Sess
     .map((record) => asObject(record.stream));
   if (streams.length === 0) return undefined;
   const folder = dirname(path);
-  const inOwnFolder = basename(path) === LOG_NAME && /^[0-9a-f-]{36}$/.test(basename(folder));
+  const inOwnFolder = basename(plainName(path)) === LOG_NAME && /^[0-9a-f-]{36}$/.test(basename(folder));
   const id = inOwnFolder ? basename(folder) : asString(streams.find((stream) => stream.kind === "session")?.id);
   const parentId = basename(dirname(folder)) === "subagent" ? basename(dirname(dirname(folder))) : undefined;
   return sessionAt(path, id ?? basename(folder), parentId);

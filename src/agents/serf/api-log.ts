@@ -1,9 +1,9 @@
-import type { Settlement } from "../../core/inspection.js";
 import { asCount, type JsonObject } from "../../core/json.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { hasOnlyGrown } from "../../io/file-mark.js";
 import { type Cursor, RecordReader } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
+import type { Settlement } from "../kit/inspection.js";
 import { ATTEMPT, recordFault, SETTLEMENT } from "./api-schema.js";
 import { attemptOf, type LoggedAttempt } from "./attempts.js";
 import { optionalText, text } from "./fields.js";

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import type { Validation } from "../../core/inspection.js";
 import { isObject, parseJson } from "../../core/json.js";
 import { measureFiles } from "../../io/files.js";
 import { LineReader, MAX_LINE_BYTES } from "../../io/lines.js";
+import type { Validation } from "../kit/inspection.js";
 import { recordFault } from "./api-schema.js";
 
 const MAX_PROBLEMS = 100;

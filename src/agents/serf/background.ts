@@ -1,9 +1,9 @@
 import type { Environment } from "../../core/environment.js";
 import type { EventSink, JobStatus, Position } from "../../core/event.js";
-import type { Delegate, Job, Link, StateFailure } from "../../core/inspection.js";
 import { asArray, asTime } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
+import type { Delegate, Job, Link, StateFailure } from "../kit/inspection.js";
 import { DelegateLog } from "./delegate-log.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
 import { JobLog } from "./job-log.js";

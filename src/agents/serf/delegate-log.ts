@@ -1,7 +1,7 @@
-import type { Delegate } from "../../core/inspection.js";
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { RecordReader } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
+import type { Delegate } from "../kit/inspection.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
 import type { Reading } from "./reading.js";
 

@@ -1,6 +1,6 @@
-import type { Agent } from "../../core/agent.js";
 import type { Session } from "../../core/session.js";
 import { ownerOfLease } from "../../io/flock.js";
+import type { InspectableAgent } from "../kit/inspection.js";
 import { children } from "./background.js";
 import { Layout } from "./layout.js";
 import { reading } from "./read.js";
@@ -8,7 +8,7 @@ import { list, NAME, recognize, roots } from "./store.js";
 
 const leasePath = (session: Session): string => new Layout(session.path).apiLog;
 
-export const serf: Agent = {
+export const serf: InspectableAgent = {
   name: NAME,
   title: "serf/evener",
   aliases: ["evener"],

@@ -1,8 +1,8 @@
-import type { Delegate, Job, StateFailure, Watch } from "../../core/inspection.js";
 import { asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import { readRecords } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
 import { addTo } from "../../util/tally.js";
+import type { Delegate, Job, StateFailure, Watch } from "../kit/inspection.js";
 import { optionalNumber, optionalText, text, UNSET_TIME } from "./fields.js";
 import type { Reading } from "./reading.js";
 import { WatchLedger } from "./watches.js";

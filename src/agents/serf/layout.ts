@@ -4,6 +4,7 @@ import type { Environment } from "../../core/environment.js";
 import { causeOf, FileError } from "../../core/errors.js";
 import { asObject, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import { readText } from "../../io/files.js";
+import { plainName, storedPath } from "../../io/log-files.js";
 import { optionalText, text } from "./fields.js";
 
 /** The agent was renamed. The newer name comes first. */
@@ -52,12 +53,12 @@ export class Layout {
   #meta: Meta | undefined;
 
   constructor(transcript: string) {
-    this.#stem = transcript.replace(/(?:\.transcript)?\.jsonl(?:\.zst)?$/, "");
+    this.#stem = plainName(transcript).replace(/(?:\.transcript)?\.jsonl$/, "");
     this.transcript = transcript;
     this.bucketFolder = dirname(dirname(transcript));
-    this.apiLog = `${this.#stem}.api.jsonl`;
+    this.apiLog = storedPath(`${this.#stem}.api.jsonl`);
     this.metaFile = this.#stem + META_SUFFIX;
-    this.jobs = join(this.#stem, "jobs.jsonl");
+    this.jobs = storedPath(join(this.#stem, "jobs.jsonl"));
     this.mutations = join(this.bucketFolder, "mutations", `${basename(this.#stem)}.json`);
   }
 
@@ -73,7 +74,7 @@ export class Layout {
   /** One journal serves a whole tree, and lies with its root. */
   get delegates(): string {
     const root = text(this.meta.fields.job_tree_root_session_id).trim();
-    return join(isSafeName(root) ? join(dirname(this.#stem), root) : this.#stem, "delegates.jsonl");
+    return storedPath(join(isSafeName(root) ? join(dirname(this.#stem), root) : this.#stem, "delegates.jsonl"));
   }
 
   get ownsDelegates(): boolean {

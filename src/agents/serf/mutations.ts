@@ -1,8 +1,8 @@
 import { DoctorError, FileError } from "../../core/errors.js";
-import type { Mutations } from "../../core/inspection.js";
 import { asArray, asCount, asNumber, asObject, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import { readText } from "../../io/files.js";
 import { byText } from "../../util/collections.js";
+import type { Mutations } from "../kit/inspection.js";
 import { optionalText, text } from "./fields.js";
 
 const REQUIRED_MAPS = ["journal", "pending_executions", "budget_reservations"];

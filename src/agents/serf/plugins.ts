@@ -2,12 +2,12 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
-import type { PluginFinding } from "../../core/inspection.js";
 import { asArray, asObject, asTime, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import { pathFolders } from "../../io/environment.js";
 import { listFolder, readText } from "../../io/files.js";
 import { byText } from "../../util/collections.js";
 import { DAY_MS } from "../../util/format.js";
+import type { PluginFinding } from "../kit/inspection.js";
 import { optionalText, text } from "./fields.js";
 
 const STALE_DAYS = 30;

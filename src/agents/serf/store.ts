@@ -5,6 +5,7 @@ import type { JsonObject } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
 import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
+import { distinctFolders, plainName, storedPath, withoutCompressedCopies } from "../../io/log-files.js";
 import { optionalText } from "./fields.js";
 import { ERAS, type Era, eraOfCaller, isSafeName, Layout, META_SUFFIX, TRANSCRIPT_SUFFIX } from "./layout.js";
 
@@ -40,7 +41,7 @@ export function bucketFolders(env: Environment, unreadable: Unreadable[]): strin
   // `--state-dir` may also name an era's own folder.
   if (env.stateDir) stores.push(join(env.stateDir, "projects"));
   const flatRoots = new Set(eras.map((era) => stateRoot(env, era)));
-  return [...stores.flatMap((store) => bucketsIn(store, env, unreadable)), ...flatRoots];
+  return distinctFolders([...stores.flatMap((store) => bucketsIn(store, env, unreadable)), ...flatRoots]);
 }
 
 function sessionAt(path: string, id: string, env?: Environment): Session {
@@ -62,10 +63,12 @@ function sessionAt(path: string, id: string, env?: Environment): Session {
 }
 
 const transcriptIn = (bucketFolder: string, id: string): string =>
-  join(bucketFolder, "sessions", id + TRANSCRIPT_SUFFIX);
+  storedPath(join(bucketFolder, "sessions", id + TRANSCRIPT_SUFFIX));
 
 function idsIn(bucketFolder: string, suffix: string, unreadable: Unreadable[]): string[] {
-  const names = listFolder(join(bucketFolder, "sessions"), unreadable).map((entry) => entry.name);
+  const names = withoutCompressedCopies(listFolder(join(bucketFolder, "sessions"), unreadable)).map(({ name }) =>
+    plainName(name),
+  );
   return names
     .filter((name) => name.endsWith(suffix))
     .map((name) => name.slice(0, -suffix.length))
@@ -105,7 +108,7 @@ export function findLinked(from: Layout, refOrId: string, env: Environment): Ses
   const bucket = parts[0] === "proj" ? parts[1] : undefined;
   if (!isSafeName(id) || (bucket !== undefined && !isSafeName(bucket))) return undefined;
   const { projects } = from;
-  const beside = join(from.transcript, "..", id + TRANSCRIPT_SUFFIX);
+  const beside = storedPath(join(from.transcript, "..", id + TRANSCRIPT_SUFFIX));
   if (projects && bucket) return sessionsNamed(id, [join(projects, bucket)], env)[0];
   if (existsSync(beside)) return sessionAt(beside, id, env);
   const found = projects ? sessionsNamed(id, bucketsIn(projects, env, []), env) : [];
@@ -114,11 +117,13 @@ export function findLinked(from: Layout, refOrId: string, env: Environment): Ses
 
 export function recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined {
   const [first = {}] = firstRecords;
-  const sibling = path.replace(/\.api\.jsonl$/, TRANSCRIPT_SUFFIX);
+  const sibling = storedPath(plainName(path).replace(/\.api\.jsonl$/, TRANSCRIPT_SUFFIX));
   const transcript = first.kind === "api_attempt" && sibling !== path && existsSync(sibling) ? sibling : path;
   const isHeader = first.kind === "header" && first.format_version !== undefined;
   if (transcript === path && !isHeader && !firstRecords.some((record) => record.kind === "entry" && record.turn))
     return undefined;
-  const named = transcript.endsWith(TRANSCRIPT_SUFFIX) ? basename(transcript, TRANSCRIPT_SUFFIX) : undefined;
+  const named = plainName(transcript).endsWith(TRANSCRIPT_SUFFIX)
+    ? basename(plainName(transcript), TRANSCRIPT_SUFFIX)
+    : undefined;
   return sessionAt(transcript, optionalText(first.session_id) ?? named ?? basename(path));
 }

@@ -1,9 +1,9 @@
 import type { Environment } from "../../core/environment.js";
-import type { SessionSummary } from "../../core/inspection.js";
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
 import { isoTime } from "../../util/format.js";
+import type { SessionSummary } from "../kit/inspection.js";
 import { observerIds, readSideFiles } from "./background.js";
 import { optionalList, optionalText, UNSET_TIME } from "./fields.js";
 import { Layout } from "./layout.js";

@@ -1,6 +1,6 @@
-import type { Delivery, Job, Watch } from "../../core/inspection.js";
 import { asCount, asObject, type JsonObject } from "../../core/json.js";
 import { byText } from "../../util/collections.js";
+import type { Delivery, Job, Watch } from "../kit/inspection.js";
 import { optionalList, optionalNumber, optionalText, text } from "./fields.js";
 
 const SEND_PREFIX = "watch_send_";

@@ -7,7 +7,6 @@ import { Latest } from "../../util/latest.js";
 import { addTo, countsOf, newTally, type Tally } from "../../util/tally.js";
 
 export const MAX_ROWS = 100;
-const MAX_FAMILIES = 100;
 const TOKEN_KINDS = ["input", "output", "cache_read", "cache_write"] as const;
 
 export interface CallFilter {
@@ -128,8 +127,7 @@ export function apiListingFold(filter: CallFilter): Collector<ApiListing> {
 
   function countHistoryMode({ endpointFamily, historyMode }: RecordedAttempt): void {
     if (!endpointFamily || !historyMode) return;
-    if (!modesByFamily.has(endpointFamily) && modesByFamily.size < MAX_FAMILIES)
-      modesByFamily.set(endpointFamily, newTally());
+    if (!modesByFamily.has(endpointFamily)) modesByFamily.set(endpointFamily, newTally());
     const modes = modesByFamily.get(endpointFamily);
     if (modes) addTo(modes, historyMode);
   }

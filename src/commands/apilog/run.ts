@@ -1,9 +1,9 @@
+import type { Settlement, Validation } from "../../agents/kit/inspection.js";
 import { collectorOf, type Handlers, sinkFor } from "../../core/collector.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
 import type { ApiHealth } from "../../core/facts.js";
-import type { Settlement, Validation } from "../../core/inspection.js";
 import { apiHealthFold } from "../../figures/api-health.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";

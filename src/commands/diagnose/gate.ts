@@ -5,9 +5,11 @@ import type { Diagnosis } from "./run.js";
 
 /** The exit status for a script, and what to say on stderr. What could not be read never passes. */
 export function judge(
-  { findings, unreadable, totals }: Diagnosis,
+  diagnosis: Diagnosis,
   { failOn, requireSessions }: { failOn?: Severity; requireSessions: boolean },
 ): { exitCode: number; warning?: string } {
+  const { findings, totals } = diagnosis;
+  const unreadable = [...diagnosis.unreadable, ...(diagnosis.unreadable_side_files ?? [])];
   const [first] = unreadable;
   if (failOn && first) {
     const more = unreadable.length > 1 ? ` (and ${plural(unreadable.length - 1, "more file")})` : "";

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { agentsIn } from "../../agents/registry.js";
+import type { Counts } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, sumWaste, type Waste } from "../../core/finding.js";
@@ -12,6 +13,7 @@ import { packageFile } from "../../io/package-files.js";
 import { lockHistoryIn } from "../../sessions/lock-history.js";
 import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
+import { addTo, countsOf, newTally } from "../../util/tally.js";
 import type { LockReport } from "../lock/run.js";
 
 export interface DiagnoseOptions extends ScopeOptions, ReadingOptions {
@@ -35,6 +37,10 @@ export interface Diagnosis {
   locks: LockReport[];
   /** Logs, folders and runbooks that could not be read. */
   unreadable: Unreadable[];
+  /** Files beside a log that could not be read, if there are any. */
+  unreadable_side_files?: Unreadable[];
+  /** The sum of what each session's coverage says was dropped at a bound, if anything was. */
+  dropped?: Counts;
   baseline: { hidden: number; written: string | null };
   /** The folders in which sessions were looked for. */
   roots: string[];
@@ -50,6 +56,18 @@ async function locksOf(env: Environment, members: readonly DiagnosedSession[]): 
   return Promise.all(
     topmost(members).map((member) => inspectLock(env, member.session, { watchMs: 0, history: lockHistoryIn(member) })),
   );
+}
+
+function gapsOf(members: readonly DiagnosedSession[]): Pick<Diagnosis, "unreadable_side_files" | "dropped"> {
+  const coverages = members.map(({ facts }) => facts.coverage);
+  const sideFiles = coverages.flatMap(({ unreadable }) => unreadable);
+  const dropped = newTally();
+  for (const coverage of coverages)
+    for (const [name, count] of Object.entries(coverage.dropped ?? {})) addTo(dropped, name, count);
+  return {
+    ...(sideFiles.length > 0 && { unreadable_side_files: sideFiles }),
+    ...(dropped.size > 0 && { dropped: countsOf(dropped) }),
+  };
 }
 
 /** Hides what the baseline knows, and records everything if asked to. */
@@ -89,6 +107,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     waste: sumWaste(findings.map(({ waste }) => waste)),
     locks: selected ? await locksOf(env, members) : [],
     unreadable,
+    ...gapsOf(members),
     baseline,
     roots: [...new Set(agentsIn(env).flatMap((runtime) => runtime.store.roots(env)))],
     examples: false,

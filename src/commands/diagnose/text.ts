@@ -1,5 +1,6 @@
 import type { Topic } from "../../core/coverage.js";
 import { byCost, type Finding, SEVERITIES, sumWaste } from "../../core/finding.js";
+import { droppedNotes } from "../../terminal/coverage.js";
 import { describeWaste, findingLines } from "../../terminal/finding.js";
 import { wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
@@ -71,7 +72,8 @@ function describeScope({ scope, examples }: Diagnosis, style: Style): string {
 }
 
 function footer(diagnosis: Diagnosis, style: Style): string[] {
-  const { totals, unreadable, baseline } = diagnosis;
+  const { totals, baseline, dropped } = diagnosis;
+  const unreadable = [...diagnosis.unreadable, ...(diagnosis.unreadable_side_files ?? [])];
   const agents = totals.runtimes.map(({ title, sessions }) => `${formatCount(sessions)} ${title}`).join(", ");
   const size = `${plural(totals.records, "record")}, ${formatBytes(totals.bytes)}`;
   const unknown = totals.unknown_records > 0 ? `; ${formatCount(totals.unknown_records)} of unknown kind` : "";
@@ -98,7 +100,7 @@ function footer(diagnosis: Diagnosis, style: Style): string[] {
   ];
   return [
     ...notes.flatMap((note) => wrap(note, style.width)),
-    ...wrap([read, ...blindSpots].join(" "), style.width).map(style.dim),
+    ...wrap([read, ...blindSpots, ...droppedNotes(dropped)].join(" "), style.width).map(style.dim),
   ];
 }
 

@@ -1,5 +1,5 @@
+import type { Job } from "../../agents/kit/inspection.js";
 import type { Collector } from "../../core/collector.js";
-import type { Job } from "../../core/inspection.js";
 import { isoTime } from "../../util/format.js";
 
 export interface ListedJob {

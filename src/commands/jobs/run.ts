@@ -1,6 +1,6 @@
+import type { Background, Job } from "../../agents/kit/inspection.js";
 import { sinkFor } from "../../core/collector.js";
 import type { Environment } from "../../core/environment.js";
-import type { Background, Job } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 import { markedChildren, outlineIfReadable } from "../../sessions/outline.js";

@@ -1,4 +1,4 @@
-import type { Delegate, Job } from "../../core/inspection.js";
+import type { Delegate, Job } from "../../agents/kit/inspection.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { failureLines, fieldLines, fileHeading, notRecorded } from "../../terminal/fields.js";
 import { oneLine } from "../../terminal/layout.js";

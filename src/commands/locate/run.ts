@@ -1,5 +1,5 @@
+import type { SessionPaths } from "../../agents/kit/inspection.js";
 import type { Environment } from "../../core/environment.js";
-import type { SessionPaths } from "../../core/inspection.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 
 export interface Location extends Subject, Partial<SessionPaths> {

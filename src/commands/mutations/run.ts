@@ -1,6 +1,6 @@
+import type { Mutations } from "../../agents/kit/inspection.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
-import type { Mutations } from "../../core/inspection.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 

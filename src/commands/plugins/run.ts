@@ -1,7 +1,7 @@
+import type { PluginFinding } from "../../agents/kit/inspection.js";
 import { AGENTS, agentsIn } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { UsageError } from "../../core/errors.js";
-import type { PluginFinding } from "../../core/inspection.js";
 
 /** Checks a plugin store: the one at `storeRoot`, whichever agent it serves, or else the default one. */
 export async function plugins(env: Environment, { storeRoot }: { storeRoot?: string }): Promise<PluginFinding[]> {

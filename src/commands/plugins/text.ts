@@ -1,4 +1,4 @@
-import type { PluginFinding } from "../../core/inspection.js";
+import type { PluginFinding } from "../../agents/kit/inspection.js";
 import { wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 

@@ -5,11 +5,13 @@ import type { Environment } from "../../core/environment.js";
 import { causeOf, FileError } from "../../core/errors.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { listFolder, measureFiles } from "../../io/files.js";
+import { plainName } from "../../io/log-files.js";
 import { sessionAtPath } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
 
-const LOG_NAME = /\.jsonl(?:\.zst)?$/;
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
+
+const isLog = (path: string): boolean => plainName(path).endsWith(".jsonl");
 
 /** The real paths of the given files and of the logs under the given folders, each once and in order. */
 function findFiles(inputs: readonly string[], unreadable: Unreadable[]): string[] {
@@ -21,9 +23,9 @@ function findFiles(inputs: readonly string[], unreadable: Unreadable[]): string[
     for (const entry of listFolder(folder, unreadable)) {
       const path = join(folder, entry.name);
       if (SKIPPED_FOLDERS.has(entry.name)) continue;
-      if (entry.isSymbolicLink()) follow(path, LOG_NAME.test(path));
+      if (entry.isSymbolicLink()) follow(path, isLog(path));
       else if (entry.isDirectory()) walk(path);
-      else if (LOG_NAME.test(path)) files.add(path);
+      else if (isLog(path)) files.add(path);
     }
   };
   const follow = (path: string, wanted: boolean): void => {
@@ -41,8 +43,7 @@ function findFiles(inputs: readonly string[], unreadable: Unreadable[]): string[
 
 /** A session may go on in a further file, and a file may be there both plain and compressed. */
 function joined(first: Session, second: Session): Session {
-  const plainName = (path: string): string => basename(path, ".zst");
-  if (first.files.some((file) => plainName(file) === plainName(second.path))) return first;
+  if (first.files.some((file) => basename(plainName(file)) === basename(plainName(second.path)))) return first;
   const files = [...first.files, second.path].sort(byText(basename));
   const [path = first.path] = files;
   return { ...first, path, ref: path, files, ...measureFiles(files) };
@@ -71,7 +72,7 @@ export function discover(
       const runtime = agentNamed(session.runtime);
       if (!wanted.includes(runtime)) continue;
       // Files that one lease guards are one session.
-      const key = `${session.id}\0${runtime.store.leasePath?.(session) ?? session.path}`;
+      const key = `${session.id}\0${runtime.store.leasePath?.(session) ?? plainName(session.path)}`;
       const known = found.get(key);
       found.set(key, {
         session: known ? joined(known.session, session) : session,
@@ -79,7 +80,7 @@ export function discover(
       });
     } catch (error) {
       const failedToOpen = error instanceof FileError;
-      if (!failedToOpen && AGENTS.some(({ store }) => store.sideFiles?.test(path))) continue;
+      if (!failedToOpen && AGENTS.some(({ store }) => store.sideFiles?.test(plainName(path)))) continue;
       unreadable.push({ path, error: failedToOpen ? error.reason : causeOf(error).replace(path, "it") });
     }
   }

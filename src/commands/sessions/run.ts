@@ -1,7 +1,7 @@
+import type { SessionSummary } from "../../agents/kit/inspection.js";
 import { agentsIn } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
-import type { SessionSummary } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
 import { inspectionOf, type Subject, type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";

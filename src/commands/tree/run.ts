@@ -1,5 +1,5 @@
+import type { Link, Links, StateFailure } from "../../agents/kit/inspection.js";
 import type { Environment } from "../../core/environment.js";
-import type { Link, Links, StateFailure } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { inspectSession } from "../../sessions/inspect.js";
 import { markedChildren, outlineIfReadable } from "../../sessions/outline.js";

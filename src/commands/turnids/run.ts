@@ -1,7 +1,7 @@
+import type { Inspection, ReservedTurn } from "../../agents/kit/inspection.js";
 import { agentsIn } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
-import type { Inspection, ReservedTurn } from "../../core/inspection.js";
 import type { Session } from "../../core/session.js";
 import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
 import { listSessions } from "../../sessions/select.js";

@@ -1,5 +1,5 @@
+import type { Background, Watch } from "../../agents/kit/inspection.js";
 import type { Environment } from "../../core/environment.js";
-import type { Background, Watch } from "../../core/inspection.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 

@@ -1,7 +1,8 @@
-import type { Coverage } from "./coverage.js";
-import type { Environment } from "./environment.js";
-import type { ModelAttempt } from "./event.js";
-import type { Session } from "./session.js";
+import type { Agent } from "../../core/agent.js";
+import type { Coverage } from "../../core/coverage.js";
+import type { Environment } from "../../core/environment.js";
+import type { ModelAttempt } from "../../core/event.js";
+import type { Session } from "../../core/session.js";
 
 /** Stored state that the agent refuses to resume. */
 export interface StateFailure {
@@ -231,4 +232,8 @@ export interface Inspection {
   attempts(session: Session, env: Environment, sink: AttemptSink): Coverage;
   validateAttempts(session: Session): Validation;
   plugins(storeRoot: string | undefined, env: Environment): PluginFinding[];
+}
+
+export interface InspectableAgent extends Agent {
+  inspection?(): Promise<Inspection>;
 }
