@@ -39,8 +39,11 @@ export interface ClaimsResult {
   coverage: Coverage;
 }
 
-export async function claims(env: Environment, { selector }: { selector: string }): Promise<ClaimsResult> {
-  return claimsIn(await diagnoseScope({ selectors: [selector] }, env), env);
+export async function claims(
+  env: Environment,
+  { selector, cache = false }: { selector: string; cache?: boolean },
+): Promise<ClaimsResult> {
+  return claimsIn(await diagnoseScope({ selectors: [selector], cache }, env), env);
 }
 
 /** The claims of one diagnosed family. */
