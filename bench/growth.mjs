@@ -87,7 +87,7 @@ function measure(command, home) {
   const { status, stderr } = spawnSync(process.execPath, args, { env: { HOME: home }, cwd: home, maxBuffer: 2 ** 30 });
   const ms = performance.now() - started;
   assert.equal(status, 0, String(stderr));
-  rmSync(join(home, ".cache"), { recursive: true, force: true });
+  for (const name of [".cache", "out"]) rmSync(join(home, name), { recursive: true, force: true });
   return { ms, mb: (Math.max(...[...String(stderr).matchAll(/peak-rss-kb (\d+)/g)].map(([, kb]) => kb)) * 1024) / 1e6 };
 }
 

@@ -1,9 +1,10 @@
 // Fails if a regular expression in src/ can take more than linear time, as recheck finds.
 // usage: npm run patterns [-- <folder or file>...]
-// One that never meets long text from a log is exempted by a comment on a line above it: `// Short input: <why>`.
+// A comment just above a pattern exempts it: `// Short input: <what>`, or `// Linear: <why>` if it is built at run time.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { check } from "recheck";
 import ts from "typescript";
@@ -13,9 +14,11 @@ const FOLDER = "node_modules/.cache/patterns";
 const VERDICTS = `${FOLDER}/verdicts.json`;
 /** Without one of these a pattern's work at each place is bounded. */
 const UNBOUNDED = /[*+]|\{\d+,\}/;
-const EXEMPTION = "// Short input:";
+const EXEMPTION = /\/\/ (?:Short input|Linear):/;
 /** Patterns that it cannot decide exactly are fuzzed, for at most this long. */
 const OPTIONS = { timeout: 10_000, randomSeed: 1 };
+/** An attack has up to 300,000 characters. A linear pattern needs a tenth of this for them, and a quadratic one far more. */
+const SLOW_MS = 1000;
 
 /** The literals of a file, and its calls of `new RegExp`, which have no source until they have run. */
 function patternsIn(path) {
@@ -27,7 +30,7 @@ function patternsIn(path) {
     if (isCall || ts.isRegularExpressionLiteral(node)) {
       const { line } = file.getLineAndCharacterOfPosition(node.getStart());
       const [, source, flags] = isCall ? [] : /^\/(.*)\/(\w*)$/s.exec(node.text);
-      const exempt = lines.slice(Math.max(0, line - 2), line).some((text) => text.includes(EXEMPTION));
+      const exempt = lines.slice(Math.max(0, line - 2), line).some((text) => EXEMPTION.test(text));
       if (!exempt) found.push({ path, place: `${path}:${line + 1}`, source, flags });
     }
     ts.forEachChild(node, visit);
@@ -64,12 +67,24 @@ async function builtPatterns(paths) {
   return built;
 }
 
+/** Fuzzing estimates growth from short texts, and takes a large bound for none. This tries its attack on the engine. */
+function isSlowOn(text, source, flags) {
+  const pattern = new RegExp(source, flags.replace(/[dgy]/g, "") + (flags.includes("g") ? "g" : ""));
+  try {
+    runInNewContext("text.match(pattern)", { text, pattern }, { timeout: SLOW_MS });
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 async function verdictOn({ source, flags }) {
   // A sticky pattern is tried at one place, as an anchored one is.
   const anchored = flags.includes("y") ? `^(?:${source})` : source;
-  const { status, complexity, attack, error } = await check(anchored, flags.replace(/[dy]/g, ""), OPTIONS);
-  if (status === "vulnerable") return { slow: `${complexity.summary} on ${attack.pattern}` };
-  return status === "safe" ? {} : { undecided: error.kind };
+  const { status, checker, complexity, attack, error } = await check(anchored, flags.replace(/[dy]/g, ""), OPTIONS);
+  if (status !== "vulnerable") return status === "safe" ? {} : { undecided: error.kind };
+  const isSlow = checker === "automaton" || isSlowOn(attack.string, anchored, flags);
+  return isSlow ? { slow: `${complexity.summary} on ${attack.pattern}` } : {};
 }
 
 const wanted = process.argv.slice(2);

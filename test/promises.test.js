@@ -76,6 +76,9 @@ describe("files as people keep them", () => {
     const home = homeTelling(LOOP, ["claude-code", "codex"]);
     const list = ` claude-code:${UUID} \r\n\r\ncodex:${UUID}\r\n`;
     expect(json(home, ["audit", "--runbook", "error-loop", "--sessions", list]).sessions_checked).toBe(2);
+    const log = logPath(home, "codex");
+    for (const input of [`  ${log} \r\n\r\n`, `${log}\0`])
+      expect(run(home, ["scan", "--groups"], { input }).stdout).toBe(`["${log}"]\n`);
   });
 });
 

@@ -52,7 +52,7 @@ export function readBytes(path: string): Buffer {
 }
 
 /** Text as an editor saved it: UTF-8, or UTF-16 with a byte order mark, with any line endings. */
-export function decodeText(bytes: Uint8Array, path: string): string {
+function decodeText(bytes: Uint8Array, path: string): string {
   const text = legacyHookDecode(bytes);
   if (text.includes("\0")) throw new FileError("read", path, NUL_BYTES);
   return text.replace(/\r\n?/g, "\n");

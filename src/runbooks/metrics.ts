@@ -143,6 +143,7 @@ function lookUp(name: string): NamedMetric | undefined {
   if (exact) return exact.name.includes("<") ? undefined : { ...exact, parts: [] };
   for (const metric of SESSION_METRICS.filter((candidate) => candidate.name.includes("<"))) {
     const pattern = metric.name.replaceAll(".", "\\.").replace(/<[\w-]+>/g, (part) => PARTS[part] ?? "(.+)");
+    // Short input: the name of a metric.
     const parts = new RegExp(`^${pattern}$`).exec(name)?.slice(1);
     if (parts) return { ...metric, parts };
   }

@@ -7,7 +7,7 @@ import { type FencedBlock, outlineOf } from "./markdown.js";
 import { auditBlockSchema, checkSchema } from "./schema.js";
 
 const MAX_RUNBOOK_LENGTH = 2 ** 20;
-const AUDIT_KEY = /^\s*["']?audit["']?\s*:/im;
+const AUDIT_KEY = /^[ \t]*["']?audit["']?[ \t]*:/im;
 const SECTIONS = ["HEALTHY", "INSPECT", "CLASSIFY"];
 
 export interface Parsed {

@@ -4,7 +4,7 @@ import { formatCount, plural } from "../util/format.js";
 /** `{name}`, or `{name|noun}` for a count with its noun. */
 const PLACEHOLDER = /\{([\w.-]+)(?:\|([\w ]+))?\}/g;
 /** Left out whole if any value inside it is unknown. */
-const OPTIONAL_PART = /\[\[(.*?)\]\]/gs;
+const OPTIONAL_PART = /\[\[(.{0,2000}?)\]\]/gs;
 
 /** What a template can name besides metrics. */
 export const CONTEXT_NAMES = ["ref", "session", "runtime", "agent", "range", "resume"] as const;

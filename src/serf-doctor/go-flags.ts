@@ -30,7 +30,9 @@ function textValue(name: string, placeholder: string, value: string | undefined)
 
 /** Parses by the rules of Go's flag package: one dash or two, `=value`, and no value after a boolean flag. */
 export function parseGoFlags(argv: readonly string[], options: Options): GoArguments {
-  const placeholders = new Map(options.map(([syntax]) => [/--([\w-]+)/.exec(syntax)?.[1], /<.*>/.exec(syntax)?.[0]]));
+  const placeholders = new Map(
+    options.map(([syntax]) => [/--([\w-]+)/.exec(syntax)?.[1], /<[^<>]*>/.exec(syntax)?.[0]]),
+  );
   const parsed: GoArguments = { positionals: [], values: {}, wantsHelp: false };
   const rest = [...argv];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {

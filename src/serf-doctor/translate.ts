@@ -1,7 +1,7 @@
 import { DoctorError } from "../core/errors.js";
 import type { GoArguments } from "./go-flags.js";
 
-const GO_DURATION = /^[+-]?(?:0|(?:(?:\d+\.?\d*|\.\d+)(?:ns|[uµμ]s|ms|s|m|h))+)$/;
+const GO_DURATION = /^[+-]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|[uµμ]s|ms|s|m|h))+)$/;
 const NO_ENTRY = `start:${Number.MAX_SAFE_INTEGER}`;
 
 /** A Go duration as a `--since` value. One that is not above zero sets no limit. */

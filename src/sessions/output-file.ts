@@ -3,7 +3,10 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { AGENTS } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, UsageError } from "../core/errors.js";
+import { openByteSource } from "../io/byte-source.js";
 import { sessionAtPath } from "./select.js";
+
+const OTLP_START = '{"resourceSpans":';
 
 /** The real location of a path that need not exist yet. */
 function realLocation(path: string): string {
@@ -11,8 +14,21 @@ function realLocation(path: string): string {
   return path === dirname(path) ? path : join(realLocation(dirname(path)), basename(path));
 }
 
+/** An earlier OTLP export is one long line, which would take many times its size to parse. */
+function isOtlpExport(path: string): boolean {
+  const source = openByteSource(path);
+  const head = Buffer.alloc(OTLP_START.length);
+  try {
+    source.fill(head, 0);
+  } finally {
+    source.close();
+  }
+  return head.toString() === OTLP_START;
+}
+
 function isSessionLog(path: string, env: Environment): boolean {
   try {
+    if (isOtlpExport(path)) return false;
     sessionAtPath(path, { ...env, runtime: undefined });
     return true;
   } catch {

@@ -6,7 +6,7 @@ export const DAY_MS = 86_400_000;
 export const NOTICEABLE_MS = 1000;
 
 export function formatCount(count: number): string {
-  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+  return String(Math.round(count)).replace(/\B(?=(?:\d{3}){1,7}$)/g, ",");
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

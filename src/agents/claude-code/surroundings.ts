@@ -51,6 +51,6 @@ export function decodeStopFeedback(text: string, out: EventWriter): void {
 
 /** A call that a PreToolUse hook refused: the result names the hook's command in brackets. */
 export function decodeBlockedCall(resultText: string, out: EventWriter): void {
-  const name = /\[([^\]\n]+)\]:/.exec(resultText.slice(0, 600))?.[1] ?? "hook";
+  const name = /\[([^\]\n]{1,600})\]:/.exec(resultText.slice(0, 600))?.[1] ?? "hook";
   out.emit({ kind: "hook", at: out.at, event: "PreToolUse", name, outcome: "blocked" });
 }

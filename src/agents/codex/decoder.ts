@@ -110,7 +110,9 @@ export class RolloutDecoder {
   #userMessage(text: string): void {
     const out = this.#out;
     const command = USER_SHELL.exec(text)?.[1];
-    const workspace = text.startsWith("<environment_context>") ? /<cwd>(.*?)<\/cwd>|directory: (.*)/.exec(text) : null;
+    const workspace = text.startsWith("<environment_context>")
+      ? /<cwd>([^<\n]*)<\/cwd>|directory: (.*)/.exec(text)
+      : null;
     if (workspace) out.emit({ kind: "session_info", at: out.at, workspace: workspace[1] ?? workspace[2] });
     if (command !== undefined) {
       out.notice(text);

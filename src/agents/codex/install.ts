@@ -54,7 +54,9 @@ function credentials(setup: Setup): Credentials {
   if (keyVariable !== undefined) {
     const found = providersInVariables(env, { [keyVariable]: provider });
     // People paste the key itself here, so only what looks like a variable's name is repeated.
-    const name = /^[A-Z][A-Z_]*\d{0,3}[A-Z_]*$/.test(keyVariable) ? keyVariable : "the variable that env_key names";
+    const name = /^[A-Z][A-Z_]*(?:\d{1,3}[A-Z_]*)?$/.test(keyVariable)
+      ? keyVariable
+      : "the variable that env_key names";
     return { found, missingVariable: found.length === 0 ? name : undefined };
   }
   const stored = {

@@ -34,7 +34,7 @@ export function mcpOrOther(tool: string): Action {
 }
 
 /** A working server may use such words of its own database, so they count only as a whole line. */
-const LINK_LOST = /^\s*(?:tool failed: )?(?:Error: )?(?:(?:connection|transport) closed|not connected)\.?$/im;
+const LINK_LOST = /^[ \t]*(?:tool failed: )?(?:Error: )?(?:(?:connection|transport) closed|not connected)\.?$/im;
 const SERVER_DOWN =
   /no such tool available|mcp error -3200[01]|(?:unknown|failed to (?:connect to|start)) mcp server|(?:\bmcp (?:server|client|transport|connection)|calling "tools\/call")[^\n]{0,80}(?:clos(?:ed|ing)|\bEOF|broken pipe|disconnected|unavailable|not (?:found|running|connected)|failed to (?:connect|start))/i;
 

@@ -20,7 +20,7 @@ function outcomeOf(lastAssistantTurn: JsonObject, resultTool: string): string {
 
 /** As Go writes a time: without the zeros that end its fraction. */
 function modifiedAt(path: string): string | null {
-  return isoTime(Math.round(measureFiles([path]).modifiedAt))?.replace(/\.?0*Z$/, "Z") ?? null;
+  return isoTime(Math.round(measureFiles([path]).modifiedAt))?.replace(/\.?0{0,3}Z$/, "Z") ?? null;
 }
 
 export function summary(session: Session, env: Environment): SessionSummary | undefined {

@@ -49,7 +49,7 @@ export function actionOf(tool: string, input: unknown, resultTool: string): Acti
 function shellEnding(output: string): { outcome: Outcome; exitCode?: number } | undefined {
   const end = output.slice(-MAX_FOOTER_LENGTH).trimEnd();
   const footer =
-    /\[([^[\]\n]*)\]$/.exec(end)?.[1] ?? /exit_code=\S+ duration_ms=\d+ timed_out=\w+$/.exec(end)?.[0] ?? "";
+    /\[([^[\]\n]*)\]$/.exec(end)?.[1] ?? /exit_code=\S{1,40} duration_ms=\d+ timed_out=\w+$/.exec(end)?.[0] ?? "";
   const exit = /^exit(?: |_code=)(-?\d+)\b/.exec(footer);
   const exitCode = exit ? Number(exit[1]) : undefined;
   if (/\b(?:still running|running in (?:the )?background)\b/.test(footer)) return { outcome: "running" };

@@ -31,7 +31,8 @@ function readEntries(path: string): unknown[] {
   if (data !== undefined) return [isObject(data) && "findings" in data ? data.findings : data].flat();
   const entries = text
     .trim()
-    .split(/\s*\n\s*/)
+    .split("\n")
+    .filter((line) => line.trim() !== "")
     .map(parseJson);
   if (entries.every(isObject)) return entries;
   const { line = 1, cause } = jsonFault(text);

@@ -58,6 +58,7 @@ function withoutHome<Data>(data: Data, home: string): Data {
   if (home.length < 2) return data;
   // A project's folder in a store is often its path with hyphens for slashes.
   const spellings = [home, home.replace(/[^A-Za-z0-9]/g, "-")].map((text) => text.replace(/\W/g, "\\$&"));
+  // Linear: two literals, with nothing that repeats.
   const pattern = new RegExp(`(?<!\\w)(?:${spellings.join("|")})(?![\\w.])`, "g");
   return JSON.parse(JSON.stringify(data), (_, value) =>
     typeof value === "string" ? value.replace(pattern, "~") : value,

@@ -40,12 +40,17 @@ export function jsonAttribute(value: unknown): string | undefined {
   return value === undefined ? undefined : JSON.stringify(redactedData(value));
 }
 
-export function encodeSpan({ start, end, attributes, errorType, events, ...identity }: Span): object {
+export function encodeSpan(span: Span): object {
+  const { traceId, spanId, parentSpanId, name, kind, start, end, attributes, errorType, events } = span;
   return {
-    ...identity,
+    traceId,
+    spanId,
+    parentSpanId,
+    name,
+    kind,
     startTimeUnixNano: nanoseconds(start),
     endTimeUnixNano: nanoseconds(Math.max(start, end)),
-    attributes: keyValues({ ...attributes, "error.type": errorType }),
+    attributes: keyValues(attributes).concat(keyValues({ "error.type": errorType })),
     events: events?.map(({ name, time, attributes }) => ({
       name,
       timeUnixNano: nanoseconds(time),

@@ -126,9 +126,9 @@ function* spansOf(
   let count = 0;
   const place = (draft: Draft, parent: Parent | undefined): Span => {
     const key = [session.runtime, session.id, count++];
-    const ids = { traceId: parent?.traceId ?? stableId(32, "trace", ...key), spanId: stableId(16, ...key) };
-    const attributes = { ...draft.attributes, "gen_ai.conversation.id": session.id };
-    return { ...ids, parentSpanId: parent?.spanId, ...draft, attributes };
+    draft.attributes["gen_ai.conversation.id"] = session.id;
+    const traceId = parent?.traceId ?? stableId(32, "trace", ...key);
+    return Object.assign(draft, { traceId, spanId: stableId(16, ...key), parentSpanId: parent?.spanId });
   };
   // A span must have a time. Where the log has none, the file's stands in.
   const time = trajectory.turns.find(({ at }) => at.time !== null)?.at.time ?? session.modifiedAt;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { FileError } from "../../core/errors.js";
 import type { Finding, Place } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
@@ -29,7 +29,7 @@ const WITH_TEXT = "Prompts, answers, tool arguments and tool output are included
 
 /** The same parts always give the same id, so that a second export replaces the first. */
 export function stableId(digits: number, ...parts: (string | number)[]): string {
-  return createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, digits);
+  return hash("sha256", parts.join("\0")).slice(0, digits);
 }
 
 /** A description may quote a command, so it counts as text. */

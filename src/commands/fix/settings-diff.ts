@@ -12,7 +12,8 @@ function maskValues(line: string): string {
   return line.replace(FREE_TEXT, (text, offset: number) => {
     if (text.startsWith("#")) return "# [hidden]";
     if (KEY.test(text) && /^\s*[:=]/.test(line.slice(offset + text.length))) return text;
-    const key = /(\w[\w-]*)["']?\s*[:=]\s*$/.exec(line.slice(Math.max(0, offset - 80), offset))?.[1] ?? "";
+    const key =
+      /(\w[\w-]{0,79})["']?\s{0,80}[:=]\s{0,80}$/.exec(line.slice(Math.max(0, offset - 80), offset))?.[1] ?? "";
     if (PUBLIC_KEYS.test(key) || (key === "command" && ONE_WORD_COMMAND.test(text))) return text;
     const quote = text.charAt(0);
     return `${quote}[hidden]${text.length > 1 && text.endsWith(quote) ? quote : ""}`;

@@ -22,7 +22,12 @@ function compilerOf(root: string): Compiler {
 /** A script without its comments, layout and types. Any other file without its trailing white space. */
 function normalised(path: string, text: string | undefined, compiler: Compiler): string | null {
   if (text === undefined) return null;
-  if (!SCRIPT.test(path)) return text.replace(/[ \t\r]+$/gm, "").trimEnd();
+  if (!SCRIPT.test(path))
+    return text
+      .split("\n")
+      .map((line) => line.trimEnd())
+      .join("\n")
+      .trimEnd();
   try {
     const options = { loader: "ts", minifyWhitespace: true, legalComments: "none", logLevel: "silent" } as const;
     return compiler.transformSync(text, options).code;

@@ -8,8 +8,8 @@ import { isStdout } from "../kit/parameters.js";
 async function readStdin(): Promise<string> {
   if (process.stdin.isTTY) throw new UsageError("give folders or logs, or pipe in their paths");
   const { buffer } = await import("node:stream/consumers");
-  const { decodeText } = await import("../../io/files.js");
-  return decodeText(await buffer(process.stdin), "standard input");
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  return legacyHookDecode(await buffer(process.stdin));
 }
 
 export const scanCommand: Command = {

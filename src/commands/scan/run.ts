@@ -40,9 +40,10 @@ export function scanSchema(): { schema_version: number; columns: readonly Column
   return { schema_version: SCHEMA_VERSION, columns: COLUMNS };
 }
 
-/** Paths a line each, or with NUL between them. A line may also be a JSON array of paths. */
+/** Paths a line each, without the spaces around them, or exact and with NUL between them. A line may also be a JSON array of paths. */
 export function parsePathList(text: string): string[] {
-  const lines = text.split(text.includes("\0") ? "\0" : /[\r\n]/).filter((line) => line.trim() !== "");
+  const pieces = text.includes("\0") ? text.split("\0") : text.split(/[\r\n]/).map((line) => line.trim());
+  const lines = pieces.filter((line) => line.trim() !== "");
   return lines.flatMap((line) => {
     const group = line.startsWith("[") ? parseJson(line) : undefined;
     return Array.isArray(group) ? group.flatMap((path) => asString(path) ?? []) : line;

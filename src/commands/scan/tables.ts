@@ -13,7 +13,7 @@ function jsonLines(write: Write): TableWriter {
 }
 
 /** A spreadsheet runs a cell that starts with one of these. Where it splits on ";" or a tab, a cell starts there too. */
-const FORMULA_START = /(^|[;\t\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
+const FORMULA_START = /(^|[;\t\n])(?=[\s"]{0,100}[=+\-@＝＋－＠]|[\s"]{101})/g;
 
 function csvCell(cell: Cell): string {
   if (typeof cell !== "string") return String(cell ?? "");
