@@ -14,7 +14,7 @@ import { causeOf, FileError, isMissing } from "../core/errors.js";
 import type { Unreadable } from "../core/session.js";
 
 /** For files that are read whole: settings, metadata, runbooks, baselines, the cache. */
-export const MAX_TEXT_BYTES = 64 * 2 ** 20;
+const MAX_TEXT_BYTES = 64 * 2 ** 20;
 export const NUL_BYTES = "it holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8";
 const MAY_BE_MISSING = { throwIfNoEntry: false };
 /** Within one tick of the file system's clock, a second write could leave a file's stamp as it was. */

@@ -85,7 +85,7 @@ export function redactUnderKey(key: string, value: string): string {
  * Every credential has a long run of key characters, with its marker in or shortly before it. Looking for such runs
  * from their far end skips most of a text, which a regular expression cannot do.
  */
-export function mayHoldCredential(raw: string): boolean {
+function mayHoldCredential(raw: string): boolean {
   const text = mayHaveColor(raw) ? withoutColor(raw) : raw;
   for (let end = MIN_KEY_RUN; end <= text.length; ) {
     let start = end;

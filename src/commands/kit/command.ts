@@ -31,7 +31,7 @@ export function reply<Result>(result: Result, render: (result: Result, style: St
 export type Parameter = readonly [syntax: string, meaning: string];
 
 /** The headings under which `--help` lists the commands. */
-export type Question =
+type Question =
   | "What is wrong?"
   | "Is the install sound?"
   | "Why will it not resume?"
@@ -41,7 +41,7 @@ export type Question =
   | "How do my agent and my shell use it?";
 
 /** A question that the MCP tool `inspect` asks of one session, by running the command. */
-export interface View {
+interface View {
   name: string;
   shows: string;
   /** The switches to run it with, by their camelCase names. */
