@@ -55,12 +55,22 @@ export interface ToolCall {
 /**
  * How a call ended. `declined` is the user's own no or Escape; `denied` is a rule, the sandbox or a headless run.
  * `running` went to the background, and a `job_end` may follow. `unknown` was lost with its process.
+ * `skipped` never ran, because a call beside it failed.
  */
 export type Outcome =
-  "ok" | "error" | "timeout" | "denied" | "declined" | "hook_blocked" | "server_down" | "running" | "unknown";
+  | "ok"
+  | "error"
+  | "timeout"
+  | "denied"
+  | "declined"
+  | "skipped"
+  | "hook_blocked"
+  | "server_down"
+  | "running"
+  | "unknown";
 
 /** Whether a call went wrong. The user's own no does not count. */
-export const isFault = (outcome: Outcome): boolean => !["ok", "running", "declined"].includes(outcome);
+export const isFault = (outcome: Outcome): boolean => !["ok", "running", "declined", "skipped"].includes(outcome);
 
 export interface ToolResult {
   kind: "tool_result";
@@ -76,6 +86,8 @@ export interface ToolResult {
   exitCode?: number;
   /** The runtime cut the output before the model saw it. */
   truncated?: boolean;
+  /** For a delegate whose progress is in this log: the longest time for which it showed none. */
+  quietMs?: number;
 }
 
 /** Each class has its own remedy. `history` is a stored conversation that the provider will not take. */
@@ -173,6 +185,8 @@ type StateFault =
 
 export interface SessionInfo {
   workspace?: string;
+  /** The user moved the session, so this workspace replaces the earlier one. */
+  moved?: boolean;
   version?: string;
   model?: string;
   parentId?: string;
@@ -200,7 +214,14 @@ type Detail =
   | { kind: "empty_response" }
   | { kind: "compaction"; trigger?: "auto" | "manual" }
   /** `halted`: it ended the run, where `blocked` refuses one step or asks for more. */
-  | { kind: "hook"; event: string; name: string; outcome: "ok" | "blocked" | "halted" | "failed"; exitCode?: number }
+  | {
+      kind: "hook";
+      event: string;
+      name: string;
+      outcome: "ok" | "blocked" | "halted" | "failed";
+      exitCode?: number;
+      durationMs?: number;
+    }
   | { kind: "approval"; callId: string; tool: string; state: "requested" | "granted" | "declined" | "denied" }
   | { kind: "mcp_server"; server: string; state: "failed" | "connected" }
   /** `session` is given for a child that no listing shows. */

@@ -1,20 +1,28 @@
 import type { Outcome } from "../../core/event.js";
-import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
+import { asArray, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import { Jobs, type JobsState, newJobsState } from "./jobs.js";
+import { InputQueue } from "./input-queue.js";
+import { Jobs, type JobsState, newJobsState, showsChildFailed } from "./jobs.js";
 import { Lineage, type LineageState, newLineageState } from "./lineage.js";
+import { hasImage, isFromAnAgent, typedPart } from "./prompts.js";
 import { newResponsesState, Responses, type ResponsesState } from "./responses.js";
-import { decodeAttachment, decodeBlockedCall, decodeStopFeedback, decodeSystemWords } from "./surroundings.js";
+import {
+  decodeAttachment,
+  decodeBlockedCall,
+  decodeStopFeedback,
+  decodeStopSummary,
+  decodeSystemWords,
+} from "./surroundings.js";
 import { actionOf, failureOf, wasCut } from "./tools.js";
 
 const NOTIFICATION = "<task-notification>";
 const EMPTY_RESPONSE_NUDGE = "[Your previous response had no visible output";
-const TYPED_BY_THE_CLI = /^\s*<(?:command-|local-command-|bash-std|system-reminder>|user-prompt-submit-hook>)/;
 const USER_SHELL = /^<bash-input>([\s\S]*)<\/bash-input>/;
 const STOPS_THE_RUN: ReadonlySet<unknown> = new Set(["max_turns_reached", "hook_stopped_continuation"]);
 
 const isToolResult = (block: unknown): block is JsonObject => asObject(block).type === "tool_result";
+const resultsIn = (record: JsonObject): JsonObject[] => asArray(asObject(record.message).content).filter(isToolResult);
 
 export interface ConversationState {
   responses: ResponsesState;
@@ -34,6 +42,9 @@ export class ConversationDecoder {
   readonly #responses: Responses;
   readonly #jobs: Jobs;
   readonly #lineage: Lineage;
+  readonly #queue: InputQueue;
+  /** A record of results that was written before the record of their calls. */
+  #earlyResults: JsonObject | undefined;
   readonly #state: ConversationState;
 
   constructor(state: ConversationState, out: EventWriter) {
@@ -41,12 +52,31 @@ export class ConversationDecoder {
     this.#out = out;
     this.#responses = new Responses(state.responses, out);
     this.#jobs = new Jobs(state.jobs, out);
+    this.#queue = new InputQueue(out);
     this.#lineage = new Lineage(state.lineage);
+  }
+
+  /** It remembers text that its state does not hold. */
+  get holdsText(): boolean {
+    return !this.#queue.isEmpty || this.#earlyResults !== undefined;
+  }
+
+  /** A record that is no part of the conversation, but says something of it. */
+  decodeAside(record: JsonObject): void {
+    const out = this.#out;
+    if (record.type === "queue-operation") this.#queue.decode(record);
+    else if (record.type === "progress" && asString(record.toolUseID)?.startsWith("agent_"))
+      this.#jobs.onProgress(asString(record.parentToolUseID) ?? "", asTime(record.timestamp));
+    else if (record.type === "relocated" && typeof record.relocatedCwd === "string")
+      out.emit({ kind: "session_info", at: out.at, workspace: record.relocatedCwd, moved: true });
   }
 
   /** `arrive` moves the writer to this record. It is called late, so that a response closes at its own last line. */
   decode(record: JsonObject, arrive: () => void): void {
     if (!this.#lineage.add(asString(record.uuid), asString(record.parentUuid))) return;
+    const early = this.#earlyResults;
+    const isAwaited = early !== undefined && record.uuid === early.parentUuid;
+    if (!isAwaited) this.#releaseResults();
     if (record.type === "assistant") this.#assistant(record, arrive);
     else if (record.type === "user") this.#user(record, arrive);
     else if (record.type === "system") this.#system(record, arrive);
@@ -54,10 +84,20 @@ export class ConversationDecoder {
       arrive();
       this.#attachment(asObject(record.attachment));
     }
+    if (isAwaited) this.#releaseResults();
+  }
+
+  #releaseResults(): void {
+    const record = this.#earlyResults;
+    if (!record) return;
+    this.#earlyResults = undefined;
+    for (const block of resultsIn(record)) this.#toolResult(block, record);
   }
 
   /** Ends the last run if the log shows that it is over. */
   finish(): void {
+    this.#releaseResults();
+    this.#queue.flush();
     this.#responses.close();
     // A second empty response leaves no record: the CLI ends the turn on it.
     if (this.#state.nudged) this.#out.emit({ kind: "empty_response", at: this.#out.at });
@@ -70,6 +110,7 @@ export class ConversationDecoder {
     const message = asObject(record.message);
     const id = asString(message.id) ?? asString(record.uuid) ?? "";
     const continues = this.#responses.continues(id);
+    if (!continues) this.#queue.flush();
     arrive();
     this.#state.nudged = false;
     if (record.isApiErrorMessage !== true && message.model === "<synthetic>") {
@@ -108,12 +149,15 @@ export class ConversationDecoder {
 
   #user(record: JsonObject, arrive: () => void): void {
     const { content } = asObject(record.message);
-    const results = asArray(content).filter(isToolResult);
+    const results = resultsIn(record);
     // A result can be logged before the last line of the response that asked for it.
     const words = results.length === 0 ? contentText(content) : undefined;
     if (words !== undefined) this.#responses.close(record.isMeta === true && words.startsWith(EMPTY_RESPONSE_NUDGE));
     arrive();
-    for (const block of results) this.#toolResult(block, record);
+    if (results.length > 0) this.#out.joinEntry("TOOL_RESULTS", "tool");
+    const lacksCall = results.some((block) => !this.#out.openCall(asString(block.tool_use_id) ?? ""));
+    if (lacksCall && !this.#lineage.has(asString(record.parentUuid) ?? "")) this.#earlyResults = record;
+    else for (const block of results) this.#toolResult(block, record);
     if (words !== undefined) this.#userText(words, record);
     else if (record.toolEndsTurn === true) this.#responses.endRun("completed");
   }
@@ -121,6 +165,9 @@ export class ConversationDecoder {
   #userText(text: string, record: JsonObject): void {
     const out = this.#out;
     const command = USER_SHELL.exec(text)?.[1];
+    this.#queue.logged(text);
+    // Whatever wakes an idle agent starts a branch, as a prompt does. It may follow a rewind.
+    if (!out.running) this.#lineage.markPrompt();
     if (text.startsWith("[Request interrupted by user")) {
       this.#state.nudged = false;
       out.notice(text, "interrupted");
@@ -135,17 +182,24 @@ export class ConversationDecoder {
     } else if (command !== undefined) {
       out.notice(text);
       out.emit({ kind: "user_shell", at: out.at, command });
-    } else if (record.isMeta === true || record.isCompactSummary === true || TYPED_BY_THE_CLI.test(text)) {
-      out.notice(text);
+    } else this.#message(text, record);
+  }
+
+  #message(text: string, record: JsonObject): void {
+    const out = this.#out;
+    const image = hasImage(asObject(record.message).content);
+    const typed = typedPart(text, record) ?? (image && record.isMeta !== true ? "" : undefined);
+    if (typed === undefined) {
+      out.notice(text, isFromAnAgent(text) ? "agent-message" : undefined);
       decodeStopFeedback(text, out);
       this.#responses.commandOutput(text);
-    } else {
-      this.finish();
-      out.endRun("abandoned");
-      this.#lineage.markPrompt();
-      out.startRun(asString(record.promptId) ?? asString(record.uuid));
-      out.userInput(text);
+      return;
     }
+    this.finish();
+    out.endRun("abandoned");
+    this.#lineage.markPrompt();
+    out.startRun(asString(record.promptId) ?? asString(record.uuid));
+    out.userInput(typed, image ? { hasImage: true } : undefined);
   }
 
   #toolResult(block: JsonObject, record: JsonObject): void {
@@ -154,15 +208,18 @@ export class ConversationDecoder {
     const text = contentText(block.content);
     const details = asObject(record.toolUseResult);
     const isError = block.is_error === true;
+    const isDelegate = call?.action.type === "delegate";
     let outcome: Outcome = "ok";
     if (isError) outcome = failureOf(text, record, call);
     else if (details.timedOutAfterMs !== undefined) outcome = "timeout";
-    else if (details.backgroundTaskId !== undefined || details.isAsync === true) outcome = "running";
+    else if (details.backgroundTaskId !== undefined || details.isAsync === true || details.status === "async_launched")
+      outcome = "running";
+    else if (isDelegate && showsChildFailed(text)) outcome = "error";
     else if (details.interrupted === true) outcome = "declined";
     const stated = isError ? /^Exit code (\d+)/.exec(text)?.[1] : undefined;
-    this.#out.joinEntry("TOOL_RESULTS", "tool");
+    const quietMs = isDelegate ? this.#jobs.quietMs(callId) : undefined;
     const exitCode = stated === undefined ? undefined : Number(stated);
-    this.#out.toolResult(callId, { text, isError, outcome, exitCode, truncated: wasCut(text, call, details) });
+    this.#out.toolResult(callId, { text, isError, outcome, exitCode, truncated: wasCut(text, call, details), quietMs });
     if (outcome === "hook_blocked") decodeBlockedCall(text, this.#out);
     if (call) this.#jobs.onResult(call, outcome, text, details);
   }
@@ -174,6 +231,7 @@ export class ConversationDecoder {
     arrive();
     if (subtype === "api_error") this.#responses.retry(record);
     else if (subtype === "turn_duration") this.#out.endRun("completed");
+    else if (subtype === "stop_hook_summary") decodeStopSummary(record, this.#out);
     else if (subtype === "local_command") this.#responses.commandOutput(asString(record.content) ?? "");
     else if (subtype === "compact_boundary") {
       this.#out.compaction(asObject(record.compactMetadata).trigger === "manual" ? "manual" : "auto");
@@ -188,8 +246,11 @@ export class ConversationDecoder {
       return;
     }
     const text = contentText(attachment.prompt);
+    const typed = typedPart(text, attachment);
+    this.#queue.logged(text);
     if (text.startsWith(NOTIFICATION)) this.#notification(text);
-    else this.#out.userInput(text);
+    else if (typed === undefined) this.#out.notice(text, isFromAnAgent(text) ? "agent-message" : undefined);
+    else this.#out.userInput(typed, { midTurn: true, hasImage: hasImage(attachment.prompt) || undefined });
   }
 
   #notification(text: string): void {

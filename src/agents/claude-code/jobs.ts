@@ -3,6 +3,7 @@ import { asString, type JsonObject, own } from "../../core/json.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { exitReason } from "../kit/jobs.js";
+import { tag } from "./prompts.js";
 import { CHILD_PREFIX } from "./store.js";
 
 const MAX_OPEN_JOBS = 1000;
@@ -18,12 +19,18 @@ interface Job {
   jobId: string;
   childId?: string;
   ended: boolean;
+  /** When a delegate last showed progress, and the longest time between two such signs. */
+  progress?: { time: number; quietMs: number };
 }
 
-function tag(text: string, name: string): string | undefined {
-  const start = text.indexOf(`<${name}>`);
-  const end = text.indexOf(`</${name}>`, start);
-  return start < 0 || end < 0 ? undefined : text.slice(start + name.length + 2, end);
+const CHILD_DIED = /^\s*(?:Prompt is too long|API Error\b|You've hit your [\w ]{0,30}limit)/;
+const CHILD_LACKED_TOOLS =
+  /^[^\n]{0,120}(?:\bI need \w+ (?:tool )?(?:access|permissions?)\b|\bpermissions? (?:to [^.\n]{1,60})?(?:was|were|has been|is) (?:auto-)?denied)/i;
+const MAX_FAILURE_LENGTH = 1000;
+
+/** A child that died at once, or could not use its tools, is still marked as completed. Only its short answer tells. */
+export function showsChildFailed(answer: string): boolean {
+  return answer.length < MAX_FAILURE_LENGTH && (CHILD_DIED.test(answer) || CHILD_LACKED_TOOLS.test(answer));
 }
 
 /** Each job, under both its task id and the id of the call that started it. */
@@ -47,6 +54,19 @@ export class Jobs {
     this.#out.emit({ kind: "job_start", at: call.at, jobId: call.id, type: "delegate", callId: call.id });
   }
 
+  onProgress(callId: string, time: number | null): void {
+    const job = recall(this.#jobs, callId);
+    if (!job || time === null) return;
+    const last = job.progress ?? { time, quietMs: 0 };
+    job.progress = { time: Math.max(time, last.time), quietMs: Math.max(last.quietMs, time - last.time) };
+  }
+
+  /** The longest time for which a delegate showed no progress, up to now. */
+  quietMs(callId: string): number | undefined {
+    const progress = recall(this.#jobs, callId)?.progress;
+    return progress && Math.max(progress.quietMs, (this.#out.state.time ?? 0) - progress.time);
+  }
+
   /** `details` is the record's `toolUseResult`. */
   onResult(call: ToolCall, outcome: Outcome, text: string, details: JsonObject): void {
     const taskId = asString(details.backgroundTaskId);
@@ -66,7 +86,8 @@ export class Jobs {
   onNotification(text: string): void {
     const job = recall(this.#jobs, tag(text, "tool-use-id") ?? "") ?? recall(this.#jobs, tag(text, "task-id") ?? "");
     const exitCode = job?.childId ? undefined : /exit code (-?\d+)\)?$/.exec(tag(text, "summary") ?? "")?.[1];
-    this.#end(job, tag(text, "status"), exitCode);
+    const status = tag(text, "status");
+    this.#end(job, status === "completed" && showsChildFailed(tag(text, "result") ?? "") ? "failed" : status, exitCode);
   }
 
   #onDelegateResult(call: ToolCall, outcome: Outcome, text: string, details: JsonObject): void {
@@ -77,6 +98,8 @@ export class Jobs {
       remember(this.#jobs, agentId, job);
       this.#out.emit({ kind: "child_link", at: this.#out.at, childId: job.childId, callId: call.id });
     }
+    const workflowId = asString(details.taskId);
+    if (job && workflowId) remember(this.#jobs, workflowId, job);
     if (outcome === "running") return;
     // A call with bad arguments never started a child: it is a tool error, and no failed delegate.
     const childFailed = outcome === "error" && !text.startsWith("<tool_use_error>") && !text.startsWith("Agent type ");

@@ -38,6 +38,10 @@ export class Lineage {
     return true;
   }
 
+  has(uuid: string): boolean {
+    return remembers(this.#state.promptOf, uuid);
+  }
+
   /** The last record is a prompt. */
   markPrompt(): void {
     this.#state.lastPrompt = ++this.#state.prompts;

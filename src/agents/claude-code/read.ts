@@ -5,14 +5,16 @@ import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
 import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
 import { ConversationDecoder, type ConversationState, newConversationState } from "./decoder.js";
-import { CHILD_PREFIX } from "./store.js";
+import { CHILD_PREFIX, isWarmUp } from "./store.js";
 
 const CONVERSATION = new Set(["user", "assistant", "system", "attachment"]);
 /** Understood, and of no use to a diagnosis. The request records and `progress` repeat the conversation. */
 const BOOKKEEPING = new Set(
   `agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape
-  atis-latch call-started cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link
-  progress queue-operation summary tag tools-used worktree-state`.split(/\s+/),
+  atis-latch bridge-session call-started cost-state custom-title file-history-delta file-history-snapshot frame-link
+  last-prompt mode permission-mode pr-link progress queue-operation relocated summary tag tools-used worktree-state`.split(
+    /\s+/,
+  ),
 );
 const REMEMBERED_SIDECHAIN_RECORDS = 5000;
 const RECORDS_TO_FIND_VERSION = 10;
@@ -75,7 +77,13 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
     state.version = asString(record.version);
     state.described = true;
     const workspace = described ? undefined : asString(record.cwd);
-    out.emit({ kind: "session_info", at: out.at, version: state.version, workspace });
+    out.emit({
+      kind: "session_info",
+      at: out.at,
+      version: state.version,
+      workspace,
+      helper: isWarmUp(record) || undefined,
+    });
   }
 
   return {
@@ -83,6 +91,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
       const type = asString(record.type) ?? "(no type)";
       if (!CONVERSATION.has(type)) {
         if (!BOOKKEEPING.has(type)) addTo(coverage.unknownKinds, type);
+        else if (session.stream === undefined) conversation.decodeAside(record);
         return;
       }
       const stream = record.isSidechain === true && !isChildLog ? chainOf(record, state.chains) : undefined;
@@ -93,9 +102,16 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
         });
       } else if (session.stream === undefined && stream !== undefined && stream === record.uuid) {
         const child = inlineChild(session, stream);
-        out.emit({ kind: "child_link", at: out.at, childId: child.id, session: child });
+        out.emit({
+          kind: "child_link",
+          at: out.at,
+          childId: child.id,
+          session: child,
+          helper: isWarmUp(record) || undefined,
+        });
       }
     },
+    prepareCheckpoint: () => !conversation.holdsText,
     finish() {
       conversation.finish();
       return /^(?:[01]\.|2\.0\.)/.test(state.version ?? "") ? ["retries"] : [];

@@ -36,6 +36,11 @@ function asChild(session: Session, rootId: string, parentId = rootId): Session {
   return session;
 }
 
+/** The first record of a child that the CLI starts only to fill the prompt cache. */
+export function isWarmUp(record: JsonObject): boolean {
+  return record.isSidechain === true && contentText(asObject(record.message).content) === "Warmup";
+}
+
 /** 2.0 keeps a child beside its parent, and names the parent only inside. */
 function siblingChildAt(path: string, bucket: string): Session {
   const first = peekRecord(path);
@@ -43,7 +48,7 @@ function siblingChildAt(path: string, bucket: string): Session {
   if (parentId === undefined) return sessionAt(path, bucket);
   return {
     ...asChild(sessionAt(path, bucket), parentId),
-    helper: contentText(asObject(first.message).content) === "Warmup",
+    helper: isWarmUp(first),
   };
 }
 

@@ -12,6 +12,7 @@ const HOOK_OUTCOMES = new Map<unknown, EventOf<"hook">["outcome"]>([
   ["hook_non_blocking_error", "failed"],
   ["hook_error_during_execution", "failed"],
 ]);
+const NOTABLE_HOOK_MS = 10_000;
 const BLOCKED_PROMPT = /^(\w+) operation blocked by hook:\s*(?:\[([^\]\n]*)\])?/;
 const STOP_FEEDBACK = /^(\w*Stop) hook feedback:\n\[([^\]\n]+)\]:/;
 const FAILED_IN_WORDS = /^(\w+)(?::\S+)? \[([^\n]*?)\] failed (?:with non-blocking status code (\d+)|to run)/;
@@ -24,12 +25,24 @@ export function decodeAttachment(attachment: JsonObject, out: EventWriter): void
     const command = asString(attachment.command) ?? asString(asObject(attachment.blockingError).command);
     const name = command ?? asString(attachment.hookName) ?? "hook";
     const event = asString(attachment.hookEvent) ?? "unknown";
-    out.emit({ kind: "hook", at: out.at, event, name, outcome, exitCode: asNumber(attachment.exitCode) });
+    // The times of Stop hooks are taken from their summary, which has those of the silent ones too.
+    const durationMs = event === "Stop" ? undefined : asNumber(attachment.durationMs);
+    out.emit({ kind: "hook", at: out.at, event, name, outcome, exitCode: asNumber(attachment.exitCode), durationMs });
   } else if (attachment.type === "deferred_tools_delta") {
     for (const failed of asArray(attachment.failedMcpServers)) {
       const server = asString(asObject(failed).name) ?? asString(failed) ?? "unknown";
       out.emit({ kind: "mcp_server", at: out.at, server, state: "failed" });
     }
+  }
+}
+
+/** Every turn ends in a summary of its Stop hooks. Only the slow ones are worth an event. */
+export function decodeStopSummary(summary: JsonObject, out: EventWriter): void {
+  for (const info of asArray(summary.hookInfos).map(asObject)) {
+    const durationMs = asNumber(info.durationMs) ?? 0;
+    const name = asString(info.command) ?? "hook";
+    if (durationMs >= NOTABLE_HOOK_MS)
+      out.emit({ kind: "hook", at: out.at, event: "Stop", name, outcome: "ok", durationMs });
   }
 }
 

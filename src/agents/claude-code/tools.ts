@@ -23,6 +23,7 @@ export function actionOf(tool: string, input: JsonObject): Action {
       return { type: "search" };
     case "Agent":
     case "Task":
+    case "Workflow":
       return { type: "delegate" };
     case "BashOutput":
     case "TaskOutput":
@@ -43,13 +44,14 @@ export function actionOf(tool: string, input: JsonObject): Action {
 
 const HOOK_BLOCK =
   /^(?:Error: )?PreToolUse:\S+ hook (?:blocking )?error|^\w+ operation blocked by hook|^Hook PreToolUse:\S+ denied/;
+const NAMES_A_HOOK = /(?<![a-z/.-])hook(?![a-z/.-])/i;
 const NOBODY_TO_ASK =
   /^Claude requested permissions? to |^This (?:Bash )?command (?:requires approval|contains multiple)/;
 const OUTSIDE_WORKSPACE = /^(?!Exit code)[^\n]* was blocked\. For security, Claude Code may only/;
 const RULE_DENIAL =
   /^(?:<tool_use_error>)?(?:Permission (?:to \w+|for this)\b[\s\S]*\bdenied|File is in a directory that is denied)/;
-const USER_REFUSAL =
-  /^The user doesn't want to|^\[Request interrupted by user|^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: )/;
+const USER_REFUSAL = /^The user doesn't want to|^\[Request interrupted by user/;
+const SIBLING_FAILED = /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: )/;
 const TIMED_OUT = /^(?:Exit code \d+\n)?Command timed out after /;
 const CUT_IN_THE_MIDDLE = /\n\n\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\./;
 const MIN_CUT_OUTPUT = 8000;
@@ -59,6 +61,7 @@ export function failureOf(text: string, record: JsonObject, call: ToolCall | und
   const head = text.slice(0, 600);
   const denial = record.toolDenialKind;
   if (HOOK_BLOCK.test(head)) return "hook_blocked";
+  if (SIBLING_FAILED.test(head)) return "skipped";
   if (denial === "interrupted" || head.startsWith("[Tool call interrupted")) return "unknown";
   // A headless run labels its own refusal `user-rejected`, so the words come first, and then who decided.
   if (NOBODY_TO_ASK.test(head) || RULE_DENIAL.test(head) || OUTSIDE_WORKSPACE.test(head)) return "denied";
@@ -66,6 +69,9 @@ export function failureOf(text: string, record: JsonObject, call: ToolCall | und
   if (denial === "user-rejected")
     return asObject(record.permissionDecision).source === "config" ? "denied" : "declined";
   if (denial !== undefined) return "denied";
+  // A hook that denies in JSON leaves only its own reason, where the edit tools tag their errors.
+  if (call?.action.type === "edit" && !head.startsWith("<tool_use_error>") && NAMES_A_HOOK.test(text))
+    return "hook_blocked";
   if (TIMED_OUT.test(head)) return "timeout";
   return call?.action.type === "mcp" && showsServerDown(text) ? "server_down" : "error";
 }

@@ -7,6 +7,7 @@ import { exitReason } from "../kit/jobs.js";
 import {
   actionOf,
   commandOutcome,
+  commandsOfCell,
   commandText,
   shellAction,
   showsSandboxWall,
@@ -33,6 +34,8 @@ export interface CallsState {
   answered: Recent<string, true>;
   nestedFailure: boolean;
   cellRanSomething: boolean;
+  /** In legacy history mode, no event records the commands that a cell runs. */
+  legacyHistory?: boolean;
 }
 
 export function newCallsState(): CallsState {
@@ -79,6 +82,10 @@ export class Calls {
     }
     remember(this.#state.answered, callId, true);
     const verdict = verdictOf(output, call);
+    if (call?.action.type === "cell" && this.#state.legacyHistory) {
+      for (const [index, command] of commandsOfCell(asString(call.input) ?? "", verdict.text).entries())
+        this.#nested(command, `exec-${callId}-${index}`);
+    }
     const walled = call?.action.type === "cell" && !this.#state.cellRanSomething && showsSandboxWall(verdict.text);
     const outcome = walled ? "denied" : (recall(this.#state.mcpOutcomes, callId) ?? verdict.outcome);
     const aborted = outcome === "declined" && !/rejected/.test(verdict.text);
@@ -100,6 +107,19 @@ export class Calls {
     else if (id.startsWith("exec-")) this.#nested(item, id);
     else if (item.type === "McpToolCall") remember(this.#state.mcpOutcomes, id, mcpOutcome(item).outcome);
     else if (item.type === "CommandExecution") this.#endCommand(id, asNumber(item.exit_code));
+  }
+
+  /** A `patch_apply_end` or `mcp_tool_call_end` event, which older logs have in place of `item_completed`. */
+  ended(event: JsonObject): void {
+    const id = event.call_id;
+    if (event.type === "patch_apply_end") {
+      const status = event.status ?? (event.success === false ? "failed" : "completed");
+      this.completed({ type: "FileChange", id, changes: event.changes, status });
+      return;
+    }
+    const { Ok: result, Err: message } = asObject(event.result);
+    const status = asObject(result).isError === true ? "failed" : "completed";
+    this.completed({ ...asObject(event.invocation), type: "McpToolCall", id, status, result, error: { message } });
   }
 
   #nested(item: JsonObject, id: string): void {

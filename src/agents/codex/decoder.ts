@@ -1,4 +1,4 @@
-import { asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { Calls, type CallsState, newCallsState } from "./calls.js";
@@ -8,8 +8,29 @@ import { newUsageState, Usage, type UsageState } from "./usage.js";
 const CONTEXT_FROM_THE_CLI = /^(?:<(?:[a-z]+_[a-z_]+|skill)>|# AGENTS\.md instructions)/;
 const USER_SHELL = /^<user_shell_command>\s*<command>\n([\s\S]*?)\n<\/command>/;
 const STOP_HOOK_PROMPT = "<hook_prompt ";
-const SILENT_RECORDS = new Set(["world_state", "inter_agent_communication_metadata"]);
-const SILENT_ITEMS = new Set(["reasoning", "additional_tools", "ghost_snapshot", "compaction", "compaction_summary"]);
+/** An editor puts its own context first, and the user's words under this heading. */
+const REQUEST_HEADING = /^## My request(?: for Codex)?:\n/m;
+const IMAGE_TAG = /^<\/?image\b[^>\n]*>\n?/gm;
+const SILENT_RECORDS = new Set([
+  "inter_agent_communication",
+  "inter_agent_communication_metadata",
+  "realtime_item",
+  "security_risk_score",
+  "world_state",
+]);
+const SILENT_ITEMS = new Set([
+  "reasoning",
+  "additional_tools",
+  "ghost_snapshot",
+  "compaction",
+  "compaction_summary",
+  "context_compaction",
+]);
+
+function typedPart(text: string): string {
+  const heading = REQUEST_HEADING.exec(text);
+  return (heading ? text.slice(heading.index + heading[0].length) : text).replace(IMAGE_TAG, "");
+}
 
 export interface RolloutState {
   calls: CallsState;
@@ -19,6 +40,8 @@ export interface RolloutState {
   /** The last item was the assistant's words: without turn marks, that is how a finished turn looks. */
   answered: boolean;
   failed: boolean;
+  /** The run has had its prompt. */
+  prompted?: boolean;
 }
 
 export function newRolloutState(): RolloutState {
@@ -46,7 +69,7 @@ export class RolloutDecoder {
     if (type === "response_item") this.#item(payload);
     else if (type === "event_msg") this.#event(payload);
     else if (type === "token_usage_record") this.usage.usageRecord(payload);
-    else if (type === "compacted") this.#out.compaction();
+    else if (type === "compacted") this.#compacted();
     else if (type === "session_meta") this.#meta(payload);
     else if (type === "turn_context") this.#useModel(asString(payload.model));
     else if (!SILENT_RECORDS.has(type)) this.#noteUnknown(type);
@@ -67,8 +90,14 @@ export class RolloutDecoder {
       forkOf,
       needsBase: base !== undefined && base === forkOf,
     };
+    this.#state.calls.legacyHistory = meta.history_mode === "legacy";
     this.#state.usage.provider = asString(meta.model_provider);
     this.#out.emit({ kind: "session_info", at: this.#out.at, ...described, ...parentage(meta) });
+  }
+
+  #compacted(): void {
+    this.#state.usage.lacksContent = false;
+    this.#out.compaction();
   }
 
   #useModel(model: string | undefined): void {
@@ -91,6 +120,7 @@ export class RolloutDecoder {
   }
 
   #openResponse(): void {
+    this.#state.usage.lacksContent = false;
     if (this.#state.usage.textLength + this.#state.usage.toolCallCount === 0)
       this.#out.openEntry("ASSISTANT", "assistant");
     else this.#out.joinEntry("ASSISTANT", "assistant");
@@ -98,7 +128,7 @@ export class RolloutDecoder {
 
   #message(item: JsonObject): void {
     const text = contentText(item.content);
-    if (item.role === "user") this.#userMessage(text);
+    if (item.role === "user") this.#userMessage(text, item.content);
     else if (item.role === "assistant" && /\S/.test(text)) {
       this.#openResponse();
       this.#state.answered = item.phase !== "commentary";
@@ -107,7 +137,7 @@ export class RolloutDecoder {
     }
   }
 
-  #userMessage(text: string): void {
+  #userMessage(text: string, content: unknown): void {
     const out = this.#out;
     const command = USER_SHELL.exec(text)?.[1];
     const workspace = text.startsWith("<environment_context>")
@@ -128,12 +158,14 @@ export class RolloutDecoder {
       this.settle();
       this.#startRun(undefined);
     }
-    out.userInput(text);
+    const hasImage = asArray(content).some((block) => asObject(block).type === "input_image") || undefined;
+    out.userInput(typedPart(text), { midTurn: (out.running && this.#state.prompted) || undefined, hasImage });
+    this.#state.prompted = true;
   }
 
   #startRun(id: string | undefined): void {
     this.#out.endRun("abandoned");
-    this.#state.answered = this.#state.failed = false;
+    this.#state.answered = this.#state.failed = this.#state.prompted = this.#state.usage.lacksContent = false;
     this.#out.startRun(id);
   }
 
@@ -145,6 +177,14 @@ export class RolloutDecoder {
       case "item_completed":
         this.#calls.completed(asObject(event.item));
         break;
+      case "patch_apply_end":
+      case "mcp_tool_call_end":
+        this.#calls.ended(event);
+        break;
+      case "exited_review_mode":
+        // The usage since it began was the reviewer's, whose answers are in a log of its own.
+        this.#state.usage.lacksContent = false;
+        break;
       case "task_started":
         this.settle();
         this.#state.marksTurns = true;
@@ -152,6 +192,8 @@ export class RolloutDecoder {
         break;
       case "task_complete":
         if (isObject(event.error) && !this.#state.failed) this.#fail(event.error);
+        if (this.#state.usage.lacksContent && !this.#state.failed && !this.#state.answered)
+          this.#out.emit({ kind: "empty_response", at: this.#out.at });
         this.#out.endRun(this.#state.failed ? "failed" : "completed", asNumber(event.duration_ms));
         break;
       case "turn_aborted":

@@ -54,10 +54,13 @@ const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const STILL_RUNNING = /^(?:Process running with session ID|Script running with cell ID) (\S+)/m;
 const REFUSAL =
   /^(?:Script failed|patch rejected|(?:Command|Tool call) blocked by|approval policy is|exec command rejected|failed (?:to|in) |unsupported (?:custom tool )?call|tool call error|execution error|\w+(?: verification)? failed\b)/;
+/** Around 0.34, every command that fails in the sandbox is reported as denied by it. */
+const FAILURE_IN_SANDBOX = /^failed in sandbox[^\n]{0,200}?sandbox denied exec error, exit code: (-?\d+)/;
 const USER_REFUSAL = /rejected by user(?! approval)/;
 const POLICY_REFUSAL = /Rejected\(|patch rejected|approval policy is|sandbox denied|SandboxDenied/i;
-const SANDBOX_WALL = /: Read-only file system$/m;
-const SANDBOX_WALL_IN_CELL = /"exit_code":[1-9][^\n]*: Read-only file system\\n|: Read-only file system\n?$/;
+const SANDBOX_WALL = /: (?:Read-only file system|Operation not permitted)$/m;
+const SANDBOX_WALL_IN_CELL =
+  /"exit_code":[1-9][^\n]*: (?:Read-only file system|Operation not permitted)\\n|: (?:Read-only file system|Operation not permitted)\n?$/;
 const CUT =
   /^Warning: truncated output|^Total output lines: \d+\n|"output":"Warning: truncated output|\nWarning: truncated output \(original/;
 
@@ -74,7 +77,7 @@ export interface Verdict {
 /** How a command that ran came out. */
 export function commandOutcome(exitCode: number, output: string): Outcome {
   if (exitCode === 0) return "ok";
-  if (exitCode === 124 && /timed out/.test(output.slice(0, 200) + output.slice(-200))) return "timeout";
+  if (exitCode === 124) return "timeout";
   return SANDBOX_WALL.test(output.slice(-600)) ? "denied" : "error";
 }
 
@@ -109,8 +112,28 @@ export function verdictOf(output: string, call: ToolCall | undefined): Verdict {
   const stated = EXIT_CODE.exec(heading)?.[1];
   const exitCode = stated === undefined ? asNumber(wrapped?.metadata.exit_code) : Number(stated);
   if (exitCode !== undefined) return { outcome: commandOutcome(exitCode, text), exitCode, truncated, text };
+  const wrappedExit = FAILURE_IN_SANDBOX.exec(output)?.[1];
+  if (wrappedExit !== undefined) {
+    const code = Number(wrappedExit);
+    return { outcome: commandOutcome(code, text), exitCode: code, truncated, text };
+  }
+  if (call?.action.type === "edit" && /^error:/i.test(text)) return { outcome: "error", truncated, text };
   const handle = STILL_RUNNING.exec(heading)?.[1];
   if (handle !== undefined) return { outcome: "running", handle, truncated, text };
   if (/^aborted\b|^Wall time: [^\n]*\naborted by user/.test(output)) return { outcome: "declined", truncated, text };
   return { outcome: REFUSAL.test(output) ? refusalOutcome(text, call) : "ok", truncated, text };
+}
+
+const COMMAND_IN_CELL = /\bexec_command\(\s*\{[^{}]{0,200}?\bcmd"?\s*:\s*("(?:[^"\\\n]|\\.)*")?/g;
+
+/** The commands that a cell's code names, as completed items. Their exit codes are known only if it printed each. */
+export function commandsOfCell(code: string, printed: string): JsonObject[] {
+  const commands = [...code.matchAll(COMMAND_IN_CELL)].map(([, literal = ""]) => asString(parseJson(literal)) ?? "");
+  const exits = [...printed.matchAll(/"exit_code":(-?\d+)/g)].map(([, exit]) => Number(exit));
+  return commands.map((command, index) => ({
+    type: "CommandExecution",
+    command,
+    exit_code: exits.length === commands.length ? exits[index] : undefined,
+    aggregated_output: commands.length === 1 ? (asString(asObject(parseJson(printed)).output) ?? printed) : "",
+  }));
 }

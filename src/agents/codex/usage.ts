@@ -21,6 +21,8 @@ export interface UsageState {
   toolCallCount: number;
   counted: Recent<string, true>;
   hasUsageRecords: boolean;
+  /** The last `token_count` followed no content. That shows an empty response only if the turn ends on it. */
+  lacksContent?: boolean;
 }
 
 export function newUsageState(): UsageState {
@@ -81,7 +83,9 @@ export class Usage {
 
   #respond(id: string | undefined, usage: JsonObject, model = this.#state.model): void {
     const { provider, textLength, toolCallCount } = this.#state;
-    this.#out.attempt({ id, final: true, model, provider, usage: tokensOf(usage), textLength, toolCallCount });
+    this.#state.lacksContent = !this.#state.hasUsageRecords && textLength + toolCallCount === 0;
+    const content = this.#state.lacksContent ? undefined : { textLength, toolCallCount };
+    this.#out.attempt({ id, final: true, model, provider, usage: tokensOf(usage), ...content });
     this.#state.textLength = this.#state.toolCallCount = 0;
   }
 }

@@ -5,7 +5,7 @@ const MAX_OPEN_CALLS = 500;
 /** A call that is still open after this many entries drops its arguments, so that it cannot prevent checkpoints. */
 const STALE_AFTER_ENTRIES = 64;
 
-type Result = Pick<ToolResult, "text" | "isError" | "outcome" | "exitCode" | "truncated">;
+type Result = Pick<ToolResult, "text" | "isError" | "outcome" | "exitCode" | "truncated" | "quietMs">;
 type Attempt = Omit<ModelAttempt, "kind" | "at" | "id" | "groupId" | "index"> &
   Partial<Pick<ModelAttempt, "id" | "groupId" | "index">>;
 
@@ -122,9 +122,9 @@ export class EventWriter {
     this.emit({ kind: "run_end", at: this.at, outcome, durationMs });
   }
 
-  userInput(text: string): void {
+  userInput(text: string, more?: Pick<EventOf<"user_input">, "midTurn" | "hasImage">): void {
     this.openEntry("USER_INPUT", "user");
-    this.emit({ kind: "user_input", at: this.at, text });
+    this.emit({ kind: "user_input", at: this.at, text, ...more });
   }
 
   notice(text: string, steering?: string): void {
@@ -174,7 +174,7 @@ export class EventWriter {
     return [...recallAll(this.state.staleCalls), ...this.#openCalls.values()];
   }
 
-  toolResult(callId: string, { text, isError, outcome, exitCode, truncated }: Result, name?: string): void {
+  toolResult(callId: string, { text, isError, outcome, exitCode, truncated, quietMs }: Result, name?: string): void {
     const call = this.openCall(callId) ?? null;
     if (!this.#openCalls.delete(callId)) forget(this.state.staleCalls, callId);
     const tool = name ?? call?.name ?? "unknown";
@@ -189,6 +189,7 @@ export class EventWriter {
       outcome,
       exitCode,
       truncated,
+      quietMs,
     });
   }
 

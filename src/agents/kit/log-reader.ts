@@ -30,7 +30,7 @@ export interface LogDecoder {
   decode: DecodeRecord;
   /** The records of another of the session's logs follow. */
   nextLog?(): void;
-  /** For a decoder that reads a second file: notes its place in the state, or says that it cannot. */
+  /** Brings the state up to date. False if the decoder remembers something that the state cannot hold. */
   prepareCheckpoint?(): boolean;
   /** All whole lines have been decoded. */
   afterLines?(): void;

@@ -18,7 +18,7 @@ const BY_WORDS: readonly (readonly [ProviderErrorClass, RegExp])[] = [
   ],
   [
     "quota",
-    /quota|usage[ _]limit|credit balance|billing|out of (?:extra usage|credits)|hit your (?:\w+ )?limit|(?:hour|weekly|daily|session) limit reached/i,
+    /quota|usage[ _]limit|credit balance|billing|out of (?:extra usage|credits)|hit your (?:\w+ ){0,2}limit|(?:hour|weekly|daily|session) limit reached/i,
   ],
   [
     "auth",
@@ -28,8 +28,8 @@ const BY_WORDS: readonly (readonly [ProviderErrorClass, RegExp])[] = [
 ];
 const BY_WORDS_WITHOUT_STATUS: readonly (readonly [ProviderErrorClass, RegExp])[] = [
   ["rate_limit", /rate[ _-]?limit|too many requests/i],
-  ["overloaded", /overloaded|high demand|at capacity|server[ _]error|\bserver\b/i],
-  ["network", /connection|disconnected|network|transport|timed? ?out|ECONN|ENOTFOUND|socket|\bstream\b/i],
+  ["overloaded", /overloaded|high demand|at capacity|internal[ _]server[ _]error/i],
+  ["network", /connection|disconnected|network|transport|timed? ?out|ECONN|ENOTFOUND|certificate|socket|\bstream\b/i],
   ["bad_request", /invalid[ _]request|bad[ _]request|not_found|content_filter/i],
 ];
 
