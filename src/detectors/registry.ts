@@ -8,6 +8,7 @@ import { config } from "./config/index.js";
 import { corruptLog } from "./corrupt-log/index.js";
 import { cuts } from "./cuts/index.js";
 import { delegates } from "./delegates/index.js";
+import { delegation } from "./delegation/index.js";
 import { denials } from "./denials/index.js";
 import { hooks } from "./hooks/index.js";
 import { interrupted } from "./interrupted/index.js";
@@ -16,6 +17,7 @@ import { matches } from "./matches/index.js";
 import { mcp } from "./mcp/index.js";
 import { provider } from "./provider/index.js";
 import { secrets } from "./secrets/index.js";
+import { silences } from "./silences/index.js";
 import { storedState } from "./stored-state/index.js";
 import { timeouts } from "./timeouts/index.js";
 import { watches } from "./watches/index.js";
@@ -29,6 +31,7 @@ export const DETECTORS: readonly Detector[] = [
   corruptLog,
   cuts,
   delegates,
+  delegation,
   denials,
   hooks,
   interrupted,
@@ -37,6 +40,7 @@ export const DETECTORS: readonly Detector[] = [
   mcp,
   provider,
   secrets,
+  silences,
   storedState,
   timeouts,
   watches,

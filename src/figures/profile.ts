@@ -33,9 +33,9 @@ export const profileFold: Fold<State, Profile> = {
   }),
   on: {
     session_info({ info, totals }, event) {
-      const { at, workspace, version, model, parentId, helper, forkOf, needsBase } = redactedData(event);
+      const { at, workspace, moved, version, model, parentId, helper, forkOf, needsBase } = redactedData(event);
       totals.startedAt ??= at.time;
-      info.workspace ??= workspace;
+      if (moved || info.workspace === undefined) info.workspace = workspace;
       info.version = version ?? info.version;
       info.model = model ?? info.model;
       info.parentId ??= parentId;

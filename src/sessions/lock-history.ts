@@ -62,8 +62,8 @@ export function lockHistoryIn({ session, facts: { profile, lock, coverage } }: S
 export function readLockHistory(session: Session): LockHistory {
   const info: SessionInfo = { parentId: session.parentId };
   const signs = collectorOf(lockSignsFold);
-  const session_info = ({ workspace, version, parentId }: SessionInfo): void => {
-    info.workspace ??= workspace;
+  const session_info = ({ workspace, moved, version, parentId }: SessionInfo): void => {
+    if (moved || info.workspace === undefined) info.workspace = workspace;
     info.version = version ?? info.version;
     info.parentId ??= parentId;
   };

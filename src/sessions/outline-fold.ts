@@ -31,9 +31,9 @@ export function sessionOutlineFold(): Collector<SessionOutline> {
 
   return {
     on: {
-      session_info({ at, model, workspace, parentId }) {
+      session_info({ at, model, workspace, moved, parentId }) {
         outline.startedAt ??= at.time;
-        outline.workspace ??= workspace;
+        if (moved || outline.workspace === undefined) outline.workspace = workspace;
         outline.parentId ??= parentId;
         noteModel(model);
       },

@@ -6,7 +6,7 @@ import { Latest } from "../../util/latest.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
 
 const ERRORS_LISTED = 10;
-const NOT_ERRORS = new Set<ToolResult["outcome"]>(["ok", "running", "declined"]);
+const NOT_ERRORS = new Set<ToolResult["outcome"]>(["ok", "running", "declined", "skipped"]);
 
 export interface TraceError {
   seq: number;

@@ -1,6 +1,6 @@
 import type { Detector } from "../../core/detector.js";
 import type { ChildLink, DiagnosedSession } from "../../core/facts.js";
-import { type Incident, incidentKind, WHOLE_SESSION } from "../../core/incident.js";
+import { type Incident, incidentKind, type Loss, type Span, WHOLE_SESSION } from "../../core/incident.js";
 import { childFailed, unreadLinks } from "../../sessions/relatives.js";
 
 const DELEGATE = incidentKind(
@@ -8,6 +8,8 @@ const DELEGATE = incidentKind(
   {
     subject: ["agent-a1b2", "the child that failed"],
     cause: ["overloaded", "the provider error class or the job's reason, if known"],
+    failures: [1, "how many of the session's children failed"],
+    later_completed: [false, "a child that was started later completed"],
   },
   { needsFamily: true },
 );
@@ -15,16 +17,24 @@ const DELEGATE = incidentKind(
 const reasonIn = (link: ChildLink | undefined): string | null =>
   link?.reason === "failed" ? null : (link?.reason ?? null);
 
-function failedChild({ session, link, facts: { lastRun, profile } }: DiagnosedSession): Incident {
+/** What the session's other children show of the cost of one failure. */
+interface Siblings {
+  failures: number;
+  lastCompletedEntry: number;
+}
+
+function failure(subject: string, cause: string | null, span: Span, siblings: Siblings, loss?: Loss): Incident {
+  const later_completed = span.firstEntry > 0 && siblings.lastCompletedEntry > span.firstEntry;
+  return DELEGATE.create({ subject, cause, failures: siblings.failures, later_completed }, span, {
+    identity: subject,
+    loss,
+  });
+}
+
+function failedChild({ session, link, facts: { lastRun, profile } }: DiagnosedSession, siblings: Siblings): Incident {
   const wallMs = (profile.endedAt ?? 0) - (profile.startedAt ?? 0);
-  return DELEGATE.create(
-    { subject: session.id, cause: lastRun?.errorClass ?? reasonIn(link) },
-    link?.span ?? WHOLE_SESSION,
-    {
-      identity: session.id,
-      loss: { of: session.id, responses: [[1, profile.responses]], wallMs },
-    },
-  );
+  const loss: Loss = { of: session.id, responses: [[1, profile.responses]], wallMs };
+  return failure(session.id, lastRun?.errorClass ?? reasonIn(link), link?.span ?? WHOLE_SESSION, siblings, loss);
 }
 
 /** Children that ended without finishing their task. */
@@ -35,11 +45,16 @@ export const delegates: Detector = {
     const failed = member.children.filter(childFailed);
     // Where a failed job names no child, and a child is seen to have failed, they are taken for the same.
     const unread = failed.some(({ link }) => !link) ? [] : unreadLinks(member);
+    const children = failed.filter(({ helper }) => !helper);
+    const links = unread.filter(({ status }) => status === "failed" || status === "exhausted");
+    const completed = member.facts.links.filter(({ status, helper }) => status === "completed" && !helper);
+    const siblings = {
+      failures: children.length + links.length,
+      lastCompletedEntry: completed.reduce((last, { span }) => Math.max(last, span.firstEntry), 0),
+    };
     return [
-      ...failed.filter(({ helper }) => !helper).map(failedChild),
-      ...unread
-        .filter(({ status }) => status === "failed" || status === "exhausted")
-        .map((link) => DELEGATE.create({ subject: link.id, cause: reasonIn(link) }, link.span, { identity: link.id })),
+      ...children.map((child) => failedChild(child, siblings)),
+      ...links.map((link) => failure(link.id, reasonIn(link), link.span, siblings)),
     ];
   },
 };

@@ -2,23 +2,30 @@ import type { Detector } from "../../core/detector.js";
 import type { EventOf } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { incidentKind, type Span, spanOf, spanOver, WHOLE_SESSION } from "../../core/incident.js";
-import { commandSubject, shortName } from "../../figures/subject.js";
+import { shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
+import { hookName } from "./name.js";
 
 const HOOK = incidentKind(
   "hook",
   {
-    outcome: ["blocked", "blocked, halted if it ended the turn, failed, or missing if its program does not exist"],
+    outcome: [
+      "blocked",
+      "blocked, halted if it ended the turn, failed, slow, or missing if its program does not exist",
+    ],
     event: ["PreToolUse", "the hook's event"],
     subject: ["guard.sh", "the hook's program or key"],
     count: [1, "how often"],
     most_in_a_turn: [1, "the most times in one turn"],
+    seconds: [90, "how long those runs took in all, if the log says"],
     exit_code: [127, "its last exit code, if the log has one"],
   },
   { needs: "hook_failures", inSettings: true },
 );
+
+const SLOW_MS = 10_000;
 
 interface Series {
   outcome: string;
@@ -28,14 +35,19 @@ interface Series {
   parts: Span[];
   inRun: number;
   mostInRun: number;
+  wallMs: number;
 }
 
-/** Where a log has no command for a hook, it gives only the event, perhaps with the tool. */
-const isUnnamed = ({ name, event }: EventOf<"hook">): boolean => name === "hook" || name.split(":")[0] === event;
-
-function seriesOf(hook: EventOf<"hook">): Series {
-  const subject = isUnnamed(hook) ? null : commandSubject(hook.name);
-  return { outcome: hook.outcome, event: shortName(hook.event), subject, parts: [], inRun: 0, mostInRun: 0 };
+function seriesOf(hook: EventOf<"hook">, outcome: string): Series {
+  return {
+    outcome,
+    event: shortName(hook.event),
+    subject: hookName(hook),
+    parts: [],
+    inRun: 0,
+    mostInRun: 0,
+    wallMs: 0,
+  };
 }
 
 /** Whether a hook would have run in a session whose log shows no hook at all. */
@@ -46,7 +58,7 @@ function wouldHaveRun({ event, matcher }: { event: string; matcher?: string }, {
   return Object.keys(facts.health.tool_calls).some((tool) => patterns.some((pattern) => fitsWildcard(pattern, tool)));
 }
 
-/** Hooks that blocked something or broke. */
+/** Hooks that blocked something, broke or were slow. */
 export const hooks: Detector<Map<string, Series>> = {
   name: "hooks",
   incidents: [HOOK],
@@ -54,9 +66,12 @@ export const hooks: Detector<Map<string, Series>> = {
     start: () => new Map(),
     on: {
       hook(byHook, hook) {
-        if (hook.outcome === "ok") return;
-        const series = getOrAdd(byHook, digest(`${hook.outcome} ${hook.event} ${hook.name}`), () => seriesOf(hook));
+        const { durationMs = 0 } = hook;
+        if (hook.outcome === "ok" && durationMs < SLOW_MS) return;
+        const outcome = hook.outcome === "ok" ? "slow" : hook.outcome;
+        const series = getOrAdd(byHook, digest(`${outcome} ${hook.event} ${hook.name}`), () => seriesOf(hook, outcome));
         series.exitCode = hook.exitCode;
+        series.wallMs += durationMs;
         series.parts.push(spanOf(hook.at));
         series.mostInRun = Math.max(series.mostInRun, ++series.inRun);
       },
@@ -65,9 +80,17 @@ export const hooks: Detector<Map<string, Series>> = {
       },
     },
     finish: (byHook) =>
-      [...byHook.values()].map(({ outcome, event, subject, exitCode, parts, mostInRun }) =>
+      [...byHook.values()].map(({ outcome, event, subject, exitCode, parts, mostInRun, wallMs }) =>
         HOOK.create(
-          { outcome, event, subject, count: parts.length, most_in_a_turn: mostInRun, exit_code: exitCode ?? null },
+          {
+            outcome,
+            event,
+            subject,
+            count: parts.length,
+            most_in_a_turn: mostInRun,
+            seconds: Math.round(wallMs / 1000) || null,
+            exit_code: exitCode ?? null,
+          },
           spanOver(parts),
           { parts },
         ),
@@ -78,7 +101,15 @@ export const hooks: Detector<Map<string, Series>> = {
       .filter((hook) => members.some((member) => wouldHaveRun(hook, member)))
       .map(({ event, program }) =>
         HOOK.create(
-          { outcome: "missing", event, subject: program, count: null, most_in_a_turn: null, exit_code: null },
+          {
+            outcome: "missing",
+            event,
+            subject: program,
+            count: null,
+            most_in_a_turn: null,
+            seconds: null,
+            exit_code: null,
+          },
           WHOLE_SESSION,
           { identity: program },
         ),

@@ -16,7 +16,7 @@ export interface Effect {
   change?: FileChange["change"];
 }
 
-const NEVER_RAN: ReadonlySet<Outcome> = new Set(["declined", "hook_blocked"]);
+const NEVER_RAN: ReadonlySet<Outcome> = new Set(["declined", "skipped", "hook_blocked"]);
 const OUTPUT_TAIL = 4000;
 
 /** What a tool's own summary looks like. It decides where the exit status does not. */

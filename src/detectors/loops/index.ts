@@ -77,7 +77,14 @@ function asTryOfLaunch(state: State, poll: Try, started: Try): Try {
 
 function onResult(state: State, result: ToolResult): void {
   const { call, outcome } = result;
-  if (!call || outcome === "declined" || outcome === "unknown" || call.action.type === "answer") return;
+  if (
+    !call ||
+    outcome === "declined" ||
+    outcome === "skipped" ||
+    outcome === "unknown" ||
+    call.action.type === "answer"
+  )
+    return;
   const failed = hasFailed(result);
   // The calls of a cell have been seen one by one. The cell itself matters only if it threw, or ran nothing.
   const coveredByNested = call.action.type === "cell" && state.cellRanSomething && !failed;

@@ -3,6 +3,7 @@ import type { ModelAttempt, Position, ProviderError } from "../../core/event.js"
 import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
 import { childFailed } from "../../sessions/relatives.js";
 import { getOrAdd } from "../../util/collections.js";
+import { MINUTE_MS } from "../../util/format.js";
 
 const PROVIDER = incidentKind(
   "provider",
@@ -16,10 +17,13 @@ const PROVIDER = incidentKind(
     attempts: [3, "the most attempts that one call took"],
     turns_in_a_row: [1, "the most turns that failed this way with no success between"],
     ended_work: [true, "no model call succeeded afterwards"],
+    got_past: [false, "only one call failed, and another succeeded within half an hour"],
     resets_at: ["15:00", "when the quota returns, if the provider said"],
   },
   { needs: "provider_errors" },
 );
+
+const SOON_MS = 30 * MINUTE_MS;
 
 interface Trouble {
   error: ProviderError;
@@ -31,6 +35,7 @@ interface Trouble {
   inARow: number;
   mostInARow: number;
   wallMs: number;
+  stoppedMs: number;
 }
 
 interface State {
@@ -53,6 +58,7 @@ function record({ byClass, retries }: State, error: ProviderError, end: ModelAtt
       inARow: 0,
       mostInARow: 0,
       wallMs: 0,
+      stoppedMs: 0,
     };
   });
   if (end.error || trouble.failures === 0) [trouble.error, trouble.last] = [error, end.at];
@@ -71,7 +77,10 @@ function onAttempt(state: State, attempt: ModelAttempt): void {
   }
   if (!error) {
     if (state.retries) record(state, state.retries.error, attempt);
-    if (state.byClass.size > 0) for (const trouble of state.byClass.values()) trouble.inARow = 0;
+    for (const trouble of state.byClass.values()) {
+      if (trouble.inARow > 0) trouble.stoppedMs = Math.max(trouble.stoppedMs, elapsedMs(trouble.last, attempt.at));
+      trouble.inARow = 0;
+    }
     state.lastFailed = undefined;
   } else if (error.class !== "cancelled") {
     const trouble = record(state, error, attempt);
@@ -82,7 +91,18 @@ function onAttempt(state: State, attempt: ModelAttempt): void {
   state.retries = undefined;
 }
 
-function incidentOf({ error, first, last, parts, failures, attempts, inARow, mostInARow, wallMs }: Trouble): Incident {
+function incidentOf({
+  error,
+  first,
+  last,
+  parts,
+  failures,
+  attempts,
+  inARow,
+  mostInARow,
+  wallMs,
+  stoppedMs,
+}: Trouble): Incident {
   const fields = {
     class: error.class,
     status: error.status ?? null,
@@ -90,6 +110,7 @@ function incidentOf({ error, first, last, parts, failures, attempts, inARow, mos
     attempts,
     turns_in_a_row: mostInARow,
     ended_work: inARow > 0,
+    got_past: failures === 1 && inARow === 0 && stoppedMs < SOON_MS,
     resets_at: error.resetsAt ?? null,
   };
   return PROVIDER.create(fields, spanOf(first, last), { parts, loss: { wallMs } });

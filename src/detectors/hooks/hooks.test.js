@@ -1,0 +1,27 @@
+import { ask, event, say, testDetector, times } from "../../../test/support/detector.js";
+import { hooks } from "./index.js";
+
+const runs = (count, fields) =>
+  times(count, () => [
+    ask(),
+    event("hook", { event: "PreToolUse", name: "guard", outcome: "failed", ...fields }),
+    say(),
+  ]);
+
+testDetector(hooks, {
+  healthy: {
+    "quick hooks": runs(9, { outcome: "ok", durationMs: 300 }),
+    "one slow run": runs(1, { outcome: "ok", durationMs: 20_000 }),
+  },
+  broken: {
+    "one refusal": [runs(1, { outcome: "blocked" }), { category: "hook_blocked", severity: "low" }],
+    "refusals in turn after turn": [runs(6, { outcome: "blocked" }), { severity: "medium" }],
+    "a script that a shell runs": [
+      runs(3, { name: 'bash "$DIR/hooks/lint.sh"' }),
+      { severity: "medium", subject: "lint.sh" },
+    ],
+    "a program inside sh -c": [runs(3, { name: "sh -c 'test -d x || exit 0; exec tracker'" }), { subject: "tracker" }],
+    "a status text is no name": [runs(3, { name: "Saving notes..." }), { subject: null }],
+    "a slow hook": [runs(12, { outcome: "ok", durationMs: 30_000 }), { outcome: "slow", seconds: 360 }],
+  },
+});

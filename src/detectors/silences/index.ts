@@ -1,0 +1,154 @@
+import type { Detector } from "../../core/detector.js";
+import { argumentsOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
+import { elapsedMs, type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { asNumber } from "../../core/json.js";
+import { callSubject } from "../../figures/subject.js";
+import { getOrAdd } from "../../util/collections.js";
+import { MINUTE_MS } from "../../util/format.js";
+import { purposeOf } from "../../util/shell/purpose.js";
+import { stepsOf } from "../../util/shell/steps.js";
+
+const SILENCE = incidentKind(
+  "silence",
+  {
+    waiting_for: ["model", "model, tool, or approval if the call itself cannot have taken so long"],
+    ended_by: ["user", "user, timeout, or itself"],
+    minutes: [12, "the longest silence"],
+    count: [1, "how many there were, of four minutes or more"],
+    subject: ["git push", "the call during the longest, if any"],
+  },
+  { needs: "timestamps" },
+);
+
+const SHORTEST_MS = 4 * MINUTE_MS;
+const WAITS_BY_DESIGN = /\b(?:sleep|watch|wait|until|while|ssh|clone)\b|\s-f\b|--follow/;
+const QUICK_PROGRAMS = new Set(["git", "gh", "mkdir", "mv", "cp", "rm", "sed", "cd", "echo"]);
+
+interface Gap {
+  waitingFor: "model" | "tool" | "approval";
+  endedBy: "user" | "timeout" | "itself";
+  ms: number;
+  subject: string | null;
+  from: Position;
+  to: Position;
+}
+
+interface Series {
+  longest: Gap;
+  parts: Span[];
+  wallMs: number;
+}
+
+interface State {
+  /** The last sign of life. Undefined between turns. */
+  last?: Position;
+  openCalls: number;
+  /** Not yet counted: a later record may show that its times were stamped anew. */
+  pending?: Gap;
+  byCause: Map<string, Series>;
+}
+
+function settle(state: State): void {
+  const gap = state.pending;
+  if (!gap) return;
+  state.pending = undefined;
+  const series = getOrAdd(
+    state.byCause,
+    `${gap.waitingFor} ${gap.endedBy}`,
+    (): Series => ({ longest: gap, parts: [], wallMs: 0 }),
+  );
+  if (gap.ms > series.longest.ms) series.longest = gap;
+  series.parts.push(spanOf(gap.from, gap.to));
+  series.wallMs += gap.ms;
+}
+
+/** Notes a sign of life, and gives the one before it if a long silence lies between them. */
+function moveOn(state: State, at: Position): Position | undefined {
+  const { last, pending } = state;
+  if (pending && elapsedMs(at, pending.to) > pending.ms / 2) state.pending = undefined;
+  if (!last) return undefined;
+  state.last = at;
+  return elapsedMs(last, at) >= SHORTEST_MS ? last : undefined;
+}
+
+function note(state: State, gap: Gap): void {
+  settle(state);
+  state.pending = gap;
+}
+
+function onWaitEnded(state: State, to: Position, endedBy: Gap["endedBy"]): void {
+  const from = moveOn(state, to);
+  const waitingFor = state.openCalls > 0 ? "tool" : "model";
+  if (from && (waitingFor === "model" || endedBy === "user"))
+    note(state, { waitingFor, endedBy, ms: elapsedMs(from, to), subject: null, from, to });
+}
+
+/** Whether a call cannot itself have taken so long: it is a quick one, or had a shorter limit. */
+function isQuickerThan(call: ToolCall, ms: number): boolean {
+  const { action } = call;
+  if (action.type !== "shell") return action.type === "edit" || action.type === "read";
+  const { timeout, timeout_ms = timeout } = argumentsOf(call);
+  if (ms > (asNumber(timeout_ms) ?? ms) + SHORTEST_MS) return true;
+  if (WAITS_BY_DESIGN.test(action.command)) return false;
+  return stepsOf(action.command).every((step) => QUICK_PROGRAMS.has(step.program) || purposeOf(step) === "looks");
+}
+
+function onResult(state: State, { at: to, call, outcome, quietMs }: ToolResult): void {
+  state.openCalls = Math.max(0, state.openCalls - 1);
+  const from = moveOn(state, to);
+  if (!from || !call || outcome === "unknown" || call.action.type === "ask") return;
+  // A delegate at work is not silent, and only its progress shows whether it was.
+  const ms = call.action.type === "delegate" ? Math.min(quietMs ?? 0, elapsedMs(from, to)) : elapsedMs(from, to);
+  if (ms < SHORTEST_MS) return;
+  const endedBy = outcome === "declined" ? "user" : outcome === "timeout" ? "timeout" : "itself";
+  const waitingFor = endedBy === "itself" && isQuickerThan(call, ms) ? "approval" : "tool";
+  const tookItsTime = waitingFor === "tool" && endedBy === "itself" && quietMs === undefined;
+  if (!tookItsTime) note(state, { waitingFor, endedBy, ms, subject: callSubject(call), from, to });
+}
+
+function incidentOf({ longest: { waitingFor, endedBy, ms, subject }, parts, wallMs }: Series): Incident {
+  const minutes = Math.floor(ms / MINUTE_MS);
+  const fields = { waiting_for: waitingFor, ended_by: endedBy, minutes, count: parts.length, subject };
+  return SILENCE.create(fields, spanOver(parts), { parts, loss: { wallMs } });
+}
+
+/** Minutes inside a turn in which nothing was logged. */
+export const silences: Detector<State> = {
+  name: "silences",
+  incidents: [SILENCE],
+  fold: {
+    start: () => ({ openCalls: 0, byCause: new Map() }),
+    on: {
+      run_start(state, { at }) {
+        moveOn(state, at);
+        state.last = at;
+        state.openCalls = 0;
+      },
+      run_end(state, { at, outcome }) {
+        if (outcome === "cancelled") onWaitEnded(state, at, "user");
+        state.last = undefined;
+      },
+      entry(state, { at, label }) {
+        if (label === "ASSISTANT") onWaitEnded(state, at, "itself");
+      },
+      model_attempt(state, { at, error, final }) {
+        if (error && !final) onWaitEnded(state, at, "timeout");
+      },
+      notice(state, { at, steering }) {
+        if (steering === "interrupted") onWaitEnded(state, at, "user");
+        else moveOn(state, at);
+      },
+      compaction: (state, { at }) => void moveOn(state, at),
+      tool_call(state, { at, nested }) {
+        if (nested) moveOn(state, at);
+        else onWaitEnded(state, at, "itself");
+        state.openCalls++;
+      },
+      tool_result: onResult,
+    },
+    finish(state) {
+      settle(state);
+      return [...state.byCause.values()].map(incidentOf);
+    },
+  },
+};
