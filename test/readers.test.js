@@ -86,6 +86,13 @@ describe("Claude Code", () => {
     expect(claude(go, says("a"), go, says("b"), woken, says("c"))("state_fault")).toEqual([]);
   });
 
+  test("Escape in the middle of an answer cancels the turn", () => {
+    const begun = { type: "assistant", message: { id: "m", content: "Now the edit." } };
+    expect(claude(go, begun, user("[Request interrupted by user]"))("run_end")).toMatchObject([
+      { outcome: "cancelled" },
+    ]);
+  });
+
   test("a workflow is a job", () => {
     const launched = result("Started.", false, { toolUseResult: { status: "async_launched", taskId: "w1" } });
     const notified = user("<task-notification><task-id>w1</task-id><status>failed</status></task-notification>");

@@ -17,6 +17,7 @@ import {
 import { actionOf, failureOf, wasCut } from "./tools.js";
 
 const NOTIFICATION = "<task-notification>";
+const INTERRUPTED = "[Request interrupted by user";
 const EMPTY_RESPONSE_NUDGE = "[Your previous response had no visible output";
 const USER_SHELL = /^<bash-input>([\s\S]*)<\/bash-input>/;
 const STOPS_THE_RUN: ReadonlySet<unknown> = new Set(["max_turns_reached", "hook_stopped_continuation"]);
@@ -152,7 +153,11 @@ export class ConversationDecoder {
     const results = resultsIn(record);
     // A result can be logged before the last line of the response that asked for it.
     const words = results.length === 0 ? contentText(content) : undefined;
-    if (words !== undefined) this.#responses.close(record.isMeta === true && words.startsWith(EMPTY_RESPONSE_NUDGE));
+    if (words !== undefined) {
+      const nudges = record.isMeta === true && words.startsWith(EMPTY_RESPONSE_NUDGE);
+      const cutsShort = words.startsWith(INTERRUPTED) && this.#state.responses.open?.ending.finishReason === undefined;
+      this.#responses.close(nudges || cutsShort);
+    }
     arrive();
     if (results.length > 0) this.#out.joinEntry("TOOL_RESULTS", "tool");
     const lacksCall = results.some((block) => !this.#out.openCall(asString(block.tool_use_id) ?? ""));
@@ -168,7 +173,7 @@ export class ConversationDecoder {
     this.#queue.logged(text);
     // Whatever wakes an idle agent starts a branch, as a prompt does. It may follow a rewind.
     if (!out.running) this.#lineage.markPrompt();
-    if (text.startsWith("[Request interrupted by user")) {
+    if (text.startsWith(INTERRUPTED)) {
       this.#state.nudged = false;
       out.notice(text, "interrupted");
       out.endRun("cancelled");

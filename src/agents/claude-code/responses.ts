@@ -80,8 +80,8 @@ export class Responses {
     return this.#state.open;
   }
 
-  /** `askedAgain`: the CLI goes on with the run although this response would have ended it. */
-  close(askedAgain = false): void {
+  /** `runGoesOn`: the next record shows that this response did not end the run. */
+  close(runGoesOn = false): void {
     if (!this.#state.open) return;
     const { id, at, ending, textLength, toolCallCount } = this.#state.open;
     this.#state.open = undefined;
@@ -110,7 +110,7 @@ export class Responses {
     );
     const goesOn =
       toolCallCount > 0 || this.#state.cutOff || finishReason === "tool_use" || finishReason === "pause_turn";
-    if (complete && !goesOn && !askedAgain) this.#out.endRun("completed");
+    if (complete && !goesOn && !runGoesOn) this.#out.endRun("completed");
   }
 
   /** The run ends without a last answer: at a limit, on a hook's word, or with a tool that delivers the result. */
