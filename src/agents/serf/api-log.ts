@@ -7,7 +7,6 @@ import type { Settlement } from "../kit/inspection.js";
 import { ATTEMPT, recordFault, SETTLEMENT } from "./api-schema.js";
 import { attemptOf, type LoggedAttempt } from "./attempts.js";
 import { optionalText, text } from "./fields.js";
-import type { Reading } from "./reading.js";
 
 /** How far past an attempt its settlement is sought. It is nearly always the next line. */
 const MAX_WAITING = 1000;
@@ -36,14 +35,14 @@ export interface ApiLogPlace {
 /** The attempts of an API log in order, each joined to the settlement of its group. */
 export class ApiLog {
   readonly #reader: RecordReader;
-  readonly #reading: Reading;
+  readonly #reading: CoverageLog;
   readonly #onSettlement: ((settlement: Settlement) => void) | undefined;
   readonly #waiting: LoggedAttempt[];
   readonly #unsettled: ApiLogPlace["unsettled"];
   #ended = false;
   #torn = false;
 
-  constructor(path: string, reading: Reading, onSettlement?: (settlement: Settlement) => void, from?: ApiLogPlace) {
+  constructor(path: string, reading: CoverageLog, onSettlement?: (settlement: Settlement) => void, from?: ApiLogPlace) {
     this.#reader = new RecordReader(path, reading, { newlineCommits: true, skim: SKIM, from: from?.cursor });
     this.#waiting = from?.waiting ?? [];
     this.#unsettled = from?.unsettled ?? new Map();

@@ -2,13 +2,13 @@ import type { Environment } from "../../core/environment.js";
 import type { EventSink, JobStatus, Position } from "../../core/event.js";
 import { asArray, asTime } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
+import { CoverageLog } from "../../io/coverage-log.js";
 import { measureFiles } from "../../io/files.js";
 import type { Delegate, Job, Link, StateFailure } from "../kit/inspection.js";
 import { DelegateLog } from "./delegate-log.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
 import { JobLog } from "./job-log.js";
 import { Layout } from "./layout.js";
-import { Reading } from "./reading.js";
 import { findLinked } from "./store.js";
 import { lostDeliveries } from "./watches.js";
 
@@ -31,11 +31,11 @@ function sharedJournal(path: string, strict: boolean): DelegateLog {
   const { stamp } = measureFiles([path]);
   const key = JSON.stringify([path, stamp, strict]);
   if (stamp === undefined || lastJournal?.key !== key)
-    lastJournal = { key, journal: new DelegateLog(path, new Reading(strict)) };
+    lastJournal = { key, journal: new DelegateLog(path, new CoverageLog(strict)) };
   return lastJournal.journal;
 }
 
-export function readSideFiles(session: Session, reading: Reading, env?: Environment): SideFiles {
+export function readSideFiles(session: Session, reading: CoverageLog, env?: Environment): SideFiles {
   const layout = new Layout(session.path);
   const jobLog = new JobLog(layout.jobs, reading);
   // Damage to a tree's journal is reported once, with its root.
@@ -79,7 +79,7 @@ export function observerIds(layout: Layout): string[] {
 }
 
 export function children(parent: Session, env: Environment): Session[] {
-  const linked = delegateLinks(readSideFiles(parent, new Reading()), env).flatMap((link) => link.session ?? []);
+  const linked = delegateLinks(readSideFiles(parent, new CoverageLog()), env).flatMap((link) => link.session ?? []);
   const byPath = new Map(linked.map((child) => [child.path, { ...child, parentId: parent.id }]));
   byPath.delete(parent.path);
   return [...byPath.values()];

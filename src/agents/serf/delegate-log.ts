@@ -1,9 +1,9 @@
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
+import type { CoverageLog } from "../../io/coverage-log.js";
 import { RecordReader } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
 import type { Delegate } from "../kit/inspection.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
-import type { Reading } from "./reading.js";
 
 const PREFIX = "delegate_";
 const STOPPED_PACKET = { kind: "terminal_error", message: "stopped by parent" };
@@ -41,7 +41,7 @@ export class DelegateLog {
   readonly #stops = new Map<number, Delegate[]>();
   #seq = 0;
 
-  constructor(path: string, reading: Reading) {
+  constructor(path: string, reading: CoverageLog) {
     reading.sideFile(() => {
       const reader = new RecordReader(path, reading, { newlineCommits: true });
       try {

@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, DoctorError } from "../../core/errors.js";
 import type { Session } from "../../core/session.js";
+import { CoverageLog } from "../../io/coverage-log.js";
 import { xdgFolder } from "../../io/environment.js";
 import type { Inspection, Link, Links, ReservedTurn } from "../kit/inspection.js";
 import { ApiLog } from "./api-log.js";
@@ -12,7 +13,6 @@ import { optionalList, text } from "./fields.js";
 import { ERAS, eraOfCaller, Layout } from "./layout.js";
 import { readMutations } from "./mutations.js";
 import { checkPlugins } from "./plugins.js";
-import { Reading } from "./reading.js";
 import { bucketFolders, findLinked, orphans, stateRoot } from "./store.js";
 import { summary } from "./summary.js";
 import { readTranscript } from "./transcript.js";
@@ -20,7 +20,7 @@ import { readTranscript } from "./transcript.js";
 /** The form of the ids that the runtime makes from an entry's index. */
 const RESERVED_TURN_ID = /^turn_[0-9]+$/;
 
-const readingFor = (env: Environment): Reading => new Reading(env.strict === true);
+const readingFor = (env: Environment): CoverageLog => new CoverageLog(env.strict === true);
 
 function links(session: Session, env: Environment): Links {
   const reading = readingFor(env);

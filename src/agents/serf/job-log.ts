@@ -1,10 +1,10 @@
 import { asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import type { CoverageLog } from "../../io/coverage-log.js";
 import { readRecords } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
 import { addTo } from "../../util/tally.js";
 import type { Delegate, Job, StateFailure, Watch } from "../kit/inspection.js";
 import { optionalNumber, optionalText, text, UNSET_TIME } from "./fields.js";
-import type { Reading } from "./reading.js";
 import { WatchLedger } from "./watches.js";
 
 const SKIM = { omit: ["watch_send.frame", "watch_send.message"] };
@@ -25,7 +25,7 @@ export class JobLog {
   /** By job, once it has finished. */
   readonly #terminalGenerations = new Map<string, string>();
 
-  constructor(path: string, reading: Reading) {
+  constructor(path: string, reading: CoverageLog) {
     const events: JsonObject[] = [];
     reading.sideFile(() =>
       readRecords(path, reading, { newlineCommits: true, skim: SKIM }, (event) => events.push(event)),

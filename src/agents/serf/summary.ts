@@ -1,13 +1,13 @@
 import type { Environment } from "../../core/environment.js";
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
+import { CoverageLog } from "../../io/coverage-log.js";
 import { measureFiles } from "../../io/files.js";
 import { isoTime } from "../../util/format.js";
 import type { SessionSummary } from "../kit/inspection.js";
 import { observerIds, readSideFiles } from "./background.js";
 import { optionalList, optionalText, UNSET_TIME } from "./fields.js";
 import { Layout } from "./layout.js";
-import { Reading } from "./reading.js";
 import { readTranscript } from "./transcript.js";
 
 function outcomeOf(lastAssistantTurn: JsonObject, resultTool: string): string {
@@ -25,7 +25,7 @@ function modifiedAt(path: string): string | null {
 
 export function summary(session: Session, env: Environment): SessionSummary | undefined {
   const layout = new Layout(session.path);
-  const reading = new Reading(env.strict === true);
+  const reading = new CoverageLog(env.strict === true);
   const meta = layout.meta.fields;
   if (reading.strict && layout.meta.state !== "read") return undefined;
   let header: JsonObject = {};

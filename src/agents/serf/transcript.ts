@@ -1,10 +1,10 @@
 import { DoctorError } from "../../core/errors.js";
 import { isObject, type JsonObject } from "../../core/json.js";
+import type { CoverageLog } from "../../io/coverage-log.js";
 import type { LineReader } from "../../io/lines.js";
 import { type DecodeRecord, readRecords } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
 import { text } from "./fields.js";
-import type { Reading } from "./reading.js";
 
 const FORMAT_VERSION = 2;
 const ENTRY_KEYS = new Set(["kind", "seq", "turn", "machinery_flagged"]);
@@ -18,7 +18,11 @@ export interface TranscriptSink {
 }
 
 /** Hands on a transcript's header and turns. What a newer or older version may have written is damage only if strict. */
-export function transcriptDecoder(state: { started: boolean }, reading: Reading, sink: TranscriptSink): DecodeRecord {
+export function transcriptDecoder(
+  state: { started: boolean },
+  reading: CoverageLog,
+  sink: TranscriptSink,
+): DecodeRecord {
   return (record, line) => {
     const reject = (cause: string): void =>
       reading.corrupt({ path: line.path, line: line.number, offset: line.offset, cause });
@@ -40,11 +44,11 @@ export function transcriptDecoder(state: { started: boolean }, reading: Reading,
 }
 
 /** A strict reading refuses a transcript without any record. */
-export function requireStart(path: string, { started }: { started: boolean }, reading: Reading): void {
+export function requireStart(path: string, { started }: { started: boolean }, reading: CoverageLog): void {
   if (!started && reading.strict) throw new DoctorError(`${path}: the header is missing`);
 }
 
-export function readTranscript(path: string, reading: Reading, sink: TranscriptSink): void {
+export function readTranscript(path: string, reading: CoverageLog, sink: TranscriptSink): void {
   const state = { started: false };
   readRecords(path, reading, TRANSCRIPT_LINES, transcriptDecoder(state, reading, sink));
   requireStart(path, state, reading);

@@ -1,1 +1,0 @@
-export { CoverageLog as Reading } from "../../io/coverage-log.js";
