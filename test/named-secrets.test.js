@@ -131,3 +131,9 @@ test.each([
   "PASS src/cart2.test.js, the token expires in 3600s, --password-stdin registry1.test",
   "\x1b[32mpassword\x1b[0m: string",
 ])("ordinary code stays readable: %s", (text) => expect(redactSecrets(text)).toBe(text));
+
+test.each(["client-key-data: V", 'secret = "V"', "<token>V</token>"])("a long value is hidden whole: %s", (form) => {
+  expect(redactSecrets(form.replace("V", "Zq7Lm2Vb9N".repeat(1000)))).toBe(
+    form.replace("V", "[redacted secret value]"),
+  );
+});

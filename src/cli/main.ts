@@ -63,7 +63,7 @@ function addCommand(program: Parser, spec: Command | ParentCommand): void {
   }
 }
 
-/** With only the command that is called, if there is one of that name. */
+/** Defines only the command that was called, if there is one of that name, to start faster. */
 function createProgram(called: string | undefined): Parser {
   const program = new Parser(PROGRAM)
     .description("Reads a coding agent's own files, read-only and offline, and says what went wrong.")

@@ -104,7 +104,7 @@ function firstWords(line: string): string[] {
 
 /** The program or script that a hook starts with, if it does not exist and the command has no fallback. */
 export function missingProgram({ command = "" }: Hook, env: Environment): string | undefined {
-  const [program, script] = command.includes("||") ? [] : firstWords(command);
+  const [program, script] = command.includes("||") || command.includes("$(") ? [] : firstWords(command);
   return (
     missingPath(program, env) ?? (INTERPRETER.test(basename(program ?? "")) ? missingPath(script, env) : undefined)
   );

@@ -48,7 +48,7 @@ function cut(value: unknown, length: number, members: number): unknown {
   }
   if (!isObject(value)) return value;
   const fields = Object.entries(value);
-  // A record of ours keeps all its keys. Only a table keyed by names from a log has more.
+  // Our own objects have fewer than 30 keys, so only tables keyed by names from a log are cut.
   const kept = fields.slice(0, Math.max(members, 30)).map(([key, field]) => [inner(key), inner(field)]);
   return Object.fromEntries(
     fields.length > kept.length ? [...kept, ["…", `${fields.length - kept.length} more`]] : kept,
@@ -78,7 +78,7 @@ export function toPage({ items, context, total = items.length }: Answer, { offse
     shown.push(next);
   }
   const end = offset + shown.length;
-  // What a command left out as unreadable still counts in its total, so an empty page must move on too.
+  // Unreadable items count in the total, so the offset must advance even after an empty page.
   const next = shown.length > 0 ? end : offset + limit;
   return {
     notice: NOTICE,

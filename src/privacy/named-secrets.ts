@@ -41,7 +41,9 @@ const LINKS = [
   // <password>…     <key>password</key><string>…
   {
     assigns: true,
-    pattern: sticky(String.raw`(?:</key>(?:${BREAK})?<string|${QUOTE})?>(?:<!\[CDATA\[)?(?=[^<\n]{1,2000}</)`),
+    pattern: sticky(
+      String.raw`(?:</key>(?:${BREAK})?<string|${QUOTE})?>(?:<!\[CDATA\[)?(?=[^<\n]{1,200}</|[^<\s]{200})`,
+    ),
   },
   // name: PASSWORD, value: …
   {
@@ -59,8 +61,13 @@ const LINKS = [
   },
 ];
 
-const QUOTED = /(\\{0,7}["'`])([^\n]{1,4000}?)(?:\1|$|(?=\n))/y;
-const BARE = /[^\s"'`\\,;()<>[\]{}]{1,4000}/y;
+/** A value is judged by this much of its start, so that the work at each name is bounded. */
+const JUDGED_LENGTH = 200;
+/** A quoted value that is longer than that matches with its opening quote alone, and is read as a bare one. */
+const QUOTED = sticky(String.raw`(${QUOTE})(?:([^\n]{1,${JUDGED_LENGTH - 1}}?)(?:\1|$|(?=\n)))?`);
+const BARE_CHARACTER = String.raw`[^\s"'\x60\\,;()<>[\]{}]`;
+const BARE = sticky(`${BARE_CHARACTER}{1,${JUDGED_LENGTH}}`);
+const REST_OF_VALUE = sticky(`${BARE_CHARACTER}*`);
 const MIN_LENGTH = 6;
 const NOT_A_VALUE =
   /^(?:\[redacted|\$[{(]|\$[A-Za-z_]+$|\$[A-Z_\d]+$|[{<=:>/]|%[\w(]{1,40}[%)]|~\/|\.{1,3}\/|--|https?:\/\/)|\$\{|^[*x.…]+$/;
@@ -97,7 +104,7 @@ interface Candidate {
 function isSecret({ name, value, quoted, assigns, next }: Candidate): boolean {
   if (value.length < MIN_LENGTH || (NOT_A_VALUE.test(value) && !/^\/[\w+/]{30,}=*$/.test(value))) return false;
   if (isCodeReference(value) || (!quoted && /^[([]/.test(next))) return false;
-  if (looksRandom(value)) return true;
+  if (looksRandom(value) || (assigns && value.length === JUDGED_LENGTH && !/\s/.test(value))) return true;
   const isPassword = PASSWORD_NAME.test(name);
   if (!assigns) return isPassword && (looksChosen(value) || (quoted && name === "PASSWORD"));
   if (!CERTAIN_NAME.test(name)) return /^(?:pass|pw|secret.?key)/i.test(name) && looksChosen(value);
@@ -121,7 +128,10 @@ function valueAfter(name: string, text: string, nameEnd: number): Found | undefi
     // In a URL or a form, `&` starts the next field.
     const value = quotedValue ?? matchAt(BARE, text, start)?.[0].split(/&(?=[\w-]{1,40}=)/)[0] ?? "";
     const next = text.charAt(start + value.length);
-    if (isSecret({ name, value, quoted: quote !== "", assigns, next })) return { secret: value, start };
+    if (isSecret({ name, value, quoted: quote !== "", assigns, next })) {
+      const rest = value.length < JUDGED_LENGTH ? "" : matchAt(REST_OF_VALUE, text, start + value.length)?.[0];
+      return { secret: value + rest, start };
+    }
   }
   return undefined;
 }

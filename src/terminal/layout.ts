@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { lazyPackage } from "../io/lazy.js";
 
-/** It takes as long to load as a whole short run, so text in which every character is one column wide goes without. */
+/** Loading it doubles the time of a short run, so it is loaded only for text that may hold wide characters. */
 const stringWidth = lazyPackage<typeof import("string-width")>("string-width");
 const ONE_COLUMN_EACH = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u257f]*$/;
 

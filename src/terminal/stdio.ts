@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
 import { safeText } from "../privacy/gate.js";
 
-/** An agent calls through pipes, and those need none of Node's streams, which take nearly a tenth of a short call to load. */
+/** Writes to pipes and files directly. Loading Node's streams would add nearly a tenth to a short run. */
 
 const STDOUT = 1;
 const FDS = { stdout: STDOUT, stderr: 2 };

@@ -73,7 +73,7 @@ function outcomeOf({ recorded, error }: ModelAttempt): string {
 
 const usageOf = (attempt: ModelAttempt): Partial<Tokens> => attempt.recorded?.usage ?? attempt.usage ?? {};
 
-/** What was written to the cache was not read from it. A log of attempts has its own rule: input alone. */
+/** Cache writes count as uncached input, except in a separate log of attempts, where only input counts. */
 function uncachedTokens({ recorded, usage }: ModelAttempt): number | undefined {
   return recorded ? recorded.usage.input : usage && usage.input + usage.cache_write;
 }

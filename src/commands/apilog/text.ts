@@ -6,7 +6,7 @@ import { plural } from "../../util/format.js";
 import type { ApiCall } from "./listing.js";
 import type { ApiLog, ApiLogHealth, ApiLogValidation } from "./run.js";
 
-/** `wide` has every field of a call on one line, as scripts written for serf-doctor expect. */
+/** `wide` has every field of a call on one line, however long. */
 export type ApiLogLayout = "summary" | "narrow" | "wide";
 
 type Columns = Record<string, (call: ApiCall) => string | number | boolean | null | undefined>;

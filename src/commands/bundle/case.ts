@@ -5,7 +5,7 @@ import { plural } from "../../util/format.js";
 import type { InstallReport } from "../check/run.js";
 import type { Fix } from "../fix/run.js";
 import type { LockReport } from "../lock/run.js";
-import type { BundleReport, Suspect } from "./report.js";
+import type { BundleReport, PossibleCause } from "./report.js";
 
 /** A finding without its description, which may quote a command or a file's name. */
 export type SharedFinding = Pick<
@@ -43,15 +43,15 @@ export function shareable(finding: Finding): SharedFinding {
   };
 }
 
-function failedCheck({ layer, detail, confidence = "low", next = "", command, items = [] }: Check): Suspect {
+function failedCheck({ layer, detail, confidence = "low", next = "", command, items = [] }: Check): PossibleCause {
   const invalid = items.flatMap(({ name, validation }) => (validation === "ok" ? [] : `${name}: ${validation}`));
   return { topic: layer, summary: `${layer}: ${invalid.join("; ") || detail}`, confidence, remedy: next, command };
 }
 
 /** What the session's own log confirms comes before what is wrong with the install today. */
-function suspectsOf({ install, findings, lock }: Case): Suspect[] {
-  const suspects = findings.map(
-    ({ category, title, severity, nextAction, doctorCommand }): Suspect => ({
+function causesOf({ install, findings, lock }: Case): PossibleCause[] {
+  const causes = findings.map(
+    ({ category, title, severity, nextAction, doctorCommand }): PossibleCause => ({
       topic: category,
       summary: title,
       confidence: severity === "high" ? "high" : "medium",
@@ -61,10 +61,10 @@ function suspectsOf({ install, findings, lock }: Case): Suspect[] {
   );
   if (lock && ["unsafe_mutation", "live_idle"].includes(lock.classification)) {
     const confidence = lock.classification === "unsafe_mutation" ? "high" : "low";
-    suspects.push({ topic: "lock", summary: lock.evidence.join(" "), confidence, remedy: lock.next_action });
+    causes.push({ topic: "lock", summary: lock.evidence.join(" "), confidence, remedy: lock.next_action });
   }
-  suspects.push(...install.checks.filter((check) => check.status === "fail").map(failedCheck));
-  return suspects.sort((a, b) => CONFIDENCE_ORDER.indexOf(a.confidence) - CONFIDENCE_ORDER.indexOf(b.confidence));
+  causes.push(...install.checks.filter((check) => check.status === "fail").map(failedCheck));
+  return causes.sort((a, b) => CONFIDENCE_ORDER.indexOf(a.confidence) - CONFIDENCE_ORDER.indexOf(b.confidence));
 }
 
 function doubtsOf({ lock }: Case): string[] {
@@ -90,7 +90,7 @@ export function describeCase(known: Case): Omit<BundleReport, "symptom" | "redac
   ];
   return {
     title: `${install.title}: support report`,
-    suspects: suspectsOf(known),
+    causes: causesOf(known),
     evidence: [
       `checks.json: ${plural(install.checks.length, "check")} of the install, ${failed.length} failing.`,
       ...(lock

@@ -3,7 +3,7 @@ import { plainText } from "../../util/markdown.js";
 import { mechanismOf } from "./mechanisms.js";
 
 /** Something that may explain the symptom. */
-export interface Suspect {
+export interface PossibleCause {
   /** A layer of the install, or a finding's category. */
   topic: string;
   summary: string;
@@ -17,13 +17,13 @@ export interface BundleReport {
   /** In the user's words. */
   symptom?: string;
   /** The likeliest first. */
-  suspects: readonly Suspect[];
+  causes: readonly PossibleCause[];
   evidence: readonly string[];
   paths: readonly string[];
   redactions: readonly string[];
   proposedFixes: readonly string[];
   uncertain: readonly string[];
-  /** For when no suspect has a command of its own. */
+  /** For when no cause has a command of its own. */
   lastResort: string;
 }
 
@@ -31,8 +31,8 @@ const bullets = (items: readonly string[]): string => items.map((item) => `- ${p
 const code = (lines: readonly string[]): string => lines.map((line) => `    ${line.replaceAll("\n", " ")}`).join("\n");
 
 export function reportMarkdown(report: BundleReport): string {
-  const [likeliest, ...others] = report.suspects;
-  const rated = ({ summary, confidence }: Suspect): string => `${summary} (${confidence} confidence)`;
+  const [likeliest, ...others] = report.causes;
+  const rated = ({ summary, confidence }: PossibleCause): string => `${summary} (${confidence} confidence)`;
   const proposals = [...(likeliest ? [likeliest.remedy] : []), ...report.proposedFixes];
   const sections = {
     Symptom: plainText(report.symptom ?? `None was given. Observed: ${likeliest?.summary ?? "no fault"}.`),

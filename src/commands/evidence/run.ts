@@ -75,7 +75,7 @@ function shareOut(needs: readonly number[], room: number): number[] {
   return shares;
 }
 
-/** Half of the room is the main stream's and half the children's, so neither can erase the other. */
+/** The main session gets half of the limit and its children the other half, so that both appear. */
 function allot([main = 0, ...children]: readonly number[], limit: number): number[] {
   const childrenNeed = children.reduce((sum, need) => sum + need, 0);
   const forMain = Math.min(main, Math.max(Math.ceil(limit / 2), limit - childrenNeed));

@@ -9,7 +9,7 @@ export interface ExportSummary {
 }
 
 export interface ExportContext {
-  /** Keep prompts, answers, arguments and tool output. Credentials go all the same. */
+  /** Keep prompts, answers, arguments and tool output. Credentials are redacted either way. */
   includeText: boolean;
   findings: readonly Finding[];
 }

@@ -21,7 +21,7 @@ export interface Call {
 export interface Step {
   kind: "prompt" | "notice" | "compaction" | "failure" | "response";
   at: Position;
-  /** From the last thing that the model was waiting for, to its own last word. */
+  /** From the last event before the request to the end of the response. */
   start: number | null;
   end: number | null;
   bytes: number;

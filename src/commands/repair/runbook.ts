@@ -32,7 +32,7 @@ export interface RunbookRepair {
 
 interface Draft extends RunbookFile {
   text: string;
-  /** What breaks the contract. Here a warning does too, since nobody may read it later. */
+  /** Why the draft is refused. Warnings count too, since nobody would see them later. */
   faults: string[];
   /** One of its checks hides the findings of others. */
   explains: boolean;

@@ -36,7 +36,7 @@ function normalised(path: string, text: string | undefined, compiler: Compiler):
   }
 }
 
-/** Independent authors never write the same tests or prose, so those count only where there is nothing else. */
+/** Tests and prose differ between any two authors, so they are compared only if the patch has no other files. */
 function ballotOf({ edits }: Candidate, compiler: Compiler): string {
   const code = edits.filter((edit) => !isProse(edit) && !isTest(edit));
   const voted = code.length > 0 ? code : edits.filter((edit) => !isProse(edit));

@@ -103,7 +103,7 @@ export function fleetOf(
     group.push(finding);
     for (const line of new Set(rootsOf(finding).map((index) => sessions[index]))) if (line) line.findings++;
   }
-  // Tokens are known more often than prices, so they alone give every cause a place on one scale.
+  // Causes are ranked by tokens, since many models have no known price.
   const byWaste = ({ waste: a }: Cause, { waste: b }: Cause): number =>
     byCost({ ...a, usd: null }, { ...b, usd: null });
   return { sessions, causes: [...byCheck.values()].flatMap((group) => causeOf(group, rootsOf)).sort(byWaste) };

@@ -40,7 +40,7 @@ export function scanSchema(): { schema_version: number; columns: readonly Column
   return { schema_version: SCHEMA_VERSION, columns: COLUMNS };
 }
 
-/** Paths a line each, without the spaces around them, or exact and with NUL between them. A line may also be a JSON array of paths. */
+/** Paths with NUL between them, or a line each, trimmed. A line may also be a JSON array of paths. */
 export function parsePathList(text: string): string[] {
   const pieces = text.includes("\0") ? text.split("\0") : text.split(/[\r\n]/).map((line) => line.trim());
   const lines = pieces.filter((line) => line.trim() !== "");

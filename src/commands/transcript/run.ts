@@ -99,7 +99,7 @@ export async function story(env: Environment, options: TranscriptOptions): Promi
   return { ...subject, ...teller.finish(), coverage };
 }
 
-/** How often a tool was called, as against how often the assistant only wrote its name. */
+/** Counts the calls of a tool and, apart from them, the mentions of its name in the assistant's text. */
 export async function countTool(env: Environment, options: { selector: string; tool: string }): Promise<ToolCount> {
   const { tool } = options;
   const { session, subject } = await inspectSession(options.selector, env);

@@ -10,7 +10,7 @@ import type { StoryStep } from "./story.js";
 import type { CallPreview, ResultPreview, Turn } from "./turns.js";
 
 const kindOf = (turn: Turn): string => oneLine(turn.kind + (turn.steering_kind ? ` (${turn.steering_kind})` : ""));
-/** Quoted, so that no line of a log can pass for a heading of ours. */
+/** Quoted, so that no line of a log looks like one of our headings. */
 const quoted = (text: string | undefined): string[] => (text ? [...blockQuote(text), ""] : []);
 const asCode = (text: string | undefined): string => codeSpan(oneLine(text ?? ""));
 const callName = (call: CallPreview): string => oneLine(call.name) + (call.nested ? " (in a cell)" : "");

@@ -108,7 +108,7 @@ export function turnCollector(
   textMax: number,
 ): { sink: EventSink; finish(): { total: number; turns: Turn[] } } {
   const { from, to } = "last" in range ? { from: 1, to: Infinity } : range;
-  // Of a tail, most entries are dropped again, so none is redacted and cut before the end.
+  // With `last:N` most entries are discarded, so redacting and cutting wait until the end.
   const tail = "last" in range ? new Latest<Event[]>(range.last) : undefined;
   const turns: Turn[] = [];
   let events: Event[] = [];

@@ -6,7 +6,7 @@ import { inspectSession, type Subject } from "../../sessions/inspect.js";
 export interface WatchesOptions {
   selector: string;
   watch?: string;
-  /** Only watches whose fuse has dropped a delivery. Bounded self-influence is healthy. */
+  /** Only watches that triggered themselves until the agent dropped a delivery. */
   selfLoops?: boolean;
 }
 

@@ -12,6 +12,8 @@ export interface Step {
 }
 
 const MAX_COMMAND_LENGTH = 100_000;
+/** The parser takes quadratic time on nested substitutions. */
+const MAX_SUBSTITUTIONS = 200;
 const MAX_SHELL_DEPTH = 3;
 const PLAIN_LINE = /^[\w ./:@%+,=-]*$/;
 const SHELLS = /^(?:ba|z|da)?sh$/;
@@ -151,7 +153,7 @@ export function stepsOf(command: string): readonly Step[] {
 
 function parseSteps(command: string): Step[] {
   const unknown = [{ program: "shell", args: [], writes: [], decides: false }];
-  if (command.length > MAX_COMMAND_LENGTH) return unknown;
+  if (command.length > MAX_COMMAND_LENGTH || command.split("$(").length > MAX_SUBSTITUTIONS + 1) return unknown;
   try {
     const walk = new Walk();
     walk.line(command, true);

@@ -7,7 +7,7 @@ import { el, legend } from "./dom.js";
 import { percent, sum } from "./parts.js";
 
 const MAX_BAR_WIDTH = 14;
-/** Where more requests are in view, the largest of each few stands for them. */
+/** When more requests are in view, only the largest of each group is drawn. */
 const MAX_BARS = 500;
 
 interface Bar {
