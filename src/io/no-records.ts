@@ -1,7 +1,7 @@
 import { LineReader } from "./lines.js";
 
 const SAMPLE_LENGTH = 2 ** 20;
-const PRETTY_PRINTED = "it is pretty-printed: its JSON is spread over many lines; `jq -c .` gives one record to a line";
+const PRETTY_PRINTED = "its JSON is spread over many lines (pretty-printed); `jq -c .` gives one record to a line";
 
 /** Why a file gave no JSON lines, for the ways in which a copied log is commonly spoilt. */
 export function whyNoRecords(path: string): string | undefined {
