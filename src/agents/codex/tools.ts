@@ -59,6 +59,7 @@ const FAILURE_IN_SANDBOX = /^failed in sandbox[^\n]{0,200}?sandbox denied exec e
 const USER_REFUSAL = /rejected by user(?! approval)/;
 const POLICY_REFUSAL = /Rejected\(|patch rejected|approval policy is|sandbox denied|SandboxDenied/i;
 const SANDBOX_WALL = /: (?:Read-only file system|Operation not permitted)$/m;
+// Short input: the last 600 characters of the output.
 const SANDBOX_WALL_IN_CELL =
   /"exit_code":[1-9][^\n]*: (?:Read-only file system|Operation not permitted)\\n|: (?:Read-only file system|Operation not permitted)\n?$/;
 const CUT =
