@@ -31,7 +31,7 @@ export interface Reader {
 }
 
 /** Where an agent keeps its sessions: files, folders or a database. */
-export interface Store {
+interface Store {
   /** The paths of files that it keeps near its logs, and that are no session themselves. */
   readonly sideFiles?: RegExp;
   /** The folders in which it looks for sessions, whether or not they exist. */
