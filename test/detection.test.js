@@ -58,7 +58,7 @@ describe("the same story gives the same findings under every agent", () => {
     "polling with sleeps": times(8, () => sh("sleep 5 && ./status", "pending")),
     "a read after each edit": times(6, (n) => [edit("b.js", `v${n}`), read("a.js")]),
     "one run for each request": times(6, () => [failingTest(), say("It fails."), ask()]),
-    "a cold cache after a pause": [big(500, 90_000), big(91_000, 0, { pause: 400 })],
+    "a cold cache after a pause": [big(500, 90_000), say(), { ...ask(), pause: 400 }, big(91_000, 0)],
     "a cold cache after a change of model": [big(500, 90_000), big(91_000, 0, { model: "other" })],
     "a rewound prompt": [big(500, 90_000), big(45_000, 15_000)],
     "a placeholder and a hash": [sh("cat doc", `AKIAIOSFODNN7EXAMPLE ghp_${"x".repeat(36)} ${"3f".repeat(20)}`)],

@@ -20,11 +20,11 @@ describe("the screen", () => {
     const home = homeWith("codex/cache-miss", "claude-code/error-loop", "muse/quota", "serf/evener-watch-runaway");
     const { stdout } = run(home, ["--all"]);
     const lines = stdout.trimEnd().split("\n");
-    expect(lines[0]).toBe("4 problems in 4 sessions: 3 high, 1 medium.");
+    expect(lines[0]).toBe("5 problems in 4 sessions: 3 high, 1 medium, 1 low.");
     expect(lines[1]).toMatch(/^Costliest: A warm prompt cache was lost \(242k tokens, about \$/);
-    expect(stdout.match(/^(HIGH|MEDIUM|LOW)/gm)).toEqual(["HIGH", "HIGH", "HIGH", "MEDIUM"]);
+    expect(stdout.match(/^(HIGH|MEDIUM|LOW)/gm)).toEqual(["HIGH", "HIGH", "HIGH", "MEDIUM", "LOW"]);
     for (const label of ["Where", "Evidence", "Next", "See"])
-      expect(stdout.match(new RegExp(`^  ${label} `, "gm"))).toHaveLength(4);
+      expect(stdout.match(new RegExp(`^  ${label} `, "gm"))).toHaveLength(5);
     expect(stdout).toMatch(/resets at\s+2026-10-05T15:00:00Z/);
     expect(stdout).toMatch(/\nRead 1 Claude Code, 1 Codex, 1 Muse Code, 1 serf\/evener \(\d+ records/);
     expect(lines.filter((line) => line.length > 80)).toEqual([]);
