@@ -7,6 +7,7 @@ import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import { renderTranscript } from "../src/commands/transcript/text.ts";
 import { createStyle } from "../src/terminal/style.ts";
+import { stepsOf } from "../src/util/shell/steps.ts";
 import { binPath, envFor, json, put, run, tempDir } from "./support/cli.js";
 import { ask, homeTelling, logPath, say, sh, times, UUID } from "./support/sessions.js";
 
@@ -159,4 +160,10 @@ test("the MCP server answers each malformed request with an error, and goes on",
     [null, -32600],
     [5, undefined],
   ]);
+});
+
+test("a command with hundreds of nested substitutions is not parsed", () => {
+  const nested = (depth) => `echo ${"$(".repeat(depth)}date${")".repeat(depth)}`;
+  expect(stepsOf(nested(1)).map(({ program }) => program)).toEqual(["date", "echo"]);
+  expect(stepsOf(nested(201))).toMatchObject([{ program: "shell" }]);
 });

@@ -10,7 +10,7 @@ const USER_SHELL = /^<user_shell_command>\s*<command>\n([\s\S]*?)\n<\/command>/;
 const STOP_HOOK_PROMPT = "<hook_prompt ";
 /** An editor puts its own context first, and the user's words under this heading. */
 const REQUEST_HEADING = /^## My request(?: for Codex)?:\n/m;
-const IMAGE_TAG = /^<\/?image\b[^>\n]*>\n?/gm;
+const IMAGE_TAG = /^<\/?image\b[^>\n]{0,1000}>\n?/gm;
 const SILENT_RECORDS = new Set([
   "inter_agent_communication",
   "inter_agent_communication_metadata",
