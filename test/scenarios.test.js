@@ -11,6 +11,9 @@ const MISLABELLED = {
   "serf/evener-ok-torn-tails": { healthy: false },
 };
 
+// Their scripts put five minutes between two records of a turn, which is a low `stall`.
+const PAUSED = /^serf\/(?:\w+-ok-tree|serf-ok-watches|\w+-watch-runaway)$/;
+
 const scenarios = AGENTS.flatMap((agent) =>
   fs.readdirSync(path.join(FIXTURES, agent)).map((name) => `${agent}/${name}`),
 ).filter((scenario) => fs.existsSync(path.join(FIXTURES, scenario, "truth.json")));
@@ -19,7 +22,8 @@ test.each(scenarios)("%s", (scenario) => {
   const truth = { ...truthOf(scenario), ...MISLABELLED[scenario] };
   const home = homeWith(scenario);
   const before = fingerprint(home);
-  const { findings, sessions, totals } = json(home, ["diagnose", "--all"]);
+  const { findings: all, sessions, totals } = json(home, ["diagnose", "--all"]);
+  const findings = all.filter((one) => !(PAUSED.test(scenario) && one.category === "stall" && one.severity === "low"));
 
   const found = new Set(
     findings.map((finding) => finding.category).filter((category) => !truth.allowed.includes(category)),
