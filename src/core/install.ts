@@ -63,6 +63,8 @@ export interface ProcessHint {
   pid: number;
   source: string;
   running: boolean;
+  /** It is from another PID namespace, so whether it runs cannot be seen from here. */
+  foreign?: boolean;
 }
 
 export interface LockLayout {

@@ -82,6 +82,6 @@ export function classify(seen: Observation, mutated: boolean): LockClass {
   const held = seen.lease.state === "contended" || (seen.lease.state === "error" && seen.holders.length > 0);
   if (held || seen.processes.some((hint) => hint.running))
     return seen.advancing === null && seen.fresh ? "live_active" : "live_idle";
-  if (seen.lease.state === "error") return "unknown";
+  if (seen.lease.state === "error" || seen.processes.some((hint) => hint.foreign)) return "unknown";
   return seen.legacyFiles.length > 0 ? "legacy_artifacts" : "no_owner";
 }

@@ -118,6 +118,7 @@ export const install: Install = {
         pid: record.pid,
         source: record.path,
         running: isRunning(record),
+        foreign: record.foreign,
       })),
   },
   resumesInWorkspace: true,

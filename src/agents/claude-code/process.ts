@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { errorCode } from "../../core/errors.js";
@@ -15,6 +15,18 @@ export interface ProcessRecord {
   pid: number;
   procStart: string | undefined;
   status: string | undefined;
+  /** It was written in another PID namespace, where its pid means something else. */
+  foreign: boolean;
+}
+
+/** A Linux domain reads `linux:<machine>:pid:[<namespace>]`. */
+function isForeign(pidDomain: string | undefined): boolean {
+  if (!pidDomain?.startsWith("linux:")) return false;
+  try {
+    return !pidDomain.endsWith(`:${readlinkSync("/proc/self/ns/pid")}`);
+  } catch {
+    return true; // This system has no such namespaces.
+  }
 }
 
 export function processRecords(session: Session, env: Environment): ProcessRecord[] {
@@ -25,15 +37,17 @@ export function processRecords(session: Session, env: Environment): ProcessRecor
       const record = asObject(path.endsWith(".json") ? parseJson(readText(path)) : undefined);
       const pid = asNumber(record.pid);
       if (record.sessionId !== session.id || pid === undefined || pid <= 0) return [];
-      return { path, pid, procStart: asString(record.procStart), status: asString(record.status) };
+      const foreign = isForeign(asString(record.pidDomain));
+      return { path, pid, procStart: asString(record.procStart), status: asString(record.status), foreign };
     } catch {
       return []; // Its process has just exited and removed it.
     }
   });
 }
 
-/** Whether that very process still runs. On Linux its start time rules out a reused PID. */
-export function isRunning({ pid, procStart }: ProcessRecord): boolean {
+/** Whether that very process is seen to run. On Linux its start time rules out a reused PID. */
+export function isRunning({ pid, procStart, foreign }: ProcessRecord): boolean {
+  if (foreign) return false;
   try {
     if (!existsSync("/proc/self/stat")) return process.kill(pid, 0); // Signal 0 only asks; nothing is delivered.
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
@@ -46,5 +60,6 @@ export function isRunning({ pid, procStart }: ProcessRecord): boolean {
 
 export function owner(session: Session, env: Environment): Ownership {
   const records = processRecords(session, env);
-  return records.length === 0 ? "unknown" : records.some(isRunning) ? "live" : "none";
+  if (records.some(isRunning)) return "live";
+  return records.length === 0 || records.some((record) => record.foreign) ? "unknown" : "none";
 }

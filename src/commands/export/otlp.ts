@@ -39,6 +39,8 @@ function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: n
       "gen_ai.usage.input_tokens": usage && promptTokens(usage),
       "gen_ai.usage.output_tokens": usage?.output,
       "gen_ai.usage.cache_read.input_tokens": usage?.cache_read,
+      "gen_ai.usage.cache_write.input_tokens": usage?.cache_write,
+      // Its former name, which many readers still expect.
       "gen_ai.usage.cache_creation.input_tokens": usage?.cache_write,
       "gen_ai.output.messages": messages("assistant", [step]),
     },

@@ -59,6 +59,8 @@ function describeLease({ lease, processes }: Observation, path: string | undefin
   if (lease.state === "contended") return "A process holds the lease.";
   if (lease.state === "acquirable") return "The lock file exists, and no process holds it.";
   if (path) return "There is no lock file.";
+  if (processes.some((hint) => hint.foreign))
+    return `${title} takes no lock, and its process record is from another PID namespace, such as a container's.`;
   const running = processes.filter((hint) => hint.running).length;
   return `${title} takes no lock here. Its process records, which are only a hint, show ${running || "none"} running.`;
 }
