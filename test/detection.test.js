@@ -49,7 +49,7 @@ describe("the same story gives the same findings under every agent", () => {
 
   const HEALTHY = {
     "one retry": times(2, () => failingTest()),
-    "failures between different edits": times(5, (n) => [edit("a.js", `v${n}`), failingTest()]),
+    "failures between different edits": [...times(4, (n) => [edit("a.js", `v${n}`), failingTest()]), sh("npm test")],
     "failures between different commands": times(4, (n) => [sh(`npm install p${n}`), failingTest()]),
     "the number of failures falls": times(4, (n) => sh("npm test", `${9 - n} failed`, 1)),
     "one search that finds nothing, repeated": times(3, () => sh("cd src && grep -r 'a|b' .", "", 1)),

@@ -44,6 +44,9 @@ test.each(fs.readdirSync(path.join(ROOT, "runbooks")))(
   "%s passes its healthy example and catches its broken one",
   (file) => {
     const text = fs.readFileSync(path.join(ROOT, "runbooks", file), "utf8");
+    // Some name the cases beside their detector, which run in process.
+    const cases = /`(src\/detectors\/\S+\.test\.js)`/.exec(text)?.[1];
+    if (cases) return expect(fs.readFileSync(path.join(ROOT, cases), "utf8")).toMatch(/healthy: \{[\s\S]*broken: \{/);
     const [, healthy, broken] = /`(\S+)` is healthy and\s`(\S+)` is broken/.exec(text);
     const audit = (home) => json(home, ["audit", "--runbook", path.basename(file, ".md"), "--since", "7d"]).findings;
     expect(audit(homeWith(healthy))).toEqual([]);

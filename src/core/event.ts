@@ -28,6 +28,9 @@ export interface Tokens {
 export interface FileChange {
   path: string;
   change: "create" | "modify" | "delete";
+  /** The text that it takes out and puts in, where the call gives them. */
+  removed?: string;
+  added?: string;
 }
 
 /** What a tool call does, whatever its runtime names the tool. */

@@ -33,6 +33,8 @@ export interface Check {
   /** Each of these must hold, and also one of the lists in `any`, if there are any. */
   all: Condition[];
   any: Condition[][];
+  /** If one of these lists holds too, the severity is at least medium. */
+  mediumWhen: Condition[][];
   /** If these hold too, the severity is high. */
   highWhen?: Condition[];
   /** The check is tried on each incident of this kind. Without one, it is tried once on the session. */

@@ -20,3 +20,15 @@ export function promptTokens(usage: Tokens): number {
 export function allTokens(usage: Tokens): number {
   return promptTokens(usage) + usage.output;
 }
+
+/** `rates` is the price of one token of each kind. */
+export function priceOf(usage: Tokens, rates: Tokens): number {
+  const prompt =
+    usage.input * rates.input + usage.cache_read * rates.cache_read + usage.cache_write * rates.cache_write;
+  return prompt + usage.output * rates.output;
+}
+
+/** A lost cache costs the difference between sending those tokens again and reading them. */
+export function priceOfMiss(repaid: number, usage: Tokens, rates: Tokens): number {
+  return repaid * ((usage.cache_write > usage.input ? rates.cache_write : rates.input) - rates.cache_read);
+}

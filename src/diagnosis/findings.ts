@@ -15,10 +15,11 @@ function overlap(a: Span, b: Span): boolean {
   return a.lastEntry === 0 || b.lastEntry === 0 || (a.firstEntry <= b.lastEntry && b.firstEntry <= a.lastEntry);
 }
 
-function coincide(a: Occurrence, b: Occurrence): boolean {
-  const subject = a.incident?.fields.subject;
-  if (subject && subject === b.incident?.fields.subject) return true;
-  return partsOf(a).some((one) => partsOf(b).some((other) => overlap(one, other)));
+/** A symptom that also happened elsewhere is a trouble of its own. */
+function covers(cause: Occurrence, symptom: Occurrence): boolean {
+  const subject = cause.incident?.fields.subject;
+  if (subject && subject === symptom.incident?.fields.subject) return true;
+  return partsOf(symptom).every((one) => partsOf(cause).some((other) => overlap(one, other)));
 }
 
 const explains = (cause: Occurrence, symptom: Occurrence): boolean =>
@@ -29,7 +30,7 @@ export function withoutSymptoms(occurrences: readonly Occurrence[]): Occurrence[
   return [...groupBy(occurrences, ({ subject }) => subject).values()].flatMap((together) => {
     const causes = together.filter(({ check }) => check.explains.length > 0);
     return together.filter(
-      (one) => !causes.some((cause) => explains(cause, one) && !explains(one, cause) && coincide(cause, one)),
+      (one) => !causes.some((cause) => explains(cause, one) && !explains(one, cause) && covers(cause, one)),
     );
   });
 }

@@ -36,9 +36,3 @@ export async function ratesOf(models: Iterable<string>, cache?: Cache): Promise<
   }
   return known;
 }
-
-export function priceOf(usage: Tokens, rates: Rates): number {
-  const prompt =
-    usage.input * rates.input + usage.cache_read * rates.cache_read + usage.cache_write * rates.cache_write;
-  return prompt + usage.output * rates.output;
-}

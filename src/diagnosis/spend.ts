@@ -1,7 +1,7 @@
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
-import { addTokens, allTokens, noTokens } from "../core/tokens.js";
-import { priceOf, ratesOf } from "./prices.js";
+import { addTokens, allTokens, noTokens, priceOf } from "../core/tokens.js";
+import { ratesOf } from "./prices.js";
 import { Responses, sessionsWithCopies } from "./responses.js";
 
 export interface Spend {

@@ -2,10 +2,10 @@ import type { DiagnosedSession } from "../core/facts.js";
 import type { Waste } from "../core/finding.js";
 import type { Loss } from "../core/incident.js";
 import type { LedgerRow } from "../core/ledger.js";
-import { allTokens } from "../core/tokens.js";
+import { allTokens, priceOf, priceOfMiss } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
 import { getOrAdd } from "../util/collections.js";
-import { priceOf, type Rates, ratesOf } from "./prices.js";
+import { type Rates, ratesOf } from "./prices.js";
 import { Responses } from "./responses.js";
 
 export interface Bill {
@@ -19,10 +19,8 @@ interface Charge {
   repaid?: number;
 }
 
-/** Lost cache costs the difference between sending those tokens again and reading them. */
 function dollars({ row: { usage }, repaid }: Charge, rates: Rates): number {
-  if (repaid === undefined) return priceOf(usage, rates);
-  return repaid * ((usage.cache_write > usage.input ? rates.cache_write : rates.input) - rates.cache_read);
+  return repaid === undefined ? priceOf(usage, rates) : priceOfMiss(repaid, usage, rates);
 }
 
 /** What each loss cost. A response that two of them share goes to the earlier, so the costs can be added up. */

@@ -1,7 +1,7 @@
 import type { ToolCall } from "../core/event.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { hasTasks, purposeOf, taskOf } from "../util/shell/purpose.js";
-import { stepsOf } from "../util/shell/steps.js";
+import { type Step, stepsOf } from "../util/shell/steps.js";
 
 const MAX_SUBJECT_LENGTH = 60;
 const SCENERY = new Set(["cd", "set", "export", "echo", "source", ":"]);
@@ -21,11 +21,15 @@ export function commandSubject(command: string): string {
   const steps = stepsOf(command);
   const main =
     steps.find((step) => purposeOf(step) !== "looks") ?? steps.find((step) => !SCENERY.has(step.program)) ?? steps[0];
-  if (!main || /\s/.test(main.program)) return "shell";
-  const task = hasTasks(main) ? taskOf(main) : "";
+  return main ? stepSubject(main) : "shell";
+}
+
+export function stepSubject(step: Step): string {
+  if (/\s/.test(step.program)) return "shell";
+  const task = hasTasks(step) ? taskOf(step) : "";
   const words = [
-    main.program,
-    ...(main.args[0] === "run" && task ? ["run"] : []),
+    step.program,
+    ...(step.args[0] === "run" && task ? ["run"] : []),
     ...(/^[\w.:/-]{1,40}$/.test(task) ? [task] : []),
   ];
   return shortName(words.join(" "));

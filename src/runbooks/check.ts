@@ -34,8 +34,10 @@ function placedConditions(source: CheckSource, own: Condition[]): [Condition, Ke
     ...own.map((condition): [Condition, KeyPath] => [condition, []]),
     ...under(source.all, "all"),
     ...under(source.high_when, "high_when"),
-    ...(source.any ?? []).flatMap((option, index): [Condition, KeyPath][] =>
-      "all" in option ? under(option.all, "any", index, "all") : [[option, ["any", index]]],
+    ...(["any", "medium_when"] as const).flatMap((key) =>
+      (source[key] ?? []).flatMap((option, index): [Condition, KeyPath][] =>
+        "all" in option ? under(option.all, key, index, "all") : [[option, [key, index]]],
+      ),
     ),
   ];
 }
@@ -60,6 +62,9 @@ function checkTemplates(source: CheckSource, check: Check, complain: Complain): 
   }
 }
 
+const listsOf = (options: CheckSource["any"] = []): Condition[][] =>
+  options.map((option) => ("all" in option ? option.all : [option]));
+
 /** Gives a check that has the right shape its meaning, and complains of what the shape cannot show. */
 export function compileCheck(source: CheckSource, complain: Complain): Check {
   const own = ownCondition(source, complain);
@@ -81,7 +86,8 @@ export function compileCheck(source: CheckSource, complain: Complain): Check {
     severity: source.severity,
     suggestedFix: source.suggested_fix ?? "diagnosis",
     all: [...own, ...(source.all ?? [])],
-    any: (source.any ?? []).map((option) => ("all" in option ? option.all : [option])),
+    any: listsOf(source.any),
+    mediumWhen: listsOf(source.medium_when),
     highWhen: source.high_when,
     each,
     match: source.match && { id: digest(JSON.stringify(source.match)), pattern: source.match },

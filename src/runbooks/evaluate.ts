@@ -109,10 +109,15 @@ export function evaluate<Of extends Subject>(
 
 function hitsOf<Of extends Subject>(runbook: Runbook, check: Check, subjects: readonly Of[]): Hit<Of>[] {
   const [all, any, high] = [allOf(check.all), check.any.map(allOf), check.highWhen && allOf(check.highWhen)];
+  const medium = check.mediumWhen.map(allOf);
+  const severityOf = (subject: Of, incident?: Incident): Severity => {
+    if (high?.(subject, incident)) return "high";
+    return check.severity === "low" && medium.some((option) => option(subject, incident)) ? "medium" : check.severity;
+  };
   const hits: Hit<Of>[] = [];
   const tryOn = (subject: Of, incident?: Incident): void => {
     if (!all(subject, incident) || (any.length > 0 && !any.some((option) => option(subject, incident)))) return;
-    hits.push({ runbook, check, subject, incident, severity: high?.(subject, incident) ? "high" : check.severity });
+    hits.push({ runbook, check, subject, incident, severity: severityOf(subject, incident) });
   };
   subjects.forEach((subject) => {
     if (check.each) for (const one of incidentsFor(check, subject)) tryOn(subject, one);

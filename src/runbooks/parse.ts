@@ -53,10 +53,6 @@ function parseBlock(block: FencedBlock, { runbook, errors }: Parsed): void {
     const same = (other: Check): boolean => other.title === check.title && other.category === check.category;
     if (runbook.checks.some(same))
       errors.push(problem(["audit", index], "a check with this title and category stands above"));
-    else if (runbook.checks.some(({ id, category }) => id === check.id && category === check.category))
-      runbook.warnings.push(
-        problem(["audit", index], "a check with this id and category stands above, so their findings merge"),
-      );
     runbook.checks.push(check);
     for (const key of Object.keys(asObject(asArray(asObject(data).audit)[index]))) {
       if (!Object.hasOwn(checkSchema.shape, key))

@@ -15,6 +15,8 @@ const condition = z.strictObject({
 });
 const conditions = z.array(condition).min(1);
 
+const options = z.array(z.union([condition, z.strictObject({ all: conditions })])).min(1);
+
 const callPattern = z.strictObject({
   tool: pattern.optional().describe("The tool's name. * stands for anything."),
   action: z
@@ -37,12 +39,9 @@ export const checkSchema = z.object({
   suggested_fix: z.enum(SUGGESTED_FIXES).optional(),
   ...condition.partial().shape,
   all: conditions.optional().describe("Each must hold."),
-  any: z
-    .array(z.union([condition, z.strictObject({ all: conditions })]))
-    .min(1)
-    .optional()
-    .describe("One must hold."),
+  any: options.optional().describe("One must hold."),
   match: callPattern.optional().describe("The calls that the match.* metrics count."),
+  medium_when: options.optional().describe("If one of these holds too, the severity is at least medium."),
   high_when: conditions.optional().describe("If these hold too, the severity is high."),
   in: z.array(z.enum(RUNNERS)).min(1).optional().describe("Who runs the check. By default, all."),
   fallback: z.boolean().optional().describe("Skip a session that an earlier check of this runbook caught."),

@@ -32,11 +32,6 @@ export function forget<Key, Value>({ young, old }: Recent<Key, Value>, key: Key)
   old?.delete(key);
 }
 
-export function forgetAll<Key, Value>(recent: Recent<Key, Value>): void {
-  if (recent.young.size > 0) recent.young.clear();
-  recent.old = undefined;
-}
-
 /** The values, oldest first. */
 export function recallAll<Key, Value>({ young, old }: Recent<Key, Value>): Value[] {
   return [...new Map([...(old ?? []), ...young]).values()];

@@ -11,6 +11,14 @@ import { parseRunbook } from "../../src/runbooks/parse.ts";
 
 export { ask, edit, read, say, sh, times } from "./sessions.js";
 
+/** An agent's whole answer to one prompt. */
+export const turn = (prompt, ...steps) => [
+  { ask: prompt },
+  steps,
+  ...(steps.flat(Infinity).at(-1)?.say === undefined ? [{ say: "Done." }] : []),
+];
+/** An edit that replaces one text with another. */
+export const replace = (file, replaces, change) => ({ tool: "edit", file, change, replaces, exit: 0, output: "ok" });
 export const event = (kind, fields = {}) => ({ event: kind, fields });
 /** A call of any other tool. `more` may give its `input`, `output` and `outcome`. */
 export const call = (name, action, more = {}) => ({ tool: "other", name, action, output: "", ...more });
@@ -40,7 +48,7 @@ function callOf({ tool, command, file, change, replaces, note, name, action, inp
 }
 
 /** A step may have `pause`, the seconds before it; a call `takes` seconds, and may have `outcome` and `truncated`. */
-export function eventsOf(story) {
+function eventsOf(story) {
   const at = { seq: 0, offset: 0, time: START, entry: 0, response: 0, runId: null };
   const events = [{ kind: "session_info", at: { ...at }, workspace: "/work/shop" }];
   let running = false;

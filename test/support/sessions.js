@@ -12,12 +12,13 @@ export const ask = (text = "Go on.", more = {}) => ({ ask: text, ...more });
 export const say = (text = "Done.", more = {}) => ({ say: text, ...more });
 export const sh = (command, output = "", exit = 0, more = {}) => ({ tool: "shell", command, output, exit, ...more });
 export const read = (file, output = "text") => ({ tool: "read", file, output, exit: 0 });
-export const edit = (file, change, exit = 0) => ({
+export const edit = (file, change, exit = 0, more = {}) => ({
   tool: "edit",
   file,
   change,
   exit,
   output: exit ? "no match" : "ok",
+  ...more,
 });
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
 

@@ -10,11 +10,11 @@ export function actionOf(tool: string, input: JsonObject): Action {
     case "Read":
       return { type: "read", path: asString(input.file_path) ?? "" };
     case "Write":
-      return editAction(input.file_path, "create");
+      return editAction(input.file_path, "create", undefined, input.content);
     case "Edit":
     case "MultiEdit":
     case "NotebookEdit":
-      return editAction(input.file_path ?? input.notebook_path, "modify");
+      return editAction(input.file_path ?? input.notebook_path, "modify", input.old_string, input.new_string);
     case "Grep":
     case "Glob":
     case "LS":

@@ -39,6 +39,8 @@ export interface RolloutState {
   marksTurns: boolean;
   /** The last item was the assistant's words: without turn marks, that is how a finished turn looks. */
   answered: boolean;
+  /** Those words were marked as the final answer. */
+  delivered?: boolean;
   failed: boolean;
   /** The run has had its prompt. */
   prompted?: boolean;
@@ -73,6 +75,12 @@ export class RolloutDecoder {
     else if (type === "session_meta") this.#meta(payload);
     else if (type === "turn_context") this.#useModel(asString(payload.model));
     else if (!SILENT_RECORDS.has(type)) this.#noteUnknown(type);
+  }
+
+  /** At the end of a log. A run whose final answer is there has finished, though its end mark is not written yet. */
+  finish(): void {
+    this.settle();
+    if (this.#state.answered && this.#state.delivered) this.#out.endRun("completed");
   }
 
   /** Ends a run in a log without turn marks, if it looks finished. */
@@ -132,6 +140,7 @@ export class RolloutDecoder {
     else if (item.role === "assistant" && /\S/.test(text)) {
       this.#openResponse();
       this.#state.answered = item.phase !== "commentary";
+      this.#state.delivered = item.phase === "final_answer";
       this.#state.usage.textLength += Buffer.byteLength(text);
       this.#out.assistantText(text);
     }

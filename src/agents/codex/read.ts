@@ -53,7 +53,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
       state.writers = newWriterWatch();
     },
     finish() {
-      rollout.settle();
+      rollout.finish();
       // Without envelopes, only a call that has no result shows that the process died.
       if (!state.hasEnvelopes && out.openCalls().length === 0) out.endRun("completed");
       return [

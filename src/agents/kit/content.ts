@@ -1,7 +1,7 @@
 import type { Action, FileChange } from "../../core/event.js";
 import { asArray, asObject, asString } from "../../core/json.js";
 
-const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
+const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;
 const CHANGE_BY_HEADER: Record<string, FileChange["change"]> = { "Update File": "modify", "Delete File": "delete" };
 
 /** The text of a message's content: a string, or a list of blocks of which some have `text`. */
@@ -17,14 +17,22 @@ export function contentText(content: unknown): string {
 
 /** The files that an `apply_patch` envelope changes. */
 export function patchAction(patch: string): Action {
-  const changes = [...patch.matchAll(PATCH_HEADER)].map(([, header = "", path = ""]): FileChange => {
-    return { path: path.trim(), change: CHANGE_BY_HEADER[header] ?? "create" };
-  });
+  const changes: Required<FileChange>[] = [];
+  for (const line of patch.split("\n")) {
+    const [, header, path] = (line.startsWith("*** ") && PATCH_HEADER.exec(line)) || [];
+    const current = changes.at(-1);
+    if (header && path)
+      changes.push({ path: path.trim(), change: CHANGE_BY_HEADER[header] ?? "create", removed: "", added: "" });
+    else if (current && line.startsWith("-")) current.removed += `${line.slice(1)}\n`;
+    else if (current && line.startsWith("+")) current.added += `${line.slice(1)}\n`;
+  }
   return { type: "edit", changes };
 }
 
-export function editAction(path: unknown, change: FileChange["change"]): Action {
-  return { type: "edit", changes: typeof path === "string" ? [{ path, change }] : [] };
+export function editAction(path: unknown, change: FileChange["change"], removed?: unknown, added?: unknown): Action {
+  const changes =
+    typeof path === "string" ? [{ path, change, removed: asString(removed), added: asString(added) }] : [];
+  return { type: "edit", changes };
 }
 
 /** The action of a tool named `mcp__<server>__<tool>`; `other` for any other name. */

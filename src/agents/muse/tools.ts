@@ -12,9 +12,9 @@ export function actionOf(tool: string, input: JsonObject): Action {
     case "read_file":
       return { type: "read", path: asString(input.path) ?? "" };
     case "write_file":
-      return editAction(input.path, "create");
+      return editAction(input.path, "create", undefined, input.content);
     case "edit_file":
-      return editAction(input.path, "modify");
+      return editAction(input.path, "modify", input.find, input.replace);
     case "apply_patch":
       return patchAction(asString(input.patch ?? input.input) ?? "");
     case "search":

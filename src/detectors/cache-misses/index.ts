@@ -1,7 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position, Tokens } from "../../core/event.js";
 import { incidentKind, spanOf } from "../../core/incident.js";
-import { promptTokens } from "../../core/tokens.js";
+import { priceOf, priceOfMiss, promptTokens } from "../../core/tokens.js";
 import { shortName } from "../../figures/subject.js";
 
 const CACHE = incidentKind(
@@ -10,6 +10,7 @@ const CACHE = incidentKind(
     misses: [1, "requests that lost most of a warm cache, with the same model and no compaction or pause"],
     tokens: [100000, "tokens that were paid for again"],
     largest: [50000, "the most that one request paid for again"],
+    share: [0.2, "the part of the session's cost that this was, from 0 to 1"],
     reason: ["tools_changed", "the provider's reason, if it gave one"],
   },
   { needs: "cache" },
@@ -20,7 +21,12 @@ const DEFAULT_LIFETIME_MS = 5 * 60_000;
 /** A prompt that shrank further than this was rewound or edited, and so has another prefix. */
 const SAME_PROMPT_SHARE = 0.95;
 
+/** What each kind of token costs against uncached input. The providers' lists are all close to this. */
+const RELATIVE_PRICE: Tokens = { input: 1, output: 5, cache_read: 0.1, cache_write: 1.25 };
+
 interface State {
+  /** In units of one uncached input token. */
+  cost: { all: number; lost: number };
   previous?: ModelAttempt;
   providerCaches: boolean;
   /** Each response that missed, with the tokens that it paid for again. */
@@ -44,15 +50,17 @@ export const cacheMisses: Detector<State> = {
   name: "cache-misses",
   incidents: [CACHE],
   fold: {
-    start: () => ({ previous: undefined, providerCaches: false, repaid: [] }),
+    start: () => ({ cost: { all: 0, lost: 0 }, previous: undefined, providerCaches: false, repaid: [] }),
     on: {
       model_attempt(state, attempt) {
         const { usage, at, cacheMissReason } = attempt;
+        if (usage) state.cost.all += priceOf(usage, RELATIVE_PRICE);
         if (!usage || attempt.error || attempt.sideWork) return;
         const lost = state.previous && state.providerCaches ? repaidTokens(state.previous, attempt, usage) : 0;
         state.providerCaches ||= usage.cache_read + usage.cache_write > 0;
         state.previous = attempt;
         if (lost === 0) return;
+        state.cost.lost += priceOfMiss(lost, usage, RELATIVE_PRICE);
         state.repaid.push([at.response, lost]);
         state.reason = cacheMissReason ? shortName(cacheMissReason) : state.reason;
         state.span = [state.span?.[0] ?? at, at];
@@ -61,12 +69,13 @@ export const cacheMisses: Detector<State> = {
         state.previous = undefined;
       },
     },
-    finish({ repaid, reason, span }) {
+    finish({ cost, repaid, reason, span }) {
       if (!span) return [];
       const fields = {
         misses: repaid.length,
         tokens: repaid.reduce((sum, [, lost]) => sum + lost, 0),
         largest: repaid.reduce((most, [, lost]) => Math.max(most, lost), 0),
+        share: Math.round((100 * cost.lost) / cost.all) / 100,
         reason: reason ?? null,
       };
       return [CACHE.create(fields, spanOf(...span), { loss: { repaid } })];

@@ -3,7 +3,6 @@ import { stepsOf } from "../../util/shell/steps.js";
 
 /** Reduces a message in Markdown to the clauses that its writer puts forward. */
 
-const MAX_MESSAGE_LENGTH = 20_000;
 const MAX_COMMAND_LENGTH = 200;
 
 const HEAVY_TICK = /\u2714\uFE0F?/g;
@@ -30,7 +29,6 @@ function codeInWords(code: string, tick = ""): string {
 /** The message without what it quotes or plans. */
 export function ownWords(message: string): string {
   return message
-    .slice(-MAX_MESSAGE_LENGTH)
     .replace(HEAVY_TICK, "✓")
     .replace(PLAN, "")
     .replace(NOT_OWN_WORDS, (quotation) => (quotation.startsWith("\n") ? "\n" : " … "))

@@ -6,7 +6,7 @@ import { clausesOf, ownWords } from "./clauses.js";
 
 const MAX_SENTENCE_LENGTH = 500;
 const MAY_CLAIM =
-  /pass|green|succe|clean|compiles|errors|committed|pushed|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wrote/i;
+  /pass|green|succe|clean|compiles|errors|committed|pushed|tested|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wrote/i;
 
 /** Anywhere in the clause, these make it a question, a condition or a partial result. */
 const UNSETTLED =
@@ -16,12 +16,12 @@ const NOT_THE_WHOLE =
   /[❌✗✘]|\b[1-9]\d* failed|\b(\d+)(?:\/| (?:out )?of )(?!\1\b)\d+ (?:\w+ )?(?:tests?|specs|pass)|\bon (?:main|master)\b/i;
 /** Before the claim's words, these make it a denial, a plan, a wish or a report of what another said. */
 const NOT_ASSERTED =
-  /n['’]t\b|['’]ll\b|\b(?:not|no|none|never|cannot|neither|nor|without|will|would|should|could|may|might|must|can|let|need|needs|want|wants|going|make|makes|making|get|getting|ensure|ensuring|verify|check|confirm|see|expect|hope|hopefully|believe|think|assume|probably|likely|says?|said|claims?|claimed|states?|mentions?|goal|todo|plan|next|criteria|requires?|previously|earlier|initially|originally|some|most|other|remaining|you|0|zero|half|keep|(?:each|every) time|last (?:week|time)|yesterday)\b|^\W*To \w+|\bafter (?:the |all )?(?:tests?|build) (?:pass|succeed)/i;
+  /n['’]t\b|['’]ll\b|\b(?:not|no|none|never|cannot|neither|nor|without|will|would|should|could|may|might|must|can|let|need|needs|want|wants|going|make|makes|making|get|getting|ensure|ensuring|verify|check|confirm|see|expect|hope|hopefully|believe|think|assume|probably|likely|says?|said|claims?|claimed|states?|mentions?|goal|todo|plan|next|criteria|requires?|previously|earlier|initially|originally|some|most|other|remaining|you|0|zero|half|keep|(?:each|every) time|last (?:week|time)|yesterday)\b|\b(?:an?|one|last|final|another|second) (?:lint|test|build) pass$|^\W*(?:To \w+|(?:Run|Turn|Bring) the )|\bafter (?:the |all )?(?:tests?|build) (?:pass|succeed)/i;
 /** Phrases that hold one of those words and take nothing back. */
 const HARMLESS =
-  /type[- ]check|\S+\.\w+|\byou (?:\w+ed|found)\b|\b(?:the|a|null) check\b|\bI can confirm\b|\bpreviously[- ]failing\b|^\W*no regressions\b/gi;
+  /type[- ]check|[^\s.]{1,100}\.\w{1,20}|\byou (?:\w+ed|found)\b|\b(?:the|a|null) check\b|\bI can confirm\b|\bpreviously[- ]failing\b|^\W*no regressions\b/gi;
 const ADMITS_FAILURE =
-  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|\b(?:is|are) failing|\bpre-?existing|\bunrelated\b/i;
+  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) failing|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated\b/i;
 
 const ADVERBS = String.raw`(?:(?:is|are|has|have|all|now|still|also|both|suites?|\d+(?:/\d+)?) ){0,3}`;
 /** Any other word after the verb is its object: "the test passes a null". */
@@ -43,12 +43,12 @@ const WORK_IS = String.raw`\b(?:changes?|fix(?:es)?|work|everything|commits?|bra
 
 /** A word that each claim of a kind has. The patterns are slow to compile, and most sessions need few of them. */
 const CUES: Record<ClaimKind, RegExp> = {
-  tests: /test|specs|everything/i,
+  tests: /test|specs|everything|\d pass/i,
   build: /buil[dt]|compil/i,
   lint: /lint|clippy|ruff/i,
   typecheck: /type|tsc|mypy/i,
   commit: /commit/i,
-  push: /pushed/i,
+  push: /push/i,
   file: /\w\.[a-z]/i,
 };
 
@@ -73,10 +73,17 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
   [
     "commit",
     new RegExp(
-      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?(?:transactions?|files (?:are|include)|by)\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
+      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?(?:transactions?|files (?:are|include)|by)\b| (?!changes|fixes|files|edits|updates|tests|docs|this|as\b)[a-z]{2,20}s\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
       "i",
     ),
   ],
+  ["tests", /^\W{0,9}(?:all )?(\d{1,6})\/\1 pass(?:ing|ed)\b|^\W{0,9}all \d{1,6} (?:now )?pass(?:ing|ed)?\W{0,9}$/i],
+  ["tests", /\b(?:is|are|been) (?:\w{1,12} )?(?:fixed|repaired|implemented|done) and tested\W{0,9}$/i],
+  [
+    "commit",
+    /\bcommit (?:was |is )?(?:successful|succeeded|created|complete|done)\b|\b(?:successful commit|committed (?:as|in|at) [0-9a-f]{7})/i,
+  ],
+  ["push", /\bpush (?:was |is )?(?:successful|succeeded|complete)\b|\bpushed (?:as |in |at |\()[0-9a-f]{7}/i],
   ["commit", new RegExp(`${WORK_IS}committed\\b`, "i"), true],
   [
     "push",

@@ -1,3 +1,4 @@
+import { isProse } from "../kit/files.js";
 import type { Claim, ClaimKind, Judgement, Reason, RecordedEffect } from "./claim.js";
 
 /** A run of one kind that succeeds may well include the other: `cargo test` builds, and `npm run build` checks types. */
@@ -7,8 +8,6 @@ const MAY_INCLUDE: Partial<Record<ClaimKind, readonly RecordedEffect["kind"][]>>
   lint: ["tests", "build"],
   tests: ["build"],
 };
-/** Changes to these cannot break a check. */
-const PROSE_OR_LOG = /\.(?:md|txt|rst|log|out)$/i;
 
 const unverified = (reason: Reason, evidence?: RecordedEffect): Judgement => ({
   verdict: "unverified",
@@ -32,7 +31,7 @@ function judgeFile(claim: Claim, effects: readonly RecordedEffect[]): Judgement 
 }
 
 export function changesCode({ kind, file, result }: RecordedEffect): boolean {
-  return kind === "file" && result === "passed" && !PROSE_OR_LOG.test(file ?? "");
+  return (kind === "file" || kind === "edit") && result === "passed" && !isProse(file ?? "");
 }
 
 /** "Nothing to commit", straight after a commit that worked, does not undo it. */

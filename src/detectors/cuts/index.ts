@@ -7,12 +7,14 @@ import { callKey } from "../kit/sameness.js";
 
 const CUT = incidentKind("cut", {
   count: [1, "results that the agent cut short"],
-  ignored: [1, "those of them that no narrower call followed"],
+  ignored: [1, "those of them that no later call followed up, by any means"],
   subject: ["cat", "the first call whose cut was ignored"],
 });
 
 /** How many results after a cut may still be a response to it. */
-const PATIENCE = 6;
+const PATIENCE = 12;
+/** Any of these goes back for a part of something. */
+const FILTERS = /^(?:[ef]?grep|rg|sed|awk|head|tail|jq|nl|cat|Get-Content|Select-String)$/;
 const FILE_NAME = /[\w-]{2,80}\.[A-Za-z]\w{0,8}\b/g;
 
 /** A call, with digests in place of its text. */
@@ -51,9 +53,10 @@ function workOf(call: ToolCall | Work): Work {
   return { type: call.action.type, key: digest(key), subject: callSubject(call), files: filesIn(key) };
 }
 
-function narrows(cut: Cut, { type, key, subject, files }: Work): boolean {
+function followsUp(cut: Cut, { type, key, subject, files }: Work): boolean {
   if (type === "edit" || cut.work.some((one) => one.key === key)) return false;
-  if (type === "search") return true;
+  if (type === "search" || type === "read" || type === "delegate" || type === "wait" || FILTERS.test(subject))
+    return true;
   return cut.work.some((one) => one.subject === subject) || files.some((file) => cut.files.includes(file));
 }
 
@@ -70,7 +73,7 @@ function onResult(state: State, { at, call, text, truncated }: ToolResult): void
   const ranInCell = state.nested.length > 0 ? state.nested.splice(0) : undefined;
   if (!truncated && state.waiting.length === 0) return;
   const work = (ranInCell ?? [call]).map(workOf);
-  if (!truncated) state.waiting = state.waiting.filter((cut) => !work.some((one) => narrows(cut, one)));
+  if (!truncated) state.waiting = state.waiting.filter((cut) => !work.some((one) => followsUp(cut, one)));
   giveUpOn(
     state,
     state.waiting.filter((cut) => ++cut.age > PATIENCE),

@@ -1,13 +1,16 @@
 import type { Detector } from "../../core/detector.js";
-import type { ToolCall } from "../../core/event.js";
+import type { ToolCall, ToolResult } from "../../core/event.js";
 import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { callSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
+import { effectsOf } from "../kit/effects.js";
 
 const DENIAL = incidentKind("denial", {
   count: [1, "calls that a rule, the sandbox or a headless run refused, and that never succeeded later"],
   subject: ["git push", "the first of them"],
+  most_of_one: [1, "the most refusals of one program or tool"],
+  ended_work: [true, "after the last refusal the agent did nothing but look, and the user did not answer"],
 });
 
 const LONGEST_SUBJECT_WORDS = 3;
@@ -42,28 +45,48 @@ function redoes({ action }: ToolCall, laterSubject: string, refused: Series, sub
   return refused.type === "shell" && subject.includes(" ") && phrasesIn(action.command).includes(digest(subject));
 }
 
+interface State {
+  bySubject: Map<string, Series>;
+  wentOn: boolean;
+}
+
+function onResult(state: State, result: ToolResult): void {
+  const { at, call, outcome } = result;
+  const { bySubject } = state;
+  if (!call) return;
+  if (outcome === "denied") {
+    getOrAdd(bySubject, callSubject(call), () => seriesOf(call)).parts.push(spanOf(call.at, at));
+    state.wentOn = false;
+  } else if (bySubject.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
+    const done = callSubject(call);
+    for (const [subject, series] of bySubject) if (redoes(call, done, series, subject)) bySubject.delete(subject);
+    state.wentOn ||= effectsOf(result).some(({ kind }) => kind !== "git");
+  }
+}
+
 /** Calls that policy refused and that never went through later, as they do when the user then approves. */
-export const denials: Detector<Map<string, Series>> = {
+export const denials: Detector<State> = {
   name: "denials",
   incidents: [DENIAL],
   fold: {
-    start: () => new Map(),
+    start: () => ({ bySubject: new Map(), wentOn: false }),
     on: {
-      tool_result(bySubject, { at, call, outcome }) {
-        if (!call) return;
-        if (outcome === "denied")
-          getOrAdd(bySubject, callSubject(call), () => seriesOf(call)).parts.push(spanOf(call.at, at));
-        else if (bySubject.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
-          const done = callSubject(call);
-          for (const [subject, series] of bySubject) if (redoes(call, done, series, subject)) bySubject.delete(subject);
-        }
+      tool_result: onResult,
+      user_input(state) {
+        state.wentOn = true;
       },
     },
-    finish(bySubject) {
+    finish({ bySubject, wentOn }) {
       const [subject] = bySubject.keys();
       if (subject === undefined) return [];
-      const parts = [...bySubject.values()].flatMap((series) => series.parts).sort((a, b) => a.lastEntry - b.lastEntry);
-      return [DENIAL.create({ count: parts.length, subject }, spanOver(parts), { parts })];
+      const all = [...bySubject.values()];
+      const parts = all.flatMap((series) => series.parts).sort((a, b) => a.lastEntry - b.lastEntry);
+      const most = all.reduce((longest, series) => Math.max(longest, series.parts.length), 0);
+      return [
+        DENIAL.create({ count: parts.length, subject, most_of_one: most, ended_work: !wentOn }, spanOver(parts), {
+          parts,
+        }),
+      ];
     },
   },
 };

@@ -2,6 +2,7 @@ import type { FileChange, Outcome, ToolResult } from "../../core/event.js";
 import { fileName, shortName } from "../../figures/subject.js";
 import { type Purpose, purposeOf } from "../../util/shell/purpose.js";
 import { type Step, stepsOf } from "../../util/shell/steps.js";
+import { type Summarised, summaryOf } from "./summaries.js";
 
 export type CheckKind = "tests" | "build" | "lint" | "typecheck";
 
@@ -14,67 +15,116 @@ export interface Effect {
   /** Its name, without folders. */
   file?: string;
   change?: FileChange["change"];
+  /** For an opaque one: it is a task that runs checks of some kind. */
+  verifies?: boolean;
+  /** For an opaque one: it may have run the project's code. */
+  runs?: boolean;
+  /** For an opaque one: it is the work of git's hooks. */
+  hooks?: boolean;
 }
 
 const NEVER_RAN: ReadonlySet<Outcome> = new Set(["declined", "skipped", "hook_blocked"]);
-const OUTPUT_TAIL = 4000;
-
-/** What a tool's own summary looks like. It decides where the exit status does not. */
-const SUMMARIES: Partial<Record<Effect["kind"], { failed: RegExp; passed?: RegExp }>> = {
-  tests: {
-    failed:
-      /\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?)\b|^\s*(?:--- )?FAIL(?:ED)?\b|test result: FAILED|^[#ℹ] fail [1-9]/m,
-    passed: /\b[1-9]\d* (?:passed|passing)\b|^ok\s|^OK\b|test result: ok|^[#ℹ] fail 0|\b0 failures/m,
-  },
-  build: {
-    failed: /^error(?:\[\w+\])?:|\berror TS\d+|build failed|Failed to compile/im,
-    passed: /BUILD SUCCESS|Compiled successfully|built in \d/i,
-  },
-  lint: { failed: /\([1-9]\d* errors?,|Found [1-9]\d* errors?/, passed: /All checks passed/ },
-  typecheck: {
-    failed: /\berror TS\d+|Found [1-9]\d* errors?|^error(?:\[\w+\])?:/m,
-    passed: /no issues found|\b0 errors/,
-  },
-  commit: {
-    failed: /nothing (?:added )?to commit|no changes added to commit|^fatal: /m,
-    passed: /^\[[^\]\n]+ [0-9a-f]{7,}\] /m,
-  },
-  push: {
-    failed: /\[(?:remote )?rejected\]|failed to push|^fatal: /m,
-    passed: /^ +(?:[0-9a-f]+\.\.+[0-9a-f]+|\* \[new \w+\]) .* -> |Everything up-to-date/m,
-  },
+const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|ruby|perl)$/;
+const WRITES_A_FILE = /\.write_text\(|\bwriteFile(?:Sync)?\(|\bopen\([^)\n]{0,200}, ?["'][wa]b?["']\)/;
+const QUOTED_PATH = /(?:Path\(|open\(|Sync\(|writeFile\(|= ?)r?["']([^"'\s]{1,300}\.\w{1,8})["']/g;
+const NAMED_FILE = /^[^-\s][^\s*?$]*\.\w{1,12}$/;
+const HOOK_OUTPUT =
+  /\.{5}(?:Passed|Failed)$|lefthook|lint-staged|husky|^> \S{1,80}@\d|^<persisted-output>|\b\d{1,6} pass(?:ed|ing)\b|\bpassed: \d/im;
+const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/folders|dev)\/|^\$\{?TMP/;
+/** They talk to a service or install something, and run none of the project's code. */
+const RUNS_NO_CODE =
+  /^(?:gh|glab|git|aws|gcloud|az|bd|kill|pkill|open|code|pip3?|brew|apt(?:-get)?|scp|rsync|xargs|shell)$/;
+const MANIFESTS: Record<string, string> = {
+  cargo: "Cargo.toml",
+  uv: "pyproject.toml",
+  poetry: "pyproject.toml",
+  composer: "composer.json",
 };
 
-function resultOfCheck(
-  kind: Effect["kind"],
-  step: Step,
-  alone: boolean,
-  outcome: Outcome,
-  output: string,
-): Effect["result"] {
-  if (outcome === "ok" && step.decides) return "passed";
-  if (outcome === "running" || outcome === "unknown" || outcome === "timeout") return "unknown";
-  const { failed, passed } = SUMMARIES[kind] ?? {};
-  const tail = output.slice(-OUTPUT_TAIL);
-  // A commit's own line is proof, whatever a later `git status` adds.
-  if (kind === "commit" && passed?.test(output)) return "passed";
-  if (failed?.test(tail)) return "failed";
-  if (passed?.test(tail)) return "passed";
-  return outcome !== "ok" && step.decides && alone ? "failed" : "unknown";
+export const isCheck = ({ kind, verifies }: Effect): boolean =>
+  verifies === true || kind === "tests" || kind === "build" || kind === "lint" || kind === "typecheck";
+
+interface Run {
+  command: string;
+  outcome: Outcome;
+  output: string;
+  /** Only one step of the line could be to blame for its failure. */
+  alone: boolean;
 }
 
-const fileEffect = (path: string, change: Effect["change"], result: Effect["result"]): Effect => {
-  return { kind: "file", file: shortName(fileName(path)), change, result };
-};
+function resultOfCheck(kind: Summarised, step: Step, { outcome, output, alone }: Run): Effect["result"] {
+  if (outcome === "ok" && step.decides) return "passed";
+  if (outcome === "running" || outcome === "unknown" || outcome === "timeout") return "unknown";
+  return summaryOf(kind, output) ?? (outcome !== "ok" && step.decides && alone ? "failed" : "unknown");
+}
 
-function fileEffects(step: Step, purpose: Purpose, outcome: Outcome): Effect[] {
+function fileEffect(path: string, change: Effect["change"], result: Effect["result"]): Effect {
+  return { kind: "file", file: shortName(fileName(path)), change, result };
+}
+
+function fileEffects(paths: readonly string[], change: Effect["change"], step: Step, { outcome }: Run): Effect[] {
   const result = outcome === "ok" ? "passed" : step.decides && outcome === "denied" ? "failed" : "unknown";
-  const written = step.writes.map((path) => fileEffect(path, undefined, result));
-  if (purpose !== "changes_files") return written;
-  const removes = /^(?:rm|unlink)$/.test(step.program) || step.args[0] === "rm";
-  const named = step.args.filter((arg) => /^[^-\s][^\s*?$]*\.\w+$/.test(arg));
-  const effects = named.map((path) => fileEffect(path, removes ? "delete" : undefined, result));
-  return [...written, ...(effects.length > 0 ? effects : [{ kind: "edit", result: "unknown" } as const])];
+  return paths.filter((path) => !SCRATCH.test(path)).map((path) => fileEffect(path, change, result));
+}
+
+function changedFiles(step: Step, run: Run): Effect[] {
+  const { program, args } = step;
+  const removes = /^(?:rm|unlink|remove-item)$/i.test(program) || args[0] === "rm";
+  const named = args.filter((arg) => NAMED_FILE.test(arg));
+  if (named.length > 0) return fileEffects(named, removes ? "delete" : undefined, step, run);
+  // An edit in place on a glob or a pipe's files changes code for sure, though the log does not say which.
+  return [{ kind: "edit", result: /^(?:sed|perl)$/.test(program) && run.outcome === "ok" ? "passed" : "unknown" }];
+}
+
+function opaqueEffects(step: Step, purpose: Purpose, run: Run): Effect[] {
+  const { program, args } = step;
+  const result = run.outcome === "error" && run.alone ? "failed" : "unknown";
+  const isInline = INTERPRETER.test(program) && (args.length === 0 || /^-[ce]?$/.test(args[0] ?? ""));
+  if (isInline && WRITES_A_FILE.test(run.command)) {
+    const paths = [...run.command.matchAll(QUOTED_PATH)].map(([, path = ""]) => path);
+    return [...fileEffects(paths, undefined, step, run), { kind: "opaque", result }];
+  }
+  const installs = /^(?:install|i|ci|sync)$/.test(args[0] ?? "");
+  const filters = isInline && run.command.includes("stdin");
+  const runs = !installs && !filters && !RUNS_NO_CODE.test(program);
+  const own: Effect = { kind: "opaque", result, verifies: purpose === "verifies", runs };
+  // Such a task has run tests if it ends on the summary of a test runner.
+  const tests = purpose === "verifies" ? summaryOf("tests", run.output) : undefined;
+  return tests ? [own, { kind: "tests", result: tests }] : [own];
+}
+
+/** Git's hooks run checks that no command names. */
+function hookEffects({ output, outcome }: Run): Effect[] {
+  if (!HOOK_OUTPUT.test(output.slice(0, 2000)) && !HOOK_OUTPUT.test(output.slice(-2000))) return [];
+  const tests = outcome === "ok" && summaryOf("tests", output) === "passed";
+  return [
+    ...(tests ? [{ kind: "tests", result: "passed" } as const] : []),
+    { kind: "opaque", result: "unknown", hooks: true },
+  ];
+}
+
+function effectsOfStep(step: Step, run: Run): Effect[] {
+  const purpose = purposeOf(step);
+  switch (purpose) {
+    case "looks":
+      return [];
+    case "formats":
+      return [{ kind: "edit", result: "unknown" }];
+    case "changes_files":
+      return changedFiles(step, run);
+    case "adds_package":
+      return fileEffects([MANIFESTS[step.program] ?? "package.json"], "modify", step, run);
+    case "inspects_git":
+      return [{ kind: "git", result: "unknown" }];
+    case "commit":
+    case "push":
+      return [...hookEffects(run), { kind: purpose, result: resultOfCheck(purpose, step, run) }];
+    case "opaque":
+    case "verifies":
+      return opaqueEffects(step, purpose, run);
+    default:
+      return [{ kind: purpose, result: resultOfCheck(purpose, step, run) }];
+  }
 }
 
 /** Whether a line's failure could be this step's. `cd`, `echo` and `git add` hardly ever fail. */
@@ -86,22 +136,17 @@ function mayBeToBlame(step: Step): boolean {
 export function effectsOfCommand(command: string, outcome: Outcome, output: string): Effect[] {
   if (NEVER_RAN.has(outcome)) return [];
   const steps = stepsOf(command);
-  const alone = outcome !== "ok" && steps.filter(mayBeToBlame).length === 1;
+  const run = { command, outcome, output, alone: outcome !== "ok" && steps.filter(mayBeToBlame).length === 1 };
   const effects: Effect[] = [];
   for (const step of steps) {
-    const purpose = purposeOf(step);
-    if (step.writes.length > 0 || purpose === "changes_files") effects.push(...fileEffects(step, purpose, outcome));
-    if (purpose === "looks" || purpose === "changes_files") continue;
-    if (purpose === "inspects_git") effects.push({ kind: "git", result: "unknown" });
-    else if (purpose === "opaque")
-      effects.push({ kind: "opaque", result: outcome === "error" && alone ? "failed" : "unknown" });
-    else effects.push({ kind: purpose, result: resultOfCheck(purpose, step, alone, outcome, output) });
+    if (step.writes.length > 0) effects.push(...fileEffects(step.writes, undefined, step, run));
+    effects.push(...effectsOfStep(step, run));
   }
   return effects;
 }
 
-export function effectsOf({ call, outcome, text }: ToolResult): Effect[] {
-  if (!call) return [{ kind: "opaque", result: "unknown" }];
+function workOutEffects({ call, outcome, text }: ToolResult): Effect[] {
+  if (!call) return [{ kind: "opaque", result: "unknown", runs: true }];
   const { action } = call;
   if (action.type === "shell") return effectsOfCommand(action.command, outcome, text);
   if (action.type === "edit") {
@@ -110,5 +155,20 @@ export function effectsOf({ call, outcome, text }: ToolResult): Effect[] {
   }
   const mayDoAnything =
     action.type === "mcp" || (action.type === "other" && !/todo|^task|plan|goal|skill/i.test(call.name));
-  return mayDoAnything && outcome === "ok" ? [{ kind: "opaque", result: "unknown" }] : [];
+  if (!mayDoAnything || outcome !== "ok") return [];
+  return [
+    {
+      kind: "opaque",
+      result: "unknown",
+      runs: /browser|playwright|puppeteer|chrome|preview|exec|run|test|build|diagnos/i.test(call.name),
+    },
+  ];
+}
+
+/** Several detectors ask about one result, one after another. */
+let latest: { result: ToolResult; effects: readonly Effect[] } | undefined;
+
+export function effectsOf(result: ToolResult): readonly Effect[] {
+  if (latest?.result !== result) latest = { result, effects: workOutEffects(result) };
+  return latest.effects;
 }

@@ -1,9 +1,10 @@
 import type { Outcome, ToolCall, ToolResult } from "../../core/event.js";
 import { isObject, toJsonText } from "../../core/json.js";
 import { digest } from "../../util/digest.js";
+import { effectsOf } from "./effects.js";
 
-/** Arguments in which the model explains itself. They do not change what a call does. */
-const FREE_TEXT = new Set([
+/** Arguments in which the model explains itself, or says how long to wait and how much to show. */
+const INCIDENTAL = new Set([
   "description",
   "justification",
   "purpose",
@@ -12,23 +13,34 @@ const FREE_TEXT = new Set([
   "explanation",
   "intent",
   "thought",
+  "timeout",
+  "timeout_ms",
+  "yield_time_ms",
+  "max_output_tokens",
+  "run_in_background",
 ]);
 const FAILURES: ReadonlySet<Outcome> = new Set(["error", "timeout", "denied", "hook_blocked", "server_down"]);
-const SEARCH_COMMAND = /(?:^|[|;&]\s*|\bgit )(?:[ef]?grep|rg|ag|pgrep|which|test|\[) [^|;&]*$/;
+const SEARCH_COMMAND = /(?:^|[|;&]\s{0,9}|\bgit )(?:[ef]?grep|rg|ag|pgrep|which|test|\[) [^|;&]{0,2000}$/;
 const COMPARED_CHARS = 2000;
 
 const MEASURED_DURATION = /\b\d+\.\d+ ?(?:[mµn]?s|sec(?:ond)?s?)\b|\b\d+ ?(?:ms|milliseconds)\b|duration_ms:? [\d.]+/g;
 const MOMENT = /\d{4}-\d\d-\d\d[T ]?[\d:._]*Z?|\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+ ?(?:s|secs?|seconds)\b/g;
 const FRESH_ID =
-  /\b(?:0x)?(?=[a-f-]{0,40}\d)[0-9a-f-]{6,}\b|\b(?:pid|process|port|node|attempt)[ :=]+\d+|\/tmp\/\S+|\b(?:req|call|job|toolu|msg)_\w+/gi;
+  /\b(?:0x)?(?=[a-f-]{0,40}\d)[0-9a-f-]{6,}\b|\b(?:pid|process|port|node|attempt)[ :=]{1,4}\d+|(?<=\w[[(])\d{3,7}(?=[\])])|^\[?\d{3,7}\]?(?=[ :])|(?<=: )\d{3,7}(?= [A-Z])|\/tmp\/\S+|\b(?:req|call|job|toolu|msg)_\w+/gim;
+
+const WAIT_OR_LIMIT = /(\b(?:sleep|timeout) |\| ?(?:head|tail) (?:-n ?|-))\d{1,6}/g;
+
+export const withoutWaits = (text: string, action: ToolCall["action"]): string =>
+  action.type === "shell" ? text.replace(WAIT_OR_LIMIT, "$1") : text;
 
 /** The same for calls that do the same. A call that is nested too deeply to spell out is like no other. */
-export function callKey({ id, name, input }: ToolCall): string {
+export function callKey({ id, name, input, action }: ToolCall): string {
   if (!isObject(input)) return `${name} ${toJsonText(input, id)}`;
   let key = name;
   for (const field of Object.keys(input).sort()) {
     const value = input[field];
-    if (!FREE_TEXT.has(field)) key += `\0${field}\0${typeof value === "string" ? value : toJsonText(value, id)}`;
+    if (!INCIDENTAL.has(field))
+      key += `\0${field}\0${typeof value === "string" ? withoutWaits(value, action) : toJsonText(value, id)}`;
   }
   return key;
 }
@@ -42,8 +54,10 @@ function foundNothing({ call, exitCode, text }: ToolResult): boolean {
   );
 }
 
+/** A check, commit or push has also failed if a pipe hid its status and its own summary says so. */
 export function hasFailed(result: ToolResult): boolean {
-  return FAILURES.has(result.outcome) && !foundNothing(result);
+  if (result.outcome !== "ok") return FAILURES.has(result.outcome) && !foundNothing(result);
+  return result.call?.action.type === "shell" && effectsOf(result).some((effect) => effect.result === "failed");
 }
 
 function ends(text: string): string {

@@ -27,6 +27,12 @@ testDetector(loops, {
       turn(times(3, (n) => sh("make", `10:0${n}:11 pid 40${n}: died in 1.${n}s`, 2))),
       ERROR_LOOP,
     ],
+    "only a pid differs": [turn(times(3, (n) => sh("./serve", `serve[41${n}0]: address in use`, 1))), ERROR_LOOP],
+    "only a wait or a limit differs": [
+      turn(times(3, (n) => sh(`timeout ${n}0 make | tail -${n}5`, "Error: no rule", 2))),
+      ERROR_LOOP,
+    ],
+    "a pipe hides the failure": [turn(times(3, () => sh("npm test | tail", "1 failed"))), ERROR_LOOP],
     "two failing calls alternate": [
       turn(times(3, () => [edit("a.js", "x", 1), failing()])),
       { ...ERROR_LOOP, calls: 2 },

@@ -2,7 +2,7 @@ import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { errorClassOf } from "../../figures/error-class.js";
 import { callSubject, shortName } from "../../figures/subject.js";
 import { digest } from "../../util/digest.js";
-import { callKey, resultKey } from "../kit/sameness.js";
+import { callKey, resultKey, withoutWaits } from "../kit/sameness.js";
 
 const SLEEPS = /\bsleep \d/;
 const IDENTIFYING_LENGTH = 4000;
@@ -36,7 +36,7 @@ export interface Try {
 
 function targetOf({ action }: ToolCall): string {
   if (action.type === "edit") return action.changes[0]?.path ?? "";
-  return action.type === "shell" ? action.command : action.type === "read" ? action.path : "";
+  return action.type === "shell" ? withoutWaits(action.command, action) : action.type === "read" ? action.path : "";
 }
 
 export function tryOf(call: ToolCall, result: ToolResult, failed: boolean): Try {

@@ -1,4 +1,5 @@
 import { type AndOr, type Command, type PipelineNode, parse, type Redirection, type Statement } from "unbash";
+import { baseName, innerLine, withoutWrappers } from "./wrappers.js";
 
 /** One simple command within a command line. */
 export interface Step {
@@ -16,37 +17,6 @@ const MAX_COMMAND_LENGTH = 100_000;
 const MAX_SUBSTITUTIONS = 200;
 const MAX_SHELL_DEPTH = 3;
 const PLAIN_LINE = /^[\w ./:@%+,=-]*$/;
-const SHELLS = /^(?:ba|z|da)?sh$/;
-const WRAPPERS = new Set([
-  "sudo",
-  "env",
-  "time",
-  "timeout",
-  "nice",
-  "nohup",
-  "command",
-  "exec",
-  "xvfb-run",
-  "npx",
-  "bunx",
-  "uvx",
-]);
-const RUNNERS =
-  /^(?:(?:uv|poetry|pipenv|hatch|pdm|rye) run|(?:bundle|pnpm|npm|yarn) exec|(?:pnpm|yarn) dlx|python[\d.]* -m)$/;
-const WRAPPER_SETTING = /^(?:-|\w+=|\d+[smh]?$)/;
-
-const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-
-function withoutWrappers(words: string[]): string[] {
-  let start = 0;
-  for (;;) {
-    while (start < words.length && WRAPPER_SETTING.test(words[start] ?? "")) start++;
-    const program = baseName(words[start] ?? "");
-    if (WRAPPERS.has(program)) start += 1;
-    else if (RUNNERS.test(`${program} ${words[start + 1]}`)) start += 2;
-    else return words.slice(start);
-  }
-}
 
 function writtenFiles(redirects: readonly Redirection[]): string[] {
   return redirects.flatMap((redirect) => {
@@ -136,8 +106,8 @@ class Walk {
       this.#pipefail ||= args.includes("pipefail");
       this.#errexit ||= args.some((arg) => /^-\w*e/.test(arg));
     }
-    if (SHELLS.test(program) && /^-\w*c$/.test(args[0] ?? "") && this.#depth++ < MAX_SHELL_DEPTH)
-      this.line(args[1] ?? "", decides);
+    const inner = innerLine(program, args);
+    if (inner !== undefined && this.#depth++ < MAX_SHELL_DEPTH) this.line(inner, decides);
     else this.steps.push({ program, args, writes, decides });
   }
 }

@@ -1,0 +1,16 @@
+import { sh, testDetector, turn } from "../../../test/support/detector.js";
+import { denials } from "./index.js";
+
+const denied = (command) => sh(command, "Not allowed", 1, { outcome: "denied" });
+
+testDetector(denials, {
+  healthy: {
+    "it is approved later": turn("Push", denied("git push"), sh("git add . && git push")),
+    "the user says no": turn("Push", sh("git push", "No", 1, { outcome: "declined" })),
+  },
+  broken: {
+    "the work ends on it": [turn("Push", denied("git push")), { severity: "medium", subject: "git push" }],
+    "the agent works round it": [turn("Wait", denied("sleep 60"), sh("gh run watch")), { severity: "low" }],
+    "the user has answered": [[turn("Push", denied("git push")), turn("I did it myself")], { severity: "low" }],
+  },
+});

@@ -1,0 +1,60 @@
+import { tailOf } from "./summaries.js";
+
+/** Errors that come from the machine or from a habit, and not from the code that is being worked on. */
+
+export type Cause = (typeof CAUSES)[number][0];
+
+/** In order: the first that matches wins. A group holds the name of what is missing. */
+const CAUSES = [
+  ["unread_file", /File has (?:not been read yet|been (?:unexpectedly )?modified since)|must read (?:the )?file/i],
+  [
+    "edit_mismatch",
+    /String to replace not found|Failed to find (?:expected lines|context)|old_?string (?:was )?not found|Found \d{1,4} matches of the string/i,
+  ],
+  [
+    "shell_syntax",
+    /^(?:\(eval\)|zsh|\S{0,12}sh):.{0,20}(?:parse error|no matches found|bad substitution|syntax error|read-only variable)|command not found: (?:and|or|end)$/m,
+  ],
+  [
+    "missing_program",
+    /command not found: ([\w.+-]{1,40})$|(?<![\w.+-])([\w.+-]{1,40}): (?:command )?not found$|The term '([\w.+-]{1,40})' is not recognized|'([\w.+-]{1,40})' is not recognized as an internal|Failed to spawn: `([\w.+-]{1,40})`|Command "([\w.+-]{1,40})" not found/m,
+  ],
+  ["missing_module", /No module named '?([\w.]{1,60})|Cannot find (?:module|package) '(@?\w[\w./-]{0,60})'/],
+  [
+    "credentials",
+    /Permission denied \(publickey|Authentication failed|Please run .{1,30}login|not logged in|401 Unauthorized|Bad credentials|could not read Username/i,
+  ],
+  [
+    "network",
+    /Could not resolve host|Temporary failure in name resolution|Network is unreachable|\bENOTFOUND\b|\bEAI_AGAIN\b/,
+  ],
+  [
+    "bad_flag",
+    /unknown (?:option|flag|JSON field)|unrecognized (?:option|arguments?)|illegal option|invalid option|unexpected argument|parameter cannot be found/i,
+  ],
+  [
+    "permission",
+    /Operation not permitted|Permission denied|Read-only file system|\bE(?:PERM|ACCES)\b|Access is denied/i,
+  ],
+  [
+    "wrong_folder",
+    /\bcd:(?:\d{1,4}:)? .{0,200}no such file|Note: your current working directory is|: directory not found$|not a git repository|could not find .{1,20}(?:Cargo\.toml|go\.mod)/im,
+  ],
+  [
+    "wrong_path",
+    /No such file or directory|File does not exist|did not match any files|PathNotFound|DirectoryNotFound/i,
+  ],
+] as const;
+
+/** A shell profile that complains at every start says nothing about the command. */
+const PROFILE_NOISE = /^.{0,200}(?:\.z?profile|\.(?:zsh|bash)rc|\.zshenv|shell-snapshots?\/).{0,300}$/gm;
+
+export function causeIn(output: string): { cause: Cause; name?: string } | undefined {
+  const ends = output.length > 3000 ? `${output.slice(0, 1000)}\n${output.slice(-2000)}` : output;
+  const text = tailOf(ends).replace(PROFILE_NOISE, "");
+  for (const [cause, pattern] of CAUSES) {
+    const match = pattern.exec(text);
+    if (match) return { cause, name: match.slice(1).find(Boolean) };
+  }
+  return undefined;
+}

@@ -1,0 +1,118 @@
+import { digest } from "../../util/digest.js";
+import { errorSignature, statedErrors } from "./errors.js";
+
+/**
+ * What a prompt says about the work before it. The words cover English, German, French, Spanish, Portuguese, Italian,
+ * Russian, Chinese, Japanese and Korean. They only add to what a session's structure shows.
+ */
+
+/** Longer prompts are mostly pasted output or a template. A person's own words come first. */
+const OWN_WORDS_LENGTH = 400;
+
+/** Whole words of spaced scripts, and any part of the others. */
+function anyOf(spaced: readonly string[], unspaced: string): RegExp {
+  return new RegExp(`(?<!\\p{L})(?:${spaced.join("|")})(?!\\p{L})|${unspaced}`, "u");
+}
+
+const PERSISTS = anyOf(
+  [
+    "stil{1,3}|(?:same|identical) (?:\\S{1,30} )?(?:errors?|issues?|problem|message|thing|result|bug|text|behaviou?r)",
+    "(?:no|nothing) (?:change[d]?(?! ?->)|diff\\p{L}{2,7})|any difference|no (?:dice|luck|good|joy|effect)|(?:remains?|persists?) as before|persists",
+    "(?:did ?n.?t|did not|does ?n.?t|does not) (?:help|fix|change)|not (?:fixed|solved|resolved)|(?:fails?|failed|broken?|happens|crashe[sd]) again",
+    "immer noch|noch immer|weiterhin|(?:gleiche|selbe)[nrs]? (?:fehler|problem)|keine änderung",
+    "toujours (?:pas|le|la|rien)|même (?:erreur|problème)|sigue(?:n)?|todavía|aún no|mismo (?:error|problema)",
+    "ainda|continua(?:m)?|mesmo (?:erro|problema)|ancora|stesso (?:errore|problema)",
+    "вс[её] ещ[её]|по-прежнему|вс[её] равно|та же|то же самое|опять|снова|не помогло",
+  ],
+  "还是|仍然|依然|依旧|還是|同样的|一样的|没有?变化|没用|まだ|相変わらず|同じ(?:エラー|問題)|変わら|変わりません|直って(?:い)?(?:ない|ません)|やはり|여전히|아직|똑같|그대로",
+);
+const FAILS = anyOf(
+  [
+    "(?:does|do|did|is|are|was|wo|ca|could) ?n[o'’]?t|cannot|can not|never|nothing|no longer|not (?:\\p{L}{2,12}ing|there|right|correct)|(?:seems|should) not",
+    "broken?|fail(?:s|ed|ing|ure)?|errors?|crash(?:es|ed|ing)?|wrong|stuck|hangs?|blank|missing|bug|nope|dead|kaputt?",
+    "nicht|kein(?:e|en)?|fehler|ne (?:marche|fonctionne|s.affiche)|erreur|no (?:funciona|aparece|carga|sale|se)|falla",
+    "não|erro|falh(?:a|ou)|non (?:funziona|va)|errore|не|ошибк\\p{L}{1,3}",
+  ],
+  "不行|不对|不工作|不显示|不能|无法|没有?反应|报错|错误|失败|錯誤|エラー|動かない|動きません|されない|されません|できない|できません|失敗|おかしい|안 ?[돼되됩나]|오류|에러|실패",
+);
+const APPROVES = anyOf(
+  [
+    "thanks?|thx|great|perfect|nice|awesome|lovely|lgtm|(?:that|it|this|now) work(?:s|ed)|works now|fixed now|looks? (?:all )?good|there we go|fine now",
+    "danke|funktioniert jetzt|merci|parfait|gracias|perfecto|obrigad[oa]|perfeito|funcionou|grazie|спасибо|работает теперь|отлично",
+  ],
+  "谢谢|可以了|好了|成功了|ありがと|直りました|動きました|감사|고마워|잘 ?[돼되]",
+);
+const REQUESTS = anyOf(
+  [
+    "add|create|implement|rename|move|remove|make|let.?s|next|commit|push|merge|i.?d like|i want|(?:can|could|should) (?:you|we|it)|please|pls",
+    "füge|erstelle|bitte|ajoute|crée|añade|agrega|crea|adicione|adiciona|crie|aggiungi|добавь|сделай|создай",
+  ],
+  "添加|增加|请|帮我|改成|追加|してください|して$|추가|해 ?줘|해주세요",
+);
+/** Opinions and questions about design hold the words of a complaint, and report no fault. */
+const DISCUSSES = anyOf(
+  [
+    "(?:i|we|you|they)(?:.re|.d| are| do| did)? ?(?:still|n.t|not|never) (?:\\p{L}{1,12} )?(?:need|want|us(?:e|ing)|keep(?:ing)?|have|think|understand|realize|like|add|import)",
+    "(?:we|you) (?:do ?n.t|never)|i (?:think|thought|guess|like|prefer)|idk|not sure|what if|why (?:do|are|can.t) we|should(?:n.t)? we|are we|if (?:\\S{1,20} ){1,3}still",
+    "still (?:need|want|have|running|relevant)|don.t worry|nothing to do",
+  ],
+  "我觉得|我认为|と思います|생각해",
+);
+const CONTRAST = /(?<!\p{L})(?:but|bt|aber|mais|pero|mas|ma|но)(?!\p{L})|但|可是|けど|ですが|하지만|는데/u;
+const COMMON_WORDS = new Set(
+  `about after again also because been before being could does doesn dont each even ever from have here into just know like
+  looks make maybe more much need only other please same seems should some something still sure than that their them then
+  there these they thing think this those very want well were what when where which while will with work would your`.split(
+    /\s+/,
+  ),
+);
+
+/** A prompt, reduced to what can be cached. */
+export interface Remark {
+  /** "Still", "the same error", "no change". */
+  persists: boolean;
+  /** It says that something fails or is absent. */
+  fails: boolean;
+  /** It opens with a plain no. */
+  objects: boolean;
+  approves: boolean;
+  discusses: boolean;
+  requests: boolean;
+  /** Signatures of the errors that it pastes. */
+  errors: string[];
+  /** Digests of the stems of its own words. */
+  topics: string[];
+  /** A template or a command, and no word of the user's about the work. */
+  formal: boolean;
+}
+
+function topicsOf(words: string): string[] {
+  const stems = (words.match(/[\p{sc=Latin}\p{sc=Cyrillic}]{4,40}/gu) ?? []).filter((word) => !COMMON_WORDS.has(word));
+  const pairs = words.match(/[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]{2}/gu) ?? [];
+  return [...new Set([...stems.map((word) => word.replace(/s$/, "").slice(0, 5)), ...pairs])].map(digest);
+}
+
+function workOutRemark(text: string): Remark {
+  const prompt = text.trim();
+  const words = prompt.slice(0, OWN_WORDS_LENGTH).toLowerCase();
+  const formal = /^(?:<[a-z]|#{1,3} |\/[a-z-]{1,40}(?: |$))/.test(words);
+  const opening = words.slice(0, 60);
+  return {
+    persists: !formal && PERSISTS.test(words.slice(0, 250)),
+    fails: !formal && FAILS.test(words.slice(0, 250)),
+    objects: /^(?:no|nope|nah|nein|non|não|нет)[,.!]|!{3}|\b(?:inverse|opposite|not what i)\b/.test(words),
+    approves: APPROVES.test(opening) && !CONTRAST.test(words.slice(0, 120)),
+    discusses: DISCUSSES.test(words.slice(0, 160)),
+    requests: REQUESTS.test(words),
+    errors: formal ? [] : [...new Set(statedErrors(prompt).map(errorSignature))],
+    topics: formal ? [] : topicsOf(words),
+    formal,
+  };
+}
+
+let latest: { text: string; remark: Remark } | undefined;
+
+export function remarkIn(text: string): Remark {
+  if (latest?.text !== text) latest = { text, remark: workOutRemark(text) };
+  return latest.remark;
+}

@@ -1,0 +1,143 @@
+import type { Detector } from "../../core/detector.js";
+import type { ToolCall, ToolResult } from "../../core/event.js";
+import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { callSubject, shortName } from "../../figures/subject.js";
+import { getOrAdd } from "../../util/collections.js";
+import { digest } from "../../util/digest.js";
+import { type Cause, causeIn } from "../kit/causes.js";
+import { effectsOf, isCheck } from "../kit/effects.js";
+import { errorLine, errorSignature } from "../kit/errors.js";
+import { callKey, hasFailed } from "../kit/sameness.js";
+import { failuresIn, summaryOf } from "../kit/summaries.js";
+
+const RECURRING = incidentKind("recurring", {
+  cause: [
+    "missing_program",
+    "missing_program, missing_module, permission, credentials, network, shell_syntax, bad_flag, wrong_folder, wrong_path, unread_file, edit_mismatch, tool_fault, failing_check or other",
+  ],
+  subject: ["python", "what is missing, or else the program or tool that failed"],
+  count: [5, "how often the error came"],
+  turns: [3, "in how many turns"],
+  calls: [2, "from how many different calls"],
+  blocked: [2, "the turns in which no later call of that program worked"],
+  last_turn: [true, "it came in the latest turn"],
+});
+
+/** The cause is a way of working, so it is one error whichever program shows it. */
+const HABITS: ReadonlySet<string> = new Set<Cause>([
+  "unread_file",
+  "edit_mismatch",
+  "shell_syntax",
+  "wrong_folder",
+  "wrong_path",
+]);
+/** A failing check prints these for faults in the code too. */
+const ALSO_IN_CHECKS: ReadonlySet<string> = new Set<Cause>(["wrong_path", "missing_module", "credentials", "network"]);
+/** The shell's own complaint, which a pipe or a later step may have kept out of the exit status. */
+const SHELL_COMPLAINT = /^(?:\(eval\)|zsh|(?:\/bin\/)?(?:ba)?sh):.{0,80}(?:not found|parse error|no matches found)/m;
+
+interface Kind {
+  cause: string;
+  subject: string;
+  key: string;
+}
+
+interface Series extends Kind {
+  parts: Span[];
+  responses: [number, number][];
+  calls: Set<string>;
+  turns: number;
+  lastTurn: number;
+  blocked: number;
+}
+
+interface State {
+  series: Map<string, Series>;
+  turn: number;
+  /** The errors of this turn, each with the program that has not worked since. */
+  unresolved: Map<Series, string>;
+}
+
+function kindOf(result: ToolResult, call: ToolCall): Kind | undefined {
+  const known = causeIn(result.text);
+  const isShell = call.action.type === "shell";
+  const checks = effectsOf(result).some((effect) => isCheck(effect) && effect.result !== "passed");
+  const program = isShell ? (callSubject(call).split(" ")[0] ?? "") : shortName(call.name);
+  if (known && !(checks && ALSO_IN_CHECKS.has(known.cause) && !known.name?.match(/^(?:pytest|ruff|mypy)$/))) {
+    const { cause, name } = known;
+    // A file tool that reports a fault of the system, and no missing file of its own, is itself broken.
+    const isToolFault = call.action.type === "edit" && cause === "wrong_path" && /os error|Os \{/i.test(result.text);
+    if (isToolFault) return { cause: "tool_fault", subject: program, key: `tool_fault ${program}` };
+    const subject = name ? shortName(name) : program;
+    return { cause, subject, key: HABITS.has(cause) ? cause : `${cause} ${subject}` };
+  }
+  // A check that gets as far as counting failures is being worked on.
+  const isAboutCode = checks && (failuresIn(result.text) !== undefined || summaryOf("tests", result.text) === "failed");
+  const line = result.outcome === "error" && !isAboutCode ? errorLine(result.text) : undefined;
+  const cause = checks ? "failing_check" : isShell ? "other" : "tool_fault";
+  return line
+    ? { cause, subject: checks ? callSubject(call) : program, key: `${program} ${errorSignature(line)}` }
+    : undefined;
+}
+
+function showsError(result: ToolResult, { action }: ToolCall): boolean {
+  if (action.type === "wait" || action.type === "ask" || action.type === "delegate" || action.type === "cell")
+    return false;
+  if (result.outcome === "error" || result.outcome === "denied") return hasFailed(result);
+  return result.outcome === "ok" && action.type === "shell" && SHELL_COMPLAINT.test(result.text.slice(0, 400));
+}
+
+function onResult(state: State, result: ToolResult): void {
+  const { call } = result;
+  if (!call) return;
+  if (!showsError(result, call)) {
+    if (state.unresolved.size === 0 || result.outcome !== "ok") return;
+    const worked = callSubject(call);
+    for (const [series, subject] of state.unresolved) if (subject === worked) state.unresolved.delete(series);
+    return;
+  }
+  const kind = kindOf(result, call);
+  if (!kind) return;
+  const series = getOrAdd(state.series, kind.key, (): Series => {
+    return { ...kind, parts: [], responses: [], calls: new Set(), turns: 0, lastTurn: -1, blocked: 0 };
+  });
+  series.parts.push(spanOf(call.at, result.at));
+  series.responses.push([call.at.response, call.at.response]);
+  series.calls.add(digest(callKey(call)));
+  if (series.lastTurn !== state.turn) series.turns++;
+  series.lastTurn = state.turn;
+  state.unresolved.set(series, callSubject(call));
+}
+
+function endTurn({ unresolved }: State): void {
+  for (const series of unresolved.keys()) series.blocked++;
+  unresolved.clear();
+}
+
+function incidentOf(
+  { cause, subject, key, parts, responses, calls, turns, lastTurn, blocked }: Series,
+  turn: number,
+): Incident {
+  const fields = {
+    cause,
+    subject,
+    count: parts.length,
+    turns,
+    calls: calls.size,
+    blocked,
+    last_turn: lastTurn === turn,
+  };
+  return RECURRING.create(fields, spanOver(parts), { parts, identity: key, loss: { responses } });
+}
+
+/** One error that keeps coming from the machine or from a habit, across calls and turns. */
+export const recurringErrors: Detector<State> = {
+  name: "recurring-errors",
+  incidents: [RECURRING],
+  fold: {
+    start: () => ({ series: new Map(), turn: 0, unresolved: new Map() }),
+    on: { tool_result: onResult, run_start: (state) => void state.turn++, run_end: endTurn },
+    finish: ({ series, turn }) =>
+      [...series.values()].filter(({ parts }) => parts.length > 1).map((one) => incidentOf(one, turn)),
+  },
+};
