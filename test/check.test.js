@@ -61,9 +61,9 @@ describe("check", () => {
   });
 
   test.each([
-    ['model_provider = "Gateway"\n[model_providers.gateway]', "model", "the provider Gateway"],
+    ['model_provider = "Gateway"\n[model_providers.gateway]\nname = "g"', "model", "the provider Gateway"],
     ['openai_base_url = "gateway.example"', "model", "not an http or https address"],
-    ['model_provider = "g"\n[model_providers.g]\nenv_key = "G_KEY"', "auth", "needs G_KEY"],
+    ['model_provider = "g"\n[model_providers.g]\nname = "g"\nenv_key = "G_KEY"', "auth", "needs G_KEY"],
   ])("names the layer that %j breaks", (config, layer, words) => {
     const install = installOf("codex");
     put(install.settings, config);

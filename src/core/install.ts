@@ -28,6 +28,26 @@ export interface Setup {
   workspace: string;
   /** The files that parse, from the lowest precedence to the highest. */
   settings: readonly Settings[];
+  /** That of the agent, where it is known. */
+  version?: string;
+}
+
+/** What an agent does not accept in a file that parses. `cause` names keys and never a value, which may be a secret. */
+export interface Objection {
+  /** It does not start; it ignores the whole file; it ignores that one setting. */
+  effect: "refused" | "voided" | "dropped";
+  cause: string;
+  remedy?: string;
+  /** Earlier versions accepted it. This is the first that is known not to. */
+  since?: string;
+}
+
+/** What an agent's own rules make of a setup, where the general checks cannot see it. */
+export interface Remark {
+  layer: "settings" | "auth" | "model";
+  status: "info" | "warn";
+  detail: string;
+  next?: string;
 }
 
 /** A value, and the file or variable that it comes from. */
@@ -36,8 +56,34 @@ export interface Sourced {
   source: string;
 }
 
+/** One handler, as a settings file declares it. */
+export interface DeclaredHook {
+  file: Settings;
+  event: string;
+  matcher?: string;
+  group: JsonObject;
+  handler: JsonObject;
+  /** The index of its group in the event, and its own in the group. */
+  position: readonly [number, number];
+}
+
+export interface HookState {
+  enabled: boolean;
+  /** For an agent that runs a hook only once the user has approved it. `changed`: it was edited since. */
+  approval?: "given" | "missing" | "changed";
+}
+
 export interface HookRules {
   events: readonly string[];
+  /** `events` lists them all, so a hook under another name never runs. */
+  complete?: boolean;
+  /** Why it drops a hook that is well placed and has a type. */
+  faultOf?(hook: DeclaredHook): string | undefined;
+  stateOf?(hook: DeclaredHook, setup: Setup): HookState;
+  /** How the user approves a hook. */
+  howToApprove?: string;
+  /** The variable in which a hook finds the project's folder. */
+  projectVariable?: string;
   /** Set where the agent drops whatever has another key or type, or an event that is not in CamelCase. */
   strict?: { groupKeys: readonly string[]; handlerKeys: readonly string[] };
 }
@@ -49,6 +95,8 @@ export interface Credentials {
   missingVariable?: string;
   /** A place that may hold one and is not looked into, such as a keychain. */
   uninspected?: string;
+  /** Where a credential comes from that is used in place of a subscription's login. */
+  overridesLogin?: string;
 }
 
 export interface Plugin {
@@ -88,6 +136,19 @@ export interface Install {
   settingsFiles(env: Environment, workspace?: string): SettingsFile[];
   /** Settings for one workspace that are kept inside a file of the user's. */
   workspaceSettings?(settings: readonly Settings[], workspace: string): Settings[];
+  /** What it objects to in one file, beyond its syntax. */
+  validate?(file: Settings, setup: Setup): Objection[];
+  /** Whether it opens a file at all, which may depend on trust. */
+  reads?(file: SettingsFile, setup: Setup): boolean;
+  /** What counts of a file that it reads. */
+  effectiveData?(file: Settings): JsonObject;
+  remarks?(setup: Setup): Remark[];
+  /** Commands other than hooks that its settings name, each under its key. */
+  helpers?(setup: Setup): (Sourced & { key: string; layer: "auth" | "settings" })[];
+  /** Files of its own that slow it down past a size. */
+  growingFiles?(env: Environment): { path: string; limit: number; holds: string; remedy: string }[];
+  /** Whether a provider that a session names is still built in or defined. */
+  hasProvider?(name: string, setup: Setup): boolean;
 
   credentials(setup: Setup): Credentials;
   /** What to do when there are none. */
@@ -102,11 +163,16 @@ export interface Install {
   /** Files and folders of which only the metadata is reported. One that is left out is not kept by this agent. */
   stores(env: Environment): { catalog?: string[]; memory?: string[]; crashes?: string[] };
   skillFolders(setup: Setup): { path: string; scope: "user" | "project" }[];
+  /** Why it does not load a skill. `fields` is undefined without front matter, and null if that is not YAML. */
+  skillFault?(skill: { fields: JsonObject | null | undefined; hasByteOrderMark: boolean }): string | undefined;
+  isSwitchedOff?(item: { kind: "skill" | "server"; name: string; path: string }, setup: Setup): boolean;
   plugins(setup: Setup): Plugin[];
   /** Absent if its settings files hold no hooks. */
   hookRules?: HookRules;
   /** A server that has a `url` is skipped unless it also has this key. */
   remoteServerKey?: string;
+  /** Why it drops an entry that has a command or a url. */
+  serverFault?(definition: JsonObject): string | undefined;
   /** Where it records that an MCP server did not start, if anywhere. */
   serverLog?: string;
 
@@ -128,8 +194,9 @@ export interface ConfigFault {
   line?: number;
   column?: number;
   cause: string;
-  /** `dropped`: the file parses, and holds a hook or a server that the agent will not load. */
-  kind: "syntax" | "dropped";
+  kind: "syntax" | Objection["effect"];
+  remedy?: string;
+  since?: string;
 }
 
 /** What is confirmed to be wrong in an agent's settings. */
@@ -137,4 +204,6 @@ export interface InstallFaults {
   config: ConfigFault[];
   /** Hooks whose program does not exist. */
   missingHooks: { path: string; event: string; matcher?: string; program: string }[];
+  /** As in `Credentials`. */
+  overridesLogin?: string;
 }

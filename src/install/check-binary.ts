@@ -1,17 +1,19 @@
 import { spawn } from "node:child_process";
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import type { Environment } from "../core/environment.js";
 import { causeOf } from "../core/errors.js";
+import type { Install } from "../core/install.js";
 import { pathFolders } from "../io/environment.js";
 import { shellLine } from "../util/shell-quote.js";
-import { type Check, failure, type Subject } from "./check.js";
+import { isOlder } from "../util/versions.js";
+import { type Check, failure } from "./check.js";
 import { type Profile, withEmptyProfile } from "./profile.js";
 
 const MAX_OUTPUT = 4096;
 const VERSION = /\bv?(\d+\.\d+(?:\.\d+)?(?:-[a-z]+[.\d]*)?)/;
 
-type Answer = { version: string; fault?: undefined } | { fault: string };
+type Answer = { version: string; fault?: undefined } | { version?: undefined; fault: string };
 
 function realProgram(path: string): string | undefined {
   try {
@@ -25,10 +27,12 @@ function realProgram(path: string): string | undefined {
 /** Each distinct copy, in the shell's order. */
 export function copiesOnPath(programs: readonly string[], env: Environment): string[] {
   const folders = pathFolders(env);
-  const suffixes = env.platform === "win32" ? [".exe", ".cmd"] : [""];
+  const suffixes = env.platform === "win32" ? [".exe", ".cmd", ".bat"] : [];
   const copies = new Map<string, string>();
   for (const program of programs) {
-    for (const path of folders.flatMap((folder) => suffixes.map((suffix) => join(folder, program + suffix)))) {
+    const isComplete = suffixes.length === 0 || suffixes.includes(extname(program).toLowerCase());
+    const names = isComplete ? [program] : suffixes.map((suffix) => program + suffix);
+    for (const path of folders.flatMap((folder) => names.map((name) => join(folder, name)))) {
       const real = realProgram(path);
       if (real && !copies.has(real)) copies.set(real, path);
     }
@@ -38,7 +42,7 @@ export function copiesOnPath(programs: readonly string[], env: Environment): str
 
 /** Only a version number is taken from what it prints. */
 function askVersion(path: string, { home, vars }: Profile, timeoutMs: number): Promise<Answer> {
-  const shell = path.endsWith(".cmd");
+  const shell = /\.(?:cmd|bat)$/.test(path);
   const detached = process.platform !== "win32";
   const options = { cwd: home, env: vars, shell, detached };
   const child = spawn(shell ? `"${path}"` : path, ["--version"], { ...options, stdio: ["ignore", "pipe", "pipe"] });
@@ -69,7 +73,7 @@ function askVersion(path: string, { home, vars }: Profile, timeoutMs: number): P
 }
 
 /** `--version` runs under an empty profile, because some agents write to their folders on every start. */
-export async function checkBinary({ install, env }: Subject, timeoutMs: number): Promise<Check[]> {
+export async function checkBinary(install: Install, env: Environment, timeoutMs: number): Promise<Check[]> {
   const copies = copiesOnPath(install.programs, env);
   if (copies.length === 0) {
     const next = "If an editor or an alias starts it, pass over this. Otherwise install it, or add its folder to PATH.";
@@ -77,10 +81,18 @@ export async function checkBinary({ install, env }: Subject, timeoutMs: number):
   }
   const ask = (profile: Profile): Promise<(Answer & { path: string })[]> =>
     Promise.all(copies.map(async (path) => ({ path, ...(await askVersion(path, profile, timeoutMs)) })));
-  return (await withEmptyProfile(env, [], ask)).map(({ path, ...answer }, index): Check => {
+  const answers = await withEmptyProfile(env, [], ask);
+  return answers.map(({ path, ...answer }, index): Check => {
     const detail = answer.fault === undefined ? `${path} ${answer.version}` : `${path} --version ${answer.fault}`;
     if (index > 0) return { layer: "binary", status: "warn", path, detail: `another copy on PATH: ${detail}` };
-    if (answer.fault === undefined) return { layer: "binary", status: "ok", path, detail };
+    const { version } = answer;
+    const newer = answers.find((other) => isOlder(version, other.version));
+    if (newer) {
+      const hidden = `${detail} runs, and is older than ${newer.path} ${newer.version}, which it hides`;
+      const advice = `Updates do not reach it. Remove ${path}, or put the other's folder first on PATH.`;
+      return { ...failure("binary", "medium", hidden, advice), path, version };
+    }
+    if (answer.fault === undefined) return { layer: "binary", status: "ok", path, version, detail };
     const next = {
       next: "See its message under your own profile. If it fails there too, reinstall it.",
       command: shellLine([path, "--version"]),

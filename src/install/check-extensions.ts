@@ -1,20 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { FileError } from "../core/errors.js";
 import type { SettingsFile } from "../core/install.js";
 import { asString } from "../core/json.js";
-import { listFolder, mayBeFolder, readText } from "../io/files.js";
+import { listFolder, mayBeFolder } from "../io/files.js";
 import { doctorCommand } from "../sessions/read.js";
 import { plural } from "../util/format.js";
 import { type Advice, type Check, type Extension, failure, type Layer, type Subject } from "./check.js";
 import { copiesOnPath } from "./check-binary.js";
-import { previewFix } from "./check-setup.js";
-import { hooksIn, missingPath, missingProgram } from "./hooks.js";
+import { editAdvice } from "./check-settings.js";
+import { hookStatuses } from "./hook-status.js";
+import { commandFault, type ProgramFault, pathFault } from "./programs.js";
 import type { RecentErrors } from "./recent-errors.js";
 import { type Server, serversIn } from "./servers.js";
+import { thatParse } from "./settings.js";
+import { skillFault } from "./skills.js";
 
 const VALID = "ok";
-const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?\n)?---/;
 const VARIABLE_WITHOUT_DEFAULT = /\$\{([A-Z_][A-Z0-9_]*)\}/g;
 
 function trustOf(scope: SettingsFile["scope"], subject: Subject): Extension["trust"] {
@@ -22,6 +23,7 @@ function trustOf(scope: SettingsFile["scope"], subject: Subject): Extension["tru
   return trusted === undefined ? "unknown" : trusted ? "trusted" : "untrusted";
 }
 
+const inWords = (found: ProgramFault | undefined): string | undefined => found && `${found.path} ${found.fault}`;
 const activation = (enabled: boolean): Extension["activation"] => (enabled ? "enabled" : "disabled");
 
 /** One line for a kind of extension. It fails if one that is switched on is invalid. */
@@ -54,16 +56,6 @@ function recordedFailures(layer: "hooks" | "mcp", errors: RecentErrors, { env }:
   ];
 }
 
-function validateSkill(path: string): string {
-  try {
-    const text = readText(path);
-    return text.startsWith("---") && !FRONT_MATTER.test(text) ? "its front matter is not closed" : VALID;
-  } catch (error) {
-    if (error instanceof FileError) return `SKILL.md cannot be read: ${error.reason}`;
-    throw error;
-  }
-}
-
 export function checkSkills(subject: Subject): Check {
   const folders = subject.install.skillFolders(subject);
   const items = folders
@@ -73,9 +65,19 @@ export function checkSkills(subject: Subject): Check {
         const file = join(path, entry.name, "SKILL.md");
         const isDeadLink = !existsSync(join(path, entry.name));
         if (!mayBeFolder(entry) || !(isDeadLink || existsSync(file))) return [];
-        const validation = isDeadLink ? "it is a link to nothing" : validateSkill(file);
+        const validation = isDeadLink ? "it is a link to nothing" : (skillFault(file, subject.install) ?? VALID);
+        const isOff = subject.install.isSwitchedOff?.({ kind: "skill", name: entry.name, path: file }, subject);
         const trust = trustOf(scope, subject);
-        return [{ name: entry.name, discovery: file, activation: "enabled", trust, validation, runtime_errors: null }];
+        return [
+          {
+            name: entry.name,
+            discovery: file,
+            activation: activation(!isOff),
+            trust,
+            validation,
+            runtime_errors: null,
+          },
+        ];
       }),
     );
   return summarize("skills", items, "loading them leaves no log", "Mend or remove the skill's folder.");
@@ -96,37 +98,50 @@ export function checkPlugins(subject: Subject): Check {
 }
 
 export function checkHooks(subject: Subject, errors: RecentErrors): Check[] {
-  const { install, settings, runtime, env } = subject;
+  const { install, runtime } = subject;
   const failures = recordedFailures("hooks", errors, subject);
   if (!install.hookRules)
     return [{ layer: "hooks", status: "info", detail: "they come from plugins, and are not inspected" }, ...failures];
-  const enabled = !settings.some(({ data }) => data.disableAllHooks === true);
-  const items = settings
-    .flatMap((file) => hooksIn(file, install.hookRules))
-    .map((hook): Extension => {
-      const missing = missingProgram(hook, env);
-      return {
-        name: hook.matcher ? `${hook.event}:${hook.matcher}` : hook.event,
-        discovery: hook.file.path,
-        activation: activation(enabled),
-        trust: trustOf(hook.file.scope, subject),
-        validation: hook.dropped ? `not loaded: ${hook.dropped}` : missing ? `${missing} does not exist` : VALID,
-        runtime_errors: errors.hooks ? (errors.hooks.get(hook.event) ?? 0) : null,
-      };
-    });
+  const hooks = hookStatuses(install, subject);
+  const items = hooks.map(
+    ({ event, matcher, file, command = "", handler, dropped, enabled, approval = "given" }): Extension => ({
+      name: matcher ? `${event}:${matcher}` : event,
+      discovery: file.path,
+      activation: activation(enabled),
+      trust: approval === "given" ? trustOf(file.scope, subject) : "untrusted",
+      validation: dropped
+        ? `not loaded: ${dropped}`
+        : (inWords(handler.args ? pathFault(command, subject.env) : commandFault(command, install, subject)) ?? VALID),
+      runtime_errors: errors.hooks ? (errors.hooks.get(event) ?? 0) : null,
+    }),
+  );
   const unread =
     errors.sessionsRead === 0 ? "no session to read failures from" : `${runtime.title} logs no hook failures`;
   const logNote = errors.hooks ? `${plural(errors.sessionsRead, "session")} read for failures` : unread;
-  const next = previewFix(subject);
-  return [summarize("hooks", items, logNote, next), ...failures];
+  const repairable = hooks.flatMap(({ repair, file }) => (repair ? file.path : []));
+  const summary = summarize(
+    "hooks",
+    items,
+    logNote,
+    editAdvice(repairable, subject, "Correct the hook, or remove it."),
+  );
+  const waiting = hooks.filter(
+    ({ enabled, approval }) => enabled && (approval === "missing" || approval === "changed"),
+  );
+  if (waiting.length === 0) return [summary, ...failures];
+  const names = waiting.map(
+    ({ event, approval }) => `${event} (${approval === "changed" ? "edited since" : "never approved"})`,
+  );
+  const detail = `these do not run until they are approved: ${names.join(", ")}`;
+  return [summary, { layer: "hooks", status: "warn", detail, next: install.hookRules.howToApprove }, ...failures];
 }
 
 function validateServer({ definition, dropped }: Server, { env, settings }: Subject): string {
   if (dropped) return `not loaded: ${dropped}`;
   const command = asString(definition.command) ?? "";
   if (/\s/.test(command) && !existsSync(command)) return "its command holds arguments, which belong in args";
-  const missing = missingPath(command, env);
-  if (missing) return `${missing} does not exist`;
+  const fault = inWords(pathFault(command, env));
+  if (fault) return fault;
   const usesOurPath = /^[\w.-]+$/.test(command) && !Object.hasOwn(Object(definition.env), "PATH");
   if (usesOurPath && copiesOnPath([command], env).length === 0) return `${command} is not on PATH`;
   const texts = Object.values(definition).flatMap((value) =>
@@ -143,8 +158,13 @@ function validateServer({ definition, dropped }: Server, { env, settings }: Subj
 
 export function checkServers(subject: Subject, errors: RecentErrors): Check[] {
   const { install, settings, workspace } = subject;
-  const all = [...settings, ...(install.workspaceSettings?.(settings, workspace) ?? [])];
-  const items = serversIn(all, install).map(
+  const skipped = thatParse(subject.files.filter((file) => file.skipped));
+  const all = [...settings, ...skipped, ...(install.workspaceSettings?.(settings, workspace) ?? [])];
+  const servers = serversIn(all, install).map((server) => {
+    const isOff = install.isSwitchedOff?.({ kind: "server", name: server.name, path: server.file.path }, subject);
+    return { ...server, enabled: server.enabled && !isOff };
+  });
+  const items = servers.map(
     (server): Extension => ({
       name: server.name,
       discovery: server.file.path,
@@ -157,6 +177,11 @@ export function checkServers(subject: Subject, errors: RecentErrors): Check[] {
   const starts = install.serverLog
     ? `a failed start may show only in ${install.serverLog}`
     : "their starts leave no log";
-  const check = summarize("mcp", items, `none was started; ${starts}`, "Correct the server's entry, or disable it.");
+  const required = servers.find(
+    ({ definition, enabled }, index) => enabled && definition.required === true && items[index]?.validation !== VALID,
+  );
+  const stakes = required ? `${required.name} is required, so no session starts without it. ` : "";
+  const next = `${stakes}Correct the server's entry, or disable it.`;
+  const check = summarize("mcp", items, `none was started; ${starts}`, next);
   return [check, ...recordedFailures("mcp", errors, subject)];
 }

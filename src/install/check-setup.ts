@@ -1,10 +1,10 @@
 import { accessSync, constants, statSync } from "node:fs";
+import { fromSettings } from "../agents/kit/setup.js";
 import { AGENTS, withInstall } from "../agents/registry.js";
 import { causeOf, errorCode } from "../core/errors.js";
 import type { Install, Sourced } from "../core/install.js";
-import { doctorCommand } from "../sessions/read.js";
 import { type Check, failure, type Layer, lookAt, type Subject } from "./check.js";
-import type { LoadedFile } from "./settings.js";
+import { isVoided } from "./setup.js";
 
 const PROXY_VARIABLE = /^(?:https?_proxy|all_proxy|no_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
 /** A path segment of an API's address. Anything else there may be a token. */
@@ -31,54 +31,35 @@ export function checkRoots({ install, env }: Subject): Check[] {
     : [checkRoot("config", config), checkRoot("data", data)];
 }
 
-export function previewFix({ runtime, env, workspace }: Subject): { next: string; command: string } {
-  const words = ["fix", runtime.name, ...(workspace === env.cwd ? [] : ["--workspace", workspace])];
-  return { next: "Edit the file, or preview a repair.", command: doctorCommand(words, env) };
-}
-
-function checkFile({ path, fault, unreadable, encoding, agentOwned }: LoadedFile, subject: Subject): Check {
-  const preview = previewFix(subject);
-  if (unreadable) {
-    const next = lookAt(path);
-    return { ...failure("settings", "high", `${path}: ${unreadable}`, next), path };
-  }
-  if (fault) {
-    const { line, column, cause } = fault;
-    const place = line === undefined ? path : `${path}:${line}:${column}`;
-    const next = agentOwned ? "The agent writes this file. Move it aside, and the agent will make a new one." : preview;
-    return { ...failure("settings", "high", `${place}: ${cause}`, next), path, line, column };
-  }
-  if (!encoding) return { layer: "settings", status: "ok", path, detail: `${path} parses` };
-  const detail = `${path} is saved as ${encoding}, which some versions refuse`;
-  return { layer: "settings", status: "warn", path, detail, ...(agentOwned ? {} : preview) };
-}
-
-export function checkSettings(subject: Subject): Check[] {
-  if (subject.files.length === 0)
-    return [{ layer: "settings", status: "info", detail: "no files: the defaults apply" }];
-  return subject.files.map((file) => checkFile(file, subject));
-}
-
 const FROM_SETTINGS: readonly Layer[] = ["auth", "trust", "model", "plugins", "hooks", "mcp"];
 
 /** While a settings file does not load, finding nothing in the others proves nothing. */
 export function inDoubt(check: Check, { files }: Subject): Check {
   const { layer, status } = check;
   const foundNothing = FROM_SETTINGS.includes(layer) && (status === "info" || (layer === "auth" && status === "fail"));
-  if (!foundNothing || files.every((file) => file.data)) return check;
+  if (!foundNothing || files.every((file) => file.skipped || (file.data && !isVoided(file)))) return check;
   return { layer, status: "info", detail: "unknown while a settings file does not load" };
 }
 
 const sourced = ({ value, source }: Sourced): string => `${value} (from ${source})`;
 
 export function checkAuth(subject: Subject): Check {
-  const { found, missingVariable, uninspected } = subject.install.credentials(subject);
+  const { found, missingVariable, uninspected, overridesLogin } = subject.install.credentials(subject);
   if (missingVariable) {
     const detail = `the selected provider needs ${missingVariable}, which is not set`;
     return failure("auth", "medium", detail, "Set it in the shell that starts the agent.");
   }
-  if (found.length > 0)
-    return { layer: "auth", status: "ok", detail: `present, not tested: ${found.map(sourced).join(", ")}` };
+  const present = `present, not tested: ${found.map(sourced).join(", ")}`;
+  if (overridesLogin) {
+    const detail = `the key from ${overridesLogin} overrides the subscription login, so its account is billed; ${present}`;
+    return {
+      layer: "auth",
+      status: "warn",
+      detail,
+      next: "To use the subscription, unset that key.",
+    };
+  }
+  if (found.length > 0) return { layer: "auth", status: "ok", detail: present };
   if (uninspected)
     return { layer: "auth", status: "info", detail: `none in files or variables; not inspected: ${uninspected}` };
   return failure("auth", "medium", "no credential in its files or variables", subject.install.signIn);
@@ -119,10 +100,15 @@ export function checkModel(subject: Subject): Check[] {
     const detail = `the provider ${sourced(undefinedProvider)} is not defined`;
     return [failure("model", "medium", detail, "Check its spelling, or define it in the settings.")];
   }
+  const overridden = subject.settings.filter((file) => {
+    const own = fromSettings([file], "model");
+    return own && own.value !== model?.value && subject.settings.some(({ path }) => path === model?.source);
+  });
+  const losers = overridden.length > 0 ? `, which wins over ${overridden.map(({ path }) => path).join(", ")}` : "";
   const named: Check = {
     layer: "model",
     status: model ? "ok" : "info",
-    detail: model ? sourced(model) : "none selected",
+    detail: model ? sourced(model) + losers : "none selected",
   };
   if (!baseUrl) return [named];
   const value = publicAddress(baseUrl.value) ?? (baseUrl.value.includes("$") ? "filled from a variable" : undefined);

@@ -1,7 +1,7 @@
 import type { Agent } from "../core/agent.js";
-import type { Install, Setup } from "../core/install.js";
+import type { Install } from "../core/install.js";
 import { shellLine } from "../util/shell-quote.js";
-import type { LoadedFile } from "./settings.js";
+import type { LoadedSetup } from "./setup.js";
 
 /** In the order in which they fail: a fault in one explains faults in those after it. */
 export type Layer =
@@ -47,6 +47,8 @@ export interface Check {
   /** The command that `next` speaks of. */
   command?: string;
   path?: string;
+  /** Of a binary. */
+  version?: string;
   line?: number;
   column?: number;
   items?: Extension[];
@@ -55,10 +57,11 @@ export interface Check {
 }
 
 /** The install under examination. */
-export interface Subject extends Setup {
+export interface Subject extends LoadedSetup {
   runtime: Agent;
   install: Install;
-  files: readonly LoadedFile[];
+  /** The files that `fix` would change. */
+  mendable: ReadonlySet<string>;
 }
 
 export type Advice = string | { next: string; command: string };

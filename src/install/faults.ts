@@ -1,24 +1,48 @@
 import type { Agent } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
-import type { ConfigFault, Install, InstallFaults } from "../core/install.js";
-import { hooksIn, missingProgram } from "./hooks.js";
+import type { ConfigFault, Install, InstallFaults, SettingsFile } from "../core/install.js";
+import { getOrAdd } from "../util/collections.js";
+import { hookStatuses } from "./hook-status.js";
+import { hooksIn } from "./hooks.js";
+import { commandFault } from "./programs.js";
 import { serversIn } from "./servers.js";
-import { type LoadedFile, loadSettings, thatParse } from "./settings.js";
+import { type LoadedFile, loadSettings } from "./settings.js";
+import { type JudgedFile, judgeSetup, type LoadedSetup } from "./setup.js";
 
-export function configFaults(files: readonly LoadedFile[], install: Install): ConfigFault[] {
-  const settings = thatParse(files);
+const distinct = <Item>(items: readonly Item[]): Item[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];
+
+function faultsOfFile({ path, fault, objections }: JudgedFile): ConfigFault[] {
+  return fault
+    ? [{ path, ...fault, kind: "syntax" }]
+    : objections.map(({ effect, ...rest }) => ({ path, kind: effect, ...rest }));
+}
+
+export function configFaults({ files, settings }: LoadedSetup, install: Install): ConfigFault[] {
+  const ofFiles = files.filter(({ skipped }) => !skipped).flatMap(faultsOfFile);
   const hooks = settings.flatMap((file) => hooksIn(file, install.hookRules));
   const entries = [
     ...hooks.map((hook) => ({ ...hook, what: `a ${hook.event} hook` })),
     ...serversIn(settings, install).map((server) => ({ ...server, what: `the MCP server ${server.name}` })),
   ];
-  const faults = [
-    ...files.flatMap(({ path, fault }): ConfigFault[] => (fault ? [{ path, ...fault, kind: "syntax" }] : [])),
-    ...entries.flatMap(({ file, what, dropped }): ConfigFault[] =>
-      dropped ? [{ path: file.path, cause: `${what} is not loaded: ${dropped}`, kind: "dropped" }] : [],
-    ),
-  ];
-  return [...new Map(faults.map((fault) => [`${fault.path}\0${fault.cause}`, fault])).values()];
+  const isRefused = (file: SettingsFile): boolean =>
+    ofFiles.some(({ path, kind, since }) => path === file.path && kind === "refused" && !since);
+  const ofEntries = entries.flatMap(({ file, what, dropped }): ConfigFault[] =>
+    dropped && !isRefused(file)
+      ? [{ path: file.path, cause: `${what} is not loaded: ${dropped}`, kind: "dropped" }]
+      : [],
+  );
+  return distinct([...ofFiles, ...ofEntries]);
+}
+
+function missingHooks(setup: LoadedSetup, install: Install): InstallFaults["missingHooks"] {
+  return hookStatuses(install, setup).flatMap(({ file, event, matcher, command = "", dropped, enabled }) => {
+    // A user's hook may name a script that only some projects have.
+    const judged = file.scope === "project" ? setup : { ...setup, workspace: "" };
+    const found = dropped || !enabled ? undefined : commandFault(command, install, judged);
+    return found?.fault === "does not exist" ? { path: file.path, event, matcher, program: found.path } : [];
+  });
 }
 
 /** The confirmed faults in the user's settings and in those of these workspaces. It starts no process. */
@@ -29,13 +53,21 @@ export async function findInstallFaults(
 ): Promise<InstallFaults> {
   const install = await runtime.install?.();
   if (!install) return { config: [], missingHooks: [] };
-  const files = loadSettings([undefined, ...workspaces].flatMap((workspace) => install.settingsFiles(env, workspace)));
-  const hooks = thatParse(files).flatMap((file) => hooksIn(file, install.hookRules));
+  const read = new Map<string, LoadedFile[]>();
+  const filesOf = (workspace?: string): LoadedFile[] => [
+    ...new Set(
+      install.settingsFiles(env, workspace).flatMap((file) => getOrAdd(read, file.path, () => loadSettings([file]))),
+    ),
+  ];
+  const own = judgeSetup(install, filesOf(), { env, workspace: env.home });
+  const ofProjects = workspaces.flatMap((workspace) => {
+    const files = filesOf(workspace);
+    return files.length > own.files.length ? judgeSetup(install, files, { env, workspace }) : [];
+  });
+  const setups = [own, ...ofProjects];
   return {
-    config: configFaults(files, install),
-    missingHooks: hooks.flatMap((hook) => {
-      const program = hook.dropped ? undefined : missingProgram(hook, env);
-      return program ? { path: hook.file.path, event: hook.event, matcher: hook.matcher, program } : [];
-    }),
+    config: distinct(setups.flatMap((setup) => configFaults(setup, install))),
+    missingHooks: distinct(setups.flatMap((setup) => missingHooks(setup, install))),
+    overridesLogin: install.credentials(own).overridesLogin,
   };
 }

@@ -1,21 +1,12 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
-import { parse } from "unbash";
-import type { Environment } from "../core/environment.js";
-import type { HookRules, Settings } from "../core/install.js";
-import { asArray, asObject, asString, isObject, type JsonObject } from "../core/json.js";
-
-const INTERPRETER = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl|bun)$/;
+import type { DeclaredHook, HookRules, Settings } from "../core/install.js";
+import { asArray, asObject, asString, type JsonObject } from "../core/json.js";
 
 type KeyPath = (string | number)[];
 
 /** An edit of the settings that makes the agent load a hook. */
 export type HookRepair = { at: KeyPath } & ({ edit: "rename"; to: string } | { edit: "add_type" | "add_group" });
 
-export interface Hook {
-  file: Settings;
-  event: string;
-  matcher?: string;
+export interface Hook extends DeclaredHook {
   command?: string;
   /** Why the agent will not load it. */
   dropped?: string;
@@ -35,6 +26,7 @@ function judgeEvent(event: string, events: JsonObject, rules: HookRules): Verdic
     const repair = Object.hasOwn(events, meant) ? undefined : rename;
     return { dropped: `its event must be spelled ${meant}`, repair };
   }
+  if (rules.complete && meant === undefined) return { dropped: "the agent has no such event" };
   if (rules.strict && !/^[A-Z][A-Za-z]*$/.test(event)) return { dropped: "its event's name is not in CamelCase" };
   return Array.isArray(events[event]) ? undefined : { dropped: "its event does not hold a list" };
 }
@@ -69,43 +61,23 @@ export function hooksIn(file: Settings, rules: HookRules | undefined): Hook[] {
   const events = asObject(file.data.hooks);
   return Object.entries(events).flatMap(([event, groups]) => {
     // Beside the events, an agent may keep other things, such as its record of approved hooks.
-    if (!Array.isArray(groups) && !(isObject(groups) && rules.events.includes(event))) return [];
+    if (!Array.isArray(groups) && !rules.events.includes(event)) return [];
     return (Array.isArray(groups) ? groups : [groups]).map(asObject).flatMap((group, groupIndex) => {
       const at = ["hooks", event, groupIndex];
       const outer = judgeEvent(event, events, rules) ?? judgeGroup(group, at, rules);
       const handlers = Array.isArray(group.hooks) ? asArray(group.hooks).map(asObject) : [group];
-      return handlers.map((handler, index) => ({
-        file,
-        event,
-        matcher: asString(group.matcher),
-        command: asString(handler.command),
-        ...(outer ?? judgeHandler(handler, [...at, "hooks", index], rules)),
-      }));
+      return handlers.map((handler, index): Hook => {
+        const hook = {
+          file,
+          event,
+          matcher: asString(group.matcher),
+          group,
+          handler,
+          position: [groupIndex, index] as const,
+        };
+        const verdict = outer ?? judgeHandler(handler, [...at, "hooks", index], rules);
+        return { ...hook, command: asString(handler.command), ...(verdict ?? { dropped: rules.faultOf?.(hook) }) };
+      });
     });
   });
-}
-
-/** The path, if it is absolute or in the home folder and nothing is there. One that a shell would expand is not judged. */
-export function missingPath(word: string | undefined, env: Environment): string | undefined {
-  const path = word?.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, () => env.home);
-  if (!path?.startsWith("/") || /[$`*?{]/.test(path) || env.platform === "win32") return undefined;
-  return existsSync(path) ? undefined : join(path);
-}
-
-/** The words of the first simple command of a line, without quotes or a leading `env`. Nothing is expanded. */
-function firstWords(line: string): string[] {
-  let node = parse(line).commands[0]?.command;
-  while (node?.type === "AndOr" || node?.type === "Pipeline") node = node.commands[0];
-  if (node?.type === "Redirected") node = node.command;
-  if (node?.type !== "Command" || !node.name) return [];
-  const words = [node.name, ...node.args].flatMap((word) => (word.type === "Word" ? word.value : []));
-  return words.slice(words.findIndex((word) => !/^(?:\w+=|(?:sudo|env|command|exec)$)/.test(word)));
-}
-
-/** The program or script that a hook starts with, if it does not exist and the command has no fallback. */
-export function missingProgram({ command = "" }: Hook, env: Environment): string | undefined {
-  const [program, script] = command.includes("||") || command.includes("$(") ? [] : firstWords(command);
-  return (
-    missingPath(program, env) ?? (INTERPRETER.test(basename(program ?? "")) ? missingPath(script, env) : undefined)
-  );
 }

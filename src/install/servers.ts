@@ -22,7 +22,7 @@ function canBeReached({ command, url, transport, type }: JsonObject): boolean {
 }
 
 /** Every MCP server in the files. An entry may only adjust one that another file defines. */
-export function serversIn(settings: readonly Settings[], { remoteServerKey }: Install): Server[] {
+export function serversIn(settings: readonly Settings[], { remoteServerKey, serverFault }: Install): Server[] {
   const servers = settings.flatMap((file) =>
     (file.serverKeys ?? [])
       .flatMap((key) => entriesOf(own(file.data, key)))
@@ -32,7 +32,7 @@ export function serversIn(settings: readonly Settings[], { remoteServerKey }: In
   const faultOf = (name: string, definition: JsonObject): string | undefined => {
     if (!defined.has(name)) return "it has neither a command nor a url";
     const lacksKey = remoteServerKey && definition.url && !definition.command && !definition[remoteServerKey];
-    return lacksKey ? `it has a url and no "${remoteServerKey}"` : undefined;
+    return lacksKey ? `it has a url and no "${remoteServerKey}"` : serverFault?.(definition);
   };
   return servers.map((server) => {
     const enabled = server.definition.enabled !== false && server.definition.disabled !== true;

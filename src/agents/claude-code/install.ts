@@ -1,28 +1,35 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Credentials, Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
-import { asObject, own } from "../../core/json.js";
+import type { Credentials, Install, Remark, SettingsFile, Setup, Sourced } from "../../core/install.js";
+import { asArray, asObject, own } from "../../core/json.js";
+import { checkoutRoot, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
 import {
-  COMMON_HOOK_EVENTS,
   fromSettings,
   fromVariables,
   registeredPlugins,
   settingsAt,
   valueAt,
   visibleNames,
+  winningValue,
 } from "../kit/setup.js";
+import { hookRules } from "./install-hooks.js";
+import { serverFault, validate } from "./install-rules.js";
 import { isRunning, processRecords } from "./process.js";
 import { roots } from "./store.js";
 
 const MANAGED_FOLDERS = { darwin: "/Library/Application Support/ClaudeCode", win32: "C:\\Program Files\\ClaudeCode" };
-const PROVIDER_OF_VARIABLE = {
-  ANTHROPIC_API_KEY: "anthropic",
-  ANTHROPIC_AUTH_TOKEN: "anthropic",
-  CLAUDE_CODE_OAUTH_TOKEN: "claude.ai",
+const PROVIDER_OF_SWITCH = {
   CLAUDE_CODE_USE_BEDROCK: "bedrock",
   CLAUDE_CODE_USE_VERTEX: "vertex",
   CLAUDE_CODE_USE_FOUNDRY: "foundry",
+  CLAUDE_CODE_USE_MANTLE: "mantle",
+  CLAUDE_CODE_USE_ANTHROPIC_AWS: "anthropic-aws",
+  CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD: "anthropic-google-cloud",
+  CLAUDE_CODE_USE_GATEWAY: "gateway",
 };
+const KEY_VARIABLES = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"];
+const LOGIN = "claude.ai";
+const LARGE_STATE_BYTES = 10e6;
 
 const root = (env: Environment): string => roots(env)[0] ?? "";
 const statePath = (env: Environment): string =>
@@ -31,47 +38,107 @@ const credentialsPath = (env: Environment): string => join(root(env), ".credenti
 
 function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
   const json = { syntax: "json", mayBeEmpty: true } as const;
-  const inProject = (folder: string): SettingsFile[] => [
-    { ...json, scope: "project", path: join(folder, ".mcp.json"), serverKeys: ["mcpServers"] },
-    { ...json, scope: "project", path: join(folder, ".claude", "settings.json"), hooks: true },
-    { ...json, scope: "project", path: join(folder, ".claude", "settings.local.json"), hooks: true },
-  ];
+  const servers = { ...json, serverKeys: ["mcpServers"] };
+  const settings = { ...json, hooks: true };
+  const inProject = (folder: string): SettingsFile[] =>
+    [
+      ...foldersUpFrom(folder)
+        .reverse()
+        .map((above) => ({ ...servers, path: join(above, ".mcp.json") })),
+      { ...settings, path: join(folder, ".claude", "settings.json") },
+      ...[folder, mainCheckoutRoot(folder)].map((one) => ({
+        ...settings,
+        path: join(one, ".claude", "settings.local.json"),
+      })),
+    ].map((file) => ({ ...file, scope: "project" }));
   const managed = own(MANAGED_FOLDERS, env.platform) ?? "/etc/claude-code";
+  const dropIns = visibleNames(join(managed, "managed-settings.d")).filter((name) => name.endsWith(".json"));
+  const policies = ["managed-settings.json", ...dropIns.sort().map((name) => join("managed-settings.d", name))];
   return [
-    { ...json, scope: "user", path: statePath(env), serverKeys: ["mcpServers"], agentOwned: true },
+    { ...servers, scope: "user", path: statePath(env), agentOwned: true },
     { ...json, scope: "user", path: credentialsPath(env), agentOwned: true },
-    { ...json, scope: "user", path: join(root(env), "settings.json"), hooks: true },
+    { ...settings, scope: "user", path: join(root(env), "settings.json") },
     ...(workspace ? inProject(workspace) : []),
-    { ...json, scope: "managed", path: join(managed, "managed-settings.json"), hooks: true },
+    { ...servers, scope: "managed", path: join(managed, "managed-mcp.json") },
+    ...policies.map((name): SettingsFile => ({ ...settings, scope: "managed", path: join(managed, name) })),
   ];
 }
 
 /** The `env` table of a settings file is applied over the process's own variables. */
 function variable({ env, settings }: Setup, name: string): Sourced | undefined {
-  return fromSettings(settings, "env", name) ?? fromVariables(env, name);
+  const file = settings.findLast(({ data }) => valueAt(data, ["env", name]) !== undefined);
+  if (!file) return fromVariables(env, name);
+  const value = String(valueAt(file.data, ["env", name]));
+  return value ? { value, source: `${name} in ${file.path}` } : undefined;
 }
 
+/** The cloud providers that are switched on. A switch set to 0 is off. */
+function switchedProviders(setup: Setup): Sourced[] {
+  return Object.entries(PROVIDER_OF_SWITCH).flatMap(([name, value]) => {
+    const set = variable(setup, name);
+    return set && /^(?:1|true|yes|on)$/i.test(set.value) ? { value, source: set.source } : [];
+  });
+}
+
+/** `found` is in the order in which they are tried. */
 function credentials(setup: Setup): Credentials {
   const { env, settings } = setup;
-  const places: [string, Sourced | undefined][] = [
-    ["claude.ai", fromSettings(settings, "claudeAiOauth", "accessToken")],
-    ["anthropic", fromSettings(settings, "primaryApiKey")],
-    ["apiKeyHelper", fromSettings(settings, "apiKeyHelper")],
+  const of = (value: string, place: Sourced | undefined): Sourced[] => (place ? [{ value, source: place.source }] : []);
+  const keys = [
+    ...KEY_VARIABLES.flatMap((name) => of("anthropic", variable(setup, name))),
+    ...of("apiKeyHelper", fromSettings(settings, "apiKeyHelper")),
   ];
-  for (const [name, provider] of Object.entries(PROVIDER_OF_VARIABLE)) places.push([provider, variable(setup, name)]);
+  const logins = [
+    ...of(LOGIN, variable(setup, "CLAUDE_CODE_OAUTH_TOKEN")),
+    ...of(LOGIN, variable(setup, "CLAUDE_CODE_OAUTH_TOKEN_FILE_DESCRIPTOR")),
+    ...of(LOGIN, fromSettings(settings, "claudeAiOauth", "accessToken")),
+  ];
+  const switched = switchedProviders(setup);
+  const inKeychain = env.platform === "darwin" && fromSettings(settings, "oauthAccount", "accountUuid");
+  // Whoever names a provider or a gateway means to go past the login.
+  const isMeant = switched.length > 0 || variable(setup, "ANTHROPIC_BASE_URL");
   return {
-    found: places.flatMap(([value, place]) => (place ? { value, source: place.source } : [])),
+    found: [...switched, ...keys, ...logins, ...of("anthropic", fromSettings(settings, "primaryApiKey"))],
     uninspected: env.platform === "darwin" ? "the macOS keychain" : undefined,
+    overridesLogin: (logins.length > 0 || inKeychain) && !isMeant ? keys[0]?.source : undefined,
   };
 }
 
-function isTrusted({ env, settings, workspace }: Setup): boolean {
-  const state = settingsAt(settings, statePath(env))?.data ?? {};
-  for (let folder = workspace; ; folder = dirname(folder)) {
-    const key = env.platform === "win32" ? folder.replaceAll("\\", "/") : folder;
-    if (valueAt(state, ["projects", key, "hasTrustDialogAccepted"]) === true) return true;
-    if (folder === dirname(folder)) return false;
+function remarks(setup: Setup): Remark[] {
+  const found: Remark[] = [];
+  const [provider, rival] = switchedProviders(setup);
+  if (provider && rival) {
+    const detail = `${provider.source} and ${rival.source} each switch the provider, and only one is used`;
+    found.push({ layer: "auth", status: "warn", detail, next: "Unset the one that you do not mean." });
   }
+  const [chosen, configured] = [variable(setup, "ANTHROPIC_MODEL"), fromSettings(setup.settings, "model")];
+  if (chosen && configured && chosen.value !== configured.value)
+    found.push({
+      layer: "model",
+      status: "info",
+      detail: `${chosen.source} wins over the model in ${configured.source}`,
+    });
+  return found;
+}
+
+/** What `~/.claude.json` keeps under a key for one folder. */
+function projectState({ env, settings }: Setup, folder: string, key: string): unknown {
+  const name = env.platform === "win32" ? folder.replaceAll("\\", "/") : folder;
+  return valueAt(settingsAt(settings, statePath(env))?.data ?? {}, ["projects", name, key]);
+}
+
+function isTrusted(setup: Setup): boolean {
+  const folders = [...foldersUpFrom(setup.workspace), mainCheckoutRoot(setup.workspace)];
+  return folders.some((folder) => projectState(setup, folder, "hasTrustDialogAccepted") === true);
+}
+
+function disabledServers(setup: Setup, path: string): unknown[] {
+  const inState = (key: string): unknown => projectState(setup, mainCheckoutRoot(setup.workspace), key);
+  const ofProject = [
+    inState("disabledMcpjsonServers"),
+    ...setup.settings.map(({ data }) => data.disabledMcpjsonServers),
+  ];
+  return [inState("disabledMcpServers"), ...(path.endsWith(".mcp.json") ? ofProject : [])].flatMap(asArray);
 }
 
 export const install: Install = {
@@ -82,7 +149,25 @@ export const install: Install = {
   workspaceSettings: (settings, workspace) =>
     settings
       .filter((file) => file.agentOwned && file.serverKeys)
-      .map((file) => ({ ...file, data: asObject(valueAt(file.data, ["projects", workspace])) })),
+      .map((file) => ({ ...file, data: asObject(valueAt(file.data, ["projects", mainCheckoutRoot(workspace)])) })),
+  validate,
+  remarks,
+  helpers: ({ settings }) =>
+    [["apiKeyHelper"], ["statusLine", "command"], ["fileSuggestion", "command"], ["otelHeadersHelper"]].flatMap(
+      (keys) => {
+        const [found, key] = [fromSettings(settings, ...keys), keys.join(".")];
+        return found ? { ...found, key, layer: key === "apiKeyHelper" ? "auth" : "settings" } : [];
+      },
+    ),
+  growingFiles: (env) => [
+    {
+      path: statePath(env),
+      limit: LARGE_STATE_BYTES,
+      holds: "it is read at every start, and usually grows by the prompt history and pasted text",
+      remedy:
+        'Close Claude Code, back the file up, and remove the "history" lists under "projects". Moving it aside also loses its MCP servers and trust.',
+    },
+  ],
   credentials,
   signIn: "Start claude and run /login.",
   isTrusted,
@@ -98,17 +183,30 @@ export const install: Install = {
   },
   skillFolders: ({ env, workspace }) => [
     { path: join(root(env), "skills"), scope: "user" },
-    { path: join(workspace, ".claude", "skills"), scope: "project" },
+    ...[workspace, checkoutRoot(workspace)].map((folder) => ({
+      path: join(folder, ".claude", "skills"),
+      scope: "project" as const,
+    })),
   ],
+  isSwitchedOff: ({ kind, name, path }, setup) =>
+    kind === "skill"
+      ? winningValue(setup.settings, "skillOverrides", name) === "off"
+      : disabledServers(setup, path).includes(name),
   plugins: ({ env, settings }) =>
-    registeredPlugins(join(root(env), "plugins", "installed_plugins.json"), (name) => {
-      const choices = settings.map(({ data }) => valueAt(data, ["enabledPlugins", name]));
-      return Boolean(choices.findLast((choice) => choice !== undefined));
-    }),
-  hookRules: { events: COMMON_HOOK_EVENTS },
+    registeredPlugins(join(root(env), "plugins", "installed_plugins.json"), (name) =>
+      Boolean(winningValue(settings, "enabledPlugins", name)),
+    ),
+  hookRules,
+  serverFault,
   remoteServerKey: "type",
   serverLog: "the mcp-logs folders in its cache",
-  variables: [...Object.keys(PROVIDER_OF_VARIABLE), "ANTHROPIC_MODEL", "ANTHROPIC_BASE_URL", "CLAUDE_CONFIG_DIR"],
+  variables: [
+    ...Object.keys(PROVIDER_OF_SWITCH),
+    ...KEY_VARIABLES,
+    "ANTHROPIC_MODEL",
+    "ANTHROPIC_BASE_URL",
+    "CLAUDE_CONFIG_DIR",
+  ],
   ownVariable: /^(?:CLAUDE|ANTHROPIC_)/,
   currentSession: { variable: "CLAUDE_CODE_SESSION_ID", holds: "id" },
   history: async () => (await import("./history.js")).history,

@@ -1,14 +1,19 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Credentials, Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
-import { asObject } from "../../core/json.js";
+import type { Install, SettingsFile, Setup } from "../../core/install.js";
+import { asArray, asObject, asString } from "../../core/json.js";
 import { systemVariable } from "../../io/environment.js";
-import { COMMON_HOOK_EVENTS, fromSettings, fromVariables, providersInVariables, valueAt } from "../kit/setup.js";
+import { checkoutRoot, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
+import { valueAt, visibleNames, winningValue } from "../kit/setup.js";
+import { baseUrl, chosen, credentials, hasProvider, remarks } from "./install-auth.js";
+import { hookRules } from "./install-hooks.js";
+import { effectiveData, validate } from "./install-rules.js";
 import { leasePath, roots } from "./store.js";
 
 const LAST_MINOR_WITHOUT_LEASE = 98;
-const BUILT_IN_PROVIDER = /^(?:openai|oss|ollama|lmstudio|amazon-bedrock)(?:-\w+)?$/;
+const MAX_SKILL_NAME = 64;
+const LARGE_FILE_BYTES = 1e9;
 
 const root = (env: Environment): string => roots(env)[0] ?? "";
 
@@ -17,11 +22,29 @@ function systemFolder(env: Environment): string {
   return join(systemVariable(env, "ProgramData") ?? "C:\\ProgramData", "OpenAI", "Codex");
 }
 
-function layer(folder: string, scope: SettingsFile["scope"]): SettingsFile[] {
+function configFile(path: string, scope: SettingsFile["scope"]): SettingsFile {
+  return { path, syntax: "toml", scope, hooks: true, serverKeys: ["mcp_servers"] };
+}
+
+function layer(folder: string, scope: SettingsFile["scope"], hooksFolder = folder): SettingsFile[] {
   return [
-    { path: join(folder, "config.toml"), syntax: "toml", scope, hooks: true, serverKeys: ["mcp_servers"] },
-    { path: join(folder, "hooks.json"), syntax: "json", scope, hooks: true },
+    configFile(join(folder, "config.toml"), scope),
+    { path: join(hooksFolder, "hooks.json"), syntax: "json", scope, hooks: true },
   ];
+}
+
+/** From the root of the checkout down to the workspace. */
+function projectFolders(workspace: string): string[] {
+  const folders = foldersUpFrom(workspace);
+  return folders.slice(0, folders.indexOf(checkoutRoot(workspace)) + 1).reverse();
+}
+
+/** A linked worktree takes its hooks from the main checkout. */
+function projectLayers(workspace: string): SettingsFile[] {
+  const [checkout, main] = [checkoutRoot(workspace), mainCheckoutRoot(workspace)];
+  return projectFolders(workspace).flatMap((folder) =>
+    layer(join(folder, ".codex"), "project", join(main, relative(checkout, folder), ".codex")),
+  );
 }
 
 function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
@@ -29,75 +52,71 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
     ...layer(systemFolder(env), "managed"),
     { path: join(root(env), "auth.json"), syntax: "json", scope: "user", agentOwned: true },
     ...layer(root(env), "user"),
-    ...(workspace ? layer(join(workspace, ".codex"), "project") : []),
+    ...(workspace ? projectLayers(workspace) : []),
+    configFile(join(systemFolder(env), "managed_config.toml"), "managed"),
+    { path: join(systemFolder(env), "requirements.toml"), syntax: "toml", scope: "managed", hooks: true },
   ];
 }
 
-/** A key of the selected profile outranks the same key at the top. */
-function chosen({ settings }: Setup, key: string): Sourced | undefined {
-  const profile = fromSettings(settings, "profile")?.value;
-  return (profile ? fromSettings(settings, "profiles", profile, key) : undefined) ?? fromSettings(settings, key);
+/** Trust is given to a folder, to its checkout, or to the checkout that its worktree was made from. */
+function trusts({ settings, env }: Setup, folder: string): boolean {
+  const keyOf = (path: string): string => (env.platform === "win32" ? path.toLowerCase() : path);
+  const projects = settings.flatMap(({ scope, data }) =>
+    scope === "project" ? [] : Object.entries(asObject(data.projects)),
+  );
+  const levels = new Map(projects.map(([path, project]) => [keyOf(path), asObject(project).trust_level]));
+  const candidates = [folder, checkoutRoot(folder), mainCheckoutRoot(folder)];
+  return candidates.map((path) => levels.get(keyOf(path))).find(Boolean) === "trusted";
 }
 
-const providerOf = (setup: Setup): string => chosen(setup, "model_provider")?.value ?? "openai";
+const skillFault: Install["skillFault"] = ({ fields, hasByteOrderMark }) => {
+  if (hasByteOrderMark) return "it starts with a byte order mark, which hides its front matter";
+  if (!fields) return fields === null ? "its front matter is not YAML" : "it has no front matter";
+  if (!fields.description) return "it has no description";
+  return (asString(fields.name)?.length ?? 0) > MAX_SKILL_NAME
+    ? `its name is over ${MAX_SKILL_NAME} characters`
+    : undefined;
+};
 
-function undefinedProvider(setup: Setup): Sourced | undefined {
-  const name = providerOf(setup);
-  const isDefined = setup.settings.some(({ data }) => valueAt(data, ["model_providers", name]));
-  return isDefined || BUILT_IN_PROVIDER.test(name) ? undefined : chosen(setup, "model_provider");
-}
-
-function credentials(setup: Setup): Credentials {
-  const { env, settings } = setup;
-  const provider = providerOf(setup);
-  const keyVariable = fromSettings(settings, "model_providers", provider, "env_key")?.value;
-  if (keyVariable !== undefined) {
-    const found = providersInVariables(env, { [keyVariable]: provider });
-    // People paste the key itself here, so only what looks like a variable's name is repeated.
-    const name = /^[A-Z][A-Z_]*(?:\d{1,3}[A-Z_]*)?$/.test(keyVariable)
-      ? keyVariable
-      : "the variable that env_key names";
-    return { found, missingVariable: found.length === 0 ? name : undefined };
-  }
-  const stored = {
-    openai: fromSettings(settings, "OPENAI_API_KEY"),
-    chatgpt: fromSettings(settings, "tokens", "access_token"),
-  };
-  const found = Object.entries(stored).flatMap(([value, place]) => (place ? { value, source: place.source } : []));
-  const store = fromSettings(settings, "cli_auth_credentials_store")?.value ?? "file";
-  const elsewhere = store === "file" ? undefined : "the system keyring";
-  return {
-    found: [...found, ...providersInVariables(env, { CODEX_API_KEY: "openai", OPENAI_API_KEY: "openai" })],
-    uninspected: provider === "openai" ? elsewhere : `the provider ${provider}, which may need none`,
-  };
-}
-
-/** Trust is given to a folder or to the repository that holds it. */
-function isTrusted({ settings, workspace }: Setup): boolean {
-  let repository = workspace;
-  while (!existsSync(join(repository, ".git")) && repository !== dirname(repository)) repository = dirname(repository);
-  const own = settings.filter((file) => file.scope !== "project");
-  const levelOf = (folder: string): Sourced | undefined => fromSettings(own, "projects", folder, "trust_level");
-  return (levelOf(workspace) ?? levelOf(repository))?.value === "trusted";
-}
+const growingFiles: Install["growingFiles"] = (env) => {
+  const logs = visibleNames(root(env)).filter((name) => /^logs_\d+\.sqlite(?:-wal)?$/.test(name));
+  const state = visibleNames(root(env)).filter((name) => /^state_\d+\.sqlite(?:-wal)?$/.test(name));
+  const of = (names: string[], holds: string, remedy: string) =>
+    names.map((name) => ({ path: join(root(env), name), limit: LARGE_FILE_BYTES, holds, remedy }));
+  return [
+    ...of(
+      [...logs, join("log", "codex-tui.log")],
+      "it holds only Codex's own debug log",
+      "Close every Codex, then move it aside, with any -wal and -shm files.",
+    ),
+    ...of(
+      state,
+      "it holds the index of threads, which every start opens",
+      "Close every Codex so that it can compact the file. Back it up before you move it.",
+    ),
+  ];
+};
 
 export const install: Install = {
   programs: ["codex"],
   configRoot: root,
   dataRoot: root,
   settingsFiles,
+  reads: ({ scope, path }, setup) => scope !== "project" || trusts(setup, dirname(dirname(path))),
+  effectiveData,
+  validate,
+  remarks,
+  growingFiles,
+  hasProvider,
   credentials,
   signIn: "Run codex login.",
-  isTrusted,
+  isTrusted: (setup) => trusts(setup, setup.workspace),
   whenUntrusted: "the settings, hooks and rules in its .codex folder are skipped",
-  selection: (setup) => ({
-    model: chosen(setup, "model"),
-    undefinedProvider: undefinedProvider(setup),
-    baseUrl:
-      fromSettings(setup.settings, "model_providers", providerOf(setup), "base_url") ??
-      chosen(setup, "openai_base_url") ??
-      fromVariables(setup.env, "OPENAI_BASE_URL"),
-  }),
+  selection(setup) {
+    const provider = chosen(setup, "model_provider");
+    const undefinedProvider = provider && !hasProvider(provider.value, setup) ? provider : undefined;
+    return { model: chosen(setup, "model"), undefinedProvider, baseUrl: baseUrl(setup) };
+  },
   stores: (env) => ({
     catalog: [join(root(env), "models_cache.json")],
     memory: [join(root(env), "AGENTS.md"), join(root(env), "memories")],
@@ -105,9 +124,17 @@ export const install: Install = {
   skillFolders: ({ env, workspace }) => [
     { path: join(root(env), "skills"), scope: "user" },
     { path: join(env.home, ".agents", "skills"), scope: "user" },
-    { path: join(workspace, ".agents", "skills"), scope: "project" },
-    { path: join(workspace, ".codex", "skills"), scope: "project" },
+    ...projectFolders(workspace).flatMap((folder) =>
+      [".agents", ".codex"].map((name) => ({ path: join(folder, name, "skills"), scope: "project" as const })),
+    ),
   ],
+  skillFault,
+  isSwitchedOff: ({ kind, name, path }, { settings }) =>
+    kind === "server"
+      ? winningValue(settings, "mcp_servers", name, "enabled") === false
+      : asArray(winningValue(settings, "skills", "config"))
+          .map(asObject)
+          .some((entry) => entry.enabled === false && (entry.path === path || entry.name === name)),
   plugins: ({ settings }) =>
     settings.flatMap(({ data }) =>
       Object.keys(asObject(data.plugins)).map((name) => ({
@@ -115,7 +142,7 @@ export const install: Install = {
         enabled: valueAt(data, ["plugins", name, "enabled"]) !== false,
       })),
     ),
-  hookRules: { events: COMMON_HOOK_EVENTS },
+  hookRules,
   serverLog: "its logs_*.sqlite files",
   variables: ["CODEX_HOME", "CODEX_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"],
   ownVariable: /^(?:CODEX_|OPENAI_)/,

@@ -44,16 +44,36 @@ export function visibleNames(folder: string): string[] {
   return listFolder(folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
 }
 
+/** A file that is missing or cannot be read has no text. */
+export function textIfReadable(path: string): string {
+  try {
+    return readText(path);
+  } catch (error) {
+    if (error instanceof FileError) return "";
+    throw error;
+  }
+}
+
 /** The plugins in an `installed_plugins.json`. An entry is one installation or a list of them. */
 export function registeredPlugins(path: string, isEnabled: (name: string, entry: JsonObject) => boolean): Plugin[] {
+  return Object.entries(asObject(asObject(parseJson(textIfReadable(path))).plugins)).map(([name, entries]) => {
+    const entry = asObject(asArray(entries)[0] ?? entries);
+    return { name, enabled: isEnabled(name, entry), path: asString(entry.installPath) };
+  });
+}
+
+/** The value, of any type, that the file of highest precedence gives for a key. */
+export function winningValue(settings: readonly Settings[], ...keys: string[]): unknown {
+  return settings.map(({ data }) => valueAt(data, keys)).findLast((value) => value !== undefined);
+}
+
+/** Why a hook's matcher can match nothing. `*` stands for everything. */
+export function matcherFault(matcher: string | undefined): string | undefined {
   try {
-    return Object.entries(asObject(asObject(parseJson(readText(path))).plugins)).map(([name, entries]) => {
-      const entry = asObject(asArray(entries)[0] ?? entries);
-      return { name, enabled: isEnabled(name, entry), path: asString(entry.installPath) };
-    });
-  } catch (error) {
-    if (error instanceof FileError) return [];
-    throw error;
+    if (matcher !== undefined && matcher !== "*") RegExp(matcher);
+    return undefined;
+  } catch {
+    return "its matcher is not a regular expression";
   }
 }
 

@@ -3,7 +3,7 @@ import type { Session } from "../../core/session.js";
 import type { Check } from "../../install/check.js";
 import { plural } from "../../util/format.js";
 import type { InstallReport } from "../check/run.js";
-import type { Fix } from "../fix/run.js";
+import type { Fix } from "../fix/plan.js";
 import type { LockReport } from "../lock/run.js";
 import type { BundleReport, PossibleCause } from "./report.js";
 

@@ -1,3 +1,4 @@
+import { EXIT } from "../../core/errors.js";
 import { type Command, reply } from "../kit/command.js";
 import { AGENT_ARG, WORKSPACE_OPTION } from "../kit/parameters.js";
 
@@ -7,16 +8,22 @@ export const checkCommand: Command = {
   summary: "Check an agent's install, layer by layer",
   details: "Runs nothing but the agent's --version, and starts no hook or server.",
   args: [AGENT_ARG],
-  options: [WORKSPACE_OPTION, ["--timeout-ms <ms>", "how long --version may take (default 5000)"]],
-  examples: ["check", "check muse --workspace ~/shop"],
+  options: [
+    WORKSPACE_OPTION,
+    ["--timeout-ms <ms>", "how long --version may take (default 5000)"],
+    ["--fail-on <status>", "exit 3 if a check has at least this status: warn or fail"],
+  ],
+  examples: ["check", "check muse --workspace ~/shop", "check codex --fail-on fail"],
   readOnly: true,
   mcp: () => import("./mcp.js"),
   async load() {
-    const { check } = await import("./run.js");
+    const { check, reaches } = await import("./run.js");
     const { renderCheck } = await import("./text.js");
     return async ({ args: [agent], flags, env }) => {
       const options = { workspace: flags.text("workspace"), timeoutMs: flags.integer("timeoutMs", 1) };
-      return reply(await check({ ...env, runtime: agent ?? env.runtime }, options), renderCheck);
+      const failOn = flags.choice("failOn", ["warn", "fail"] as const);
+      const result = await check({ ...env, runtime: agent ?? env.runtime }, options);
+      return reply(result, renderCheck, failOn && reaches(result, failOn) ? EXIT.findings : EXIT.answered);
     };
   },
 };

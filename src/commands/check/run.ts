@@ -4,19 +4,13 @@ import type { Environment } from "../../core/environment.js";
 import type { Check, Confidence, Layer, Subject } from "../../install/check.js";
 import { checkBinary, copiesOnPath } from "../../install/check-binary.js";
 import { checkHooks, checkPlugins, checkServers, checkSkills } from "../../install/check-extensions.js";
-import {
-  checkAuth,
-  checkModel,
-  checkRoots,
-  checkSettings,
-  checkTrust,
-  checkVariables,
-  inDoubt,
-} from "../../install/check-setup.js";
+import { checkHelpers, checkSettings } from "../../install/check-settings.js";
+import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, inDoubt } from "../../install/check-setup.js";
 import { checkSessions, checkStore } from "../../install/check-stores.js";
 import { readRecentErrors } from "../../install/recent-errors.js";
-import { loadSettings, thatParse } from "../../install/settings.js";
+import { loadSetup } from "../../install/setup.js";
 import { chosenWorkspace } from "../../install/workspace.js";
+import { planEdit } from "../fix/plan.js";
 
 const DEFAULT_TIMEOUT_MS = 5000;
 
@@ -56,16 +50,24 @@ async function examine(
   const identity = { runtime: runtime.name, title: runtime.title, installed };
   if (!installed && !env.runtime) return { ...identity, checks: [], first_failure: null };
 
-  const files = loadSettings(install.settingsFiles(env, workspace));
-  const subject: Subject = { runtime, install, env, workspace, files, settings: thatParse(files) };
+  const binaries = await checkBinary(install, env, timeoutMs);
+  const setup = loadSetup(install, env, workspace);
+  const mendable = new Set(setup.files.flatMap((file) => (planEdit(file, install) ? file.path : [])));
+  const subject: Subject = { ...setup, runtime, install, mendable, version: binaries[0]?.version };
+  const remarks = install.remarks?.(subject) ?? [];
+  const remarksOn = (layer: Layer): Check[] => remarks.filter((remark) => remark.layer === layer);
   const errors = readRecentErrors(listing.sessions);
   const checks = [
-    await checkBinary(subject, timeoutMs),
+    binaries,
     checkRoots(subject),
     checkSettings(subject),
+    remarksOn("settings"),
     checkAuth(subject),
+    checkHelpers("auth", subject),
+    remarksOn("auth"),
     checkTrust(subject),
     checkModel(subject),
+    remarksOn("model"),
     checkStore("catalog", subject),
     checkSessions(listing),
     checkStore("memory", subject),
@@ -92,4 +94,9 @@ export async function check(env: Environment, options: CheckOptions = {}): Promi
   // One at a time: reading one agent's logs would otherwise count against another's time limit.
   for (const runtime of withInstall(agentsIn(env))) runtimes.push(await examine(env, runtime, workspace, timeoutMs));
   return { workspace, runtimes };
+}
+
+/** Whether any check is at least this bad. */
+export function reaches({ runtimes }: CheckResult, level: "warn" | "fail"): boolean {
+  return runtimes.some(({ checks }) => checks.some(({ status }) => status === "fail" || status === level));
 }

@@ -5,27 +5,19 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { ConfigFault, Install } from "../../core/install.js";
 import { configFaults } from "../../install/faults.js";
-import { decodeSettings, type LoadedFile, loadSettings, parseSettings } from "../../install/settings.js";
+import { type LoadedFile, loadSettings, parseSettings } from "../../install/settings.js";
+import { judgeSetup } from "../../install/setup.js";
 import { chosenWorkspace } from "../../install/workspace.js";
 import { readBytes } from "../../io/files.js";
 import { PendingFile, writeAtomically } from "../../io/write.js";
 import { doctorCommand } from "../../sessions/read.js";
-import { mend } from "./mend.js";
-import { settingsDiff } from "./settings-diff.js";
+import { type Edit, type Fix, planEdit } from "./plan.js";
 
 export interface FixOptions {
   workspace?: string;
   apply?: boolean;
   /** The `plan` of an earlier preview. Nothing is written if the files have changed since. */
   expect?: string;
-}
-
-export interface Fix {
-  path: string;
-  changes: string[];
-  diff: string;
-  /** Set once the fix has been written and read back. */
-  backup: string | null;
 }
 
 export interface FixResult {
@@ -38,25 +30,6 @@ export interface FixResult {
   apply_command: string | null;
 }
 
-interface Edit {
-  file: LoadedFile;
-  before: Buffer;
-  after: string;
-  fix: Fix;
-}
-
-function planEdit(file: LoadedFile, install: Install): Edit | undefined {
-  if (file.agentOwned || file.scope === "managed" || file.unreadable) return undefined;
-  const before = readBytes(file.path);
-  const { text: original, encoding } = decodeSettings(before);
-  if (original.includes("\uFFFD")) return undefined; // Bytes that did not decode would be lost.
-  const { text: after, changes } = mend(original, file, install.hookRules);
-  if (encoding && !parseSettings(after, file).fault) changes.push(`save it as plain UTF-8, not ${encoding}`);
-  if (changes.length === 0) return undefined;
-  const fix = { path: file.path, changes, diff: settingsDiff(file.path, original, after), backup: null };
-  return { file, before, after, fix };
-}
-
 function survey(env: Environment, install: Install, workspace: string): { edits: Edit[]; manual: ConfigFault[] } {
   const files = loadSettings(install.settingsFiles(env, workspace));
   const edits = files.flatMap((file) => planEdit(file, install) ?? []);
@@ -65,7 +38,7 @@ function survey(env: Environment, install: Install, workspace: string): { edits:
     if (edit) return { ...file, fault: undefined, ...parseSettings(edit.after, file) };
     return file.unreadable ? { ...file, fault: { cause: `it cannot be read: ${file.unreadable}` } } : file;
   });
-  return { edits, manual: configFaults(mended, install) };
+  return { edits, manual: configFaults(judgeSetup(install, mended, { env, workspace }), install) };
 }
 
 function freeBackupPath(path: string): string {

@@ -1,7 +1,8 @@
 import { wrapCommand } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
-import type { Fix, FixResult } from "./run.js";
+import type { Fix } from "./plan.js";
+import type { FixResult } from "./run.js";
 
 function fixLines({ path, changes, diff, backup }: Fix, style: Style): string[] {
   const paint = (line: string): string =>

@@ -1,0 +1,59 @@
+import type { HookRules } from "../../core/install.js";
+import { matcherFault, winningValue } from "../kit/setup.js";
+import { byType, each, flag, listOf, oneOf, satisfying, table, tableOf, text, texts, words } from "../kit/shape.js";
+
+const EVENTS = words(`PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
+  UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact
+  PostCompact PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated
+  TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged
+  FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`);
+const TOOL_EVENT = /ToolUse|^Permission/;
+
+const common = {
+  ...each("if statusMessage", text),
+  once: flag,
+  timeout: satisfying("a number above 0", (value) => typeof value === "number" && value > 0),
+};
+const asksModel = table({ ...common, ...each("prompt model", text) }, ["prompt"]);
+const address = satisfying("a URL", (value) => typeof value === "string" && URL.canParse(value));
+const handler = byType({
+  command: table(
+    { ...common, ...each("async asyncRewake", flag), command: text, args: texts, shell: oneOf("bash powershell") },
+    ["command"],
+  ),
+  prompt: asksModel,
+  agent: asksModel,
+  http: table({ ...common, url: address, headers: tableOf(text), allowedEnvVars: texts }, ["url"]),
+  mcp_tool: table({ ...common, ...each("server tool", text), input: table() }, ["server", "tool"]),
+});
+
+/** A hook that guards a call fails closed: if it is malformed, its whole file is ignored. */
+export const GUARD_HOOKS = each(
+  "PreToolUse PermissionRequest",
+  listOf(table({ matcher: text, hooks: listOf(handler) }, ["hooks"])),
+);
+
+function toolMatcherFault(matcher: string | undefined): string | undefined {
+  if (/^(?:Bash|Read|Edit|Write|WebFetch)\([^|?]+\)$/.test(matcher ?? ""))
+    return 'its matcher is a permission rule, which belongs in "if"; a matcher sees only the name of the tool';
+  if (/^(?:bash|read|edit|write)(?:\|[a-z]+)*$/.test(matcher ?? ""))
+    return "its matcher names a tool in lower case, and so matches none";
+  return matcherFault(matcher);
+}
+
+export const hookRules: HookRules = {
+  events: EVENTS,
+  complete: true,
+  projectVariable: "CLAUDE_PROJECT_DIR",
+  faultOf: (hook) =>
+    table({ matcher: text })(hook.group, "")[0] ??
+    handler(hook.handler, "")[0] ??
+    (TOOL_EVENT.test(hook.event) ? toolMatcherFault(hook.matcher) : undefined),
+  stateOf({ file }, { settings }) {
+    const managed = settings.filter(({ scope }) => scope === "managed");
+    // A user can switch off every hook but the administrator's.
+    const deciding = file.scope === "managed" ? managed : settings;
+    const shutOut = file.scope !== "managed" && winningValue(managed, "allowManagedHooksOnly") === true;
+    return { enabled: !shutOut && winningValue(deciding, "disableAllHooks") !== true };
+  },
+};

@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import type { DeclaredHook, HookRules, HookState, Setup } from "../../core/install.js";
+import { asNumber, toJsonText } from "../../core/json.js";
+import { matcherFault, winningValue } from "../kit/setup.js";
+import { byType, each, flag, listOf, table, text, wholeNumber, words } from "../kit/shape.js";
+
+const EVENTS = `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
+  SubagentStart SubagentStop Stop Interrupt PreModelRequest PostModelRequest`;
+const WITHOUT_MATCHER = words("UserPromptSubmit Stop Interrupt");
+const BRIEF_EVENTS = words("SessionEnd Interrupt");
+const SECONDS = { usual: 600, brief: 1, briefAtMost: 3 };
+const DEFAULT_CONTEXT_LIMIT = 2500;
+
+const common = { timeout: wholeNumber(0), statusMessage: text };
+const handler = byType({
+  command: table({ ...common, ...each("command commandWindows", text), async: flag }, ["command"]),
+  mcp_tool: table({ ...common, ...each("server tool", text) }, ["server", "tool"]),
+  ...each("prompt agent", table()),
+});
+
+export const HOOKS = table(each(EVENTS, listOf(table({ matcher: text, hooks: listOf(handler) }))));
+
+const labelOf = (event: string): string => event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+const matcherOf = ({ event, matcher }: DeclaredHook): string | undefined =>
+  WITHOUT_MATCHER.includes(event) ? undefined : matcher;
+
+/** Codex hashes a hook with its defaults filled in, as JSON with sorted keys. */
+function hashOf(hook: DeclaredHook, platform: string): string {
+  const { command, commandWindows, timeout, additionalContextLimit, onFailure, statusMessage } = hook.handler;
+  const seconds = BRIEF_EVENTS.includes(hook.event)
+    ? Math.min(asNumber(timeout) ?? SECONDS.brief, SECONDS.briefAtMost)
+    : (asNumber(timeout) ?? SECONDS.usual);
+  const normalized = {
+    additionalContextLimit:
+      additionalContextLimit === DEFAULT_CONTEXT_LIMIT ? undefined : asNumber(additionalContextLimit),
+    async: hook.handler.async === true,
+    command: String((platform === "win32" && commandWindows) || command),
+    onFailure,
+    statusMessage,
+    timeout: Math.max(1, seconds),
+    type: "command",
+  };
+  const identity = { event_name: labelOf(hook.event), hooks: [normalized], matcher: matcherOf(hook) };
+  return `sha256:${createHash("sha256").update(toJsonText(identity)).digest("hex")}`;
+}
+
+/** Approvals are kept in the user's config.toml, under the hook's file, event and position. */
+function stateOf(hook: DeclaredHook, { settings, env }: Setup): HookState {
+  const featureIsOn =
+    (winningValue(settings, "features", "hooks") ?? winningValue(settings, "features", "codex_hooks")) !== false;
+  if (hook.file.scope === "managed") return { enabled: featureIsOn, approval: "given" };
+  const key = [hook.file.path, labelOf(hook.event), ...hook.position].join(":");
+  const users = settings.filter(({ scope }) => scope === "user");
+  const stored = (name: string): unknown => winningValue(users, "hooks", "state", key, name);
+  const shutOut =
+    winningValue(
+      settings.filter(({ scope }) => scope === "managed"),
+      "allow_managed_hooks_only",
+    ) === true;
+  const enabled = featureIsOn && !shutOut && stored("enabled") !== false;
+  if (stored("trusted_hash") === undefined) return { enabled, approval: "missing" };
+  // How a hook of another type is hashed is not known, so any approval of it is taken to hold.
+  const holds = hook.handler.type !== "command" || stored("trusted_hash") === hashOf(hook, env.platform);
+  return { enabled, approval: holds ? "given" : "changed" };
+}
+
+export const hookRules: HookRules = {
+  events: words(EVENTS),
+  complete: true,
+  stateOf,
+  howToApprove: "Start codex in a terminal and approve it there. `codex exec` skips it without a word.",
+  faultOf(hook) {
+    const { type, command } = hook.handler;
+    if (type === "prompt" || type === "agent") return `Codex runs no ${type} hooks`;
+    if (typeof command === "string" && command.trim() === "") return "its command is empty";
+    // Rust's expressions may start with flags, which JavaScript's may not.
+    return handler(hook.handler, "")[0] ?? matcherFault(matcherOf(hook)?.replace(/^\(\?[a-z]+\)/, ""));
+  },
+};

@@ -1,0 +1,185 @@
+/** What Codex 0.177.3 accepts in its files. test/check-real-clis.test.js holds these rules to the real program. */
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import type { Objection, Settings, Setup } from "../../core/install.js";
+import { asObject, asString, type JsonObject } from "../../core/json.js";
+import { valueAt } from "../kit/setup.js";
+import {
+  each,
+  either,
+  flag,
+  listOf,
+  number,
+  oneOf,
+  table,
+  tableOf,
+  text,
+  texts,
+  wholeNumber,
+  words,
+} from "../kit/shape.js";
+import { HOOKS } from "./install-hooks.js";
+
+/** The version on which these rules were tried. When it retired each value is not known. */
+export const TRIED_VERSION = "0.177.3";
+export const RESERVED_PROVIDERS = words("openai ollama lmstudio");
+const NOT_FOR_PROJECTS = words(
+  "model_provider model_providers openai_base_url chatgpt_base_url profile profiles notify otel",
+);
+const ONLY_WITH_COMMAND = words("args env env_vars cwd");
+const ONLY_WITH_URL = words("url bearer_token_env_var http_headers env_http_headers");
+
+const count = wholeNumber(0);
+const PROFILE = {
+  ...each("model model_provider model_reasoning_effort plan_mode_reasoning_effort service_tier", text),
+  approval_policy: either(oneOf("on-request never on-failure"), oneOf("untrusted"), table({}, ["granular"])),
+  approvals_reviewer: oneOf("user auto_review guardian_subagent"),
+  sandbox_mode: oneOf("read-only workspace-write danger-full-access"),
+  model_reasoning_summary: oneOf("auto concise detailed none"),
+  model_verbosity: oneOf("low medium high"),
+  personality: oneOf("none friendly pragmatic"),
+  web_search: oneOf("disabled cached indexed live"),
+  features: tableOf(either(flag, table())),
+};
+const PROVIDER = table({
+  ...each("name base_url env_key experimental_bearer_token", text),
+  ...each("http_headers env_http_headers query_params", tableOf(text)),
+  ...each("request_max_retries stream_max_retries stream_idle_timeout_ms", count),
+  wire_api: either(oneOf("responses"), oneOf("chat")),
+  requires_openai_auth: flag,
+});
+const SERVER = table({
+  ...each("command url cwd bearer_token_env_var", text),
+  ...each("args enabled_tools disabled_tools", texts),
+  ...each("env http_headers env_http_headers", tableOf(text)),
+  ...each("enabled required", flag),
+  ...each("startup_timeout_sec tool_timeout_sec", number),
+  startup_timeout_ms: count,
+  env_vars: listOf(),
+});
+const CONFIG = table({
+  ...PROFILE,
+  ...each(
+    `review_model instructions developer_instructions compact_prompt chatgpt_base_url openai_base_url oss_provider
+    default_permissions model_instructions_file model_catalog_json sqlite_home log_dir`,
+    text,
+  ),
+  ...each(
+    `hide_agent_reasoning show_raw_agent_reasoning check_for_update_on_startup disable_paste_burst allow_login_shell
+    suppress_unstable_features_warning`,
+    flag,
+  ),
+  ...each("model_context_window model_auto_compact_token_limit project_doc_max_bytes tool_output_token_limit", count),
+  ...each("notify project_doc_fallback_filenames project_root_markers", texts),
+  ...each("tools memories plugins feedback otel notice permissions", table()),
+  forced_login_method: oneOf("chatgpt api"),
+  cli_auth_credentials_store: oneOf("file keyring auto ephemeral"),
+  mcp_oauth_credentials_store: oneOf("auto file keyring disabled"),
+  file_opener: oneOf("vscode vscode-insiders windsurf cursor none"),
+  sandbox_workspace_write: table({ network_access: flag, writable_roots: texts }),
+  shell_environment_policy: table({ inherit: oneOf("core all none"), set: tableOf(text), exclude: texts }),
+  history: table({ persistence: oneOf("save-all none"), max_bytes: count }),
+  tui: table({ notifications: either(flag, texts), status_line: texts }),
+  windows: table({ sandbox: oneOf("elevated unelevated mxc") }),
+  agents: table(each("max_threads max_depth", count)),
+  analytics: table({ enabled: flag }),
+  skills: table({ config: listOf() }),
+  projects: tableOf(table({ trust_level: oneOf("trusted untrusted") })),
+  profiles: tableOf(table(PROFILE)),
+  model_providers: tableOf(PROVIDER),
+  mcp_servers: tableOf(SERVER),
+  hooks: HOOKS,
+});
+
+const refused = (cause: string, remedy?: string): Objection => ({ effect: "refused", cause, remedy });
+const retired = (cause: string, remedy: string): Objection => ({ ...refused(cause, remedy), since: TRIED_VERSION });
+
+/** Codex does not let a project choose where requests go, or what runs beside them. */
+export function effectiveData({ data, scope }: Settings): JsonObject {
+  if (scope !== "project") return data;
+  return Object.fromEntries(Object.entries(data).filter(([key]) => !NOT_FOR_PROJECTS.includes(key)));
+}
+
+function retiredValues(data: JsonObject): Objection[] {
+  const found: Objection[] = [];
+  if (data.profile !== undefined)
+    found.push(
+      retired(
+        "profile is no longer supported",
+        "Remove it, put that profile's keys in <name>.config.toml, and start with --profile <name>.",
+      ),
+    );
+  if (data.approval_policy === "untrusted")
+    found.push(
+      retired('approval_policy = "untrusted" is no longer supported', 'Remove it, or set it to "on-request".'),
+    );
+  for (const [id, provider] of Object.entries(asObject(data.model_providers))) {
+    const key = `model_providers.${id}`;
+    const { wire_api, name } = asObject(provider);
+    if (wire_api === "chat")
+      found.push(
+        retired(
+          `wire_api = "chat" in ${key} is no longer supported, even in a provider that is not in use`,
+          'Set it to "responses", or remove the entry.',
+        ),
+      );
+    if (RESERVED_PROVIDERS.includes(id))
+      found.push(
+        retired(`${key} has the id of a built-in provider`, "Give it another id, here and in model_provider."),
+      );
+    else if (!name && !id.startsWith("amazon-bedrock"))
+      found.push(retired(`${key}.name is missing`, "Give it a name."));
+  }
+  return found;
+}
+
+/** Layers are merged before they are judged, so an entry may only adjust a server of another file. */
+function transportFaults(data: JsonObject, { settings }: Setup): Objection[] {
+  return Object.entries(asObject(data.mcp_servers)).flatMap(([name, entry]) => {
+    const has = (key: string): boolean => settings.some((file) => valueAt(file.data, ["mcp_servers", name, key]));
+    if (!has("command") && !has("url")) return refused(`mcp_servers.${name} has neither a command nor a url`);
+    const [kind, others] = has("command") ? ["command", ONLY_WITH_URL] : ["url", ONLY_WITH_COMMAND];
+    return [...others, "bearer_token"]
+      .filter((key) => key in asObject(entry))
+      .map((key) => refused(`mcp_servers.${name}.${key} is not for a server with a ${kind}`));
+  });
+}
+
+function missingFiles({ data, path }: Settings, { env }: Setup): Objection[] {
+  return words("model_instructions_file model_catalog_json").flatMap((key) => {
+    const named = asString(data[key])?.replace(/^~(?=[/\\])/, () => env.home);
+    return named && !existsSync(resolve(dirname(path), named))
+      ? refused(`${key} names a file that does not exist`)
+      : [];
+  });
+}
+
+function ignoredKeys({ data, scope }: Settings): Objection[] {
+  const ignored = (key: string, remedy: string): Objection[] =>
+    key in data ? [{ effect: "dropped", cause: `${key} is ignored in this place`, remedy }] : [];
+  return [
+    ...(scope === "project" ? NOT_FOR_PROJECTS : []).flatMap((key) => ignored(key, "Move it to your own config.toml.")),
+    ...["mcpServers", "mcp-servers"].flatMap((key) => ignored(key, "Name the table mcp_servers.")),
+  ];
+}
+
+function validateHooksFile(data: JsonObject): Objection[] {
+  const strangers = Object.keys(data).filter((key) => key !== "hooks" && key !== "description");
+  return [...strangers.map((key) => `${key} is not allowed beside "hooks"`), ...table({ hooks: HOOKS })(data, "")].map(
+    (cause) => ({ effect: "voided", cause }),
+  );
+}
+
+export function validate(file: Settings, setup: Setup): Objection[] {
+  if (basename(file.path) === "hooks.json") return validateHooksFile(file.data);
+  if (!file.serverKeys) return [];
+  const data = effectiveData(file);
+  const wrongTypes = CONFIG(data, "").map((cause) => refused(cause));
+  return [
+    ...wrongTypes,
+    ...(wrongTypes.length === 0 ? transportFaults(data, setup) : []),
+    ...retiredValues(data),
+    ...missingFiles(file, setup),
+    ...ignoredKeys(file),
+  ];
+}

@@ -1,0 +1,25 @@
+import type { HookState, Install } from "../core/install.js";
+import { type Hook, hooksIn } from "./hooks.js";
+import { thatParse } from "./settings.js";
+import { isVoided, type LoadedSetup } from "./setup.js";
+
+export interface HookStatus extends Hook, HookState {
+  /** The agent loads it, it is on, and it has any approval that it needs. */
+  runs: boolean;
+}
+
+/** Every hook in an agent's settings, and whether the agent will run it. `loadSetup` gives the setup. */
+export function hookStatuses({ hookRules }: Install, setup: LoadedSetup): HookStatus[] {
+  return setup.files.flatMap((file) =>
+    thatParse([file])
+      .flatMap((settings) => hooksIn(settings, hookRules))
+      .map((hook) => {
+        const state = hookRules?.stateOf?.(hook, setup) ?? {
+          enabled: !setup.settings.some(({ data }) => data.disableAllHooks === true),
+        };
+        const dropped = hook.dropped ?? (isVoided(file) ? "its whole file is ignored" : undefined);
+        const runs = !dropped && !file.skipped && state.enabled && (state.approval ?? "given") === "given";
+        return { ...hook, ...state, dropped, runs };
+      }),
+  );
+}

@@ -1,0 +1,40 @@
+import type { Environment } from "../core/environment.js";
+import type { Install, Objection, Setup } from "../core/install.js";
+import { type LoadedFile, loadSettings, thatParse } from "./settings.js";
+
+export interface JudgedFile extends LoadedFile {
+  /** The agent does not open it, since its project is not trusted. */
+  skipped: boolean;
+  objections: Objection[];
+}
+
+/** Its `settings` are those in effect, and its `files` all that exist. */
+export interface LoadedSetup extends Setup {
+  files: readonly JudgedFile[];
+}
+
+export const isVoided = ({ objections }: JudgedFile): boolean => objections.some(({ effect }) => effect === "voided");
+
+/** Applies an agent's own rules to its files. */
+export function judgeSetup(
+  install: Install,
+  loaded: readonly LoadedFile[],
+  place: Omit<Setup, "settings">,
+): LoadedSetup {
+  const parsed = { ...place, settings: thatParse(loaded) };
+  const files = loaded.map((file): JudgedFile => {
+    const skipped = install.reads?.(file, parsed) === false;
+    const objections = file.data && !skipped ? install.validate?.({ ...file, data: file.data }, parsed) : [];
+    return { ...file, skipped, objections: objections ?? [] };
+  });
+  const settings = thatParse(files.filter((file) => !file.skipped && !isVoided(file)));
+  return {
+    ...place,
+    files,
+    settings: settings.map((file) => ({ ...file, data: install.effectiveData?.(file) ?? file.data })),
+  };
+}
+
+export function loadSetup(install: Install, env: Environment, workspace: string): LoadedSetup {
+  return judgeSetup(install, loadSettings(install.settingsFiles(env, workspace)), { env, workspace });
+}

@@ -1,0 +1,38 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { FileError } from "../core/errors.js";
+import type { Install } from "../core/install.js";
+import { asObject, type JsonObject } from "../core/json.js";
+import { readBytes, readText } from "../io/files.js";
+import { lazyPackage } from "../io/lazy.js";
+
+const yaml = lazyPackage<typeof import("yaml")>("yaml");
+
+const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?\n)?---/;
+/** Agents take a plain value with a colon in it, which YAML does not. */
+const FORGIVEN_ERROR = "BLOCK_AS_IMPLICIT_KEY";
+
+function fieldsOf(frontMatter: string): JsonObject | null {
+  const document = yaml().parseDocument(frontMatter, { uniqueKeys: false, logLevel: "silent" });
+  if (document.errors.some(({ code }) => code !== FORGIVEN_ERROR)) return null;
+  try {
+    return asObject(document.toJS());
+  } catch {
+    return null; // It has an alias that leads nowhere.
+  }
+}
+
+/** Why an agent will not load a SKILL.md. */
+export function skillFault(path: string, install: Install): string | undefined {
+  try {
+    const text = readText(path);
+    const found = FRONT_MATTER.exec(text);
+    if (!found && text.startsWith("---")) return "its front matter is not closed";
+    return install.skillFault?.({
+      fields: found ? fieldsOf(found[1] ?? "") : undefined,
+      hasByteOrderMark: getBOMEncoding(readBytes(path)) !== null,
+    });
+  } catch (error) {
+    if (error instanceof FileError) return `SKILL.md cannot be read: ${error.reason}`;
+    throw error;
+  }
+}
