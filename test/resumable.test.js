@@ -92,3 +92,78 @@ test.each(["claude-code/ok-resume", "codex/ok-polling"])("the copy of %s can fol
   const { copy } = rescued(session, "--workspace", ".");
   expect(copy).toMatchObject({ workspace: session.home, problems: [] });
 });
+
+/** A session whose last answer holds `blocks`, and whose next three turns each end on `error`. */
+function refusedWith(error, ...blocks) {
+  const session = sessionOf("claude-code/ok-parallel");
+  const records = recordsOf(session.log);
+  const tail = records.findLast((record) => record.type === "assistant");
+  let parentUuid = tail.uuid;
+  const add = (type, content, more) => {
+    const uuid = `u${records.length}`;
+    records.push({
+      ...tail,
+      version: "2.1.74",
+      type,
+      uuid,
+      parentUuid,
+      message: { id: uuid, role: type, content },
+      ...more,
+    });
+    parentUuid = uuid;
+  };
+  if (blocks.length > 0) add("assistant", blocks);
+  for (const turn of [1, 2, 3]) {
+    add("user", "Go on.", { promptId: `p${turn}` });
+    add("assistant", [{ type: "text", text: error.replace("#", turn) }], { isApiErrorMessage: true });
+  }
+  put(session.log, records);
+  return session;
+}
+
+const blockedFindings = ({ home, ref }) =>
+  json(home, ["diagnose", ref]).findings.filter(({ category }) => category === "resume_blocked");
+
+test.each([
+  ["lone_surrogate", "400 no low surrogate in string", { type: "text", text: "\ud83d and 😀" }],
+  [
+    "trailing_thinking",
+    "400 The final block in an assistant message cannot be `thinking`",
+    { type: "thinking", signature: "s" },
+  ],
+  ["media", "400 messages.#.content.0.pdf.source: bad", { type: "document", source: { data: "AA" } }],
+])("a rescue mends %s, and the session is no longer a high finding", (kind, error, block) => {
+  const session = refusedWith(error, block);
+  expect(blockedFindings(session)).toMatchObject([{ severity: "high" }]);
+  const { rescue, update_to, records } = rescued(session);
+  expect([rescue.cause_known, update_to]).toEqual([true, "2.1.358"]);
+  expect(rescue.changes.map((change) => change.kind)).toContain(kind);
+  expect(JSON.stringify(records)).not.toContain(JSON.stringify(block));
+  expect(blockedFindings(session).filter(({ severity }) => severity !== "low")).toEqual([]);
+  expect(rescued(session).rescue.id).not.toBe(rescue.id);
+});
+
+test("a refusal in unknown words blocks, is quoted, and leaves the copy in doubt", () => {
+  const session = refusedWith("Widget # is out of tune.");
+  const { home, ref } = session;
+  expect(blockedFindings(session)[0].description).toContain("Widget 3 is out of tune.");
+  expect(run(home, ["apilog", ref, "--errors"]).stdout).toContain("Widget 3 is out of tune.");
+  const result = rescued(session);
+  expect(result).toMatchObject({
+    resumable: false,
+    last_error: "Widget 3 is out of tune.",
+    rescue: { cause_known: false },
+  });
+});
+
+test("names a provider that is no longer defined", () => {
+  const { home, ref } = sessionOf("codex/ok-polling");
+  put(`${home}/.codex/config.toml`, "");
+  expect(kindsOf(json(home, ["resumable", ref]))).toEqual(["provider_missing"]);
+});
+
+test("a process record from another PID namespace leaves the owner unknown", () => {
+  const { home, ref, id } = sessionOf("claude-code/ok-parallel");
+  put(`${home}/.claude/sessions/1.json`, [{ pid: process.pid, sessionId: id, pidDomain: "linux:0:pid:[1]" }]);
+  expect(json(home, ["resumable", ref]).lock).toBe("unknown");
+});

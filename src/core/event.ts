@@ -112,6 +112,8 @@ export interface ProviderError {
   status?: number;
   /** When a spent quota returns, as the provider put it. */
   resetsAt?: string;
+  /** In the provider's own words: redacted, and one short line. */
+  message?: string;
 }
 
 /** Whether a failed attempt was worth repeating. */

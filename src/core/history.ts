@@ -10,10 +10,12 @@ export type Defect =
   | "empty_block"
   | "oversized_block"
   | "unsigned_thinking"
+  | "trailing_thinking"
+  | "lone_surrogate"
   | "missing_base";
 
 /** What a repaired copy leaves out although nothing is provably wrong with it. */
-export type Omission = "thinking" | "image" | "rejection" | "before_compaction" | "bookkeeping";
+export type Omission = "thinking" | "image" | "media" | "rejection" | "before_compaction" | "bookkeeping";
 
 export interface MendOptions {
   /** The provider refuses this history, so whatever it might be refusing goes. */
@@ -36,7 +38,9 @@ export interface MendListener {
 
 /** The rules of an agent's stored conversation. One pass serves both to find defects and to write a copy without them. */
 export interface History {
-  /** A fresh id, and the path at which the agent will find a session with it. */
-  placeCopy(session: Session, env: Environment, workspace: string | undefined): { id: string; path: string };
+  /** A version that is known to mend most defects by itself when it resumes. */
+  mendedBy?: string;
+  /** The path at which the agent will find a session with that id. */
+  placeCopy(session: Session, env: Environment, copy: { id: string; workspace: string | undefined }): string;
   mend(session: Session, options: MendOptions, listener: MendListener): void;
 }

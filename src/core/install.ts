@@ -153,6 +153,8 @@ export interface Install {
   credentials(setup: Setup): Credentials;
   /** What to do when there are none. */
   signIn: string;
+  /** Its own commands, where advice can name them. */
+  ownCommands?: { listSkills?: string; report?: string };
   /** Undefined where it cannot be told from the files. */
   isTrusted(setup: Setup): boolean | undefined;
   /** What the agent does in a workspace that is not trusted. */

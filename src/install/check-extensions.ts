@@ -80,7 +80,9 @@ export function checkSkills(subject: Subject): Check {
         ];
       }),
     );
-  return summarize("skills", items, "loading them leaves no log", "Mend or remove the skill's folder.");
+  const ownList = subject.install.ownCommands?.listSkills;
+  const logNote = ownList ? `\`${ownList}\` lists those that load` : "loading them leaves no log";
+  return summarize("skills", items, logNote, "Mend or remove the skill's folder.");
 }
 
 export function checkPlugins(subject: Subject): Check {

@@ -46,6 +46,7 @@ export function checkStore(layer: "catalog" | "memory" | "crashes", { install, e
     layer,
     status: env.now - latest.modifiedAt < RECENT_CRASH_MS ? "warn" : "info",
     detail,
+    next: install.ownCommands?.report,
     files: listed.map(({ path, bytes, modifiedAt }) => ({ path, bytes, modified_at: isoTime(modifiedAt) })),
   };
 }

@@ -1,6 +1,6 @@
 import type { Defect, Omission } from "../../core/history.js";
 import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
-import { IMAGE_REMOVED, MAX_IMAGE_LENGTH, MAX_TEXT_LENGTH, shortened } from "../kit/mending.js";
+import { IMAGE_REMOVED, MAX_IMAGE_LENGTH, MAX_TEXT_LENGTH, MEDIA_REMOVED, shortened } from "../kit/mending.js";
 
 export interface BlockRules {
   rejected: boolean;
@@ -8,6 +8,8 @@ export interface BlockRules {
   calls: Set<unknown>;
   note(what: Defect | Omission): void;
 }
+
+export const isThinking = ({ type }: JsonObject): boolean => type === "thinking" || type === "redacted_thinking";
 
 export function blocksOf(content: unknown): JsonObject[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : asArray(content).map(asObject);
@@ -49,7 +51,10 @@ function mendBlock(block: JsonObject, rules: BlockRules): JsonObject | undefined
       note("orphan_result");
       return undefined;
     default:
-      return block;
+      // Whatever has a source is a document or other media.
+      if (!rejected || !block.source) return block;
+      note("media");
+      return { type: "text", text: MEDIA_REMOVED };
   }
 }
 

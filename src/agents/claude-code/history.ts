@@ -2,23 +2,33 @@ import { randomUUID } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import type { History, MendListener, MendOptions } from "../../core/history.js";
 import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
-import { eachRecord, UNKNOWN_OUTCOME } from "../kit/mending.js";
-import { type BlockRules, blocksOf, mendContent } from "./history-blocks.js";
+import { eachRecord, UNKNOWN_OUTCOME, wellFormed } from "../kit/mending.js";
+import { type BlockRules, blocksOf, isThinking, mendContent } from "./history-blocks.js";
 import { roots } from "./store.js";
 
 const CONVERSATION = new Set<unknown>(["user", "assistant", "system", "attachment"]);
+const MEDIA_FILES = new Set<unknown>(["image", "pdf"]);
+const MAX_FOLDER_NAME = 200;
 
 /** What must be known of the whole log before a record can be judged. It holds ids, never content. */
 interface Survey {
   parentOf: Map<string, string | undefined>;
   answered: Set<unknown>;
+  /** By id, the answers that end in thinking, as one does that was cut off. Each with its last record. */
+  endsInThinking: Map<unknown, string>;
   /** The line of the last compaction, before which nothing is sent to the model but the `preserved` records. */
   boundary: number;
   preserved: readonly unknown[];
 }
 
 function survey(path: string): Survey {
-  const found: Survey = { parentOf: new Map(), answered: new Set(), boundary: 0, preserved: [] };
+  const found: Survey = {
+    parentOf: new Map(),
+    answered: new Set(),
+    endsInThinking: new Map(),
+    boundary: 0,
+    preserved: [],
+  };
   const called = new Set<unknown>();
   eachRecord(path, (record, line) => {
     const uuid = asString(record.uuid);
@@ -28,7 +38,10 @@ function survey(path: string): Survey {
       found.boundary = line.number;
       found.preserved = asArray(asObject(asObject(record.compactMetadata).preservedMessages).uuids);
     }
-    for (const block of blocksOf(asObject(record.message).content)) {
+    const { id = uuid, content } = asObject(record.message);
+    for (const block of blocksOf(content)) {
+      if (isThinking(block)) found.endsInThinking.set(id, uuid);
+      else found.endsInThinking.delete(id);
       if (block.type === "tool_use") called.add(block.id);
       if (block.type === "tool_result" && called.has(block.tool_use_id)) found.answered.add(block.tool_use_id);
     }
@@ -72,6 +85,8 @@ class Mender {
     if (!CONVERSATION.has(record.type)) this.#listener.changed("bookkeeping", line);
     else if (!isSent && this.#options.shorten) this.#listener.changed("before_compaction", line);
     else if (record.isApiErrorMessage === true) note("rejection");
+    else if (this.#options.rejected && MEDIA_FILES.has(asObject(asObject(record.attachment).content).type))
+      note("media");
     else this.#copy({ ...record, parentUuid }, uuid, isSent, note);
   }
 
@@ -96,13 +111,19 @@ class Mender {
 
   #copy(original: JsonObject, uuid: string, isSent: boolean, note: BlockRules["note"]): void {
     const { id, workspace, rejected } = this.#options;
-    const record = { ...original, sessionId: id, cwd: workspace ?? original.cwd };
-    const message = asObject(original.message);
+    const sent = wellFormed({ message: original.message, attachment: original.attachment }, () =>
+      note("lone_surrogate"),
+    );
+    const record = { ...original, ...sent, sessionId: id, cwd: workspace ?? original.cwd };
+    const message = asObject(sent.message);
     if (original.type !== "user" && original.type !== "assistant") {
       this.#keep(record, uuid);
       return;
     }
-    const mended = mendContent(message.content, { rejected, calls: this.#calls, note });
+    const wasCut = this.#survey.endsInThinking.get(message.id ?? uuid) === uuid;
+    if (wasCut) note("trailing_thinking");
+    const whole = wasCut ? blocksOf(message.content).filter((block) => !isThinking(block)) : message.content;
+    const mended = mendContent(whole, { rejected, calls: this.#calls, note });
     const content = isSent ? mended : message.content;
     if (isSent && mended.length === 0) {
       if (blocksOf(message.content).length === 0) note("empty_block");
@@ -123,15 +144,20 @@ class Mender {
   }
 }
 
+/** A long name is cut, and gets the 31-multiplier hash of the whole path. */
+function projectFolderName(workspace: string): string {
+  const name = workspace.replace(/[^A-Za-z0-9]/g, "-");
+  if (name.length <= MAX_FOLDER_NAME) return name;
+  const hash = workspace.split("").reduce((sum, unit) => (Math.imul(sum, 31) + unit.charCodeAt(0)) | 0, 0);
+  return `${name.slice(0, MAX_FOLDER_NAME)}-${Math.abs(hash).toString(36)}`;
+}
+
 export const history: History = {
-  placeCopy(session, env, workspace) {
-    const id = randomUUID();
+  mendedBy: "2.1.358",
+  placeCopy(session, env, { id, workspace }) {
     const own = dirname(session.path);
-    const inStore = basename(dirname(own)) === "projects";
-    const projects = inStore ? dirname(own) : join(roots(env)[0] ?? "", "projects");
-    const folder = workspace ? join(projects, workspace.replace(/[^A-Za-z0-9]/g, "-")) : own;
-    // A long path is cut and hashed in a way that is not public, so such a copy stays beside its original.
-    return { id, path: join(inStore && basename(folder).length > 200 ? own : folder, `${id}.jsonl`) };
+    const projects = basename(dirname(own)) === "projects" ? dirname(own) : join(roots(env)[0] ?? "", "projects");
+    return join(workspace ? join(projects, projectFolderName(workspace)) : own, `${id}.jsonl`);
   },
   mend(session, options, listener) {
     const mender = new Mender(survey(session.path), options, listener);

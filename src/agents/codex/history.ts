@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { DoctorError } from "../../core/errors.js";
 import type { Defect, History, MendListener, MendOptions, Omission } from "../../core/history.js";
@@ -6,7 +5,15 @@ import { asNumber, asObject, asString, isObject, type JsonObject, own } from "..
 import type { Session } from "../../core/session.js";
 import type { LineReader } from "../../io/lines.js";
 import { peekRecord } from "../../io/records.js";
-import { eachRecord, IMAGE_REMOVED, MAX_TEXT_LENGTH, shortened, UNKNOWN_OUTCOME } from "../kit/mending.js";
+import {
+  eachRecord,
+  IMAGE_REMOVED,
+  MAX_TEXT_LENGTH,
+  MEDIA_REMOVED,
+  shortened,
+  UNKNOWN_OUTCOME,
+  wellFormed,
+} from "../kit/mending.js";
 import { type Segment, segmentsOf } from "./history-segments.js";
 import { rootOf, roots } from "./store.js";
 
@@ -16,6 +23,7 @@ const OUTPUT_OF_CALL = {
   local_shell_call: "function_call_output",
   custom_tool_call: "custom_tool_call_output",
 };
+const OTHER_MEDIA = ["input_file", "input_audio", "input_video"];
 const LINKS_TO_BASE = ["history_base", "forked_from_id", "forked_from_ordinal_exclusive"];
 
 type Note = (what: Defect | Omission) => void;
@@ -60,6 +68,10 @@ function mendParts(content: unknown, rejected: boolean, note: Note): unknown {
   }
   if (!Array.isArray(content)) return content;
   return content.map(asObject).map((part) => {
+    if (rejected && OTHER_MEDIA.includes(String(part.type))) {
+      note("media");
+      return { type: "input_text", text: MEDIA_REMOVED };
+    }
     if (part.type !== "input_image") return part.text ? { ...part, text: mendParts(part.text, rejected, note) } : part;
     const oversized = (asString(part.image_url)?.length ?? 0) > MAX_IMAGE_URL_LENGTH;
     if (!oversized && !rejected) return part;
@@ -98,6 +110,11 @@ function itemMender(answered: ReadonlySet<unknown>, rejected: boolean): (item: J
   };
 }
 
+/** An item that a compaction kept is sent again with every turn, and so are its images. */
+function mendKept(item: JsonObject, rejected: boolean, note: Note): JsonObject {
+  return item.type === "message" ? { ...item, content: mendParts(item.content, rejected, note) } : item;
+}
+
 /** Numbers the copy's records afresh, and makes them name the copy where they named a thread of its history. */
 function copier(
   { id, workspace }: MendOptions,
@@ -133,26 +150,27 @@ function mend(session: Session, options: MendOptions, listener: MendListener): v
     if (index < lastCompaction) {
       if (options.shorten) note("before_compaction");
       else copy(record, payload);
-    } else if (item.type !== undefined) for (const mended of mendItem(item, note)) copy(record, mended);
-    else if (options.rejected && payload.type === "task_complete" && payload.error) {
+    } else if (item.type !== undefined) {
+      for (const mended of mendItem(
+        wellFormed(item, () => note("lone_surrogate")),
+        note,
+      ))
+        copy(record, mended);
+    } else if (Array.isArray(payload.replacement_history)) {
+      const kept = payload.replacement_history.map((entry) => mendKept(asObject(entry), options.rejected, note));
+      copy(record, { ...payload, replacement_history: kept });
+    } else if (options.rejected && payload.type === "task_complete" && payload.error) {
       note("rejection");
       copy(record, without(payload, ["error"]));
     } else copy(record, payload);
   });
 }
 
-/** A version 7 UUID, as Codex makes them: its first 48 bits are the time. */
-function timeOrderedId(now: number): string {
-  const time = now.toString(16).padStart(12, "0");
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
-}
-
 export const history: History = {
-  placeCopy(session, env) {
-    const id = timeOrderedId(env.now);
+  placeCopy(session, env, { id }) {
     const local = new Date(env.now - new Date(env.now).getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
     const folder = join(rootOf(session.path) ?? roots(env)[0] ?? "", "sessions", ...local.slice(0, 10).split("-"));
-    return { id, path: join(folder, `rollout-${local.replaceAll(":", "-")}-${id}.jsonl`) };
+    return join(folder, `rollout-${local.replaceAll(":", "-")}-${id}.jsonl`);
   },
   mend,
 };

@@ -1,5 +1,9 @@
 import type { ProviderError, ProviderErrorClass } from "../../core/event.js";
+import { asString, parseJson } from "../../core/json.js";
+import { redactSecrets } from "../../privacy/secrets.js";
 
+const MAX_MESSAGE_LENGTH = 240;
+const MESSAGE_IN_JSON = /"message": ?("(?:[^"\\]|\\.){1,1000}")/;
 const STATUS_IN_TEXT = /(?:API error|status(?: code)?|HTTP)[: ]+([45]\d\d)\b|^([45]\d\d)\b/i;
 const RESET_TIME =
   /(?:resets?|try again|regain access) (?:at |on |in )?((?:[A-Z][a-z]{2,8} )?\d[\w :,+-]{0,34}?(?: ?\([A-Za-z_/+-]{2,40}\))?)(?=\.(?:\s|$)|$| ·|\n|")/;
@@ -10,12 +14,14 @@ const BY_WORDS: readonly (readonly [ProviderErrorClass, RegExp])[] = [
   ["output_limit", /max_output_tokens|output token maximum/i],
   [
     "context_overflow",
-    /prompt[ _]is[ _]too[ _]long|prompt_too_long|context[ _](?:window|length|limit)|input is too long|conversation too long|request_too_large/i,
+    /prompt[ _]is[ _]too[ _]long|prompt_too_long|context[ _](?:window|length|limit)|input is too long|conversation too long|request_too_large|autocompact is thrashing/i,
   ],
   [
     "history",
     /tool_history_mismatch|tool use concurrency|`?tool_(?:use|result)`? (?:ids?|blocks?)\b|unexpected `?tool_use_id|no tool (?:output|call) found|text content blocks must|thinking`? blocks?\b|must contain thinking|could not process image|image (?:was |is )?(?:too large|exceeds|dimensions)|invalid_encrypted_content/i,
   ],
+  ["history", /(?:low|high|lone|unpaired) surrogate|final block in an assistant message|image in the conversation/i],
+  ["history", /\.(?:image|document|pdf)\.source|invalid (?:image|pdf)|pdf (?:pages|specified|is |file |too )/i],
   [
     "quota",
     /quota|usage[ _]limit|credit balance|billing|out of (?:extra usage|credits)|hit your (?:\w+ ){0,2}limit|(?:hour|weekly|daily|session) limit reached/i,
@@ -48,6 +54,22 @@ function resetTime(message: string): string | undefined {
   return epoch ? new Date(Number(epoch) * 1000).toISOString() : RESET_TIME.exec(message)?.[1];
 }
 
+/** The sentence in an error body, or else the first line. It is redacted before it is cut, so no half secret is left. */
+function ownWords(words: string): string | undefined {
+  const quoted = MESSAGE_IN_JSON.exec(words)?.[1];
+  const [line = ""] = ((quoted && asString(parseJson(quoted))) || words).trim().split("\n");
+  const safe = redactSecrets(line);
+  return (safe.length > MAX_MESSAGE_LENGTH ? `${safe.slice(0, MAX_MESSAGE_LENGTH)}…` : safe) || undefined;
+}
+
+/** The classes of error that the content of a request may cause. */
+export const REFUSALS: readonly string[] = ["history", "bad_request", "other"];
+
+/** Equal for two errors that are the same refusal, whatever positions and ids they name. */
+export function wordingOf({ status, message = "" }: ProviderError): string {
+  return `${status} ${message.replace(/\w+/g, (word) => (/\d/.test(word) ? "#" : word))}`;
+}
+
 /** Classifies a failure that a log records as one. `words` are its message and any codes that came with it. */
 export function classifyProviderError(words: string, knownStatus?: number): ProviderError {
   const message = words.slice(0, 2000);
@@ -56,5 +78,6 @@ export function classifyProviderError(words: string, knownStatus?: number): Prov
   const firstMatch = (table: typeof BY_WORDS): ProviderErrorClass | undefined =>
     table.find(([, pattern]) => pattern.test(message))?.[0];
   const errorClass = firstMatch(BY_WORDS) ?? classOfStatus(status) ?? firstMatch(BY_WORDS_WITHOUT_STATUS) ?? "other";
-  return { class: errorClass, status, resetsAt: errorClass === "quota" ? resetTime(message) : undefined };
+  const resetsAt = errorClass === "quota" ? resetTime(message) : undefined;
+  return { class: errorClass, status, resetsAt, message: ownWords(message) };
 }

@@ -43,6 +43,11 @@ export const install: Install = {
     ],
   }),
   signIn: "Start muse and sign in.",
+  ownCommands: {
+    listSkills: "muse skills list --enabled-only --json",
+    report:
+      "Report it with /feedback in Muse. `muse export --session <id> --redacted --out <file>` and `muse trace inspect --session-log <log>` give Muse's own account, and `muse resume --last` goes on.",
+  },
   isTrusted: ({ env, settings, workspace }) =>
     valueAt(settingsAt(settings, inConfig(env, "trust.json"))?.data ?? {}, ["projects", workspace, "decision"]) ===
     "trusted",

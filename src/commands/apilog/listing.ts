@@ -41,6 +41,7 @@ export interface ApiCall {
   outcome: string;
   status_code?: number;
   error_class?: string;
+  error_message?: string;
   final: boolean;
   settlement_state?: RecordedAttempt["settlement"];
   final_attempt_count?: number;
@@ -104,6 +105,7 @@ function callOf(attempt: ModelAttempt, recompute: boolean): ApiCall {
     outcome: outcomeOf(attempt),
     status_code: recorded ? recorded.statusCode : error?.status,
     error_class: recorded ? recorded.errorClass : error?.class,
+    error_message: recorded ? undefined : error?.message,
     final: attempt.final,
     settlement_state: recorded?.settlement,
     final_attempt_count: recorded?.finalAttemptCount,

@@ -24,6 +24,8 @@ function resultOf(call: ApiCall): string {
   return [call.status_code, call.error_class ?? call.outcome].filter(Boolean).join(" ");
 }
 
+const MESSAGES_SHOWN = 5;
+
 const NARROW_COLUMNS: Columns = {
   entry: (call) => call.entry,
   UTC: (call) => call.time?.slice(11, 19),
@@ -81,6 +83,7 @@ function narrowLines(log: ApiLog, style: Style): string[] {
   const { calls } = log;
   const columns = Object.entries(NARROW_COLUMNS).filter(([, cell]) => calls.some((call) => cell(call) != null));
   const reasons = new Set(calls.flatMap((call) => call.cache_miss_reason ?? []));
+  const messages = [...new Set(calls.flatMap((call) => call.error_message ?? []))].slice(-MESSAGES_SHOWN);
   const mayBeFalse = log.settlements && log.totals.empties > 0 && log.totals.recomputed_nonempty === undefined;
   const notes = [
     log.calls_truncated && `these are the last ${calls.length} of ${log.matching_calls} matching calls`,
@@ -92,6 +95,7 @@ function narrowLines(log: ApiLog, style: Style): string[] {
   return [
     "",
     ...(calls.length > 0 ? callTable(calls, columns) : ["(no calls match)"]),
+    ...messages.flatMap((message) => wrap(message, style.width, "error: ")),
     ...(entries.length > 0
       ? wrap(`empty responses with no call logged, after entry ${entries.join(", ")}`, style.width)
       : []),

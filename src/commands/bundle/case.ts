@@ -1,7 +1,9 @@
+import { arch, release, type } from "node:os";
 import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
+import { VERSION } from "../../core/version.js";
 import type { Check } from "../../install/check.js";
-import { plural } from "../../util/format.js";
+import { formatBytes, plural } from "../../util/format.js";
 import type { InstallReport } from "../check/run.js";
 import type { Fix } from "../fix/plan.js";
 import type { LockReport } from "../lock/run.js";
@@ -21,9 +23,14 @@ export interface Case {
   family: readonly Session[];
   findings: readonly SharedFinding[];
   lock?: LockReport;
+  /** The version that wrote the session, and the provider's latest errors in its own words. */
+  logged: { version?: string; errors: string[] };
 }
 
 const CONFIDENCE_ORDER = ["high", "medium", "low"];
+
+export const versionOf = ({ checks }: InstallReport): string | undefined => checks[0]?.version;
+export const describeSystem = (): string => `${type()} ${release()} ${arch()}, Node ${process.versions.node}`;
 
 export function shareable(finding: Finding): SharedFinding {
   const { signature, severity, category, title, occurrences, waste, evidence } = finding;
@@ -81,7 +88,8 @@ function doubtsOf({ lock }: Case): string[] {
 
 /** The parts of the report that follow from the case. */
 export function describeCase(known: Case): Omit<BundleReport, "symptom" | "redactions" | "lastResort"> {
-  const { install, fixes, family, findings, lock } = known;
+  const { install, fixes, family, findings, lock, logged } = known;
+  const crashes = install.checks.flatMap(({ files = [] }) => files);
   const failed = install.checks.filter((check) => check.status === "fail");
   const paths = [
     ...install.checks.map((check) => check.path),
@@ -92,6 +100,10 @@ export function describeCase(known: Case): Omit<BundleReport, "symptom" | "redac
     title: `${install.title}: support report`,
     causes: causesOf(known),
     evidence: [
+      `${install.title} ${versionOf(install) ?? "of unknown version"} on ${describeSystem()}; agent-doctor ${VERSION}.`,
+      ...(logged.version ? [`The session was written by ${logged.version}.`] : []),
+      ...logged.errors.map((message) => `The provider said: ${message}`),
+      ...crashes.map(({ path, bytes, modified_at }) => `Crash report ${path}: ${formatBytes(bytes)}, ${modified_at}.`),
       `checks.json: ${plural(install.checks.length, "check")} of the install, ${failed.length} failing.`,
       ...(lock
         ? [

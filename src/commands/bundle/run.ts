@@ -1,9 +1,11 @@
 import { findAgent } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { UsageError } from "../../core/errors.js";
+import type { Session } from "../../core/session.js";
 import { VERSION } from "../../core/version.js";
 import { isFolder } from "../../install/workspace.js";
 import { safeData, safeJson } from "../../privacy/gate.js";
+import { readSession } from "../../sessions/read.js";
 import { familyOf, selectSession } from "../../sessions/select.js";
 import { isoTime } from "../../util/format.js";
 import { shellLine } from "../../util/shell-quote.js";
@@ -14,13 +16,15 @@ import { fix } from "../fix/run.js";
 import { destinationOf, writeOutput } from "../kit/output.js";
 import { traceSession } from "../trace/run.js";
 import { Archive, type ArchiveEntry } from "./archive.js";
-import { type Case, describeCase, shareable } from "./case.js";
+import { type Case, describeCase, describeSystem, shareable, versionOf } from "./case.js";
 import { reportMarkdown } from "./report.js";
 
 const FORMAT = { format: "agent-doctor-bundle", format_version: 1 };
+const ERRORS_QUOTED = 3;
 const REDACTIONS = [
   "No settings file, credential, memory or crash report is included: only names, sizes and dates.",
   "Variables appear by name only, and base URLs without their credentials.",
+  "The provider's latest error messages are quoted, redacted and cut short.",
   "The home folder is written as ~. Other folder names and session ids remain.",
 ];
 
@@ -38,6 +42,16 @@ export interface BundleResult {
   redactions: readonly string[];
 }
 
+function loggedBy(session: Session): Case["logged"] {
+  const logged: Case["logged"] = { errors: [] };
+  readSession(session, (event) => {
+    if (event.kind === "session_info") logged.version = event.version ?? logged.version;
+    const message = event.kind === "model_attempt" && event.final ? event.error?.message : undefined;
+    if (message) logged.errors = [...new Set([...logged.errors, message])].slice(-ERRORS_QUOTED);
+  });
+  return logged;
+}
+
 async function gather(env: Environment, subject: string): Promise<Case> {
   const session = findAgent(subject) ? undefined : selectSession(subject, env);
   const diagnosis = session && (await diagnose(env, { selectors: [session.ref], cache: false }));
@@ -50,6 +64,7 @@ async function gather(env: Environment, subject: string): Promise<Case> {
     family: session ? familyOf(session, env) : [],
     findings: diagnosis?.findings.map(shareable) ?? [],
     lock,
+    logged: session ? loggedBy(session) : { errors: [] },
   };
 }
 
@@ -86,7 +101,9 @@ function fill(env: Environment, archive: Archive, known: Case, symptom: string |
     generator: `agent-doctor ${VERSION}`,
     created_at: isoTime(env.now),
     platform: env.platform,
+    system: describeSystem(),
     runtime: install.runtime,
+    runtime_version: versionOf(install) ?? null,
     sessions: family.map((session) => session.id),
     redactions,
     files: archive.entries,

@@ -2,9 +2,10 @@ import type { Check, Extension } from "../../install/check.js";
 import { wrap, wrapCommand } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
-import { plural } from "../../util/format.js";
+import { formatBytes, plural } from "../../util/format.js";
 import type { CheckResult, InstallReport } from "./run.js";
 
+const FILES_SHOWN = 3;
 const LAYER_WIDTH = 10;
 const DETAIL_INDENT = " ".repeat(7 + LAYER_WIDTH);
 
@@ -18,7 +19,7 @@ function troublesOf({ activation, trust, validation, runtime_errors }: Extension
 }
 
 function checkLines(
-  { status, layer, detail, next, command, items = [] }: Check,
+  { status, layer, detail, next, command, items = [], files = [] }: Check,
   isFirstFailure: boolean,
   style: Style,
 ): string[] {
@@ -31,6 +32,11 @@ function checkLines(
   return [
     ...wrapWithPaths(detail, style, `  ${paint(mark)} ${layer.padEnd(LAYER_WIDTH)}`),
     ...itemLines,
+    ...files
+      .slice(0, FILES_SHOWN)
+      .flatMap(({ path, bytes, modified_at }) =>
+        wrapWithPaths(`${path} (${formatBytes(bytes)}, ${modified_at})`, style, `${DETAIL_INDENT}- `),
+      ),
     ...(next && !isFirstFailure ? wrapWithPaths(next, style, `${DETAIL_INDENT}Next: `) : []),
     ...(command && !isFirstFailure ? wrapCommand(command, style.width, `${DETAIL_INDENT}      `) : []),
   ];

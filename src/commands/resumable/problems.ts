@@ -3,6 +3,8 @@ import type { Defect, Omission } from "../../core/history.js";
 export type ProblemKind =
   | Defect
   | "history_rejected"
+  | "refusal_repeats"
+  | "provider_missing"
   | "context_overflow"
   | "corrupt_line"
   | "torn_line"
@@ -30,12 +32,14 @@ export const PROBLEMS: Record<ProblemKind, Wording> = {
   session_open: blocks("A process has the session open.", "Exit it in the normal way first."),
   unsafe_lock: blocks("Its lock file was removed or replaced.", "Do not resume it. The lock command says more."),
   history_rejected: blocks("The provider rejected the stored history, and has accepted nothing since."),
+  refusal_repeats: blocks("The same error has ended turn after turn, and its cause is not one that is known here."),
+  provider_missing: risk(
+    "The provider that it ran on is no longer defined in the settings.",
+    "Define it again, or choose another provider when you resume.",
+  ),
   missing_base: blocks("The log that this session continues is gone."),
   legacy_state: blocks("It holds state of an earlier version, which the agent refuses.", "Start a new session."),
-  settings_invalid: risk(
-    "A settings file does not parse, so the agent may not start.",
-    "The check command says where.",
-  ),
+  settings_invalid: risk("A settings file does not load, so the agent may not start.", "The check command says where."),
   workspace_missing: risk(
     "Its workspace does not exist here.",
     "Restore the folder, or resume from where it moved to.",
@@ -47,6 +51,8 @@ export const PROBLEMS: Record<ProblemKind, Wording> = {
   empty_block: risk("A message has an empty block."),
   oversized_block: risk("A block is larger than providers accept."),
   unsigned_thinking: risk("A thinking block has no signature."),
+  trailing_thinking: risk("A stored answer ends in a thinking block, as one does that was cut off."),
+  lone_surrogate: risk("A stored string holds half of a surrogate pair, which makes a request invalid JSON."),
   corrupt_line: risk("A line before the last is broken."),
   torn_line: risk("The last line is incomplete."),
   large_log: risk("The log is large enough to hang a resume."),
@@ -60,6 +66,9 @@ export const CHANGES: Record<ChangeKind, { change: string; lost: string | null }
   empty_block: { change: "Dropped an empty block", lost: null },
   oversized_block: { change: "Cut an oversized block", lost: "the image, or the text past its start" },
   unsigned_thinking: { change: "Dropped an unsigned thinking block", lost: "that reasoning" },
+  trailing_thinking: { change: "Dropped the thinking that an answer ended in", lost: "that reasoning" },
+  lone_surrogate: { change: "Replaced half of a surrogate pair with U+FFFD", lost: null },
+  media: { change: "Removed a document or other media", lost: "that file's content" },
   missing_base: { change: "Detached the session from its missing base", lost: "all that was said before the fork" },
   thinking: { change: "Dropped a thinking block", lost: "that reasoning" },
   image: { change: "Replaced an image with a note", lost: "the image" },

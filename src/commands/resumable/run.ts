@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { agentNamed } from "../../agents/registry.js";
 import type { Counts, Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
@@ -5,11 +7,14 @@ import { DoctorError, UsageError } from "../../core/errors.js";
 import type { History } from "../../core/history.js";
 import type { Session } from "../../core/session.js";
 import { findInstallFaults } from "../../install/faults.js";
+import { loadSetup } from "../../install/setup.js";
 import { chosenWorkspace, isFolder } from "../../install/workspace.js";
 import { writeAtomically } from "../../io/write.js";
 import { doctorCommand } from "../../sessions/read.js";
+import { copyIdOf } from "../../sessions/rescued-copy.js";
 import { resumeCommand } from "../../sessions/resume-command.js";
 import { selectSession } from "../../sessions/select.js";
+import { isOlder } from "../../util/versions.js";
 import { inspectLock, type LockReport } from "../lock/run.js";
 import { CHANGES, type ChangeKind, Occurrences, PROBLEMS, type ProblemKind } from "./problems.js";
 import { type LogSurvey, noteBrokenLines, surveyLog } from "./survey.js";
@@ -40,6 +45,8 @@ export interface Rescue {
   id: string;
   path: string;
   changes: { kind: ChangeKind; count: number; at: number[]; change: string; lost: string | null }[];
+  /** False if the provider refuses the original for a reason that is not known, so the copy may fail too. */
+  cause_known: boolean;
   resume_command: string | null;
 }
 
@@ -49,6 +56,10 @@ export interface ResumableResult {
   /** Nothing is known to block a resume. There may still be risks. */
   resumable: boolean;
   problems: Problem[];
+  /** The provider's own words, if the session ended on an error. */
+  last_error: string | null;
+  /** A version newer than the session's, which mends most stored defects when it resumes. */
+  update_to: string | null;
   workspace: string | null;
   lock: LockReport["classification"];
   bytes_by_kind: Counts | null;
@@ -61,15 +72,23 @@ export interface ResumableResult {
 
 async function addSurroundings(
   env: Environment,
-  { problems }: LogSurvey,
+  { problems, provider, version }: LogSurvey,
   session: Session,
   lock: LockReport,
 ): Promise<void> {
-  const { config } = await findInstallFaults(agentNamed(session.runtime), env, lock.workspace ? [lock.workspace] : []);
+  const agent = agentNamed(session.runtime);
+  const { config } = await findInstallFaults(agent, env, lock.workspace ? [lock.workspace] : []);
+  const install = await agent.install?.();
+  if (provider && install?.hasProvider) {
+    const setup = { ...loadSetup(install, env, lock.workspace ?? env.cwd), version };
+    if (setup.files.every((file) => file.data) && !install.hasProvider(provider, setup))
+      problems.add("provider_missing");
+  }
   if (lock.classification === "unsafe_mutation") problems.add("unsafe_lock");
   if (lock.classification.startsWith("live_")) problems.add("session_open");
   if (lock.workspace && !isFolder(lock.workspace)) problems.add("workspace_missing");
-  if (config.some((fault) => fault.kind === "syntax")) problems.add("settings_invalid");
+  if (config.some(({ kind, since }) => kind === "syntax" || (kind === "refused" && !isOlder(version, since))))
+    problems.add("settings_invalid");
   if (session.bytes > LARGE_LOG_BYTES) problems.add("large_log");
 }
 
@@ -90,10 +109,15 @@ async function writeCopy(
   session: Session,
   { history, survey, recorded, moved }: { history: History; survey: LogSurvey; recorded?: string; moved?: string },
 ): Promise<Rescue> {
-  const { id, path } = history.placeCopy(session, env, moved ?? recorded);
+  const placeOf = (id: string): string => history.placeCopy(session, env, { id, workspace: moved ?? recorded });
+  const first = copyIdOf(session);
+  const isTaken = existsSync(placeOf(first)) || agentNamed(session.runtime).store.list(env, first).sessions.length > 0;
+  const id = isTaken ? randomUUID() : first;
+  const path = placeOf(id);
   const changes = new Occurrences<ChangeKind>();
   const has = (kind: ProblemKind): boolean => survey.problems.get(kind) !== undefined;
-  const options = { id, workspace: moved, rejected: has("history_rejected"), shorten: has("large_log") };
+  const rejected = has("history_rejected") || has("refusal_repeats");
+  const options = { id, workspace: moved, rejected, shorten: has("large_log") };
   writeAtomically(path, (write) =>
     history.mend(session, options, {
       changed: (what, line) => changes.add(what, line),
@@ -101,9 +125,11 @@ async function writeCopy(
     }),
   );
   noteBrokenLines(survey.coverage, changes);
+  const changedContent = changes.list().some(({ kind }) => kind !== "bookkeeping" && kind !== "rejection");
   return {
     id,
     path,
+    cause_known: !rejected || (changedContent && !has("refusal_repeats")),
     changes: changes.list().map((entry) => ({ ...entry, ...CHANGES[entry.kind] })),
     resume_command: await resumeCommand({ ...session, id }, moved ?? recorded, env),
   };
@@ -132,6 +158,10 @@ export async function resumable(env: Environment, options: ResumableOptions): Pr
     runtime: runtime.name,
     resumable: problems.every((problem) => problem.severity !== "blocks"),
     problems,
+    last_error: survey.lastError?.message ?? null,
+    update_to:
+      (survey.problems.get("history_rejected") && isOlder(survey.version, history?.mendedBy) && history?.mendedBy) ||
+      null,
     workspace: lock.workspace,
     lock: lock.classification,
     bytes_by_kind: survey.bytesByKind,

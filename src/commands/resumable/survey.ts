@@ -1,5 +1,6 @@
+import { REFUSALS, wordingOf } from "../../agents/kit/provider-errors.js";
 import type { Counts, Coverage } from "../../core/coverage.js";
-import type { Event } from "../../core/event.js";
+import type { Event, ProviderError } from "../../core/event.js";
 import type { History, MendListener } from "../../core/history.js";
 import type { Session } from "../../core/session.js";
 import { readSession } from "../../sessions/read.js";
@@ -12,11 +13,18 @@ export interface LogSurvey {
   /** Null where the agent's stored conversation is not examined record by record. */
   bytesByKind: Counts | null;
   coverage: Coverage;
+  /** The error that it last ended on, if nothing has worked since. */
+  lastError?: ProviderError;
+  /** Those that it last ran with. */
+  version?: string;
+  provider?: string;
 }
 
 /** Follows what is still true at the end of the log: refusals since the last answer, and calls since the last compaction. */
 class Standing {
-  refusals: { kind: "history_rejected" | "context_overflow"; seq: number }[] = [];
+  refusals: { error: ProviderError; seq: number }[] = [];
+  version?: string;
+  provider?: string;
   orphans: number[] = [];
   readonly openCalls = new Map<string, number>();
   readonly faults: { kind: "legacy_state" | "missing_base"; seq: number }[] = [];
@@ -25,9 +33,10 @@ class Standing {
     const { seq } = event.at;
     if (event.kind === "model_attempt" && !event.sideWork) {
       if (!event.error) this.refusals = [];
-      else if (event.error.class === "history" && event.final) this.refusals.push({ kind: "history_rejected", seq });
-      else if (event.error.class === "context_overflow") this.refusals.push({ kind: "context_overflow", seq });
-    } else if (event.kind === "tool_call" && !event.nested) this.openCalls.set(event.id, seq);
+      else if (event.final && event.error.class !== "cancelled") this.refusals.push({ error: event.error, seq });
+      this.provider = event.provider ?? this.provider;
+    } else if (event.kind === "session_info") this.version = event.version ?? this.version;
+    else if (event.kind === "tool_call" && !event.nested) this.openCalls.set(event.id, seq);
     else if (event.kind === "tool_result" && !this.openCalls.delete(event.callId) && !event.call)
       this.orphans.push(seq);
     else if (event.kind === "state_fault" && (event.fault === "legacy_state" || event.fault === "missing_base"))
@@ -37,6 +46,17 @@ class Standing {
       this.orphans = [];
       this.refusals = [];
     }
+  }
+}
+
+function noteRefusals({ refusals }: Standing, problems: Occurrences<ProblemKind>): void {
+  const unexplained = refusals.filter(({ error }) => error.class !== "history" && REFUSALS.includes(error.class));
+  const last = unexplained.at(-1);
+  const alike = unexplained.filter(({ error }) => last && wordingOf(error) === wordingOf(last.error));
+  if (alike.length > 1) for (const { seq } of alike) problems.add("refusal_repeats", seq);
+  for (const { error, seq } of refusals) {
+    if (error.class === "history") problems.add("history_rejected", seq);
+    if (error.class === "context_overflow") problems.add("context_overflow", seq);
   }
 }
 
@@ -54,13 +74,15 @@ export function surveyLog(session: Session, history: History | undefined): LogSu
   const problems = new Occurrences<ProblemKind>();
   const standing = new Standing();
   const coverage = readSession(session, (event) => standing.add(event));
-  for (const { kind, seq } of standing.refusals) problems.add(kind, seq);
+  const { version, provider, refusals } = standing;
+  const known = { problems, coverage, version, provider, lastError: refusals.at(-1)?.error };
+  noteRefusals(standing, problems);
   noteBrokenLines(coverage, problems);
   if (!history) {
     for (const { kind, seq } of standing.faults) problems.add(kind, seq);
     for (const seq of standing.openCalls.values()) problems.add("unanswered_call", seq);
     for (const seq of standing.orphans) problems.add("orphan_result", seq);
-    return { problems, bytesByKind: null, coverage };
+    return { ...known, bytesByKind: null };
   }
   const bytes = newTally();
   const listener: MendListener = {
@@ -68,5 +90,5 @@ export function surveyLog(session: Session, history: History | undefined): LogSu
     measured: (kind, count) => addTo(bytes, kind, count),
   };
   history.mend(session, { id: session.id, rejected: false, shorten: false }, listener);
-  return { problems, bytesByKind: countsOf(bytes), coverage };
+  return { ...known, bytesByKind: countsOf(bytes) };
 }

@@ -4,6 +4,9 @@ import type { Style } from "../../terminal/style.js";
 import { formatBytes, plural } from "../../util/format.js";
 import type { Problem, Rescue, ResumableResult } from "./run.js";
 
+const CAUSE_UNKNOWN =
+  "The cause of the refusal was not found, so the copy may be refused too. If it is, start a new session.";
+
 function places({ count, at }: { count: number; at: number[] }): string {
   if (at.length === 0) return "";
   return count === 1 ? ` (at ${at[0]})` : ` (${plural(count, "time")}, from ${at[0]})`;
@@ -22,17 +25,18 @@ function problemLines(problem: Problem, result: ResumableResult, style: Style): 
   return wrapWithPaths(text, style, lead);
 }
 
-function rescueLines({ path, changes, resume_command }: Rescue, style: Style): string[] {
+function rescueLines({ path, changes, cause_known, resume_command }: Rescue, style: Style): string[] {
   const described = changes.map((one) => `${one.change}${places(one)}.${one.lost ? ` Lost: ${one.lost}.` : ""}`);
   return [
-    ...wrapWithPaths(`The original is untouched. The repaired copy is ${path}`, style, ""),
+    ...wrapWithPaths(`The original is untouched. The ${cause_known ? "repaired " : ""}copy is ${path}`, style, ""),
     ...described.flatMap((change) => wrap(change, style.width, "  - ")),
-    ...(resume_command ? wrapCommand(resume_command, style.width, "Resume: ") : []),
+    ...(cause_known ? [] : wrap(CAUSE_UNKNOWN, style.width)),
+    ...(resume_command ? wrapCommand(resume_command, style.width, cause_known ? "Resume: " : "Try: ") : []),
   ];
 }
 
 export function renderResumable(result: ResumableResult, style: Style): string[] {
-  const { ref, resumable, problems, rescue, resume_command, rescue_command } = result;
+  const { ref, resumable, problems, rescue, resume_command, rescue_command, last_error, update_to } = result;
   const hope = problems.length === 0 ? style.green("should resume") : style.yellow("may resume");
   const commands = [
     ...(resumable && resume_command ? wrapCommand(resume_command, style.width, "Resume: ") : []),
@@ -42,6 +46,10 @@ export function renderResumable(result: ResumableResult, style: Style): string[]
   return [
     `${style.bold(oneLine(ref))} ${resumable ? hope : style.red("will not resume")}`,
     ...problems.flatMap((problem) => problemLines(problem, result, style)),
+    ...(last_error ? wrap(last_error, style.width, "  error   ") : []),
+    ...(update_to
+      ? wrap(`Update first: ${update_to} mends most such logs when it resumes.`, style.width, "  update  ")
+      : []),
     ...(ending.length > 0 ? ["", ...ending] : []),
   ];
 }

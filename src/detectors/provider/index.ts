@@ -1,7 +1,10 @@
+import { REFUSALS, wordingOf } from "../../agents/kit/provider-errors.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position, ProviderError } from "../../core/event.js";
 import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { promptTokens } from "../../core/tokens.js";
 import { childFailed } from "../../sessions/relatives.js";
+import { isRescued } from "../../sessions/rescued-copy.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
 
@@ -16,6 +19,12 @@ const PROVIDER = incidentKind(
     failures: [1, "model calls that failed for good"],
     attempts: [3, "the most attempts that one call took"],
     turns_in_a_row: [1, "the most turns that failed this way with no success between"],
+    same_in_a_row: [1, "how many of the latest failures in a row had the same wording"],
+    message: ["Overloaded", "the provider's own words, redacted and short"],
+    large_context: [590000, "the tokens of the last prompt before it, if 150,000 or more"],
+    context_rewrites: [5, "how often such a prompt had been sent mostly uncached, if more than once"],
+    refilled: [false, "the agent gave up because the context filled again after each compaction"],
+    rescued: [false, "a repaired copy of the session is in the store"],
     ended_work: [true, "no model call succeeded afterwards"],
     got_past: [false, "only one call failed, and another succeeded within half an hour"],
     resets_at: ["15:00", "when the quota returns, if the provider said"],
@@ -23,9 +32,18 @@ const PROVIDER = incidentKind(
   { needs: "provider_errors" },
 );
 
+const LARGE_CONTEXT_TOKENS = 150_000;
 const SOON_MS = 30 * MINUTE_MS;
 
+/** What the calls that worked have shown of the conversation's size. */
+interface Context {
+  tokens: number;
+  rewrites: number;
+}
+
 interface Trouble {
+  context: Context;
+  sameInARow: number;
   error: ProviderError;
   first: Position;
   last: Position;
@@ -39,16 +57,19 @@ interface Trouble {
 }
 
 interface State {
+  context: Context;
   byClass: Map<string, Trouble>;
   /** The failed attempts of the call in progress. */
   retries?: { groupId: string; since: Position; error: ProviderError };
   lastFailed?: Trouble;
 }
 
-function record({ byClass, retries }: State, error: ProviderError, end: ModelAttempt): Trouble {
+function record({ byClass, retries, context }: State, error: ProviderError, end: ModelAttempt): Trouble {
   const start = retries?.since ?? end.at;
   const trouble = getOrAdd(byClass, error.class, (): Trouble => {
     return {
+      context,
+      sameInARow: 0,
       error,
       first: start,
       last: end.at,
@@ -61,11 +82,23 @@ function record({ byClass, retries }: State, error: ProviderError, end: ModelAtt
       stoppedMs: 0,
     };
   });
+  if (end.error) {
+    const repeats = trouble.inARow > 0 && wordingOf(trouble.error) === wordingOf(error);
+    trouble.sameInARow = repeats ? trouble.sameInARow + 1 : 1;
+    trouble.context = context;
+  }
   if (end.error || trouble.failures === 0) [trouble.error, trouble.last] = [error, end.at];
   trouble.parts.push(spanOf(start, end.at));
   trouble.attempts = Math.max(trouble.attempts, end.index);
   trouble.wallMs += elapsedMs(start, end.at);
   return trouble;
+}
+
+function contextAfter(before: Context, { usage, sideWork }: ModelAttempt): Context {
+  if (!usage || sideWork) return before;
+  const tokens = promptTokens(usage);
+  const isRewrite = tokens >= LARGE_CONTEXT_TOKENS && usage.cache_read < tokens / 2;
+  return { tokens, rewrites: before.rewrites + Number(isRewrite) };
 }
 
 function onAttempt(state: State, attempt: ModelAttempt): void {
@@ -76,6 +109,7 @@ function onAttempt(state: State, attempt: ModelAttempt): void {
     return;
   }
   if (!error) {
+    state.context = contextAfter(state.context, attempt);
     if (state.retries) record(state, state.retries.error, attempt);
     for (const trouble of state.byClass.values()) {
       if (trouble.inARow > 0) trouble.stoppedMs = Math.max(trouble.stoppedMs, elapsedMs(trouble.last, attempt.at));
@@ -92,6 +126,8 @@ function onAttempt(state: State, attempt: ModelAttempt): void {
 }
 
 function incidentOf({
+  context,
+  sameInARow,
   error,
   first,
   last,
@@ -109,6 +145,12 @@ function incidentOf({
     failures,
     attempts,
     turns_in_a_row: mostInARow,
+    same_in_a_row: sameInARow,
+    message: error.message ?? null,
+    large_context: context.tokens >= LARGE_CONTEXT_TOKENS ? context.tokens : null,
+    context_rewrites: context.rewrites > 1 ? context.rewrites : null,
+    refilled: /is thrashing/.test(error.message ?? ""),
+    rescued: false,
     ended_work: inARow > 0,
     got_past: failures === 1 && inARow === 0 && stoppedMs < SOON_MS,
     resets_at: error.resetsAt ?? null,
@@ -121,7 +163,7 @@ export const provider: Detector<State> = {
   name: "provider",
   incidents: [PROVIDER],
   fold: {
-    start: () => ({ byClass: new Map() }),
+    start: () => ({ byClass: new Map(), context: { tokens: 0, rewrites: 0 } }),
     on: {
       model_attempt: onAttempt,
       // An overflow that the agent answers by compacting by itself has cost nothing.
@@ -135,7 +177,15 @@ export const provider: Detector<State> = {
     },
     finish: ({ byClass }) => [...byClass.values()].map(incidentOf),
   },
-  // The failure that ended a delegate is reported once, as its parent's failed delegate.
-  derive: (found, member) =>
-    member.parent && childFailed(member) ? found.filter(({ fields }) => !fields.ended_work) : found,
+  derive(found, member, surroundings) {
+    // The failure that ended a delegate is reported once, as its parent's failed delegate.
+    if (member.parent && childFailed(member)) return found.filter(({ fields }) => !fields.ended_work);
+    return found.map((incident) => {
+      const { fields } = incident;
+      const isRefusal = fields.ended_work && REFUSALS.includes(String(fields.class));
+      return isRefusal && isRescued(member.session, surroundings)
+        ? { ...incident, fields: { ...fields, rescued: true } }
+        : incident;
+    });
+  },
 };

@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind, type Span, spanOf, WHOLE_SESSION } from "../../core/incident.js";
 import { shortName } from "../../figures/subject.js";
+import { isRescued } from "../../sessions/rescued-copy.js";
 import { getOrAdd } from "../../util/collections.js";
 
 const STATE = incidentKind("state", {
@@ -36,10 +37,12 @@ export const storedState: Detector<State> = {
       ...(lostJobs ? [JOB.create({ lost: lostJobs.count }, lostJobs.first)] : []),
     ],
   },
-  derive(found, { session, facts, base }, { storeHas }) {
+  derive(found, { session, facts, base }, surroundings) {
     const { forkOf, needsBase } = facts.profile;
     // A log that was copied out of its store has left its base behind, which is no fault.
-    if (!forkOf || !needsBase || base || session.ref === session.path || storeHas(session, forkOf)) return found;
+    if (!forkOf || !needsBase || base || session.ref === session.path || surroundings.storeHas(session, forkOf))
+      return found;
+    if (isRescued(session, surroundings)) return found;
     return [...found, STATE.create({ fault: "missing_base", subject: forkOf }, WHOLE_SESSION, { identity: forkOf })];
   },
 };

@@ -1,0 +1,94 @@
+// Opt-in: set CLAUDE_CLI and CODEX_CLI to the real programs. docs/install-checks.md has the command.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { envFor, json, put, tempDir } from "./support/cli.js";
+import { configureClaudeCode } from "./support/real-clis.js";
+import { CLAUDE_CODE_CASES, CODEX_CASES, HOOKS_TO_APPROVE, outcomeIn } from "./support/settings-cases.js";
+import { startStrictProvider } from "./support/strict-provider.js";
+
+const { CLAUDE_CLI, CODEX_CLI } = process.env;
+const reportOf = (home, agent) => json(home, ["check", agent]).runtimes[0];
+
+/** Starts a program that speaks JSON lines. The function that it gives sends one, and waits for the answer. */
+function converse(program, args, home, vars) {
+  const child = spawn(program, args, { cwd: home, env: envFor(home, vars), stdio: ["pipe", "pipe", "ignore"] });
+  const closed = once(child, "close");
+  onTestFinished(() => child.kill() && closed);
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return async (message, isAnswer) => {
+    child.stdin.write(`${JSON.stringify(message)}\n`);
+    for (;;) {
+      const reply = JSON.parse((await lines.next()).value);
+      if (isAnswer(reply)) return reply;
+    }
+  };
+}
+
+async function whatClaudeCodeDoes(home, { text }) {
+  const { url } = await startStrictProvider();
+  const args = ["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+  const send = converse(CLAUDE_CLI, args, home, configureClaudeCode(home, url));
+  const request = { type: "control_request", request_id: "1", request: { subtype: "get_settings" } };
+  const { effective, errors = [] } = (await send(request, ({ type }) => type === "control_response")).response.response;
+  if (errors.length > 0 && Object.keys(effective).length === 0) return "voided";
+  const entries = ({ hooks = {}, permissions }) =>
+    JSON.stringify(hooks).split('"type"').length + (permissions?.allow?.length ?? 0);
+  return entries(effective) < entries(JSON.parse(text)) ? "dropped" : "works";
+}
+
+/** Flags that keep Codex on the mock, and leave its config.toml to the case. */
+async function mockFlags() {
+  const { url } = await startStrictProvider();
+  const provider = `model_providers.mock={name="mock",base_url="${url}/v1"}`;
+  const quiet = ["analytics.enabled", "features.plugins", "features.apps", "features.daemon_auto_start"];
+  return ['model="gpt-5.5"', 'model_provider="mock"', provider, ...quiet.map((key) => `${key}=false`)].flatMap(
+    (setting) => ["-c", setting],
+  );
+}
+
+async function askCodex(home, method) {
+  const send = converse(CODEX_CLI, ["app-server", ...(await mockFlags())], home);
+  await send(
+    { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+    ({ id }) => id === 1,
+  );
+  return (await send({ id: 2, method, params: { cwds: [home] } }, ({ id }) => id === 2)).result.data[0];
+}
+
+async function whatCodexDoes(home, { file }) {
+  if (file.endsWith("SKILL.md")) return (await askCodex(home, "skills/list")).errors.length > 0 ? "dropped" : "works";
+  if (file.endsWith("hooks.json")) {
+    const { hooks, warnings } = await askCodex(home, "hooks/list");
+    return warnings.join().includes("failed to parse") ? "voided" : hooks.length === 0 ? "dropped" : "works";
+  }
+  const args = ["exec", "--skip-git-repo-check", ...(await mockFlags()), "Hello"];
+  const [status] = await once(
+    spawn(CODEX_CLI, args, { cwd: home, env: envFor(home), stdio: "ignore", timeout: 50_000 }),
+    "close",
+  );
+  return status === 0 ? "works" : status === 1 ? "refused" : `status ${status}`;
+}
+
+describe.each([
+  ["Claude Code", CLAUDE_CLI, CLAUDE_CODE_CASES, whatClaudeCodeDoes],
+  ["Codex", CODEX_CLI, CODEX_CASES, whatCodexDoes],
+])("check agrees with %s", (_, program, cases, whatItDoes) => {
+  test.skipIf(!program).each(cases)("$outcome: $text", async (one) => {
+    const home = tempDir();
+    put(`${home}/${one.file}`, one.text);
+    const said = outcomeIn(reportOf(home, one.agent));
+    expect({ said, done: await whatItDoes(home, one) }).toEqual({ said: one.outcome, done: one.outcome });
+  });
+});
+
+test.skipIf(!CODEX_CLI)("check honours the approvals that Codex asks for", async () => {
+  const home = tempDir();
+  put(`${home}/.codex/hooks.json`, [HOOKS_TO_APPROVE]);
+  const { hooks } = await askCodex(home, "hooks/list");
+  const approvals = hooks.map(({ key, currentHash }) => `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+  put(`${home}/.codex/config.toml`, approvals.join(""));
+  const { items } = reportOf(home, "codex").checks.find(({ layer }) => layer === "hooks");
+  expect(items.map(({ trust }) => trust)).toEqual(Array(4).fill("trusted"));
+});

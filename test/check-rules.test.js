@@ -1,0 +1,122 @@
+import fs from "node:fs";
+import { describe, expect, test } from "vitest";
+import { check } from "../src/commands/check/run.js";
+import { json, put, run, tempDir } from "./support/cli.js";
+import { putProgram } from "./support/installs.js";
+import { CLAUDE_CODE_CASES, CODEX_CASES, outcomeIn } from "./support/settings-cases.js";
+
+const STOP = { hooks: { Stop: [{ hooks: [{ type: "command", command: "true" }] }] } };
+/** What Codex 0.177.3 gives as the hash of that hook. */
+const STOP_HASH = "sha256:2ba34c7a02841fada06b868a093d041fd3d9de81883c789a321916b0aa118851";
+const LOGIN = { ".claude/.credentials.json": { claudeAiOauth: { accessToken: "t" } } };
+const trusting = (folder) => `[projects."${folder}"]\ntrust_level = "trusted"\n`;
+
+/** Checks a home with these files, in which HOME stands for its path. */
+async function reportOn(runtime, files, { vars, cwd = ".", prepare } = {}) {
+  const home = tempDir();
+  for (const [name, content] of Object.entries(files))
+    put(`${home}/${name}`, (typeof content === "string" ? content : JSON.stringify(content)).replaceAll("HOME", home));
+  fs.mkdirSync(`${home}/${cwd}`, { recursive: true });
+  prepare?.(home);
+  const env = { home, cwd: `${home}/${cwd}`, platform: "linux", now: Date.now(), runtime };
+  const [report] = (await check({ ...env, vars: { PATH: `${home}/a:${home}/b:/usr/bin:/bin`, ...vars } })).runtimes;
+  const said = (layer) => JSON.stringify(report.checks.filter((one) => one.layer === layer)).replaceAll(home, "~");
+  return { ...report, said };
+}
+
+test.each([...CLAUDE_CODE_CASES, ...CODEX_CASES])("$agent, $outcome: $text", async ({ agent, file, text, outcome }) => {
+  expect(outcomeIn(await reportOn(agent, { [file]: text }))).toBe(outcome);
+});
+
+describe("Codex", () => {
+  test.each([
+    ["", "never approved"],
+    ['trusted_hash = "sha256:00"', "edited since"],
+    [`trusted_hash = "${STOP_HASH}"`, '"activation":"enabled","trust":"trusted"'],
+    [`trusted_hash = "${STOP_HASH}"\nenabled = false`, '"activation":"disabled"'],
+  ])("a hook with the state %j", async (state, words) => {
+    const config = `[hooks.state."HOME/.codex/hooks.json:stop:0:0"]\n${state}`;
+    const { said } = await reportOn("codex", { ".codex/hooks.json": STOP, ".codex/config.toml": config });
+    expect(said("hooks")).toContain(words);
+  });
+
+  test("a worktree's subfolder has the trust of its checkout, and the layers above it", async () => {
+    const files = {
+      ".codex/config.toml": `model = "mine"\n${trusting("HOME/repo")}`,
+      "tree/.git": "gitdir: HOME/repo/.git/worktrees/tree\n",
+      "tree/.codex/config.toml": 'model = "theirs"\nmodel_provider = "corp"',
+    };
+    const { said } = await reportOn("codex", files, { cwd: "tree/app" });
+    expect(said("model")).toContain("theirs (from ~/tree/.codex/config.toml), which wins over ~/.codex/config.toml");
+    expect(said("settings")).toContain("model_provider is ignored");
+  });
+
+  test("an untrusted project neither counts nor fails", async () => {
+    const report = await reportOn("codex", { "p/.codex/config.toml": 'model = "m"\nsandbox_mode = 1' }, { cwd: "p" });
+    expect([outcomeIn(report), report.said("model")]).toEqual(["works", expect.stringContaining("none selected")]);
+  });
+
+  test("a retired value only warns an earlier version", async () => {
+    const prepare = (home) => putProgram(`${home}/a/codex`, "echo 0.50.0");
+    const report = await reportOn("codex", { ".codex/config.toml": 'approval_policy = "untrusted"' }, { prepare });
+    expect([outcomeIn(report), report.said("settings")]).toEqual(["works", expect.stringContaining("0.177.3 refuses")]);
+  });
+
+  test("takes a key from .env, and none from OPENAI_API_KEY", async () => {
+    const config = 'model_provider = "c"\n[model_providers.c]\nname = "c"\nenv_key = "C_KEY"';
+    const withFile = await reportOn("codex", { ".codex/config.toml": config, ".codex/.env": "export C_KEY=k\r\n" });
+    expect(withFile.said("auth")).toContain("c (from ~/.codex/.env)");
+    const withVariable = await reportOn("codex", {}, { vars: { OPENAI_API_KEY: "k" } });
+    expect(withVariable.said("auth")).toMatch(/"fail".*OPENAI_API_KEY is set, and is ignored/);
+  });
+});
+
+describe("Claude Code", () => {
+  const script = { hooks: { Stop: [{ hooks: [{ type: "command", command: '"$CLAUDE_PROJECT_DIR"/s.sh' }] }] } };
+  const settings = (data) => ({ ".claude/settings.json": data });
+
+  test.each([
+    ["hooks", { ...settings(script), "s.sh": "" }, {}, "~/s.sh is not executable"],
+    ["auth", settings({ apiKeyHelper: "~/key.sh" }), {}, "apiKeyHelper in ~/.claude/settings.json: ~/key.sh does not"],
+    ["auth", LOGIN, { ANTHROPIC_API_KEY: "k" }, "ANTHROPIC_API_KEY overrides the subscription"],
+    ["auth", { ...LOGIN, ...settings({ env: { ANTHROPIC_API_KEY: "" } }) }, { ANTHROPIC_API_KEY: "k" }, '"ok"'],
+    ["auth", {}, { CLAUDE_CODE_USE_BEDROCK: "0" }, '"fail"'],
+    ["settings", settings({ mcpServers: { a: {} } }), {}, "claude mcp add"],
+    ["settings", { ".claude.json": '{"a', ".claude/backups/.claude.json.backup.1": {} }, {}, "restore the backup"],
+    ["settings", { ".claude.json": { history: "x".repeat(11e6) } }, {}, "has grown to 11 MB"],
+    [
+      "mcp",
+      { ".mcp.json": { mcpServers: { a: { command: "/no" } } }, ...settings({ disabledMcpjsonServers: ["a"] }) },
+      {},
+      '"status":"ok"',
+    ],
+  ])("%s, case %#", async (layer, files, vars, words) => {
+    expect((await reportOn("claude-code", files, { vars })).said(layer)).toContain(words);
+  });
+
+  test("names an old copy that hides a newer one", async () => {
+    const prepare = (home) => {
+      putProgram(`${home}/a/claude`, "echo 2.9.0");
+      putProgram(`${home}/b/claude`, "echo 2.10.0");
+    };
+    expect((await reportOn("claude-code", {}, { prepare })).first_failure.detail).toMatch(/2\.9\.0 runs, and is older/);
+  });
+
+  test("advises fix only where it would act", async () => {
+    const advice = async (text) => (await reportOn("claude-code", settings(text))).said("settings");
+    expect(await advice('{"a": 1,}')).toContain("agent-doctor fix");
+    expect(await advice("// why\n{}")).not.toContain("agent-doctor fix");
+  });
+
+  test("--fail-on tells a warning from a failure", () => {
+    const home = tempDir();
+    putProgram(`${home}/bin/claude`, "echo 2.1.358");
+    put(`${home}/.claude/.credentials.json`, Object.values(LOGIN));
+    const options = { env: { PATH: `${home}/bin`, ANTHROPIC_API_KEY: "k" } };
+    const statuses = ["fail", "warn"].map(
+      (level) => run(home, ["check", "claude", "--fail-on", level], options).status,
+    );
+    expect(statuses).toEqual([0, 3]);
+    expect(json(home, ["check", "claude"], options).runtimes[0].first_failure).toBeNull();
+  });
+});

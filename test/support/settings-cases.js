@@ -1,0 +1,107 @@
+/**
+ * Settings, and what the real programs do with them: `works`, `refused` (it does not start), `voided` (the whole file
+ * is ignored) or `dropped` (one entry is). Each case is [outcome, content, file].
+ */
+const COMMAND = { type: "command", command: "true" };
+const hook = (event, handler = COMMAND, group = {}) => ({ hooks: { [event]: [{ ...group, hooks: [handler] }] } });
+const allow = (rule) => ({ permissions: { allow: [rule] } });
+const PROVIDER = '[model_providers.p]\nname = "p"\n';
+const SERVER = '[mcp_servers.m]\ncommand = "true"\n';
+const HOOKS = ".codex/hooks.json";
+const SKILL = ".codex/skills/s/SKILL.md";
+
+const CLAUDE_CODE = [
+  ["works", { futureKey: 1, env: { PORT: 1 }, effortLevel: "future" }],
+  ["works", { cleanupPeriodDays: 1, attribution: { commit: "" }, enabledPlugins: { "a@b": false } }],
+  ["works", { permissions: { defaultMode: "manual", deny: ["mcp__*", "Read(./a/**)"] } }],
+  ["works", { statusLine: { ...COMMAND, padding: 0 }, sandbox: { network: { allowedDomains: [] } } }],
+  ...["Bash(npm run:*)", "Bash(a (b)", "mcp__a__*", "WebFetch(domain:a.example)"].map((rule) => ["works", allow(rule)]),
+  ["works", hook("PreToolUse", { ...COMMAND, timeout: 5 }, { matcher: "Edit|Write" })],
+  ["works", hook("StopFailure", { type: "prompt", prompt: "Why?" })],
+  ["voided", { model: 3 }],
+  ["voided", { cleanupPeriodDays: 0 }],
+  ["voided", { includeCoAuthoredBy: "false" }],
+  ["voided", { permissions: { defaultMode: "yolo" } }],
+  ["voided", { permissions: { allow: "Bash" } }],
+  ["voided", { statusLine: { command: "true" } }],
+  ["voided", { enabledPlugins: ["a@b"] }],
+  ["voided", { env: ["A=1"] }],
+  ["voided", { sandbox: { enabled: "yes" } }],
+  ["voided", hook("PreToolUse", { command: "true" })],
+  ["voided", hook("PermissionRequest", COMMAND, { matcher: {} })],
+  ["voided", hook("PreToolUse").hooks],
+  ...["Bash(npm run", "bash", "Bash()", "*", "mcp__a__b(x)", "WebFetch(a.example)", "Read(a:*)", 3].map((rule) => [
+    "dropped",
+    allow(rule),
+  ]),
+  ["dropped", hook("PreToolCall")],
+  ["dropped", hook("Stop", { ...COMMAND, timeout: "5" })],
+  ["dropped", hook("Stop", { type: "http", url: "nowhere" })],
+  ["dropped", { hooks: { Stop: [COMMAND] } }],
+];
+
+const CODEX = [
+  ["works", 'future_key = 1\nmodel_reasoning_effort = "future"'],
+  ["works", 'approval_policy = "on-failure"\nsandbox_mode = "read-only"'],
+  ["works", `${PROVIDER}wire_api = "responses"\n[profiles.a]\nmodel = "m"`],
+  ["works", `${SERVER}args = ["a"]\nenv = { A = "1" }\nstartup_timeout_sec = 1.5`],
+  ["works", '[mcp_servers.m]\ncommand = "/no/such/server"\nrequired = true\nenabled = false'],
+  ["refused", 'approval_policy = "always"'],
+  ["refused", 'approval_policy = "untrusted"'],
+  ["refused", 'sandbox_mode = "full"'],
+  ["refused", 'profile = "a"\n[profiles.a]\nmodel = "m"'],
+  ["refused", 'notify = "say done"'],
+  ["refused", "web_search = true"],
+  ["refused", 'model_context_window = "200k"'],
+  ["refused", 'model_instructions_file = "absent.md"'],
+  ["refused", '[features]\nhooks = "true"'],
+  ["refused", '[projects."/a"]\ntrust_level = "yes"'],
+  ["refused", `${PROVIDER}wire_api = "chat"`],
+  ["refused", '[model_providers.openai]\nname = "mine"'],
+  ["refused", '[model_providers.p]\nenv_key = "P"'],
+  ["refused", `${SERVER}args = "-y docs"`],
+  ["refused", `${SERVER}env = { PORT = 1 }`],
+  ["refused", `${SERVER}bearer_token_env_var = "T"`],
+  ["refused", "[mcp_servers.m]\nenabled = false"],
+  ["refused", '[mcp_servers.m]\ncommand = "/no/such/server"\nrequired = true'],
+  ["refused", '[hooks.Stop]\ncommand = "true"'],
+  ["works", hook("Stop", COMMAND, { matcher: "(" }), HOOKS],
+  ["voided", hook("Stop", { command: "true" }), HOOKS],
+  ["voided", { ...hook("Stop"), version: 1 }, HOOKS],
+  ["dropped", hook("Notification"), HOOKS],
+  ["dropped", hook("Stop", { type: "prompt", prompt: "Why?" }), HOOKS],
+  ["dropped", hook("PreToolUse", COMMAND, { matcher: "(" }), HOOKS],
+  ["works", "---\ndescription: Use when: asked\n---\n", SKILL],
+  ["dropped", "No front matter\n", SKILL],
+  ["dropped", "---\nname: s\n---\n", SKILL],
+  ["dropped", '---\ndescription: "open\n---\n', SKILL],
+  ["dropped", "\uFEFF---\ndescription: d\n---\n", SKILL],
+];
+
+const casesOf = (agent, usualFile, rows) =>
+  rows.map(([outcome, content, file = usualFile]) => {
+    const text = typeof content === "string" ? content : JSON.stringify(content);
+    return { agent, outcome, file, text };
+  });
+
+export const CLAUDE_CODE_CASES = casesOf("claude-code", ".claude/settings.json", CLAUDE_CODE);
+export const CODEX_CASES = casesOf("codex", ".codex/config.toml", CODEX);
+
+/** Hooks whose approval Codex hashes in different ways. */
+export const HOOKS_TO_APPROVE = {
+  hooks: {
+    ...hook("Stop", COMMAND, { matcher: "unused" }).hooks,
+    ...hook("SessionEnd", { ...COMMAND, timeout: 50 }).hooks,
+    ...hook("PreToolUse", { ...COMMAND, async: true, statusMessage: "é" }, { matcher: "Bash" }).hooks,
+    ...hook("PostToolUse", { ...COMMAND, additionalContextLimit: 100, onFailure: "block" }).hooks,
+  },
+};
+
+/** What a report of `check` says will happen. */
+export function outcomeIn({ checks }) {
+  const failed = checks.filter(({ status, layer }) => status === "fail" && !["binary", "auth"].includes(layer));
+  const said = failed.map(({ detail, next }) => `${detail} ${next}`).join("\n");
+  if (/will not start|no session starts/.test(said)) return "refused";
+  if (said.includes("ignores the whole file")) return "voided";
+  return failed.length > 0 ? "dropped" : "works";
+}
