@@ -30,7 +30,7 @@ const activation = (enabled: boolean): Extension["activation"] => (enabled ? "en
 function summarize(layer: Layer, items: Extension[], logNote: string, next: Advice): Check {
   const count = (test: (item: Extension) => boolean): number => items.filter(test).length;
   const invalid = count((item) => item.activation === "enabled" && item.validation !== VALID);
-  const untrusted = count((item) => item.trust === "untrusted");
+  const untrusted = count((item) => item.activation === "enabled" && item.trust === "untrusted");
   const enabled = count((item) => item.activation === "enabled");
   if (items.length === 0) return { layer, status: "info", detail: "none found", items };
   const detail = `${items.length} found, ${enabled} enabled, ${untrusted} untrusted, ${invalid} invalid; ${logNote}`;
