@@ -55,7 +55,7 @@ describe("Claude Code", () => {
       UNANSWERED,
       append(attachment({ type: "hook_stopped_continuation", hookEvent: "PostToolUse" })),
     ],
-    "the turn limit ends the turn": [[], UNANSWERED, append(attachment({ type: "max_turns_reached" }))],
+    "the turn limit ends the turn": [["limit_reached"], UNANSWERED, append(attachment({ type: "max_turns_reached" }))],
     "a tool delivers the result": [[], UNANSWERED, inResult({ toolEndsTurn: true })],
     "/compact is too long": [
       ["context_overflow"],

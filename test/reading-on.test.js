@@ -62,7 +62,7 @@ function stringsIn(value) {
   return typeof value === "object" && value ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-describe.each(AGENTS)("$name", (agent) => {
+describe.each(AGENTS.filter((agent) => agent.reopen))("$name", (agent) => {
   test("reading on from logs cut at random bytes equals reading them whole", () => {
     const scenarios = scenariosOf(agent);
     const share = fc.nat(10_000).map((number) => number / 10_000);

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { AGENTS } from "../src/agents/registry.ts";
 import { FIXTURES, fingerprint, homeWith, json, ROOT, run, truthOf } from "./support/cli.js";
-import { AGENTS } from "./support/sessions.js";
 
 const MISLABELLED = {
   // Its second process started after the first had ended, so the log is sound, whatever its label says.
@@ -14,7 +14,7 @@ const MISLABELLED = {
 // Their scripts put five minutes between two records of a turn, which is a low `stall`.
 const PAUSED = /^serf\/(?:\w+-ok-tree|serf-ok-watches|\w+-watch-runaway)$/;
 
-const scenarios = AGENTS.flatMap((agent) =>
+const scenarios = AGENTS.flatMap(({ name: agent }) =>
   fs.readdirSync(path.join(FIXTURES, agent)).map((name) => `${agent}/${name}`),
 ).filter((scenario) => fs.existsSync(path.join(FIXTURES, scenario, "truth.json")));
 

@@ -3,11 +3,14 @@ import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
 import { claudeCode } from "./claude-code/index.js";
 import { codex } from "./codex/index.js";
+import { geminiCli } from "./gemini-cli/index.js";
 import type { InspectableAgent } from "./kit/inspection.js";
 import { muse } from "./muse/index.js";
+import { opencode } from "./opencode/index.js";
+import { pi } from "./pi/index.js";
 import { serf } from "./serf/index.js";
 
-export const AGENTS: readonly InspectableAgent[] = [claudeCode, codex, muse, serf];
+export const AGENTS: readonly InspectableAgent[] = [claudeCode, codex, muse, serf, geminiCli, opencode, pi];
 
 export function findAgent(name: string): InspectableAgent | undefined {
   const wanted = name.toLowerCase();

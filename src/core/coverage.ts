@@ -22,6 +22,9 @@ export const TOPICS = [
   "result_tool",
   "watches",
   "mutations",
+  // Every log has these two. The output of a headless run may not.
+  "tool_calls",
+  "prompts",
 ] as const;
 
 export interface CorruptLine {

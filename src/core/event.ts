@@ -217,6 +217,8 @@ type Detail =
   | { kind: "assistant_text"; text: string; viaTool?: boolean }
   /** The model answered with nothing, in a log that keeps no attempt for it. */
   | { kind: "empty_response" }
+  /** The run was stopped at a limit. `value` is in turns or in dollars. */
+  | { kind: "limit_reached"; limit: "turns" | "budget"; value?: number }
   | { kind: "compaction"; trigger?: "auto" | "manual" }
   /** `halted`: it ended the run, where `blocked` refuses one step or asks for more. */
   | {

@@ -7,6 +7,8 @@ import type { Session } from "./session.js";
 export interface SettingsFile {
   path: string;
   syntax: "json" | "toml";
+  /** What the agent takes in this file beyond strict JSON. */
+  allows?: readonly ("comments" | "trailing commas")[];
   scope: "managed" | "user" | "project";
   /** Its `hooks` key is read. */
   hooks?: boolean;
@@ -75,6 +77,8 @@ export interface HookState {
 
 export interface HookRules {
   events: readonly string[];
+  /** Keys of the `hooks` table that are settings, and no events. */
+  otherKeys?: readonly string[];
   /** `events` lists them all, so a hook under another name never runs. */
   complete?: boolean;
   /** Why it drops a hook that is well placed and has a type. */

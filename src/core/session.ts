@@ -21,6 +21,8 @@ export interface Session {
   helper?: boolean;
   /** Where `path` holds several sessions: which of its records are this one's. */
   stream?: string;
+  /** `path` holds what an unattended run printed, and not the agent's own log. */
+  headless?: boolean;
 }
 
 export interface Unreadable {

@@ -32,3 +32,14 @@ export function priceOf(usage: Tokens, rates: Tokens): number {
 export function priceOfMiss(repaid: number, usage: Tokens, rates: Tokens): number {
   return repaid * ((usage.cache_write > usage.input ? rates.cache_write : rates.input) - rates.cache_read);
 }
+
+/** What a total holds beyond the part of it that has been counted. */
+export function tokensBeyond(total: Tokens, counted: Tokens): Tokens {
+  const rest = (key: keyof Tokens): number => Math.max(0, total[key] - counted[key]);
+  return {
+    input: rest("input"),
+    output: rest("output"),
+    cache_read: rest("cache_read"),
+    cache_write: rest("cache_write"),
+  };
+}

@@ -15,6 +15,7 @@ import { discards } from "./discards/index.js";
 import { failedFixes } from "./failed-fixes/index.js";
 import { hooks } from "./hooks/index.js";
 import { interrupted } from "./interrupted/index.js";
+import { limits } from "./limits/index.js";
 import { loops } from "./loops/index.js";
 import { matches } from "./matches/index.js";
 import { mcp } from "./mcp/index.js";
@@ -44,6 +45,7 @@ export const DETECTORS: readonly Detector[] = [
   failedFixes,
   hooks,
   interrupted,
+  limits,
   loops,
   matches,
   mcp,

@@ -60,6 +60,7 @@ export function hooksIn(file: Settings, rules: HookRules | undefined): Hook[] {
   if (!rules || !file.hooks) return [];
   const events = asObject(file.data.hooks);
   return Object.entries(events).flatMap(([event, groups]) => {
+    if (rules.otherKeys?.includes(event)) return [];
     // Beside the events, an agent may keep other things, such as its record of approved hooks.
     if (!Array.isArray(groups) && !rules.events.includes(event)) return [];
     return (Array.isArray(groups) ? groups : [groups]).map(asObject).flatMap((group, groupIndex) => {

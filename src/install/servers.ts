@@ -16,9 +16,9 @@ function entriesOf(list: unknown): [string, unknown][] {
   return list.map((entry, index) => [asString(asObject(entry).id ?? asObject(entry).name) ?? `#${index + 1}`, entry]);
 }
 
-function canBeReached({ command, url, transport, type }: JsonObject): boolean {
+function canBeReached({ command, url, httpUrl, transport, type }: JsonObject): boolean {
   const otherTransport = typeof type === "string" && !["stdio", "http", "sse"].includes(type);
-  return Boolean(command ?? url ?? asObject(transport).command ?? asObject(transport).url) || otherTransport;
+  return Boolean(command ?? url ?? httpUrl ?? asObject(transport).command ?? asObject(transport).url) || otherTransport;
 }
 
 /** Every MCP server in the files. An entry may only adjust one that another file defines. */

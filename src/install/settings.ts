@@ -68,8 +68,22 @@ function parseToml(text: string): Parsed {
   }
 }
 
-export function parseSettings(text: string, file: SettingsFile): Parsed {
-  if (file.syntax === "toml") return parseToml(text);
+/** The text with blanks in place of what the agent allows beyond JSON, so that a fault keeps its place. */
+function asStrictJson(text: string, { allows = [] }: SettingsFile): string {
+  const bare = allows.includes("comments") ? jsonc().stripComments(text, " ") : text;
+  if (!allows.includes("trailing commas")) return bare;
+  const scanner = jsonc().createScanner(bare, true);
+  const characters = bare.split("");
+  for (let previous = -1; scanner.getPosition() < bare.length; previous = scanner.getTokenOffset()) {
+    scanner.scan();
+    if (bare[previous] === "," && /[}\]]/.test(bare.charAt(scanner.getTokenOffset()))) characters[previous] = " ";
+  }
+  return characters.join("");
+}
+
+export function parseSettings(written: string, file: SettingsFile): Parsed {
+  if (file.syntax === "toml") return parseToml(written);
+  const text = asStrictJson(written, file);
   if (text.trim() === "")
     return file.mayBeEmpty ? { data: {} } : { fault: { line: 1, column: 1, cause: "it is empty" } };
   const data = parseJson(text);

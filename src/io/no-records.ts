@@ -12,6 +12,8 @@ export function whyNoRecords(path: string): string | undefined {
     if (/^\0?[{[]\0[^\0]/.test(start)) return "it looks like UTF-16 without a byte order mark; save it as UTF-8";
     if (/^\{.*\}\r\{/.test(start)) return "its lines end in a carriage return alone; save it with LF or CRLF";
     if (/^\[(?:$|\s*\{)/.test(start)) return "it is a JSON array; `jq -c '.[]'` gives one record to a line";
+    if (start.startsWith("SQLite format 3"))
+      return "it is a database of many sessions; give its folder as --state-dir, and name a session by its id";
     if (start === "{") return PRETTY_PRINTED;
     return undefined;
   } finally {

@@ -7,10 +7,11 @@ import { DoctorError } from "../core/errors.js";
 import type { Listing, Session } from "../core/session.js";
 import { whyNoRecords } from "../io/no-records.js";
 import { readHead } from "../io/records.js";
+import { rereadable, STDIN } from "../io/spool.js";
 
 const RECORDS_TO_RECOGNIZE = 12;
 const MAX_CANDIDATES_SHOWN = 10;
-const PATH_LIKE = /^[.~]?[/\\]|^\.\.[/\\]|^[a-z]:[/\\]|\.jsonl?(?:\.gz|\.zst)?$/i;
+const PATH_LIKE = /^-$|^[.~]?[/\\]|^\.\.[/\\]|^[a-z]:[/\\]|\.jsonl?(?:\.gz|\.zst)?$/i;
 
 function merge(listings: Listing[]): Listing {
   return {
@@ -29,14 +30,18 @@ export function listSessions(env: Environment): Listing {
 
 /** The session in a log at any path. Its agent is told from its records. */
 export function sessionAtPath(path: string, env: Environment): Session {
-  const absolute = resolve(env.cwd, /^~[/\\]/.test(path) ? join(env.home, path.slice(2)) : path);
-  const records = readHead(absolute, RECORDS_TO_RECOGNIZE);
+  const absolute =
+    path === "-" || path === STDIN
+      ? STDIN
+      : resolve(env.cwd, /^~[/\\]/.test(path) ? join(env.home, path.slice(2)) : path);
+  const file = rereadable(absolute);
+  const records = readHead(file, RECORDS_TO_RECOGNIZE);
   for (const runtime of agentsIn(env)) {
-    const session = runtime.store.recognize(absolute, records);
+    const session = runtime.store.recognize(file, records);
     if (session) return { ...session, ref: absolute };
   }
   const cause =
-    whyNoRecords(absolute) ??
+    whyNoRecords(file) ??
     (records.length === 0 ? "it holds no JSON lines" : "its records are not those of a known agent");
   throw new DoctorError(`${absolute} is not a session log: ${cause}`);
 }
@@ -115,7 +120,8 @@ export function childFinder(env: Environment): ChildFinder {
     finders.set(parent.runtime, find);
     const children = find(parent);
     if (!PATH_LIKE.test(parent.ref)) return children;
-    return children.map((child) => ({ ...child, ref: child.stream ? `${parent.path}@${child.id}` : child.path }));
+    const log = parent.stream ? parent.ref.slice(0, parent.ref.lastIndexOf("@")) : parent.ref;
+    return children.map((child) => ({ ...child, ref: child.stream ? `${log}@${child.id}` : child.path }));
   };
 }
 

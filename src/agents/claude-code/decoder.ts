@@ -1,5 +1,5 @@
 import type { Outcome } from "../../core/event.js";
-import { asArray, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
+import { asArray, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { InputQueue } from "./input-queue.js";
@@ -20,7 +20,6 @@ const NOTIFICATION = "<task-notification>";
 const INTERRUPTED = "[Request interrupted by user";
 const EMPTY_RESPONSE_NUDGE = "[Your previous response had no visible output";
 const USER_SHELL = /^<bash-input>([\s\S]*)<\/bash-input>/;
-const STOPS_THE_RUN: ReadonlySet<unknown> = new Set(["max_turns_reached", "hook_stopped_continuation"]);
 
 const isToolResult = (block: unknown): block is JsonObject => asObject(block).type === "tool_result";
 const resultsIn = (record: JsonObject): JsonObject[] => asArray(asObject(record.message).content).filter(isToolResult);
@@ -247,7 +246,11 @@ export class ConversationDecoder {
   #attachment(attachment: JsonObject): void {
     if (attachment.type !== "queued_command") {
       decodeAttachment(attachment, this.#out);
-      if (STOPS_THE_RUN.has(attachment.type)) this.#responses.endRun("cancelled");
+      if (attachment.type === "hook_stopped_continuation") this.#responses.endRun("cancelled");
+      else if (attachment.type === "max_turns_reached") {
+        this.#responses.close();
+        this.#out.limitReached("turns", asNumber(attachment.maxTurns));
+      }
       return;
     }
     const text = contentText(attachment.prompt);

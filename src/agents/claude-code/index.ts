@@ -1,9 +1,11 @@
 import type { Agent } from "../../core/agent.js";
+import { withHeadless } from "../kit/headless.js";
+import { headless } from "./headless.js";
 import { owner } from "./process.js";
 import { inlineChildren, reading } from "./read.js";
 import { childLogFinder, list, NAME, recognize, roots } from "./store.js";
 
-export const claudeCode: Agent = {
+const withLogs: Agent = {
   name: NAME,
   title: "Claude Code",
   aliases: ["claude"],
@@ -22,3 +24,5 @@ export const claudeCode: Agent = {
   resume: (session) => ["claude", "--resume", session.id],
   install: async () => (await import("./install.js")).install,
 };
+
+export const claudeCode = withHeadless(withLogs, headless);

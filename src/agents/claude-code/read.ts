@@ -121,6 +121,8 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
 
 export const reading = logReading<State>({
   records: [
+    "tool_calls",
+    "prompts",
     "tokens",
     "cache",
     "timestamps",

@@ -21,7 +21,7 @@ interface OpenResponse {
   toolCallCount: number;
 }
 
-function tokensOf(usage: JsonObject): Tokens {
+export function tokensOf(usage: JsonObject): Tokens {
   return {
     input: asCount(usage.input_tokens),
     output: asCount(usage.output_tokens),
@@ -146,9 +146,6 @@ export class Responses {
     const words = [text, record.apiError, record.error, record.errorDetails].filter((part) => typeof part === "string");
     const error = classifyProviderError(words.join("\n"), asNumber(record.apiErrorStatus));
     this.#state.cutOff = false;
-    this.#out.openEntry("TURN_FAILURE", "system");
-    this.#out.emit({ kind: "notice", at: this.#out.at, text });
-    this.#out.attempt({ final: true, provider: "anthropic", error });
-    this.#out.endRun(error.class === "cancelled" ? "cancelled" : "failed");
+    this.#out.failRun(text, { provider: "anthropic", error });
   }
 }

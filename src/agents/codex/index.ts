@@ -1,9 +1,11 @@
 import type { Agent } from "../../core/agent.js";
 import { ownerOfLease } from "../../io/flock.js";
+import { withHeadless } from "../kit/headless.js";
+import { headless } from "./headless.js";
 import { reading } from "./read.js";
 import { childFinder, leasePath, list, NAME, recognize, roots } from "./store.js";
 
-export const codex: Agent = {
+const withLogs: Agent = {
   name: NAME,
   title: "Codex",
   aliases: [],
@@ -20,3 +22,5 @@ export const codex: Agent = {
   resume: (session) => ["codex", "resume", session.id],
   install: async () => (await import("./install.js")).install,
 };
+
+export const codex = withHeadless(withLogs, headless);

@@ -65,7 +65,17 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
 }
 
 export const reading = logReading<State>({
-  records: ["tokens", "cache", "timestamps", "provider_errors", "turn_ends", "steering", "jobs"],
+  records: [
+    "tool_calls",
+    "prompts",
+    "tokens",
+    "cache",
+    "timestamps",
+    "provider_errors",
+    "turn_ends",
+    "steering",
+    "jobs",
+  ],
   usageComes: "after-content",
   lines: { skim: SKIM },
   logs: ({ files, path }) => ({ earlier: files.slice(0, -1), current: files.at(-1) ?? path }),

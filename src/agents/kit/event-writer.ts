@@ -122,6 +122,19 @@ export class EventWriter {
     this.emit({ kind: "run_end", at: this.at, outcome, durationMs });
   }
 
+  /** A model call that failed for good, and the words in which the agent said so. */
+  failRun(text: string, attempt: Omit<Attempt, "final">): void {
+    this.openEntry("TURN_FAILURE", "system");
+    this.emit({ kind: "notice", at: this.at, text });
+    this.attempt({ ...attempt, final: true });
+    this.endRun(attempt.error?.class === "cancelled" ? "cancelled" : "failed");
+  }
+
+  limitReached(limit: EventOf<"limit_reached">["limit"], value?: number): void {
+    this.emit({ kind: "limit_reached", at: this.at, limit, value });
+    this.endRun("cancelled");
+  }
+
   userInput(text: string, more?: Pick<EventOf<"user_input">, "midTurn" | "hasImage">): void {
     this.openEntry("USER_INPUT", "user");
     this.emit({ kind: "user_input", at: this.at, text, ...more });

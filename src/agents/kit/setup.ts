@@ -81,3 +81,21 @@ export function matcherFault(matcher: string | undefined): string | undefined {
 export const COMMON_HOOK_EVENTS: readonly string[] =
   `PreToolUse PostToolUse PostToolUseFailure PermissionRequest UserPromptSubmit Notification Stop SubagentStart
   SubagentStop PreCompact PostCompact SessionStart SessionEnd`.split(/\s+/);
+
+/** The usual variables of the providers, for an agent that takes any of them. */
+export const PROVIDER_OF_KEY: Readonly<Record<string, string>> = {
+  ANTHROPIC_API_KEY: "anthropic",
+  OPENAI_API_KEY: "openai",
+  GEMINI_API_KEY: "google",
+  OPENROUTER_API_KEY: "openrouter",
+};
+
+/** The object in a small JSON file. A file that is missing or broken holds nothing. */
+export function peekJson(path: string): JsonObject {
+  try {
+    return asObject(parseJson(readText(path)));
+  } catch (error) {
+    if (error instanceof FileError) return {};
+    throw error;
+  }
+}

@@ -88,6 +88,8 @@ function stillHolds({ meta, hasAttempts, apiLog, turns }: State, session: Sessio
 
 export const reading = logReading<State>({
   records: [
+    "tool_calls",
+    "prompts",
     "tokens",
     "cache",
     "timestamps",

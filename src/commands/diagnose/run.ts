@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { agentsIn } from "../../agents/registry.js";
 import type { Counts } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
@@ -93,7 +93,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
   const selected = (options.selectors ?? []).length > 0;
   const installs: DiagnosisRequest["installs"] = (read) => {
     // Logs from elsewhere say nothing of the agents that are installed here.
-    const members = read.filter(({ session }) => !session.ref.startsWith(session.path));
+    const members = read.filter(({ session }) => !isAbsolute(session.ref));
     const isUsed = (name: string): boolean => members.some(({ session }) => session.runtime === name);
     return { members, agents: env.stateDir ? [] : agentsIn(env).filter(({ name }) => !selected || isUsed(name)) };
   };

@@ -12,6 +12,8 @@ import type { Diagnosis } from "./run.js";
 const UNREADABLE_SHOWN = 5;
 /** The gaps in a log that can hide a problem. */
 const BLIND_SPOTS: Partial<Record<Topic, string>> = {
+  tool_calls: "tool calls",
+  prompts: "prompts",
   tokens: "token use",
   provider_errors: "provider errors",
   retries: "retries",

@@ -16,6 +16,7 @@ const IS_ACTION: Record<Event["kind"], boolean> = {
   job_start: true,
   job_end: true,
   state_fault: true,
+  limit_reached: true,
   user_shell: true,
   empty_response: true,
   watch: true,

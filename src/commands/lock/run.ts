@@ -94,7 +94,10 @@ export async function inspectLock(env: Environment, session: Session, options: L
     lock_path: path ?? null,
     lease: seen.lease.state,
     pid_hint: pidHint(seen, path, layout),
-    activity: { last_write: isoTime(measureFiles(session.files).modifiedAt), advancing: seen.advancing },
+    activity: {
+      last_write: isoTime((session.stream ? session : measureFiles(session.files)).modifiedAt),
+      advancing: seen.advancing,
+    },
     legacy_files: seen.legacyFiles,
     classification,
     evidence,

@@ -67,7 +67,7 @@ export async function sessions(env: Environment, { since, bucket, limit }: Sessi
 
   const recent = listing.sessions
     .filter(inBucket)
-    .map((session) => ({ session, ...measureFiles([session.path]) }))
+    .map((session) => ({ session, ...(session.stream ? session : measureFiles([session.path])) }))
     .filter(({ modifiedAt }) => modifiedAt >= cutoff || modifiedAt === 0)
     .sort((a, b) => b.modifiedAt - a.modifiedAt);
   const chosen = recent.slice(0, limit);

@@ -23,6 +23,8 @@ export function describeIncident(event: Event): string | undefined {
       return describeAttempt(event);
     case "empty_response":
       return "the response was empty";
+    case "limit_reached":
+      return `the run reached its limit on ${event.limit}${event.value === undefined ? "" : ` (${event.value})`}`;
     case "hook":
       return `hook ${event.name} on ${event.event}: ${event.outcome}${exitOf(event.exitCode)}`;
     case "approval":

@@ -20,7 +20,8 @@ const workByRoot = new WeakMap<DiagnosedSession, FamilyWork>();
 function hasBlindSpot(member: DiagnosedSession): boolean {
   const { facts, parent, base } = member;
   const ancestorUnread = (parentIdOf(member) !== undefined && !parent) || (facts.profile.forkOf !== undefined && !base);
-  return facts.coverage.corrupt_count > 0 || ancestorUnread || unreadLinks(member).length > 0;
+  const { corrupt_count, not_recorded } = facts.coverage;
+  return corrupt_count > 0 || not_recorded.includes("tool_calls") || ancestorUnread || unreadLinks(member).length > 0;
 }
 
 function familyWork(root: DiagnosedSession): FamilyWork {

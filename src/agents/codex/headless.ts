@@ -1,0 +1,149 @@
+import { parse } from "unbash";
+import type { Topic } from "../../core/coverage.js";
+import type { Action, FileChange, Outcome, Tokens } from "../../core/event.js";
+import { asArray, asCount, asNumber, asObject, asString, type JsonObject, own } from "../../core/json.js";
+import { addTokens, noTokens, tokensBeyond } from "../../core/tokens.js";
+import { capturedOutput } from "../../io/captured-output.js";
+import { addTo } from "../../util/tally.js";
+import { contentText, showsServerDown } from "../kit/content.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import type { HeadlessFormat } from "../kit/headless.js";
+import type { DecoderContext } from "../kit/log-reader.js";
+import { classifyProviderError } from "../kit/provider-errors.js";
+import { actionOf, commandOutcome, shellAction, verdictOf } from "./tools.js";
+
+const CHANGES: Record<string, FileChange["change"]> = { add: "create", delete: "delete" };
+const SILENT_ITEMS = new Set<unknown>(["reasoning", "todo_list", "error"]);
+const IN_SHELL = /^\S*sh -l?c /;
+const MAX_UNWRAPPED_LENGTH = 10_000;
+/** A call that was refused before it started leaves no item, and only this line on stderr. */
+const REFUSED_CALL = /^\S+ ERROR codex_core::tools::router: error=/;
+
+/** The script inside `/bin/bash -lc '…'`. */
+function unwrapped(command: string): string {
+  if (!IN_SHELL.test(command) || command.length > MAX_UNWRAPPED_LENGTH) return command;
+  const node = parse(command).commands[0]?.command;
+  return (node?.type === "Command" ? asString(asObject(node.suffix[1]).value) : undefined) ?? command;
+}
+
+function callOf(item: JsonObject): { name: string; input: unknown; action: Action } | undefined {
+  const [tool = "unknown", server = "unknown"] = [item.tool, item.server].map(asString);
+  switch (item.type) {
+    case "command_execution": {
+      const cmd = unwrapped(asString(item.command) ?? "");
+      return { name: "exec_command", input: { cmd }, action: shellAction(cmd) };
+    }
+    case "file_change": {
+      const changes = asArray(item.changes)
+        .map(asObject)
+        .map(({ path, kind }) => ({
+          path: asString(path) ?? "",
+          change: own(CHANGES, asString(kind) ?? "") ?? "modify",
+        }));
+      // The patch is not printed. The item's id keeps two edits of one file from looking the same.
+      return { name: "apply_patch", input: { item: item.id, changes }, action: { type: "edit", changes } };
+    }
+    case "mcp_tool_call":
+      return { name: `mcp__${server}__${tool}`, input: item.arguments, action: { type: "mcp", server } };
+    case "collab_tool_call":
+      return { name: tool, input: { prompt: item.prompt }, action: actionOf(tool, {}) };
+    case "web_search":
+      return { name: "web_search", input: { query: item.query }, action: { type: "search" } };
+    default:
+      return undefined;
+  }
+}
+
+function decodeResult(id: string, item: JsonObject, out: EventWriter): void {
+  const exitCode = asNumber(item.exit_code);
+  const text =
+    asString(item.aggregated_output ?? asObject(item.error).message) ?? contentText(asObject(item.result).content);
+  let outcome: Outcome = item.status === "failed" ? "error" : "ok";
+  if (item.status === "declined") outcome = "denied";
+  else if (exitCode !== undefined) outcome = commandOutcome(exitCode, text);
+  else if (outcome === "error" && item.type === "mcp_tool_call" && showsServerDown(text)) outcome = "server_down";
+  out.joinEntry("TOOL_RESULTS", "tool");
+  out.toolResult(id, { text, isError: outcome !== "ok", outcome, exitCode });
+  if (item.tool !== "spawn_agent") return;
+  for (const childId of asArray(item.receiver_thread_ids).flatMap((one) => asString(one) ?? []))
+    out.emit({ kind: "child_link", at: out.at, childId, callId: id });
+}
+
+/** False for an item of an unknown type. */
+function decodeItem(item: JsonObject, completed: boolean, out: EventWriter): boolean {
+  // Each process numbers its items from 0.
+  const id = `${out.state.runs}.${asString(item.id) ?? ""}`;
+  const call = callOf(item);
+  if (call && !out.openCall(id)) {
+    out.openEntry("ASSISTANT", "assistant");
+    out.toolCall(id, call.name, call.input, call.action);
+  }
+  if (call && completed) decodeResult(id, item, out);
+  else if (item.type === "agent_message" && completed) {
+    out.openEntry("ASSISTANT", "assistant");
+    out.assistantText(asString(item.text) ?? "");
+  }
+  return call !== undefined || item.type === "agent_message" || SILENT_ITEMS.has(item.type);
+}
+
+function decodeStderr(line: string, out: EventWriter): void {
+  if (!out.running || !REFUSED_CALL.test(line)) return;
+  const text = line.replace(REFUSED_CALL, "");
+  const { outcome } = verdictOf(text, undefined);
+  if (outcome !== "denied" && outcome !== "hook_blocked") return;
+  const [id, name] = [`line-${out.state.seq}`, text.startsWith("patch ") ? "apply_patch" : "exec_command"];
+  out.openEntry("ASSISTANT", "assistant");
+  out.toolCall(id, name, undefined, { type: "other" });
+  out.openEntry("TOOL_RESULTS", "tool");
+  out.toolResult(id, { text, isError: true, outcome });
+}
+
+function tokensOf(usage: JsonObject): Tokens {
+  const [cache_read, cache_write] = [asCount(usage.cached_input_tokens), asCount(usage.cache_write_input_tokens)];
+  const input = Math.max(0, asCount(usage.input_tokens) - cache_read - cache_write);
+  return { input, output: asCount(usage.output_tokens), cache_read, cache_write };
+}
+
+function read({ session, out, coverage }: DecoderContext): Topic[] {
+  let thread = { id: session.id, counted: noTokens() };
+  let lacksUsage = false;
+  for (const { record, text, line, offset } of capturedOutput(session.path, coverage)) {
+    out.moveTo(line, offset, null);
+    const type = asString(record?.type) ?? "(no type)";
+    if (!record) decodeStderr(text, out);
+    else if (type === "thread.started") {
+      if (record.thread_id !== thread.id) thread = { id: asString(record.thread_id) ?? "", counted: noTokens() };
+    } else if (type === "turn.started") {
+      out.endRun("abandoned");
+      out.startRun();
+      out.userInput("");
+      lacksUsage = true;
+    } else if (type === "turn.completed") {
+      // The thread's running total, which says nothing of any one response.
+      const usage = tokensBeyond(tokensOf(asObject(record.usage)), thread.counted);
+      addTokens(thread.counted, usage);
+      out.attempt({ final: true, usage, sideWork: true });
+      out.endRun("completed");
+      lacksUsage = false;
+    } else if (type === "turn.failed") {
+      const message = asString(asObject(record.error).message) ?? "";
+      out.failRun(message, { error: classifyProviderError(message) });
+    } else if (type === "error") {
+      const message = asString(record.message) ?? "";
+      if (message.startsWith("Reconnecting")) out.attempt({ final: false, error: classifyProviderError(message) });
+    } else if (type.startsWith("item.")) {
+      const item = asObject(record.item);
+      if (!decodeItem(item, type === "item.completed", out))
+        addTo(coverage.unknownKinds, `item/${asString(item.type) ?? ""}`);
+    } else addTo(coverage.unknownKinds, type);
+  }
+  return lacksUsage ? ["tokens"] : [];
+}
+
+/** The output of `codex exec --json`. */
+export const headless: HeadlessFormat = {
+  records: ["tokens", "provider_errors", "retries", "turn_ends", "tool_calls"],
+  usageComes: "after-content",
+  sessionIdIn: (record) => (record.type === "thread.started" ? asString(record.thread_id) : undefined),
+  read,
+};

@@ -1,0 +1,20 @@
+import type { Agent } from "../../core/agent.js";
+import { ownerAmongProcesses } from "../kit/process-owner.js";
+import { reading } from "./read.js";
+import { children, list, NAME, recognize, roots, workspaceOf } from "./store.js";
+
+export const geminiCli: Agent = {
+  name: NAME,
+  title: "Gemini CLI",
+  aliases: ["gemini"],
+  store: {
+    roots,
+    list,
+    recognize,
+    childFinder: () => children,
+    owner: (session) => ownerAmongProcesses("gemini", session, workspaceOf),
+  },
+  ...reading,
+  resume: (session) => ["gemini", "--resume", session.id],
+  install: async () => (await import("./install.js")).install,
+};

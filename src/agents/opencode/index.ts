@@ -1,0 +1,21 @@
+import type { Agent } from "../../core/agent.js";
+import { ownerAmongProcesses } from "../kit/process-owner.js";
+import { reading } from "./read.js";
+import { childFinder, list, NAME, roots, workspaceOf } from "./store.js";
+
+export const opencode: Agent = {
+  name: NAME,
+  title: "opencode",
+  aliases: [],
+  store: {
+    roots,
+    list,
+    // No file holds one session.
+    recognize: () => undefined,
+    childFinder,
+    owner: (session) => ownerAmongProcesses("opencode", session, workspaceOf),
+  },
+  ...reading,
+  resume: (session) => ["opencode", "--session", session.id],
+  install: async () => (await import("./install.js")).install,
+};

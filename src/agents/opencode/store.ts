@@ -1,0 +1,75 @@
+import { join, resolve } from "node:path";
+import type { Environment } from "../../core/environment.js";
+import { FileError } from "../../core/errors.js";
+import { asString } from "../../core/json.js";
+import type { Listing, Session, Unreadable } from "../../core/session.js";
+import { xdgFolder } from "../../io/environment.js";
+import { listFolder } from "../../io/files.js";
+import { getOrAdd, groupBy } from "../../util/collections.js";
+import { peekJson } from "../kit/setup.js";
+import { infoInDatabase, listDatabase, parentsInDatabase } from "./database.js";
+import { listFiles, storageOf } from "./json-files.js";
+import type { ListedSession } from "./stored.js";
+
+export const NAME = "opencode";
+const DATABASE_NAME = /^opencode(?:-[\w.-]+)?\.db$/;
+const ID_START = "ses_";
+
+export const dataRoot = (env: Environment): string => env.stateDir ?? join(xdgFolder(env, "XDG_DATA_HOME"), NAME);
+export const roots = (env: Environment): string[] => [dataRoot(env)];
+export const isInDatabase = (session: Session): boolean => session.stream !== undefined;
+
+const named = (session: ListedSession): Session => ({ ...session, runtime: NAME, ref: `${NAME}:${session.id}` });
+
+function databasesIn(env: Environment, unreadable: Unreadable[]): string[] {
+  const root = dataRoot(env);
+  const found = listFolder(root, unreadable).flatMap(({ name }) => (DATABASE_NAME.test(name) ? join(root, name) : []));
+  const chosen = env.stateDir ? undefined : env.vars.OPENCODE_DB;
+  return [...new Set([...found, ...(chosen && chosen !== ":memory:" ? [resolve(root, chosen)] : [])])];
+}
+
+function orNone<Item>(read: () => Item[], unreadable: Unreadable[] = []): Item[] {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    if (!error.missing) unreadable.push({ path: error.path, error: error.reason });
+    return [];
+  }
+}
+
+export function list(env: Environment, idPrefix = ""): Listing {
+  const unreadable: Unreadable[] = [];
+  if (!ID_START.startsWith(idPrefix.slice(0, ID_START.length))) return { sessions: [], unreadable };
+  const rows = databasesIn(env, unreadable).flatMap((path) => orNone(() => listDatabase(path, idPrefix), unreadable));
+  const byId = new Map(rows.sort((a, b) => a.modifiedAt - b.modifiedAt).map((session) => [session.id, session]));
+  // Files that were imported into the database stay behind.
+  const isWanted = (id: string): boolean => id.startsWith(idPrefix) && !byId.has(id);
+  const older = listFiles(join(dataRoot(env), "storage"), isWanted, unreadable);
+  return { sessions: [...byId.values(), ...older].map(named), unreadable };
+}
+
+export function childFinder(): (parent: Session) => Session[] {
+  const links = new Map<string, Map<string, [string, string][]>>();
+  const stored = new Map<string, Map<string | undefined, ListedSession[]>>();
+  return (parent) => {
+    const { path, id } = parent;
+    if (isInDatabase(parent)) {
+      const byParent = getOrAdd(links, path, () =>
+        groupBy(
+          orNone(() => parentsInDatabase(path)),
+          ([, of]) => of,
+        ),
+      );
+      return (byParent.get(id) ?? []).flatMap(([child]) => orNone(() => listDatabase(path, child))).map(named);
+    }
+    const storage = storageOf(path);
+    const byParent = getOrAdd(stored, storage, () => groupBy(listFiles(storage, Boolean, []), (one) => one.parentId));
+    return (byParent.get(id) ?? []).map(named);
+  };
+}
+
+export function workspaceOf(session: Session): string | undefined {
+  const [info] = orNone(() => [isInDatabase(session) ? infoInDatabase(session) : peekJson(session.path)]);
+  return asString(info?.directory);
+}

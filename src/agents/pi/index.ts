@@ -1,0 +1,20 @@
+import type { Agent } from "../../core/agent.js";
+import { ownerAmongProcesses } from "../kit/process-owner.js";
+import { reading } from "./read.js";
+import { list, NAME, recognize, roots, workspaceOf } from "./store.js";
+
+export const pi: Agent = {
+  name: NAME,
+  title: "pi",
+  aliases: [],
+  store: {
+    roots,
+    list,
+    recognize,
+    childFinder: () => () => [],
+    owner: (session) => ownerAmongProcesses("pi", session, workspaceOf),
+  },
+  ...reading,
+  resume: (session) => ["pi", "--session", session.id],
+  install: async () => (await import("./install.js")).install,
+};

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import type { Environment } from "../../core/environment.js";
+import type { Install, SettingsFile } from "../../core/install.js";
+import {
+  fromSettings,
+  PROVIDER_OF_KEY,
+  providersInFile,
+  providersInVariables,
+  settingsAt,
+  visibleNames,
+} from "../kit/setup.js";
+import { agentFolder } from "./store.js";
+
+const inRoot = (env: Environment, name: string): string => join(agentFolder(env), name);
+
+function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
+  const inFolder = (folder: string, scope: "user" | "project"): SettingsFile[] => [
+    { syntax: "json", scope, path: join(folder, "settings.json"), mayBeEmpty: true },
+    { syntax: "json", scope, path: join(folder, "mcp.json"), serverKeys: ["mcpServers"] },
+  ];
+  return [
+    { syntax: "json", scope: "user", path: inRoot(env, "auth.json"), agentOwned: true, mayBeEmpty: true },
+    { syntax: "json", scope: "user", path: inRoot(env, "models.json"), allows: ["comments", "trailing commas"] },
+    ...inFolder(agentFolder(env), "user"),
+    ...(workspace ? inFolder(join(workspace, ".pi"), "project") : []),
+  ];
+}
+
+export const install: Install = {
+  programs: ["pi"],
+  configRoot: agentFolder,
+  dataRoot: agentFolder,
+  settingsFiles,
+  credentials: ({ env, settings }) => ({
+    found: [
+      ...providersInFile(settingsAt(settings, inRoot(env, "auth.json"))),
+      ...providersInFile(settingsAt(settings, inRoot(env, "models.json")), "providers"),
+      ...providersInVariables(env, PROVIDER_OF_KEY),
+    ],
+    uninspected: "the variables of its less common providers",
+  }),
+  signIn: "Start pi and run /login.",
+  isTrusted: () => undefined,
+  whenUntrusted: "the settings, servers, extensions and skills in its .pi folder are not loaded",
+  selection: ({ settings }) => ({ model: fromSettings(settings, "defaultModel") }),
+  stores: (env) => ({ memory: [inRoot(env, "AGENTS.md")] }),
+  skillFolders: ({ env, workspace }) => [
+    { path: inRoot(env, "skills"), scope: "user" },
+    { path: join(workspace, ".pi", "skills"), scope: "project" },
+    { path: join(workspace, ".agents", "skills"), scope: "project" },
+  ],
+  plugins: ({ env }) => visibleNames(inRoot(env, "extensions")).map((name) => ({ name, enabled: true })),
+  variables: `PI_CODING_AGENT PI_CODING_AGENT_DIR PI_CODING_AGENT_SESSION_DIR PI_OFFLINE PI_SKIP_VERSION_CHECK
+    PI_TELEMETRY PI_SESSION_ID PI_SESSION_FILE`.split(/\s+/),
+  ownVariable: /^PI_/,
+  currentSession: { variable: "PI_SESSION_FILE", holds: "path" },
+  lock: {},
+  resumesInWorkspace: true,
+};

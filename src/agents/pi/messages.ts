@@ -1,0 +1,137 @@
+import type { Position, ProviderError, Tokens } from "../../core/event.js";
+import { asArray, asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { allTokens } from "../../core/tokens.js";
+import { contentText } from "../kit/content.js";
+import type { EventWriter } from "../kit/event-writer.js";
+import { classifyProviderError } from "../kit/provider-errors.js";
+import { actionOf, verdictOf } from "./tools.js";
+
+const CACHE_LIFETIME_MS = { short: 300_000, long: 3_600_000 };
+
+export interface MessagesState {
+  /** A failed attempt. Only the next record shows whether it was retried. */
+  failure: { at: Position; error: ProviderError; model?: string; provider?: string; usage?: Tokens } | undefined;
+  /** How the run ends, unless the model is asked again. */
+  ending: "completed" | "failed" | undefined;
+}
+
+/** Undefined for the zeros of an attempt that failed. */
+function tokensOf(value: unknown): Tokens | undefined {
+  const { input, output, cacheRead, cacheWrite } = asObject(value);
+  const tokens = {
+    input: asCount(input),
+    output: asCount(output),
+    cache_read: asCount(cacheRead),
+    cache_write: asCount(cacheWrite),
+  };
+  return allTokens(tokens) > 0 ? tokens : undefined;
+}
+
+/** Turns pi's messages into events, and tells where runs start and end, which it does not mark. */
+export class Messages {
+  readonly #state: MessagesState;
+  readonly #out: EventWriter;
+
+  constructor(state: MessagesState, out: EventWriter) {
+    this.#state = state;
+    this.#out = out;
+  }
+
+  settleFailure(final: boolean): void {
+    if (!this.#state.failure) return;
+    const { at, ...attempt } = this.#state.failure;
+    this.#state.failure = undefined;
+    this.#out.attempt({ ...attempt, final }, at);
+  }
+
+  /** No further attempt follows. */
+  close(): void {
+    this.settleFailure(true);
+    if (this.#state.ending) this.#out.endRun(this.#state.ending);
+    this.#state.ending = undefined;
+  }
+
+  /** A model call outside the conversation: a summary, cache warming, or a tool's own. */
+  sideWork(record: JsonObject): void {
+    const usage = tokensOf(record.usage);
+    if (usage) this.#out.attempt({ final: true, model: asString(record.model), usage, sideWork: true });
+  }
+
+  /** `queued`: it was typed before the record that it follows was written. */
+  user({ content }: JsonObject, queued: boolean): void {
+    const out = this.#out;
+    const midTurn = out.running && queued;
+    if (!midTurn) {
+      out.endRun("abandoned");
+      out.startRun();
+    }
+    const hasImage = asArray(content).some((block) => asObject(block).type === "image");
+    out.userInput(contentText(content), { midTurn: midTurn || undefined, hasImage: hasImage || undefined });
+  }
+
+  assistant(message: JsonObject): void {
+    const [out, state] = [this.#out, this.#state];
+    const [model, provider, stop] = [message.model, message.provider, message.stopReason].map(asString);
+    const usage = tokensOf(message.usage);
+    this.settleFailure(false);
+    state.ending = undefined;
+    if (!out.running) out.startRun();
+    if (stop === "error") {
+      const words = asString(message.errorMessage) ?? "";
+      out.openEntry("TURN_FAILURE", "system");
+      out.emit({ kind: "notice", at: out.at, text: words });
+      state.failure = { at: out.at, error: classifyProviderError(words), model, provider, usage };
+      state.ending = "failed";
+      return;
+    }
+    const isWhole = stop !== "aborted" && stop !== "deferred" && stop !== "pending";
+    const text = contentText(message.content).trim();
+    const calls = asArray(message.content)
+      .map(asObject)
+      .filter(({ type }) => type === "toolCall");
+    if (isWhole || usage || text) {
+      out.openEntry("ASSISTANT", "assistant");
+      const longLived = asCount(asObject(message.usage).cacheWrite1h) > 0;
+      out.attempt({
+        id: asString(message.responseId),
+        final: true,
+        model,
+        provider,
+        usage,
+        latencyMs: asNumber(message.durationMs),
+        finishReason: asString(message.rawStopReason) ?? stop,
+        cutOff: stop === "length",
+        textLength: isWhole ? Buffer.byteLength(text) : undefined,
+        toolCallCount: isWhole ? calls.length : undefined,
+        cacheLifetimeMs: usage?.cache_write ? CACHE_LIFETIME_MS[longLived ? "long" : "short"] : undefined,
+      });
+    }
+    if (text) out.assistantText(text);
+    if (isWhole) for (const call of calls) this.#call(call, false);
+    if (stop === "aborted") out.endRun("cancelled");
+    else if (stop === "length" && calls.length === 0) state.ending = "completed";
+    else if (isWhole && calls.length === 0) out.endRun("completed");
+  }
+
+  toolResult(message: JsonObject): void {
+    const out = this.#out;
+    out.joinEntry("TOOL_RESULTS", "tool");
+    const nested = asArray(asObject(message.nestedCalls).calls).map(asObject);
+    for (const one of nested) {
+      const call = this.#call(one, true);
+      const verdict = verdictOf(asString(one.error) ?? "", one.status === "error", call);
+      out.toolResult(call.id, one.status === "unfinished" ? { text: "", isError: false, outcome: "running" } : verdict);
+    }
+    const id = asString(message.toolCallId) ?? "";
+    const verdict = verdictOf(contentText(message.content), message.isError === true, out.openCall(id));
+    const isError = verdict.isError || nested.some(({ status }) => status === "error");
+    const truncated = asObject(asObject(message.details).truncation).truncated === true;
+    out.toolResult(id, { ...verdict, isError, truncated }, asString(message.toolName));
+    this.sideWork(message);
+  }
+
+  #call({ id, name, arguments: input }: JsonObject, nested: boolean): ReturnType<EventWriter["toolCall"]> {
+    const tool = asString(name) ?? "unknown";
+    return this.#out.toolCall(asString(id) ?? "", tool, input, actionOf(tool, asObject(input)), { nested });
+  }
+}

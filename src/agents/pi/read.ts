@@ -1,0 +1,121 @@
+import { asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
+import { addTo } from "../../util/tally.js";
+import { contentText } from "../kit/content.js";
+import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { Messages, type MessagesState } from "./messages.js";
+import { idInPath } from "./store.js";
+
+const BOOKKEEPING = new Set(["thinking_level_change", "context_edit", "label", "custom", "message/system"]);
+
+interface State {
+  messages: MessagesState;
+  /** While a fork's copy of its parent goes on: the time of the fork. */
+  copyingUntil: number | null;
+  previousId: string | undefined;
+  hasLatency: boolean;
+}
+
+function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
+  const messages = new Messages(state.messages, out);
+
+  function describe(header: JsonObject): void {
+    const parent = asString(header.parentSession);
+    state.copyingUntil = parent ? out.state.time : null;
+    const forkOf = parent && (idInPath(parent) ?? parent);
+    out.emit({ kind: "session_info", at: out.at, workspace: asString(header.cwd), forkOf });
+  }
+
+  /** False for a record of an unknown kind. */
+  function decodeOwn(kind: string, record: JsonObject, previousTime: number | null): boolean {
+    const message = asObject(record.message);
+    switch (kind) {
+      case "session":
+        describe(record);
+        break;
+      case "message/user":
+        messages.user(message, (asNumber(message.timestamp) ?? Infinity) < (previousTime ?? 0));
+        break;
+      case "message/assistant":
+        state.hasLatency ||= message.durationMs !== undefined;
+        messages.assistant(message);
+        break;
+      case "message/toolResult":
+        messages.toolResult(message);
+        break;
+      case "message/bashExecution":
+        out.notice(asString(message.output) ?? "");
+        out.emit({ kind: "user_shell", at: out.at, command: asString(message.command) ?? "" });
+        break;
+      case "custom_message":
+      case "message/custom":
+      case "message/hookMessage":
+        out.notice(contentText(record.content ?? message.content));
+        break;
+      case "compaction":
+        messages.settleFailure(true);
+        // Nothing tells the two kinds apart, but the user cannot compact in the middle of a run.
+        out.compaction(out.running ? "auto" : undefined);
+        messages.sideWork(record);
+        break;
+      case "branch_summary":
+      case "usage":
+        messages.sideWork(record);
+        break;
+      case "model_change":
+        out.emit({ kind: "session_info", at: out.at, model: asString(record.modelId) });
+        break;
+      case "session_info":
+        break;
+      default:
+        return BOOKKEEPING.has(kind);
+    }
+    return true;
+  }
+
+  return {
+    decode(record, line) {
+      const time = asTime(record.timestamp);
+      const { previousId } = state;
+      state.previousId = asString(record.id);
+      if (state.copyingUntil !== null && time !== null && time < state.copyingUntil) return;
+      state.copyingUntil = null;
+      const type = asString(record.type) ?? "(no type)";
+      const kind = type === "message" ? `message/${asString(asObject(record.message).role) ?? ""}` : type;
+      if (kind === "message/user") messages.close();
+      const previousTime = out.state.time;
+      out.moveTo(line.number, line.offset, time);
+      // Only the user starts a branch. An answer to anything but the line before comes from a second process.
+      const strays = kind === "message/assistant" && record.parentId && record.parentId !== previousId;
+      if (strays && coverage.corruptCount === 0)
+        out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+      if (!decodeOwn(kind, record, previousTime)) addTo(coverage.unknownKinds, kind);
+    },
+    finish() {
+      messages.close();
+      return state.hasLatency ? [] : ["latency"];
+    },
+  };
+}
+
+export const reading = logReading<State>({
+  records: [
+    "tokens",
+    "cache",
+    "latency",
+    "timestamps",
+    "provider_errors",
+    "retries",
+    "turn_ends",
+    "tool_calls",
+    "prompts",
+  ],
+  usageComes: "before-content",
+  lines: {},
+  newState: () => ({
+    messages: { failure: undefined, ending: undefined },
+    copyingUntil: null,
+    previousId: undefined,
+    hasLatency: false,
+  }),
+  decoder,
+});

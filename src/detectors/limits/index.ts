@@ -1,0 +1,27 @@
+import type { Detector } from "../../core/detector.js";
+import { type Incident, incidentKind, spanOf } from "../../core/incident.js";
+
+const LIMIT = incidentKind("limit", {
+  subject: ["turns", "turns or budget"],
+  value: [3, "the limit, in turns or dollars, if the log says"],
+  ended_work: [true, "no run completed afterwards"],
+});
+
+/** Runs that were stopped at a limit on turns or on spend. It keeps the last of each kind. */
+export const limits: Detector<Map<string, Incident>> = {
+  name: "limits",
+  incidents: [LIMIT],
+  fold: {
+    start: () => new Map(),
+    on: {
+      limit_reached(byKind, { at, limit, value }) {
+        byKind.set(limit, LIMIT.create({ subject: limit, value: value ?? null, ended_work: true }, spanOf(at)));
+      },
+      run_end(byKind, { outcome }) {
+        if (outcome !== "completed") return;
+        for (const incident of byKind.values()) incident.fields = { ...incident.fields, ended_work: false };
+      },
+    },
+    finish: (byKind) => [...byKind.values()],
+  },
+};

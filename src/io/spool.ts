@@ -1,0 +1,58 @@
+import { closeSync, mkdtempSync, openSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isatty } from "node:tty";
+import { errorCode, FileError } from "../core/errors.js";
+
+export const STDIN = "/dev/stdin";
+const CHUNK_BYTES = 2 ** 16;
+const WAIT_MS = 10;
+
+const copies = new Map<string, string>();
+
+function isPipe(path: string): boolean {
+  try {
+    return path === STDIN || (path.startsWith("/dev/fd/") && statSync(path).isFIFO());
+  } catch {
+    return false; // Reading it gives the cause.
+  }
+}
+
+/** Waits for more, even on a pipe that the writer has made non-blocking. */
+function readChunk(fd: number, buffer: Buffer): number {
+  for (;;) {
+    try {
+      return readSync(fd, buffer);
+    } catch (error) {
+      if (errorCode(error) === "EOF") return 0;
+      if (errorCode(error) !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAIT_MS);
+    }
+  }
+}
+
+function copyPipe(path: string): string {
+  const input = path === STDIN ? 0 : openSync(path, "r");
+  if (isatty(input)) throw new Error("it is a terminal; pipe a run's output in, or name a file");
+  const folder = mkdtempSync(join(tmpdir(), "agent-doctor-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const copy = join(folder, "stdin");
+  const output = openSync(copy, "wx", 0o600);
+  const buffer = Buffer.alloc(CHUNK_BYTES);
+  for (let count = readChunk(input, buffer); count > 0; count = readChunk(input, buffer))
+    writeFileSync(output, buffer.subarray(0, count));
+  closeSync(output);
+  return copy;
+}
+
+/** A path that can be read more than once. Standard input or `<(…)` is copied to a private file, until the exit. */
+export function rereadable(path: string): string {
+  if (!isPipe(path)) return path;
+  try {
+    const copy = copies.get(path) ?? copyPipe(path);
+    copies.set(path, copy);
+    return copy;
+  } catch (error) {
+    throw new FileError("read", path, error);
+  }
+}
