@@ -1,7 +1,8 @@
 // Opt-in: set CLAUDE_CLI and CODEX_CLI to the real programs. docs/install-checks.md has the command.
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { envFor, json, put, tempDir } from "./support/cli.js";
 import { configureClaudeCode } from "./support/real-clis.js";
@@ -26,8 +27,14 @@ function converse(program, args, home, vars) {
   };
 }
 
-async function whatClaudeCodeDoes(home, { text }) {
+async function whatClaudeCodeDoes(home, { file, text }) {
   const { url } = await startStrictProvider();
+  if (file === ".mcp.json") {
+    const options = { cwd: home, env: envFor(home, configureClaudeCode(home, url)) };
+    const { stdout, stderr } = await promisify(execFile)(CLAUDE_CLI, ["mcp", "list"], options).catch((error) => error);
+    const said = stdout + stderr;
+    return said.includes("[Error]") ? "voided" : said.includes("a: true") ? "works" : "dropped";
+  }
   const args = ["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
   const send = converse(CLAUDE_CLI, args, home, configureClaudeCode(home, url));
   const request = { type: "control_request", request_id: "1", request: { subtype: "get_settings" } };

@@ -56,6 +56,15 @@ describe("Codex", () => {
     expect([outcomeIn(report), report.said("model")]).toEqual(["works", expect.stringContaining("none selected")]);
   });
 
+  test("a wrong value that a project replaces does no harm there", async () => {
+    const files = {
+      ".codex/config.toml": `sandbox_mode = "x"\n${trusting("HOME/p")}`,
+      "p/.codex/config.toml": 'sandbox_mode = "read-only"',
+    };
+    const reports = [await reportOn("codex", files, { cwd: "p" }), await reportOn("codex", files)];
+    expect(reports.map(outcomeIn)).toEqual(["works", "refused"]);
+  });
+
   test("a retired value only warns an earlier version", async () => {
     const prepare = (home) => putProgram(`${home}/a/codex`, "echo 0.50.0");
     const report = await reportOn("codex", { ".codex/config.toml": 'approval_policy = "untrusted"' }, { prepare });
@@ -80,6 +89,8 @@ describe("Claude Code", () => {
     ["auth", settings({ apiKeyHelper: "~/key.sh" }), {}, "apiKeyHelper in ~/.claude/settings.json: ~/key.sh does not"],
     ["auth", LOGIN, { ANTHROPIC_API_KEY: "k" }, "ANTHROPIC_API_KEY overrides the subscription"],
     ["auth", { ...LOGIN, ...settings({ env: { ANTHROPIC_API_KEY: "" } }) }, { ANTHROPIC_API_KEY: "k" }, '"ok"'],
+    ["settings", { ".claude/mcp.json": {} }, {}, "~/.claude/mcp.json is never read"],
+    ["hooks", { ...settings(JSON.stringify(STOP).replace("true", "./s.sh")), "s.sh": "" }, {}, "is not executable"],
     ["auth", {}, { CLAUDE_CODE_USE_BEDROCK: "0" }, '"fail"'],
     ["settings", settings({ mcpServers: { a: {} } }), {}, "claude mcp add"],
     ["settings", { ".claude.json": '{"a', ".claude/backups/.claude.json.backup.1": {} }, {}, "restore the backup"],

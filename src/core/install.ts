@@ -140,6 +140,8 @@ export interface Install {
   settingsFiles(env: Environment, workspace?: string): SettingsFile[];
   /** Settings for one workspace that are kept inside a file of the user's. */
   workspaceSettings?(settings: readonly Settings[], workspace: string): Settings[];
+  /** The version whose rules `validate` and `hookRules` follow. */
+  triedVersion?: string;
   /** What it objects to in one file, beyond its syntax. */
   validate?(file: Settings, setup: Setup): Objection[];
   /** Whether it opens a file at all, which may depend on trust. */

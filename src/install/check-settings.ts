@@ -101,6 +101,12 @@ function overgrownFiles({ install, env }: Subject): Check[] {
   });
 }
 
+function newerThanTried({ install, runtime, version }: Subject): Check[] {
+  if (!isOlder(install.triedVersion, version)) return [];
+  const detail = `judged by the rules of ${runtime.title} ${install.triedVersion}; ${version} may accept more`;
+  return [{ layer: "settings", status: "info", detail }];
+}
+
 export function checkSettings(subject: Subject): Check[] {
   const overgrown = overgrownFiles(subject);
   // The agent can read a file that is too large to be read here.
@@ -112,5 +118,7 @@ export function checkSettings(subject: Subject): Check[] {
     ...checkHelpers("settings", subject),
     ...overgrown,
   ];
-  return checks.length > 0 ? checks : [{ layer: "settings", status: "info", detail: "no files: the defaults apply" }];
+  return checks.length > 0
+    ? [...checks, ...newerThanTried(subject)]
+    : [{ layer: "settings", status: "info", detail: "no files: the defaults apply" }];
 }

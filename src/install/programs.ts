@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { parse } from "unbash";
 import type { Environment } from "../core/environment.js";
 import type { Install, Setup } from "../core/install.js";
@@ -38,7 +38,10 @@ export function commandFault(command: string, install: Install, { env, workspace
       ? word.replace(`\${${variable}}`, () => workspace).replace(`$${variable}`, () => workspace)
       : word;
   const [program, script] = command.includes("||") || command.includes("$(") ? [] : firstWords(command).map(inProject);
+  // A relative path depends on where the agent stands, so it is judged only if it is there.
+  const nearby = workspace && program?.includes("/") ? resolve(workspace, program) : "";
   return (
-    pathFault(program, env) ?? (INTERPRETER.test(basename(program ?? "")) ? pathFault(script, env, false) : undefined)
+    pathFault(existsSync(nearby) ? nearby : program, env) ??
+    (INTERPRETER.test(basename(program ?? "")) ? pathFault(script, env, false) : undefined)
   );
 }

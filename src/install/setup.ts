@@ -22,9 +22,11 @@ export function judgeSetup(
   place: Omit<Setup, "settings">,
 ): LoadedSetup {
   const parsed = { ...place, settings: thatParse(loaded) };
+  const isRead = (file: LoadedFile): boolean => install.reads?.(file, parsed) ?? true;
+  const read = { ...place, settings: thatParse(loaded.filter(isRead)) };
   const files = loaded.map((file): JudgedFile => {
-    const skipped = install.reads?.(file, parsed) === false;
-    const objections = file.data && !skipped ? install.validate?.({ ...file, data: file.data }, parsed) : [];
+    const skipped = !isRead(file);
+    const objections = file.data && !skipped ? install.validate?.({ ...file, data: file.data }, read) : [];
     return { ...file, skipped, objections: objections ?? [] };
   });
   const settings = thatParse(files.filter((file) => !file.skipped && !isVoided(file)));

@@ -7,6 +7,8 @@ const hook = (event, handler = COMMAND, group = {}) => ({ hooks: { [event]: [{ .
 const allow = (rule) => ({ permissions: { allow: [rule] } });
 const PROVIDER = '[model_providers.p]\nname = "p"\n';
 const SERVER = '[mcp_servers.m]\ncommand = "true"\n';
+const server = (entry) => ({ mcpServers: { a: entry } });
+const SERVERS = ".mcp.json";
 const HOOKS = ".codex/hooks.json";
 const SKILL = ".codex/skills/s/SKILL.md";
 
@@ -38,6 +40,13 @@ const CLAUDE_CODE = [
   ["dropped", hook("Stop", { ...COMMAND, timeout: "5" })],
   ["dropped", hook("Stop", { type: "http", url: "nowhere" })],
   ["dropped", { hooks: { Stop: [COMMAND] } }],
+  ["works", server({ command: "true", args: ["a"], env: { A: "1" } }), SERVERS],
+  ["voided", { servers: { a: { command: "true" } } }, SERVERS],
+  ["voided", { mcpServers: [{ name: "a", command: "true" }] }, SERVERS],
+  ["dropped", server({ command: "true", args: "a" }), SERVERS],
+  ["dropped", server({ command: "true", env: { PORT: 1 } }), SERVERS],
+  ["dropped", server({ type: "local", command: "true" }), SERVERS],
+  ["dropped", server({ type: "http", command: "true" }), SERVERS],
 ];
 
 const CODEX = [

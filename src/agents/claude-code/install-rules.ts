@@ -2,6 +2,7 @@
 import type { Objection, Settings } from "../../core/install.js";
 import { asArray, asObject, type JsonObject } from "../../core/json.js";
 import {
+  byType,
   each,
   either,
   flag,
@@ -131,9 +132,18 @@ export function validate({ data, hooks, agentOwned, serverKeys }: Settings): Obj
   if (hooks) return validateSettings(data);
   if (!serverKeys) return [];
   if (agentOwned) return misplaced(data, ["hooks", "permissions"], "Move it to ~/.claude/settings.json.");
-  return data.mcpServers ? [] : misplaced(data, ["servers", "mcp_servers"], 'Name the key "mcpServers".');
+  if (Object.keys(data).length === 0) return [];
+  return table({ mcpServers: table() }, ["mcpServers"])(data, "").map((cause) => ({ effect: "voided", cause }));
 }
 
-const SERVER = table({ ...each("command url", text), args: texts, ...each("env headers", tableOf(text)) });
+const SERVER_FIELDS = { ...each("command url", text), args: texts, ...each("env headers", tableOf(text)) };
+const LOCAL_SERVER = table(SERVER_FIELDS, ["command"]);
+const SERVER = byType({
+  stdio: LOCAL_SERVER,
+  ...each("http streamable-http sse ws", table(SERVER_FIELDS, ["url"])),
+  ...each("sdk sse-ide ws-ide claudeai-proxy", table()),
+});
 
-export const serverFault = (definition: JsonObject): string | undefined => SERVER(definition, "")[0];
+export function serverFault(definition: JsonObject): string | undefined {
+  return (definition.type === undefined ? LOCAL_SERVER : SERVER)(definition, "")[0];
+}

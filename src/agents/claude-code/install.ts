@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Credentials, Install, Remark, SettingsFile, Setup, Sourced } from "../../core/install.js";
@@ -28,6 +29,12 @@ const PROVIDER_OF_SWITCH = {
   CLAUDE_CODE_USE_GATEWAY: "gateway",
 };
 const KEY_VARIABLES = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"];
+const ADD_SERVERS = "Unless you pass it with --mcp-config, add its servers with `claude mcp add`.";
+const ADVICE_FOR_STRAY_FILE = {
+  "mcp.json": ADD_SERVERS,
+  ".mcp.json": ADD_SERVERS,
+  "hooks.json": 'Move its hooks under "hooks" in settings.json.',
+};
 const LOGIN = "claude.ai";
 const LARGE_STATE_BYTES = 10e6;
 
@@ -104,8 +111,19 @@ function credentials(setup: Setup): Credentials {
   };
 }
 
+/** Files that people write, by analogy with other tools, and that Claude Code never opens. */
+function strayFiles({ env, workspace }: Setup): Remark[] {
+  const folders = [...new Set([root(env), join(workspace, ".claude")])];
+  return Object.entries(ADVICE_FOR_STRAY_FILE).flatMap(([name, next]) =>
+    folders
+      .map((folder) => join(folder, name))
+      .filter((path) => existsSync(path))
+      .map((path): Remark => ({ layer: "settings", status: "warn", detail: `${path} is never read`, next })),
+  );
+}
+
 function remarks(setup: Setup): Remark[] {
-  const found: Remark[] = [];
+  const found = strayFiles(setup);
   const [provider, rival] = switchedProviders(setup);
   if (provider && rival) {
     const detail = `${provider.source} and ${rival.source} each switch the provider, and only one is used`;
@@ -149,7 +167,14 @@ export const install: Install = {
   workspaceSettings: (settings, workspace) =>
     settings
       .filter((file) => file.agentOwned && file.serverKeys)
-      .map((file) => ({ ...file, data: asObject(valueAt(file.data, ["projects", mainCheckoutRoot(workspace)])) })),
+      .flatMap((file) =>
+        // Earlier versions kept them under the folder itself.
+        [...new Set([workspace, mainCheckoutRoot(workspace)])].map((folder) => ({
+          ...file,
+          data: asObject(valueAt(file.data, ["projects", folder])),
+        })),
+      ),
+  triedVersion: "2.1.358",
   validate,
   remarks,
   helpers: ({ settings }) =>

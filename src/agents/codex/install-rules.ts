@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { Objection, Settings, Setup } from "../../core/install.js";
-import { asObject, asString, type JsonObject } from "../../core/json.js";
+import { asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { valueAt } from "../kit/setup.js";
 import {
   each,
@@ -170,10 +170,17 @@ function validateHooksFile(data: JsonObject): Objection[] {
   );
 }
 
+/** Codex merges its layers first, so it never sees a value that a later file replaces. */
+function notReplaced(file: Settings, { settings }: Setup): JsonObject {
+  const later = settings.slice(settings.findIndex(({ path }) => path === file.path) + 1).map(effectiveData);
+  const entries = Object.entries(effectiveData(file));
+  return Object.fromEntries(entries.filter(([key, value]) => isObject(value) || !later.some((data) => key in data)));
+}
+
 export function validate(file: Settings, setup: Setup): Objection[] {
   if (basename(file.path) === "hooks.json") return validateHooksFile(file.data);
   if (!file.serverKeys) return [];
-  const data = effectiveData(file);
+  const data = notReplaced(file, setup);
   const wrongTypes = CONFIG(data, "").map((cause) => refused(cause));
   return [
     ...wrongTypes,

@@ -8,7 +8,7 @@ import { checkoutRoot, foldersUpFrom, mainCheckoutRoot } from "../kit/repository
 import { valueAt, visibleNames, winningValue } from "../kit/setup.js";
 import { baseUrl, chosen, credentials, hasProvider, remarks } from "./install-auth.js";
 import { hookRules } from "./install-hooks.js";
-import { effectiveData, validate } from "./install-rules.js";
+import { effectiveData, TRIED_VERSION, validate } from "./install-rules.js";
 import { leasePath, roots } from "./store.js";
 
 const LAST_MINOR_WITHOUT_LEASE = 98;
@@ -104,6 +104,7 @@ export const install: Install = {
   settingsFiles,
   reads: ({ scope, path }, setup) => scope !== "project" || trusts(setup, dirname(dirname(path))),
   effectiveData,
+  triedVersion: TRIED_VERSION,
   validate,
   remarks,
   growingFiles,

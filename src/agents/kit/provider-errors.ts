@@ -62,14 +62,6 @@ function ownWords(words: string): string | undefined {
   return (safe.length > MAX_MESSAGE_LENGTH ? `${safe.slice(0, MAX_MESSAGE_LENGTH)}…` : safe) || undefined;
 }
 
-/** The classes of error that the content of a request may cause. */
-export const REFUSALS: readonly string[] = ["history", "bad_request", "other"];
-
-/** Equal for two errors that are the same refusal, whatever positions and ids they name. */
-export function wordingOf({ status, message = "" }: ProviderError): string {
-  return `${status} ${message.replace(/\w+/g, (word) => (/\d/.test(word) ? "#" : word))}`;
-}
-
 /** Classifies a failure that a log records as one. `words` are its message and any codes that came with it. */
 export function classifyProviderError(words: string, knownStatus?: number): ProviderError {
   const message = words.slice(0, 2000);

@@ -1,7 +1,7 @@
-import { REFUSALS, wordingOf } from "../../agents/kit/provider-errors.js";
 import type { Counts, Coverage } from "../../core/coverage.js";
 import type { Event, ProviderError } from "../../core/event.js";
 import type { History, MendListener } from "../../core/history.js";
+import { REFUSALS, wordingOf } from "../../core/refusals.js";
 import type { Session } from "../../core/session.js";
 import { readSession } from "../../sessions/read.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";

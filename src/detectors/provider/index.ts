@@ -1,7 +1,7 @@
-import { REFUSALS, wordingOf } from "../../agents/kit/provider-errors.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position, ProviderError } from "../../core/event.js";
 import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { REFUSALS, wordingOf } from "../../core/refusals.js";
 import { promptTokens } from "../../core/tokens.js";
 import { childFailed } from "../../sessions/relatives.js";
 import { isRescued } from "../../sessions/rescued-copy.js";
