@@ -17,6 +17,7 @@ export const diagnoseCommand: Command = {
     ["--all", "every workspace; without --since, every session"],
     ["--since <time>", "only sessions active since then: 90m, 7d, 2026-03-31"],
     ["--fail-on <severity>", "exit 3 on a finding of at least low, medium or high, and 1 if something was not read"],
+    ["--format <format>", "text, markdown for a job summary or a comment, or github for annotations"],
     ["--require-sessions", "exit 1 if there is no session to diagnose"],
     ["--baseline <file>", "hide the findings that this file records"],
     ["--write-baseline <file>", "record the findings in this file"],
@@ -26,16 +27,19 @@ export const diagnoseCommand: Command = {
     "diagnose",
     "diagnose 3f2a91",
     "diagnose --all --since 24h",
+    "diagnose - --format markdown < run.jsonl",
     "diagnose --all --baseline known.json --fail-on medium",
   ],
   readOnly: true,
   writingOptions: ["--write-baseline"],
   mcp: () => import("./mcp.js"),
   async load() {
+    const { rendererFor } = await import("./formats.js");
     const { judge } = await import("./gate.js");
     const { diagnose, diagnoseExamples } = await import("./run.js");
     const { renderDiagnosis } = await import("./text.js");
     return async ({ args, flags, env }) => {
+      const formatted = rendererFor(flags);
       const failOn = flags.choice("failOn", SEVERITIES);
       const options = {
         selectors: args,
@@ -51,6 +55,7 @@ export const diagnoseCommand: Command = {
       // Only a bare call gets examples: a script must never take them for its own sessions.
       const isBare =
         !flags.on("json") &&
+        !formatted &&
         !env.stateDir &&
         !env.runtime &&
         !options.all &&
@@ -62,7 +67,7 @@ export const diagnoseCommand: Command = {
       };
       if (isBlank && isBare) return reply(await diagnoseExamples(env, result), render);
       const { exitCode, warning } = judge(result, { failOn, requireSessions: flags.on("requireSessions") });
-      return { ...reply(result, render, exitCode), warning };
+      return { ...reply(result, formatted ?? render, exitCode), warning };
     };
   },
 };

@@ -3,7 +3,7 @@ import { byCost, type Finding, SEVERITIES, sumWaste } from "../../core/finding.j
 import { droppedNotes } from "../../terminal/coverage.js";
 import { describeWaste, findingLines } from "../../terminal/finding.js";
 import { wrap } from "../../terminal/layout.js";
-import type { Style } from "../../terminal/style.js";
+import { createStyle, type Style } from "../../terminal/style.js";
 import { groupBy } from "../../util/collections.js";
 import { abbreviateHome, formatBytes, formatCount, plural } from "../../util/format.js";
 import { lockLines } from "../lock/text.js";
@@ -104,6 +104,13 @@ function footer(diagnosis: Diagnosis, style: Style): string[] {
     ...notes.flatMap((note) => wrap(note, style.width)),
     ...wrap([read, ...blindSpots, ...droppedNotes(dropped)].join(" "), style.width).map(style.dim),
   ];
+}
+
+/** What was read and what was not, as one line without colour. */
+export function closingNotes(diagnosis: Diagnosis): string {
+  return footer(diagnosis, createStyle({ color: false, width: Infinity, home: "" }))
+    .join(" ")
+    .replace(/\s+/g, " ");
 }
 
 function lookedIn({ roots }: Diagnosis, style: Style): string {

@@ -1,0 +1,21 @@
+import type { Finding, Severity } from "../../core/finding.js";
+import type { Diagnosis } from "./run.js";
+import { closingNotes } from "./text.js";
+
+const LEVELS: Record<Severity, string> = { high: "error", medium: "warning", low: "notice" };
+
+/** A runner obeys `::name::` at the start of a line, where no log text is put, and `##[name]` anywhere in one. */
+export const withoutCommands = (line: string): string => line.replaceAll("##[", "## [");
+
+const asData = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
+const asProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+
+function annotation({ severity, title, description, nextAction, evidence }: Finding): string {
+  const message = `${description}\nNext: ${nextAction}\nSee: ${evidence.doctorCommand}`;
+  return `::${LEVELS[severity]} title=${asProperty(title)}::${asData(message)}`;
+}
+
+/** One annotation of GitHub Actions for each finding, and a line on what was read. */
+export function renderAnnotations(diagnosis: Diagnosis): string[] {
+  return [...diagnosis.findings.map(annotation), `agent-doctor: ${closingNotes(diagnosis)}`].map(withoutCommands);
+}

@@ -1,0 +1,71 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { FIXTURES, homeWith, json, put, run, tempDir, truthOf } from "./support/cli.js";
+
+const outputOf = (name) => {
+  const home = path.join(FIXTURES, "headless", name, "home");
+  return fs.readFileSync(path.join(home, fs.readdirSync(home)[0]), "utf8");
+};
+const diagnosePiped = (input) => json(tempDir(), ["diagnose", "-"], { input });
+const categoriesOf = ({ findings }) => [...new Set(findings.map(({ category }) => category))];
+
+/** Their truth is what the model served, and these outputs do not show it all. */
+const LACKS_CALLS = /permission-denied|^codex-ok/;
+const LACKS_TOKENS = /killed|429/;
+
+test.each(fs.readdirSync(path.join(FIXTURES, "headless")))("%s, from standard input", (name) => {
+  const truth = truthOf(`headless/${name}`);
+  const diagnosis = diagnosePiped(outputOf(name));
+  const [session] = diagnosis.sessions;
+  expect(categoriesOf(diagnosis)).toEqual(truth.categories ?? ["limit_reached"]);
+  expect(session).toMatchObject({ id: truth.session, runtime: truth.runtime });
+  expect(session.children).toHaveLength(truth.children);
+  if (!LACKS_CALLS.test(name))
+    expect([session.tool_calls, session.tool_errors]).toEqual([truth.tool_calls, truth.tool_errors]);
+  if (truth.tokens) expect(session.tokens).toEqual(LACKS_TOKENS.test(name) ? null : truth.tokens);
+  if (truth.tokens_all_sessions) expect(diagnosis.totals.tokens).toEqual(truth.tokens_all_sessions);
+});
+
+test("a result alone says that it lists no calls, and convicts no claim", () => {
+  const diagnosis = diagnosePiped(outputOf("claude-code-ok-fix-and-test").trimEnd().split("\n").at(-1));
+  expect(diagnosis.findings).toEqual([]);
+  expect(diagnosis.sessions[0].coverage.not_recorded).toContain("tool_calls");
+});
+
+test("a spent budget is a finding", () => {
+  const output = outputOf("claude-code-max-turns").replace("error_max_turns", "error_max_budget_usd");
+  expect(diagnosePiped(output).findings.map(({ title }) => title)).toEqual(["The run stopped at its budget limit"]);
+});
+
+test.each([
+  ["on one line", (text) => JSON.stringify(JSON.parse(text))],
+  ["after a warning, with CRLF and a BOM", (text) => `\ufeffWarning: no stdin\n${text}`.replaceAll("\n", "\r\n")],
+  ["as UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+])("an array reads the same %s", (_, save) => {
+  const text = outputOf("claude-code-false-claim-array");
+  const [saved, clean] = [save(text), text].map(diagnosePiped);
+  expect(categoriesOf(saved)).toEqual(["unsupported_claim"]);
+  expect(saved.totals.tokens).toEqual(clean.totals.tokens);
+});
+
+test("an array that is cut short is an interrupted run", () => {
+  const text = outputOf("claude-code-false-claim-array");
+  expect(categoriesOf(diagnosePiped(text.slice(0, text.indexOf('"name": "Bash"'))))).toEqual(["interrupted"]);
+});
+
+test("the other commands read it too, and name a subagent through the file", () => {
+  const home = homeWith("headless/claude-code-ok-subagent");
+  const [child] = json(home, ["diagnose", "run.jsonl"]).sessions[0].children;
+  expect(run(home, ["transcript", child]).stdout).toContain("npm test");
+  for (const command of ["claims", "transcript", "tree", "evidence", "trace", "apilog", "jobs", "lock"])
+    expect(run(home, [command, "-"], { input: outputOf("codex-false-claim") }), command).toMatchObject({ status: 0 });
+});
+
+test("standard input leaves no copy behind, and an empty one is named", () => {
+  const home = tempDir();
+  const temporary = path.dirname(put(path.join(home, "tmp/kept"), ""));
+  const { status, stderr } = run(home, ["diagnose", "-"], { input: "", env: { TMPDIR: temporary } });
+  expect([status, stderr]).toEqual([1, "agent-doctor: /dev/stdin is not a session log: it is empty\n"]);
+  expect(fs.readdirSync(temporary)).toEqual(["kept"]);
+});
