@@ -4,7 +4,15 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, uti
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const AGENTS = { "claude-code": "Claude Code", codex: "Codex", muse: "Muse Code", serf: "serf/evener" };
+const AGENTS = {
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  "gemini-cli": "Gemini CLI",
+  opencode: "opencode",
+  pi: "pi",
+  muse: "Muse Code",
+  serf: "serf/evener",
+};
 const SERF_ONLY = [
   "dropped_delivery",
   "legacy_state",
@@ -13,7 +21,14 @@ const SERF_ONLY = [
   "stuck_processing",
   "watch_runaway",
 ];
-const NOT_RECORDED = { codex: ["hook_failed"], serf: ["concurrent_writers", "policy_denied"] };
+const NOT_RECORDED = {
+  codex: ["hook_failed", "limit_reached"],
+  "gemini-cli": ["concurrent_writers", "hook_failed"],
+  opencode: ["concurrent_writers", "hook_blocked", "hook_failed", "limit_reached"],
+  pi: ["delegate_failed", "hook_failed", "limit_reached", "policy_denied", "runaway_delegation"],
+  muse: ["limit_reached"],
+  serf: ["concurrent_writers", "limit_reached", "policy_denied"],
+};
 const isRecorded = (agent, category) =>
   SERF_ONLY.includes(category) ? agent === "serf" : !NOT_RECORDED[agent]?.includes(category);
 
@@ -65,7 +80,10 @@ function row(name, categories) {
   return `| ${[name, ...cells, share(hits + falseAlarms), share(labelled)].join(" | ")} |`;
 }
 
-const categories = [...new Set([...SERF_ONLY, ...results.flatMap((one) => [...one.categories, ...one.found])])].sort();
+const categoriesIn = (file) => readFileSync(`runbooks/${file}`, "utf8").match(/(?<=^ {4}category: )\w+/gm) ?? [];
+const categories = [...new Set(readdirSync("runbooks").flatMap(categoriesIn))].sort();
 console.log(`${results.length} scenarios, ${results.filter((one) => one.healthy).length} of them healthy\n`);
-console.log(`| category | ${Object.values(AGENTS).join(" | ")} | precision | recall |\n${"| --- ".repeat(7)}|`);
+console.log(
+  `| category | ${Object.values(AGENTS).join(" | ")} | precision | recall |\n${"| --- ".repeat(Object.keys(AGENTS).length + 3)}|`,
+);
 console.log([...categories.map((category) => row(`\`${category}\``, [category])), row("all", categories)].join("\n"));

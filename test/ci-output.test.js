@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { envFor, homeWith, put, ROOT, run } from "./support/cli.js";
 
-const HOSTILE = "x\n::stop-commands::a ##[error]b <img src=c> [d](http://e) @octocat `%0A";
+const HOSTILE = "\n::stop::a ##[b] `<img> [d](e) @me www.f.io";
 
 function homeWithHostileServer() {
   const home = homeWith("headless/claude-code-mcp-start-failure");
@@ -19,15 +19,15 @@ test("text from a log starts no workflow command", () => {
   const home = homeWithHostileServer();
   const linesOf = (format) => run(home, ["diagnose", "run.jsonl", "--format", format]).stdout.trimEnd().split("\n");
   const [annotation, ...rest] = linesOf("github");
-  expect(annotation).toMatch(/^::\w+ title=[^:]+::.*stop-commands/);
+  expect(annotation).toMatch(/^::\w+ title=[^:]+::.*::stop/);
   expect(annotation).not.toContain("##[");
   expect([...rest, ...linesOf("markdown")].filter((line) => /^\s*::|##\[/.test(line))).toEqual([]);
 });
 
 test("text from a log makes no tag, link or mention in Markdown", () => {
   const html = marked(run(homeWithHostileServer(), ["diagnose", "run.jsonl", "--format", "markdown"]).stdout);
-  expect(html).toContain("stop-commands");
-  expect(html.replace(/<code>.*?<\/code>/g, "")).not.toMatch(/<img|<a |@octocat/);
+  expect(html).toContain("::stop");
+  expect(html.replace(/<code>.*?<\/code>/g, "")).not.toMatch(/<img|<a |@me/);
 });
 
 describe("the action", () => {

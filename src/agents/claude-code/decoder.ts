@@ -30,6 +30,8 @@ export interface ConversationState {
   lineage: LineageState;
   /** The CLI has asked again after an empty response, and nothing has come since. */
   nudged: boolean;
+  /** The dollars that this process may spend, if it has a limit. */
+  budget?: number;
 }
 
 export function newConversationState(): ConversationState {
@@ -67,6 +69,7 @@ export class ConversationDecoder {
     if (record.type === "queue-operation") this.#queue.decode(record);
     else if (record.type === "progress" && asString(record.toolUseID)?.startsWith("agent_"))
       this.#jobs.onProgress(asString(record.parentToolUseID) ?? "", asTime(record.timestamp));
+    else if (record.type === "cost-state") this.#checkBudget(asNumber(record.totalCostUSD) ?? 0);
     else if (record.type === "relocated" && typeof record.relocatedCwd === "string")
       out.emit({ kind: "session_info", at: out.at, workspace: record.relocatedCwd, moved: true });
   }
@@ -85,6 +88,15 @@ export class ConversationDecoder {
       this.#attachment(asObject(record.attachment));
     }
     if (isAwaited) this.#releaseResults();
+  }
+
+  /** A run that spends its budget just stops. Only the cost that the process logs as it exits tells why. */
+  #checkBudget(spent: number): void {
+    const { budget } = this.#state;
+    this.#state.budget = undefined;
+    if (budget === undefined || spent < budget) return;
+    this.#responses.close();
+    if (this.#out.running) this.#out.limitReached("budget", budget);
   }
 
   #releaseResults(): void {
@@ -247,6 +259,7 @@ export class ConversationDecoder {
     if (attachment.type !== "queued_command") {
       decodeAttachment(attachment, this.#out);
       if (attachment.type === "hook_stopped_continuation") this.#responses.endRun("cancelled");
+      else if (attachment.type === "budget_usd") this.#state.budget = asNumber(attachment.total);
       else if (attachment.type === "max_turns_reached") {
         this.#responses.close();
         this.#out.limitReached("turns", asNumber(attachment.maxTurns));
