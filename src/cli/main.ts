@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { CommanderError, Option, Command as Parser } from "commander";
 import type { Command, Parameter, ParentCommand, Subcommand } from "../commands/kit/command.js";
 import { Flags } from "../commands/kit/flags.js";
-import { COMMON_OPTIONS } from "../commands/kit/parameters.js";
+import { COMMON_OPTIONS, SELECTOR_ARG } from "../commands/kit/parameters.js";
 import { COMMANDS } from "../commands/registry.js";
 import type { Environment } from "../core/environment.js";
 import { EXIT } from "../core/errors.js";
@@ -10,11 +10,13 @@ import { VERSION } from "../core/version.js";
 import { currentEnvironment } from "../io/environment.js";
 import { mcpCommand } from "../mcp/index.js";
 import { safeText } from "../privacy/gate.js";
+import { wrap } from "../terminal/layout.js";
 import { print } from "../terminal/stdio.js";
 import { printFailure, printReply, watchStdout } from "./output.js";
 
 const ALL_COMMANDS = [...COMMANDS, mcpCommand];
 const PROGRAM = "agent-doctor";
+const SELECTOR_OR_CURRENT = ["[selector]", `${SELECTOR_ARG[1]} (default: the session that runs this command)`] as const;
 const OVERVIEW_EXAMPLES = `
 Examples:
   agent-doctor                       diagnose this workspace's recent sessions
@@ -35,32 +37,40 @@ function optionFor([syntax, meaning]: Parameter): Option {
   return option.required ? option.argParser((value, earlier?: string[]) => [...(earlier ?? []), value]) : option;
 }
 
+async function currentSelector(env: Environment): Promise<string> {
+  const { currentSession } = await import("../sessions/current-session.js");
+  return (await currentSession(env)).ref;
+}
+
 function define(command: Parser, spec: Subcommand): void {
   command.summary(spec.summary).description(spec.details ? `${spec.summary}\n\n${spec.details}` : spec.summary);
-  for (const [syntax, meaning] of spec.args ?? []) command.argument(syntax, meaning);
+  const takesSession = spec.args?.[0] === SELECTOR_ARG;
+  for (const [syntax, meaning] of takesSession ? [SELECTOR_OR_CURRENT] : (spec.args ?? []))
+    command.argument(syntax, meaning);
   for (const option of [...(spec.options ?? []), ...COMMON_OPTIONS]) command.addOption(optionFor(option));
   command.addHelpText("after", `\nExamples:\n${spec.examples.map((example) => `  ${PROGRAM} ${example}`).join("\n")}`);
   command.action(async () => {
     const flags = new Flags(command.opts());
     const run = await spec.load();
-    const invocation = {
-      program: PROGRAM,
-      args: command.args,
-      flags,
-      env: environmentFor(flags),
-      commands: ALL_COMMANDS,
-    };
+    const env = environmentFor(flags);
+    const args = takesSession && command.args.length === 0 ? [await currentSelector(env)] : command.args;
+    const invocation = { program: PROGRAM, args, flags, env, commands: ALL_COMMANDS };
     printReply(await run(invocation), flags.on("json"));
   });
 }
 
 function addCommand(program: Parser, spec: Command | ParentCommand): void {
-  const command = program.command(spec.name).helpGroup(spec.question);
+  const command = program.command(spec.name, { hidden: !spec.everyday });
   if ("load" in spec) define(command, spec);
   else {
     command.description(spec.summary).helpCommand(false);
     for (const subcommand of spec.subcommands) define(command.command(subcommand.name), subcommand);
   }
+}
+
+function otherCommands(): string {
+  const names = ALL_COMMANDS.flatMap(({ name, everyday }) => (everyday ? [] : name));
+  return wrap(names.sort().join(", "), 80, "  ").join("\n");
 }
 
 /** Defines only the command that was called, if there is one of that name, to start faster. */
@@ -76,7 +86,7 @@ function createProgram(called: string | undefined): Parser {
       outputError: (message, write) => write(safeText(message.replace(/^error/, PROGRAM))),
     })
     .helpCommand(false)
-    .addHelpText("after", OVERVIEW_EXAMPLES);
+    .addHelpText("after", () => `\nMore commands:\n${otherCommands()}\n${OVERVIEW_EXAMPLES}`);
   const named = ALL_COMMANDS.filter(({ name }) => name === called);
   for (const spec of named.length > 0 ? named : ALL_COMMANDS) addCommand(program, spec);
   return program;

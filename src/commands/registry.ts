@@ -26,11 +26,13 @@ import { traceCommand } from "./trace/index.js";
 import { transcriptCommand } from "./transcript/index.js";
 import { treeCommand } from "./tree/index.js";
 import { turnidsCommand } from "./turnids/index.js";
+import { usageCommand } from "./usage/index.js";
 import { watchesCommand } from "./watches/index.js";
 
 /** In the order of `--help`. */
 export const COMMANDS: readonly (Command | ParentCommand)[] = [
   diagnoseCommand,
+  usageCommand,
   claimsCommand,
   checkCommand,
   fixCommand,

@@ -6,6 +6,8 @@ import type { JsonObject } from "./json.js";
 import type { Listing, Ownership, Session } from "./session.js";
 
 export interface ReadOptions {
+  /** Only events from this byte offset on are wanted. A reader that can start there does, and counts entries afresh. */
+  startAt?: number;
   /** Only the conversation is wanted: a runtime may leave its other files unopened. */
   conversationOnly?: boolean;
   /** Model attempts are of no interest: a runtime may leave a log that holds only those unopened. */
@@ -57,6 +59,8 @@ export interface Agent {
   readonly title: string;
   /** Other names that `--runtime` and selectors accept. */
   readonly aliases: readonly string[];
+  /** The file of standing instructions that it reads, if that is not AGENTS.md. */
+  readonly instructions?: string;
   readonly store: Store;
   /** What its logs record. Every other topic is reported as not recorded. */
   readonly records: readonly Topic[];

@@ -164,6 +164,10 @@ export interface ModelAttempt {
   toolCallCount?: number;
   /** How long the provider keeps the prompt cache that this request wrote. */
   cacheLifetimeMs?: number;
+  /** The part of `usage.cache_write` that is kept for an hour, at a higher price. */
+  longCacheWrite?: number;
+  /** It was billed at the provider's fast rate. */
+  fast?: boolean;
   /** The provider's own reason for missing the cache. */
   cacheMissReason?: string;
   /** Spend outside the conversation, such as writing a compaction summary. */
@@ -194,6 +198,8 @@ export interface SessionInfo {
   moved?: boolean;
   version?: string;
   model?: string;
+  /** The agent's own name for the session. A later one replaces it. */
+  title?: string;
   parentId?: string;
   helper?: boolean;
   /** The session whose history this one starts from. */

@@ -10,6 +10,10 @@ export interface Profile extends SessionInfo {
   endedAt: number | null;
   entries: number;
   runs: number;
+  /** Entries in which the model spoke or called. */
+  answers: number;
+  /** Where the first prompt is. */
+  firstPrompt?: Span;
   compactions: number;
   /** How many hook runs the log shows, whatever their outcome. */
   hookRuns: number;
@@ -87,6 +91,15 @@ export interface LockSigns {
   secondWriter?: number;
 }
 
+/** A command that checks the project, as a program and its task. */
+export interface KnownCheck {
+  command: string;
+  /** Where it is run from, within the workspace. */
+  folder?: string;
+  /** The lower, the more it checks. */
+  rank: number;
+}
+
 /** All that one pass learns of a session. Plain data without conversation text, for a worker and the cache. */
 export interface Facts {
   profile: Profile;
@@ -96,6 +109,9 @@ export interface Facts {
   lastRun: LastRun | null;
   links: ChildLink[];
   lock: LockSigns;
+  check: KnownCheck | null;
+  /** Digests of the paths that its calls name. */
+  files: string;
   /** What the detectors' folds found. */
   incidents: Incident[];
   /** By detector. */

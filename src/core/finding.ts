@@ -37,6 +37,19 @@ interface Evidence {
   metrics: Record<string, Value>;
 }
 
+/** Text to paste, so that a trouble does not come again. Nothing applies it. */
+export interface Remedy {
+  /** The file that it goes into, or `install` for the name of a program. */
+  target: string;
+  text: string;
+}
+
+/** A short excerpt of the log. */
+export interface Quote {
+  of: "command" | "error" | "agent" | "user";
+  text: string;
+}
+
 export interface Finding {
   /** Stable across runs: the key for dedup and for baselines. */
   signature: string;
@@ -45,6 +58,9 @@ export interface Finding {
   title: string;
   description: string;
   nextAction: string;
+  remedy?: Remedy;
+  /** Only where they were asked for. */
+  quotes?: Quote[];
   suggestedFix: { type: SuggestedFix };
   evidence: Evidence;
   runtime: string;

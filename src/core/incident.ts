@@ -1,5 +1,6 @@
 import type { Topic } from "./coverage.js";
 import type { Position } from "./event.js";
+import type { Quote } from "./finding.js";
 
 export type Value = string | number | boolean | null;
 
@@ -32,6 +33,8 @@ export interface Incident {
   identity?: string;
   /** How many more like it were counted, past the bound on examples. Their loss is in its own. */
   unlisted?: number;
+  /** The whole command line that it is about, if that is no more than a program and its task. */
+  command?: string;
   /** Lists that go into the finding's evidence. */
   ids?: { watchIds?: string[]; deliveryIds?: string[] };
 }
@@ -50,6 +53,8 @@ interface Traits {
   inSettings?: boolean;
   /** It matters even in a session that the agent started for its own purposes. */
   inHelpers?: boolean;
+  /** Picks what shows it from the events of its last part, and a few after them. */
+  quote?(events: readonly Event[], after: readonly Event[]): Quote[];
 }
 
 export interface IncidentKind<Of extends Metrics = Metrics> extends Traits {

@@ -4,68 +4,129 @@ import type { Tokens } from "./event.js";
 export interface LedgerRow {
   /** The end of the provider's id, which a copy in a fork shares; "" where there is none. */
   id: string;
+  /** From 1. */
+  response: number;
   model: string | undefined;
   usage: Tokens;
+  /** The part of `cache_write` that is kept for an hour, at a higher price. */
+  longCacheWrite: number;
+  /** It was billed at the provider's fast rate. */
+  fast: boolean;
+  /** To the second. */
+  time: number | null;
 }
 
-/** A session's responses in order, as two strings: most rows are never looked at, and a string loads at once. */
+/** A tool result, as part of every prompt that follows it. */
+export interface LedgerResult {
+  /** The response that made the call. */
+  response: number;
+  /** Undefined for a compaction, after which no earlier result is sent. */
+  tool: string | undefined;
+  length: number;
+}
+
+/** A session's responses in order. The rows are strings: most are never looked at, and a string loads at once. */
 export interface Ledger {
   models: string[];
+  tools: string[];
   /** `ID_LENGTH` characters for each response. */
   ids: string;
-  /** For each response, the index of its model and its four counts of tokens. All are parted by commas. */
+  /** Eight numbers for each response, all parted by commas. */
   figures: string;
+  /** Three for each result. */
+  results: string;
 }
 
 const ID_LENGTH = 10;
-const FIGURES_IN_ROW = 5;
 const ROWS_IN_BLOCK = 256;
 
 /** A ledger that is being written. Rows are joined a block at a time: a flat string takes a fifth of the memory. */
 export interface LedgerDraft {
-  idBlocks: string[];
-  figureBlocks: string[];
+  blocks: Record<"ids" | "figures" | "results", string[]>;
   ids: string[];
   figures: number[];
+  results: number[];
+  /** A row holds the seconds since the row before it. */
+  second: number;
 }
 
-export const startLedger = (): LedgerDraft => ({ idBlocks: [], figureBlocks: [], ids: [], figures: [] });
+export function startLedger(): LedgerDraft {
+  return { blocks: { ids: [], figures: [], results: [] }, ids: [], figures: [], results: [], second: 0 };
+}
 
 function closeBlock(draft: LedgerDraft): void {
-  draft.idBlocks.push(draft.ids.join("").replace(/[^\w ]/g, "_"));
-  draft.figureBlocks.push(JSON.stringify(draft.figures).slice(1, -1));
-  draft.ids = [];
-  draft.figures = [];
+  draft.blocks.ids.push(
+    draft.ids
+      .splice(0)
+      .join("")
+      .replace(/[^\w ]/g, "_"),
+  );
+  for (const list of ["figures", "results"] as const)
+    if (draft[list].length > 0) draft.blocks[list].push(JSON.stringify(draft[list].splice(0)).slice(1, -1));
 }
 
-export function addRow(draft: LedgerDraft, id: string, modelIndex: number, usage: Tokens): void {
-  draft.figures.push(modelIndex, usage.input, usage.output, usage.cache_read, usage.cache_write);
-  if (draft.ids.push(id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) closeBlock(draft);
+export function addRow(draft: LedgerDraft, modelIndex: number, row: Omit<LedgerRow, "model" | "response">): void {
+  const { input, output, cache_read, cache_write } = row.usage;
+  const second = row.time === null ? 0 : Math.floor(row.time / 1000);
+  draft.figures.push(
+    modelIndex,
+    input,
+    output,
+    cache_read,
+    cache_write,
+    row.longCacheWrite,
+    Number(row.fast),
+    second - draft.second,
+  );
+  draft.second = second;
+  if (draft.ids.push(row.id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) closeBlock(draft);
 }
 
-export function finishLedger(draft: LedgerDraft, models: string[]): Ledger {
-  if (draft.ids.length > 0) closeBlock(draft);
-  return { models, ids: draft.idBlocks.join(""), figures: draft.figureBlocks.join(",") };
+/** A tool index of -1 is a compaction. */
+export function addResult(draft: LedgerDraft, response: number, toolIndex: number, length: number): void {
+  draft.results.push(response, toolIndex, length);
+}
+
+export function finishLedger(draft: LedgerDraft, models: string[], tools: string[]): Ledger {
+  closeBlock(draft);
+  const { ids, figures, results } = draft.blocks;
+  return { models, tools, ids: ids.join(""), figures: figures.join(), results: results.join() };
 }
 
 export function responseId({ ids }: Ledger, index: number): string {
   return ids.slice(index * ID_LENGTH, (index + 1) * ID_LENGTH).trim();
 }
 
-/** Gives the row at an index, or undefined past the last. */
-export function rowReader(ledger: Ledger): (index: number) => LedgerRow | undefined {
+export function rowsOf(ledger: Ledger): LedgerRow[] {
   const figures: number[] = JSON.parse(`[${ledger.figures}]`);
-  return (index) => {
-    const start = index * FIGURES_IN_ROW;
-    if (start < 0 || start >= figures.length) return undefined;
-    const [model = -1, input = 0, output = 0, cache_read = 0, cache_write = 0] = figures.slice(
-      start,
-      start + FIGURES_IN_ROW,
-    );
-    return {
-      id: responseId(ledger, index),
-      model: ledger.models[model],
-      usage: { input, output, cache_read, cache_write },
-    };
-  };
+  const rows: LedgerRow[] = [];
+  let second = 0;
+  let next = 0;
+  const take = (): number => figures[next++] ?? 0;
+  while (next < figures.length) {
+    const model = ledger.models[take()];
+    const usage = { input: take(), output: take(), cache_read: take(), cache_write: take() };
+    const [longCacheWrite, fast] = [take(), take() === 1];
+    second += take();
+    const time = second === 0 ? null : second * 1000;
+    rows.push({
+      id: responseId(ledger, rows.length),
+      response: rows.length + 1,
+      model,
+      usage,
+      longCacheWrite,
+      fast,
+      time,
+    });
+  }
+  return rows;
+}
+
+export function resultsOf(ledger: Ledger): LedgerResult[] {
+  const figures: number[] = JSON.parse(`[${ledger.results}]`);
+  return Array.from({ length: figures.length / 3 }, (_, index) => ({
+    response: figures[3 * index] ?? 0,
+    tool: ledger.tools[figures[3 * index + 1] ?? -1],
+    length: figures[3 * index + 2] ?? 0,
+  }));
 }

@@ -1,4 +1,4 @@
-import type { Severity, SuggestedFix } from "./finding.js";
+import type { Remedy, Severity, SuggestedFix } from "./finding.js";
 
 export const OPERATORS = [">=", ">", "<=", "<", "==", "!="] as const;
 export const TOOL_ERROR_CLASSES = ["schema-rejection", "not-found", "denied", "timeout", "other"] as const;
@@ -21,6 +21,10 @@ export interface CallPattern {
   path?: string;
   command?: string;
   error_class?: ToolErrorClass;
+  /** Anywhere in its result. */
+  output?: string;
+  /** A call like this came before it in the same turn. */
+  after?: Omit<CallPattern, "after">;
 }
 
 export interface Check {
@@ -48,6 +52,8 @@ export interface Check {
   /** Templates. */
   description?: string;
   nextAction: Record<string, string>;
+  /** The first that is for this agent, and whose values are all known and plain, is the finding's. */
+  remedies: (Remedy & { for?: string })[];
   show?: string;
   cause?: string;
   signature?: string;

@@ -43,3 +43,6 @@ export function tokensBeyond(total: Tokens, counted: Tokens): Tokens {
     cache_write: rest("cache_write"),
   };
 }
+
+/** What each kind of token costs against uncached input. The providers' lists are all close to this. */
+export const RELATIVE_PRICE: Tokens = { input: 1, output: 5, cache_read: 0.1, cache_write: 1.25 };

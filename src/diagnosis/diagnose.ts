@@ -14,7 +14,7 @@ import { groupBy } from "../util/collections.js";
 import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
-import { type Scope, type ScopeOptions, selectScope } from "./scope.js";
+import { type Choice, type ScopeOptions, selectScope } from "./scope.js";
 import type { Occurrence } from "./wording.js";
 
 export interface ReadingOptions {
@@ -27,9 +27,9 @@ export interface DiagnosisRequest extends ReadingOptions {
   runbooks: readonly Runbook[];
   /** Sets of sessions that are judged with no regard to each other or to any store. */
   apart?: readonly (readonly Session[])[];
-  /** Which of the sessions, now that they have been read, are to be judged. The others still count as relatives. */
-  narrow?(members: DiagnosedSession[]): DiagnosedSession[];
-  /** The agents whose settings are judged too, and the sessions that bear on those. */
+  /** The sets to judge, now that the sessions have been read. One that is in none still counts as a relative. */
+  narrow?(read: DiagnosedSession[]): DiagnosedSession[][];
+  /** The agents whose settings are judged with the first set, and the sessions that bear on those. */
   installs?(members: readonly DiagnosedSession[]): { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
   /** An audit reports every check by itself, in the runbook's order, and ends each signature with its period. */
   audit?: { runner: Runner; period: string };
@@ -39,31 +39,33 @@ export interface Judged {
   members: DiagnosedSession[];
   findings: Finding[];
   occurrences: Occurrence[];
+  /** The occurrence that each finding is worded after. */
+  leads: Map<Finding, Occurrence>;
 }
 
 export interface DiagnosisResult {
-  /** One, or one for each set in `apart`. */
+  /** One for each set. */
   results: Judged[];
   unreadable: Scanner["unreadable"];
   reading: Scanner["counts"];
 }
 
 async function judge(
-  read: DiagnosedSession[],
+  members: DiagnosedSession[],
   request: DiagnosisRequest,
   env: Environment,
   cache?: Cache,
 ): Promise<Judged> {
   const { runbooks, audit } = request;
-  const members = request.narrow?.(read) ?? read;
   const surroundings = surroundingsOf(env);
   for (const member of members) member.incidents = incidentsOf(member, surroundings);
   const local = request.installs?.(members);
   const installs = await Promise.all(local?.agents.map((agent) => inspectInstall(agent, local.members, env)) ?? []);
   const hits = evaluate(runbooks, [...members, ...installs], audit?.runner ?? "diagnose");
   const occurrences = audit ? hits : withoutSymptoms(hits);
-  const findings = await toFindings(occurrences, env, { scope: audit?.period, cache });
-  return { members, occurrences, findings: audit ? findings : rankFindings(findings) };
+  const leads = await toFindings(occurrences, { env, members }, { scope: audit?.period, cache });
+  const findings = [...leads.keys()];
+  return { members, occurrences, leads, findings: audit ? findings : rankFindings(findings) };
 }
 
 function setsOf(apart: readonly (readonly Session[])[], scanned: readonly Scanned[]): DiagnosedSession[][] {
@@ -79,42 +81,55 @@ export async function diagnoseSessions(
   request: DiagnosisRequest,
   env: Environment,
 ): Promise<DiagnosisResult> {
+  const { apart, narrow = (read) => [read] } = request;
   const cache = request.cache === false ? undefined : new Cache(env);
   const scanner = new Scanner({ patterns: patternsOf(request.runbooks) }, cache, request.progress);
   const scanned = await scanWithInlineChildren(sessions, scanner);
-  const sets = request.apart
-    ? setsOf(request.apart, scanned)
-    : [linkFamilies([...scanned, ...(await scanAncestors(scanned, scanner, env))]).slice(0, scanned.length)];
+  const sets = apart
+    ? setsOf(apart, scanned)
+    : narrow(linkFamilies([...scanned, ...(await scanAncestors(scanned, scanner, env))]).slice(0, scanned.length));
   const results: Judged[] = [];
-  for (const members of sets) results.push(await judge(members, request, env, cache));
+  for (const members of sets)
+    results.push(
+      await judge(members, results.length === 0 ? request : { ...request, installs: undefined }, env, cache),
+    );
   cache?.save();
   return { results, unreadable: scanner.unreadable, reading: scanner.counts };
 }
 
-export interface ScopeDiagnosis extends Judged, Pick<DiagnosisResult, "reading"> {
-  scope: Scope;
+export interface ScopeDiagnosis extends Judged, Pick<Choice, "scope" | "from">, Pick<DiagnosisResult, "reading"> {
+  /** The period before, which is empty unless it was asked for. */
+  earlier: Judged;
   /** Runbooks, folders and logs. */
   unreadable: Unreadable[];
   unreadableLogs: Unreadable[];
 }
 
-/** `diagnoseSessions` with every runbook, for the sessions that a command's selectors and scope flags name. */
-export async function diagnoseScope(
-  options: ScopeOptions & Pick<DiagnosisRequest, "cache" | "progress" | "installs">,
-  env: Environment,
-): Promise<ScopeDiagnosis> {
-  const { sessions, narrow, scopeOf, ...listing } = selectScope(options, env);
+type ScopeRequest = ScopeOptions &
+  Pick<DiagnosisRequest, "cache" | "progress" | "installs"> & { withEarlier?: boolean };
+
+async function judgeScope(options: ScopeRequest, env: Environment, judges: boolean): Promise<ScopeDiagnosis> {
+  const { sessions, choose, ...listing } = selectScope(options, env, options.withEarlier);
   const { runbooks, ...library } = await loadRunbooks(env);
-  const { results, unreadable, reading } = await diagnoseSessions(sessions, { ...options, runbooks, narrow }, env);
-  const [result] = results as [Judged];
-  const [failure] = unreadable;
-  if (options.selectors?.length && result.members.length === 0 && failure)
-    throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
-  return {
-    ...result,
-    scope: scopeOf(result.members),
-    unreadable: [...library.unreadable, ...listing.unreadable, ...unreadable],
-    unreadableLogs: unreadable,
-    reading,
+  let choice = choose([]);
+  const narrow = (read: DiagnosedSession[]): DiagnosedSession[][] => {
+    choice = choose(read);
+    return judges ? [choice.members, choice.earlier] : [[], []];
   };
+  const { results, unreadable, reading } = await diagnoseSessions(sessions, { ...options, runbooks, narrow }, env);
+  const [current, earlier] = results as [Judged, Judged];
+  const { scope, members, from } = choice;
+  const [failure] = unreadable;
+  if (scope.kind === "selected" && members.length === 0 && failure)
+    throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
+  const unread = [...(judges ? library.unreadable : []), ...listing.unreadable, ...unreadable];
+  return { ...current, members, scope, from, earlier, unreadable: unread, unreadableLogs: unreadable, reading };
 }
+
+/** `diagnoseSessions` with every runbook, for the sessions that a command's selectors and scope flags name. */
+export const diagnoseScope = (options: ScopeRequest, env: Environment): Promise<ScopeDiagnosis> =>
+  judgeScope(options, env, true);
+
+/** The same sessions, from the same cache, with nothing judged. */
+export const readScope = (options: ScopeRequest, env: Environment): Promise<ScopeDiagnosis> =>
+  judgeScope(options, env, false);

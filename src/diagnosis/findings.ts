@@ -1,11 +1,20 @@
-import type { Environment } from "../core/environment.js";
 import { byCost, type Finding, severityRank, sumWaste, type Waste } from "../core/finding.js";
 import type { Span } from "../core/incident.js";
 import type { Cache } from "../facts/cache.js";
 import { groupBy } from "../util/collections.js";
 import { formatCount } from "../util/format.js";
 import { type Bill, priceLosses } from "./waste.js";
-import { type Occurrence, placeOf, runtimeOf, sessionOf, signatureOf, spanOfOccurrence, wordsOf } from "./wording.js";
+import type { Setting } from "./wording.js";
+import {
+  type Occurrence,
+  placeOf,
+  remedyOf,
+  runtimeOf,
+  sessionOf,
+  signatureOf,
+  spanOfOccurrence,
+  wordsOf,
+} from "./wording.js";
 
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
 
@@ -51,10 +60,10 @@ function findingOf(
   occurrences: Occurrence[],
   lead: Occurrence,
   waste: Waste,
-  env: Environment,
+  setting: Setting,
 ): Finding {
   const { check, runbook, severity } = lead;
-  const { description, nextAction, doctorCommand, metrics } = wordsOf(lead, env);
+  const { description, nextAction, doctorCommand, metrics } = wordsOf(lead, setting);
   const places = [lead, ...occurrences.filter((one) => one !== lead)].flatMap(placeOf);
   const idsOf = (list: "watchIds" | "deliveryIds"): string[] | undefined => {
     const ids = occurrences.flatMap(({ incident }) => incident?.ids?.[list] ?? []);
@@ -73,6 +82,7 @@ function findingOf(
         ? `${description} ${formatCount(unlisted)} more like it, perhaps of other calls, are counted here and not listed.`
         : description,
     nextAction,
+    remedy: remedyOf(lead, setting),
     suggestedFix: { type: check.suggestedFix },
     evidence: {
       doctorCommand,
@@ -90,19 +100,19 @@ function findingOf(
   };
 }
 
-/** One finding for each signature, in the order of the occurrences, and worded after its worst occurrence. */
+/** One finding for each signature, in the order of the occurrences, with its worst occurrence, which it is worded after. */
 export async function toFindings(
   occurrences: readonly Occurrence[],
-  env: Environment,
+  setting: Setting,
   { scope, cache }: { scope?: string; cache?: Cache },
-): Promise<Finding[]> {
+): Promise<Map<Finding, Occurrence>> {
   const groups = groupBy(occurrences, (one) => signatureOf(one, scope));
   const bills = new Map<Occurrence, Bill>();
   for (const one of [...groups.values()].flatMap(withoutCopies).sort(bySeverity)) {
     const member = sessionOf(one);
     if (member && one.incident?.loss) bills.set(one, { member, loss: one.incident.loss });
   }
-  const priced = await priceLosses([...bills.values()], cache);
+  const priced = await priceLosses([...bills.values()], setting.env, cache);
   const wasteOf = (one: Occurrence): Waste => {
     const bill = bills.get(one);
     return (bill && priced.get(bill)) ?? UNMEASURED;
@@ -111,10 +121,12 @@ export async function toFindings(
     bySeverity(a, b) ||
     byCost(wasteOf(a), wasteOf(b)) ||
     (spanOfOccurrence(b).time ?? 0) - (spanOfOccurrence(a).time ?? 0);
-  return [...groups].flatMap(([signature, group]) => {
+  const findings = new Map<Finding, Occurrence>();
+  for (const [signature, group] of groups) {
     const [lead] = group.toSorted(worstFirst);
-    return lead ? findingOf(signature, group, lead, sumWaste(group.map(wasteOf)), env) : [];
-  });
+    if (lead) findings.set(findingOf(signature, group, lead, sumWaste(group.map(wasteOf)), setting), lead);
+  }
+  return findings;
 }
 
 export function rankFindings(findings: readonly Finding[]): Finding[] {

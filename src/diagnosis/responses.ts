@@ -1,5 +1,5 @@
 import type { DiagnosedSession } from "../core/facts.js";
-import { type Ledger, type LedgerRow, responseId, rowReader } from "../core/ledger.js";
+import { type Ledger, type LedgerRow, responseId, rowsOf } from "../core/ledger.js";
 import { promptTokens } from "../core/tokens.js";
 import { getOrAdd } from "../util/collections.js";
 
@@ -7,25 +7,36 @@ import { getOrAdd } from "../util/collections.js";
 
 /** Hands out each response once, from whichever of its copies is asked for first. */
 export class Responses {
-  readonly #ledgers = new Map<DiagnosedSession, { rowAt: ReturnType<typeof rowReader>; taken: Set<number> }>();
+  readonly #untaken = new Map<DiagnosedSession, (LedgerRow | undefined)[]>();
   readonly #holders = new Map<string, DiagnosedSession>();
+  readonly #mayHoldCopies: (member: DiagnosedSession) => boolean;
+
+  constructor(mayHoldCopies: (member: DiagnosedSession) => boolean = () => true) {
+    this.#mayHoldCopies = mayHoldCopies;
+  }
 
   /** `response` counts from 1. */
   take(member: DiagnosedSession, response: number): LedgerRow | undefined {
-    const { rowAt, taken } = getOrAdd(this.#ledgers, member, () => {
-      return { rowAt: rowReader(member.facts.profile.ledger), taken: new Set() };
-    });
-    const row = taken.has(response) ? undefined : rowAt(response - 1);
-    taken.add(response);
-    if (!row || row.id === "") return row;
-    // The output count is left out, since a copy made in mid-response has a placeholder there.
-    return getOrAdd(this.#holders, `${row.id} ${promptTokens(row.usage)}`, () => member) === member ? row : undefined;
+    const rows = this.#rowsOf(member);
+    const row = rows[response - 1];
+    if (row) rows[response - 1] = undefined;
+    return row && this.#isFirstCopy(member, row) ? row : undefined;
   }
 
   takeAll(member: DiagnosedSession): LedgerRow[] {
-    return Array.from({ length: member.facts.profile.responses }).flatMap(
-      (_, index) => this.take(member, index + 1) ?? [],
-    );
+    return this.#rowsOf(member)
+      .splice(0)
+      .filter((row): row is LedgerRow => row !== undefined && this.#isFirstCopy(member, row));
+  }
+
+  #rowsOf(member: DiagnosedSession): (LedgerRow | undefined)[] {
+    return getOrAdd(this.#untaken, member, () => rowsOf(member.facts.profile.ledger));
+  }
+
+  #isFirstCopy(member: DiagnosedSession, { id, usage }: LedgerRow): boolean {
+    if (id === "" || !this.#mayHoldCopies(member)) return true;
+    // The output count is left out, since a copy made in mid-response has a placeholder there.
+    return getOrAdd(this.#holders, `${id} ${promptTokens(usage)}`, () => member) === member;
   }
 }
 

@@ -1,9 +1,10 @@
-import { sep } from "node:path";
+import { statSync } from "node:fs";
+import { resolve, sep } from "node:path";
 import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
-import { rootOf } from "../sessions/relatives.js";
+import { rootOf, topmost, withDescendants } from "../sessions/relatives.js";
 import { familyOf, listSessions, selectSession } from "../sessions/select.js";
 import { parseSince } from "../util/since.js";
 
@@ -15,6 +16,8 @@ export interface ScopeOptions {
   /** Every workspace, and without `since` every session. */
   all?: boolean;
   since?: string;
+  /** Only the sessions of this folder, or of one inside it. */
+  workspace?: string;
 }
 
 /** Which sessions were taken. `latest`: none is recent, so the last few were. */
@@ -24,73 +27,133 @@ export interface Scope {
   since: string | null;
 }
 
+export interface Choice {
+  scope: Scope;
+  members: DiagnosedSession[];
+  /** Where the period starts, or -Infinity. */
+  from: number;
+  /** The sessions of the period before, if they were asked for. */
+  earlier: DiagnosedSession[];
+}
+
 export interface Selection {
+  /** Every session that may be in scope. */
   sessions: readonly Session[];
   unreadable: Unreadable[];
-  /** Only a session's own log tells its workspace, so the choice is narrowed after reading. */
-  narrow(members: DiagnosedSession[]): DiagnosedSession[];
-  scopeOf(members: readonly DiagnosedSession[]): Scope;
+  /** Only a session's own log tells its workspace and its times, so the choice is made after reading. */
+  choose(read: DiagnosedSession[]): Choice;
 }
 
-/** The sessions changed since a time, with the children that the layout shows them to have. */
-function changedSince(sessions: readonly Session[], time: number): readonly Session[] {
+export const lastActivityOf = ({ session, facts }: DiagnosedSession): number =>
+  facts.profile.endedAt ?? session.modifiedAt;
+
+/** A copy or a restore may set a file's modification time back, but not its change time. */
+function mayBeActiveSince({ path, modifiedAt }: Session, time: number): boolean {
+  if (modifiedAt >= time) return true;
+  try {
+    const { mtimeMs, ctimeMs } = statSync(path);
+    return mtimeMs <= modifiedAt && ctimeMs >= time;
+  } catch {
+    return false;
+  }
+}
+
+/** The sessions whose logs may hold a time after this one, with the children that the layout shows them to have. */
+export function candidatesSince(sessions: readonly Session[], time: number): readonly Session[] {
   if (time === -Infinity) return sessions;
-  const recentIds = new Set(sessions.filter((session) => session.modifiedAt >= time).map((session) => session.id));
-  return sessions.filter((session) => session.modifiedAt >= time || recentIds.has(session.parentId ?? ""));
-}
-
-/** The working folder is the workspace, or lies inside it. A session started in the home folder owns no project. */
-function isHere(member: DiagnosedSession, env: Environment): boolean {
-  const { workspace } = rootOf(member).facts.profile;
-  return (
-    workspace === env.cwd || (workspace !== undefined && workspace !== env.home && env.cwd.startsWith(workspace + sep))
-  );
-}
-
-function fixedSelection(
-  sessions: readonly Session[],
-  unreadable: Unreadable[],
-  kind: Scope["kind"],
-  since?: string,
-): Selection {
-  return {
-    sessions,
-    unreadable,
-    narrow: (members) => members,
-    scopeOf: () => ({ kind, workspace: null, since: since ?? null }),
-  };
+  const active = new Set(sessions.filter((session) => mayBeActiveSince(session, time)));
+  const activeIds = new Set([...active].map(({ id }) => id));
+  return sessions.filter((session) => active.has(session) || activeIds.has(session.parentId ?? ""));
 }
 
 export function distinctSessions(sessions: readonly Session[]): Session[] {
   return [...new Map(sessions.map((session) => [`${session.path}\0${session.id}`, session])).values()];
 }
 
-function latestOf(sessions: readonly Session[]): readonly Session[] {
-  const times = sessions.flatMap((session) => (session.parentId ? [] : session.modifiedAt)).sort((a, b) => b - a);
-  return changedSince(sessions, times.slice(0, LATEST_SESSIONS).at(-1) ?? 0);
+interface Family {
+  members: DiagnosedSession[];
+  workspace: string | undefined;
+  lastActivity: number;
 }
 
-export function selectScope({ selectors = [], all, since }: ScopeOptions, env: Environment): Selection {
+function familiesIn(read: readonly DiagnosedSession[]): Family[] {
+  return topmost(read).map((top) => {
+    const members = withDescendants(top);
+    const lastActivity = members.reduce((latest, member) => Math.max(latest, lastActivityOf(member)), -Infinity);
+    return { members, workspace: rootOf(top).facts.profile.workspace, lastActivity };
+  });
+}
+
+const isInside = (path: string | undefined, folder: string): boolean =>
+  path === folder || path?.startsWith(folder + sep) === true;
+
+/** The working folder is the workspace, or lies inside it. A session started in the home folder owns no project. */
+function isHere({ workspace }: Family, env: Environment): boolean {
+  return workspace === env.cwd || (workspace !== undefined && workspace !== env.home && isInside(env.cwd, workspace));
+}
+
+function selected(selectors: readonly string[], env: Environment): Selection {
+  const sessions = distinctSessions(selectors.flatMap((selector) => familyOf(selectSession(selector, env), env)));
+  const scope = { kind: "selected", workspace: null, since: null } as const;
+  return { sessions, unreadable: [], choose: (members) => ({ scope, members, from: -Infinity, earlier: [] }) };
+}
+
+function latestWritten(sessions: readonly Session[]): readonly Session[] {
+  const roots = sessions.filter(({ parentId }) => !parentId).sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const ids = new Set(roots.slice(0, LATEST_SESSIONS).map(({ id }) => id));
+  return sessions.filter(({ id, parentId }) => ids.has(parentId ?? id));
+}
+
+/** `withEarlier` also reads the period before, of the same length. */
+export function selectScope(options: ScopeOptions, env: Environment, withEarlier = false): Selection {
+  const { selectors = [], all, since } = options;
   if (selectors.length > 0) {
-    if (all || since !== undefined) throw new UsageError("give selectors, or --all and --since, but not both");
-    const families = selectors.flatMap((selector) => familyOf(selectSession(selector, env), env));
-    return fixedSelection(distinctSessions(families), [], "selected");
+    if (all || since !== undefined || options.workspace !== undefined)
+      throw new UsageError("give selectors, or --all, --since and --workspace, but not both");
+    return selected(selectors, env);
   }
-  const window = since ?? (all ? undefined : RECENT);
-  const from = window === undefined ? -Infinity : parseSince(window, env.now);
-  const { sessions, unreadable } = listSessions(env);
-  const chosen = changedSince(sessions, from);
-  if (all) return fixedSelection(chosen, unreadable, "all", window);
-  if (chosen.length === 0 && sessions.length > 0 && since === undefined)
-    return fixedSelection(latestOf(sessions), unreadable, "latest");
-  const here = (member: DiagnosedSession): boolean => isHere(member, env);
-  return {
-    sessions: chosen,
-    unreadable,
-    narrow: (members) => (members.some(here) ? members.filter(here) : members),
-    scopeOf: (members) =>
-      members.some(here)
-        ? { kind: "workspace", workspace: env.cwd, since: window ?? null }
-        : { kind: "recent", workspace: null, since: window ?? null },
-  };
+  const folder =
+    options.workspace === undefined
+      ? undefined
+      : resolve(
+          env.cwd,
+          options.workspace.replace(/^~(?=$|[/\\])/, () => env.home),
+        );
+  const period = since ?? (all || folder ? null : RECENT);
+  const from = period === null ? -Infinity : parseSince(period, env.now);
+  const before = withEarlier ? from - (env.now - from) : from;
+  const fallsBack = !all && since === undefined && !folder;
+  const { sessions: listed, unreadable } = listSessions(env);
+  const candidates = candidatesSince(listed, before);
+
+  function choose(read: DiagnosedSession[]): Choice {
+    if (period === null && !folder)
+      return { scope: { kind: "all", workspace: null, since: null }, members: read, from, earlier: [] };
+    const families = familiesIn(read);
+    const membersOf = (chosen: Family[]): DiagnosedSession[] => {
+      const members = new Set(chosen.flatMap((family) => family.members));
+      return read.filter((member) => members.has(member));
+    };
+    const recent = families.filter(({ lastActivity }) => lastActivity >= from);
+    if (fallsBack && recent.length === 0 && families.length > 0) {
+      const latest = families.sort((a, b) => b.lastActivity - a.lastActivity).slice(0, LATEST_SESSIONS);
+      return {
+        scope: { kind: "latest", workspace: null, since: null },
+        members: membersOf(latest),
+        from: -Infinity,
+        earlier: [],
+      };
+    }
+    const workspace = folder ?? (!all && recent.some((family) => isHere(family, env)) ? env.cwd : null);
+    const fits = (family: Family): boolean =>
+      folder ? isInside(family.workspace, folder) : !workspace || isHere(family, env);
+    const earlier = families.filter(({ lastActivity }) => lastActivity >= before && lastActivity < from);
+    return {
+      scope: { kind: workspace ? "workspace" : all ? "all" : "recent", workspace, since: period },
+      members: membersOf(recent.filter(fits)),
+      from,
+      earlier: membersOf(earlier.filter(fits)),
+    };
+  }
+  return { sessions: fallsBack && candidates.length === 0 ? latestWritten(listed) : candidates, unreadable, choose };
 }

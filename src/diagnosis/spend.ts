@@ -1,8 +1,11 @@
+import type { Environment } from "../core/environment.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
-import { addTokens, allTokens, noTokens, priceOf } from "../core/tokens.js";
-import { ratesOf } from "./prices.js";
+import type { LedgerRow } from "../core/ledger.js";
+import { addTokens, allTokens, noTokens } from "../core/tokens.js";
+import { asUsd, ratesFor } from "./prices.js";
 import { Responses, sessionsWithCopies } from "./responses.js";
+import { addToSum, noSum } from "./usage.js";
 
 export interface Spend {
   tokens: number;
@@ -10,11 +13,21 @@ export interface Spend {
   usd: number | null;
 }
 
-const recordsTokens = ({ facts }: DiagnosedSession): boolean => !facts.coverage.not_recorded.includes("tokens");
+export const recordsTokens = ({ facts }: DiagnosedSession): boolean => !facts.coverage.not_recorded.includes("tokens");
 
-/** A copied response counts for the session that ended first. */
-const oldestFirst = (members: Iterable<DiagnosedSession>): DiagnosedSession[] =>
-  [...members].sort((a, b) => (a.facts.profile.endedAt ?? 0) - (b.facts.profile.endedAt ?? 0));
+/** For each session that records tokens, its responses in a period. A copied one counts for the session that ended first. */
+export function billedResponses(
+  members: readonly DiagnosedSession[],
+  from = -Infinity,
+  to = Infinity,
+): Map<DiagnosedSession, LedgerRow[]> {
+  const endOf = ({ facts }: DiagnosedSession): number => facts.profile.endedAt ?? 0;
+  const sharing = sessionsWithCopies(members);
+  const responses = new Responses((member) => sharing.has(member));
+  const oldestFirst = members.filter(recordsTokens).sort((a, b) => endOf(a) - endOf(b));
+  const inPeriod = ({ time }: LedgerRow): boolean => time === null || (time >= from && time <= to);
+  return new Map(oldestFirst.map((member) => [member, responses.takeAll(member).filter(inPeriod)]));
+}
 
 /** The tokens of all these sessions. Null if none of them records any. */
 export function totalTokens(members: readonly DiagnosedSession[]): Tokens | null {
@@ -22,26 +35,24 @@ export function totalTokens(members: readonly DiagnosedSession[]): Tokens | null
   const total = noTokens();
   const sharing = sessionsWithCopies(members);
   for (const member of members) if (!sharing.has(member)) addTokens(total, member.facts.profile.tokens);
-  const responses = new Responses();
-  for (const member of oldestFirst(sharing)) for (const { usage } of responses.takeAll(member)) addTokens(total, usage);
+  for (const rows of billedResponses([...sharing]).values()) for (const { usage } of rows) addTokens(total, usage);
   return total;
 }
 
+export const modelsOf = (members: readonly DiagnosedSession[]): string[] =>
+  members.flatMap(({ facts }) => facts.profile.ledger.models);
+
 /** What each session that records tokens spent. */
-export async function spendOf(members: readonly DiagnosedSession[]): Promise<Map<DiagnosedSession, Spend>> {
-  const rates = await ratesOf(members.flatMap(({ facts }) => facts.profile.ledger.models));
-  const responses = new Responses();
+export async function spendOf(
+  members: readonly DiagnosedSession[],
+  env: Environment,
+): Promise<Map<DiagnosedSession, Spend>> {
+  const ratesOf = await ratesFor(modelsOf(members), env);
   const spends = new Map<DiagnosedSession, Spend>();
-  for (const member of oldestFirst(members.filter(recordsTokens))) {
-    let tokens = 0;
-    let usd = 0;
-    for (const { model, usage } of responses.takeAll(member)) {
-      const size = allTokens(usage);
-      const known = rates.get(model ?? "");
-      tokens += size;
-      if (size > 0) usd += known ? priceOf(usage, known) : Number.NaN;
-    }
-    spends.set(member, { tokens, usd: Number.isNaN(usd) ? null : Math.round(usd * 1e6) / 1e6 });
+  for (const [member, rows] of billedResponses(members)) {
+    const sum = noSum();
+    for (const row of rows) addToSum(sum, row.usage, ratesOf(row));
+    spends.set(member, { tokens: allTokens(sum.tokens), usd: asUsd(sum.usd) });
   }
   return spends;
 }

@@ -1,3 +1,5 @@
+import type { Environment } from "../core/environment.js";
+import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Waste } from "../core/finding.js";
 import type { Loss } from "../core/incident.js";
@@ -5,7 +7,7 @@ import type { LedgerRow } from "../core/ledger.js";
 import { allTokens, priceOf, priceOfMiss } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
 import { getOrAdd } from "../util/collections.js";
-import { type Rates, ratesOf } from "./prices.js";
+import { ratesFor } from "./prices.js";
 import { Responses } from "./responses.js";
 
 export interface Bill {
@@ -19,12 +21,12 @@ interface Charge {
   repaid?: number;
 }
 
-function dollars({ row: { usage }, repaid }: Charge, rates: Rates): number {
+function dollars({ row: { usage }, repaid }: Charge, rates: Tokens): number {
   return repaid === undefined ? priceOf(usage, rates) : priceOfMiss(repaid, usage, rates);
 }
 
 /** What each loss cost. A response that two of them share goes to the earlier, so the costs can be added up. */
-export async function priceLosses(bills: readonly Bill[], cache?: Cache): Promise<Map<Bill, Waste>> {
+export async function priceLosses(bills: readonly Bill[], env: Environment, cache?: Cache): Promise<Map<Bill, Waste>> {
   const responses = new Responses();
   const childrenById = new Map<DiagnosedSession, Map<string, DiagnosedSession>>();
   const spenderOf = ({ member, loss }: Bill): DiagnosedSession => {
@@ -47,8 +49,9 @@ export async function priceLosses(bills: readonly Bill[], cache?: Cache): Promis
   }
   for (const bill of bills) for (const [response, tokens] of bill.loss.repaid ?? []) charge(bill, response, tokens);
 
-  const rates = await ratesOf(
+  const ratesOf = await ratesFor(
     [...charges.values()].flat().flatMap(({ row }) => row.model ?? []),
+    env,
     cache,
   );
   return new Map(
@@ -56,7 +59,7 @@ export async function priceLosses(bills: readonly Bill[], cache?: Cache): Promis
       const { not_recorded } = spenderOf(bill).facts.coverage;
       const measured = !not_recorded.includes("tokens") && (bill.loss.responses ?? bill.loss.repaid ?? []).length > 0;
       const prices = own.map((one) => {
-        const known = rates.get(one.row.model ?? "");
+        const known = ratesOf(one.row);
         return known ? dollars(one, known) : Number.NaN;
       });
       const usd = prices.reduce((sum, price) => sum + price, 0);

@@ -1,15 +1,17 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession } from "../core/facts.js";
-import type { Finding, Place } from "../core/finding.js";
+import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
+import type { Finding, Place, Remedy } from "../core/finding.js";
 import { type Span, type Value, WHOLE_SESSION } from "../core/incident.js";
 import { own } from "../core/json.js";
 import { conditionsOf, type Hit, metricValue } from "../runbooks/evaluate.js";
-import { fillText, fillWords, type Lookup } from "../runbooks/template.js";
+import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
+import { rootOf } from "../sessions/relatives.js";
 import { digest } from "../util/digest.js";
 import { isoTime } from "../util/format.js";
 import { shellLine } from "../util/shell-quote.js";
+import { describeAllowance } from "./allowance.js";
 import type { Installation } from "./incidents.js";
 
 /** A check that holds for one session, one incident in it, or one agent's settings. */
@@ -30,28 +32,55 @@ export function spanOfOccurrence({ incident, subject, check }: Occurrence): Span
     : WHOLE_SESSION;
 }
 
-function lookupFor(one: Occurrence): Lookup {
-  const session = sessionOf(one)?.session;
+/** The diagnosis that an occurrence is part of. */
+export interface Setting {
+  env: Environment;
+  members: readonly DiagnosedSession[];
+}
+
+const workspaceOf = (member: DiagnosedSession): string | undefined => rootOf(member).facts.profile.workspace;
+
+/** The session's own best check, or else that of another session in its workspace. */
+function checkFor(member: DiagnosedSession | undefined, members: readonly DiagnosedSession[]): KnownCheck | undefined {
+  if (!member || member.facts.check) return member?.facts.check ?? undefined;
+  const workspace = workspaceOf(member);
+  const known = members.flatMap((other) => (workspace && workspaceOf(other) === workspace && other.facts.check) || []);
+  return known.sort((a, b) => a.rank - b.rank)[0];
+}
+
+function lookupFor(one: Occurrence, members: Setting["members"] = [], command?: string): Lookup {
+  const member = sessionOf(one);
+  const session = member?.session;
   const runtime = agentNamed(runtimeOf(one));
-  const { firstEntry, lastEntry } = spanOfOccurrence(one);
+  const { firstEntry, lastEntry, time } = spanOfOccurrence(one);
   const context: Record<string, () => Value> = {
     ref: () => session?.ref ?? null,
     session: () => session?.id ?? null,
     runtime: () => runtime.name,
     agent: () => runtime.title,
+    workspace: () => (member && workspaceOf(member)) ?? null,
+    instructions: () => runtime.instructions ?? "AGENTS.md",
+    check: () => checkFor(member, members)?.command ?? null,
+    check_folder: () => checkFor(member, members)?.folder ?? null,
+    command: () => command ?? one.incident?.command ?? null,
+    allowance: () => (time === null ? null : describeAllowance(members, runtime.name, time)),
     range: () => (lastEntry > 0 ? `${Math.max(1, firstEntry)}-${lastEntry}` : "last:20"),
     resume: () => (session && runtime.resume ? shellLine(runtime.resume(session)) : null),
   };
   return (name) => (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null;
 }
 
+function occasionOf(one: Occurrence): string | number | undefined {
+  const { check, incident } = one;
+  if (check.cause) return fillText(check.cause, lookupFor(one));
+  return check.match ? "" : (incident?.identity ?? incident?.span.time ?? sessionOf(one)?.session.id);
+}
+
 /** `scope` ends the signature. By default it is the cause, which is the same wherever that cause recurs. */
 export function signatureOf(one: Occurrence, scope?: string): string {
-  const { runbook, check, incident } = one;
+  const { runbook, check } = one;
   if (check.signature) return fillText(check.signature, lookupFor(one));
-  const occasion = check.match ? "" : (incident?.identity ?? incident?.span.time ?? sessionOf(one)?.session.id);
-  const cause = check.cause ? fillText(check.cause, lookupFor(one)) : occasion;
-  return [runbook.name, check.category, check.id, scope ?? digest(`${runtimeOf(one)} ${cause}`)].join(":");
+  return [runbook.name, check.category, check.id, scope ?? digest(`${runtimeOf(one)} ${occasionOf(one)}`)].join(":");
 }
 
 export function placeOf(one: Occurrence): Place[] {
@@ -80,11 +109,26 @@ function defaultShow(one: Occurrence): string {
     : "transcript {ref} --health";
 }
 
+/** `command` is the exact command line, where the log has just been read for it. */
+export function remedyOf(one: Occurrence, { members }: Setting, command?: string): Remedy | undefined {
+  const lookup = lookupFor(one, members, command);
+  for (const remedy of one.check.remedies.filter((each) => (each.for ?? runtimeOf(one)) === runtimeOf(one))) {
+    const [target, text] = [fillRemedy(remedy.target, lookup), fillRemedy(remedy.text, lookup)];
+    if (target && text) return { target, text };
+  }
+  return undefined;
+}
+
+/** The same for occurrences of one cause, under whichever agent. */
+export function causeKeyOf(one: Occurrence): string {
+  return signatureOf(one, digest(String(occasionOf(one))));
+}
+
 type Words = Pick<Finding, "description" | "nextAction"> & Pick<Finding["evidence"], "doctorCommand" | "metrics">;
 
-export function wordsOf(one: Occurrence, env: Environment): Words {
+export function wordsOf(one: Occurrence, { env, members }: Setting): Words {
   const { check, runbook } = one;
-  const lookup = lookupFor(one);
+  const lookup = lookupFor(one, members);
   const metrics = Object.fromEntries(conditionsOf(check).map(({ metric }) => [metric, lookup(metric)]));
   const measured = Object.entries(metrics).map(([name, value]) => `${name} is ${value}`);
   const nextAction = own(check.nextAction, runtimeOf(one)) ?? check.nextAction.default;

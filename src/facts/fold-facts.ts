@@ -7,7 +7,9 @@ import type { Incident } from "../core/incident.js";
 import { DETECTORS } from "../detectors/registry.js";
 import { apiHealthFold } from "../figures/api-health.js";
 import { childLinksFold } from "../figures/child-links.js";
+import { filesFold } from "../figures/files.js";
 import { healthFold } from "../figures/health.js";
+import { knownCheckFold } from "../figures/known-check.js";
 import { lastRunFold } from "../figures/last-run.js";
 import { profileFold } from "../figures/profile.js";
 import { redactedData } from "../privacy/gate.js";
@@ -22,6 +24,8 @@ const FIGURES = {
   lastRun: lastRunFold,
   links: childLinksFold,
   lock: lockSignsFold,
+  check: knownCheckFold,
+  files: filesFold,
 } satisfies { [Name in keyof Facts]?: { finish(state: never): Facts[Name] } };
 
 const FIGURE_NAMES = Object.keys(FIGURES);

@@ -1,17 +1,21 @@
 import { providerIdOf, type SessionInfo } from "../core/event.js";
 import type { Profile } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
-import { addRow, finishLedger, type LedgerDraft, startLedger } from "../core/ledger.js";
+import { spanOf } from "../core/incident.js";
+import { addResult, addRow, finishLedger, type LedgerDraft, startLedger } from "../core/ledger.js";
 import { addTokens, noTokens } from "../core/tokens.js";
 import { redactedData } from "../privacy/gate.js";
 import { getOrAdd } from "../util/collections.js";
 import { shortName } from "./subject.js";
 
+const LONGEST_TITLE = 120;
+
 interface State {
   info: SessionInfo;
   totals: Omit<Profile, keyof SessionInfo | "ledger">;
-  /** Each model's index in the ledger. */
+  /** The index of each in the ledger. */
   models: Map<string, number>;
+  tools: Map<string, number>;
   ledger: LedgerDraft;
 }
 
@@ -23,47 +27,66 @@ export const profileFold: Fold<State, Profile> = {
       endedAt: null,
       entries: 0,
       runs: 0,
+      answers: 0,
       compactions: 0,
       hookRuns: 0,
       responses: 0,
       tokens: noTokens(),
     },
     models: new Map(),
+    tools: new Map(),
     ledger: startLedger(),
   }),
   on: {
     session_info({ info, totals }, event) {
-      const { at, workspace, moved, version, model, parentId, helper, forkOf, needsBase } = redactedData(event);
+      const { at, workspace, moved, version, model, title, parentId, helper, forkOf, needsBase } = redactedData(event);
       totals.startedAt ??= at.time;
       if (moved || info.workspace === undefined) info.workspace = workspace;
       info.version = version ?? info.version;
       info.model = model ?? info.model;
+      info.title = title?.slice(0, LONGEST_TITLE) ?? info.title;
       info.parentId ??= parentId;
       info.helper ??= helper;
       info.forkOf ??= forkOf;
       info.needsBase ||= needsBase;
     },
-    entry({ totals }, { at }) {
+    entry({ totals }, { at, label }) {
+      if (label === "ASSISTANT") totals.answers++;
       totals.entries++;
       totals.startedAt ??= at.time;
       totals.endedAt = at.time ?? totals.endedAt;
     },
     run_start: ({ totals }) => void totals.runs++,
-    compaction: ({ totals }) => void totals.compactions++,
+    user_input({ totals }, { at }) {
+      totals.firstPrompt ??= spanOf(at);
+    },
+    compaction({ totals, ledger }) {
+      totals.compactions++;
+      addResult(ledger, totals.responses, -1, 0);
+    },
+    tool_result({ tools, ledger }, { call, name, text }) {
+      if (call && !call.nested)
+        addResult(
+          ledger,
+          call.at.response,
+          getOrAdd(tools, name, () => tools.size),
+          text.length,
+        );
+    },
     hook: ({ totals }) => void totals.hookRuns++,
     model_attempt({ info, totals, models, ledger }, attempt) {
-      const { model = info.model, usage } = attempt;
+      const { at, model = info.model, usage, longCacheWrite = 0, fast = false } = attempt;
       if (!usage) return;
       totals.responses++;
       addTokens(totals.tokens, usage);
       const modelIndex = model === undefined ? -1 : getOrAdd(models, model, () => models.size);
-      addRow(ledger, providerIdOf(attempt) ?? "", modelIndex, usage);
+      addRow(ledger, modelIndex, { id: providerIdOf(attempt) ?? "", usage, longCacheWrite, fast, time: at.time });
     },
   },
   // V8 is slow to spread two objects into one.
-  finish: ({ info, totals, models, ledger }) =>
+  finish: ({ info, totals, models, tools, ledger }) =>
     Object.assign({}, info, totals, {
       endedAt: totals.endedAt ?? totals.startedAt,
-      ledger: finishLedger(ledger, [...models.keys()].map(shortName)),
+      ledger: finishLedger(ledger, [...models.keys()].map(shortName), [...tools.keys()].map(shortName)),
     }),
 };

@@ -2,7 +2,6 @@ import type { Command } from "../commands/kit/command.js";
 
 export const mcpCommand: Command = {
   name: "mcp",
-  question: "How do my agent and my shell use it?",
   summary: "Serve the read-only commands to an agent, over stdio",
   details: "Your agent starts this command. It speaks the Model Context Protocol until its input closes.",
   examples: ["mcp"],

@@ -44,7 +44,15 @@ function placedConditions(source: CheckSource, own: Condition[]): [Condition, Ke
 
 function checkTemplates(source: CheckSource, check: Check, complain: Complain): void {
   const { description, show, cause, signature } = source;
-  const templates = { description, show, cause, signature, next_action: Object.values(check.nextAction).join(" ") };
+  const remedy = check.remedies.map(({ target, text }) => `${target} ${text}`).join(" ");
+  const templates = {
+    description,
+    remedy,
+    show,
+    cause,
+    signature,
+    next_action: Object.values(check.nextAction).join(" "),
+  };
   for (const [key, template] of Object.entries(templates)) {
     for (const name of namesIn(template ?? "")) {
       const metric = findMetric(name);
@@ -96,6 +104,7 @@ export function compileCheck(source: CheckSource, complain: Complain): Check {
     explains: source.explains ?? [],
     description: source.description,
     nextAction: typeof source.next_action === "string" ? { default: source.next_action } : (source.next_action ?? {}),
+    remedies: [source.remedy ?? []].flat(),
     show: source.show,
     cause: source.cause,
     signature: source.signature,

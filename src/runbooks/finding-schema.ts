@@ -31,6 +31,14 @@ export const findingSchema = z.object({
   title: words,
   description: z.string().describe("What was observed."),
   nextAction: z.string().describe("What a person should do."),
+  remedy: z
+    .object({ target: words, text: words })
+    .optional()
+    .describe("Text to paste into the target file, or for `install` a program to install."),
+  quotes: z
+    .array(z.object({ of: z.enum(["command", "error", "agent", "user"]), text: z.string() }))
+    .optional()
+    .describe("Redacted excerpts of the log, with --quotes."),
   suggestedFix: z.object({ type: z.enum(SUGGESTED_FIXES) }),
   evidence,
   runtime: words,

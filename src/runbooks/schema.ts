@@ -17,7 +17,7 @@ const conditions = z.array(condition).min(1);
 
 const options = z.array(z.union([condition, z.strictObject({ all: conditions })])).min(1);
 
-const callPattern = z.strictObject({
+const oneCall = z.strictObject({
   tool: pattern.optional().describe("The tool's name. * stands for anything."),
   action: z
     .enum(["shell", "read", "edit", "search", "mcp", "delegate", "wait"])
@@ -26,6 +26,17 @@ const callPattern = z.strictObject({
   path: pattern.optional().describe("A file that the call reads or edits."),
   command: pattern.optional().describe("A shell command line, or one simple command in it."),
   error_class: z.enum(TOOL_ERROR_CLASSES).optional().describe("The call failed, with this class."),
+  output: pattern.optional().describe("Text anywhere in its result."),
+});
+
+const callPattern = oneCall.extend({
+  after: oneCall.optional().describe("A call like this came before it in the same turn."),
+});
+
+const remedy = z.strictObject({
+  for: words.optional().describe("The agent that it is for. By default, any."),
+  target: words.describe("A template for the file that it goes into, or `install`."),
+  text: words.describe("A template. It is not used if a value in it is unknown, or is more than a plain name."),
 });
 
 export const checkSchema = z.object({
@@ -51,6 +62,10 @@ export const checkSchema = z.object({
     .union([words, z.record(z.string(), words)])
     .optional()
     .describe("A template, or one for each agent and a `default`."),
+  remedy: z
+    .union([remedy, z.array(remedy)])
+    .optional()
+    .describe("Text to paste. Of several, the first that can be used."),
   show: words.optional().describe("A template for the arguments of the command that shows the evidence."),
   cause: words.optional().describe("A template. Occurrences for which it comes out the same are one finding."),
   signature: words.optional().describe("A template for the whole signature."),

@@ -7,7 +7,20 @@ const PLACEHOLDER = /\{([\w.-]+)(?:\|([\w ]+))?\}/g;
 const OPTIONAL_PART = /\[\[(.{0,2000}?)\]\]/gs;
 
 /** What a template can name besides metrics. */
-export const CONTEXT_NAMES = ["ref", "session", "runtime", "agent", "range", "resume"] as const;
+export const CONTEXT_NAMES = [
+  "ref",
+  "session",
+  "runtime",
+  "agent",
+  "range",
+  "resume",
+  "workspace",
+  "instructions",
+  "check",
+  "check_folder",
+  "command",
+  "allowance",
+] as const;
 
 export type Lookup = (name: string) => Value;
 
@@ -27,6 +40,22 @@ export function fillText(template: string, lookup: Lookup): string {
           ? String(value)
           : formatCount(value);
     });
+}
+
+/** A program, a task or a path of a few short words. It can neither close a quotation nor hold a sentence or a wildcard. */
+function isPlainName(value: Value): boolean {
+  if (typeof value !== "string") return value !== null;
+  const words = value.split(" ");
+  const isShort = (word: string): boolean =>
+    /^[\w@./+-][\w@./:+=-]{0,39}$/.test(word) && (word.match(/[A-Za-z]{1,40}/g) ?? []).length <= 4;
+  return words.length <= 5 && words.every(isShort);
+}
+
+/** For text that goes into an agent's instructions or settings. Undefined if a value that it needs is not a plain name. */
+export function fillRemedy(template: string, lookup: Lookup): string | undefined {
+  const plain: Lookup = (name) => (isPlainName(lookup(name)) ? lookup(name) : null);
+  const needed = namesIn(template.replace(OPTIONAL_PART, ""));
+  return needed.some((name) => plain(name) === null) ? undefined : fillText(template, plain);
 }
 
 /** The words of a command. The template is split first, so a value from a log can never become more words. */

@@ -12,7 +12,7 @@ export interface SessionChoice {
 }
 
 /** The session that runs this command, as its agent's variable says. */
-async function currentSession(env: Environment): Promise<Session> {
+export async function currentSession(env: Environment): Promise<Session> {
   const offers = await Promise.all(
     withInstall(agentsIn(env)).map(async ({ name, install }) => ({ name, ...(await install()).currentSession })),
   );
@@ -22,7 +22,7 @@ async function currentSession(env: Environment): Promise<Session> {
   const [only, ...others] = known.filter(({ value }) => value);
   if (!only?.value) {
     const unset = known.length > 0 ? ` Not set: ${known.map(({ variable }) => variable).join(", ")}.` : "";
-    throw new UsageError(`name a session with --session-id or --session-log; the latest is never guessed.${unset}`);
+    throw new UsageError(`name a session; the latest is never guessed.${unset}`);
   }
   if (others.length > 0) {
     const names = [only, ...others].map(({ variable }) => variable).join(" and ");

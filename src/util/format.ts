@@ -1,6 +1,7 @@
 /** Figures as people read them. None of these depends on the locale. */
 
 export const MINUTE_MS = 60_000;
+export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 /** A shorter loss of time is not shown. */
 export const NOTICEABLE_MS = 1000;

@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { DoctorError } from "../../src/core/errors.ts";
 import { isObject, parseJson, sameJson } from "../../src/core/json.ts";
-import { addRow, finishLedger, rowReader, startLedger } from "../../src/core/ledger.ts";
+import { addRow, finishLedger, rowsOf, startLedger } from "../../src/core/ledger.ts";
 import { detectClaims } from "../../src/detectors/claims/detect.ts";
 import { readFacts } from "../../src/facts/read-facts.ts";
 import { CoverageLog } from "../../src/io/coverage-log.ts";
@@ -214,16 +214,18 @@ export const propertiesIn = (scratch) => ({
     (responses, repeats) => {
       const rows = Array(repeats).fill(responses).flat();
       const usageOf = (count) => ({ input: 1, output: 0, cache_read: count, cache_write: 2 });
-      const writer = startLedger();
-      for (const [id, count] of rows) addRow(writer, id, 0, usageOf(count));
-      const expected = rows.map(([id, count]) => ({
+      const expected = rows.map(([id, count], index) => ({
         id: id.slice(-10).replace(/\W/g, "_"),
+        response: index + 1,
         model: "m",
         usage: usageOf(count),
+        longCacheWrite: 1,
+        fast: count % 2 === 1,
+        time: count % 3 === 0 ? null : (1 + (count % 2 ** 31)) * 1000,
       }));
-      const rowAt = rowReader(finishLedger(writer, ["m"]));
-      assert.equal(rowAt(expected.length), undefined);
-      assert.equal(JSON.stringify(expected.map((_, index) => rowAt(index))), JSON.stringify(expected));
+      const draft = startLedger();
+      for (const [index, [id]] of rows.entries()) addRow(draft, 0, { ...expected[index], id });
+      assert.equal(JSON.stringify(rowsOf(finishLedger(draft, ["m"], []))), JSON.stringify(expected));
     },
   ),
 

@@ -25,6 +25,8 @@ const isToolResult = (block: unknown): block is JsonObject => asObject(block).ty
 const resultsIn = (record: JsonObject): JsonObject[] => asArray(asObject(record.message).content).filter(isToolResult);
 
 export interface ConversationState {
+  /** The user has given the session a title, which outranks the model's. */
+  named?: boolean;
   responses: ResponsesState;
   jobs: JobsState;
   lineage: LineageState;
@@ -72,6 +74,10 @@ export class ConversationDecoder {
     else if (record.type === "cost-state") this.#checkBudget(asNumber(record.totalCostUSD) ?? 0);
     else if (record.type === "relocated" && typeof record.relocatedCwd === "string")
       out.emit({ kind: "session_info", at: out.at, workspace: record.relocatedCwd, moved: true });
+    else if (record.type === "custom-title" || (record.type === "ai-title" && !this.#state.named)) {
+      this.#state.named ||= record.type === "custom-title";
+      out.emit({ kind: "session_info", at: out.at, title: asString(record.customTitle ?? record.aiTitle) });
+    }
   }
 
   /** `arrive` moves the writer to this record. It is called late, so that a response closes at its own last line. */

@@ -8,6 +8,7 @@ import { childLogFinder, list, NAME, recognize, roots } from "./store.js";
 const withLogs: Agent = {
   name: NAME,
   title: "Claude Code",
+  instructions: "CLAUDE.md",
   aliases: ["claude"],
   store: {
     sideFiles: /[/\\](?:history\.jsonl|agent-[^/\\]+\.meta\.json|(?:mcp-logs-[^/\\]+|tool-results)[/\\][^/\\]+)$/,

@@ -9,7 +9,10 @@ import { classifyProviderError } from "../kit/provider-errors.js";
 const REMEMBERED_RESPONSES = 5000;
 const FAILED_COMPACTION = /^<local-command-stderr>[^\n]{0,30}compaction/i;
 
-type Ending = Pick<ModelAttempt, "model" | "usage" | "finishReason" | "cacheLifetimeMs" | "cacheMissReason">;
+type Ending = Pick<
+  ModelAttempt,
+  "model" | "usage" | "finishReason" | "cacheLifetimeMs" | "longCacheWrite" | "fast" | "cacheMissReason"
+>;
 
 /** A response that is still arriving: the log has one line per content block. */
 interface OpenResponse {
@@ -33,12 +36,14 @@ export function tokensOf(usage: JsonObject): Tokens {
 function endingOf(message: JsonObject): Ending {
   const usage = asObject(message.usage);
   const missReason = asObject(message.diagnostics).cache_miss_reason;
-  const longLived = asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens) > 0;
+  const longCacheWrite = asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens);
   return {
     model: asString(message.model),
     usage: isObject(message.usage) ? tokensOf(usage) : undefined,
     finishReason: asString(message.stop_reason),
-    cacheLifetimeMs: (longLived ? 60 : 5) * MINUTE_MS,
+    cacheLifetimeMs: (longCacheWrite > 0 ? 60 : 5) * MINUTE_MS,
+    longCacheWrite,
+    fast: usage.speed === "fast",
     cacheMissReason: asString(missReason) ?? asString(asObject(missReason).type),
   };
 }
@@ -87,7 +92,7 @@ export class Responses {
     this.#state.open = undefined;
     if (remembers(this.#state.counted, id)) return;
     remember(this.#state.counted, id, true);
-    const { model, usage, finishReason, cacheLifetimeMs, cacheMissReason } = ending;
+    const { model, usage, finishReason, cacheLifetimeMs, longCacheWrite, fast, cacheMissReason } = ending;
     // Without a stop reason, no text may only mean that the rest of the response was never written.
     const complete = finishReason !== undefined || textLength + toolCallCount > 0;
     this.#state.cutOff = finishReason === "max_tokens";
@@ -104,6 +109,8 @@ export class Responses {
         textLength: complete ? textLength : undefined,
         toolCallCount: complete ? toolCallCount : undefined,
         cacheLifetimeMs,
+        longCacheWrite,
+        fast,
         cacheMissReason,
       },
       at,

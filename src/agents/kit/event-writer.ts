@@ -231,6 +231,8 @@ export class EventWriter {
       textLength: attempt.textLength,
       toolCallCount: attempt.toolCallCount,
       cacheLifetimeMs: attempt.cacheLifetimeMs,
+      longCacheWrite: attempt.longCacheWrite,
+      fast: attempt.fast,
       cacheMissReason: attempt.cacheMissReason,
       sideWork: attempt.sideWork,
       recorded: attempt.recorded,

@@ -6,7 +6,6 @@ const DEFAULT_SPIKE_THRESHOLD = 50_000;
 
 export const apilogCommand: Command = {
   name: "apilog",
-  question: "What happened?",
   summary: "List a session's calls to the model, with tokens and errors",
   details: "Totals cover every call. The list holds the last 100 that pass every filter given.",
   args: [SELECTOR_ARG],

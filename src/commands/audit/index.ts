@@ -6,7 +6,6 @@ import { NO_CACHE_OPTION } from "../kit/parameters.js";
 
 export const auditCommand: Command = {
   name: "audit",
-  question: "Does this pattern recur?",
   summary: "Run one runbook over many sessions",
   options: [
     ["--runbook <name>", "a runbook's name, or the path of one"],

@@ -85,7 +85,7 @@ export async function audit(env: Environment, options: AuditOptions): Promise<Au
       progress: options.progress,
       runbooks: [runbook],
       audit: { runner, period: scope },
-      narrow: (read) => read.filter(isWanted),
+      narrow: (read) => [read.filter(isWanted)],
       installs: (members) => {
         const names = new Set(checksSettings ? members.map(({ session }) => session.runtime) : []);
         return { members, agents: [...names].map(agentNamed) };

@@ -5,7 +5,6 @@ import { isStdout } from "../kit/parameters.js";
 
 export const bundleCommand: Command = {
   name: "bundle",
-  question: "How do I share or study it?",
   summary: "Write one archive for a bug report",
   details: "It holds a report, the install checks, the redacted session and its trace. Nothing is uploaded.",
   args: [["[subject]", "a session's selector, or an agent's name for its install alone"]],

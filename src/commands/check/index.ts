@@ -4,7 +4,7 @@ import { AGENT_ARG, WORKSPACE_OPTION } from "../kit/parameters.js";
 
 export const checkCommand: Command = {
   name: "check",
-  question: "Is the install sound?",
+  everyday: true,
   summary: "Check an agent's install, layer by layer",
   details: "Runs nothing but the agent's --version, and starts no hook or server.",
   args: [AGENT_ARG],

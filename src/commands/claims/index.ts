@@ -3,7 +3,7 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const claimsCommand: Command = {
   name: "claims",
-  question: "What is wrong?",
+  everyday: true,
   summary: "Compare what the assistant said with what happened",
   args: [SELECTOR_ARG],
   examples: ["claims 3f2a91", "claims codex:019e7d96 --json"],

@@ -2,7 +2,6 @@ import { type Command, reply } from "../kit/command.js";
 
 export const completionsCommand: Command = {
   name: "completions",
-  question: "How do my agent and my shell use it?",
   summary: "Print a completion script for bash, zsh or fish",
   args: [["<shell>", "bash, zsh or fish"]],
   examples: [

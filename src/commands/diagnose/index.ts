@@ -7,7 +7,7 @@ const NPM_START_HINT = "In this clone, type `npm start --` in place of `agent-do
 
 export const diagnoseCommand: Command = {
   name: "diagnose",
-  question: "What is wrong?",
+  everyday: true,
   isDefault: true,
   summary: "Say what went wrong and what to do next (the default)",
   details:

@@ -3,7 +3,6 @@ import { CURRENT_SESSION, OPTIONAL_SELECTOR, SESSION_OPTIONS, sessionChoice } fr
 
 export const evidenceCommand: Command = {
   name: "evidence",
-  question: "What happened?",
   summary: "Show a short timeline of actions, without content",
   details: CURRENT_SESSION,
   args: [OPTIONAL_SELECTOR],

@@ -3,7 +3,6 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const exportCommand: Command = {
   name: "export",
-  question: "How do I share or study it?",
   summary: "Write a session without its prompts, payloads and secrets",
   args: [SELECTOR_ARG],
   options: [

@@ -3,7 +3,6 @@ import { AGENT_ARG, WORKSPACE_OPTION } from "../kit/parameters.js";
 
 export const fixCommand: Command = {
   name: "fix",
-  question: "Is the install sound?",
   summary: "Show, or apply, the edits that mend a settings file",
   args: [AGENT_ARG],
   options: [

@@ -3,7 +3,6 @@ import { type Command, reply } from "../kit/command.js";
 
 export const isolateCommand: Command = {
   name: "isolate",
-  question: "Is the install sound?",
   summary: "Run a command under an empty, temporary profile",
   details: "If a fault goes away there, local state causes it. Exits with the command's status.",
   args: [

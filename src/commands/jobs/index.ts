@@ -3,7 +3,6 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const jobsCommand: Command = {
   name: "jobs",
-  question: "What happened?",
   summary: "List a session's background commands and subagents",
   args: [SELECTOR_ARG],
   options: [["--job <id>", "only this job"]],

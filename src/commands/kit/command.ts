@@ -30,16 +30,6 @@ export function reply<Result>(result: Result, render: (result: Result, style: St
 /** An argument or an option: its syntax, in commander's notation, and its meaning. */
 export type Parameter = readonly [syntax: string, meaning: string];
 
-/** The headings under which `--help` lists the commands. */
-type Question =
-  | "What is wrong?"
-  | "Is the install sound?"
-  | "Why will it not resume?"
-  | "What happened?"
-  | "Does this pattern recur?"
-  | "How do I share or study it?"
-  | "How do my agent and my shell use it?";
-
 /** A question that the MCP tool `inspect` asks of one session, by running the command. */
 interface View {
   name: string;
@@ -69,7 +59,8 @@ export interface Subcommand {
 }
 
 interface TopLevel {
-  question: Question;
+  /** `--help` describes it, where it only names the others. */
+  everyday?: boolean;
   /** It runs when no command is named. */
   isDefault?: boolean;
   views?: readonly View[];

@@ -1,3 +1,4 @@
+import type { ScopeOptions } from "../../diagnosis/scope.js";
 /** Arguments and options that several commands take. */
 
 import type { SessionChoice } from "../../sessions/current-session.js";
@@ -11,6 +12,17 @@ export const COMMON_OPTIONS = [
 ] as const;
 
 export const SELECTOR_ARG = ["<selector>", "a session id, a unique id prefix, <agent>:<id> or a log's path"] as const;
+export const SELECTORS_ARG = ["[selector...]", "sessions, each with its children"] as const;
+export const SCOPE_OPTIONS = [
+  ["--all", "every workspace; without --since, every session"],
+  ["--since <time>", "only sessions active since then: 90m, 7d, 2026-03-31"],
+  ["--workspace <dir>", "only the sessions of this folder; without --since, all of them"],
+] as const;
+
+export function scopeIn({ args, flags }: Invocation): ScopeOptions {
+  return { selectors: args, all: flags.on("all"), since: flags.text("since"), workspace: flags.text("workspace") };
+}
+
 export const AGENT_ARG = ["[agent]", "one agent; by default, each that is installed"] as const;
 export const WORKSPACE_OPTION = [
   "--workspace <dir>",

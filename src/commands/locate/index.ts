@@ -3,7 +3,6 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const locateCommand: Command = {
   name: "locate",
-  question: "What happened?",
   summary: "Show where a session's files are",
   args: [SELECTOR_ARG],
   examples: ["locate 3f2a91"],

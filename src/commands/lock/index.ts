@@ -3,7 +3,6 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const lockCommand: Command = {
   name: "lock",
-  question: "Why will it not resume?",
   summary: "Say whether a process has a session open",
   details: "Probes the lease and lets go at once. It never changes a lock file or signals its owner.",
   args: [SELECTOR_ARG],

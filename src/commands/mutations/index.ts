@@ -3,7 +3,6 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const mutationsCommand: Command = {
   name: "mutations",
-  question: "What happened?",
   summary: "Show whether a client's message arrived, and its fate",
   args: [SELECTOR_ARG],
   examples: ["mutations 3f2a91"],

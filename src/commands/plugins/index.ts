@@ -2,7 +2,6 @@ import { type Command, reply } from "../kit/command.js";
 
 export const pluginsCommand: Command = {
   name: "plugins",
-  question: "What happened?",
   summary: "Check a plugin store: its registry, plugins and marketplaces",
   options: [["--store-root <dir>", "the store to check (default: that of serf/evener)"]],
   examples: ["plugins", "plugins --store-root ~/.claude/plugins"],

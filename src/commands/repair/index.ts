@@ -6,7 +6,6 @@ const exitFor = ({ accepted }: { accepted: boolean }): number => (accepted ? EXI
 
 export const repairCommand: ParentCommand = {
   name: "repair",
-  question: "Does this pattern recur?",
   summary: "Add or change a runbook, or propose a patch, under guard",
   subcommands: [
     {

@@ -4,7 +4,7 @@ import { NO_CACHE_OPTION } from "../kit/parameters.js";
 
 export const reportCommand: Command = {
   name: "report",
-  question: "How do I share or study it?",
+  everyday: true,
   summary: "Write an HTML page on one session or many",
   details: "The page is one file that works offline. Without a selector it takes the same sessions as diagnose.",
   args: [["[selector...]", "sessions to report on, each with its children"]],

@@ -59,7 +59,7 @@ export async function report(env: Environment, options: ReportOptions): Promise<
     env,
     members.flatMap(({ session }) => session.files),
   );
-  const context = { spends: await spendOf(members), home: env.home };
+  const context = { spends: await spendOf(members, env), home: env.home };
 
   const common = {
     generator: `agent-doctor ${VERSION}`,

@@ -3,7 +3,7 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const resumableCommand: Command = {
   name: "resumable",
-  question: "Why will it not resume?",
+  everyday: true,
   summary: "Say whether a resume will work, and rescue one that will not",
   args: [SELECTOR_ARG],
   options: [

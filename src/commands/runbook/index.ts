@@ -6,7 +6,6 @@ const RUNBOOK_ARG = ["<runbook>", "a runbook's name, or the path of one"] as con
 
 export const runbookCommand: ParentCommand = {
   name: "runbook",
-  question: "Does this pattern recur?",
   summary: "List, write, check and test runbooks",
   mcp: () => import("./mcp.js"),
   subcommands: [

@@ -14,7 +14,6 @@ async function readStdin(): Promise<string> {
 
 export const scanCommand: Command = {
   name: "scan",
-  question: "How do I share or study it?",
   summary: "Write a row per session and per finding, for many logs",
   details: "It tells each file's agent from its records. A file that fails becomes an error row.",
   args: [["[path...]", "folders or logs; with none or -, paths are read from stdin"]],

@@ -26,13 +26,13 @@ function* batchesOf(groups: readonly Found[][]): Generator<Found[][]> {
   if (batch.length > 0) yield batch;
 }
 
-async function rowsOfGroup({ members, findings }: Judged): Promise<Row[]> {
+async function rowsOfGroup({ members, findings }: Judged, env: Environment): Promise<Row[]> {
   const byRef = new Map(members.toReversed().map((member) => [member.session.ref, member]));
   const refs = groupBy(
     findings.flatMap(({ evidence }) => evidence.sessionRefs),
     (ref) => ref,
   );
-  const spends = await spendOf(members);
+  const spends = await spendOf(members, env);
   const unreadable = new Map(members.flatMap(({ facts }) => facts.coverage.unreadable.map((one) => [one.path, one])));
   return [
     ...members.map((member) => sessionRow(member, spends.get(member), refs.get(member.session.ref)?.length ?? 0)),
@@ -54,7 +54,7 @@ export async function* survey(
     const apart = batch.map((group) => group.map(({ session }) => session));
     const { results, unreadable } = await diagnoseSessions(apart.flat(), { runbooks, apart, cache: false }, env);
     const rows: Row[][] = [unreadable.map(errorRow)];
-    for (const result of results) rows.push(await rowsOfGroup(result));
+    for (const result of results) rows.push(await rowsOfGroup(result, env));
     yield rows.flat();
   }
 }

@@ -3,7 +3,7 @@ import { type Command, reply } from "../kit/command.js";
 
 export const sessionsCommand: Command = {
   name: "sessions",
-  question: "What happened?",
+  everyday: true,
   summary: "List sessions, newest first",
   options: [
     ["--since <time>", "only those changed since then: a duration or a date"],

@@ -19,7 +19,6 @@ async function load(verb: "installSkill" | "uninstallSkill"): Promise<Run> {
 
 export const skillCommand: ParentCommand = {
   name: "skill",
-  question: "How do my agent and my shell use it?",
   summary: "Install the skill that teaches an agent to use this tool",
   mcp: () => import("./mcp.js"),
   subcommands: [

@@ -3,7 +3,6 @@ import { CURRENT_SESSION, OPTIONAL_SELECTOR, SESSION_OPTIONS, sessionChoice } fr
 
 export const traceCommand: Command = {
   name: "trace",
-  question: "What happened?",
   summary: "Sum up a run: requests, tools, approvals, errors, time",
   details: CURRENT_SESSION,
   args: [OPTIONAL_SELECTOR],

@@ -3,7 +3,7 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const transcriptCommand: Command = {
   name: "transcript",
-  question: "What happened?",
+  everyday: true,
   summary: "Print a session's conversation, or figures on it",
   args: [SELECTOR_ARG],
   options: [

@@ -3,7 +3,6 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const treeCommand: Command = {
   name: "tree",
-  question: "What happened?",
   summary: "Show a session's subagents, and theirs",
   args: [SELECTOR_ARG],
   options: [

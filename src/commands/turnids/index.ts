@@ -2,7 +2,6 @@ import { type Command, reply } from "../kit/command.js";
 
 export const turnidsCommand: Command = {
   name: "turnids",
-  question: "What happened?",
   summary: "Find stored turn ids that collide with generated ones",
   examples: ["turnids"],
   readOnly: true,

@@ -3,7 +3,6 @@ import { SELECTOR_ARG } from "../kit/parameters.js";
 
 export const watchesCommand: Command = {
   name: "watches",
-  question: "What happened?",
   summary: "Show what a session's watches delivered and dropped",
   args: [SELECTOR_ARG],
   options: [

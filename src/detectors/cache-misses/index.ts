@@ -1,7 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position, Tokens } from "../../core/event.js";
 import { incidentKind, spanOf } from "../../core/incident.js";
-import { priceOf, priceOfMiss, promptTokens } from "../../core/tokens.js";
+import { priceOf, priceOfMiss, promptTokens, RELATIVE_PRICE } from "../../core/tokens.js";
 import { shortName } from "../../figures/subject.js";
 
 const CACHE = incidentKind(
@@ -20,9 +20,6 @@ const CACHE = incidentKind(
 const DEFAULT_LIFETIME_MS = 5 * 60_000;
 /** A prompt that shrank further than this was rewound or edited, and so has another prefix. */
 const SAME_PROMPT_SHARE = 0.95;
-
-/** What each kind of token costs against uncached input. The providers' lists are all close to this. */
-const RELATIVE_PRICE: Tokens = { input: 1, output: 5, cache_read: 0.1, cache_write: 1.25 };
 
 interface State {
   /** In units of one uncached input token. */

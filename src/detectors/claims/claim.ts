@@ -1,4 +1,4 @@
-import type { CheckKind, Effect } from "../kit/effects.js";
+import type { CheckKind, Effect } from "../kit/effect.js";
 
 export type ClaimKind = CheckKind | "commit" | "push" | "file";
 

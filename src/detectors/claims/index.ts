@@ -1,7 +1,8 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { type Effect, effectsOf, effectsOfCommand } from "../kit/effects.js";
+import type { Effect } from "../kit/effect.js";
+import { effectsOf, effectsOfCommand } from "../kit/effects.js";
 import { describeClaim, type JudgedClaim } from "./claim.js";
 import { detectClaims } from "./detect.js";
 import { type EffectLog, effectsIn, record } from "./effect-log.js";

@@ -1,27 +1,9 @@
-import type { FileChange, Outcome, ToolResult } from "../../core/event.js";
+import type { Outcome, ToolResult } from "../../core/event.js";
 import { fileName, shortName } from "../../figures/subject.js";
 import { type Purpose, purposeOf } from "../../util/shell/purpose.js";
 import { type Step, stepsOf } from "../../util/shell/steps.js";
+import type { Effect } from "./effect.js";
 import { type Summarised, summaryOf } from "./summaries.js";
-
-export type CheckKind = "tests" | "build" | "lint" | "typecheck";
-
-/** Something that a call did. */
-export interface Effect {
-  /** `opaque` could have been anything; `edit` changed files that are not known; `git` looked at the repository. */
-  kind: CheckKind | "commit" | "push" | "file" | "opaque" | "edit" | "git";
-  /** `unknown`: a pipe hid the status, the command is still running, or somebody only said so. */
-  result: "passed" | "failed" | "unknown";
-  /** Its name, without folders. */
-  file?: string;
-  change?: FileChange["change"];
-  /** For an opaque one: it is a task that runs checks of some kind. */
-  verifies?: boolean;
-  /** For an opaque one: it may have run the project's code. */
-  runs?: boolean;
-  /** For an opaque one: it is the work of git's hooks. */
-  hooks?: boolean;
-}
 
 const NEVER_RAN: ReadonlySet<Outcome> = new Set(["declined", "skipped", "hook_blocked"]);
 const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|ruby|perl)$/;

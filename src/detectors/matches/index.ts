@@ -23,6 +23,8 @@ interface Counter {
   errors: number;
   inRun: number;
   mostInRun: number;
+  /** A call of this turn has fitted the pattern's `after`. */
+  isAfter?: boolean;
 }
 
 /** The whole line, and each simple command in it. */
@@ -31,11 +33,16 @@ function commandsOf({ action }: ToolCall): string[] {
   return [action.command, ...stepsOf(action.command).map((step) => [step.program, ...step.args].join(" "))];
 }
 
-function fits({ tool, action, path, command, error_class }: CallPattern, call: ToolCall, result: ToolResult): boolean {
+function fits(
+  { tool, action, path, command, error_class, output }: CallPattern,
+  call: ToolCall,
+  result: ToolResult,
+): boolean {
   return (
     (tool === undefined || fitsWildcard(tool, call.name)) &&
     (action === undefined || action === call.action.type) &&
     (error_class === undefined || (hasFailed(result) && errorClassOf(result.text) === error_class)) &&
+    (output === undefined || fitsWildcard(`*${output}*`, result.text)) &&
     (path === undefined ||
       pathsOf(call.action).some(
         (one) => fitsWildcard(path, one) || fitsWildcard(`*/${path}`, one.replaceAll("\\", "/")),
@@ -72,10 +79,15 @@ export const matches: Detector<Counter[]> = {
     on: {
       tool_result(counters, result) {
         const { call } = result;
-        for (const counter of counters) if (call && fits(counter.pattern, call, result)) count(counter, call, result);
+        if (!call) return;
+        for (const counter of counters) {
+          const { after } = counter.pattern;
+          if ((!after || counter.isAfter) && fits(counter.pattern, call, result)) count(counter, call, result);
+          if (after) counter.isAfter ||= fits(after, call, result);
+        }
       },
       run_start(counters) {
-        for (const counter of counters) counter.inRun = 0;
+        for (const counter of counters) Object.assign(counter, { inRun: 0, isAfter: false });
       },
     },
     finish: (counters) =>

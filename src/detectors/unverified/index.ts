@@ -1,20 +1,13 @@
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { checkNamedIn } from "../../figures/known-check.js";
 import { parentIdOf } from "../../sessions/relatives.js";
 import { remarkIn } from "../kit/complaints.js";
-import type { CheckKind, Effect } from "../kit/effects.js";
+import type { CheckKind, Effect } from "../kit/effect.js";
 import { effectsOf, isCheck } from "../kit/effects.js";
 import { isSource } from "../kit/files.js";
-import {
-  admitsNoRun,
-  checkNamedIn,
-  checkRunBy,
-  checkSaidToFail,
-  couldNotStart,
-  type KnownCheck,
-  showsCheckScript,
-} from "./checks.js";
+import { admitsNoRun, checkSaidToFail, couldNotStart, showsCheckScript } from "./checks.js";
 
 const UNVERIFIED = incidentKind("unverified", {
   handovers: [1, "turns that ended with changed source and no build, test or run after the last change"],
@@ -33,8 +26,6 @@ const UNVERIFIED = incidentKind("unverified", {
     "the check that the user then reported failing, where the agent had run others but not that one; or none",
   ],
   check_known: [true, "the session shows that the project has a check"],
-  check: ["npm test", "that check, if the session shows its command"],
-  check_folder: ["web", "the folder that it was run from, if the command changed to one"],
   last_turn: [true, "the latest turn is one of them"],
 });
 
@@ -62,8 +53,6 @@ interface State {
   /** The turn before this one handed over unchecked work. */
   justHandedOver: boolean;
   checkKnown: boolean;
-  check?: KnownCheck;
-  workspace?: string;
   /** The latest change to source, and the kinds of check that have run since. */
   lastChange?: { at: Position; file: string; ran: Set<string> };
   closed: Stretch[];
@@ -94,7 +83,6 @@ function onCheck(state: State, result: ToolResult, { kind, result: outcome }: Ef
   const failed = outcome === "failed";
   state.checkKnown = true;
   state.lastChange?.ran.add(kind);
-  state.check = checkRunBy(result, state.check, state.workspace);
   const { stretch } = state;
   if (failed && couldNotStart(result)) return;
   if (stretch && !failed && kind === "lint") [state.linted, stretch.checkFailing] = [true, false];
@@ -150,9 +138,7 @@ function onPrompt(state: State, { at, text, midTurn }: EventOf<"user_input">): v
   if (midTurn) return;
   const { errors, persists, discusses, formal } = remarkIn(text);
   const { stretch } = state;
-  const named = formal ? undefined : checkNamedIn(text);
-  state.check ??= named;
-  state.checkKnown ||= named !== undefined;
+  state.checkKnown ||= !formal && checkNamedIn(text) !== undefined;
   const failing = formal ? undefined : checkSaidToFail(text);
   if (failing && !stretch) onSkippedCheck(state, failing, at);
   else if (stretch && (failing || errors.length > 0 || (persists && !discusses))) stretch.provedBroken = true;
@@ -171,7 +157,7 @@ function onRunEnd(state: State, { at, outcome }: EventOf<"run_end">): void {
   Object.assign(state, { changedAt: undefined, admitted: false, justHandedOver: true });
 }
 
-function incidentOf(stretch: Stretch, { checkKnown, check }: State, lastTurn: boolean): Incident {
+function incidentOf(stretch: Stretch, { checkKnown }: State, lastTurn: boolean): Incident {
   const { first, last, files, handovers } = stretch;
   const fields = {
     handovers: handovers.length,
@@ -184,8 +170,6 @@ function incidentOf(stretch: Stretch, { checkKnown, check }: State, lastTurn: bo
     proved_broken: stretch.provedBroken,
     skipped: stretch.skipped ?? "none",
     check_known: checkKnown,
-    check: check?.command ?? null,
-    check_folder: check?.folder ?? null,
     last_turn: lastTurn,
   };
   return UNVERIFIED.create(fields, spanOf(first, last), { parts: handovers });
@@ -198,16 +182,12 @@ export const unverified: Detector<State> = {
   fold: {
     start: () => ({ admitted: false, linted: false, justHandedOver: false, checkKnown: false, closed: [] }),
     on: {
-      session_info(state, { workspace }) {
-        state.workspace ??= workspace;
-      },
       tool_result: onResult,
       user_input: onPrompt,
       assistant_text(state, { text }) {
         if (!state.changedAt) return;
         state.admitted ||= admitsNoRun(text, state.stretch?.checkFailing === true);
-        state.check ??= checkNamedIn(text);
-        state.checkKnown ||= state.check !== undefined;
+        state.checkKnown ||= checkNamedIn(text) !== undefined;
       },
       run_end: onRunEnd,
     },

@@ -18,10 +18,7 @@ testDetector(unverified, {
     "a failing check is owned up to": [change(tests(1), say("Two tests still fail."))],
   },
   broken: {
-    "a commit with no check": [
-      [baseline, change(commit)],
-      { severity: "low", published: true, check: "pnpm test", check_folder: "web" },
-    ],
+    "a commit with no check": [[baseline, change(commit)], { severity: "low", published: true }],
     "three hand-overs in a row": [[baseline, times(3, () => change())], { severity: "medium", handovers: 3 }],
     "the user pastes the error": [
       [change(), turn("ReferenceError: sum is not defined")],

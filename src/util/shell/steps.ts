@@ -1,11 +1,13 @@
 import { type AndOr, type Command, type PipelineNode, parse, type Redirection, type Statement } from "unbash";
-import { baseName, innerLine, withoutWrappers } from "./wrappers.js";
+import { baseName, innerLine, runnerIn, withoutWrappers } from "./wrappers.js";
 
 /** One simple command within a command line. */
 export interface Step {
   /** Without its folder, and without wrappers such as `sudo`, `timeout 5` or `npx`. */
   program: string;
   args: string[];
+  /** The project's own runner, if one was taken off: `uv run`, `npx`. */
+  runner?: string;
   /** Files that its redirections write. */
   writes: string[];
   /** The line can exit 0 only if this step did. A pipe, `;` or `||` after it hides its status. */
@@ -108,7 +110,7 @@ class Walk {
     }
     const inner = innerLine(program, args);
     if (inner !== undefined && this.#depth++ < MAX_SHELL_DEPTH) this.line(inner, decides);
-    else this.steps.push({ program, args, writes, decides });
+    else this.steps.push({ program, args, writes, decides, runner: runnerIn(words) });
   }
 }
 

@@ -45,3 +45,10 @@ export function innerLine(program: string, args: readonly string[]): string | un
   const index = option ? args.findIndex((arg) => option.test(arg)) : -1;
   return index < 0 || (program.endsWith("sh") && program !== "pwsh" && index > 1) ? undefined : args[index + 1];
 }
+
+/** The words before a program without which it would not be found, if they are the usual few. */
+export function runnerIn([first = "", second = "", third = ""]: readonly string[]): string | undefined {
+  if (first === "npx" || first === "bunx") return first;
+  if (first === "nix" && second === "develop" && third === "-c") return "nix develop -c";
+  return RUNNERS.test(`${first} ${second}`) && !third.startsWith("-") ? `${first} ${second}` : undefined;
+}

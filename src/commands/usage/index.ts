@@ -1,0 +1,31 @@
+import { withProgress } from "../../terminal/progress.js";
+import { type Command, reply } from "../kit/command.js";
+import { NO_CACHE_OPTION, SCOPE_OPTIONS, SELECTORS_ARG, scopeIn } from "../kit/parameters.js";
+
+export const usageCommand: Command = {
+  name: "usage",
+  everyday: true,
+  summary: "Show where the tokens and the money went",
+  details:
+    "A window is the five-hour allowance. By tool, each result is charged for every later request that carried it. Money is at list prices.",
+  args: [SELECTORS_ARG],
+  options: [
+    ["--by <what>", "session (the default), project, day, model, window or tool"],
+    ...SCOPE_OPTIONS,
+    ["--limit <n>", "show this many rows (default: 20; all with --json)"],
+    NO_CACHE_OPTION,
+  ],
+  examples: ["usage", "usage --all --by project", "usage --since 24h --by window", "usage 3f2a91 --by tool"],
+  readOnly: true,
+  mcp: () => import("./mcp.js"),
+  async load() {
+    const { GROUPINGS, usage } = await import("./run.js");
+    const { renderUsage } = await import("./text.js");
+    return async (invocation) => {
+      const { flags, env } = invocation;
+      const limit = flags.integer("limit", 1) ?? (flags.on("json") ? undefined : 20);
+      const options = { ...scopeIn(invocation), by: flags.choice("by", GROUPINGS), limit, cache: !flags.off("cache") };
+      return reply(await withProgress((progress) => usage(env, { ...options, progress })), renderUsage);
+    };
+  },
+};

@@ -1,0 +1,33 @@
+import type { DiagnosedSession } from "../core/facts.js";
+import { allTokens, RELATIVE_PRICE } from "../core/tokens.js";
+import { formatTokens, plural } from "../util/format.js";
+import { billedResponses } from "./spend.js";
+import { type Billed, type Grouping, usageBy, WINDOW_MS } from "./usage.js";
+
+function largest(
+  by: Grouping,
+  billed: Billed,
+): { key: string; percent: number; count: number; tokens: number } | undefined {
+  const sums = [...usageBy(by, billed, () => RELATIVE_PRICE)].sort(([, a], [, b]) => b.usd - a.usd);
+  const cost = sums.reduce((total, [, { usd }]) => total + usd, 0);
+  const tokens = sums.reduce((total, [, sum]) => total + allTokens(sum.tokens), 0);
+  const [key, top] = sums[0] ?? [];
+  return key && top && cost > 0
+    ? { key, percent: Math.round((100 * top.usd) / cost), count: sums.length, tokens }
+    : undefined;
+}
+
+/** What used up an agent's allowance in the five hours before a time, as far as these sessions show it. */
+export function describeAllowance(members: readonly DiagnosedSession[], runtime: string, time: number): string | null {
+  const from = time - WINDOW_MS;
+  const active = members.filter(
+    ({ session, facts }) => session.runtime === runtime && (facts.profile.endedAt ?? 0) >= from,
+  );
+  const billed: Billed = billedResponses(active, from, time);
+  const [session, part] = [largest("session", billed), largest("tool", billed)];
+  if (!session || !part) return null;
+  const sessions = session.count > 1 ? `${session.percent}% of the cost was in ${session.key}, and ` : "";
+  const what = part.key.startsWith("(") ? part.key.slice(1, -1) : `the results of ${part.key}`;
+  const used = `${plural(session.count, "session")} of those read used ${formatTokens(session.tokens)} tokens`;
+  return `In the five hours before, ${used}; ${sessions}${part.percent}% went to ${what}.`;
+}

@@ -1,0 +1,57 @@
+import { posix } from "node:path";
+import type { KnownCheck } from "../core/facts.js";
+import type { Fold } from "../core/fold.js";
+import { type Purpose, purposeOf } from "../util/shell/purpose.js";
+import { type Step, stepsOf } from "../util/shell/steps.js";
+import { stepSubject } from "./subject.js";
+
+const BEST_FIRST: readonly Purpose[] = ["verifies", "tests", "build", "typecheck", "lint"];
+const PLAIN_FOLDER = /^\w[\w./-]{0,60}$/;
+const QUOTED_COMMAND = /[`'"]([a-z][^`'"\n]{3,120})[`'"]/g;
+
+function checkAmong(steps: readonly Step[], workspace?: string): KnownCheck | undefined {
+  const ranked = steps
+    .map((step) => ({ step, rank: BEST_FIRST.indexOf(purposeOf(step)) }))
+    .filter(({ rank }) => rank >= 0);
+  const [best] = ranked.sort((a, b) => a.rank - b.rank);
+  if (!best) return undefined;
+  const target = steps.slice(0, steps.indexOf(best.step)).findLast(({ program }) => program === "cd")?.args[0] ?? "";
+  const folder = workspace && target.startsWith("/") ? posix.relative(workspace, target) : target.replace(/\/$/, "");
+  const command = [best.step.runner ?? [], stepSubject(best.step)].flat().join(" ");
+  return { command, folder: PLAIN_FOLDER.test(folder) ? folder : undefined, rank: best.rank };
+}
+
+/** A check that a message names in quotes. */
+export function checkNamedIn(text: string): KnownCheck | undefined {
+  for (const [, command = ""] of text.slice(0, 4000).matchAll(QUOTED_COMMAND)) {
+    const check =
+      /test|lint|build|check/.test(command) && command.includes(" ") ? checkAmong(stepsOf(command)) : undefined;
+    if (check) return check;
+  }
+  return undefined;
+}
+
+interface State {
+  workspace?: string;
+  ran?: KnownCheck;
+  named?: KnownCheck;
+}
+
+/** The project's best check: one that has worked in the session, or else one that the user has named. */
+export const knownCheckFold: Fold<State, KnownCheck | null> = {
+  start: () => ({ ran: undefined }),
+  on: {
+    session_info(state, { workspace }) {
+      state.workspace ??= workspace;
+    },
+    tool_result(state, { call, outcome }) {
+      if (call?.action.type !== "shell" || outcome !== "ok" || state.ran?.rank === 0) return;
+      const check = checkAmong(stepsOf(call.action.command), state.workspace);
+      if (check && check.rank < (state.ran?.rank ?? Infinity)) state.ran = check;
+    },
+    user_input(state, { text }) {
+      if (!state.ran) state.named ??= checkNamedIn(text);
+    },
+  },
+  finish: ({ ran, named }) => ran ?? named ?? null,
+};

@@ -1,0 +1,25 @@
+import type { Unreadable } from "../core/session.js";
+import type { Scope } from "../diagnosis/scope.js";
+import { abbreviateHome } from "../util/format.js";
+import { wrap } from "./layout.js";
+import type { Style } from "./style.js";
+
+const UNREADABLE_SHOWN = 5;
+
+export function describeScope(scope: Scope, style: Style): string {
+  const isDuration = scope.since !== null && /^[\d.]+ ?[a-z]/i.test(scope.since) && !/ago$/.test(scope.since);
+  const since = scope.since === null ? "" : `, since ${scope.since}${isDuration ? " ago" : ""}`;
+  if (scope.kind === "selected") return "as selected";
+  if (scope.kind === "latest") return "the latest, as none is recent";
+  if (scope.kind === "workspace")
+    return `${abbreviateHome(scope.workspace ?? "", style.home)}${since} (--all reads every session)`;
+  return `every workspace${since}${scope.kind === "recent" ? ", as none is from this one" : ""}`;
+}
+
+export function notReadLines(unreadable: readonly Unreadable[], style: Style, shown = UNREADABLE_SHOWN): string[] {
+  const notes = unreadable
+    .slice(0, shown)
+    .map(({ path, error }) => `Not read: ${abbreviateHome(path, style.home)}: ${error}`);
+  if (unreadable.length > shown) notes.push(`${unreadable.length - shown} more were not read; --json lists them.`);
+  return notes.flatMap((note) => wrap(note, style.width));
+}
