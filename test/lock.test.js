@@ -1,20 +1,9 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { json, put, ROOT, run } from "./support/cli.js";
+import { describe, expect, test } from "vitest";
+import { json, put, run } from "./support/cli.js";
 import { AGENTS, sessionOf } from "./support/installs.js";
-
-async function startOwner(...args) {
-  const owner = spawn(process.execPath, [path.join(ROOT, "test/support/session-owner.js"), ...args]);
-  const stop = async () => {
-    if (owner.exitCode === null && owner.kill("SIGKILL")) await once(owner, "exit");
-  };
-  onTestFinished(stop);
-  await once(owner.stdout, "data");
-  return { pid: owner.pid, stop };
-}
+import { startOwner } from "./support/owners.js";
 
 const lockOf = ({ home, ref }, watchMs = 100) => json(home, ["lock", ref, "--watch-ms", String(watchMs)]);
 /** A watch ends as soon as the log grows, so a long one costs nothing. */

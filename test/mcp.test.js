@@ -52,6 +52,7 @@ test("the official client drives every tool and view, and nothing is written", a
   expect(findings).toEqual(json(home, ["diagnose", session, "--no-cache"]).findings);
   expect((await call("diagnose", { all: true, runtime: "codex" })).items).toEqual([]);
   expect(itemsOf(await allPages("sessions", { limit: 2 }))).toEqual(json(home, ["sessions"]).sessions);
+  expect((await call("status", { session })).items).toMatchObject([{ state: "ended" }]);
   expect((await call("evidence", { session, kinds: ["tool_result"] })).total).toBe(5);
   expect((await call("transcript", { session, range: "2-3" })).items.map(({ index }) => index)).toEqual([2, 3]);
   expect((await call("check", { runtime: "codex" })).items[0]).toMatchObject({ runtime: "codex", layer: "binary" });

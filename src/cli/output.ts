@@ -1,20 +1,8 @@
-import { homedir } from "node:os";
 import type { Reply } from "../commands/kit/command.js";
 import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../core/errors.js";
 import { safeData, safeJson, safeText } from "../privacy/gate.js";
-import { isTerminal, onStdoutError, print, printWarning } from "../terminal/stdio.js";
-import { createStyle, type Style } from "../terminal/style.js";
-
-const PAGE_WIDTH = 80;
-const MIN_WIDTH = 40;
-
-function terminalStyle(): Style {
-  const isTTY = isTerminal("stdout");
-  const columns = isTTY && process.stdout.columns;
-  const color = isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  const width = columns ? Math.max(MIN_WIDTH, Math.min(columns, PAGE_WIDTH)) : PAGE_WIDTH;
-  return createStyle({ color, width, home: homedir() });
-}
+import { onStdoutError, print, printWarning } from "../terminal/stdio.js";
+import { terminalStyle } from "../terminal/style.js";
 
 /** Ends quietly when the reader has gone, as after `| head`. */
 export function watchStdout(program: string): void {

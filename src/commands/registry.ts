@@ -22,6 +22,7 @@ import { runbookCommand } from "./runbook/index.js";
 import { scanCommand } from "./scan/index.js";
 import { sessionsCommand } from "./sessions/index.js";
 import { skillCommand } from "./skill/index.js";
+import { statusCommand } from "./status/index.js";
 import { traceCommand } from "./trace/index.js";
 import { transcriptCommand } from "./transcript/index.js";
 import { treeCommand } from "./tree/index.js";
@@ -32,6 +33,7 @@ import { watchesCommand } from "./watches/index.js";
 /** In the order of `--help`. */
 export const COMMANDS: readonly (Command | ParentCommand)[] = [
   diagnoseCommand,
+  statusCommand,
   usageCommand,
   claimsCommand,
   checkCommand,

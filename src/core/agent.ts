@@ -3,7 +3,7 @@ import type { Environment } from "./environment.js";
 import type { EventSink } from "./event.js";
 import type { Install } from "./install.js";
 import type { JsonObject } from "./json.js";
-import type { Listing, Ownership, Session } from "./session.js";
+import type { Listing, Ownership, OwnStatus, Session } from "./session.js";
 
 export interface ReadOptions {
   /** Only events from this byte offset on are wanted. A reader that can start there does, and counts entries afresh. */
@@ -50,6 +50,11 @@ interface Store {
   /** The file on which a running session holds flock(2), if the agent uses one. */
   leasePath?(session: Session): string | undefined;
   owner(session: Session, env: Environment): Ownership;
+  /** The agent leaves no lock and no record, so `owner` goes by the processes that run in the workspace. */
+  readonly guessesOwner?: boolean;
+  /** The ids of the only sessions that can have an owner, where those are known without asking of each. */
+  claimedIds?(env: Environment): string[];
+  ownStatus?(session: Session, env: Environment): OwnStatus | undefined;
 }
 
 /** All that the rest of the program knows of one agent. */

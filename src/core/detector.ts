@@ -3,7 +3,7 @@ import type { Fold } from "./fold.js";
 import type { Incident, IncidentKind } from "./incident.js";
 import type { InstallFaults } from "./install.js";
 import type { CallPattern } from "./runbook.js";
-import type { Ownership, Session } from "./session.js";
+import type { Ownership, OwnStatus, Session } from "./session.js";
 
 /** What the runbooks in use ask a reading to count. */
 export interface FoldSettings {
@@ -16,6 +16,7 @@ export interface Surroundings {
   now: number;
   home: string;
   ownerOf(session: Session): Ownership;
+  ownStatusOf(session: Session): OwnStatus | undefined;
   /** Whether the store of that session has, or may have, a session with this id. */
   storeHas(near: Session, id: string): boolean;
 }

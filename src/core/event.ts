@@ -53,6 +53,8 @@ export interface ToolCall {
   action: Action;
   /** Made by a code cell and not by the model: it matters to loops and claims, but not to call counts. */
   nested: boolean;
+  /** It asks for more rights than the sandbox gives, in a log that does not record the prompt that follows. */
+  escalates?: boolean;
 }
 
 /**
@@ -221,6 +223,8 @@ type Detail =
   | { kind: "notice"; text: string; steering?: string }
   /** `viaTool`: the words are the arguments of an `answer` call, and not a text block of the transcript. */
   | { kind: "assistant_text"; text: string; viaTool?: boolean }
+  /** The log ends on the model's reasoning, which is a sign of life. */
+  | { kind: "thinking" }
   /** The model answered with nothing, in a log that keeps no attempt for it. */
   | { kind: "empty_response" }
   /** The run was stopped at a limit. `value` is in turns or in dollars. */

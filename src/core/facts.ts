@@ -63,11 +63,16 @@ export interface ApiHealth {
 export interface LastRun {
   /** `open`: the log stops in the middle of it. */
   outcome: EventOf<"run_end">["outcome"] | "open";
+  /** Its latest entry. */
   span: Span;
+  start: Span;
+  /** The time of its last sign of life, or of its end. A retry is neither. */
+  activeAt: number | null;
   responses: number;
   /** The call that has no result. */
   pending: string | null;
-  waitingForUser: boolean;
+  /** What an open run waits for. An `escalation` probably has a prompt, and a `file` call should take no time. */
+  awaits: "approval" | "answer" | "escalation" | "file" | "tool" | "delegate" | "model";
   errorClass: ProviderErrorClass | null;
 }
 

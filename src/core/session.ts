@@ -37,3 +37,9 @@ export interface Listing {
 
 /** Whether a process has the session open. `unknown` where the runtime leaves no proof either way. */
 export type Ownership = "live" | "none" | "unknown";
+
+/** What an agent's process says that it is doing, outside its log. */
+export interface OwnStatus {
+  doing: "work" | "nothing" | "question" | "permission";
+  since: number | undefined;
+}

@@ -27,6 +27,7 @@ import { storedState } from "./stored-state/index.js";
 import { thrash } from "./thrash/index.js";
 import { timeouts } from "./timeouts/index.js";
 import { unverified } from "./unverified/index.js";
+import { waits } from "./waits/index.js";
 import { watches } from "./watches/index.js";
 
 export const DETECTORS: readonly Detector[] = [
@@ -57,6 +58,7 @@ export const DETECTORS: readonly Detector[] = [
   thrash,
   timeouts,
   unverified,
+  waits,
   watches,
 ] as Detector[];
 

@@ -31,6 +31,8 @@ export interface DiagnosisRequest extends ReadingOptions {
   narrow?(read: DiagnosedSession[]): DiagnosedSession[][];
   /** The agents whose settings are judged with the first set, and the sessions that bear on those. */
   installs?(members: readonly DiagnosedSession[]): { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
+  /** Which occurrences become findings. By default all do. */
+  keep?(occurrence: Occurrence): boolean;
   /** An audit reports every check by itself, in the runbook's order, and ends each signature with its period. */
   audit?: { runner: Runner; period: string };
 }
@@ -62,7 +64,7 @@ async function judge(
   const local = request.installs?.(members);
   const installs = await Promise.all(local?.agents.map((agent) => inspectInstall(agent, local.members, env)) ?? []);
   const hits = evaluate(runbooks, [...members, ...installs], audit?.runner ?? "diagnose");
-  const occurrences = audit ? hits : withoutSymptoms(hits);
+  const occurrences = (audit ? hits : withoutSymptoms(hits)).filter(request.keep ?? Boolean);
   const leads = await toFindings(occurrences, { env, members }, { scope: audit?.period, cache });
   const findings = [...leads.keys()];
   return { members, occurrences, leads, findings: audit ? findings : rankFindings(findings) };

@@ -24,6 +24,7 @@ export function surroundingsOf(env: Environment): Surroundings {
     now: env.now,
     home: env.home,
     ownerOf: (session) => agentNamed(session.runtime).store.owner(session, env),
+    ownStatusOf: (session) => agentNamed(session.runtime).store.ownStatus?.(session, env),
     storeHas(near, id) {
       const { sessions, unreadable } = agentNamed(near.runtime).store.list(env, id);
       return sessions.length + unreadable.length > 0;

@@ -3,6 +3,7 @@ import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { LedgerRow } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens } from "../core/tokens.js";
+import type { Cache } from "../facts/cache.js";
 import { asUsd, ratesFor } from "./prices.js";
 import { Responses, sessionsWithCopies } from "./responses.js";
 import { addToSum, noSum } from "./usage.js";
@@ -46,8 +47,9 @@ export const modelsOf = (members: readonly DiagnosedSession[]): string[] =>
 export async function spendOf(
   members: readonly DiagnosedSession[],
   env: Environment,
+  cache?: Cache,
 ): Promise<Map<DiagnosedSession, Spend>> {
-  const ratesOf = await ratesFor(modelsOf(members), env);
+  const ratesOf = await ratesFor(modelsOf(members), env, cache);
   const spends = new Map<DiagnosedSession, Spend>();
   for (const [member, rows] of billedResponses(members)) {
     const sum = noSum();

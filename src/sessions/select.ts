@@ -126,9 +126,8 @@ export function childFinder(env: Environment): ChildFinder {
 }
 
 /** A session and all its descendants, parents first. Each comes once, even if the links form a cycle. */
-export function familyOf(root: Session, env: Environment): Session[] {
+export function familyOf(root: Session, env: Environment, childrenOf = childFinder(env)): Session[] {
   const family = new Map([[`${root.path}\0${root.id}`, root]]);
-  const childrenOf = childFinder(env);
   for (const member of family.values()) {
     for (const child of childrenOf(member)) {
       const key = `${child.path}\0${child.id}`;

@@ -1,4 +1,6 @@
+import { homedir } from "node:os";
 import { styleText } from "node:util";
+import { isTerminal } from "./stdio.js";
 
 type Paint = (text: string) => string;
 
@@ -28,4 +30,16 @@ export function createStyle({ color, width, home }: { color: boolean; width: num
     green: paint("green"),
     cyan: paint("cyan"),
   };
+}
+
+const PAGE_WIDTH = 80;
+const MIN_WIDTH = 40;
+
+/** The style that suits standard output. */
+export function terminalStyle(): Style {
+  const isTTY = isTerminal("stdout");
+  const columns = isTTY && process.stdout.columns;
+  const color = isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const width = columns ? Math.max(MIN_WIDTH, Math.min(columns, PAGE_WIDTH)) : PAGE_WIDTH;
+  return createStyle({ color, width, home: homedir() });
 }

@@ -138,15 +138,16 @@ function memberOf(story, id) {
 
 /**
  * What the runbooks find with this detector: each finding's category and severity, and its incident's fields.
- * `children` are stories too; `owner` and `idleMinutes` describe the machine.
+ * `children` are stories too; `owner`, `ownStatus` and `idleMinutes` describe the machine.
  */
-export function findingsOf(detector, story, { children = [], owner = "live", idleMinutes = 0 } = {}) {
+export function findingsOf(detector, story, { children = [], owner = "live", ownStatus, idleMinutes = 0 } = {}) {
   const member = memberOf(story, "root");
   member.children = children.map((child, index) => ({ ...memberOf(child, `child-${index}`), parent: member }));
   const surroundings = {
     now: START + idleMinutes * 60_000,
     home: "/home",
     ownerOf: () => owner,
+    ownStatusOf: () => ownStatus,
     storeHas: () => false,
   };
   member.incidents = incidentsOf(member, surroundings);

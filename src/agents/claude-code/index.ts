@@ -1,7 +1,7 @@
 import type { Agent } from "../../core/agent.js";
 import { withHeadless } from "../kit/headless.js";
 import { headless } from "./headless.js";
-import { owner } from "./process.js";
+import { claimedIds, owner, ownStatus } from "./process.js";
 import { inlineChildren, reading } from "./read.js";
 import { childLogFinder, list, NAME, recognize, roots } from "./store.js";
 
@@ -20,6 +20,8 @@ const withLogs: Agent = {
       return (parent) => [...childLogs(parent), ...inlineChildren(parent)];
     },
     owner,
+    claimedIds,
+    ownStatus,
   },
   ...reading,
   resume: (session) => ["claude", "--resume", session.id],

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { errorCode } from "../../core/errors.js";
-import { asNumber, asObject, asString, parseJson } from "../../core/json.js";
-import type { Ownership, Session } from "../../core/session.js";
+import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
+import type { Ownership, OwnStatus, Session } from "../../core/session.js";
 import { listFolder, readText } from "../../io/files.js";
 import { roots } from "./store.js";
 
@@ -14,7 +14,8 @@ export interface ProcessRecord {
   path: string;
   pid: number;
   procStart: string | undefined;
-  status: string | undefined;
+  sessionId: string;
+  status: OwnStatus | undefined;
   /** It was written in another PID namespace, where its pid means something else. */
   foreign: boolean;
 }
@@ -29,20 +30,34 @@ function isForeign(pidDomain: string | undefined): boolean {
   }
 }
 
-export function processRecords(session: Session, env: Environment): ProcessRecord[] {
+function statusIn({ status, waitingFor, statusUpdatedAt }: JsonObject): OwnStatus | undefined {
+  const since = asNumber(statusUpdatedAt);
+  if (status === "waiting")
+    return { doing: /permission|approv|sandbox/i.test(asString(waitingFor) ?? "") ? "permission" : "question", since };
+  return status === "busy" ? { doing: "work", since } : status === "idle" ? { doing: "nothing", since } : undefined;
+}
+
+function allRecords(env: Environment): ProcessRecord[] {
   const folders = roots(env).map((root) => join(root, "sessions"));
   const paths = folders.flatMap((folder) => listFolder(folder).map((entry) => join(folder, entry.name)));
   return paths.flatMap((path) => {
     try {
       const record = asObject(path.endsWith(".json") ? parseJson(readText(path)) : undefined);
       const pid = asNumber(record.pid);
-      if (record.sessionId !== session.id || pid === undefined || pid <= 0) return [];
+      const sessionId = asString(record.sessionId);
+      if (sessionId === undefined || pid === undefined || pid <= 0) return [];
       const foreign = isForeign(asString(record.pidDomain));
-      return { path, pid, procStart: asString(record.procStart), status: asString(record.status), foreign };
+      return { path, pid, procStart: asString(record.procStart), sessionId, status: statusIn(record), foreign };
     } catch {
       return []; // Its process has just exited and removed it.
     }
   });
+}
+
+export const claimedIds = (env: Environment): string[] => allRecords(env).map(({ sessionId }) => sessionId);
+
+export function processRecords(session: Session, env: Environment): ProcessRecord[] {
+  return allRecords(env).filter(({ sessionId }) => sessionId === session.id);
 }
 
 /** Whether that very process is seen to run. On Linux its start time rules out a reused PID. */
@@ -62,4 +77,10 @@ export function owner(session: Session, env: Environment): Ownership {
   const records = processRecords(session, env);
   if (records.some(isRunning)) return "live";
   return records.length === 0 || records.some((record) => record.foreign) ? "unknown" : "none";
+}
+
+/** That of a process which runs, or else of one which may. */
+export function ownStatus(session: Session, env: Environment): OwnStatus | undefined {
+  const records = processRecords(session, env);
+  return (records.find(isRunning) ?? records.find(({ foreign }) => foreign))?.status;
 }

@@ -9,6 +9,7 @@ import {
   commandOutcome,
   commandsOfCell,
   commandText,
+  escalates,
   shellAction,
   showsSandboxWall,
   type Verdict,
@@ -66,7 +67,7 @@ export class Calls {
     const input =
       rawInput === undefined ? (item.input ?? item.action ?? item.arguments) : (parseJson(rawInput) ?? rawInput);
     const id = asString(item.call_id) ?? asString(item.id) ?? "";
-    const call = this.#out.toolCall(id, name, input, actionOf(name, input), { rawInput });
+    const call = this.#out.toolCall(id, name, input, actionOf(name, input), { rawInput, escalates: escalates(input) });
     if (call.action.type === "cell") this.#state.nestedFailure = this.#state.cellRanSomething = false;
     // The provider runs these itself, and no output item follows.
     if (item.call_id === undefined) this.#out.toolResult(id, { text: "", isError: false, outcome: "ok" });

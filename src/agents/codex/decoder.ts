@@ -44,6 +44,8 @@ export interface RolloutState {
   failed: boolean;
   /** The run has had its prompt. */
   prompted?: boolean;
+  /** When the last item was logged, if that is reasoning. */
+  thoughtAt?: number | null;
 }
 
 export function newRolloutState(): RolloutState {
@@ -81,6 +83,8 @@ export class RolloutDecoder {
   finish(): void {
     this.settle();
     if (this.#state.answered && this.#state.delivered) this.#out.endRun("completed");
+    const time = this.#state.thoughtAt;
+    if (time && this.#out.running) this.#out.emit({ kind: "thinking", at: { ...this.#out.at, time } });
   }
 
   /** Ends a run in a log without turn marks, if it looks finished. */
@@ -116,6 +120,7 @@ export class RolloutDecoder {
 
   #item(item: JsonObject): void {
     const type = asString(item.type) ?? "(no type)";
+    this.#state.thoughtAt = type === "reasoning" ? this.#out.state.time : undefined;
     if (type === "message") this.#message(item);
     else if (type === "agent_message") this.#out.notice(contentText(item.content), "agent-message");
     else if (type.endsWith("_call")) {

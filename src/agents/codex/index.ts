@@ -3,7 +3,7 @@ import { ownerOfLease } from "../../io/flock.js";
 import { withHeadless } from "../kit/headless.js";
 import { headless } from "./headless.js";
 import { reading } from "./read.js";
-import { childFinder, leasePath, list, NAME, recognize, roots } from "./store.js";
+import { childFinder, claimedIds, leasePath, list, NAME, recognize, roots } from "./store.js";
 
 const withLogs: Agent = {
   name: NAME,
@@ -16,6 +16,7 @@ const withLogs: Agent = {
     recognize,
     childFinder,
     leasePath,
+    claimedIds,
     owner: (session) => ownerOfLease(leasePath(session)),
   },
   ...reading,

@@ -10,6 +10,7 @@ import { DAY_MS } from "../../util/format.js";
 
 export const NAME = "codex";
 const LOG_FOLDERS = ["sessions", "archived_sessions"];
+const LOCK_FOLDER = "thread-writer-locks";
 const MAX_FOLDER_DEPTH = 4;
 const ROLLOUT = /^rollout-(\d{4}-\d\d-\d\d)T[\d-]{8}-([^_.]+)(?:_[^.]+)?\.jsonl$/;
 /** A file's name has its local date, so a comparison with a UTC time allows for the zone. */
@@ -110,7 +111,11 @@ export function recognize(path: string, firstRecords: readonly JsonObject[]): Se
 
 export function leasePath(session: Session): string | undefined {
   const root = rootOf(session.path);
-  return root && /^[\w-]+$/.test(session.id) ? join(root, "thread-writer-locks", `${session.id}.lock`) : undefined;
+  return root && /^[\w-]+$/.test(session.id) ? join(root, LOCK_FOLDER, `${session.id}.lock`) : undefined;
+}
+
+export function claimedIds(env: Environment): string[] {
+  return roots(env).flatMap((root) => listFolder(join(root, LOCK_FOLDER)).map(({ name }) => basename(name, ".lock")));
 }
 
 /** The logs, in the same store as this one, whose names hold an id. */

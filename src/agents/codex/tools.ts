@@ -49,6 +49,15 @@ export function actionOf(tool: string, input: unknown): Action {
   }
 }
 
+const ESCALATION_IN_CELL = /sandbox_permissions["']?: ?["']require_escalated/;
+
+/** Whether a call, or a cell's code, asks to run outside the sandbox. */
+export function escalates(input: unknown): true | undefined {
+  const { sandbox_permissions, with_escalated_permissions } = asObject(input);
+  const asks = sandbox_permissions === "require_escalated" || with_escalated_permissions === true;
+  return asks || ESCALATION_IN_CELL.test(asString(input) ?? "") || undefined;
+}
+
 const OUTPUT_HEADING = /(?:^|\n)Output:\n/;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const STILL_RUNNING = /^(?:Process running with session ID|Script running with cell ID) (\S+)/m;

@@ -13,6 +13,7 @@ export const geminiCli: Agent = {
     recognize,
     childFinder: () => children,
     owner: (session) => ownerAmongProcesses("gemini", session, workspaceOf),
+    guessesOwner: true,
   },
   ...reading,
   resume: (session) => ["gemini", "--resume", session.id],

@@ -159,7 +159,7 @@ export class EventWriter {
     name: string,
     input: unknown,
     action: Action,
-    more?: { rawInput?: string; nested?: boolean },
+    more?: Partial<Pick<ToolCall, "rawInput" | "nested" | "escalates">>,
   ): ToolCall {
     const nested = more?.nested ?? false;
     const call: ToolCall = {
@@ -171,6 +171,7 @@ export class EventWriter {
       rawInput: more?.rawInput,
       action,
       nested,
+      escalates: more?.escalates,
     };
     this.#openCalls.set(id, call);
     if (this.#openCalls.size > 2 * MAX_OPEN_CALLS) this.#retireCalls();

@@ -14,6 +14,7 @@ export const opencode: Agent = {
     recognize: () => undefined,
     childFinder,
     owner: (session) => ownerAmongProcesses("opencode", session, workspaceOf),
+    guessesOwner: true,
   },
   ...reading,
   resume: (session) => ["opencode", "--session", session.id],

@@ -13,6 +13,7 @@ export const pi: Agent = {
     recognize,
     childFinder: () => () => [],
     owner: (session) => ownerAmongProcesses("pi", session, workspaceOf),
+    guessesOwner: true,
   },
   ...reading,
   resume: (session) => ["pi", "--session", session.id],

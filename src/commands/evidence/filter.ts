@@ -24,6 +24,7 @@ const IS_ACTION: Record<Event["kind"], boolean> = {
   user_input: false,
   assistant_text: false,
   notice: false,
+  thinking: false,
   session_info: false,
   entry: false,
 };

@@ -32,7 +32,7 @@ export const interrupted: Detector = {
       idle_minutes: Math.max(0, Math.floor((now - changedAt) / MINUTE_MS)),
       responses: run.responses,
       subject: run.pending,
-      waiting_for_user: run.waitingForUser,
+      waiting_for_user: run.awaits === "approval" || run.awaits === "answer",
     };
     const firstEntry = Math.max(1, run.span.lastEntry - ENTRIES_SHOWN_BEFORE);
     return [UNFINISHED_TURN.create(fields, { ...run.span, firstEntry })];

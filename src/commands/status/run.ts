@@ -1,0 +1,95 @@
+import { agentNamed } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import { DoctorError } from "../../core/errors.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { Listing, Unreadable } from "../../core/session.js";
+import { diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
+import { surroundingsOf } from "../../diagnosis/incidents.js";
+import { asUsd } from "../../diagnosis/prices.js";
+import { type Spend, spendOf } from "../../diagnosis/spend.js";
+import { Cache } from "../../facts/cache.js";
+import { loadRunbooks } from "../../runbooks/library.js";
+import { type Activity, activityOf } from "../../sessions/activity.js";
+import { parentIdOf, topmost, withDescendants } from "../../sessions/relatives.js";
+import { childFinder, familyOf, selectSession } from "../../sessions/select.js";
+import { byText } from "../../util/collections.js";
+import { isoTime } from "../../util/format.js";
+import { candidates } from "./candidates.js";
+import { isInPresentTurn, rowOf, type SessionStatus, STATES } from "./row.js";
+
+export interface StatusOptions extends Pick<ReadingOptions, "cache"> {
+  /** These are shown whether or not they run. By default, all that run are. */
+  selectors?: readonly string[];
+}
+
+export interface Status {
+  /** Those that need the user come first. */
+  sessions: SessionStatus[];
+  /** Logs, folders and runbooks that could not be read. */
+  unreadable: Unreadable[];
+  checked_at: string | null;
+}
+
+/** A process that is only guessed to own an idle session has left it, if a later one began in the same workspace. */
+function wasLeft({ session, facts }: DiagnosedSession, { doing, since }: Activity, roots: DiagnosedSession[]): boolean {
+  const isLater = (other: DiagnosedSession): boolean =>
+    other.session.runtime === session.runtime &&
+    other.facts.profile.workspace === facts.profile.workspace &&
+    (other.facts.profile.startedAt ?? 0) > since;
+  return doing === "idle" && agentNamed(session.runtime).store.guessesOwner === true && roots.some(isLater);
+}
+
+async function spendOfFamily(family: DiagnosedSession[], env: Environment, cache?: Cache): Promise<Spend | null> {
+  const spends = [...(await spendOf(family, env, cache)).values()];
+  if (spends.length === 0) return null;
+  const usd = spends.reduce((sum, one) => sum + (one.usd ?? Number.NaN), 0);
+  return { tokens: spends.reduce((sum, one) => sum + one.tokens, 0), usd: asUsd(usd) };
+}
+
+function chosen(selectors: readonly string[], env: Environment): Listing {
+  if (selectors.length === 0) return candidates(env);
+  return { sessions: selectors.map((selector) => selectSession(selector, env)), unreadable: [] };
+}
+
+/** What each running session is doing at `env.now`. */
+export async function status(env: Environment, { selectors = [], cache }: StatusOptions = {}): Promise<Status> {
+  const listing = chosen(selectors, env);
+  const childrenOf = childFinder(env);
+  const everyone = listing.sessions.flatMap((session) => familyOf(session, env, childrenOf));
+  const sessions = [...new Map(everyone.map((one) => [`${one.path}\0${one.id}`, one])).values()];
+  const { runbooks, ...library } = await loadRunbooks(env);
+
+  const surroundings = surroundingsOf(env);
+  let shown: { root: DiagnosedSession; activity: Activity }[] = [];
+  const narrow = (read: DiagnosedSession[]): DiagnosedSession[][] => {
+    const roots = topmost(read).filter((root) => selectors.length > 0 || parentIdOf(root) === undefined);
+    shown = roots
+      .map((root) => ({ root, activity: activityOf(root, surroundings) }))
+      .filter(
+        ({ root, activity }) => selectors.length > 0 || !(activity.doing === "ended" || wasLeft(root, activity, roots)),
+      );
+    return shown.map(({ root }) => withDescendants(root));
+  };
+  const { results, unreadable } = await diagnoseSessions(
+    sessions,
+    { runbooks, cache, narrow, keep: isInPresentTurn },
+    env,
+  );
+  const [failure] = unreadable;
+  if (selectors.length > 0 && shown.length === 0 && failure)
+    throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
+
+  const prices = cache === false ? undefined : new Cache(env);
+  const rows: SessionStatus[] = [];
+  for (const [index, { root, activity }] of shown.entries()) {
+    const judged = results[index];
+    if (judged) rows.push(rowOf(root, activity, judged, await spendOfFamily(judged.members, env, prices)));
+  }
+  prices?.save();
+  const longestFirst = byText(({ since }: SessionStatus) => since ?? "");
+  return {
+    sessions: rows.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || longestFirst(a, b)),
+    unreadable: [...library.unreadable, ...listing.unreadable, ...unreadable],
+    checked_at: isoTime(env.now),
+  };
+}
