@@ -139,4 +139,5 @@ benchCodex(stores[1]);
 benchSerf(stores[2]);
 if (!process.argv.includes("--quick")) benchScale(coldMs);
 
+await import("./live.mjs");
 await import("./growth.mjs");

@@ -42,6 +42,15 @@ async function currentSelector(env: Environment): Promise<string> {
   return (await currentSession(env)).ref;
 }
 
+/** Wrong usage is silent and exits 0. A mistake in the command's own name is told, with a status that does not block. */
+function keepFromFailing(command: Parser): void {
+  command.allowUnknownOption().allowExcessArguments();
+  command.configureOutput({ outputError() {} }).exitOverride(({ code, message }) => {
+    throw new CommanderError(EXIT.answered, code, message);
+  });
+  command.parent?.exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.failed));
+}
+
 function define(command: Parser, spec: Subcommand): void {
   command.summary(spec.summary).description(spec.details ? `${spec.summary}\n\n${spec.details}` : spec.summary);
   const takesSession = spec.args?.[0] === SELECTOR_ARG;
@@ -49,6 +58,7 @@ function define(command: Parser, spec: Subcommand): void {
     command.argument(syntax, meaning);
   for (const option of [...(spec.options ?? []), ...COMMON_OPTIONS]) command.addOption(optionFor(option));
   command.addHelpText("after", `\nExamples:\n${spec.examples.map((example) => `  ${PROGRAM} ${example}`).join("\n")}`);
+  if (spec.neverFails) keepFromFailing(command);
   command.action(async () => {
     const flags = new Flags(command.opts());
     const run = await spec.load();

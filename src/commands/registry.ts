@@ -8,6 +8,7 @@ import { diagnoseCommand } from "./diagnose/index.js";
 import { evidenceCommand } from "./evidence/index.js";
 import { exportCommand } from "./export/index.js";
 import { fixCommand } from "./fix/index.js";
+import { hookCommand } from "./hook/index.js";
 import { isolateCommand } from "./isolate/index.js";
 import { jobsCommand } from "./jobs/index.js";
 import type { Command, ParentCommand } from "./kit/command.js";
@@ -34,6 +35,7 @@ import { watchesCommand } from "./watches/index.js";
 export const COMMANDS: readonly (Command | ParentCommand)[] = [
   diagnoseCommand,
   statusCommand,
+  hookCommand,
   usageCommand,
   claimsCommand,
   checkCommand,

@@ -1,6 +1,7 @@
 import type { Coverage, Topic } from "./coverage.js";
 import type { Environment } from "./environment.js";
 import type { EventSink } from "./event.js";
+import type { HookNews, HookProtocol } from "./hook.js";
 import type { Install } from "./install.js";
 import type { JsonObject } from "./json.js";
 import type { Listing, Ownership, OwnStatus, Session } from "./session.js";
@@ -26,8 +27,11 @@ export interface Reader {
   /**
    * Streams the events of the records that are complete. Near the end it calls `keep` at a point from which a later
    * reader can go on, or at two, of which the later wins. `keep` must copy the checkpoint before it returns.
+   * Past `deadline`, a time since the epoch, it keeps the next point that it can, and throws a DoctorError.
    */
-  advance(keep?: (checkpoint: Checkpoint) => void): void;
+  advance(keep?: (checkpoint: Checkpoint) => void, deadline?: number): void;
+  /** After `advance`: streams what a hook was told, unless the log holds it already. */
+  join?(news: HookNews): void;
   /** Streams what holds only if the log ends here, such as the end of its last response. */
   finish(): Coverage;
 }
@@ -77,6 +81,8 @@ export interface Agent {
 
   /** The words of the command that resumes a session. */
   resume?(session: Session): string[];
+  /** Present if our hook can run in it. */
+  readonly hook?: HookProtocol;
   /** How it is installed and configured. Without it, the agent has no install checks. */
   install?(): Promise<Install>;
 }

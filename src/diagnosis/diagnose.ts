@@ -7,7 +7,7 @@ import type { Runbook, Runner } from "../core/runbook.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { Cache } from "../facts/cache.js";
 import type { Progress } from "../facts/pool.js";
-import { Scanner } from "../facts/scanner.js";
+import { type HookReading, Scanner } from "../facts/scanner.js";
 import { evaluate, patternsOf } from "../runbooks/evaluate.js";
 import { loadRunbooks } from "../runbooks/library.js";
 import { groupBy } from "../util/collections.js";
@@ -31,6 +31,7 @@ export interface DiagnosisRequest extends ReadingOptions {
   narrow?(read: DiagnosedSession[]): DiagnosedSession[][];
   /** The agents whose settings are judged with the first set, and the sessions that bear on those. */
   installs?(members: readonly DiagnosedSession[]): { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
+  hook?: HookReading;
   /** Which occurrences become findings. By default all do. */
   keep?(occurrence: Occurrence): boolean;
   /** An audit reports every check by itself, in the runbook's order, and ends each signature with its period. */
@@ -60,6 +61,8 @@ async function judge(
 ): Promise<Judged> {
   const { runbooks, audit } = request;
   const surroundings = surroundingsOf(env);
+  // A hook is run by the session's owner, so no lock need be probed.
+  if (request.hook) surroundings.ownerOf = () => "live";
   for (const member of members) member.incidents = incidentsOf(member, surroundings);
   const local = request.installs?.(members);
   const installs = await Promise.all(local?.agents.map((agent) => inspectInstall(agent, local.members, env)) ?? []);
@@ -85,7 +88,7 @@ export async function diagnoseSessions(
 ): Promise<DiagnosisResult> {
   const { apart, narrow = (read) => [read] } = request;
   const cache = request.cache === false ? undefined : new Cache(env);
-  const scanner = new Scanner({ patterns: patternsOf(request.runbooks) }, cache, request.progress);
+  const scanner = new Scanner({ patterns: patternsOf(request.runbooks) }, cache, request.progress, request.hook);
   const scanned = await scanWithInlineChildren(sessions, scanner);
   const sets = apart
     ? setsOf(apart, scanned)

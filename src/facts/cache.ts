@@ -1,7 +1,7 @@
 import { rm } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../core/environment.js";
-import { xdgFolder } from "../io/environment.js";
+import { cacheFolder } from "../io/environment.js";
 import { listFolder, measureFiles } from "../io/files.js";
 import { digest } from "../util/digest.js";
 import { DAY_MS } from "../util/format.js";
@@ -36,7 +36,7 @@ export class Cache {
   readonly #shards = new Map<string, Shard>();
 
   constructor(env: Environment) {
-    this.#folder = join(xdgFolder(env, "XDG_CACHE_HOME"), "agent-doctor");
+    this.#folder = cacheFolder(env);
     this.#today = Math.floor(env.now / DAY_MS);
   }
 
@@ -93,7 +93,9 @@ export class Cache {
   }
 
   #removeOldFiles(): void {
-    for (const { name } of listFolder(this.#folder).filter((entry) => /^\.?(?:facts|bookmark)-/.test(entry.name))) {
+    for (const { name } of listFolder(this.#folder).filter((entry) =>
+      /^\.?(?:facts|bookmark|said)-/.test(entry.name),
+    )) {
       const path = join(this.#folder, name);
       const lifetime = name.endsWith(".tmp") ? DRAFT_LIFETIME_MS : UNUSED_DAYS * DAY_MS;
       if (Date.now() - measureFiles([path]).modifiedAt > lifetime) rm(path, () => {});

@@ -1,12 +1,12 @@
 import type { FoldSettings } from "../core/detector.js";
-import { causeOf, FileError } from "../core/errors.js";
+import { causeOf, DoctorError, FileError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
 import { packFacts } from "./packed-facts.js";
-import { type Bookmark, readFacts } from "./read-facts.js";
+import { type Bookmark, type Haste, readFacts } from "./read-facts.js";
 import { readSealed, writeSealed } from "./sealed-file.js";
 
 /** One session to read, on any thread. */
-export interface Job {
+export interface Job extends Haste {
   session: Session;
   /** The file of its bookmark, if it is worth one. */
   bookmarkPath?: string;
@@ -20,10 +20,13 @@ const bookmarkAt = (path: string): Bookmark => ({
   save: (bytes) => writeSealed(path, bytes),
 });
 
-export function runJob({ session, bookmarkPath }: Job, settings: FoldSettings): Outcome {
+export function runJob({ session, bookmarkPath, ...haste }: Job, settings: FoldSettings): Outcome {
   try {
-    return { packed: packFacts(readFacts(session, settings, bookmarkPath ? bookmarkAt(bookmarkPath) : undefined)) };
+    return {
+      packed: packFacts(readFacts(session, settings, bookmarkPath ? bookmarkAt(bookmarkPath) : undefined, haste)),
+    };
   } catch (error) {
-    return { error: error instanceof FileError ? error.reason : `internal error: ${causeOf(error)}` };
+    if (error instanceof FileError) return { error: error.reason };
+    return { error: error instanceof DoctorError ? error.message : `internal error: ${causeOf(error)}` };
   }
 }

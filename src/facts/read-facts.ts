@@ -3,6 +3,7 @@ import { agentNamed } from "../agents/registry.js";
 import type { Checkpoint, Reader } from "../core/agent.js";
 import type { FoldSettings } from "../core/detector.js";
 import type { Facts } from "../core/facts.js";
+import type { HookNews } from "../core/hook.js";
 import type { Session } from "../core/session.js";
 import { type FoldStates, finishFolds, sealFolds, sinkInto, startFolds } from "./fold-facts.js";
 
@@ -10,6 +11,14 @@ import { type FoldStates, finishFolds, sealFolds, sinkInto, startFolds } from ".
 export interface Bookmark {
   load(): Uint8Array | undefined;
   save(bytes: Uint8Array): void;
+}
+
+/** What only a hook asks of a reading. */
+export interface Haste {
+  /** Milliseconds since the epoch. A reading that would take longer fails, and the next one goes on from there. */
+  deadline?: number;
+  /** It counts in this reading, and stays out of the bookmark. */
+  news?: HookNews;
 }
 
 interface Reading {
@@ -29,7 +38,12 @@ function readingAfresh(session: Session, settings: FoldSettings): Reading {
 }
 
 /** A session's facts. With a bookmark, a log that has only grown costs only its new bytes. */
-export function readFacts(session: Session, settings: FoldSettings, bookmark?: Bookmark): Facts {
+export function readFacts(
+  session: Session,
+  settings: FoldSettings,
+  bookmark?: Bookmark,
+  { deadline, news }: Haste = {},
+): Facts {
   const saved = bookmark?.load();
   const { reader, states } = (saved && readingOn(session, saved)) ?? readingAfresh(session, settings);
   let place: Uint8Array | undefined;
@@ -37,7 +51,11 @@ export function readFacts(session: Session, settings: FoldSettings, bookmark?: B
     sealFolds(states);
     place = serialize([checkpoint, states]);
   };
-  reader.advance(bookmark && keep);
-  if (place) bookmark?.save(place);
+  try {
+    reader.advance(bookmark && keep, deadline);
+  } finally {
+    if (place) bookmark?.save(place);
+  }
+  if (news) reader.join?.(news);
   return finishFolds(states, reader.finish());
 }

@@ -7,6 +7,7 @@ import type { Cache } from "./cache.js";
 import type { Job } from "./job.js";
 import { unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
+import type { Haste } from "./read-facts.js";
 
 /** A smaller log is read whole in about the time that its bookmark would take to load and save. */
 const BOOKMARK_BYTES = { always: 4e6, ifRecent: 2.5e5 };
@@ -14,6 +15,11 @@ const RECENT_MS = 3_600_000;
 
 function isWorthBookmark({ bytes, modifiedAt }: Session): boolean {
   return bytes >= (Date.now() - modifiedAt < RECENT_MS ? BOOKMARK_BYTES.ifRecent : BOOKMARK_BYTES.always);
+}
+
+/** A hook's deadline, which holds for every session, and its news, which is of one. */
+export interface HookReading extends Haste {
+  session: Session;
 }
 
 /** Gets the facts of sessions: from the cache where their files are unchanged, and else by reading them. */
@@ -26,8 +32,10 @@ export class Scanner {
   readonly #variant: string;
   readonly #cache: Cache | undefined;
   readonly #progress: Progress | undefined;
+  readonly #hook: HookReading | undefined;
 
-  constructor(settings: FoldSettings, cache?: Cache, progress?: Progress) {
+  constructor(settings: FoldSettings, cache?: Cache, progress?: Progress, hook?: HookReading) {
+    this.#hook = hook;
     this.#settings = settings;
     this.#variant = digest(JSON.stringify(settings));
     this.#cache = cache;
@@ -39,7 +47,8 @@ export class Scanner {
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
-      const stamp = this.#cache && (session.stamp ?? measureFiles(session.files).stamp);
+      const isCached = this.#cache && session !== this.#hook?.session;
+      const stamp = isCached ? (session.stamp ?? measureFiles(session.files).stamp) : undefined;
       const packed = stamp && this.#cache?.get(this.#nameOf(session), stamp);
       if (!packed) toRead.set(session, stamp);
       return packed ? unpackFacts(packed) : undefined;
@@ -67,6 +76,8 @@ export class Scanner {
       return {
         session,
         bookmarkPath: isWorthBookmark(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined,
+        deadline: this.#hook?.deadline,
+        news: session === this.#hook?.session ? this.#hook.news : undefined,
       };
     });
     const results = new Map<Session, Facts | string>();

@@ -33,6 +33,8 @@ export function xdgFolder(env: Environment, name: keyof typeof XDG_DEFAULTS): st
   return value && isAbsolute(value) ? value : join(env.home, XDG_DEFAULTS[name]);
 }
 
+export const cacheFolder = (env: Environment): string => join(xdgFolder(env, "XDG_CACHE_HOME"), "agent-doctor");
+
 /** A variable as the system finds it: Windows ignores the case of its name. */
 export function systemVariable({ vars, platform }: Environment, name: string): string | undefined {
   if (platform !== "win32") return vars[name];

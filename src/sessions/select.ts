@@ -9,7 +9,7 @@ import { whyNoRecords } from "../io/no-records.js";
 import { readHead } from "../io/records.js";
 import { rereadable, STDIN } from "../io/spool.js";
 
-const RECORDS_TO_RECOGNIZE = 12;
+export const RECORDS_TO_RECOGNIZE = 12;
 const MAX_CANDIDATES_SHOWN = 10;
 const PATH_LIKE = /^-$|^[.~]?[/\\]|^\.\.[/\\]|^[a-z]:[/\\]|\.jsonl?(?:\.gz|\.zst)?$/i;
 

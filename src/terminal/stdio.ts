@@ -46,3 +46,16 @@ export function print(data: string | Uint8Array): void {
 export function printWarning(text: string): void {
   process.stderr.write(`agent-doctor: ${safeText(text)}\n`);
 }
+
+/** All of standard input. It fails if that has not ended in time. */
+export function readInputWithin(ms: number): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    const timer = setTimeout(() => process.stdin.destroy(new Error("its input did not end")), ms).unref();
+    process.stdin.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
+    process.stdin.on("end", () => {
+      clearTimeout(timer);
+      resolve(Buffer.concat(chunks).toString());
+    });
+  });
+}

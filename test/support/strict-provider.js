@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import http from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 
 const blocksOf = (message) =>
@@ -31,7 +32,7 @@ function faultInItems({ input }) {
   if (input.some((item) => item.encrypted_content === "damaged")) return "invalid_encrypted_content";
 }
 
-function messageEvents(id, model, call) {
+function messageEvents(id, model, call, answer) {
   const usage = { input_tokens: 10, output_tokens: 1 };
   const [content_block, delta] = call
     ? [
@@ -40,7 +41,7 @@ function messageEvents(id, model, call) {
       ]
     : [
         { type: "text", text: "" },
-        { type: "text_delta", text: "ACCEPTED" },
+        { type: "text_delta", text: answer },
       ];
   return [
     { type: "message_start", message: { id, type: "message", role: "assistant", model, content: [], usage } },
@@ -52,7 +53,7 @@ function messageEvents(id, model, call) {
   ];
 }
 
-function responseEvents(id, call) {
+function responseEvents(id, call, answer) {
   const item = call
     ? {
         type: "function_call",
@@ -61,7 +62,7 @@ function responseEvents(id, call) {
         namespace: call.namespace,
         arguments: JSON.stringify(call.input),
       }
-    : { type: "message", id, role: "assistant", content: [{ type: "output_text", text: "ACCEPTED" }] };
+    : { type: "message", id, role: "assistant", content: [{ type: "output_text", text: answer }] };
   return [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item },
@@ -71,9 +72,9 @@ function responseEvents(id, call) {
 
 /**
  * A model on loopback that speaks the Messages and the Responses API, and rejects a malformed history.
- * It makes each of `calls` in turn, and then answers ACCEPTED.
+ * It makes each of `calls` in turn, and then gives its `answer`. Each response takes `latencyMs`.
  */
-export async function startStrictProvider(calls = []) {
+export async function startStrictProvider(calls = [], { answer = "ACCEPTED", latencyMs = 0 } = {}) {
   const pending = [...calls];
   const requests = [];
   const server = http.createServer(async (request, response) => {
@@ -87,7 +88,8 @@ export async function startStrictProvider(calls = []) {
       return response.end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message: fault } }));
     }
     const call = body.tools?.length > 0 ? pending.shift() : undefined;
-    const events = body.messages ? messageEvents(id, body.model, call) : responseEvents(id, call);
+    const events = body.messages ? messageEvents(id, body.model, call, answer) : responseEvents(id, call, answer);
+    await sleep(latencyMs);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
   });

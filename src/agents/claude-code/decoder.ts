@@ -1,4 +1,5 @@
 import type { Outcome } from "../../core/event.js";
+import type { HookNews } from "../../core/hook.js";
 import { asArray, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
@@ -14,7 +15,7 @@ import {
   decodeStopSummary,
   decodeSystemWords,
 } from "./surroundings.js";
-import { actionOf, failureOf, wasCut } from "./tools.js";
+import { actionOf, failureOf, printedIn, wasCut } from "./tools.js";
 
 const NOTIFICATION = "<task-notification>";
 const INTERRUPTED = "[Request interrupted by user";
@@ -110,6 +111,33 @@ export class ConversationDecoder {
     if (!record) return;
     this.#earlyResults = undefined;
     for (const block of resultsIn(record)) this.#toolResult(block, record);
+  }
+
+  /** The log is written a moment after a hook starts. It may lack the last answer, or a call and its result. */
+  join(news: HookNews): void {
+    const out = this.#out;
+    const { open } = this.#state.responses;
+    this.#releaseResults();
+    if (news.kind === "stop") {
+      const isLogged = !out.running || (open !== undefined && open.textLength > 0 && open.toolCallCount === 0);
+      this.#responses.close(true);
+      if (!isLogged) {
+        out.openEntry("ASSISTANT", "assistant");
+        out.assistantText(news.answer);
+      }
+      out.endRun("completed");
+      return;
+    }
+    const { callId, tool, input, response, error } = news;
+    if (!out.openCall(callId)) {
+      if (!out.running) out.startRun();
+      if (open) open.toolCallCount++;
+      out.joinEntry("ASSISTANT", "assistant");
+      this.#jobs.onCall(out.toolCall(callId, tool, input, actionOf(tool, asObject(input))));
+    }
+    out.joinEntry("TOOL_RESULTS", "tool");
+    const block = { tool_use_id: callId, content: error ?? printedIn(response), is_error: error !== undefined };
+    this.#toolResult(block, { toolUseResult: response });
   }
 
   /** Ends the last run if the log shows that it is over. */

@@ -3,7 +3,7 @@ import { withHeadless } from "../kit/headless.js";
 import { headless } from "./headless.js";
 import { claimedIds, owner, ownStatus } from "./process.js";
 import { inlineChildren, reading } from "./read.js";
-import { childLogFinder, list, NAME, recognize, roots } from "./store.js";
+import { CHILD_PREFIX, childLogFinder, list, NAME, recognize, roots } from "./store.js";
 
 const withLogs: Agent = {
   name: NAME,
@@ -25,6 +25,10 @@ const withLogs: Agent = {
   },
   ...reading,
   resume: (session) => ["claude", "--resume", session.id],
+  hook: {
+    afterCall: ["PostToolUse", "PostToolUseFailure"],
+    childIn: ({ agent_id }) => (typeof agent_id === "string" ? CHILD_PREFIX + agent_id : undefined),
+  },
   install: async () => (await import("./install.js")).install,
 };
 

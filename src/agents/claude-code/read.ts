@@ -111,6 +111,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
         });
       }
     },
+    join: (news) => conversation.join(news),
     prepareCheckpoint: () => !conversation.holdsText,
     finish() {
       conversation.finish();

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { EventOf } from "../../core/event.js";
+import { HOOK_PREFIX } from "../../core/hook.js";
 import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import type { EventWriter } from "../kit/event-writer.js";
 
@@ -21,6 +22,7 @@ export function decodeAttachment(attachment: JsonObject, out: EventWriter): void
   // A hook that is cancelled without a timeout was stopped by the user.
   const timedOut = attachment.type === "hook_cancelled" && attachment.timedOut === true;
   const outcome = timedOut ? "failed" : HOOK_OUTCOMES.get(attachment.type);
+  if (asString(asObject(attachment.blockingError).blockingError)?.startsWith(HOOK_PREFIX)) return;
   if (outcome) {
     const command = asString(attachment.command) ?? asString(asObject(attachment.blockingError).command);
     const name = command ?? asString(attachment.hookName) ?? "hook";

@@ -80,3 +80,9 @@ export function wasCut(text: string, call: ToolCall | undefined, details: JsonOb
   if (text.startsWith("<persisted-output>") || asObject(details.file).truncatedByTokenCap === true) return true;
   return call?.action.type === "shell" && text.length > MIN_CUT_OUTPUT && CUT_IN_THE_MIDDLE.test(text);
 }
+
+/** What a command printed, from the result as a hook gets it. The text that other tools give the model is not in it. */
+export function printedIn(response: unknown): string {
+  const { stdout, stderr } = asObject(response);
+  return [stdout, stderr].flatMap((text) => asString(text)?.trimEnd() || []).join("\n");
+}

@@ -1,4 +1,5 @@
 import { argumentsOf, type FileChange, type JobStatus, type Outcome, type ToolCall } from "../../core/event.js";
+import type { HookNews } from "../../core/hook.js";
 import { asNumber, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
 import { forget, newRecent, type Recent, recall, remember, remembers } from "../../util/recent.js";
 import { contentText, showsServerDown } from "../kit/content.js";
@@ -53,6 +54,8 @@ export function newCallsState(): CallsState {
 export class Calls {
   readonly #out: EventWriter;
   readonly #state: CallsState;
+  /** Of the commands that have ended, and whose output is not logged yet. */
+  readonly #exitCodes = new Map<string, number | undefined>();
 
   constructor(state: CallsState, out: EventWriter) {
     this.#state = state;
@@ -82,6 +85,7 @@ export class Calls {
       return;
     }
     remember(this.#state.answered, callId, true);
+    this.#exitCodes.delete(callId);
     const verdict = verdictOf(output, call);
     if (call?.action.type === "cell" && this.#state.legacyHistory) {
       for (const [index, command] of commandsOfCell(asString(call.input) ?? "", verdict.text).entries())
@@ -107,7 +111,19 @@ export class Calls {
     if (item.type === "SubAgentActivity") this.#subagentActivity(item, id);
     else if (id.startsWith("exec-")) this.#nested(item, id);
     else if (item.type === "McpToolCall") remember(this.#state.mcpOutcomes, id, mcpOutcome(item).outcome);
-    else if (item.type === "CommandExecution") this.#endCommand(id, asNumber(item.exit_code));
+    else if (item.type === "CommandExecution") {
+      if (this.#out.openCall(id)) this.#exitCodes.set(id, asNumber(item.exit_code));
+      this.#endCommand(id, asNumber(item.exit_code));
+    }
+  }
+
+  /** When a hook runs, the log has the call and its exit code, and only the hook has its output. */
+  join({ callId, response }: Extract<HookNews, { kind: "result" }>): void {
+    const call = this.#out.openCall(callId);
+    const exitCode = this.#exitCodes.get(callId);
+    if (!call || (call.action.type === "shell" && exitCode === undefined)) return;
+    const heading = exitCode === undefined ? "" : `Process exited with code ${exitCode}\nOutput:\n`;
+    this.output({ call_id: callId, output: heading + contentText(asObject(response).content ?? response) });
   }
 
   /** A `patch_apply_end` or `mcp_tool_call_end` event, which older logs have in place of `item_completed`. */

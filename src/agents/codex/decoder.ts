@@ -1,3 +1,4 @@
+import { HOOK_PREFIX, type HookNews } from "../../core/hook.js";
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
@@ -77,6 +78,12 @@ export class RolloutDecoder {
     else if (type === "session_meta") this.#meta(payload);
     else if (type === "turn_context") this.#useModel(asString(payload.model));
     else if (!SILENT_RECORDS.has(type)) this.#noteUnknown(type);
+  }
+
+  /** At a stop, the log has the last answer already. */
+  join(news: HookNews): void {
+    if (news.kind === "stop") this.#out.endRun("completed");
+    else this.#calls.join(news);
   }
 
   /** At the end of a log. A run whose final answer is there has finished, though its end mark is not written yet. */
@@ -164,7 +171,8 @@ export class RolloutDecoder {
     }
     if (text.startsWith(STOP_HOOK_PROMPT)) {
       out.notice(text);
-      out.emit({ kind: "hook", at: out.at, event: "Stop", name: "hook", outcome: "blocked" });
+      if (!text.includes(`>${HOOK_PREFIX}`))
+        out.emit({ kind: "hook", at: out.at, event: "Stop", name: "hook", outcome: "blocked" });
       return;
     }
     if (CONTEXT_FROM_THE_CLI.test(text)) return;

@@ -21,6 +21,7 @@ const withLogs: Agent = {
   },
   ...reading,
   resume: (session) => ["codex", "resume", session.id],
+  hook: { afterCall: ["PostToolUse"] },
   install: async () => (await import("./install.js")).install,
 };
 

@@ -48,6 +48,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
       else if (record.id !== undefined) out.emit({ kind: "session_info", at: out.at });
       else if (record.record_type === undefined) addTo(coverage.unknownKinds, "(no type)");
     },
+    join: (news) => rollout.join(news),
     nextLog() {
       state.inheritance = newInheritance();
       state.writers = newWriterWatch();

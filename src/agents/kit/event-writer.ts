@@ -2,6 +2,7 @@ import type { Action, EventOf, EventSink, ModelAttempt, Position, ToolCall, Tool
 import { forget, newRecent, type Recent, recall, recallAll, remember } from "../../util/recent.js";
 
 const MAX_OPEN_CALLS = 500;
+const REMEMBERED_ANSWERS = 64;
 /** A call that is still open after this many entries drops its arguments, so that it cannot prevent checkpoints. */
 const STALE_AFTER_ENTRIES = 64;
 
@@ -26,6 +27,8 @@ export interface WriterState {
   attemptsInGroup: number;
   /** Calls that have long had no result, without their arguments. */
   staleCalls: Recent<string, ToolCall>;
+  /** The ids of the latest calls that have a result. */
+  answered: string[];
 }
 
 export function newWriterState(): WriterState {
@@ -42,6 +45,7 @@ export function newWriterState(): WriterState {
     groups: 0,
     attemptsInGroup: 0,
     staleCalls: newRecent(MAX_OPEN_CALLS),
+    answered: [],
   };
 }
 
@@ -191,6 +195,7 @@ export class EventWriter {
   toolResult(callId: string, { text, isError, outcome, exitCode, truncated, quietMs }: Result, name?: string): void {
     const call = this.openCall(callId) ?? null;
     if (!this.#openCalls.delete(callId)) forget(this.state.staleCalls, callId);
+    if (this.state.answered.push(callId) > REMEMBERED_ANSWERS) this.state.answered.shift();
     const tool = name ?? call?.name ?? "unknown";
     this.emit({
       kind: "tool_result",

@@ -1,6 +1,8 @@
 import type { Agent, Checkpoint, Reader, ReadOptions } from "../../core/agent.js";
 import type { Coverage, Topic } from "../../core/coverage.js";
+import { DoctorError } from "../../core/errors.js";
 import type { EventSink } from "../../core/event.js";
+import type { HookNews } from "../../core/hook.js";
 import type { Session } from "../../core/session.js";
 import { CoverageLog, type SavedCoverage } from "../../io/coverage-log.js";
 import { hasOnlyGrown } from "../../io/file-mark.js";
@@ -18,6 +20,8 @@ import { EventWriter, newWriterState, type UsageOrder, type WriterState } from "
 
 /** A running session often ends in an open call, so a checkpoint is also taken about this far before the end. */
 const CHECKPOINT_WINDOW_BYTES = 2 ** 16;
+/** How long past a deadline a point for a checkpoint is looked for. */
+const GRACE_MS = 500;
 
 export interface DecoderContext {
   session: Session;
@@ -34,6 +38,8 @@ export interface LogDecoder {
   prepareCheckpoint?(): boolean;
   /** All whole lines have been decoded. */
   afterLines?(): void;
+  /** Emits what a hook was told. A result that the log holds is not passed to it. */
+  join?(news: HookNews): void;
   /** Releases what it opened, whether or not reading failed. */
   close?(): void;
   /** Emits what holds only if the log ends here, and gives the topics that this log lacks. */
@@ -74,12 +80,21 @@ function identityOf<State>(format: LogFormat<State>, session: Session): string |
   return stamp === undefined ? undefined : JSON.stringify([session.id, session.stream, current, earlier, stamp]);
 }
 
+/** Keeps the first point in the window at which no call is open, and the end if it is such a point too. */
+function keepNearEnd(reader: RecordReader, tryToKeep: () => boolean): void {
+  let kept = false;
+  reader.watchEnd(CHECKPOINT_WINDOW_BYTES, (isLast) => {
+    if (!kept || isLast) kept = tryToKeep();
+  });
+}
+
 class LogReader<State> implements Reader {
   readonly #format: LogFormat<State>;
   readonly #context: DecoderContext;
   readonly #state: State;
   readonly #from: Cursor | undefined;
   #decoder: LogDecoder | undefined;
+  #deadline: number | undefined;
   /** Decodes a last record that has no newline yet. */
   #decodeTail: (() => void) | undefined;
 
@@ -97,8 +112,15 @@ class LogReader<State> implements Reader {
     this.#from = saved?.cursor;
   }
 
-  advance(keep?: (checkpoint: Checkpoint) => void): void {
+  advance(keep?: (checkpoint: Checkpoint) => void, deadline?: number): void {
+    this.#deadline = deadline;
     this.#decoder ??= this.#readLines(keep);
+  }
+
+  join(news: HookNews): void {
+    this.#decodeTail?.();
+    this.#decodeTail = undefined;
+    if (news.kind === "stop" || !this.#context.out.state.answered.includes(news.callId)) this.#decoder?.join?.(news);
   }
 
   finish(): Coverage {
@@ -122,8 +144,9 @@ class LogReader<State> implements Reader {
         decoder.nextLog?.();
       }
       reader = new RecordReader(current, coverage, { ...this.#format.lines, from: this.#from });
-      if (keep && identity) this.#offerCheckpoints(reader, decoder, identity, keep);
-      this.#decodeWholeLines(reader, decoder.decode);
+      const tryToKeep = keep && identity ? this.#checkpointer(reader, decoder, identity, keep) : undefined;
+      if (tryToKeep) keepNearEnd(reader, tryToKeep);
+      this.#decodeWholeLines(reader, decoder.decode, tryToKeep);
       decoder.afterLines?.();
     } finally {
       reader?.close();
@@ -132,29 +155,31 @@ class LogReader<State> implements Reader {
     return decoder;
   }
 
-  #decodeWholeLines(reader: RecordReader, decode: DecodeRecord): void {
+  #decodeWholeLines(reader: RecordReader, decode: DecodeRecord, tryToKeep: (() => boolean) | undefined): void {
+    const deadline = this.#deadline;
     let record = reader.next();
-    for (; record && reader.line.terminated; record = reader.next()) decodeRecord(reader, record, decode);
+    for (; record && reader.line.terminated; record = reader.next()) {
+      decodeRecord(reader, record, decode);
+      if (deadline !== undefined && Date.now() > deadline && (tryToKeep?.() || Date.now() > deadline + GRACE_MS))
+        throw new DoctorError("it was not read to its end in time");
+    }
     const tail = record;
     if (tail) this.#decodeTail = () => decodeRecord(reader, tail, decode);
   }
 
-  /** Keeps the first point in the window at which no call is open, and the end if it is such a point too. */
-  #offerCheckpoints(
+  /** A function that keeps the reader's place and says so, unless a call is open there. */
+  #checkpointer(
     reader: RecordReader,
     decoder: LogDecoder,
     identity: string,
     keep: (checkpoint: Checkpoint) => void,
-  ): void {
+  ): () => boolean {
     const { session, out, coverage } = this.#context;
     // The next reader meets a torn tail again, unless it is in an earlier log.
     const tornTail = coverage.tornTail && logsOf(this.#format, session).earlier.length > 0;
-    let kept = false;
-    reader.watchEnd(CHECKPOINT_WINDOW_BYTES, (isLast) => {
-      if ((kept && !isLast) || out.holdsText) return;
-      const cursor = reader.cursor();
-      if (!cursor?.lines || decoder.prepareCheckpoint?.() === false) return;
-      kept = true;
+    return () => {
+      const cursor = out.holdsText ? undefined : reader.cursor();
+      if (!cursor?.lines || decoder.prepareCheckpoint?.() === false) return false;
       keep({
         identity,
         cursor,
@@ -162,7 +187,8 @@ class LogReader<State> implements Reader {
         writer: out.state,
         state: this.#state,
       } satisfies LogCheckpoint<State>);
-    });
+      return true;
+    };
   }
 }
 

@@ -4,6 +4,7 @@ import type { Environment } from "../../core/environment.js";
 import type { Check, Confidence, Layer, Subject } from "../../install/check.js";
 import { checkBinary, copiesOnPath } from "../../install/check-binary.js";
 import { checkHooks, checkPlugins, checkServers, checkSkills } from "../../install/check-extensions.js";
+import { checkOwnHook } from "../../install/check-own-hook.js";
 import { checkHelpers, checkSettings } from "../../install/check-settings.js";
 import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, inDoubt } from "../../install/check-setup.js";
 import { checkSessions, checkStore } from "../../install/check-stores.js";
@@ -75,6 +76,7 @@ async function examine(
     checkSkills(subject),
     checkPlugins(subject),
     checkHooks(subject, errors),
+    checkOwnHook(subject),
     checkServers(subject, errors),
     await checkVariables(subject),
   ]

@@ -1,15 +1,13 @@
 import { createHash } from "node:crypto";
-import { chownSync, existsSync, realpathSync, statSync } from "node:fs";
 import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { ConfigFault, Install } from "../../core/install.js";
 import { configFaults } from "../../install/faults.js";
+import { replaceSettings } from "../../install/replace-settings.js";
 import { type LoadedFile, loadSettings, parseSettings } from "../../install/settings.js";
 import { judgeSetup } from "../../install/setup.js";
 import { chosenWorkspace } from "../../install/workspace.js";
-import { readBytes } from "../../io/files.js";
-import { PendingFile, writeAtomically } from "../../io/write.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { type Edit, type Fix, planEdit } from "./plan.js";
 
@@ -41,32 +39,6 @@ function survey(env: Environment, install: Install, workspace: string): { edits:
   return { edits, manual: configFaults(judgeSetup(install, mended, { env, workspace }), install) };
 }
 
-function freeBackupPath(path: string): string {
-  for (let number = 1; ; number++) {
-    const backup = `${path}.agent-doctor-${number}.bak`;
-    if (!existsSync(backup)) return backup;
-  }
-}
-
-/** Returns the backup's path. A symbolic link stays one: the file that it leads to is replaced. */
-function applyEdit({ file, before, after }: Edit): string {
-  const path = realpathSync(file.path);
-  const { mode, uid, gid } = statSync(path);
-  const backup = freeBackupPath(path);
-  writeAtomically(backup, before);
-  const replacement = new PendingFile(path, mode & 0o7777);
-  replacement.write(after);
-  if (!readBytes(path).equals(before)) {
-    replacement.discard();
-    throw new DoctorError(`${path} changed while it was being mended, so it was left alone. Run fix again.`);
-  }
-  replacement.commit();
-  if (process.getuid?.() === 0) chownSync(path, uid, gid);
-  if (readBytes(path).toString() !== after)
-    throw new DoctorError(`${path} does not read back as it was written. Its earlier content is in ${backup}.`);
-  return backup;
-}
-
 /** Mends settings files, and nothing else. Without `apply` it only shows what it would do. */
 export async function fix(env: Environment, options: FixOptions = {}): Promise<FixResult> {
   const workspace = chosenWorkspace(options.workspace, env);
@@ -82,7 +54,9 @@ export async function fix(env: Environment, options: FixOptions = {}): Promise<F
   const pending = edits.length > 0 && !options.apply;
   return {
     applied: edits.length > 0 && !pending,
-    fixes: edits.map((edit) => (options.apply ? { ...edit.fix, backup: applyEdit(edit) } : edit.fix)),
+    fixes: edits.map((edit) =>
+      options.apply ? { ...edit.fix, backup: replaceSettings(edit.file.path, edit.before, edit.after) } : edit.fix,
+    ),
     manual: surveys.flatMap((one) => one.manual),
     plan,
     apply_command: pending ? doctorCommand(["fix", ...scope, "--apply", "--expect", plan], env) : null,

@@ -8,9 +8,10 @@ const PUBLIC_KEYS =
 const ONE_WORD_COMMAND = /^["'][\w~./-]*["']?\r?$/;
 
 /** Any string in a settings file may be a credential of a shape that no rule knows, so few are shown. */
-function maskValues(line: string): string {
+function maskValues(line: string, isPublic: (text: string) => boolean): string {
   return line.replace(FREE_TEXT, (text, offset: number) => {
     if (text.startsWith("#")) return "# [hidden]";
+    if (isPublic(text)) return text;
     if (KEY.test(text) && /^\s*[:=]/.test(line.slice(offset + text.length))) return text;
     const key =
       /(\w[\w-]{0,79})["']?\s{0,80}[:=]\s{0,80}$/.exec(line.slice(Math.max(0, offset - 80), offset))?.[1] ?? "";
@@ -21,9 +22,11 @@ function maskValues(line: string): string {
 }
 
 /** A unified diff of the changed lines, exact but for the values that are hidden. */
-export function settingsDiff(path: string, before: string, after: string): string {
+export function settingsDiff(path: string, before: string, after: string, isPublic = (_text: string) => false): string {
   const patch = createTwoFilesPatch(path, path, before, after, undefined, undefined, { context: 0 });
   const lines = patch.trimEnd().split(/\r?\n/);
   const firstHunk = lines.findIndex((line) => line.startsWith("@@"));
-  return firstHunk < 0 ? "" : [`--- ${path}`, `+++ ${path}`, ...lines.slice(firstHunk).map(maskValues)].join("\n");
+  return firstHunk < 0
+    ? ""
+    : [`--- ${path}`, `+++ ${path}`, ...lines.slice(firstHunk).map((line) => maskValues(line, isPublic))].join("\n");
 }

@@ -4,12 +4,16 @@ import type { Style } from "../../terminal/style.js";
 import type { Fix } from "./plan.js";
 import type { FixResult } from "./run.js";
 
-function fixLines({ path, changes, diff, backup }: Fix, style: Style): string[] {
+export function diffLines(diff: string, style: Style): string[] {
   const paint = (line: string): string =>
     /^\+(?!\+\+ )/.test(line) ? style.green(line) : /^-(?!-- )/.test(line) ? style.red(line) : style.dim(line);
+  return diff ? diff.split("\n").map(paint) : [];
+}
+
+function fixLines({ path, changes, diff, backup }: Fix, style: Style): string[] {
   return [
     ...wrapWithPaths(`${path}: ${[...new Set(changes)].join("; ")}`, style, ""),
-    ...(diff ? diff.split("\n").map(paint) : []),
+    ...diffLines(diff, style),
     ...(backup ? wrapWithPaths(`Written and read back. The earlier file is ${backup}`, style, "") : []),
     "",
   ];

@@ -54,6 +54,8 @@ export interface Subcommand {
   /** It changes no file but the cache, unless it is given one of `writingOptions`. */
   readOnly: boolean;
   writingOptions?: readonly string[];
+  /** An agent runs it, and would take exit status 2 as an order. Words that it does not know reach it as arguments. */
+  neverFails?: boolean;
   /** Imports the command's code, so that start-up pays for no other command. */
   load(): Promise<Run>;
 }

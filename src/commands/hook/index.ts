@@ -1,0 +1,55 @@
+import { type ParentCommand, type Run, reply } from "../kit/command.js";
+
+const AGENT = "claude-code or codex";
+const STEER = ["--steer", "tell the model too, and let the hook refuse one stop"] as const;
+const DRY_RUN = ["--dry-run", "show the edit, and change nothing"] as const;
+
+async function load(verb: "installHook" | "uninstallHook"): Promise<Run> {
+  const commands = await import("./install.js");
+  const { renderHookEdit } = await import("./text.js");
+  return async ({ args: [agent = ""], flags, env }) =>
+    reply(await commands[verb](agent, env, { steer: flags.on("steer"), dryRun: flags.on("dryRun") }), renderHookEdit);
+}
+
+export const hookCommand: ParentCommand = {
+  name: "hook",
+  everyday: true,
+  summary: "Be told of a loop or a false claim while it happens",
+  subcommands: [
+    {
+      name: "install",
+      summary: "Add the hook to the agent's settings, after a backup",
+      args: [["<agent>", AGENT]],
+      options: [STEER, DRY_RUN],
+      examples: ["hook install claude-code", "hook install codex --steer"],
+      readOnly: false,
+      load: () => load("installHook"),
+    },
+    {
+      name: "uninstall",
+      summary: "Take the hook out of the agent's settings",
+      args: [["<agent>", AGENT]],
+      options: [DRY_RUN],
+      examples: ["hook uninstall claude-code"],
+      readOnly: false,
+      load: () => load("uninstallHook"),
+    },
+    {
+      name: "run",
+      summary: "Answer one event on standard input; the agent runs this",
+      details: "It exits 0 whatever goes wrong. `agent-doctor check` shows its last error.",
+      args: [["[agent]", AGENT]],
+      options: [STEER],
+      examples: ["hook run codex < event.json"],
+      readOnly: true,
+      neverFails: true,
+      async load() {
+        const { runHook } = await import("./run.js");
+        return async ({ args, flags, env }) => {
+          await runHook(args, flags.on("steer"), env);
+          return {};
+        };
+      },
+    },
+  ],
+};

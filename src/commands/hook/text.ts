@@ -1,0 +1,16 @@
+import { wrapWithPaths } from "../../terminal/sentences.js";
+import type { Style } from "../../terminal/style.js";
+import { diffLines } from "../fix/text.js";
+import type { HookEdit } from "./install.js";
+
+function outcomeOf({ action, path, diff, written, backup }: HookEdit): string {
+  if (diff === "") return action === "install" ? `The hook is in ${path} already.` : `The hook is not in ${path}`;
+  if (!written) return "Nothing has been written.";
+  const done = action === "install" ? "The hook is installed for new sessions." : "The hook is removed.";
+  return backup ? `${done} The earlier file is ${backup}` : done;
+}
+
+export function renderHookEdit(edit: HookEdit, style: Style): string[] {
+  const sentences = [outcomeOf(edit), edit.next ?? []].flat().flatMap((text) => wrapWithPaths(text, style, ""));
+  return [...diffLines(edit.diff, style), ...(edit.diff ? [""] : []), ...sentences];
+}

@@ -1,0 +1,46 @@
+import { doctorCommand } from "../sessions/read.js";
+import { formatDuration } from "../util/format.js";
+import type { Check, Subject } from "./check.js";
+import { type HookStatus, hookStatuses } from "./hook-status.js";
+import { isOwnHook, ownHookEvents, ownHookRuns } from "./own-hook.js";
+import { commandFault } from "./programs.js";
+
+type Verdict = Omit<Check, "layer">;
+
+function whyNotRunning(hooks: readonly HookStatus[], subject: Subject, reinstall: Partial<Check>): Verdict | undefined {
+  const { install, runtime } = subject;
+  const gone = hooks.flatMap(({ command = "" }) => commandFault(command, install, subject) ?? [])[0];
+  if (gone) return { status: "warn", detail: `is installed, but ${gone.path} ${gone.fault}`, ...reinstall };
+  const missing = ownHookEvents(runtime).filter((event) => !hooks.some((hook) => hook.event === event));
+  if (missing.length > 0) return { status: "warn", detail: `is not installed for ${missing.join(", ")}`, ...reinstall };
+  const idle = hooks.find(({ runs }) => !runs);
+  if (!idle) return undefined;
+  if (idle.dropped || !idle.enabled || (idle.approval ?? "given") === "given")
+    return { status: "warn", detail: `is installed, but does not run: ${idle.dropped ?? "it is switched off"}` };
+  return { status: "warn", detail: "is installed, but not approved", next: install.hookRules?.howToApprove };
+}
+
+function howItRuns(hooks: readonly HookStatus[], { env, runtime }: Subject): Verdict {
+  const { workedAt, failedAt, error } = ownHookRuns(env, runtime);
+  const ago = (time: number): string => `${formatDuration(Math.max(1000, env.now - time))} ago`;
+  const state = `is installed${hooks.some(({ approval }) => approval) ? " and approved" : ""}`;
+  if (failedAt > workedAt)
+    return { status: "warn", detail: `${state}, but its last run failed ${ago(failedAt)}: ${error}` };
+  if (workedAt === 0) return { status: "info", detail: `${state}, and is not known to have run yet` };
+  const earlier = error === undefined ? "" : `; its last error was ${ago(failedAt)}: ${error}`;
+  return { status: "ok", detail: `${state}, and last worked ${ago(workedAt)}${earlier}` };
+}
+
+/** Whether our hook is installed, trusted and working. It is silent when it fails, so only this tells. */
+export function checkOwnHook(subject: Subject): Check[] {
+  const { runtime, install, env } = subject;
+  if (!runtime.hook) return [];
+  const hooks = hookStatuses(install, subject).filter(({ command }) => isOwnHook(command));
+  const steers = hooks.some(({ command }) => command?.includes("--steer"));
+  const command = doctorCommand(["hook", "install", runtime.name, ...(steers ? ["--steer"] : [])], env);
+  const verdict: Verdict =
+    hooks.length === 0
+      ? { status: "info", detail: "is not installed" }
+      : (whyNotRunning(hooks, subject, { next: "Install it again.", command }) ?? howItRuns(hooks, subject));
+  return [{ layer: "hooks", ...verdict, detail: `agent-doctor's hook ${verdict.detail}` }];
+}
