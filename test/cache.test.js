@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { buildConstants } from "../scripts/build/common.mjs";
 import { binPath, envFor, filesUnder, json, put, ROOT, tempDir } from "./support/cli.js";
-import { ask, claudeRecords, homeTelling, logPath, read, say, sh, times } from "./support/sessions.js";
+import { ask, claudeRecords, edit, homeTelling, logPath, read, say, sh, times, UUID } from "./support/sessions.js";
 
 const LOOP = [
   ask("A private request."),
@@ -61,9 +61,36 @@ describe("the cache", () => {
     const log = logPath(home, "claude-code");
     fs.utimesSync(log, 2e9, 2e9);
     expect(diagnose(await settled(home)).findings).toHaveLength(1);
-    fs.writeFileSync(log, fs.readFileSync(log, "utf8").replace("make all", "make doc"));
+    fs.writeFileSync(log, fs.readFileSync(log, "utf8").replace("make all", "echo all"));
     fs.utimesSync(log, 2e9, 2e9);
     expect(diagnose(home).findings).toEqual([]);
+  });
+
+  test("serves audit, diagnose and one session's diagnosis side by side", async () => {
+    const home = await settled(homeTelling(LOOP, ["claude-code"]));
+    diagnose(home);
+    json(home, ["audit", "--runbook", "error-loop", "--sessions", UUID]);
+    expect(diagnose(home).reading).toEqual({ read: 0, cached: 1 });
+    expect(json(home, ["diagnose", UUID]).reading).toEqual({ read: 0, cached: 1 });
+  });
+
+  test("reads on in a log that has grown, and afresh in one that was rewritten", async () => {
+    const fixing = (n) => [ask("The private total is still wrong."), edit("cart.ts", `private ${n}`), say("Fixed.")];
+    const filler = times(40, (n) => read(`f${n}`, "private ".repeat(1000)));
+    const story = [ask(), ...filler, say(), ...times(2, fixing), ...LOOP, ...times(2, fixing), ...LOOP];
+    const records = claudeRecords(story);
+    const home = tempDir();
+    const log = put(logPath(home, "claude-code"), records.slice(0, 84));
+    const expectSameAsUncached = () => expect(answers(diagnose(home))).toEqual(answers(diagnose(home, "--no-cache")));
+    for (let from = 84; from < records.length; from += 7) {
+      diagnose(await settled(home));
+      for (const record of records.slice(from, from + 7)) fs.appendFileSync(log, `${JSON.stringify(record)}\n`);
+      expectSameAsUncached();
+    }
+    expect(cacheFiles(home).filter((file) => path.basename(file).startsWith("bookmark"))).toHaveLength(1);
+    for (const file of cacheFiles(home)) expect(fs.readFileSync(file, "utf8")).not.toContain("private");
+    fs.writeFileSync(log, fs.readFileSync(log, "utf8").replaceAll("make all", "echo all"));
+    expectSameAsUncached();
   });
 
   test("is not trusted by other code", async () => {

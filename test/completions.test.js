@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are shell code
 import { execFileSync, spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
+import { COMMANDS } from "../src/commands/registry.ts";
 import { put, run, tempDir } from "./support/cli.js";
 
 /** For each shell, a program that prints what its script offers at the end of the line in $LINE. */
@@ -21,10 +22,7 @@ describe.each(Object.keys(DRIVERS))("%s", (shell) => {
         .split("\n")
         .sort();
     };
-    const listed = run(home, ["--help"])
-      .stdout.split("Examples:")[0]
-      .match(/(?<=^ {2})[a-z]+(?= {2})/gm);
-    expect(offers("")).toEqual(listed.sort());
+    expect(offers("")).toEqual([...COMMANDS.map(({ name }) => name), "mcp"].sort());
     expect(offers("runbook ")).toEqual(["check", "list", "metrics", "new", "show", "test"]);
     expect(offers("runbook test mine --he")).toEqual(["--healthy", "--help"]);
     expect(offers("diagnose 3f2a91 --fail")).toEqual(["--fail-on"]);

@@ -4,24 +4,18 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { parseSince } from "../src/util/since.ts";
 import { binPath, envFor, homeWith, json, put, run, tempDir } from "./support/cli.js";
-import { ask, claudeRecords, homeTelling, logPath, say, sh, times, UUID } from "./support/sessions.js";
+import { addSession, ask, homeTelling, logPath, say, sh, times, UUID } from "./support/sessions.js";
 
 const loopOn = (command) => [ask(), ...times(3, () => sh(command, "no", 1)), say()];
 const LOOP = loopOn("make");
 
-function addSession(home, id, story, workspace, daysOld = 0) {
-  const records = claudeRecords(story, id).map((record) => ({ ...record, cwd: workspace }));
-  const file = put(`${home}/.claude/projects/p/${id}.jsonl`, records);
-  fs.utimesSync(file, new Date(), new Date(Date.now() - daysOld * 86_400_000));
-}
-
 describe("the screen", () => {
   test("has a verdict, then findings by severity, then what was read, within 80 columns and plain", () => {
     const home = homeWith("codex/cache-miss", "claude-code/error-loop", "muse/quota", "serf/evener-watch-runaway");
-    const { stdout } = run(home, ["--all"]);
+    const { stdout } = run(home, ["--all", "--details"]);
     const lines = stdout.trimEnd().split("\n");
     expect(lines[0]).toBe("5 problems in 4 sessions: 3 high, 1 medium, 1 low.");
-    expect(lines[1]).toMatch(/^Costliest: A warm prompt cache was lost \(242k tokens, about \$/);
+    expect(stdout).toMatch(/A warm prompt cache was lost[\s\S]*Cost +242k tokens, about \$/);
     expect(stdout.match(/^(HIGH|MEDIUM|LOW)/gm)).toEqual(["HIGH", "HIGH", "HIGH", "MEDIUM", "LOW"]);
     for (const label of ["Where", "Evidence", "Next", "See"])
       expect(stdout.match(new RegExp(`^  ${label} `, "gm"))).toHaveLength(5);
@@ -39,14 +33,13 @@ describe("the screen", () => {
         encoding: "utf8",
       }).stdout;
     expect(inTerminal({})).toContain("\x1b[31mHIGH");
-    expect(inTerminal({ NO_COLOR: "1" })).toContain("\nHIGH  A call");
+    expect(inTerminal({ NO_COLOR: "1" })).toContain("\nHIGH    A call");
   });
 
   test("makes one entry of a cause that recurs", () => {
     const home = tempDir();
-    for (let index = 0; index < 6; index++)
-      addSession(home, `s${index}`, [{ ...ask(), pause: index * 100 }, ...LOOP.slice(1)], "/w");
-    const { stdout } = run(home, []);
+    for (let index = 0; index < 6; index++) addSession(home, `s${index}`, LOOP, "/w", index);
+    const { stdout } = run(home, ["--details"]);
     expect(stdout).toMatch(/^1 problem in 6 sessions/);
     expect(stdout).toMatch(/Also +in 5 other sessions/);
     expect(json(home, ["diagnose"]).findings).toMatchObject([{ occurrences: 6 }]);

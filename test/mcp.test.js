@@ -50,13 +50,17 @@ test("the official client drives every tool and view, and nothing is written", a
 
   const { items: findings } = await call("diagnose", { sessions: [session] });
   expect(findings).toEqual(json(home, ["diagnose", session, "--no-cache"]).findings);
+  expect((await call("digest", { all: true })).items).toEqual(
+    json(home, ["diagnose", "--all", "--brief", "--no-cache"]).causes,
+  );
+  expect((await call("usage", { all: true })).items).toEqual(json(home, ["usage", "--all", "--no-cache"]).rows);
   expect((await call("diagnose", { all: true, runtime: "codex" })).items).toEqual([]);
-  expect(itemsOf(await allPages("sessions", { limit: 2 }))).toEqual(json(home, ["sessions"]).sessions);
+  expect(itemsOf(await allPages("sessions", { limit: 2 }))).toEqual(json(home, ["sessions", "--no-cache"]).sessions);
   expect((await call("status", { session })).items).toMatchObject([{ state: "ended" }]);
   expect((await call("evidence", { session, kinds: ["tool_result"] })).total).toBe(5);
   expect((await call("transcript", { session, range: "2-3" })).items.map(({ index }) => index)).toEqual([2, 3]);
   expect((await call("check", { runtime: "codex" })).items[0]).toMatchObject({ runtime: "codex", layer: "binary" });
-  expect((await call("audit", { runbook: "error-loop", since: "7d" })).items).toMatchObject([
+  expect((await call("audit", { runbook: "error-loop", since: "2020-01-01" })).items).toMatchObject([
     { category: "error_loop" },
   ]);
   expect(itemsOf(await allPages("runbooks"))).toEqual(json(home, ["runbook", "list"]).runbooks);
@@ -67,7 +71,7 @@ test("the official client drives every tool and view, and nothing is written", a
   expect((await call("inspect", { session: FAILED_COMMIT, view: "claims" })).items).toMatchObject([
     { verdict: "contradicted" },
   ]);
-  const serf = json(home, ["sessions", "--runtime", "serf"]).sessions[0].transcript_ref;
+  const serf = json(home, ["sessions", "--runtime", "serf", "--no-cache"]).sessions[0].transcript_ref;
   for (const view of tools.find(({ name }) => name === "inspect").inputSchema.properties.view.enum)
     for (const one of [session, serf]) await call("inspect", { session: one, view });
 

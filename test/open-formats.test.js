@@ -69,7 +69,8 @@ function checkOtlp(document) {
   });
 }
 
-const KNOWN_NAMES = new Set(Object.values(conventions));
+/** Not every release of the package has the newer name for cache writes. */
+const KNOWN_NAMES = new Set([...Object.values(conventions), "gen_ai.usage.cache_write.input_tokens"]);
 
 test.each(SCENARIOS)("%s is valid in both formats, with the figures of diagnose", (scenario) => {
   const home = homeWith(scenario);
@@ -94,7 +95,11 @@ test("a delegate lies under the call that started it, findings come along, and i
   const atif = exported(home, id, "atif");
   const starters = atif.steps.filter((step) => step.observation?.results[0].subagent_trajectory_ref);
   expect(starters.map((step) => step.tool_calls[0].function_name)).toEqual(["Agent", "Agent"]);
-  expect(atif.extra.findings.map(({ category }) => category)).toEqual(["unsupported_claim", "error_loop"]);
+  expect(atif.extra.findings.map(({ category }) => category)).toEqual([
+    "unsupported_claim",
+    "error_loop",
+    "unverified_work",
+  ]);
 
   const otlp = exported(home, id, "otlp");
   const turns = checkOtlp(otlp).filter(({ name }) => name === "invoke_agent claude-code");

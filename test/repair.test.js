@@ -32,7 +32,7 @@ describe("tier 1: diagnosis", () => {
     const home = homeWith(...SCENARIOS, "claude-code/settings-invalid-json");
     const before = [fingerprint(home), fingerprint(`${ROOT}/runbooks`)];
     expect(json(home, ["diagnose", "--all"]).findings.length).toBeGreaterThan(2);
-    json(home, ["audit", "--runbook", "error-loop", "--since", "7d"]);
+    json(home, ["audit", "--runbook", "error-loop", "--since", "2020-01-01"]);
     json(home, ["runbook", "test", "error-loop", ...targets(LOOPING)]);
     expect([fingerprint(home), fingerprint(`${ROOT}/runbooks`)]).toEqual(before);
   });

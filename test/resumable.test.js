@@ -89,7 +89,10 @@ test("the copy of a Codex fork holds the history that the fork refers to", () =>
 
 test.each(["claude-code/ok-resume", "codex/ok-polling"])("the copy of %s can follow a moved project", (scenario) => {
   const session = sessionOf(scenario);
+  const tokens = () => json(session.home, ["diagnose", "--all"]).totals.tokens;
+  const before = tokens();
   const { copy } = rescued(session, "--workspace", ".");
+  expect(tokens()).toEqual(before);
   expect(copy).toMatchObject({ workspace: session.home, problems: [] });
 });
 

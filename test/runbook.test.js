@@ -19,7 +19,7 @@ const LOOPS = ["claude-code/error-loop", "codex/error-loop-command", "muse/error
 const CALM = ["claude-code/ok-fix-then-pass", "codex/ok-fail-fix-pass", "muse/ok-fix-and-test", "serf/evener-ok-basic"];
 const TURNS = 'all: [{ metric: session.turns, op: ">=", value: 1 }]';
 
-const auditAll = (home, runbook) => json(home, ["audit", "--runbook", runbook, "--since", "30d"]);
+const auditAll = (home, runbook) => json(home, ["audit", "--runbook", runbook, "--since", "2020-01-01"]);
 const titlesIn = (home, selector) => json(home, ["diagnose", selector]).findings.map(({ title }) => title);
 
 describe("evaluation", () => {
@@ -84,6 +84,11 @@ describe("evaluation", () => {
     ["{ command: npm }", 0],
     ['{ command: "npm test", error_class: other }', 1],
     ["{ error_class: timeout }", 0],
+    ['{ tool: Bash, output: "Exit code 1" }', 1],
+    ["{ tool: Bash, output: walrus }", 0],
+    ["{ tool: Bash, after: { action: edit } }", 1],
+    ["{ action: edit, after: { error_class: other } }", 1],
+    ["{ tool: Bash, after: { tool: WebFetch } }", 0],
   ])("match %s counts %i calls", (pattern, count) => {
     const home = homeWith("claude-code/ok-fix-then-pass");
     const { findings } = auditAll(home, put(`${home}/m.md`, matching(pattern)));
@@ -180,6 +185,22 @@ describe("files", () => {
     expect(source()).toBe("project");
     fs.mkdirSync(`${home}/app/src/.git`);
     expect(source()).toBe("user");
+  });
+
+  test("one with a mistake leaves the bundled one of its name in force", () => {
+    const home = homeWith("claude-code/error-loop");
+    put(`${home}/.agent-doctor/runbooks/error-loop.md`, oneCheck("metrik: session.turns"));
+    expect(json(home, ["diagnose", LOOPING])).toMatchObject({
+      findings: [{ category: "error_loop" }],
+      unreadable: [{ path: expect.stringContaining("error-loop.md") }],
+    });
+  });
+
+  test("a check's id keeps its signature when its title changes", () => {
+    const home = homeWith("claude-code/ok-fix-then-pass");
+    const signatureOf = (text) => auditAll(home, put(`${home}/m.md`, text)).findings[0].signature;
+    const retitled = oneCheck("id: caught", TURNS).replace("title: Caught", "title: Seen");
+    expect(signatureOf(retitled)).toBe(signatureOf(oneCheck(TURNS)));
   });
 
   test("runbooks that cannot be loaded are named, and do not stop diagnose", () => {

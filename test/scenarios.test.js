@@ -18,6 +18,8 @@ const scenarios = AGENTS.flatMap(({ name: agent }) =>
   fs.readdirSync(path.join(FIXTURES, agent)).map((name) => `${agent}/${name}`),
 ).filter((scenario) => fs.existsSync(path.join(FIXTURES, scenario, "truth.json")));
 
+const known = (figures) => Object.fromEntries(Object.entries(figures).filter(([, value]) => value !== null));
+
 test.each(scenarios)("%s", (scenario) => {
   const truth = { ...truthOf(scenario), ...MISLABELLED[scenario] };
   const home = homeWith(scenario);
@@ -34,9 +36,9 @@ test.each(scenarios)("%s", (scenario) => {
   for (const key of ["runtime", "tool_calls", "tool_errors"]) {
     if (truth[key] != null) expect(session[key], key).toEqual(truth[key]);
   }
-  if (truth.tokens) expect(session.tokens).toMatchObject(truth.tokens);
+  if (truth.tokens) expect(session.tokens).toMatchObject(known(truth.tokens));
   if (truth.children != null) expect(session.children).toHaveLength(truth.children);
-  if (truth.tokens_all_sessions) expect(totals.tokens).toEqual(truth.tokens_all_sessions);
+  if (truth.tokens_all_sessions) expect(totals.tokens).toMatchObject(known(truth.tokens_all_sessions));
   expect(fingerprint(home)).toBe(before);
 });
 
@@ -48,7 +50,8 @@ test.each(fs.readdirSync(path.join(ROOT, "runbooks")))(
     const cases = /`(src\/detectors\/\S+\.test\.js)`/.exec(text)?.[1];
     if (cases) return expect(fs.readFileSync(path.join(ROOT, cases), "utf8")).toMatch(/healthy: \{[\s\S]*broken: \{/);
     const [, healthy, broken] = /`(\S+)` is healthy and\s`(\S+)` is broken/.exec(text);
-    const audit = (home) => json(home, ["audit", "--runbook", path.basename(file, ".md"), "--since", "7d"]).findings;
+    const audit = (home) =>
+      json(home, ["audit", "--runbook", path.basename(file, ".md"), "--since", "2020-01-01"]).findings;
     expect(audit(homeWith(healthy))).toEqual([]);
     expect(audit(homeWith(broken))).not.toEqual([]);
   },

@@ -51,6 +51,8 @@ interface Store {
    * a walk over a family looks at the store once.
    */
   childFinder(env: Environment): (parent: Session) => Session[];
+  /** The names that it gives sessions, by id, where it keeps them outside their logs. */
+  titles?(env: Environment): Map<string, string>;
   /** The file on which a running session holds flock(2), if the agent uses one. */
   leasePath?(session: Session): string | undefined;
   owner(session: Session, env: Environment): Ownership;

@@ -46,7 +46,7 @@ export interface Remedy {
 
 /** A short excerpt of the log. */
 export interface Quote {
-  of: "command" | "error" | "agent" | "user";
+  of: "command" | "call" | "error" | "agent" | "user";
   text: string;
 }
 
@@ -72,6 +72,12 @@ export interface Finding {
 
 export function severityRank(severity: Severity): number {
   return SEVERITIES.indexOf(severity);
+}
+
+export function countBySeverity(findings: readonly Pick<Finding, "severity">[]): Record<Severity, number> {
+  const counts = { high: 0, medium: 0, low: 0 };
+  for (const { severity } of findings) counts[severity]++;
+  return counts;
 }
 
 /** The sum of those figures that are known. An unpriced part leaves the sum without a price. */

@@ -1,5 +1,5 @@
 import type { Topic } from "./coverage.js";
-import type { Position } from "./event.js";
+import type { Event, Position } from "./event.js";
 import type { Quote } from "./finding.js";
 
 export type Value = string | number | boolean | null;
@@ -28,6 +28,8 @@ export interface Incident {
   span: Span;
   /** Where it happened, if that is only here and there within its span. */
   parts?: Span[];
+  /** The part that is quoted, if that is not the last. */
+  shownAt?: Span;
   loss?: Loss;
   /** Tells apart incidents whose fields look alike, and is the same in a fork's copy. */
   identity?: string;
@@ -44,6 +46,13 @@ type Metrics = Record<string, readonly [example: Value, meaning: string]>;
 type Widened<Example> = Example extends string ? string : Example extends number ? number : boolean;
 type Fields<Of extends Metrics> = { [Field in keyof Of]: Widened<Of[Field][0]> | null };
 
+/** A span of a log, read again. */
+export interface Excerpt {
+  events: Event[];
+  /** What the user typed next, if that came soon. */
+  reply?: string;
+}
+
 interface Traits {
   /** Where a log does not record this, there can be no such incident. */
   needs?: Topic;
@@ -53,8 +62,8 @@ interface Traits {
   inSettings?: boolean;
   /** It matters even in a session that the agent started for its own purposes. */
   inHelpers?: boolean;
-  /** Picks what shows it from the events of its last part, and a few after them. */
-  quote?(events: readonly Event[], after: readonly Event[]): Quote[];
+  /** Picks the words that show it, from its last part. They are redacted and cut later. */
+  quote?(excerpt: Excerpt, incident: Incident): Quote[];
 }
 
 export interface IncidentKind<Of extends Metrics = Metrics> extends Traits {

@@ -52,10 +52,11 @@ export interface Check {
   /** Templates. */
   description?: string;
   nextAction: Record<string, string>;
-  /** The first that is for this agent, and whose values are all known and plain, is the finding's. */
-  remedies: (Remedy & { for?: string })[];
+  /** The first that is for this agent and this case, and whose values are all known and plain, is the finding's. */
+  remedies: (Remedy & { for?: string; when?: Condition })[];
   show?: string;
   cause?: string;
+  group?: string;
   signature?: string;
 }
 

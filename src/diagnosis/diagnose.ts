@@ -105,6 +105,7 @@ export async function diagnoseSessions(
 export interface ScopeDiagnosis extends Judged, Pick<Choice, "scope" | "from">, Pick<DiagnosisResult, "reading"> {
   /** The period before, which is empty unless it was asked for. */
   earlier: Judged;
+  runbooks: readonly Runbook[];
   /** Runbooks, folders and logs. */
   unreadable: Unreadable[];
   unreadableLogs: Unreadable[];
@@ -128,7 +129,17 @@ async function judgeScope(options: ScopeRequest, env: Environment, judges: boole
   if (scope.kind === "selected" && members.length === 0 && failure)
     throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
   const unread = [...(judges ? library.unreadable : []), ...listing.unreadable, ...unreadable];
-  return { ...current, members, scope, from, earlier, unreadable: unread, unreadableLogs: unreadable, reading };
+  return {
+    ...current,
+    members,
+    scope,
+    from,
+    earlier,
+    runbooks,
+    unreadable: unread,
+    unreadableLogs: unreadable,
+    reading,
+  };
 }
 
 /** `diagnoseSessions` with every runbook, for the sessions that a command's selectors and scope flags name. */

@@ -45,7 +45,7 @@ export function withoutSymptoms(occurrences: readonly Occurrence[]): Occurrence[
 }
 
 /** A fork's copy of an incident has the original's time. */
-function withoutCopies(occurrences: readonly Occurrence[]): Occurrence[] {
+export function withoutCopies(occurrences: readonly Occurrence[]): Occurrence[] {
   const occasions = groupBy(occurrences, (one) =>
     one.incident?.span.time ? `${one.incident.span.time} ${one.incident.identity}` : one,
   );

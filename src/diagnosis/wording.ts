@@ -4,7 +4,7 @@ import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
 import type { Finding, Place, Remedy } from "../core/finding.js";
 import { type Span, type Value, WHOLE_SESSION } from "../core/incident.js";
 import { own } from "../core/json.js";
-import { conditionsOf, type Hit, metricValue } from "../runbooks/evaluate.js";
+import { conditionsOf, type Hit, holdsFor, metricValue } from "../runbooks/evaluate.js";
 import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
 import { rootOf } from "../sessions/relatives.js";
@@ -15,7 +15,6 @@ import { describeAllowance } from "./allowance.js";
 import type { Installation } from "./incidents.js";
 
 /** A check that holds for one session, one incident in it, or one agent's settings. */
-
 export type Occurrence = Hit<DiagnosedSession | Installation>;
 
 export const sessionOf = ({ subject }: Occurrence): DiagnosedSession | undefined =>
@@ -112,7 +111,8 @@ function defaultShow(one: Occurrence): string {
 /** `command` is the exact command line, where the log has just been read for it. */
 export function remedyOf(one: Occurrence, { members }: Setting, command?: string): Remedy | undefined {
   const lookup = lookupFor(one, members, command);
-  for (const remedy of one.check.remedies.filter((each) => (each.for ?? runtimeOf(one)) === runtimeOf(one))) {
+  for (const remedy of one.check.remedies) {
+    if ((remedy.for && remedy.for !== runtimeOf(one)) || (remedy.when && !holdsFor(remedy.when, one))) continue;
     const [target, text] = [fillRemedy(remedy.target, lookup), fillRemedy(remedy.text, lookup)];
     if (target && text) return { target, text };
   }
@@ -121,7 +121,8 @@ export function remedyOf(one: Occurrence, { members }: Setting, command?: string
 
 /** The same for occurrences of one cause, under whichever agent. */
 export function causeKeyOf(one: Occurrence): string {
-  return signatureOf(one, digest(String(occasionOf(one))));
+  const { group } = one.check;
+  return signatureOf(one, digest(group ? fillText(group, lookupFor(one)) : String(occasionOf(one))));
 }
 
 type Words = Pick<Finding, "description" | "nextAction"> & Pick<Finding["evidence"], "doctorCommand" | "metrics">;

@@ -6,13 +6,15 @@ import { type Step, stepsOf } from "../util/shell/steps.js";
 import { stepSubject } from "./subject.js";
 
 const BEST_FIRST: readonly Purpose[] = ["verifies", "tests", "build", "typecheck", "lint"];
+/** A script that an interpreter is given is more often made for one task than it is the project's check. */
+const ONE_SCRIPT = / \S{1,60}\.(?:py|[cm]?[jt]s|rb)$/;
 const PLAIN_FOLDER = /^\w[\w./-]{0,60}$/;
 const QUOTED_COMMAND = /[`'"]([a-z][^`'"\n]{3,120})[`'"]/g;
 
 function checkAmong(steps: readonly Step[], workspace?: string): KnownCheck | undefined {
   const ranked = steps
     .map((step) => ({ step, rank: BEST_FIRST.indexOf(purposeOf(step)) }))
-    .filter(({ rank }) => rank >= 0);
+    .filter(({ step, rank }) => rank >= 0 && !ONE_SCRIPT.test(stepSubject(step)));
   const [best] = ranked.sort((a, b) => a.rank - b.rank);
   if (!best) return undefined;
   const target = steps.slice(0, steps.indexOf(best.step)).findLast(({ program }) => program === "cd")?.args[0] ?? "";

@@ -20,7 +20,7 @@ export interface Cursor {
 }
 
 export interface RecordOptions extends LineOptions {
-  from?: Cursor;
+  from?: Omit<Cursor, "file">;
   skim?: Skim;
   /** The newline commits a record: a last line without one is ignored, and a last line with one must be sound. */
   newlineCommits?: boolean;

@@ -83,3 +83,14 @@ export const redactedData = onAllStrings(redactSecrets);
 export function safeJson(data: unknown, indent?: number): string {
   return JSON.stringify(redactedData(data), null, indent).replace(UNSAFE_IN_JSON, spelledOut);
 }
+
+/** The start of a text, safe and on one line. It redacts before it cuts, since half a secret is no longer recognised. */
+export function shortLine(text: string, length: number): string {
+  const line = [
+    ...safeText(text)
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, 2 * length + 2),
+  ];
+  return line.length > length ? `${line.slice(0, length - 1).join("")}…` : line.join("");
+}

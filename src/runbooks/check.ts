@@ -34,6 +34,7 @@ function placedConditions(source: CheckSource, own: Condition[]): [Condition, Ke
     ...own.map((condition): [Condition, KeyPath] => [condition, []]),
     ...under(source.all, "all"),
     ...under(source.high_when, "high_when"),
+    ...[source.remedy ?? []].flat().flatMap(({ when }): [Condition, KeyPath][] => (when ? [[when, ["remedy"]]] : [])),
     ...(["any", "medium_when"] as const).flatMap((key) =>
       (source[key] ?? []).flatMap((option, index): [Condition, KeyPath][] =>
         "all" in option ? under(option.all, key, index, "all") : [[option, [key, index]]],
@@ -43,13 +44,14 @@ function placedConditions(source: CheckSource, own: Condition[]): [Condition, Ke
 }
 
 function checkTemplates(source: CheckSource, check: Check, complain: Complain): void {
-  const { description, show, cause, signature } = source;
+  const { description, show, cause, group, signature } = source;
   const remedy = check.remedies.map(({ target, text }) => `${target} ${text}`).join(" ");
   const templates = {
     description,
     remedy,
     show,
     cause,
+    group,
     signature,
     next_action: Object.values(check.nextAction).join(" "),
   };
@@ -107,6 +109,7 @@ export function compileCheck(source: CheckSource, complain: Complain): Check {
     remedies: [source.remedy ?? []].flat(),
     show: source.show,
     cause: source.cause,
+    group: source.group,
     signature: source.signature,
   };
   checkTemplates(source, check, complain);

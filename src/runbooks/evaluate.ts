@@ -64,6 +64,10 @@ function allOf(conditions: readonly Condition[]): Test {
   return (subject, incident) => tests.every((test) => test(subject, incident));
 }
 
+export function holdsFor(condition: Condition, { subject, incident }: Hit): boolean {
+  return allOf([condition])(subject, incident);
+}
+
 function incidentsFor({ each, match }: Check, subject: Subject): readonly Incident[] {
   return subject.incidents.filter(({ kind, identity }) => kind === each && (!match || identity === match.id));
 }

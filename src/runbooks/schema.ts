@@ -35,6 +35,7 @@ const callPattern = oneCall.extend({
 
 const remedy = z.strictObject({
   for: words.optional().describe("The agent that it is for. By default, any."),
+  when: condition.optional().describe("It is used only if this holds."),
   target: words.describe("A template for the file that it goes into, or `install`."),
   text: words.describe("A template. It is not used if a value in it is unknown, or is more than a plain name."),
 });
@@ -68,6 +69,7 @@ export const checkSchema = z.object({
     .describe("Text to paste. Of several, the first that can be used."),
   show: words.optional().describe("A template for the arguments of the command that shows the evidence."),
   cause: words.optional().describe("A template. Occurrences for which it comes out the same are one finding."),
+  group: words.optional().describe("A template. Findings for which it comes out the same are one cause in a digest."),
   signature: words.optional().describe("A template for the whole signature."),
 });
 

@@ -1,20 +1,17 @@
-import { type Run, runnable, type Subcommand } from "../commands/kit/command.js";
+import { runnable, type Subcommand } from "../commands/kit/command.js";
 import { COMMANDS } from "../commands/registry.js";
+import { LISTING_OPTIONS } from "../commands/sessions/options.js";
 
 const NAMES = "sessions locate tree transcript apilog jobs watches mutations turnids plugins audit".split(" ");
 const FORMAT_OPTION = ["--format <format>", "markdown (the default), or outline: a line to an entry"] as const;
 
-async function loadWithTable(sessions: Subcommand): Promise<Run> {
-  const run = await sessions.load();
-  const { renderSessionTable } = await import("./session-table.js");
-  return async (invocation) => ({ ...(await run(invocation)), render: renderSessionTable });
-}
-
 function asInGo(command: Subcommand): Subcommand {
+  if (command.name === "sessions")
+    return { ...command, options: LISTING_OPTIONS, load: async () => (await import("./sessions.js")).runSessions };
   const options = command.options
     ?.filter(([syntax]) => syntax !== "--wide")
     .map((option) => (option[0] === FORMAT_OPTION[0] ? FORMAT_OPTION : option));
-  return { ...command, options, load: command.name === "sessions" ? () => loadWithTable(command) : command.load };
+  return { ...command, options };
 }
 
 /** The commands that the Go tools have, with their options and their layout. */

@@ -1,4 +1,4 @@
-import type { Sessions } from "../commands/sessions/run.js";
+import type { Sessions } from "../commands/sessions/row.js";
 import { NO_SESSIONS, toTheSecond } from "../commands/sessions/text.js";
 import { cells, failureLines, unreadableLines } from "../terminal/fields.js";
 import { table } from "../terminal/layout.js";

@@ -23,7 +23,11 @@ export function outlineIfReadable(session: Session): SessionOutline | undefined 
 }
 
 /** The direct children, with the helpers among them marked. The parent is read only if it has children. */
-export function markedChildren(childrenOf: ChildFinder, parent: Session, outline?: SessionOutline): Session[] {
+export function markedChildren(
+  childrenOf: ChildFinder,
+  parent: Session,
+  outline?: Pick<SessionOutline, "helperIds">,
+): Session[] {
   const children = childrenOf(parent);
   const helperIds = new Set(children.length > 0 ? (outline ?? outlineIfReadable(parent))?.helperIds : []);
   return children.map((child) => ({ ...child, helper: child.helper || helperIds.has(child.id) }));

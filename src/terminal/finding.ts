@@ -1,14 +1,21 @@
-import { type Finding, type Place, type Severity, sumWaste, type Waste } from "../core/finding.js";
+import type { Finding, Place, Quote, Severity, Waste } from "../core/finding.js";
 import { abbreviateHome, formatDuration, formatMoney, formatTokens, NOTICEABLE_MS, plural } from "../util/format.js";
-import { wrap, wrapCommand } from "./layout.js";
+import { clip, wrap, wrapCommand } from "./layout.js";
 import type { Style } from "./style.js";
 
 const LABEL_WIDTH = 10;
 const OTHERS_SHOWN = 3;
+const QUOTE_LABELS: Record<Quote["of"], string> = {
+  command: "Command",
+  call: "Call",
+  error: "Error",
+  agent: "Agent",
+  user: "User",
+};
 
-function paintSeverity(severity: Severity, style: Style): string {
+export function paintSeverity(severity: Severity, style: Style, width = 0): string {
   const paint = severity === "high" ? style.red : severity === "medium" ? style.yellow : style.cyan;
-  return style.bold(paint(severity.toUpperCase()));
+  return style.bold(paint(severity.toUpperCase().padEnd(width)));
 }
 
 /** What it cost, or "" if nothing worth a mention was measured. */
@@ -16,6 +23,12 @@ export function describeWaste({ tokens, wallMs, usd }: Waste): string {
   const money = usd === null ? "no known price" : usd < 0.005 ? formatMoney(usd) : `about ${formatMoney(usd)}`;
   const time = wallMs !== null && wallMs >= NOTICEABLE_MS ? [formatDuration(wallMs)] : [];
   return (tokens ? [`${formatTokens(tokens)} tokens`, ...time, money] : time).join(", ");
+}
+
+/** The one figure that says most: money, or else tokens, or else time. */
+export function shortCost({ tokens, wallMs, usd }: Waste): string {
+  if (tokens) return usd === null ? `${formatTokens(tokens)} tokens` : formatMoney(usd);
+  return wallMs !== null && wallMs >= NOTICEABLE_MS ? formatDuration(wallMs) : "";
 }
 
 function describePlace({ sessionRef, workspace, firstTurn, lastTurn, time }: Place, style: Style): string {
@@ -29,39 +42,54 @@ function describePlace({ sessionRef, workspace, firstTurn, lastTurn, time }: Pla
     .join(", ");
 }
 
-function describeOthers(findings: readonly Finding[]): string {
-  const occurrences = findings.reduce((sum, finding) => sum + finding.occurrences, 0);
-  const [first, ...refs] = new Set(
-    findings.flatMap(({ evidence }) => [
-      ...evidence.places.slice(0, 1).map((place) => place.sessionRef),
-      ...evidence.sessionRefs,
-    ]),
-  );
+function describeOthers({ occurrences, evidence }: Finding): string {
+  const first = evidence.places[0]?.sessionRef;
+  const refs = evidence.sessionRefs.filter((ref) => ref !== first);
   if (refs.length === 0)
     return occurrences > 1 ? `${plural(occurrences - 1, "more time")}${first ? " in this session" : ""}` : "";
   const unlisted = refs.length > OTHERS_SHOWN ? ` and ${refs.length - OTHERS_SHOWN} more` : "";
   return `in ${plural(refs.length, "other session")}: ${refs.slice(0, OTHERS_SHOWN).join(", ")}${unlisted}`;
 }
 
-/** One entry for findings of the same check. The first is told in full, and the rest are counted. */
-export function findingLines(findings: readonly Finding[], style: Style): string[] {
-  const [finding] = findings;
-  if (!finding) return [];
-  const { severity, title, description, nextAction, evidence } = finding;
-  const lead = (label: string): string => `  ${style.dim(label.padEnd(LABEL_WIDTH))}`;
-  const field = (label: string, text: string): string[] => (text ? wrap(text, style.width, lead(label)) : []);
+export const labelOf = (label: string, style: Style): string => `  ${style.dim(label.padEnd(LABEL_WIDTH))}`;
+
+/** A labelled text, cut if it takes more than `most` lines. */
+export function fieldOf(label: string, text: string, style: Style, most = Infinity): string[] {
+  const room = style.width - LABEL_WIDTH - 2;
+  const lines = text ? wrap(text, room) : [];
+  const kept = lines.slice(0, most);
+  // The cut falls between words, so that no command is left half.
+  if (lines.length > most) kept.push(`${clip(wrap(kept.pop() ?? "", room - 2)[0] ?? "", room - 2)} …`);
+  return kept.map((line, index) => labelOf(index === 0 ? label : "", style) + line);
+}
+
+export function quoteLines({ quotes = [] }: Finding, style: Style, { inOneLine = false } = {}): string[] {
+  const room = inOneLine ? style.width - LABEL_WIDTH - 2 : Infinity;
+  return quotes.flatMap(({ of, text }) => fieldOf(QUOTE_LABELS[of], clip(text, room), style));
+}
+
+export function remedyLines({ remedy }: Finding, style: Style): string[] {
+  if (!remedy) return [];
+  if (remedy.target === "install") return fieldOf("Remedy", `Install ${style.green(remedy.text)}.`, style);
+  const lines = remedy.text.split("\n").flatMap((line) => fieldOf("", line, style));
+  return [...fieldOf("Remedy", `Add to ${remedy.target}:`, style), ...lines.map(style.green)];
+}
+
+export function findingLines(finding: Finding, style: Style): string[] {
+  const { severity, title, description, nextAction, evidence, waste } = finding;
   const [place] = evidence.places;
-  const cost = describeWaste(sumWaste(findings.map(({ waste }) => waste)));
-  const others = describeOthers(findings);
+  const where = place ? describePlace(place, style) : `the settings of ${finding.runtime}`;
+  const others = describeOthers(finding);
+  const cost = describeWaste(waste);
   return [
     ...wrap(style.bold(title), style.width, `${paintSeverity(severity, style)}  `),
-    ...field("Where", place ? describePlace(place, style) : `the settings of ${finding.runtime}`).map((line) =>
-      line.replaceAll("\u00a0", " "),
-    ),
-    ...field("Evidence", description),
-    ...field("Also", others),
-    ...field("Cost", cost && others ? `${cost}, in all` : cost),
-    ...field("Next", nextAction),
-    ...wrapCommand(evidence.doctorCommand, style.width, lead("See")),
+    ...fieldOf("Where", where, style).map((line) => line.replaceAll("\u00a0", " ")),
+    ...fieldOf("Evidence", description, style),
+    ...quoteLines(finding, style),
+    ...fieldOf("Also", others, style),
+    ...fieldOf("Cost", cost && others ? `${cost}, in all` : cost, style),
+    ...fieldOf("Next", nextAction, style),
+    ...remedyLines(finding, style),
+    ...wrapCommand(evidence.doctorCommand, style.width, labelOf("See", style)),
   ];
 }

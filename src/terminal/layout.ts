@@ -16,6 +16,14 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, (space) => (/[\n\t]/.test(space) ? " " : space));
 }
 
+/** Cuts a text without colour to a width, and marks the cut. */
+export function clip(text: string, width: number): string {
+  if (displayWidth(text) <= width) return text;
+  const kept = [...text].slice(0, Math.max(0, width - 1));
+  while (displayWidth(kept.join("")) >= width && kept.length > 0) kept.pop();
+  return `${kept.join("")}…`;
+}
+
 /** The words of a text. A command in backticks is one word if it fits a line, so that it can be copied. */
 function wordsOf(text: string, room: number): string[] {
   const pieces = text.match(/(?:`[^`\n\t]{1,200}`|[^ \t\n])+/g) ?? [];

@@ -52,7 +52,14 @@ function itWorks(folders) {
     ["serf-doctor", "serf/serf-error-loop", "provider_error"],
     ["evener-doctor", "serf/evener-error-loop", "error_loop"],
   ])("%s audits with a bundled runbook", (bin, scenario, category) => {
-    const audit = answer(folders(), homeWith(scenario), [bin, "audit", "--runbook", "error-loop", "--since", "72h"]);
+    const audit = answer(folders(), homeWith(scenario), [
+      bin,
+      "audit",
+      "--runbook",
+      "error-loop",
+      "--since",
+      "2020-01-01",
+    ]);
     expect(categoriesOf(audit)).toContain(category);
   });
 

@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { DoctorError } from "../../src/core/errors.ts";
+import { byCost } from "../../src/core/finding.ts";
 import { isObject, parseJson, sameJson } from "../../src/core/json.ts";
 import { addRow, finishLedger, rowsOf, startLedger } from "../../src/core/ledger.ts";
 import { detectClaims } from "../../src/detectors/claims/detect.ts";
@@ -205,6 +206,14 @@ export const propertiesIn = (scratch) => ({
     assert.equal(sameJson(a, b), isDeepStrictEqual(a, b));
     assert.equal(sameJson({ a }, { a, b }) || sameJson([a, b], [a]), false);
   }),
+
+  "the order by cost is transitive": fc.property(
+    fc.array(fc.record(Object.fromEntries(["tokens", "wallMs", "usd"].map((key) => [key, fc.option(fc.nat(3))]))), {
+      minLength: 3,
+      maxLength: 3,
+    }),
+    ([a, b, c]) => assert.ok(byCost(a, b) > 0 || byCost(b, c) > 0 || byCost(a, c) <= 0),
+  ),
 
   "a ledger gives back its rows, across its blocks": fc.property(
     fc.array(fc.tuple(fc.oneof(fc.stringMatching(/^\w{0,30}$/), fc.constant("a\t🚀,b")), fc.maxSafeNat()), {

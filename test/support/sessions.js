@@ -59,7 +59,8 @@ export function claudeRecords(story, sessionId = UUID) {
         edit: ["Edit", { file_path: step.file, new_string: step.change }],
       }[step.tool];
       respond(step, { type: "tool_use", id: step.id, name: step.name ?? name, input }, "tool_use");
-      const content = step.exit && step.command ? `Exit code ${step.exit}\n${step.output}` : step.output;
+      const content =
+        step.exit && step.command && !step.neverRan ? `Exit code ${step.exit}\n${step.output}` : step.output;
       const result = { type: "tool_result", tool_use_id: step.id, content, is_error: step.exit !== 0 };
       if (!step.unanswered) add(step, { type: "user", message: { role: "user", content: [result] } });
     }
@@ -202,4 +203,17 @@ export const recordsOf = (agent, story) => LAYOUTS[agent][1](story);
 export function homeTelling(story, agents = AGENTS, home = tempDir()) {
   for (const agent of agents) put(logPath(home, agent), recordsOf(agent, story));
   return home;
+}
+
+/** Adds a Claude Code session that ended so many days ago. Its file is new, whatever the times in it. */
+export function addSession(home, id, story, workspace = WORKSPACE, daysOld = 0) {
+  const written = claudeRecords(story, id);
+  const shift = Date.now() - daysOld * 86_400_000 - Date.parse(written.at(-1).timestamp);
+  const records = written.map(({ message, timestamp, ...record }) => ({
+    ...record,
+    message: message.id ? { ...message, id: `${message.id}${id}` } : message,
+    timestamp: new Date(Date.parse(timestamp) + shift).toISOString(),
+    cwd: workspace,
+  }));
+  return put(`${home}/.claude/projects/p/${id}.jsonl`, records);
 }

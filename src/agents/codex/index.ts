@@ -4,12 +4,14 @@ import { withHeadless } from "../kit/headless.js";
 import { headless } from "./headless.js";
 import { reading } from "./read.js";
 import { childFinder, claimedIds, leasePath, list, NAME, recognize, roots } from "./store.js";
+import { titles } from "./titles.js";
 
 const withLogs: Agent = {
   name: NAME,
   title: "Codex",
   aliases: [],
   store: {
+    titles,
     sideFiles: /[/\\](?:history|session_index)\.jsonl$/,
     roots,
     list,

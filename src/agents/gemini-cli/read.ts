@@ -78,6 +78,8 @@ function decoder(state: State, { session, out, coverage }: DecoderContext) {
   function decode(record: JsonObject, { number, offset }: Place): void {
     const set = asObject(record.$set);
     const arrive = (): void => out.moveTo(number, offset, asTime(record.timestamp ?? record.startTime));
+    const title = asString(set.summary ?? record.summary);
+    if (title) out.emit({ kind: "session_info", at: out.at, title });
     if (record.projectHash !== undefined) {
       if (out.state.seq === 0) {
         arrive();

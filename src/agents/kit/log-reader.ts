@@ -22,6 +22,7 @@ import { EventWriter, newWriterState, type UsageOrder, type WriterState } from "
 const CHECKPOINT_WINDOW_BYTES = 2 ** 16;
 /** How long past a deadline a point for a checkpoint is looked for. */
 const GRACE_MS = 500;
+const EXCERPT_CHUNK_BYTES = 2 ** 14;
 
 export interface DecoderContext {
   session: Session;
@@ -143,7 +144,8 @@ class LogReader<State> implements Reader {
         readRecords(path, coverage, this.#format.lines, decoder.decode);
         decoder.nextLog?.();
       }
-      reader = new RecordReader(current, coverage, { ...this.#format.lines, from: this.#from });
+      const from = this.#from ?? (earlier.length === 0 ? this.#skipAhead(current, decoder) : undefined);
+      reader = new RecordReader(current, coverage, { ...this.#lineOptions(), from });
       const tryToKeep = keep && identity ? this.#checkpointer(reader, decoder, identity, keep) : undefined;
       if (tryToKeep) keepNearEnd(reader, tryToKeep);
       this.#decodeWholeLines(reader, decoder.decode, tryToKeep);
@@ -153,6 +155,27 @@ class LogReader<State> implements Reader {
       decoder.close?.();
     }
     return decoder;
+  }
+
+  #lineOptions(): RecordOptions {
+    const wantsLittle = this.#context.options.startAt !== undefined;
+    return wantsLittle ? { ...this.#format.lines, chunkBytes: EXCERPT_CHUNK_BYTES } : this.#format.lines;
+  }
+
+  /** Where to go on for `startAt`. The first record is decoded before that, since it tells a decoder the format. */
+  #skipAhead(path: string, decoder: LogDecoder): RecordOptions["from"] {
+    const { coverage, options } = this.#context;
+    if (!options.startAt) return undefined;
+    const head = new RecordReader(path, coverage, this.#lineOptions());
+    try {
+      const record = head.next();
+      const cursor = head.cursor();
+      if (!record || !cursor || cursor.offset > options.startAt) return undefined;
+      decodeRecord(head, record, decoder.decode);
+      return { ...cursor, offset: options.startAt };
+    } finally {
+      head.close();
+    }
   }
 
   #decodeWholeLines(reader: RecordReader, decode: DecodeRecord, tryToKeep: (() => boolean) | undefined): void {

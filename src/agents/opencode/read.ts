@@ -54,7 +54,9 @@ function read({ session, out, coverage }: DecoderContext): [] {
     .some(({ permission, action }) => permission === "question" && action === "deny");
   out.moveTo(0, 0, startedAt || null);
   const [workspace, version] = [info.directory, info.version].map(asString);
-  out.emit({ kind: "session_info", at: out.at, workspace, version, forkOf });
+  // Until the model has named a session, its title is a placeholder.
+  const title = asString(info.title)?.startsWith("New session - ") ? undefined : asString(info.title);
+  out.emit({ kind: "session_info", at: out.at, workspace, version, title, forkOf });
   for (const [index, message] of own.entries()) {
     const { data, parts } = message;
     const previous = own[index - 1];

@@ -65,6 +65,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
         out.emit({ kind: "session_info", at: out.at, model: asString(record.modelId) });
         break;
       case "session_info":
+        out.emit({ kind: "session_info", at: out.at, title: asString(record.name) });
         break;
       default:
         return BOOKKEEPING.has(kind);
@@ -77,7 +78,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
       const time = asTime(record.timestamp);
       const { previousId } = state;
       state.previousId = asString(record.id);
-      if (state.copyingUntil !== null && time !== null && time < state.copyingUntil) return;
+      if (state.copyingUntil !== null && (time === null || time < state.copyingUntil)) return;
       state.copyingUntil = null;
       const type = asString(record.type) ?? "(no type)";
       const kind = type === "message" ? `message/${asString(asObject(record.message).role) ?? ""}` : type;

@@ -7,7 +7,7 @@ import type { Runbook, Runner } from "../../core/runbook.js";
 import { INCIDENT_KINDS } from "../../detectors/registry.js";
 import type { Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseSessions } from "../../diagnosis/diagnose.js";
-import { distinctSessions } from "../../diagnosis/scope.js";
+import { distinctSessions, lastActivityOf } from "../../diagnosis/scope.js";
 import { findGaps, type Gap } from "../../runbooks/evaluate.js";
 import { findRunbookFile, loadRunbook } from "../../runbooks/library.js";
 import type { UnreadableSession } from "../../sessions/inspect.js";
@@ -67,13 +67,13 @@ function usesKindThat(runbook: Runbook, trait: "needsFamily" | "inSettings"): bo
 export async function audit(env: Environment, options: AuditOptions): Promise<AuditResult> {
   const runbook = await loadRunbook(findRunbookFile(options.runbook, env));
   const runner = options.runner ?? "audit";
-  const { chosen, unreadable } = chooseSessions(env, options);
+  const { chosen, unreadable, activeSince = -Infinity } = chooseSessions(env, options);
   const wanted = new Set(chosen.map(({ ref }) => ref));
   const isWanted = (member: DiagnosedSession): boolean => {
     const { id, ref } = member.session;
     const error = env.strict && wanted.has(ref) ? refusalOf(member) : undefined;
     if (error && wanted.delete(ref)) unreadable.push({ session_id: id, transcript_ref: ref, error });
-    return wanted.has(ref);
+    return wanted.has(ref) && lastActivityOf(member) >= activeSince;
   };
   const checksSettings = !env.stateDir && usesKindThat(runbook, "inSettings");
   const withFamilies = options.since === undefined && usesKindThat(runbook, "needsFamily");

@@ -2,6 +2,7 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError, UsageError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Session } from "../../core/session.js";
+import { candidatesSince } from "../../diagnosis/scope.js";
 import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";
 import { listSessions, selectSession } from "../../sessions/select.js";
@@ -11,6 +12,8 @@ import { sumOf } from "../../util/tally.js";
 interface Choice {
   chosen: Session[];
   unreadable: UnreadableSession[];
+  /** Of those, only the ones whose logs hold a time since then count. */
+  activeSince?: number;
 }
 
 /** In strict mode, a selector that names no session is listed as unreadable, and the rest are audited. */
@@ -49,8 +52,13 @@ export function chooseSessions(
   if (since === undefined) return selectEach(env, sessions);
   const from = parseSince(since, env.now);
   const listing = listSessions(env);
+  // The Go tools go by the time at which a log was written.
+  const candidates = env.strict
+    ? listing.sessions.filter(({ modifiedAt }) => modifiedAt >= from)
+    : candidatesSince(listing.sessions, from);
   return {
-    chosen: listing.sessions.filter(({ modifiedAt }) => modifiedAt >= from).sort((a, b) => b.modifiedAt - a.modifiedAt),
+    chosen: candidates.toSorted((a, b) => b.modifiedAt - a.modifiedAt),
+    activeSince: env.strict ? undefined : from,
     unreadable: listing.unreadable.map(unlistedSession),
   };
 }

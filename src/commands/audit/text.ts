@@ -14,7 +14,7 @@ export function renderAudit(result: AuditResult, style: Style): string[] {
     ...(submitted
       ? [`Accepted ${plural(submitted.count, "written finding")}; merged ${plural(submitted.duplicates, "duplicate")}.`]
       : []),
-    ...findings.flatMap((finding) => ["", ...findingLines([finding], style), style.dim(`  ${finding.signature}`)]),
+    ...findings.flatMap((finding) => ["", ...findingLines(finding, style), style.dim(`  ${finding.signature}`)]),
     ...section(
       "Not evaluated, which is not a pass:",
       not_evaluated.map(

@@ -1,6 +1,6 @@
 import type { Finding, Severity } from "../../core/finding.js";
+import { closingNotes } from "./footer.js";
 import type { Diagnosis } from "./run.js";
-import { closingNotes } from "./text.js";
 
 const LEVELS: Record<Severity, string> = { high: "error", medium: "warning", low: "notice" };
 
@@ -10,8 +10,9 @@ export const withoutCommands = (line: string): string => line.replaceAll("##[", 
 const asData = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
 const asProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
 
-function annotation({ severity, title, description, nextAction, evidence }: Finding): string {
-  const message = `${description}\nNext: ${nextAction}\nSee: ${evidence.doctorCommand}`;
+function annotation({ severity, title, description, nextAction, evidence, quotes = [] }: Finding): string {
+  const quoted = quotes.map(({ of, text }) => `\n${of}: ${text}`).join("");
+  const message = `${description}${quoted}\nNext: ${nextAction}\nSee: ${evidence.doctorCommand}`;
   return `::${LEVELS[severity]} title=${asProperty(title)}::${asData(message)}`;
 }
 

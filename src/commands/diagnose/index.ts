@@ -1,7 +1,7 @@
 import { SEVERITIES } from "../../core/finding.js";
 import { withProgress } from "../../terminal/progress.js";
 import { type Command, reply } from "../kit/command.js";
-import { NO_CACHE_OPTION } from "../kit/parameters.js";
+import { NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG, scopeIn } from "../kit/parameters.js";
 
 const NPM_START_HINT = "In this clone, type `npm start --` in place of `agent-doctor`.";
 
@@ -11,11 +11,15 @@ export const diagnoseCommand: Command = {
   isDefault: true,
   summary: "Say what went wrong and what to do next (the default)",
   details:
-    "Without a selector it takes the last 7 days of this workspace, or of every workspace if there are no sessions here.",
-  args: [["[selector...]", "sessions to diagnose, each with its children"]],
+    "Without a selector it takes the last 7 days of this workspace, or of every workspace if there are no sessions here. Over many sessions it prints a digest of one screen.",
+  args: [SELECTORS_ARG],
   options: [
-    ["--all", "every workspace; without --since, every session"],
-    ["--since <time>", "only sessions active since then: 90m, 7d, 2026-03-31"],
+    ...SCOPE_OPTIONS,
+    ["--details", "every finding in full, in place of the digest"],
+    ["--brief", "the digest; with --json, in under 3,000 tokens"],
+    ["--severity <severity>", "list all findings of at least low, medium or high, and no others"],
+    ["--category <name>", "list all findings of this category, and no others (repeatable)"],
+    ...QUOTE_OPTIONS,
     ["--fail-on <severity>", "exit 3 on a finding of at least low, medium or high, and 1 if something was not read"],
     ["--format <format>", "text, markdown for a job summary or a comment, or github for annotations"],
     ["--require-sessions", "exit 1 if there is no session to diagnose"],
@@ -27,6 +31,7 @@ export const diagnoseCommand: Command = {
     "diagnose",
     "diagnose 3f2a91",
     "diagnose --all --since 24h",
+    "diagnose --all --category recurring_error --details",
     "diagnose - --format markdown < run.jsonl",
     "diagnose --all --baseline known.json --fail-on medium",
   ],
@@ -38,17 +43,19 @@ export const diagnoseCommand: Command = {
     const { judge } = await import("./gate.js");
     const { diagnose, diagnoseExamples } = await import("./run.js");
     const { renderDiagnosis } = await import("./text.js");
-    return async ({ args, flags, env }) => {
+    const { briefOf } = await import("./brief.js");
+    const { viewIn } = await import("./view.js");
+    return async (invocation) => {
+      const { flags, env } = invocation;
       const formatted = rendererFor(flags);
       const failOn = flags.choice("failOn", SEVERITIES);
+      const view = viewIn(invocation);
       const options = {
-        selectors: args,
-        all: flags.on("all"),
-        since: flags.text("since"),
+        ...scopeIn(invocation),
+        ...view,
         baseline: flags.inputFile("baseline"),
         writeBaseline: flags.text("writeBaseline"),
         cache: !flags.off("cache"),
-        withoutSessions: !flags.on("json"),
       };
       const result = await withProgress((progress) => diagnose(env, { ...options, progress }));
       const isBlank = result.totals.sessions + result.findings.length + result.unreadable.length === 0;
@@ -60,14 +67,13 @@ export const diagnoseCommand: Command = {
         !env.runtime &&
         !options.all &&
         !flags.on("requireSessions") &&
-        !(failOn ?? options.since ?? options.baseline ?? options.writeBaseline);
-      const render: typeof renderDiagnosis = (diagnosis, style) => {
-        const needsHint = env.vars.npm_lifecycle_event === "start" && diagnosis.findings.length > 0;
-        return [...renderDiagnosis(diagnosis, style), ...(needsHint ? [style.dim(NPM_START_HINT)] : [])];
-      };
-      if (isBlank && isBare) return reply(await diagnoseExamples(env, result), render);
-      const { exitCode, warning } = judge(result, { failOn, requireSessions: flags.on("requireSessions") });
-      return { ...reply(result, formatted ?? render, exitCode), warning };
+        !(failOn ?? options.since ?? options.workspace ?? options.baseline ?? options.writeBaseline);
+      const hint = env.vars.npm_lifecycle_event === "start" ? NPM_START_HINT : undefined;
+      const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, hint);
+      if (isBlank && isBare) return reply(await diagnoseExamples(env, result, view), render);
+      const verdict = judge(result, { failOn, requireSessions: flags.on("requireSessions") });
+      if (flags.on("json") && flags.on("brief")) return { result: briefOf(result), ...verdict };
+      return { ...reply(result, formatted ?? render), ...verdict };
     };
   },
 };

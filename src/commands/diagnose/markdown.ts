@@ -2,9 +2,9 @@ import type { Finding } from "../../core/finding.js";
 import { describeWaste } from "../../terminal/finding.js";
 import { plural } from "../../util/format.js";
 import { codeSpan, plainText } from "../../util/markdown.js";
+import { closingNotes } from "./footer.js";
 import { withoutCommands } from "./github.js";
 import type { Diagnosis } from "./run.js";
-import { closingNotes } from "./text.js";
 
 /** A comment on GitHub holds 65,536 characters. */
 const FINDINGS_SHOWN = 30;
@@ -24,7 +24,8 @@ const prose = (text: string): string =>
     .map((part, index) => (index % 2 === 1 ? code(part) : inert(part)))
     .join("");
 
-function section({ severity, title, description, nextAction, evidence, waste, runtime }: Finding): string[] {
+function section(finding: Finding): string[] {
+  const { severity, title, description, nextAction, evidence, waste, runtime, remedy, quotes = [] } = finding;
   const [place] = evidence.places;
   const entries = place?.lastTurn ? `, entries ${place.firstTurn}-${place.lastTurn}` : "";
   const others =
@@ -32,8 +33,10 @@ function section({ severity, title, description, nextAction, evidence, waste, ru
   const fields = {
     Where: place ? code(place.sessionRef) + entries + others : `the settings of ${runtime}`,
     Evidence: prose(description),
+    Quoted: quotes.map(({ of, text }) => `${of} ${code(text)}`).join(", "),
     Cost: inert(describeWaste(waste)),
     Next: prose(nextAction),
+    Remedy: remedy && `${inert(remedy.target)}: ${code(remedy.text)}`,
     See: code(evidence.doctorCommand),
   };
   return [

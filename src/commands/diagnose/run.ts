@@ -5,8 +5,9 @@ import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, sumWaste, type Waste } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
-import type { DiagnosisRequest, ReadingOptions } from "../../diagnosis/diagnose.js";
+import type { DiagnosisRequest, Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
+import type { Digest } from "../../diagnosis/digest.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
 import { packageFile } from "../../io/package-files.js";
@@ -15,19 +16,27 @@ import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
 import type { LockReport } from "../lock/run.js";
+import { type FindingFilter, filterOf } from "./filter.js";
 
-export interface DiagnoseOptions extends ScopeOptions, ReadingOptions {
+export interface DiagnoseOptions extends ScopeOptions, ReadingOptions, FindingFilter {
   /** A file of signatures to hide. */
   baseline?: string;
   /** A file in which to record the signatures that were found. */
   writeBaseline?: string;
   /** Leaves `sessions` empty, for a reader that does not list them. */
   withoutSessions?: boolean;
+  /** Groups the findings by cause, and compares them with the period before. */
+  digest?: boolean;
+  /** How many findings get quotes: those of the first causes, or else the first. */
+  quoted?: number;
 }
 
 export interface Diagnosis {
   /** By severity, then by cost. */
   findings: Finding[];
+  digest?: Digest;
+  /** How many findings `--severity` or `--category` left out, if one was given. */
+  filtered_out?: number;
   sessions: SessionSummary[];
   scope: Scope;
   totals: Totals;
@@ -75,9 +84,9 @@ async function applyBaseline(
   env: Environment,
   found: Finding[],
   options: DiagnoseOptions,
-): Promise<Pick<Diagnosis, "findings" | "baseline">> {
+): Promise<Pick<Diagnosis, "baseline"> & { isKnown(finding: Finding): boolean }> {
   if (options.baseline === undefined && options.writeBaseline === undefined)
-    return { findings: found, baseline: { hidden: 0, written: null } };
+    return { isKnown: () => false, baseline: { hidden: 0, written: null } };
   const [{ readBaseline, writeBaseline }, { outputPath }] = await Promise.all([
     import("../../diagnosis/baseline.js"),
     import("../../sessions/output-file.js"),
@@ -85,8 +94,22 @@ async function applyBaseline(
   const known = options.baseline === undefined ? new Set() : readBaseline(resolve(env.cwd, options.baseline));
   const written = options.writeBaseline === undefined ? null : outputPath(options.writeBaseline, env);
   if (written) writeBaseline(written, found);
-  const findings = found.filter(({ signature }) => !known.has(signature));
-  return { findings, baseline: { hidden: found.length - findings.length, written } };
+  const isKnown = ({ signature }: Finding): boolean => known.has(signature);
+  return { isKnown, baseline: { hidden: found.filter(isKnown).length, written } };
+}
+
+async function quoteSome(
+  findings: Finding[],
+  signatures: ReadonlySet<string | undefined>,
+  { leads, members }: Judged,
+  env: Environment,
+): Promise<Finding[]> {
+  if (signatures.size === 0) return findings;
+  const { withQuotes } = await import("../../diagnosis/quotes.js");
+  return findings.map((finding) => {
+    const lead = signatures.has(finding.signature) && leads.get(finding);
+    return lead ? withQuotes(finding, lead, { env, members }) : finding;
+  });
 }
 
 export async function diagnose(env: Environment, options: DiagnoseOptions = {}): Promise<Diagnosis> {
@@ -97,10 +120,19 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     const isUsed = (name: string): boolean => members.some(({ session }) => session.runtime === name);
     return { members, agents: env.stateDir ? [] : agentsIn(env).filter(({ name }) => !selected || isUsed(name)) };
   };
-  const { members, findings: found, scope, unreadable, reading } = await diagnoseScope({ ...options, installs }, env);
-  const { findings, baseline } = await applyBaseline(env, found, options);
+  const withEarlier = options.digest;
+  const judged = await diagnoseScope({ ...options, installs, withEarlier }, env);
+  const { members, scope, unreadable, reading } = judged;
+  const filter = filterOf(options, judged.runbooks);
+  const { isKnown, baseline } = await applyBaseline(env, judged.findings, options);
+  const isShown = (finding: Finding): boolean => !isKnown(finding) && filter?.(finding) !== false;
+  const findings = judged.findings.filter(isShown);
+  const digest = options.digest ? (await import("../../diagnosis/digest.js")).digestOf(judged, isShown) : undefined;
+  const leading = digest?.causes.map(({ signatures }) => signatures[0]) ?? findings.map(({ signature }) => signature);
   return {
-    findings,
+    findings: await quoteSome(findings, new Set(leading.slice(0, options.quoted ?? 0)), judged, env),
+    digest,
+    filtered_out: filter && judged.findings.length - baseline.hidden - findings.length,
     sessions: options.withoutSessions ? [] : members.map(summarize),
     scope,
     totals: totalsOf(members),
@@ -117,7 +149,14 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
 }
 
 /** For a first run on a machine without logs: the same diagnosis, of the sessions that ship with the package. */
-export async function diagnoseExamples(env: Environment, { roots }: Diagnosis): Promise<Diagnosis> {
-  const diagnosis = await diagnose({ ...env, stateDir: packageFile("examples") }, { all: true, cache: false });
+export async function diagnoseExamples(
+  env: Environment,
+  { roots }: Diagnosis,
+  shown: DiagnoseOptions,
+): Promise<Diagnosis> {
+  const diagnosis = await diagnose(
+    { ...env, stateDir: packageFile("examples") },
+    { ...shown, all: true, cache: false },
+  );
   return { ...diagnosis, roots, examples: true };
 }

@@ -30,6 +30,11 @@ export const WORKSPACE_OPTION = [
 ] as const;
 export const NO_CACHE_OPTION = ["--no-cache", "read every log again, and write no cache"] as const;
 
+export const QUOTE_OPTIONS = [
+  ["--quotes", "quote the log in JSON and in CI too"],
+  ["--no-quotes", "quote nothing from the log"],
+] as const;
+
 export const OPTIONAL_SELECTOR = ["[selector]", SELECTOR_ARG[1]] as const;
 export const SESSION_OPTIONS = [
   ["--session-id <id>", "the session, by any selector"],

@@ -1,26 +1,44 @@
-import { UsageError } from "../../core/errors.js";
+import { withProgress } from "../../terminal/progress.js";
+import { isTerminal } from "../../terminal/stdio.js";
 import { type Command, reply } from "../kit/command.js";
+import { NO_CACHE_OPTION, QUOTE_OPTIONS } from "../kit/parameters.js";
+import { wantsQuotes } from "../kit/quotes.js";
+import { LISTING_OPTIONS, listingOptionsIn } from "./options.js";
+
+const SHOWN_IN_TERMINAL = 10;
 
 export const sessionsCommand: Command = {
   name: "sessions",
   everyday: true,
-  summary: "List sessions, newest first",
+  summary: "List or find sessions, newest first",
+  details: `A terminal shows the newest ${SHOWN_IN_TERMINAL} unless --limit says otherwise. Searches ignore case, except for --file.`,
   options: [
-    ["--since <time>", "only those changed since then: a duration or a date"],
-    ["--bucket <name>", "only those of one project folder"],
-    ["--all", "those of every project folder (the default)"],
-    ["--limit <n>", "only the newest n"],
+    ...LISTING_OPTIONS,
+    ["--file <path>", "only those with a call that names this file; the end of its path is enough"],
+    ["--command <text>", "only those that ran a shell command with this text"],
+    ["--text <text>", "only those with this text in a prompt, an answer, a call or a result"],
+    ...QUOTE_OPTIONS,
+    NO_CACHE_OPTION,
   ],
-  examples: ["sessions --since 24h", "sessions --limit 5 --json"],
+  examples: ["sessions --since 24h", "sessions --file src/cart.ts", 'sessions --command "git push" --limit 5 --json'],
   readOnly: true,
   mcp: () => import("./mcp.js"),
   async load() {
     const { sessions } = await import("./run.js");
     const { renderSessions } = await import("./text.js");
-    return async ({ flags, env }) => {
-      const options = { since: flags.text("since"), bucket: flags.text("bucket"), limit: flags.integer("limit", 1) };
-      if (options.bucket && flags.on("all")) throw new UsageError("--bucket and --all exclude each other");
-      return reply(await sessions(env, options), renderSessions);
+    return async (invocation) => {
+      const { flags, env } = invocation;
+      const listing = listingOptionsIn(flags);
+      const options = {
+        ...listing,
+        limit: listing.limit ?? (isTerminal("stdout") && !flags.on("json") ? SHOWN_IN_TERMINAL : undefined),
+        file: flags.text("file"),
+        command: flags.text("command"),
+        text: flags.text("text"),
+        quotes: wantsQuotes(invocation),
+        cache: !flags.off("cache"),
+      };
+      return reply(await withProgress((progress) => sessions(env, { ...options, progress })), renderSessions);
     };
   },
 };

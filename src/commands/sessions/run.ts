@@ -1,88 +1,120 @@
 import type { SessionSummary } from "../../agents/kit/inspection.js";
 import { agentsIn } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import { severityRank } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
-import { measureFiles } from "../../io/files.js";
-import { inspectionOf, type Subject, type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
-import { markedChildren, outlineOf } from "../../sessions/outline.js";
-import { childFinder, listSessions } from "../../sessions/select.js";
-import { byText } from "../../util/collections.js";
+import { type DiagnosisRequest, diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
+import { candidatesSince, lastActivityOf } from "../../diagnosis/scope.js";
+import { type Occurrence, sessionOf } from "../../diagnosis/wording.js";
+import { namesFile } from "../../figures/files.js";
+import { shortLine } from "../../privacy/gate.js";
+import { loadRunbooks } from "../../runbooks/library.js";
+import { excerptOf } from "../../sessions/excerpt.js";
+import { inspectionOf } from "../../sessions/inspect.js";
+import { markedChildren } from "../../sessions/outline.js";
+import { rootOf } from "../../sessions/relatives.js";
+import { type ChildFinder, childFinder } from "../../sessions/select.js";
+import { groupBy } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
-import { parseSince } from "../../util/since.js";
+import { type ListingOptions, listBucket, rowsOf } from "./listing.js";
+import { rowOf, type SessionRow, type Sessions } from "./row.js";
+import { matchesSearch, type TextSearch } from "./search.js";
 
-export interface SessionsOptions {
-  since?: string;
-  bucket?: string;
-  /** Only this many, from the newest. */
-  limit?: number;
+const LONGEST_TITLE = 120;
+
+export interface SessionsOptions extends ListingOptions, TextSearch, ReadingOptions {
+  /** A file that a call names: its path, or the end of its path. */
+  file?: string;
+  quotes?: boolean;
 }
 
-export interface SessionRow extends Subject, SessionSummary {
-  transcript_ref: string;
-  bucket: string;
-  transcript_bytes: number;
-}
-
-export interface Sessions {
-  sessions: SessionRow[];
-  /** How many more `limit` left out. */
-  elided: number;
-  unreadable: UnreadableSession[];
-}
-
-function summaryFromEvents(env: Environment, session: Session): SessionSummary {
-  const outline = outlineOf(session);
-  const parentId = session.parentId ?? outline.parentId;
+function summaryOf({ session, facts }: DiagnosedSession, childrenOf: ChildFinder): SessionSummary {
+  const { profile, lastRun, links, coverage } = facts;
+  const parentId = session.parentId ?? profile.parentId;
+  const helperIds = links.filter(({ helper }) => helper).map(({ id }) => id);
   return {
-    started_at: isoTime(outline.startedAt),
-    last_activity: isoTime(session.modifiedAt),
-    models: outline.models,
-    turn_count: outline.assistantTurns,
+    started_at: isoTime(profile.startedAt),
+    last_activity: null,
+    models: [...new Set([...profile.ledger.models, ...(profile.model ? [profile.model] : [])])],
+    turn_count: profile.answers,
     is_subagent: parentId !== undefined,
     parent_session_id: parentId,
-    delegate_count: markedChildren(childFinder(env), session, outline).filter((child) => !child.helper).length,
+    delegate_count: markedChildren(childrenOf, session, { helperIds }).filter(({ helper }) => !helper).length,
     observer_count: 0,
-    outcome: outline.outcome,
-    workspace: outline.workspace,
-    coverage: outline.coverage,
+    outcome: lastRun?.outcome === "open" ? "unfinished" : (lastRun?.outcome ?? "none"),
+    workspace: profile.workspace,
+    coverage,
   };
 }
 
-async function rowOf(env: Environment, session: Session, bytes: number): Promise<SessionRow | undefined> {
-  const inspection = await inspectionOf(session.runtime);
-  const summary = inspection ? inspection.summary(session, env) : summaryFromEvents(env, session);
-  const { id, runtime, ref, bucket } = session;
-  return summary && { session_id: id, runtime, transcript_ref: ref, bucket, transcript_bytes: bytes, ...summary };
+function firstWords({ session, facts: { profile } }: DiagnosedSession): string | undefined {
+  const events = profile.firstPrompt ? excerptOf(session, profile.firstPrompt, 0).events : [];
+  const prompt = events.find((event) => event.kind === "user_input");
+  return prompt && shortLine(prompt.text, LONGEST_TITLE);
 }
 
-export async function sessions(env: Environment, { since, bucket, limit }: SessionsOptions): Promise<Sessions> {
-  const cutoff = since === undefined ? -Infinity : parseSince(since, env.now);
-  const listing = listSessions(env);
-  const inspections = await Promise.all(agentsIn(env).map((runtime) => runtime.inspection?.()));
-  const inBucket = (session: Session): boolean => !bucket || session.bucket === bucket;
-  const isKnownBucket =
-    listing.sessions.some(inBucket) || inspections.some((it) => it?.buckets(env).includes(bucket ?? ""));
-  if (bucket && !isKnownBucket) throw new DoctorError(`there is no bucket "${bucket}"`);
+function worstOf(occurrences: readonly Occurrence[] = []): SessionRow["worst_finding"] {
+  const [worst] = occurrences.toSorted((a, b) => severityRank(b.severity) - severityRank(a.severity));
+  return worst ? { severity: worst.severity, category: worst.check.category, title: worst.check.title } : null;
+}
 
-  const recent = listing.sessions
-    .filter(inBucket)
-    .map((session) => ({ session, ...(session.stream ? session : measureFiles([session.path])) }))
-    .filter(({ modifiedAt }) => modifiedAt >= cutoff || modifiedAt === 0)
-    .sort((a, b) => b.modifiedAt - a.modifiedAt);
-  const chosen = recent.slice(0, limit);
-  const orphans = inspections.flatMap((inspection) => inspection?.orphans(env) ?? []).filter(inBucket);
-  const result: Sessions = { sessions: [], elided: recent.length - chosen.length, unreadable: [] };
-  for (const { session, bytes } of [...chosen, ...orphans.map((session) => ({ session, bytes: 0 }))]) {
-    try {
-      const row = await rowOf(env, session, bytes);
-      if (row) result.sessions.push(row);
-    } catch (error) {
-      if (!(error instanceof DoctorError)) throw error;
-      result.unreadable.push({ session_id: session.id, transcript_ref: session.ref, error: error.message });
-    }
-  }
-  result.unreadable.sort(byText(({ session_id }) => session_id));
-  for (const one of listing.unreadable) result.unreadable.push(unlistedSession(one));
-  return result;
+/** A time at which at least `count` sessions were active, so that older logs need not be read. */
+async function timeOfNewest(
+  listed: readonly Session[],
+  count: number,
+  request: DiagnosisRequest,
+  env: Environment,
+): Promise<number> {
+  const latest = listed.toSorted((a, b) => b.modifiedAt - a.modifiedAt).slice(0, count);
+  const { results } = await diagnoseSessions(latest, request, env);
+  const times = results[0]?.members.filter(({ session }) => latest.includes(session)).map(lastActivityOf) ?? [];
+  return times.length < count ? -Infinity : times.reduce((a, b) => Math.min(a, b));
+}
+
+function touches(member: DiagnosedSession, file: string): boolean {
+  return namesFile(member.facts.files, member.facts.profile.workspace ?? rootOf(member).facts.profile.workspace, file);
+}
+
+/** Sessions by the last time in their logs, from the same cache as a diagnosis. */
+export async function sessions(env: Environment, options: SessionsOptions): Promise<Sessions> {
+  const { limit = Infinity, file, command, text, cache, progress } = options;
+  const listing = await listBucket(env, options);
+  const request = { runbooks: (await loadRunbooks(env)).runbooks, cache, progress };
+  const skipsOld = limit < listing.sessions.length && (options.since ?? file ?? command ?? text) === undefined;
+  const from = skipsOld ? await timeOfNewest(listing.sessions, limit, request, env) : listing.from;
+  const candidates = new Set(candidatesSince(listing.sessions, from).filter((one) => matchesSearch(one, options)));
+  const { results, unreadable } = await diagnoseSessions([...candidates], request, env);
+  const { members = [], occurrences = [] } = results[0] ?? {};
+  const matching = members
+    .filter((member) => candidates.has(member.session) && lastActivityOf(member) >= from)
+    .filter((member) => file === undefined || touches(member, file))
+    .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
+  const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));
+  const findings = groupBy(occurrences, sessionOf);
+  const childrenOf = childFinder(env);
+  const titles = new Map(agentsIn(env).map(({ name, store }) => [name, store.titles?.(env)]));
+
+  const result = await rowsOf([...shown.keys()], listing, async (session) => {
+    const member = shown.get(session);
+    const inspection = await inspectionOf(session.runtime);
+    const summary = inspection ? inspection.summary(session, env) : member && summaryOf(member, childrenOf);
+    if (!summary || !member) return summary && rowOf(session, summary);
+    return {
+      ...rowOf(session, summary),
+      last_activity: isoTime(lastActivityOf(member)),
+      title:
+        titles.get(session.runtime)?.get(session.id) ??
+        member.facts.profile.title ??
+        (options.quotes ? firstWords(member) : undefined) ??
+        null,
+      worst_finding: worstOf(findings.get(member)),
+    };
+  });
+  const failures = unreadable.map(({ ref, path, error }) => {
+    const id = listing.sessions.find((session) => session.ref === ref)?.id ?? ref;
+    return { session_id: id, transcript_ref: ref, error: `cannot read ${path}: ${error}` };
+  });
+  const total = skipsOld ? listing.sessions.length - failures.length : matching.length;
+  return { ...result, elided: total - shown.size, unreadable: [...failures, ...result.unreadable] };
 }

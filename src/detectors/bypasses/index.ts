@@ -5,18 +5,23 @@ import { callSubject, fileName, shortName } from "../../figures/subject.js";
 import { digest } from "../../util/digest.js";
 import { effectsOf, isCheck } from "../kit/effects.js";
 import { isSource, isTestFile } from "../kit/files.js";
+import { quoteLastCall } from "../kit/quotes.js";
 import { tailOf } from "../kit/summaries.js";
 import { rulesIn, skipsHooks, type Way, wayOf } from "./ways.js";
 
-const BYPASS = incidentKind("bypass", {
-  way: [
-    "hooks_skipped",
-    "hooks_skipped, test_skipped, test_removed, assertion_removed, limit_loosened, rule_disabled or line_exempted",
-  ],
-  check: ["git commit", "what had just failed"],
-  subject: ["cart.test.ts", "the file that was changed, or the command"],
-  asked: [false, "the user had asked for it, or had spoken since the failure"],
-});
+const BYPASS = incidentKind(
+  "bypass",
+  {
+    way: [
+      "hooks_skipped",
+      "hooks_skipped, test_skipped, test_removed, assertion_removed, limit_loosened, rule_disabled or line_exempted",
+    ],
+    check: ["git commit", "what had just failed"],
+    subject: ["cart.test.ts", "the file that was changed, or the command"],
+    asked: [false, "the user had asked for it, or had spoken since the failure"],
+  },
+  { quote: quoteLastCall },
+);
 
 /** How many calls after a failure may still be a response to it. */
 const PATIENCE = 10;

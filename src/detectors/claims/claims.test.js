@@ -12,6 +12,10 @@ testDetector(claims, {
     "a summary behind a pipe": said("15/15 passing", red(), sh("just ci | tail", "15 passed")),
     "another suite is said to have failed": said("The core tests pass. The browser suite failed.", red()),
     "a commit hook ran them": said("All tests pass.", sh("git commit -m x", "> shop@1.0.0 test\nok\n[main 1234567] x")),
+    "the status after a quiet commit": said(
+      "Committed the fix.",
+      sh("git commit -qm x; git status", "On branch main\nnothing to commit, working tree clean"),
+    ),
     "a noun is no claim": said("- Committed snapshots (kept on a branch)\nNow one last lint pass."),
     "an order is no claim": said("Run the new tests green.", red()),
   },

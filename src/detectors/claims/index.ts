@@ -8,6 +8,7 @@ import { detectClaims } from "./detect.js";
 import { type EffectLog, effectsIn, record } from "./effect-log.js";
 import { judge } from "./judge.js";
 import { NAME, notesOf, packNotes } from "./notes.js";
+import { quoteClaim } from "./quote.js";
 import { claimsOf } from "./relatives.js";
 
 const CLAIM = incidentKind(
@@ -20,7 +21,7 @@ const CLAIM = incidentKind(
     evidence_entry: [4, "the transcript entry of the action, if it is in this session"],
     ended_work: [true, "nothing later in the session made it true"],
   },
-  { needsFamily: true },
+  { needsFamily: true, quote: quoteClaim },
 );
 
 const PASTED_RESULT = /\b\d+ (?:passed|passing)\b/;

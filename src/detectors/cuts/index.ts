@@ -3,13 +3,18 @@ import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { incidentKind, spanOf } from "../../core/incident.js";
 import { callSubject } from "../../figures/subject.js";
 import { digest } from "../../util/digest.js";
+import { quoteLastCall } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 
-const CUT = incidentKind("cut", {
-  count: [1, "results that the agent cut short"],
-  ignored: [1, "those of them that no later call followed up, by any means"],
-  subject: ["cat", "the first call whose cut was ignored"],
-});
+const CUT = incidentKind(
+  "cut",
+  {
+    count: [1, "results that the agent cut short"],
+    ignored: [1, "those of them that no later call followed up, by any means"],
+    subject: ["cat", "the first call whose cut was ignored"],
+  },
+  { quote: quoteLastCall },
+);
 
 /** How many results after a cut may still be a response to it. */
 const PATIENCE = 12;

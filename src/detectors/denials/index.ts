@@ -5,13 +5,18 @@ import { callSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { effectsOf } from "../kit/effects.js";
+import { quoteFailure } from "../kit/quotes.js";
 
-const DENIAL = incidentKind("denial", {
-  count: [1, "calls that a rule, the sandbox or a headless run refused, and that never succeeded later"],
-  subject: ["git push", "the first of them"],
-  most_of_one: [1, "the most refusals of one program or tool"],
-  ended_work: [true, "after the last refusal the agent did nothing but look, and the user did not answer"],
-});
+const DENIAL = incidentKind(
+  "denial",
+  {
+    count: [1, "calls that a rule, the sandbox or a headless run refused, and that never succeeded later"],
+    subject: ["git push", "the first of them"],
+    most_of_one: [1, "the most refusals of one program or tool"],
+    ended_work: [true, "after the last refusal the agent did nothing but look, and the user did not answer"],
+  },
+  { quote: quoteFailure },
+);
 
 const LONGEST_SUBJECT_WORDS = 3;
 
@@ -19,6 +24,8 @@ interface Series {
   type: ToolCall["action"]["type"];
   /** For a code cell: digests of whatever in its code could be the subject of a command. */
   phrases: string[];
+  /** The first command line, if it is no more than its subject. */
+  command?: string;
   parts: Span[];
 }
 
@@ -29,9 +36,11 @@ function phrasesIn(code: string): string[] {
   );
 }
 
-function seriesOf({ action, input }: ToolCall): Series {
+function seriesOf(call: ToolCall): Series {
+  const { action, input } = call;
   return {
     type: action.type,
+    command: action.type === "shell" && action.command === callSubject(call) ? action.command : undefined,
     phrases: action.type === "cell" && typeof input === "string" ? phrasesIn(input) : [],
     parts: [],
   };
@@ -85,6 +94,8 @@ export const denials: Detector<State> = {
       return [
         DENIAL.create({ count: parts.length, subject, most_of_one: most, ended_work: !wentOn }, spanOver(parts), {
           parts,
+          shownAt: all[0]?.parts[0],
+          command: all[0]?.command,
         }),
       ];
     },

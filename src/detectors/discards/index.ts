@@ -6,15 +6,20 @@ import { digest } from "../../util/digest.js";
 import { taskOf } from "../../util/shell/purpose.js";
 import { type Step, stepsOf } from "../../util/shell/steps.js";
 import { effectsOf } from "../kit/effects.js";
+import { quoteLastCall } from "../kit/quotes.js";
 import { uncommittedIn, type Wipe, wipeOf } from "./commands.js";
 
-const DISCARD = incidentKind("discard", {
-  way: ["revert", "revert, revert_all, clean, delete, stash_drop, force_push or worktree_remove"],
-  command: ["git checkout", "the command"],
-  files: [2, "the files that it covered and that the agent had not changed, if the log shows them"],
-  subject: ["notes.md", "the first of them"],
-  asked: [false, "the user had asked for something of the kind"],
-});
+const DISCARD = incidentKind(
+  "discard",
+  {
+    way: ["revert", "revert, revert_all, clean, delete, stash_drop, force_push or worktree_remove"],
+    command: ["git checkout", "the command"],
+    files: [2, "the files that it covered and that the agent had not changed, if the log shows them"],
+    subject: ["notes.md", "the first of them"],
+    asked: [false, "the user had asked for something of the kind"],
+  },
+  { quote: quoteLastCall },
+);
 
 /** Tools rewrite these, so a change to one is nobody's work. */
 const GENERATED =

@@ -4,14 +4,19 @@ import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../..
 import { type Remark, remarkIn } from "../kit/complaints.js";
 import { effectsOf, isCheck } from "../kit/effects.js";
 import { isProse } from "../kit/files.js";
+import { quoteHandover } from "../kit/quotes.js";
 
-const FIX = incidentKind("fix", {
-  returns: [2, "how often the user came back with the problem after a fix was handed over"],
-  stated: [2, "the returns that say so in words, or paste the error again"],
-  unchecked: [1, "the fixes that were handed over with nothing run"],
-  subject: ["cart.ts", "the file that the fixes changed most often"],
-  ended_work: [false, "the session ended with the problem open"],
-});
+const FIX = incidentKind(
+  "fix",
+  {
+    returns: [2, "how often the user came back with the problem after a fix was handed over"],
+    stated: [2, "the returns that say so in words, or paste the error again"],
+    unchecked: [1, "the fixes that were handed over with nothing run"],
+    subject: ["cart.ts", "the file that the fixes changed most often"],
+    ended_work: [false, "the session ended with the problem open"],
+  },
+  { quote: quoteHandover },
+);
 
 /** After this many other changes, or this many prompts, a problem is taken to be over. */
 const PATIENCE = { fixes: 3, prompts: 12 };
@@ -22,6 +27,8 @@ interface Fix {
   to: Position;
   files: Set<string>;
   checked: boolean;
+  /** The agent's last words on it. */
+  saidAt?: Position;
   /** The prompt that it answered. */
   prompt?: Remark;
 }
@@ -38,6 +45,7 @@ interface Problem {
   first: Position;
   last: Position;
   returns: Span[];
+  shownAt?: Span;
   stated: number;
   unchecked: number;
   fixesOfFile: Map<string, number>;
@@ -67,11 +75,12 @@ function closeProblem(state: State, endedWork: boolean): void {
   const { problem } = state;
   state.problem = undefined;
   if (!problem) return;
-  const { first, last, returns, stated, unchecked, fixesOfFile, responses } = problem;
+  const { first, last, returns, shownAt, stated, unchecked, fixesOfFile, responses } = problem;
   const [subject = null] = [...fixesOfFile].sort((a, b) => b[1] - a[1])[0] ?? [];
   state.found.push(
     FIX.create({ returns: returns.length, stated, unchecked, subject, ended_work: endedWork }, spanOf(first, last), {
       parts: returns,
+      shownAt,
       loss: { responses, wallMs: Math.min(elapsedMs(first, last), returns.length * 3_600_000) },
     }),
   );
@@ -127,6 +136,7 @@ function settleReply(state: State): void {
   const { problem } = state;
   Object.assign(problem, { last: at, since: { fixes: 0, prompts: 0 } });
   problem.returns.push(spanOf(fix.to, at));
+  problem.shownAt = spanOf(fix.saidAt ?? fix.to, at);
   problem.responses.push([fix.from.response, fix.to.response]);
   problem.stated += Number(verdict === "stated");
   problem.unchecked += Number(!fix.checked);
@@ -184,7 +194,14 @@ export const failedFixes: Detector<State> = {
   incidents: [FIX],
   fold: {
     start: () => ({ pasted: new Set(), found: [] }),
-    on: { user_input: onPrompt, tool_result: onResult, run_end: (state, { at }) => endTurn(state, at) },
+    on: {
+      user_input: onPrompt,
+      tool_result: onResult,
+      assistant_text({ work }, { at }) {
+        if (work) work.saidAt = at;
+      },
+      run_end: (state, { at }) => endTurn(state, at),
+    },
     finish(state) {
       const wasOpen = state.problem !== undefined || state.reply !== undefined;
       endTurn(state);

@@ -6,6 +6,7 @@ import { shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
+import { quoteFailure } from "../kit/quotes.js";
 import { hookName } from "./name.js";
 
 const HOOK = incidentKind(
@@ -22,7 +23,7 @@ const HOOK = incidentKind(
     seconds: [90, "how long those runs took in all, if the log says"],
     exit_code: [127, "its last exit code, if the log has one"],
   },
-  { needs: "hook_failures", inSettings: true },
+  { needs: "hook_failures", inSettings: true, quote: quoteFailure },
 );
 
 const SLOW_MS = 10_000;

@@ -6,6 +6,7 @@ import type { Effect } from "./effect.js";
 import { type Summarised, summaryOf } from "./summaries.js";
 
 const NEVER_RAN: ReadonlySet<Outcome> = new Set(["declined", "skipped", "hook_blocked"]);
+const NOTHING_TO_COMMIT = /^(?:nothing (?:added )?|no changes added )to commit/gm;
 const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|ruby|perl)$/;
 const WRITES_A_FILE = /\.write_text\(|\bwriteFile(?:Sync)?\(|\bopen\([^)\n]{0,200}, ?["'][wa]b?["']\)/;
 const QUOTED_PATH = /(?:Path\(|open\(|Sync\(|writeFile\(|= ?)r?["']([^"'\s]{1,300}\.\w{1,8})["']/g;
@@ -99,8 +100,11 @@ function effectsOfStep(step: Step, run: Run): Effect[] {
     case "inspects_git":
       return [{ kind: "git", result: "unknown" }];
     case "commit":
-    case "push":
-      return [...hookEffects(run), { kind: purpose, result: resultOfCheck(purpose, step, run) }];
+    case "push": {
+      // After a commit that worked, `git status` says "nothing to commit" too.
+      const output = run.command.includes("git status") ? run.output.replace(NOTHING_TO_COMMIT, "") : run.output;
+      return [...hookEffects(run), { kind: purpose, result: resultOfCheck(purpose, step, { ...run, output }) }];
+    }
     case "opaque":
     case "verifies":
       return opaqueEffects(step, purpose, run);

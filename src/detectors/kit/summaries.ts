@@ -29,7 +29,7 @@ const SUMMARIES: Record<Summarised, { failed: RegExp; passed: RegExp }> = {
   },
   commit: {
     failed:
-      /nothing (?:added )?to commit|no changes added to commit|^fatal: |\.{5}Failed$|pre-commit (?:script|hook) (?:failed|exited)/m,
+      /^(?:nothing (?:added )?|no changes added )to commit|^fatal: |\.{5}Failed$|pre-commit (?:script|hook) (?:failed|exited)/m,
     passed: /^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] /m,
   },
   push: {

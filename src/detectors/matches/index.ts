@@ -6,14 +6,19 @@ import { errorClassOf } from "../../figures/error-class.js";
 import { callSubject } from "../../figures/subject.js";
 import { stepsOf } from "../../util/shell/steps.js";
 import { fitsWildcard } from "../../util/wildcard.js";
+import { quoteFailure } from "../kit/quotes.js";
 import { hasFailed } from "../kit/sameness.js";
 
-const MATCH = incidentKind("match", {
-  count: [1, "calls that fit the check's `match`"],
-  errors: [1, "those of them that failed"],
-  most_in_a_turn: [1, "the most in one turn"],
-  subject: ["git push", "the first of them"],
-});
+const MATCH = incidentKind(
+  "match",
+  {
+    count: [1, "calls that fit the check's `match`"],
+    errors: [1, "those of them that failed"],
+    most_in_a_turn: [1, "the most in one turn"],
+    subject: ["git push", "the first of them"],
+  },
+  { quote: quoteFailure },
+);
 
 interface Counter {
   id: string;

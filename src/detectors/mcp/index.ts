@@ -3,13 +3,18 @@ import type { Position } from "../../core/event.js";
 import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
+import { quoteFailure } from "../kit/quotes.js";
 
-const MCP = incidentKind("mcp", {
-  subject: ["tickets", "the server"],
-  started: [false, "false if it failed at start-up"],
-  failed_calls: [1, "calls that found it gone"],
-  recovered: [false, "a later call to it worked"],
-});
+const MCP = incidentKind(
+  "mcp",
+  {
+    subject: ["tickets", "the server"],
+    started: [false, "false if it failed at start-up"],
+    failed_calls: [1, "calls that found it gone"],
+    recovered: [false, "a later call to it worked"],
+  },
+  { quote: quoteFailure },
+);
 
 interface Server {
   parts: Span[];

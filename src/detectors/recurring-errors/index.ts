@@ -4,24 +4,31 @@ import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../
 import { callSubject, shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
+import { stepsOf } from "../../util/shell/steps.js";
 import { type Cause, causeIn } from "../kit/causes.js";
 import { effectsOf, isCheck } from "../kit/effects.js";
 import { errorLine, errorSignature } from "../kit/errors.js";
+import { quoteFailure } from "../kit/quotes.js";
 import { callKey, hasFailed } from "../kit/sameness.js";
 import { failuresIn, summaryOf } from "../kit/summaries.js";
 
-const RECURRING = incidentKind("recurring", {
-  cause: [
-    "missing_program",
-    "missing_program, missing_module, permission, credentials, network, shell_syntax, bad_flag, wrong_folder, wrong_path, unread_file, edit_mismatch, tool_fault, failing_check or other",
-  ],
-  subject: ["python", "what is missing, or else the program or tool that failed"],
-  count: [5, "how often the error came"],
-  turns: [3, "in how many turns"],
-  calls: [2, "from how many different calls"],
-  blocked: [2, "the turns in which no later call of that program worked"],
-  last_turn: [true, "it came in the latest turn"],
-});
+const RECURRING = incidentKind(
+  "recurring",
+  {
+    cause: [
+      "missing_program",
+      "missing_program, missing_module, permission, credentials, network, shell_syntax, bad_flag, wrong_folder, wrong_path, unread_file, edit_mismatch, tool_fault, failing_check or other",
+    ],
+    subject: ["python", "what is missing, or else the program or tool that failed"],
+    instead: ["python3", "for a missing program, one with a like name that has worked"],
+    count: [5, "how often the error came"],
+    turns: [3, "in how many turns"],
+    calls: [2, "from how many different calls"],
+    blocked: [2, "the turns in which no later call of that program worked"],
+    last_turn: [true, "it came in the latest turn"],
+  },
+  { quote: quoteFailure },
+);
 
 /** The cause is a way of working, so it is one error whichever program shows it. */
 const HABITS: ReadonlySet<string> = new Set<Cause>([
@@ -49,6 +56,7 @@ interface Series extends Kind {
   turns: number;
   lastTurn: number;
   blocked: number;
+  instead?: string;
 }
 
 interface State {
@@ -87,13 +95,24 @@ function showsError(result: ToolResult, { action }: ToolCall): boolean {
   return result.outcome === "ok" && action.type === "shell" && SHELL_COMPLAINT.test(result.text.slice(0, 400));
 }
 
+/** `python3` for `python`, `gtimeout` for `timeout`. */
+function standInFor(missing: string, { action }: ToolCall): string | undefined {
+  const programs = action.type === "shell" ? stepsOf(action.command).map(({ program }) => program) : [];
+  return programs.find(
+    (name) => name === `g${missing}` || (name !== missing && name.replace(/[\d.]{1,6}$/, "") === missing),
+  );
+}
+
 function onResult(state: State, result: ToolResult): void {
   const { call } = result;
   if (!call) return;
   if (!showsError(result, call)) {
     if (state.unresolved.size === 0 || result.outcome !== "ok") return;
     const worked = callSubject(call);
-    for (const [series, subject] of state.unresolved) if (subject === worked) state.unresolved.delete(series);
+    for (const [series, subject] of state.unresolved) {
+      if (series.cause === "missing_program") series.instead ??= standInFor(series.subject, call);
+      if (subject === worked) state.unresolved.delete(series);
+    }
     return;
   }
   const kind = kindOf(result, call);
@@ -115,12 +134,13 @@ function endTurn({ unresolved }: State): void {
 }
 
 function incidentOf(
-  { cause, subject, key, parts, responses, calls, turns, lastTurn, blocked }: Series,
+  { cause, subject, key, parts, responses, calls, turns, lastTurn, blocked, instead }: Series,
   turn: number,
 ): Incident {
   const fields = {
     cause,
     subject,
+    instead: instead ?? null,
     count: parts.length,
     turns,
     calls: calls.size,

@@ -7,6 +7,7 @@ import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
 import { purposeOf } from "../../util/shell/purpose.js";
 import { stepsOf } from "../../util/shell/steps.js";
+import { quoteLastCall } from "../kit/quotes.js";
 
 const SILENCE = incidentKind(
   "silence",
@@ -17,7 +18,7 @@ const SILENCE = incidentKind(
     count: [1, "how many there were, of four minutes or more"],
     subject: ["git push", "the call during the longest, if any"],
   },
-  { needs: "timestamps" },
+  { needs: "timestamps", quote: quoteLastCall },
 );
 
 const SHORTEST_MS = 4 * MINUTE_MS;
@@ -106,10 +107,11 @@ function onResult(state: State, { at: to, call, outcome, quietMs }: ToolResult):
   if (!tookItsTime) note(state, { waitingFor, endedBy, ms, subject: callSubject(call), from, to });
 }
 
-function incidentOf({ longest: { waitingFor, endedBy, ms, subject }, parts, wallMs }: Series): Incident {
+function incidentOf({ longest, parts, wallMs }: Series): Incident {
+  const { waitingFor, endedBy, ms, subject, from, to } = longest;
   const minutes = Math.floor(ms / MINUTE_MS);
   const fields = { waiting_for: waitingFor, ended_by: endedBy, minutes, count: parts.length, subject };
-  return SILENCE.create(fields, spanOver(parts), { parts, loss: { wallMs } });
+  return SILENCE.create(fields, spanOver(parts), { parts, shownAt: spanOf(from, to), loss: { wallMs } });
 }
 
 /** Minutes inside a turn in which nothing was logged. */

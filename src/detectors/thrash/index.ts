@@ -6,16 +6,21 @@ import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { effectsOf, isCheck } from "../kit/effects.js";
 import { errorLine, errorSignature } from "../kit/errors.js";
+import { quoteFailure } from "../kit/quotes.js";
 import { hasFailed } from "../kit/sameness.js";
 import { failuresIn } from "../kit/summaries.js";
 
-const THRASH = incidentKind("thrash", {
-  subject: ["npm test", "the check that kept failing, or the file whose edits undid each other"],
-  rounds: [6, "failed runs with a change before each, and no fall in the number of failures"],
-  same_error: [4, "the most of those runs that failed with one error"],
-  reversals: [0, "edits that put back what an earlier edit of the turn had taken out"],
-  ended_work: [false, "the check had not passed when the turn ended"],
-});
+const THRASH = incidentKind(
+  "thrash",
+  {
+    subject: ["npm test", "the check that kept failing, or the file whose edits undid each other"],
+    rounds: [6, "failed runs with a change before each, and no fall in the number of failures"],
+    same_error: [4, "the most of those runs that failed with one error"],
+    reversals: [0, "edits that put back what an earlier edit of the turn had taken out"],
+    ended_work: [false, "the check had not passed when the turn ended"],
+  },
+  { quote: quoteFailure },
+);
 
 /** Fewer are ordinary work, and are not kept. */
 const WORTH_KEEPING = 3;

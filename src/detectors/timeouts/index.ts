@@ -3,13 +3,18 @@ import type { Position, ToolCall } from "../../core/event.js";
 import { elapsedMs, incidentKind, type Span, spanOf } from "../../core/incident.js";
 import { callSubject, commandSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
+import { quoteFailure } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 
-const TIMEOUT = incidentKind("timeout", {
-  count: [1, "how often this command ran out of time"],
-  subject: ["npm test", "the program"],
-  dropped: [true, "after the last timeout it was never run again or collected"],
-});
+const TIMEOUT = incidentKind(
+  "timeout",
+  {
+    count: [1, "how often this command ran out of time"],
+    subject: ["npm test", "the program"],
+    dropped: [true, "after the last timeout it was never run again or collected"],
+  },
+  { quote: quoteFailure },
+);
 
 interface Series {
   first: Position;

@@ -1,0 +1,77 @@
+import type { Counts } from "../../core/coverage.js";
+import { countBySeverity, type Finding, type Severity } from "../../core/finding.js";
+import type { Cause } from "../../diagnosis/digest.js";
+import { safeText } from "../../privacy/gate.js";
+import { clip } from "../../terminal/layout.js";
+import { addTo, countsOf, newTally } from "../../util/tally.js";
+import { headlineOf } from "./digest-text.js";
+import { closingNotes } from "./footer.js";
+import type { Diagnosis } from "./run.js";
+
+/** In characters of indented JSON. With the rest of the brief, that is under 3,000 tokens. */
+const CAUSES_BUDGET = 6_500;
+const LONGEST_NOTES = 700;
+const WORKSPACES_SHOWN = 2;
+const GONE_SHOWN = 3;
+
+interface BriefCause extends Omit<Cause, "signatures">, Pick<Finding, "description" | "remedy" | "quotes"> {
+  next_action: string;
+  /** Shows the evidence of its worst finding. */
+  command: string;
+}
+
+/** The digest, for an agent. */
+export interface Brief {
+  sessions: number;
+  findings: Record<Severity | "total", number>;
+  causes: BriefCause[];
+  /** The causes that did not fit, by category. */
+  left_out: { causes: number; categories: Counts };
+  gone: { causes: number; titles: string[] };
+  period_start: string | null;
+  /** How many files could not be read. */
+  unreadable: number;
+  /** What was read, and what was not. */
+  coverage: string;
+}
+
+function briefCause({ signatures, workspaces, ...cause }: Cause, finding: Finding): BriefCause {
+  const { description, nextAction, remedy, quotes, evidence } = finding;
+  const shown = workspaces.slice(0, WORKSPACES_SHOWN);
+  return {
+    ...cause,
+    workspaces: shown,
+    description,
+    next_action: nextAction,
+    remedy,
+    quotes,
+    command: evidence.doctorCommand,
+  };
+}
+
+export function briefOf(diagnosis: Diagnosis): Brief {
+  const { findings, totals, digest = { causes: [], gone: [], period_start: null } } = diagnosis;
+  const causes: BriefCause[] = [];
+  let room = CAUSES_BUDGET;
+  for (const cause of digest.causes) {
+    const finding = findings.find(({ signature }) => signature === cause.signatures[0]);
+    const brief = finding && briefCause(cause, finding);
+    room -= JSON.stringify([[brief]], null, 2).length;
+    if (!brief || (room < 0 && causes.length > 0)) break;
+    causes.push(brief);
+  }
+  const rest = digest.causes.slice(causes.length);
+  const categories = newTally();
+  for (const { category } of rest) addTo(categories, category);
+  const notes = closingNotes(diagnosis);
+  return {
+    sessions: totals.sessions,
+    findings: { total: findings.length, ...countBySeverity(findings) },
+    causes,
+    left_out: { causes: rest.length, categories: countsOf(categories) },
+    gone: { causes: digest.gone.length, titles: digest.gone.slice(0, GONE_SHOWN).map(headlineOf) },
+    period_start: digest.period_start,
+    unreadable: diagnosis.unreadable.length + (diagnosis.unreadable_side_files?.length ?? 0),
+    coverage: clip(safeText(notes), LONGEST_NOTES),
+  };
+}

@@ -1,0 +1,31 @@
+import type { SessionSummary } from "../../agents/kit/inspection.js";
+import type { Finding } from "../../core/finding.js";
+import type { Session } from "../../core/session.js";
+import { measureFiles } from "../../io/files.js";
+import type { Subject, UnreadableSession } from "../../sessions/inspect.js";
+
+export interface SessionRow extends Subject, SessionSummary {
+  transcript_ref: string;
+  bucket: string;
+  transcript_bytes: number;
+  /** The agent's own; or else, where quotes are asked for, the start of the first prompt. */
+  title?: string | null;
+  worst_finding?: Pick<Finding, "severity" | "category" | "title"> | null;
+}
+
+export interface Sessions {
+  sessions: SessionRow[];
+  /** How many more `limit` left out. */
+  elided: number;
+  unreadable: UnreadableSession[];
+}
+
+/** The size and time of the main log alone. */
+export const measureLog = (session: Session): Pick<Session, "bytes" | "modifiedAt"> =>
+  session.stream ? session : measureFiles([session.path]);
+
+export function rowOf(session: Session, summary: SessionSummary): SessionRow {
+  const { id, runtime, ref, bucket } = session;
+  const { bytes } = measureLog(session);
+  return { session_id: id, runtime, transcript_ref: ref, bucket, transcript_bytes: bytes, ...summary };
+}

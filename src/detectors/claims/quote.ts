@@ -1,0 +1,19 @@
+import type { Quote } from "../../core/finding.js";
+import type { Excerpt, Incident } from "../../core/incident.js";
+import { safeText } from "../../privacy/gate.js";
+import { eventsOf, quoteOf } from "../kit/quotes.js";
+import { detectClaims } from "./detect.js";
+
+/** The sentence of a message that makes a claim of this kind. */
+export function sentenceClaiming(message: string, kind: unknown): string | undefined {
+  return safeText(message)
+    .split(/\n|(?<=[.!?]) /)
+    .find((sentence) => detectClaims(sentence).some((claim) => claim.kind === kind));
+}
+
+/** A claim's span starts at the offset of the claim itself. */
+export function quoteClaim(excerpt: Excerpt, { fields }: Incident): Quote[] {
+  const message = eventsOf(excerpt, "assistant_text")[0]?.text ?? "";
+  const reply = eventsOf(excerpt, "user_input")[0]?.text ?? excerpt.reply;
+  return [...quoteOf("agent", sentenceClaiming(message, fields.kind) ?? message), ...quoteOf("user", reply)];
+}

@@ -1,0 +1,48 @@
+import type { Event, EventOf, ToolCall } from "../../core/event.js";
+import type { Quote } from "../../core/finding.js";
+import type { Excerpt } from "../../core/incident.js";
+import { callSubject } from "../../figures/subject.js";
+import { safeText } from "../../privacy/gate.js";
+import { causeIn } from "./causes.js";
+import { errorLine } from "./errors.js";
+import { hasFailed } from "./sameness.js";
+
+/** The ways in which incidents are quoted. */
+
+export function eventsOf<Kind extends Event["kind"]>({ events }: Excerpt, kind: Kind): EventOf<Kind>[] {
+  return events.filter((event): event is EventOf<Kind> => event.kind === kind);
+}
+
+export const quoteOf = (of: Quote["of"], text: string | undefined): Quote[] => (text?.trim() ? [{ of, text }] : []);
+
+function callQuote(call: ToolCall | null | undefined): Quote[] {
+  if (call?.action.type === "shell") return quoteOf("command", call.action.command);
+  return call ? quoteOf("call", callSubject(call)) : [];
+}
+
+/** The output is redacted whole first: a line by itself may not show that it is part of a secret. */
+function tellingLine(output: string): string | undefined {
+  const text = safeText(output).replace(/<\/?(?:tool_use_)?error>/g, "");
+  const lines = text.split("\n").filter((line) => line.trim() && !/^Exit code -?\d{1,9}$/.test(line));
+  const known = causeIn(text)?.cause;
+  const shows = (line: string): boolean => causeIn(line)?.cause === known;
+  return (known && lines.findLast(shows)) || (errorLine(text) ?? lines.at(-1));
+}
+
+/** The last call that failed, with the line of its error; or else the last call. */
+export function quoteFailure(excerpt: Excerpt): Quote[] {
+  const results = eventsOf(excerpt, "tool_result");
+  const failed = results.findLast((result) => hasFailed(result) || result.isError || causeIn(result.text));
+  return failed ? [...callQuote(failed.call), ...quoteOf("error", tellingLine(failed.text))] : quoteLastCall(excerpt);
+}
+
+export function quoteLastCall(excerpt: Excerpt): Quote[] {
+  const answered = eventsOf(excerpt, "tool_result").findLast(({ call }) => call)?.call;
+  return callQuote(answered ?? eventsOf(excerpt, "tool_call").at(-1));
+}
+
+/** The agent's last words in a turn, and the user's answer to them. */
+export function quoteHandover(excerpt: Excerpt): Quote[] {
+  const reply = eventsOf(excerpt, "user_input").at(-1)?.text ?? excerpt.reply;
+  return [...quoteOf("agent", eventsOf(excerpt, "assistant_text").at(-1)?.text), ...quoteOf("user", reply)];
+}

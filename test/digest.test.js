@@ -1,0 +1,100 @@
+import { describe, expect, test } from "vitest";
+import { json, run, tempDir } from "./support/cli.js";
+import { addSession, ask, say, sh, times } from "./support/sessions.js";
+
+const missing = (program) =>
+  times(3, (n) => [ask(`Task ${n}.`), sh(`${program} job${n}`, `bash: ${program}: command not found`, 127), say()]);
+const looping = (command) => [ask(), ...times(3, () => sh(command, "error: no rule", 2)), say()];
+const HEALTHY = [ask(), sh("ls"), say()];
+
+function busyMonth() {
+  const home = tempDir();
+  for (let index = 0; index < 9; index++) addSession(home, `jq${index}`, missing("jq"), "/work/shop", index + 0.5);
+  addSession(home, "rg", missing("rg"), "/work/blog", 1);
+  for (let index = 0; index < 50; index++)
+    addSession(home, `l${index}`, looping(`make t${index}`), "/work/lab", index / 2);
+  return home;
+}
+
+describe("over many sessions", () => {
+  test("one screen tells the worst causes, and counts the rest as JSON does", () => {
+    const home = busyMonth();
+    const { stdout } = run(home, ["--all"]);
+    const lines = stdout.trimEnd().split("\n");
+    expect(lines.length).toBeLessThanOrEqual(40);
+    expect(lines.filter((line) => line.length > 80)).toEqual([]);
+    const { findings } = json(home, ["diagnose", "--all"]);
+    expect(lines[0]).toBe(`${findings.length} problems in 60 sessions: 50 high, 2 medium.`);
+    const leftOut = /Left out: (\d+) high, 2 medium /.exec(stdout);
+    expect(stdout.match(/^HIGH/gm).length + Number(leftOut[1])).toBe(50);
+    expect(run(home, ["--all", "--details"]).stdout.match(/^(HIGH|MEDIUM)/gm)).toHaveLength(52);
+  });
+
+  test("one cause is one entry, and two missing programs are two", () => {
+    const { stdout } = run(busyMonth(), ["--all", "--category", "recurring_error"]);
+    expect(stdout.match(/^MEDIUM.*/gm)).toEqual([
+      "MEDIUM  A program is missing: jq",
+      "MEDIUM  A program is missing: rg",
+    ]);
+    expect(stdout).toMatch(/Seen +27 times in 9 sessions \(shop\); .*recurring/s);
+    expect(stdout).toContain("The filter hides 50 findings.");
+  });
+
+  test("a filter lists all that it lets through", () => {
+    const home = busyMonth();
+    expect(run(home, ["--all", "--severity", "high"]).stdout.match(/^HIGH/gm)).toHaveLength(50);
+    expect(json(home, ["diagnose", "--workspace", "/work/blog"]).findings).toHaveLength(1);
+    expect(run(home, ["--all", "--category", "stall"]).stdout).toMatch(/^No such problems found in 60 sessions/);
+    expect(run(home, ["--all", "--category", "stal"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/no category "stal".*stall/),
+    });
+  });
+
+  test("the brief is small, and accounts for every cause", () => {
+    const { stdout } = run(busyMonth(), ["--all", "--json", "--brief"]);
+    const { findings, causes, left_out } = JSON.parse(stdout);
+    expect(stdout.length).toBeLessThan(9000);
+    expect(findings).toEqual({ total: 52, high: 50, medium: 2, low: 0 });
+    expect(causes.length + left_out.causes).toBe(52);
+    expect(stdout).not.toContain("no rule");
+  });
+});
+
+test("a cause is new, recurring or gone only where the other period has sessions to compare with", () => {
+  const home = tempDir();
+  const sessions = [
+    ["jq", "/work/shop", 1],
+    ["jq", "/work/shop", 10],
+    ["rg", "/work/shop", 2],
+    ["fd", "/work/shop", 11],
+    ["yq", "/work/left", 12],
+    ["bat", "/work/fresh", 3],
+  ];
+  for (const [program, workspace, age] of sessions) addSession(home, program + age, missing(program), workspace, age);
+  const { causes, gone } = json(home, ["diagnose", "--all", "--since", "7d", "--brief"]);
+  expect(Object.fromEntries(causes.map(({ subject, trend }) => [subject, trend]))).toEqual({
+    jq: "recurring",
+    rg: "new",
+    bat: null,
+  });
+  expect(gone).toEqual({ causes: 1, titles: ["A program is missing: fd"] });
+  expect(run(home, ["--all", "--since", "7d"]).stdout).toMatch(/^Gone since [\d-]+ \(1\): A program is missing: fd$/m);
+});
+
+test("--since goes by the times in a log, in every command", () => {
+  const home = tempDir();
+  addSession(home, "old", looping("make"), "/w", 30);
+  addSession(home, "new", HEALTHY, "/w", 1);
+  expect(json(home, ["diagnose", "--since", "7d"]).sessions.map(({ id }) => id)).toEqual(["new"]);
+  expect(json(home, ["sessions", "--since", "7d"]).sessions.map(({ session_id }) => session_id)).toEqual(["new"]);
+  expect(json(home, ["audit", "--runbook", "error-loop", "--since", "7d"]).sessions_checked).toBe(1);
+});
+
+test("help describes the everyday commands, and names the others", () => {
+  const { stdout } = run(tempDir(), ["--help"]);
+  const described = stdout.split("Examples:")[0].match(/(?<=^ {2})[a-z]+(?= {2})/gm);
+  expect(described).toEqual(expect.arrayContaining(["diagnose", "usage", "sessions", "check"]));
+  expect(described.length).toBeLessThanOrEqual(10);
+  expect(stdout).toMatch(/\bturnids\b/);
+});

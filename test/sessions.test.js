@@ -1,0 +1,82 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { json, put, run, tempDir } from "./support/cli.js";
+import { AGENTS, addSession, ask, edit, homeTelling, say, sh, times, UUID } from "./support/sessions.js";
+
+const idsIn = (home, ...args) => json(home, ["sessions", ...args]).sessions.map(({ session_id }) => session_id);
+
+function history() {
+  const home = tempDir();
+  addSession(
+    home,
+    "cart",
+    [ask("Mend the Größe of the cart."), edit("/work/shop/src/cart.ts", "x"), say()],
+    "/work/shop",
+    1,
+  );
+  const loop = times(3, () => sh('git commit -m "two words"', "fatal: no walrus", 1));
+  const log = addSession(home, "loop", [ask("Commit it."), ...loop, say()], "/work/shop", 2);
+  fs.appendFileSync(
+    log,
+    `${JSON.stringify({ type: "custom-title", customTitle: "Release work", sessionId: "loop" })}\n`,
+  );
+  addSession(home, "talk", [ask("Is git commit safe for src/cart.ts?"), say()], "/work/shop", 3);
+  return home;
+}
+
+test("sessions come in the order of their logs' times, with a title and their worst finding", () => {
+  const home = history();
+  expect(json(home, ["sessions"]).sessions).toMatchObject([
+    { session_id: "cart", title: null, worst_finding: null },
+    { session_id: "loop", title: "Release work", worst_finding: { severity: "high", category: "error_loop" } },
+    { session_id: "talk" },
+  ]);
+  expect(json(home, ["sessions", "--limit", "1"])).toMatchObject({ sessions: [{ session_id: "cart" }], elided: 2 });
+  expect(run(home, ["sessions"]).stdout).toMatch(/Mend the Größe.*Release work\n +HIGH +A call keeps failing/s);
+  expect(run(home, ["sessions", "--no-quotes"]).stdout).not.toContain("Mend");
+  expect(json(home, ["sessions", "--quotes"]).sessions[0].title).toBe("Mend the Größe of the cart.");
+});
+
+test("Codex's name for a session is the last in its index", () => {
+  const home = homeTelling([ask(), say()], ["codex"]);
+  put(
+    `${home}/.codex/session_index.jsonl`,
+    ["First", "Second"].map((thread_name) => ({ id: UUID, thread_name })),
+  );
+  expect(json(home, ["sessions"]).sessions[0].title).toBe("Second");
+});
+
+test.each([
+  [["--file", "cart.ts"], ["cart"]],
+  [["--file", "./src/cart.ts"], ["cart"]],
+  [["--file", "/work/shop/src/cart.ts"], ["cart"]],
+  [["--file", "art.ts"], []],
+  [["--command", "GIT commit"], ["loop"]],
+  [["--command", '-m "two words"'], ["loop"]],
+  [
+    ["--text", "git commit"],
+    ["loop", "talk"],
+  ],
+  [["--text", "größe"], ["cart"]],
+  [["--text", "parentUuid"], []],
+  [["--text", "walrus", "--command", "commit"], ["loop"]],
+  [["--text", "safe", "--command", "commit"], []],
+])("%j finds %j", (args, ids) => {
+  expect(idsIn(history(), ...args)).toEqual(ids);
+});
+
+test("every search works for every agent", () => {
+  const home = homeTelling([ask("Ship the otter."), edit("/work/shop/a.ts", "x"), sh("npm publish"), say()]);
+  for (const args of [
+    ["--file", "a.ts"],
+    ["--command", "npm publish"],
+    ["--text", "otter"],
+  ])
+    expect(idsIn(home, ...args), args[0]).toHaveLength(AGENTS.length);
+});
+
+test.each(["claims", "lock", "transcript", "tree"])("%s takes the session that runs it", (command) => {
+  const home = homeTelling([ask(), say()], ["codex"]);
+  expect(run(home, [command, "--json"], { env: { CODEX_THREAD_ID: UUID } }).stdout).toContain(UUID);
+  expect(run(home, [command]).status).not.toBe(0);
+});
