@@ -73,7 +73,12 @@ function benchHook({ home }) {
     return answer;
   }
   whileGrowing([log], () => {
-    report("a warm hook on a 200 MB log that grows", 3, home, (round) => afterCall(`ok${round}`, `ls part${round}`));
+    report("a warm hook after a call, on a 200 MB log", 3, home, (round) => afterCall(`ok${round}`, `ls part${round}`));
+    const stop = JSON.stringify({ hook_event_name: "Stop", transcript_path: log, last_assistant_message: "Done." });
+    report("the same at a stop", 3, home, (round) => {
+      appendCall(log, `last${round}`, `ls last${round}`, "done", false);
+      return run([DOCTOR, "hook", "run", "claude-code"], home, stop);
+    });
     const spoke = [1, 2, 3].map((round) => afterCall(`bad${round}`, "make all", "Exit code 2\nno rule").stdout !== "");
     assert.deepEqual(spoke, [false, false, true]);
   });

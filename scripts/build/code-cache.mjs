@@ -7,6 +7,8 @@ import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { FOR_NODE } from "./common.mjs";
 
+const EXAMPLE_LOG = "examples/projects/-home-dev-project/f3c5d032-8a6c-4f46-8be2-472f7f42a0db.jsonl";
+
 export async function writeCodeCache() {
   const launcher = resolve("dist/launch.js");
   await build({ ...FOR_NODE, format: "cjs", entryPoints: ["src/cli/launch.ts"], outfile: launcher });
@@ -17,7 +19,17 @@ export async function writeCodeCache() {
     ["diagnose", "--all", "--json", ...examples],
     ["diagnose", "--all"],
     ["locate", "f", ...examples],
+    ...Array(2).fill(["status", "f", ...examples]),
+    ["status", ...examples],
+    ["hook", "run", "claude-code"],
   ];
+  const hookInput = {
+    hook_event_name: "PostToolUse",
+    transcript_path: resolve(EXAMPLE_LOG),
+    tool_use_id: "call",
+    tool_name: "Bash",
+    tool_input: { command: "ls" },
+  };
   const warmUp = `
     const { program, script, cachePath } = require(${JSON.stringify(launcher)}).loadProgram();
     (async () => {
@@ -27,7 +39,8 @@ export async function writeCodeCache() {
   try {
     execFileSync(process.execPath, ["-e", warmUp], {
       env: { HOME: home, USERPROFILE: home },
-      stdio: ["ignore", "ignore", "inherit"],
+      input: JSON.stringify(hookInput),
+      stdio: ["pipe", "ignore", "inherit"],
     });
   } finally {
     for (const path of [home, launcher]) rmSync(path, { recursive: true });

@@ -7,7 +7,7 @@ import type { Runbook, Runner } from "../core/runbook.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { Cache } from "../facts/cache.js";
 import type { Progress } from "../facts/pool.js";
-import { type HookReading, Scanner } from "../facts/scanner.js";
+import { Scanner, type ScanOptions } from "../facts/scanner.js";
 import { evaluate, patternsOf } from "../runbooks/evaluate.js";
 import { loadRunbooks } from "../runbooks/library.js";
 import { groupBy } from "../util/collections.js";
@@ -23,7 +23,7 @@ export interface ReadingOptions {
   progress?: Progress;
 }
 
-export interface DiagnosisRequest extends ReadingOptions {
+export interface DiagnosisRequest extends ReadingOptions, ScanOptions {
   runbooks: readonly Runbook[];
   /** Sets of sessions that are judged with no regard to each other or to any store. */
   apart?: readonly (readonly Session[])[];
@@ -31,7 +31,6 @@ export interface DiagnosisRequest extends ReadingOptions {
   narrow?(read: DiagnosedSession[]): DiagnosedSession[][];
   /** The agents whose settings are judged with the first set, and the sessions that bear on those. */
   installs?(members: readonly DiagnosedSession[]): { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
-  hook?: HookReading;
   /** Which occurrences become findings. By default all do. */
   keep?(occurrence: Occurrence): boolean;
   /** An audit reports every check by itself, in the runbook's order, and ends each signature with its period. */
@@ -88,7 +87,7 @@ export async function diagnoseSessions(
 ): Promise<DiagnosisResult> {
   const { apart, narrow = (read) => [read] } = request;
   const cache = request.cache === false ? undefined : new Cache(env);
-  const scanner = new Scanner({ patterns: patternsOf(request.runbooks) }, cache, request.progress, request.hook);
+  const scanner = new Scanner({ patterns: patternsOf(request.runbooks) }, cache, request);
   const scanned = await scanWithInlineChildren(sessions, scanner);
   const sets = apart
     ? setsOf(apart, scanned)

@@ -2,8 +2,8 @@ import type { FoldSettings } from "../core/detector.js";
 import { causeOf, DoctorError, FileError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
 import { packFacts } from "./packed-facts.js";
-import { type Bookmark, type Haste, readFacts } from "./read-facts.js";
-import { readSealed, writeSealed } from "./sealed-file.js";
+import { readFacts } from "./read-facts.js";
+import { bookmarkAt, type Haste } from "./read-on.js";
 
 /** One session to read, on any thread. */
 export interface Job extends Haste {
@@ -14,11 +14,6 @@ export interface Job extends Haste {
 
 /** A session's facts, or why there are none. */
 export type Outcome = { packed: string } | { error: string };
-
-const bookmarkAt = (path: string): Bookmark => ({
-  load: () => readSealed(path),
-  save: (bytes) => writeSealed(path, bytes),
-});
 
 export function runJob({ session, bookmarkPath, ...haste }: Job, settings: FoldSettings): Outcome {
   try {

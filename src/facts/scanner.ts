@@ -7,10 +7,10 @@ import type { Cache } from "./cache.js";
 import type { Job } from "./job.js";
 import { unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
-import type { Haste } from "./read-facts.js";
+import type { Haste } from "./read-on.js";
 
 /** A smaller log is read whole in about the time that its bookmark would take to load and save. */
-const BOOKMARK_BYTES = { always: 4e6, ifRecent: 2.5e5 };
+const BOOKMARK_BYTES = { always: 4e6, ifRecent: 2.5e5, ifGrowing: 1e4 };
 const RECENT_MS = 3_600_000;
 
 function isWorthBookmark({ bytes, modifiedAt }: Session): boolean {
@@ -22,6 +22,13 @@ export interface HookReading extends Haste {
   session: Session;
 }
 
+export interface ScanOptions {
+  progress?: Progress;
+  /** The sessions are running and will soon be read again, so small ones get a bookmark too. */
+  growing?: boolean;
+  hook?: HookReading;
+}
+
 /** Gets the facts of sessions: from the cache where their files are unchanged, and else by reading them. */
 export class Scanner {
   readonly unreadable: (Unreadable & { ref: string })[] = [];
@@ -31,15 +38,13 @@ export class Scanner {
   /** Other settings give other facts, which are cached beside these. */
   readonly #variant: string;
   readonly #cache: Cache | undefined;
-  readonly #progress: Progress | undefined;
-  readonly #hook: HookReading | undefined;
+  readonly #options: ScanOptions;
 
-  constructor(settings: FoldSettings, cache?: Cache, progress?: Progress, hook?: HookReading) {
-    this.#hook = hook;
+  constructor(settings: FoldSettings, cache?: Cache, options: ScanOptions = {}) {
     this.#settings = settings;
     this.#variant = digest(JSON.stringify(settings));
     this.#cache = cache;
-    this.#progress = progress;
+    this.#options = options;
   }
 
   /** In the order given. A session that cannot be read is left out and noted in `unreadable`. */
@@ -47,7 +52,7 @@ export class Scanner {
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
-      const isCached = this.#cache && session !== this.#hook?.session;
+      const isCached = this.#cache && session !== this.#options.hook?.session;
       const stamp = isCached ? (session.stamp ?? measureFiles(session.files).stamp) : undefined;
       const packed = stamp && this.#cache?.get(this.#nameOf(session), stamp);
       if (!packed) toRead.set(session, stamp);
@@ -72,17 +77,21 @@ export class Scanner {
 
   /** For each session its facts, or why there are none. */
   async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | string>> {
+    const { progress, growing, hook } = this.#options;
     const jobs = [...stamps.keys()].map((session): Job => {
       return {
         session,
-        bookmarkPath: isWorthBookmark(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined,
-        deadline: this.#hook?.deadline,
-        news: session === this.#hook?.session ? this.#hook.news : undefined,
+        bookmarkPath:
+          (growing && session.bytes >= BOOKMARK_BYTES.ifGrowing) || isWorthBookmark(session)
+            ? this.#cache?.bookmarkPath(this.#nameOf(session))
+            : undefined,
+        deadline: hook?.deadline,
+        news: session === hook?.session ? hook.news : undefined,
       };
     });
     const results = new Map<Session, Facts | string>();
     const { runJobs } = await import("./pool.js");
-    await runJobs(jobs, this.#settings, this.#progress, ({ session }, outcome) => {
+    await runJobs(jobs, this.#settings, progress, ({ session }, outcome) => {
       if ("error" in outcome) return void results.set(session, outcome.error);
       const facts = unpackFacts(outcome.packed);
       const stamp = stamps.get(session);

@@ -44,3 +44,13 @@ export function countForgotten(state: unknown): number {
   const parts: unknown[] = state instanceof Map ? [...state.values()] : Object.values(state);
   return parts.reduce((sum: number, part) => sum + countForgotten(part), 0);
 }
+
+/** Leaves each `Recent` map in some plain state with its latest keys alone. */
+export function shrinkAll(state: unknown, size: number): void {
+  if (typeof state !== "object" || state === null) return;
+  if ("young" in state && "forgotten" in state) {
+    const recent = state as Recent<unknown, unknown>;
+    recent.young = new Map([...(recent.old ?? []), ...recent.young].slice(-size));
+    recent.old = undefined;
+  } else for (const part of Object.values(state)) shrinkAll(part, size);
+}

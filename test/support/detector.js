@@ -5,7 +5,7 @@ import { deserialize, serialize } from "node:v8";
 import { describe, expect, test } from "vitest";
 import { withoutSymptoms } from "../../src/diagnosis/findings.ts";
 import { incidentsOf } from "../../src/diagnosis/incidents.ts";
-import { finishFolds, sealFolds, sinkInto, startFolds } from "../../src/facts/fold-facts.ts";
+import { ALL_FOLDS, finishFolds } from "../../src/facts/fold-facts.ts";
 import { evaluate } from "../../src/runbooks/evaluate.ts";
 import { parseRunbook } from "../../src/runbooks/parse.ts";
 
@@ -110,11 +110,11 @@ function eventsOf(story) {
 
 /** With `inSteps`, the state is cached and loaded again after each event, as when a log is read on. */
 function factsOf(story, inSteps) {
-  let states = startFolds({ patterns: {} });
+  let states = ALL_FOLDS.start({ patterns: {} });
   for (const one of eventsOf(story)) {
-    sinkInto(states)(one);
+    ALL_FOLDS.sinkInto(states)(one);
     if (!inSteps) continue;
-    sealFolds(states);
+    ALL_FOLDS.seal(states);
     states = deserialize(serialize(states));
   }
   return finishFolds(states, COVERAGE);

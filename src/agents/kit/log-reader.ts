@@ -184,7 +184,7 @@ class LogReader<State> implements Reader {
     for (; record && reader.line.terminated; record = reader.next()) {
       decodeRecord(reader, record, decode);
       if (deadline !== undefined && Date.now() > deadline && (tryToKeep?.() || Date.now() > deadline + GRACE_MS))
-        throw new DoctorError("it was not read to its end in time");
+        throw new DoctorError("the log was not read to its end in time");
     }
     const tail = record;
     if (tail) this.#decodeTail = () => decodeRecord(reader, tail, decode);

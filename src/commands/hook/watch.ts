@@ -1,17 +1,20 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent } from "../../core/agent.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
+import type { LastRun } from "../../core/facts.js";
 import { type Finding, severityRank } from "../../core/finding.js";
+import type { HookNews } from "../../core/hook.js";
 import { own } from "../../core/json.js";
+import type { Check, Runbook } from "../../core/runbook.js";
 import type { Session } from "../../core/session.js";
-import { diagnoseSessions, type Judged } from "../../diagnosis/diagnose.js";
-import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/wording.js";
+import type { DiagnosisRequest } from "../../diagnosis/diagnose.js";
 import { readHead } from "../../io/records.js";
+import type { Hit } from "../../runbooks/evaluate.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { familyOf, RECORDS_TO_RECOGNIZE } from "../../sessions/select.js";
+import { glance } from "./glance.js";
 import type { HookInput } from "./input.js";
 import { claimToSay, wasSaid } from "./said.js";
 import { TOPICS } from "./topics.js";
@@ -26,45 +29,34 @@ export interface Timing {
   lagMs: number;
 }
 
-/** The session that the news is of comes first. A claim is judged with the work of the whole family. */
-function sessionsOf(agent: Agent, { log, childId, news }: HookInput, env: Environment): Session[] {
+/** The session that the news is of, once it has a log. */
+function sessionOf(agent: Agent, { log, childId }: HookInput, env: Environment): Session | undefined {
   const path = resolve(env.cwd, log);
   const records = existsSync(path) ? readHead(path, RECORDS_TO_RECOGNIZE) : [];
-  if (records.length === 0) return [];
+  if (records.length === 0) return undefined;
   const logged = agent.store.recognize(path, records);
   if (!logged) throw new DoctorError(`${path} is not a log of ${agent.title}`);
-  if (childId) return familyOf(logged, env).filter(({ id }) => id === childId);
-  if (news.kind === "result") return [logged];
-  const stored = agent.store.list(env, logged.id).sessions.find(({ files }) => files.includes(path));
-  return familyOf(stored ?? logged, env);
+  return childId ? familyOf(logged, env).find(({ id }) => id === childId) : logged;
 }
 
-function isTimely(occurrence: Occurrence, { news }: HookInput): boolean {
-  const topic = own(TOPICS, occurrence.check.category);
-  const run = sessionOf(occurrence)?.facts.lastRun;
-  if (!run || topic?.when !== news.kind || severityRank(occurrence.severity) < severityRank(topic.from)) return false;
-  const { lastEntry } = spanOfOccurrence(occurrence);
-  return lastEntry > run.start.lastEntry && lastEntry >= run.span.lastEntry - ENTRIES_BACK[news.kind];
+/** The session comes first. A claim is judged with the session's earlier files, and the work of its children. */
+function toRead(agent: Agent, session: Session, { kind }: HookNews, env: Environment): [Session, ...Session[]] {
+  if (kind === "result") return [session];
+  const whole = agent.store.list(env, session.id).sessions.find(({ files }) => files.includes(session.path)) ?? session;
+  return [whole, ...familyOf(whole, env).slice(1)];
 }
 
-async function look(agent: Agent, input: HookInput, env: Environment, deadline: number): Promise<Judged | undefined> {
-  const sessions = sessionsOf(agent, input, env);
-  const [session] = sessions;
-  if (!session) return undefined;
-  const { runbooks } = await loadRunbooks(env);
-  const { results, unreadable } = await diagnoseSessions(
-    sessions,
-    {
-      runbooks,
-      hook: { session, news: input.news, deadline },
-      narrow: (read) => [read.filter((member) => member.session === session)],
-      keep: (occurrence) => isTimely(occurrence, input) && !wasSaid(occurrence, env),
-    },
-    env,
-  );
-  const [failure] = unreadable;
-  if (failure) throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
-  return results[0];
+/** The checks that have a place in the log, and of which the hook speaks at such a moment. */
+function topical(runbooks: readonly Runbook[], { kind }: HookNews): Runbook[] {
+  const isTopical = ({ each, category }: Check): boolean => each !== undefined && own(TOPICS, category)?.when === kind;
+  return runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.filter(isTopical) }));
+}
+
+function isTimely({ check, severity, incident }: Hit, run: LastRun | null | undefined, { kind }: HookNews): boolean {
+  const topic = own(TOPICS, check.category);
+  if (!run || !incident || topic?.when !== kind || severityRank(severity) < severityRank(topic.from)) return false;
+  const { lastEntry } = incident.span;
+  return lastEntry > run.start.lastEntry && lastEntry >= run.span.lastEntry - ENTRIES_BACK[kind];
 }
 
 /** The findings that this moment has brought, and that have not been said. They count as said from here on. */
@@ -74,12 +66,32 @@ export async function newFindings(
   env: Environment,
   { deadline, lagMs }: Timing,
 ): Promise<Finding[]> {
-  if (!(await look(agent, input, env, deadline))?.findings.length) return [];
+  const { news } = input;
+  const session = sessionOf(agent, input, env);
+  if (!session) return [];
+  const { runbooks } = await loadRunbooks(env);
+  const isNew = (hit: Hit, run: LastRun | null | undefined): boolean =>
+    isTimely(hit, run, news) && !wasSaid(hit, session, env);
+  const seen = glance(session, topical(runbooks, news), env, { news, deadline });
+  if (seen && !seen.hits.some((hit) => isNew(hit, seen.run))) return [];
+
+  const { diagnoseSessions } = await import("../../diagnosis/diagnose.js");
+  const diagnose = async (): Promise<Map<Finding, Hit>> => {
+    const sessions = toRead(agent, session, news, env);
+    const request: DiagnosisRequest = {
+      runbooks,
+      growing: true,
+      hook: { session: sessions[0], news, deadline },
+      narrow: (read) => [read.filter((member) => member.session === sessions[0])],
+      keep: (hit) => isNew(hit, hit.subject.facts?.lastRun),
+    };
+    const { results, unreadable } = await diagnoseSessions(sessions, request, env);
+    const [failure] = unreadable;
+    if (failure) throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
+    return results[0]?.leads ?? new Map();
+  };
+  if ((await diagnose()).size === 0) return [];
   // What clears the agent, such as an edit just before this call, may be on its way to the log.
-  await sleep(lagMs);
-  const judged = await look(agent, input, env, deadline);
-  return (judged?.findings ?? []).filter((finding) => {
-    const lead = judged?.leads.get(finding);
-    return lead && claimToSay(lead, env);
-  });
+  await new Promise((resolve) => setTimeout(resolve, lagMs));
+  return [...(await diagnose())].flatMap(([finding, hit]) => (claimToSay(hit, session, env) ? finding : []));
 }

@@ -72,7 +72,7 @@ export async function status(env: Environment, { selectors = [], cache }: Status
   };
   const { results, unreadable } = await diagnoseSessions(
     sessions,
-    { runbooks, cache, narrow, keep: isInPresentTurn },
+    { runbooks, cache, narrow, growing: true, keep: isInPresentTurn },
     env,
   );
   const [failure] = unreadable;

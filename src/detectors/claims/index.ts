@@ -103,8 +103,8 @@ export const claims: Detector<State> = {
     finish({ claims: made, log }) {
       const doubtful = made.filter(({ verdict }) => verdict !== "supported");
       for (const claim of doubtful) claim.mended = judge(claim, effectsIn(log, claim)).verdict === "supported";
-      // One is enough to have the family read. `derive` works them all out from the notes.
-      return doubtsAbout(doubtful.slice(0, 1), "");
+      // The latest is enough to have the family read. `derive` works them all out from the notes.
+      return doubtsAbout(doubtful.slice(-1), "");
     },
   },
   notes: (state) => packNotes(state.claims, effectsIn(state.log)),

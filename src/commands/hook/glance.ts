@@ -1,0 +1,53 @@
+import type { Detector } from "../../core/detector.js";
+import type { Environment } from "../../core/environment.js";
+import type { LastRun } from "../../core/facts.js";
+import type { Incident } from "../../core/incident.js";
+import type { Check, Runbook } from "../../core/runbook.js";
+import type { Session } from "../../core/session.js";
+import { DETECTORS, INCIDENT_KINDS } from "../../detectors/registry.js";
+import { Cache } from "../../facts/cache.js";
+import { foldSet } from "../../facts/fold-set.js";
+import { bookmarkAt, type Haste, readOn } from "../../facts/read-on.js";
+import { lastRunFold } from "../../figures/last-run.js";
+import { conditionsOf, evaluate, type Hit, patternsOf } from "../../runbooks/evaluate.js";
+
+const REMEMBERED_IDS = 100;
+
+const detectorOf = ({ each }: Check): Detector | undefined =>
+  DETECTORS.find(({ incidents }) => incidents.some(({ name }) => name === each));
+
+function needsOnlyItsFold(check: Check): boolean {
+  const conditions = [...conditionsOf(check), ...check.mediumWhen.flat(), ...(check.highWhen ?? [])];
+  return detectorOf(check)?.fold !== undefined && conditions.every(({ metric }) => metric.startsWith(`${check.each}.`));
+}
+
+/** Only the family settles such a check, so here any incident of its kind counts. */
+function widened(check: Check): Check {
+  const needsFamily = INCIDENT_KINDS.get(check.each ?? "")?.needsFamily;
+  return needsFamily ? { ...check, severity: "high", all: [], any: [] } : check;
+}
+
+/**
+ * Tries some checks with only the detectors that they need, from a small bookmark of its own. It may find more than a
+ * diagnosis would, since it knows no relative and no other cause. Undefined if a check needs more than that.
+ */
+export function glance(
+  session: Session,
+  runbooks: readonly Runbook[],
+  env: Environment,
+  haste: Haste,
+): { hits: Hit[]; run: LastRun | null } | undefined {
+  const checks = runbooks.flatMap((runbook) => runbook.checks);
+  if (!checks.every(needsOnlyItsFold)) return undefined;
+  const detectors = [...new Set(checks.flatMap((check) => detectorOf(check) ?? []))];
+  const folds = foldSet([lastRunFold, ...detectors.flatMap(({ fold }) => fold ?? [])]);
+  const settings = { patterns: patternsOf(runbooks) };
+  const name = JSON.stringify([session.path, settings, detectors.map((detector) => detector.name)]);
+  const bookmark = { ...bookmarkAt(new Cache(env).bookmarkPath(name)), maxIds: REMEMBERED_IDS };
+  const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(widened) }));
+  const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, haste).states);
+  return {
+    hits: evaluate(wide, [{ incidents: found.flat() as Incident[] }], "diagnose"),
+    run: run as LastRun | null,
+  };
+}

@@ -1,0 +1,72 @@
+import { deserialize, serialize } from "node:v8";
+import { agentNamed } from "../agents/registry.js";
+import type { Checkpoint, Reader } from "../core/agent.js";
+import type { Coverage } from "../core/coverage.js";
+import type { FoldSettings } from "../core/detector.js";
+import type { HookNews } from "../core/hook.js";
+import type { Session } from "../core/session.js";
+import { shrinkAll } from "../util/recent.js";
+import type { FoldSet, FoldStates } from "./fold-set.js";
+import { readSealed, writeSealed } from "./sealed-file.js";
+
+/** Where a session's place is kept between runs: the reader's checkpoint, and the state of every fold there. */
+export interface Bookmark {
+  load(): Uint8Array | undefined;
+  save(bytes: Uint8Array): void;
+  /** The reader keeps only so many ids of each kind. That loads faster, but may count a copied record again. */
+  maxIds?: number;
+}
+
+export const bookmarkAt = (path: string): Bookmark => ({
+  load: () => readSealed(path),
+  save: (bytes) => writeSealed(path, bytes),
+});
+
+/** What only a hook asks of a reading. */
+export interface Haste {
+  /** Milliseconds since the epoch. A reading that would take longer fails, and the next one goes on from there. */
+  deadline?: number;
+  /** It counts in this reading, and stays out of the bookmark. */
+  news?: HookNews;
+}
+
+interface Reading {
+  reader: Reader;
+  states: FoldStates;
+}
+
+function readingOn(session: Session, folds: FoldSet, saved: Uint8Array): Reading | undefined {
+  const [checkpoint, states]: [Checkpoint, FoldStates] = deserialize(saved);
+  const reader = agentNamed(session.runtime).reopen?.(session, folds.sinkInto(states), checkpoint);
+  return reader && { reader, states };
+}
+
+function readingAfresh(session: Session, folds: FoldSet, settings: FoldSettings): Reading {
+  const states = folds.start(settings);
+  return { reader: agentNamed(session.runtime).open(session, folds.sinkInto(states)), states };
+}
+
+/** Feeds a session to the folds. With a bookmark, a log that has only grown costs only its new bytes. */
+export function readOn(
+  session: Session,
+  folds: FoldSet,
+  settings: FoldSettings,
+  bookmark?: Bookmark,
+  { deadline, news }: Haste = {},
+): { states: FoldStates; coverage: Coverage } {
+  const saved = bookmark?.load();
+  const { reader, states } = (saved && readingOn(session, folds, saved)) ?? readingAfresh(session, folds, settings);
+  let place: Uint8Array | undefined;
+  const keep = (checkpoint: Checkpoint): void => {
+    folds.seal(states);
+    if (bookmark?.maxIds) shrinkAll(checkpoint, bookmark.maxIds);
+    place = serialize([checkpoint, states]);
+  };
+  try {
+    reader.advance(bookmark && keep, deadline);
+  } finally {
+    if (place) bookmark?.save(place);
+  }
+  if (news) reader.join?.(news);
+  return { states, coverage: reader.finish() };
+}
