@@ -39,8 +39,10 @@ export type Action =
   | { type: "read"; path: string }
   | { type: "edit"; changes: FileChange[] }
   | { type: "mcp"; server: string }
+  /** `role` is the kind of agent that it starts, and `task` the model's short name for the work. */
+  | { type: "delegate"; role?: string; task?: string }
   /** `wait` polls or sleeps, `ask` waits for the user, `cell` runs code that calls other tools, `answer` ends a run. */
-  | { type: "search" | "wait" | "ask" | "delegate" | "cell" | "answer" | "other" };
+  | { type: "search" | "wait" | "ask" | "cell" | "answer" | "other" };
 
 export interface ToolCall {
   kind: "tool_call";

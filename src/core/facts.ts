@@ -17,6 +17,8 @@ export interface Profile extends SessionInfo {
   compactions: number;
   /** How many hook runs the log shows, whatever their outcome. */
   hookRuns: number;
+  /** The model's calls that went wrong. Unlike `health.tool_errors`, it leaves out those that the user declined. */
+  failedCalls: number;
   responses: number;
   tokens: Tokens;
   ledger: Ledger;

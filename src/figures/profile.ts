@@ -1,4 +1,4 @@
-import { providerIdOf, type SessionInfo } from "../core/event.js";
+import { isFault, providerIdOf, type SessionInfo } from "../core/event.js";
 import type { Profile } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
 import { spanOf } from "../core/incident.js";
@@ -30,6 +30,7 @@ export const profileFold: Fold<State, Profile> = {
       answers: 0,
       compactions: 0,
       hookRuns: 0,
+      failedCalls: 0,
       responses: 0,
       tokens: noTokens(),
     },
@@ -64,7 +65,8 @@ export const profileFold: Fold<State, Profile> = {
       totals.compactions++;
       addResult(ledger, totals.responses, -1, 0);
     },
-    tool_result({ tools, ledger }, { call, name, text }) {
+    tool_result({ totals, tools, ledger }, { call, name, text, outcome }) {
+      if (!call?.nested && isFault(outcome)) totals.failedCalls++;
       if (call && !call.nested)
         addResult(
           ledger,

@@ -24,7 +24,7 @@ export function actionOf(tool: string, input: JsonObject): Action {
     case "Agent":
     case "Task":
     case "Workflow":
-      return { type: "delegate" };
+      return { type: "delegate", role: asString(input.subagent_type), task: asString(input.description) };
     case "BashOutput":
     case "TaskOutput":
     case "AgentOutputTool":

@@ -41,7 +41,7 @@ export function actionOf(tool: string, input: unknown): Action {
     case "list_agents":
       return { type: "wait" };
     case "spawn_agent":
-      return { type: "delegate" };
+      return { type: "delegate", role: asString(args.agent_type), task: asString(args.task_name) };
     case "request_user_input":
       return { type: "ask" };
     default:

@@ -21,7 +21,7 @@ export function actionOf(tool: string, input: JsonObject): Action {
       return { type: "search" };
     case "invoke_agent":
     case "delegate_to_agent":
-      return { type: "delegate" };
+      return { type: "delegate", role: asString(input.agent_name) };
     case "read_background_output":
     case "list_background_processes":
       return { type: "wait" };

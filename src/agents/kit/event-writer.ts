@@ -54,6 +54,7 @@ function withoutText(call: ToolCall): ToolCall {
   if (action.type === "shell") action = { type: "shell", command: "" };
   else if (action.type === "read") action = { type: "read", path: "" };
   else if (action.type === "edit") action = { type: "edit", changes: [] };
+  else if (action.type === "delegate") action = { type: "delegate" };
   return { ...call, input: undefined, rawInput: undefined, action };
 }
 

@@ -23,7 +23,7 @@ export function actionOf(tool: string, input: JsonObject): Action {
     case "web_search":
       return { type: "search" };
     case "subagent_spawn":
-      return { type: "delegate" };
+      return { type: "delegate", role: asString(input.role), task: asString(input.objective) };
     case "bash_input":
     case "subagent_wait":
     case "subagent_status":

@@ -27,7 +27,7 @@ export function actionOf(tool: string, input: JsonObject): Action {
     case "codesearch":
       return { type: "search" };
     case "task":
-      return { type: "delegate" };
+      return { type: "delegate", role: asString(input.subagent_type), task: asString(input.description) };
     case "question":
     case "plan_exit":
       return { type: "ask" };

@@ -1,5 +1,5 @@
 import type { Action, Outcome, ToolCall, ToolResult } from "../../core/event.js";
-import { asObject, type JsonObject, own } from "../../core/json.js";
+import { asObject, asString, type JsonObject, own } from "../../core/json.js";
 import { editAction, patchAction, showsServerDown } from "../kit/content.js";
 import { text } from "./fields.js";
 import { goJson } from "./raw-json.js";
@@ -12,7 +12,11 @@ const MAX_FOOTER_LENGTH = 600;
 const shell = (input: JsonObject): Action => ({ type: "shell", command: text(input.command ?? input.cmd) });
 const search = (): Action => ({ type: "search" });
 const wait = (): Action => ({ type: "wait" });
-const delegate = (): Action => ({ type: "delegate" });
+const delegate = (input: JsonObject): Action => ({
+  type: "delegate",
+  role: asString(input.agent_type),
+  task: asString(input.task),
+});
 
 const ACTIONS: Record<string, (input: JsonObject) => Action> = {
   shell,
