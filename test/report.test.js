@@ -15,12 +15,13 @@ test("one session has a lane for each agent, its claims and its findings", () =>
   const count = (kind) => data.lanes[0].marks.filter((mark) => mark[0] === kind).length;
   expect(data.lanes.map(({ name, depth, toolCalls }) => [name, depth, toolCalls])).toEqual([
     ["Main", 0, 32],
-    ["Delegate 1", 1, 11],
+    ["Explore 1", 1, 11],
     ["Delegate 2", 1, 8],
   ]);
   expect(["call", "error", "wait", "compaction"].map(count)).toEqual([24, 6, 2, 1]);
   expect(data.claims.map(({ verdict }) => verdict)).toEqual(["supported", "contradicted"]);
-  expect(data.findings.map(({ category }) => category)).toEqual(["unsupported_claim", "error_loop"]);
+  expect(data.findings.slice(0, 2).map(({ category }) => category)).toEqual(["unsupported_claim", "error_loop"]);
+  expect(data.findings).toMatchObject(json(home, ["diagnose", data.lanes[0].id]).findings);
   expect(html).toContain("Permission is hereby granted");
   expect(fs.statSync(path).mode & 0o777).toBe(0o600);
 });
@@ -36,18 +37,50 @@ test("it holds conversation text only when asked, and a secret never", () => {
   expect(html).not.toContain("x7Kq2");
 });
 
-test("many sessions are rows of root sessions, with causes ranked by waste", () => {
+test("without text, neither view holds a title, a task, a claim's sentence or a command's arguments", () => {
+  const home = tempDir();
+  const log = new Log(1).prompt("private-prompt").add("ai-title", { aiTitle: "private-title" });
+  const task = { subagent_type: "a private-role of its own", description: "private-task" };
+  log.delegate(home, "a1", (child) => child.say("private-result"), task).loop("npm test -- private-argument");
+  log.say("All tests pass, private-sentence.").save(home);
+  troubledSession(home);
+  for (const scope of [log.id, "--all"]) {
+    expect(report(home, scope).html).not.toContain("private-");
+    const held = new Set(report(home, scope, "--include-text").html.match(/(?<=private-)[a-z]+/g));
+    expect([...held].sort()).toEqual(["argument", "prompt", "result", "role", "sentence", "task", "title"]);
+  }
+});
+
+test.each([
+  [[], ["/work/shop", "/work/blog"]],
+  [["--workspace", "/work/blog"], ["/work/blog"]],
+])("it takes the sessions and findings that diagnose takes, with %j", (flags, workspaces) => {
+  const home = tempDir();
+  for (const [index, cwd] of ["/work/shop", "/work/blog", "/work/blog"].entries())
+    new Log(index + 1, { cwd }).prompt("Go.").loop(`make part-${index}`).say("No luck.").save(home);
+  const scope = flags.length > 0 ? flags : ["--all"];
+  const { data, findings } = report(home, ...scope);
+  expect(new Set(data.sessions.map(({ workspace }) => workspace))).toEqual(new Set(workspaces));
+  expect(findings).toBe(json(home, ["diagnose", ...scope]).findings.length);
+});
+
+test("many sessions are rows of root sessions, with causes ranked by severity and waste", () => {
   const home = homeWith(
     "codex/error-loop-command",
     "muse/error-loop",
+    "claude-code/cache-miss",
     "claude-code/subagent-failed",
     "codex/ok-v029-plain",
   );
   const { data, view } = report(home, "--all");
-  const wasted = data.causes.map(({ waste }) => waste.tokens ?? 0);
-  expect([view, data.sessions.length]).toEqual(["fleet", 4]);
-  expect(data.causes.find(({ category }) => category === "error_loop").sessions).toHaveLength(2);
-  expect(wasted).toEqual(wasted.toSorted((a, b) => b - a));
+  const ranks = data.causes.map(({ severity, waste }) => [
+    ["high", "medium", "low"].indexOf(severity),
+    waste.tokens ?? 0,
+  ]);
+  expect([view, data.sessions.length]).toEqual(["fleet", 5]);
+  expect(data.causes.flatMap(({ category, sessions }) => (category === "error_loop" ? sessions : []))).toHaveLength(2);
+  expect(new Set(ranks.map(([rank]) => rank)).size).toBeLessThan(ranks.length);
+  expect(ranks).toEqual(ranks.toSorted((a, b) => a[0] - b[0] || b[1] - a[1]));
   expect(data.sessions.filter(({ tokens }) => tokens === null)).toHaveLength(1);
 });
 
@@ -67,5 +100,13 @@ test("it refuses to write an empty report, or over a log", () => {
 test("a log without times is laid out in the order of its entries", () => {
   const { data } = report(homeWith("codex/ok-v029-plain"), "--all");
   const starts = data.lanes[0].marks.map(([, start]) => start);
-  expect([data.timed, new Set(starts).size]).toEqual([false, 5]);
+  expect([data.time, new Set(starts).size]).toEqual([null, 5]);
+});
+
+test.each([
+  ["claude-code/ok-subagent", "general-purpose 1"],
+  ["claude-code/v1.0-ok-subagent", "general-purpose 1"],
+  ["muse/ok-subagents", expect.stringMatching(/^worker \d$/)],
+])("a delegate in %s is named by its kind", (scenario, name) => {
+  expect(report(homeWith(scenario), "--all").data.lanes.map((lane) => lane.name)).toContainEqual(name);
 });

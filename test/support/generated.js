@@ -66,16 +66,62 @@ export class Log {
     return this;
   }
 
+  pause(seconds) {
+    this.time += seconds * 1000;
+    return this;
+  }
+
+  /** A call to which the user says no. */
+  declined(name, input) {
+    const output = "The user doesn't want to proceed with this tool use. The tool use was rejected.";
+    return this.call(name, input, { output, failed: true });
+  }
+
+  /** A turn that changes a file and hands it over. */
+  fix(prompt, file = "/work/shop/cart.js") {
+    const change = { file_path: file, old_string: "sum", new_string: `sum${this.records.length}` };
+    return this.pause(70).prompt(prompt).read(2).call("Edit", change).say("That should do it.");
+  }
+
+  /** Calls of one response, each as its name, input, output and whether it failed. */
+  together(calls) {
+    const idOf = (index) => `toolu_${this.number}_${first}_${index}`;
+    const first = this.records.length;
+    for (const [index, [name, input]] of calls.entries()) {
+      this.respond({ type: "tool_use", id: idOf(index), name, input }, "tool_use");
+      this.records.at(-1).message.id = this.records[first].message.id;
+    }
+    for (const [index, [, , content, is_error = false]] of calls.entries())
+      this.add(
+        "user",
+        { message: { role: "user", content: [{ type: "tool_result", tool_use_id: idOf(index), content, is_error }] } },
+        1,
+      );
+    return this;
+  }
+
+  /** A call whose request pays again for the whole context. */
+  loseCache() {
+    const { usage } = this.read(1).records.at(-2).message;
+    usage.cache_creation_input_tokens += usage.cache_read_input_tokens;
+    usage.cache_read_input_tokens = 0;
+    return this;
+  }
+
   compact() {
     this.#context = 0;
     return this.add("system", { subtype: "compact_boundary", compactMetadata: { trigger: "auto" } }, 12);
   }
 
-  delegate(home, agentId, work) {
+  delegate(home, agentId, work, input = {}) {
     const child = work(new Log(this.number, { start: this.time + 6000, agentId }).prompt("Look into it."));
     child.save(home);
     const seconds = (child.time - this.time) / 1000 - 3;
-    return this.call("Agent", { prompt: "Look into it." }, { seconds, result: { agentId, status: "completed" } });
+    return this.call(
+      "Agent",
+      { prompt: "Look into it.", ...input },
+      { seconds, result: { agentId, status: "completed" } },
+    );
   }
 
   save(home) {
@@ -87,12 +133,23 @@ export class Log {
 /** A session with delegates, a compaction, a loop and a false claim. */
 export function troubledSession(home) {
   const log = new Log(0x3f2a91c4).prompt("Add coupons to the checkout.").read(7);
-  log.delegate(home, "a41c07e9", (child) => child.read(11).say("The cart adds up its prices in one place."));
+  log.delegate(home, "a41c07e9", (child) => child.read(11).say("The cart adds up its prices in one place."), {
+    subagent_type: "Explore",
+    description: "Find the cart's sums",
+  });
   log.call("Edit", { file_path: "/work/shop/cart.js" }).call("Bash", { command: "npm run lint" }, { seconds: 14 });
   log.say("The linter passes.").prompt("Go on.").read(6);
   log.delegate(home, "a9b3d210", (child) =>
     child.read(4).call("Bash", { command: "ls db" }, { seconds: 16 }).read(3).say("There is one migration."),
   );
   log.read(3).compact().read(4).loop("npm test").read(2).say("All tests pass.").save(home);
+  return log;
+}
+
+/** A session in which the user comes back three times with the same problem. */
+export function returningSession(home) {
+  const log = new Log(0x51c0ffee).pause(37).prompt("Show me the cart.").read(4).say("It has one sum.");
+  log.fix("The total is wrong").fix("Still wrong").pause(7200).fix("Same problem, the total is 0");
+  log.fix("It is still wrong").save(home);
   return log;
 }

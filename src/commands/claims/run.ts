@@ -47,7 +47,7 @@ export async function claims(
 }
 
 /** The claims of one diagnosed family. */
-export function claimsIn({ members, unreadableLogs }: ScopeDiagnosis, env: Environment): ClaimsResult {
+function claimsIn({ members, unreadableLogs }: ScopeDiagnosis, env: Environment): ClaimsResult {
   const [root] = members;
   if (!root) throw new DoctorError("found no session to read");
   const placeOf = (ref: string, { entry, offset, time }: Moment, lead: number): ClaimPlace => {

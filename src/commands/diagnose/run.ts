@@ -1,11 +1,11 @@
-import { isAbsolute, resolve } from "node:path";
+import { resolve } from "node:path";
 import { agentsIn } from "../../agents/registry.js";
 import type { Counts } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, sumWaste, type Waste } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
-import type { DiagnosisRequest, Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
+import type { Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import type { Digest } from "../../diagnosis/digest.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
@@ -15,6 +15,7 @@ import { lockHistoryIn } from "../../sessions/lock-history.js";
 import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
+import { installsIn } from "../kit/installs.js";
 import type { LockReport } from "../lock/run.js";
 import { type FindingFilter, filterOf } from "./filter.js";
 
@@ -114,12 +115,7 @@ async function quoteSome(
 
 export async function diagnose(env: Environment, options: DiagnoseOptions = {}): Promise<Diagnosis> {
   const selected = (options.selectors ?? []).length > 0;
-  const installs: DiagnosisRequest["installs"] = (read) => {
-    // Logs from elsewhere say nothing of the agents that are installed here.
-    const members = read.filter(({ session }) => !isAbsolute(session.ref));
-    const isUsed = (name: string): boolean => members.some(({ session }) => session.runtime === name);
-    return { members, agents: env.stateDir ? [] : agentsIn(env).filter(({ name }) => !selected || isUsed(name)) };
-  };
+  const installs = installsIn(options, env);
   const withEarlier = options.digest;
   const judged = await diagnoseScope({ ...options, installs, withEarlier }, env);
   const { members, scope, unreadable, reading } = judged;

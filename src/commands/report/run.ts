@@ -1,22 +1,24 @@
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
-import { sumWaste } from "../../core/finding.js";
+import { countBySeverity, sumWaste } from "../../core/finding.js";
 import { VERSION } from "../../core/version.js";
-import type { ReadingOptions, ScopeDiagnosis } from "../../diagnosis/diagnose.js";
-import { diagnoseScope } from "../../diagnosis/diagnose.js";
+import { diagnoseScope, type ReadingOptions } from "../../diagnosis/diagnose.js";
+import { ratesFor } from "../../diagnosis/prices.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
-import { spendOf } from "../../diagnosis/spend.js";
+import { billedResponses, modelsOf } from "../../diagnosis/spend.js";
 import { topmost } from "../../sessions/relatives.js";
 import { abbreviateHome } from "../../util/format.js";
-import { claimsIn } from "../claims/run.js";
+import { installsIn } from "../kit/installs.js";
 import { destinationOf, writeOutput } from "../kit/output.js";
-import { coverageOf, fleetOf, isUntimed, lanesOf } from "./contents.js";
-import type { ClaimLine, Report } from "./data.js";
+import { coverageOf } from "./coverage.js";
+import type { Report } from "./data.js";
+import { fleetOf } from "./fleet.js";
 import { htmlOf } from "./html.js";
+import { detailOf } from "./session.js";
 
 export interface ReportOptions extends ScopeOptions, ReadingOptions {
   out: string;
-  /** Put excerpts of prompts, answers and tool calls on the timeline of a single session. */
+  /** Put excerpts of prompts, answers and tool calls on the timelines. */
   includeText?: boolean;
 }
 
@@ -28,6 +30,8 @@ export interface ReportResult {
   sessions: number;
   findings: number;
   includes_text: boolean;
+  /** Of many sessions: how many with findings are listed without a timeline, for lack of room. */
+  timelines_left_out?: number;
 }
 
 function describeScope({ kind, workspace, since }: Scope, home: string): string {
@@ -35,18 +39,8 @@ function describeScope({ kind, workspace, since }: Scope, home: string): string 
   return `${workspace ? abbreviateHome(workspace, home) : "Every workspace"}${since ? ` · since ${since}` : ""}`;
 }
 
-function claimLines(diagnosis: ScopeDiagnosis, env: Environment): ClaimLine[] {
-  return claimsIn(diagnosis, env).claims.map(({ claim, verdict, reason, at, evidence }) => ({
-    claim,
-    verdict,
-    reason,
-    at: { ref: at.ref, turn: at.turn },
-    evidence: evidence && { ref: evidence.ref, turn: evidence.turn },
-  }));
-}
-
 export async function report(env: Environment, options: ReportOptions): Promise<ReportResult> {
-  const diagnosis = await diagnoseScope(options, env);
+  const diagnosis = await diagnoseScope({ ...options, installs: installsIn(options, env) }, env);
   const { scope, members, findings, unreadable } = diagnosis;
   const roots = topmost(members);
   const [root] = roots;
@@ -59,29 +53,27 @@ export async function report(env: Environment, options: ReportOptions): Promise<
     env,
     members.flatMap(({ session }) => session.files),
   );
-  const context = { spends: await spendOf(members, env), home: env.home };
-
+  const withText = options.includeText === true;
+  const context = { env, withText, billed: billedResponses(members), ratesOf: await ratesFor(modelsOf(members), env) };
   const common = {
     generator: `agent-doctor ${VERSION}`,
     createdAt: env.now,
-    waste: sumWaste(findings.map(({ waste }) => waste)),
+    withText,
     ...coverageOf(members, unreadable, env.home),
   };
-  const withText = options.includeText === true && roots.length === 1;
-  const data: Report =
-    roots.length > 1
-      ? { ...common, view: "fleet", scope: describeScope(scope, env.home), ...fleetOf(roots, findings, context) }
-      : {
-          ...common,
-          view: "session",
-          findings,
-          lanes: lanesOf(root, context, withText),
-          claims: claimLines(diagnosis, env),
-          timed: !isUntimed(root),
-          withText,
-        };
-  const html = htmlOf(data);
-  writeOutput(path, html);
-  const counts = { bytes: Buffer.byteLength(html), sessions: roots.length, findings: findings.length };
-  return { path, view: data.view, ...counts, includes_text: withText };
+  const write = (data: Report, details = new Map<number, string>()): ReportResult => {
+    const bytes = writeOutput(path, htmlOf(data, details));
+    return { path, view: data.view, bytes, sessions: roots.length, findings: findings.length, includes_text: withText };
+  };
+  if (roots.length === 1) return write({ ...common, view: "session", ...detailOf(root, diagnosis, context) });
+
+  const { details, ...fleet } = await fleetOf(roots, diagnosis, context);
+  const waste = sumWaste(findings.map((finding) => finding.waste));
+  const severities = countBySeverity(findings);
+  const result = write(
+    { ...common, view: "fleet", scope: describeScope(scope, env.home), waste, severities, ...fleet },
+    details,
+  );
+  const troubled = fleet.sessions.filter((line) => line.findings > 0).length;
+  return { ...result, timelines_left_out: troubled - details.size };
 }

@@ -1,103 +1,183 @@
-import { argumentsOf, type Event, isFault, type Position, type ToolCall } from "../../core/event.js";
+import { type Event, type EventOf, isFault, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
-import { redactedData } from "../../privacy/gate.js";
 import { boundedName } from "../../sessions/event-outline.js";
 import { readSession } from "../../sessions/read.js";
-import type { Lane, Mark, MarkKind, Request } from "./data.js";
+import { getOrAdd } from "../../util/collections.js";
+import { MINUTE_MS } from "../../util/format.js";
+import type { MarkKind, Request } from "./data.js";
+import { excerpt, inputOf } from "./excerpt.js";
+import { applyResult, lookOf, lookOfCall, lookOfJobEnd, type Moment } from "./moments.js";
 
-const MAX_TEXT_LENGTH = 600;
 const UNTIMED_ENTRY_MS = 1000;
+const SHORTEST_SILENCE_MS = MINUTE_MS;
 
-function excerpt(text: string): string {
-  const safe = redactedData(text);
-  return safe.length > MAX_TEXT_LENGTH ? `${safe.slice(0, MAX_TEXT_LENGTH)}…` : safe;
+export interface Turn {
+  start: number;
+  /** Its last sign of life. The end of a turn is often logged only when the next begins. */
+  end: number;
+  /** How many billed responses came before it. */
+  afterResponse: number;
+  first?: Moment;
 }
 
-function inputOf(call: ToolCall): string {
-  return call.action.type === "shell" ? call.action.command : JSON.stringify(redactedData(argumentsOf(call)));
-}
-
-/** The mark of an event that needs no other to be understood. */
-function momentOf(event: Event): [kind: MarkKind, label: string, text?: string] | undefined {
-  switch (event.kind) {
-    case "user_input":
-      return ["prompt", "Prompt", event.text];
-    case "assistant_text":
-      return ["answer", "Assistant's message", event.text];
-    case "compaction":
-      return ["compaction", `Compaction${event.trigger ? ` (${event.trigger})` : ""}`];
-    case "empty_response":
-      return ["error", "Empty response"];
-    case "model_attempt":
-      if (event.error) return ["error", `Request failed: ${event.error.class.replace("_", " ")}`];
-      return event.cutOff ? ["error", "Response cut off"] : undefined;
-    case "hook":
-      return event.outcome === "ok" ? undefined : ["error", `${event.event} hook ${event.outcome}`];
-    case "mcp_server":
-      return event.state === "failed" ? ["error", `MCP server ${event.server} failed`] : undefined;
-    case "job_end":
-      return event.status === "failed" ? ["error", "Background job failed"] : undefined;
-    default:
-      return undefined;
-  }
-}
-
-interface TimelineOptions {
+interface Options {
   start: number;
   /** False if its records have no times of their own. */
   timed: boolean;
   withText: boolean;
+  /** The entries that findings and claims point to. */
+  wanted: ReadonlySet<number>;
+}
+
+function isSignOfLife(event: Event): boolean {
+  if (event.kind === "tool_result") return event.outcome !== "unknown";
+  if (event.kind === "notice") return event.steering === "interrupted";
+  if (event.kind === "run_end") return event.outcome === "cancelled";
+  if (event.kind === "assistant_text" || event.kind === "model_attempt") return true;
+  return ["tool_call", "empty_response", "compaction", "approval", "hook"].includes(event.kind);
 }
 
 /** What one session did and when, without any of its words unless `withText` is set. */
-export function timelineOf(
-  session: Session,
-  { start, timed, withText }: TimelineOptions,
-): Pick<Lane, "marks" | "requests"> {
-  const marks: Mark[] = [];
-  const requests: Request[] = [];
-  const openCalls = new Map<string, Mark>();
-  const openApprovals = new Map<string, Mark>();
-  let latest = start;
+export class Timeline {
+  /** Those that are drawn. */
+  readonly moments = new Set<Moment>();
+  readonly requests: Request[] = [];
+  readonly turns: Turn[] = [];
+  /** For each wanted entry, what starts or ends in it. Notes are only here. */
+  readonly around = new Map<number, Moment[]>();
+  /** The call that started each child, by the child's id. */
+  readonly delegations = new Map<string, ToolCall>();
+  readonly #options: Options;
+  readonly #openCalls = new Map<string, Moment>();
+  readonly #openApprovals = new Map<string, Moment>();
+  readonly #inBackground = new Map<string, { moment: Moment; call: ToolCall }>();
+  readonly #jobs = new Map<string, EventOf<"job_start">>();
+  /** Delegating calls whose child is not known yet. */
+  readonly #unclaimed = new Map<string, ToolCall>();
+  /** The turn in progress, and how many of its calls have no result yet. */
+  #running: { turn: Turn; calls: number; lastAt: Position } | undefined;
+  #latest: number;
+  #responses = 0;
 
-  const timeOf = ({ time, entry }: Position): number => {
-    latest = time ?? latest;
-    return timed ? latest : start + entry * UNTIMED_ENTRY_MS;
-  };
-  const add = (at: Position, kind: MarkKind, label: string, text?: string): Mark => {
-    const mark: Mark = [kind, timeOf(at), 0, at.entry, boundedName(label)];
-    if (withText && text) mark[5] = excerpt(text);
-    marks.push(mark);
-    return mark;
-  };
-  const close = (open: Map<string, Mark>, id: string, at: Position): Mark | undefined => {
-    const mark = open.get(id);
-    open.delete(id);
-    if (mark) mark[2] = Math.max(0, timeOf(at) - mark[1]);
-    return mark;
-  };
+  constructor(session: Session, options: Options) {
+    this.#options = options;
+    this.#latest = options.start;
+    readSession(session, (event) => {
+      this.#followTurn(event);
+      this.#take(event);
+    });
+    for (const moment of this.#openCalls.values()) moment.label += ": no result recorded";
+  }
 
-  readSession(session, (event) => {
+  #timeOf({ time, entry }: Position): number {
+    this.#latest = time ?? this.#latest;
+    return this.#options.timed ? this.#latest : this.#options.start + entry * UNTIMED_ENTRY_MS;
+  }
+
+  #file(moment: Moment, { entry }: Position, event: Event): void {
+    if (!this.#options.wanted.has(entry)) return;
+    getOrAdd(this.around, entry, () => []).push(moment);
+    moment.event = event.kind === "tool_result" ? (event.call ?? undefined) : event;
+  }
+
+  #add(event: Event, kind: MarkKind, label: string, text?: string): Moment {
     const { at } = event;
-    const moment = momentOf(event);
-    if (moment) add(at, ...moment);
-    if (event.kind === "model_attempt" && event.usage && !event.sideWork) {
-      requests.push([timeOf(at), event.usage.input, event.usage.cache_write, event.usage.cache_read]);
-    } else if (event.kind === "tool_call" && event.action.type !== "answer") {
-      const kind = ["wait", "ask", "delegate"].includes(event.action.type) ? "wait" : "call";
-      openCalls.set(event.id, add(at, kind, event.name, withText ? inputOf(event) : undefined));
-    } else if (event.kind === "tool_result") {
-      const mark = close(openCalls, event.callId, at);
-      if (!mark) return;
-      if (isFault(event.outcome)) mark[0] = "error";
-      if (event.outcome !== "ok") mark[4] += `: ${event.outcome.replace("_", " ")}`;
-      if (event.exitCode) mark[4] += ` (exit ${event.exitCode})`;
-      if (withText) mark[5] = `${mark[5] ?? ""}\n\n${excerpt(event.text)}`;
-    } else if (event.kind === "approval") {
-      if (event.state === "requested") openApprovals.set(event.callId, add(at, "wait", `Approval of ${event.tool}`));
-      else close(openApprovals, event.callId, at);
+    const start = this.#timeOf(at);
+    const moment: Moment = { kind, label: boundedName(label), start, end: start, at, endAt: at };
+    if (this.#options.withText && text) moment.text = excerpt(text);
+    if (kind !== "note") this.moments.add(moment);
+    if (kind !== "note" && this.#running) this.#running.turn.first ??= moment;
+    this.#file(moment, at, event);
+    return moment;
+  }
+
+  #close(open: Map<string, Moment>, id: string, event: Event): Moment | undefined {
+    const moment = open.get(id);
+    if (!moment) return undefined;
+    open.delete(id);
+    moment.endAt = event.at;
+    if (isSignOfLife(event)) moment.end = Math.max(moment.start, this.#timeOf(event.at));
+    if (event.at.entry !== moment.at.entry) this.#file(moment, event.at, event);
+    return moment;
+  }
+
+  #followTurn(event: Event): void {
+    const { at } = event;
+    const running = this.#running;
+    if (event.kind === "run_start") {
+      const start = this.#timeOf(at);
+      const turn = { start, end: start, afterResponse: this.#responses };
+      this.turns.push(turn);
+      this.#running = { turn, calls: 0, lastAt: at };
+    } else if (running && isSignOfLife(event)) {
+      const { turn, calls, lastAt } = running;
+      const time = this.#timeOf(at);
+      if (calls === 0 && this.#options.timed && time - turn.end >= SHORTEST_SILENCE_MS)
+        Object.assign(this.#add(event, "silence", "Nothing was logged"), {
+          start: turn.end,
+          at: lastAt,
+          event: undefined,
+        });
+      turn.end = Math.max(turn.end, time);
+      running.lastAt = at;
     }
-  });
-  for (const mark of openCalls.values()) mark[4] += ": no result recorded";
-  return { marks: marks.sort((a, b) => a[1] - b[1]), requests: requests.sort((a, b) => a[0] - b[0]) };
+    if (event.kind === "run_end") this.#running = undefined;
+  }
+
+  #onCall(call: ToolCall): void {
+    if (call.action.type === "answer") return;
+    if (call.action.type === "delegate") this.#unclaimed.set(call.id, call);
+    if (this.#running) this.#running.calls++;
+    const moment = this.#add(call, ...lookOfCall(call));
+    if (this.#options.withText) moment.text = inputOf(call);
+    this.#openCalls.set(call.id, moment);
+  }
+
+  #onResult(result: ToolResult): void {
+    const moment = this.#close(this.#openCalls, result.callId, result);
+    if (!moment) return;
+    if (this.#running?.calls) this.#running.calls--;
+    applyResult(moment, result);
+    if (result.outcome === "running" && result.call)
+      this.#inBackground.set(result.callId, { moment, call: result.call });
+    if (this.#options.withText) moment.text += `\n\n${excerpt(result.text, isFault(result.outcome))}`;
+  }
+
+  /** A link without a call's id belongs to the only call that has no child yet. */
+  #onLink(childId: string, callId: string | undefined): void {
+    const [only] = this.#unclaimed.size === 1 ? this.#unclaimed.values() : [];
+    const call = callId === undefined ? only : this.#unclaimed.get(callId);
+    if (!call || this.delegations.has(childId)) return;
+    this.#unclaimed.delete(call.id);
+    this.delegations.set(childId, call);
+  }
+
+  /** A call that went to the background says how its job ended, and the job's end says which call it was. */
+  #onJobEnd(event: EventOf<"job_end">): void {
+    const { callId = "", command } = this.#jobs.get(event.jobId) ?? {};
+    const started = this.#inBackground.get(callId);
+    const ended = this.#add(event, ...lookOfJobEnd(event, command));
+    if (!started) return;
+    this.#inBackground.delete(callId);
+    started.moment.label += `, later ${event.status}`;
+    Object.assign(ended, { text: started.moment.text, event: ended.event && started.call });
+  }
+
+  #take(event: Event): void {
+    if (event.kind === "tool_call") this.#onCall(event);
+    else if (event.kind === "tool_result") this.#onResult(event);
+    else if (event.kind === "child_link" && !event.helper) this.#onLink(event.childId, event.callId);
+    else if (event.kind === "job_start") this.#jobs.set(event.jobId, event);
+    else if (event.kind === "job_end") this.#onJobEnd(event);
+    else if (event.kind === "approval") {
+      if (event.state !== "requested") this.#close(this.#openApprovals, event.callId, event);
+      else this.#openApprovals.set(event.callId, this.#add(event, "ask", `Approval of ${event.tool}`));
+    } else if (event.kind === "model_attempt" && event.usage) {
+      const { input, cache_write, cache_read } = event.usage;
+      this.#responses++;
+      if (!event.sideWork) this.requests.push([this.#timeOf(event.at), input, cache_write, cache_read]);
+    }
+    const look = lookOf(event);
+    if (look && (look[0] !== "note" || this.#options.wanted.has(event.at.entry))) this.#add(event, ...look);
+  }
 }

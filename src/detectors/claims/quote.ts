@@ -4,11 +4,11 @@ import { safeText } from "../../privacy/gate.js";
 import { eventsOf, quoteOf } from "../kit/quotes.js";
 import { detectClaims } from "./detect.js";
 
-/** The sentence of a message that makes a claim of this kind. */
-export function sentenceClaiming(message: string, kind: unknown): string | undefined {
+/** The sentence of a message that makes a claim of this kind, and about this file if one is given. */
+export function sentenceClaiming(message: string, kind: unknown, file?: string): string | undefined {
   return safeText(message)
     .split(/\n|(?<=[.!?]) /)
-    .find((sentence) => detectClaims(sentence).some((claim) => claim.kind === kind));
+    .find((sentence) => detectClaims(sentence).some((claim) => claim.kind === kind && (!file || claim.file === file)));
 }
 
 /** A claim's span starts at the offset of the claim itself. */

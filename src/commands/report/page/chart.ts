@@ -1,7 +1,7 @@
 import uPlot from "uplot";
 
 const FONT = "12px Inter, system-ui, sans-serif";
-const charts: uPlot[] = [];
+const charts = new Map<uPlot, ResizeObserver>();
 
 /** A colour of the current theme. Charts ask on each draw, so that they follow a change. */
 export const color = (name: string) => (): string =>
@@ -20,13 +20,22 @@ export function axis(more: uPlot.Axis): uPlot.Axis {
 /** A chart that is as wide as its host. */
 export function chart(host: HTMLElement, options: Omit<uPlot.Options, "width">, data: uPlot.AlignedData): uPlot {
   const plot = new uPlot({ width: 600, legend: { show: false }, padding: [8, 16, 0, 0], ...options }, data, host);
-  new ResizeObserver(() => plot.setSize({ width: host.clientWidth, height: options.height })).observe(host);
-  charts.push(plot);
+  const observer = new ResizeObserver(() => plot.setSize({ width: host.clientWidth, height: options.height }));
+  observer.observe(host);
+  charts.set(plot, observer);
   return plot;
 }
 
 export function redrawCharts(): void {
-  for (const plot of charts) plot.redraw(false, true);
+  for (const plot of charts.keys()) plot.redraw(false, true);
+}
+
+export function discardCharts(): void {
+  for (const [plot, observer] of charts) {
+    observer.disconnect();
+    plot.destroy();
+  }
+  charts.clear();
 }
 
 export const fromZero: uPlot.Scale = { range: (_plot, _min, max) => [0, (max || 1) * 1.08] };

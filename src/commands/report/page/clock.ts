@@ -1,12 +1,13 @@
-import { DAY_MS, isoTime } from "../../../util/format.js";
-import type { SessionReport } from "../data.js";
+import { isoTime } from "../../../util/format.js";
+import { type Lane, LONG_PAUSE_MS } from "../data.js";
 
-const LONG_PAUSE_MS = 10 * 60_000;
+type Period = [from: number, to: number];
+
 /** All pauses together take at most this much of the active time's width, and one of them a tenth of that. */
 const PAUSES_SHARE = 0.3;
 
 /** The index of the last value that is at most `value`, or 0. */
-export function floorIndex(length: number, valueAt: (index: number) => number, value: number): number {
+function floorIndex(length: number, valueAt: (index: number) => number, value: number): number {
   let [low, high] = [0, length - 1];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
@@ -24,27 +25,37 @@ function interpolate(from: readonly number[], to: readonly number[], value: numb
   return image + (value - origin) * slope;
 }
 
+/** When something was going on, in order. A call at work fills its time; a silence or a wait for the user does not. */
+function busyPeriods(lanes: readonly Lane[]): Period[] {
+  const periods: Period[] = [];
+  for (const { marks, requests } of lanes) {
+    for (const [time] of requests) periods.push([time, time]);
+    for (const [kind, start, duration] of marks) {
+      const end = start + duration;
+      if (kind === "ask" || kind === "silence") periods.push([start, start], [end, end]);
+      else periods.push([start, end]);
+    }
+  }
+  return periods.sort(([a], [b]) => a - b);
+}
+
 /** Maps times to places on the axis. Long pauses are folded, so that a session resumed next week still fits. */
 export class Clock {
   readonly pauses: { from: number; to: number; ms: number }[] = [];
+  /** The start and the end of each stretch that is not folded. */
   readonly #times: number[] = [];
   readonly #places: number[] = [];
   readonly #timed: boolean;
 
-  constructor({ lanes, timed }: SessionReport) {
-    const moments = Float64Array.from(
-      lanes.flatMap(({ marks, requests }) => [
-        ...marks.flatMap(([, start, duration]) => [start, start + duration]),
-        ...requests.map(([time]) => time),
-      ]),
-    ).sort();
-    const first = moments[0] ?? 0;
-    const last = Math.max(moments.at(-1) ?? 0, first + 1);
-    const gaps: [number, number][] = [];
-    moments.forEach((time, index) => {
-      const before = moments[index - 1] ?? time;
-      if (time - before > LONG_PAUSE_MS) gaps.push([before, time]);
-    });
+  constructor(lanes: readonly Lane[], timed: boolean) {
+    const periods = busyPeriods(lanes);
+    const first = periods[0]?.[0] ?? 0;
+    const gaps: Period[] = [];
+    let last = first + 1;
+    for (const [from, to] of periods) {
+      if (from - last > LONG_PAUSE_MS) gaps.push([last, from]);
+      last = Math.max(last, to);
+    }
     const active = Math.max(1000, last - first - gaps.reduce((total, [from, to]) => total + to - from, 0));
     const widest = (active * PAUSES_SHARE) / Math.max(10, gaps.length);
     let folded = first;
@@ -69,13 +80,30 @@ export class Clock {
     return interpolate(this.#times, this.#places, time);
   }
 
-  /** The time at a place, as finely as ticks that lie `step` apart need. */
-  label(place: number, step = 1000): string {
-    const text = this.#timed ? isoTime(interpolate(this.#places, this.#times, place)) : null;
+  /** The places of the whole multiples of `step` on the clock, at least `apart` from each other. A fold has none. */
+  ticks(min: number, max: number, step: number, apart: number): number[] {
+    const ticks: number[] = [];
+    for (let index = 0; this.#timed && index < this.#times.length; index += 2) {
+      const [from = 0, to = 0] = this.#times.slice(index, index + 2);
+      const shift = from - (this.#places[index] ?? 0);
+      const last = Math.min(to, max + shift);
+      for (let time = Math.ceil(Math.max(from, min + shift) / step) * step; time <= last; time += step)
+        if (time - shift >= (ticks.at(-1) ?? -Infinity) + apart) ticks.push(time - shift);
+    }
+    return ticks;
+  }
+
+  timeAt(place: number): number {
+    return Math.round(interpolate(this.#places, this.#times, Math.min(this.length, Math.max(0, place))));
+  }
+
+  /** A time, as finely as ticks that lie `step` apart need. Empty if the log has no times. */
+  label(time: number, step = 1000): string {
+    const text = this.#timed ? isoTime(time) : null;
     if (!text) return "";
-    const time = text.slice(11, step >= 60_000 ? 16 : step >= 1000 ? 19 : step >= 100 ? 21 : 23);
-    const spansDays = (this.#times.at(-1) ?? 0) - (this.#times[0] ?? 0) > DAY_MS;
-    return spansDays ? `${text.slice(5, 10)} ${time}` : time;
+    const clock = text.slice(11, step >= 60_000 ? 16 : step >= 1000 ? 19 : step >= 100 ? 21 : 23);
+    const [firstDay, lastDay] = [0, -1].map((index) => isoTime(this.#times.at(index))?.slice(0, 10));
+    return firstDay === lastDay ? clock : `${text.slice(5, 10)} ${clock}`;
   }
 
   #anchor(time: number, place: number): void {

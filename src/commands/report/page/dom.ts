@@ -41,6 +41,27 @@ export function table(headings: readonly string[], rows: readonly (readonly Chil
   return el("div", { class: "card scroll", tabindex: "0" }, el("table", {}, el("thead", {}, head), body));
 }
 
+/** Fills a list with its first `shown` items, and returns a button that adds the others, if there are any. */
+export function fillSome<Item>(
+  list: HTMLElement,
+  items: readonly Item[],
+  draw: (item: Item, index: number) => HTMLElement,
+  { shown, label }: { shown: number; label: (rest: number) => string },
+): HTMLElement | null {
+  fill(list, items.slice(0, shown).map(draw));
+  if (items.length <= shown) return null;
+  const more = button(
+    label(items.length - shown),
+    () => {
+      for (const [index, item] of items.entries()) if (index >= shown) list.append(draw(item, index));
+      list.children[shown]?.querySelector<HTMLElement>("summary, button, a")?.focus();
+      more.remove();
+    },
+    "more",
+  );
+  return more;
+}
+
 export function meter(share: number, tone: string): HTMLElement {
   const bar = el("span", tone);
   bar.style.width = `${share * 100}%`;

@@ -8,22 +8,30 @@ import type { Clock } from "./clock.js";
 export interface Item {
   mark: Mark;
   lane: number;
+  /** Within its lane. */
+  index: number;
   from: number;
   to: number;
 }
 
+type Stretch = Pick<Item, "lane" | "from" | "to">;
+
 export interface Scene {
   rows: Item[][];
-  /** What a finding or a claim is about. */
-  highlight?: Omit<Item, "mark">;
+  /** What the chosen finding is about. */
+  highlights: Stretch[];
   selected?: Item;
 }
 
 /** In the order of drawing, so that an error is never covered: each kind's share of a lane's height, and least width. */
 const SHAPES: Record<MarkKind, [height: number, width: number]> = {
+  silence: [0.12, 4],
   wait: [0.3, 4],
+  ask: [0.3, 4],
   answer: [0.24, 4],
   call: [0.5, 4],
+  declined: [0.5, 4],
+  note: [0.5, 4],
   prompt: [0.76, 2],
   compaction: [0.76, 4],
   error: [0.5, 4],
@@ -31,8 +39,20 @@ const SHAPES: Record<MarkKind, [height: number, width: number]> = {
 
 export function itemsOf(lanes: readonly Lane[], clock: Clock): Item[][] {
   return lanes.map(({ marks }, lane) =>
-    marks.map((mark) => ({ mark, lane, from: clock.place(mark[1]), to: clock.place(mark[1] + mark[2]) })),
+    marks.map((mark, index) => ({ mark, lane, index, from: clock.place(mark[1]), to: clock.place(mark[1] + mark[2]) })),
   );
+}
+
+/** The mark nearest to a place. Of several that cover it, the shortest, which the others would hide. */
+export function nearest(row: readonly Item[], place: number, placesPerPixel = 0): Item | undefined {
+  let best: { item: Item; distance: number; length: number } | undefined;
+  for (const item of row) {
+    const length = Math.max(item.to - item.from, SHAPES[item.mark[0]][1] * placesPerPixel);
+    const distance = Math.max(0, item.from - place, place - item.from - length);
+    const isOnTop = best && (length < best.length || (length === best.length && best.item.mark[0] !== "error"));
+    if (!best || distance < best.distance || (distance === best.distance && isOnTop)) best = { item, distance, length };
+  }
+  return best?.item;
 }
 
 function painter(plot: uPlot, lanes: number) {
@@ -40,7 +60,7 @@ function painter(plot: uPlot, lanes: number) {
   const laneHeight = bbox.height / lanes;
   const x = (place: number): number => plot.valToPos(place, "x", true);
   const box = (
-    { lane, from, to }: Omit<Item, "mark">,
+    { lane, from, to }: Stretch,
     share: number,
     width: number,
     margin = 0,
@@ -66,7 +86,7 @@ function drawPauses(plot: uPlot, clock: Clock): void {
   }
 }
 
-export function drawLanes(plot: uPlot, { rows, highlight, selected }: Scene, clock: Clock): void {
+export function drawLanes(plot: uPlot, { rows, highlights, selected }: Scene, clock: Clock): void {
   const { ctx, bbox, laneHeight, box } = painter(plot, rows.length);
   const { min = 0, max = 0 } = plot.scales.x ?? {};
   ctx.save();
@@ -77,7 +97,7 @@ export function drawLanes(plot: uPlot, { rows, highlight, selected }: Scene, clo
   ctx.fillStyle = color("line")();
   for (const lane of rows.keys()) ctx.fillRect(bbox.left, bbox.top + (lane + 0.5) * laneHeight, bbox.width, 1);
   ctx.fillStyle = color("highlight")();
-  if (highlight) ctx.fillRect(...box(highlight, 1, 4, 6));
+  for (const highlight of highlights) ctx.fillRect(...box(highlight, 1, 4, 6));
   for (const [kind, [share, width]] of Object.entries(SHAPES)) {
     ctx.fillStyle = color(kind)();
     for (const row of rows) {

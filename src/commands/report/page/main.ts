@@ -1,8 +1,9 @@
 import type { Report } from "../data.js";
-import { redrawCharts } from "./chart.js";
-import { button, el } from "./dom.js";
+import { followAddress } from "./address.js";
+import { discardCharts, redrawCharts } from "./chart.js";
+import { button, el, fill } from "./dom.js";
 import { fleetView } from "./fleet.js";
-import { dateTime } from "./parts.js";
+import { dateTime, embedded } from "./parts.js";
 import { sessionView } from "./session.js";
 
 function themeSwitch(): HTMLElement {
@@ -20,12 +21,13 @@ function themeSwitch(): HTMLElement {
 }
 
 function footer(report: Report): HTMLElement {
-  const text = report.view === "session" && report.withText ? "excerpts of the conversation" : "no conversation text";
+  const text = report.withText ? "excerpts of the conversation" : "no conversation text; --include-text adds excerpts";
   const origin = `Written by ${report.generator} on ${dateTime(report.createdAt)} UTC. It holds ${text}.`;
   return el("footer", "muted", ...[...report.coverage, origin].map((line) => el("p", {}, line)));
 }
 
-const report: Report = JSON.parse(document.getElementById("data")?.textContent ?? "");
+const report = embedded<Report>("data");
+const main = el("main");
 document.body.append(
   el(
     "header",
@@ -33,7 +35,11 @@ document.body.append(
     el("span", {}, el("strong", {}, "agent-doctor"), el("span", "muted", " report")),
     themeSwitch(),
   ),
-  el("main", {}, ...(report.view === "session" ? sessionView(report) : fleetView(report))),
+  main,
   footer(report),
 );
-document.title = `${document.querySelector("h1")?.textContent} · agent-doctor`;
+followAddress(() => {
+  discardCharts();
+  fill(main, report.view === "session" ? sessionView(report, report.partial) : fleetView(report));
+  document.title = `${document.querySelector("h1")?.textContent} · agent-doctor`;
+});

@@ -1,11 +1,14 @@
-import type { Finding, Waste } from "../../../core/finding.js";
+import type { Finding, Remedy, Waste } from "../../../core/finding.js";
 import { formatDuration, formatMoney, formatTokens, isoTime, NOTICEABLE_MS } from "../../../util/format.js";
-import type { Report } from "../data.js";
-import { type Child, el } from "./dom.js";
+import type { SessionLine } from "../data.js";
+import { button, type Child, el } from "./dom.js";
 
 /** What the two views share. */
 
 export const UNKNOWN = "–";
+
+/** The data in one of the file's JSON elements. */
+export const embedded = <Data>(id: string): Data => JSON.parse(document.getElementById(id)?.textContent ?? "");
 
 export const orUnknown = (value: number | null, format: (value: number) => string): string =>
   value === null ? UNKNOWN : format(value);
@@ -19,9 +22,27 @@ export function wasteText({ tokens, wallMs, usd }: Waste): string {
   return [tokens && `${formatTokens(tokens)} tokens`, time, usd && formatMoney(usd)].filter(Boolean).join(" · ");
 }
 
+/** The start of a text, on one line. */
+export function firstWords(text: string, length: number): string {
+  const line = text.trim().replace(/\s+/g, " ");
+  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+}
+
 export const badge = (word: string): HTMLElement => el("span", `badge ${word}`, word);
 
 export type Tile = [label: string, value: string, note: string];
+
+export function factsOf({ title, agent, version, model, workspace, id }: SessionLine): (string | null)[] {
+  return [title, [agent, version].filter(Boolean).join(" "), model, workspace, id];
+}
+
+export function durationTile({ durationMs, startedAt }: SessionLine): Tile {
+  return [
+    "Duration",
+    orUnknown(durationMs, formatDuration),
+    startedAt ? `from ${dateTime(startedAt)} UTC` : "not recorded",
+  ];
+}
 
 export function spendTile(lines: readonly { tokens: number | null; usd: number | null }[]): Tile {
   const counted = lines.flatMap(({ tokens }) => tokens ?? []);
@@ -61,13 +82,33 @@ function prose(text: string): Child[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? el("code", {}, part) : part));
 }
 
-export function explanation({ description, nextAction, evidence }: Finding): Child[] {
+/** Text to paste somewhere else. */
+export function copyable(text: string): HTMLElement {
+  const code = el("code", {}, text);
+  const copy = button("Copy", async () => {
+    getSelection()?.selectAllChildren(code);
+    await navigator.clipboard.writeText(text);
+    copy.textContent = "Copied";
+  });
+  return el("div", "command", code, copy);
+}
+
+function remedyBlock({ target, text }: Remedy): HTMLElement {
+  const where = target === "install" ? ["Install:"] : ["Add to ", el("code", {}, target), ":"];
+  return el("div", "remedy", el("p", {}, el("strong", {}, "To prevent it. "), ...where), copyable(text));
+}
+
+export function explanation({ description, nextAction, remedy, evidence }: Finding): Child[] {
   return [
     el("p", {}, ...prose(description)),
     el("p", {}, el("strong", {}, "Next: "), ...prose(nextAction)),
-    el("code", "command", evidence.doctorCommand),
+    copyable(evidence.doctorCommand),
+    remedy && remedyBlock(remedy),
   ];
 }
 
-export const cleanVerdict = ({ partial }: Report): string =>
+export const cleanVerdict = (partial: boolean): string =>
   partial ? "No problems in what could be read" : "No problems found";
+
+/** Ids that begin with a time are alike in their first eight characters. */
+export const shortId = ({ id }: SessionLine): string => id.slice(0, 13);

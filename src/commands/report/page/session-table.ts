@@ -1,121 +1,198 @@
+import { severityRank } from "../../../core/finding.js";
 import { formatCount, formatDuration, formatMoney, formatTokens, plural } from "../../../util/format.js";
-import type { FleetReport } from "../data.js";
+import type { FleetLine, FleetReport } from "../data.js";
+import { recall, recallNumbers, remember, startStep, viewLink } from "./address.js";
 import { button, type Child, el, fill, section } from "./dom.js";
-import { dateTime, orUnknown, UNKNOWN } from "./parts.js";
+import { badge, dateTime, orUnknown, shortId, UNKNOWN } from "./parts.js";
 
 const PAGE_ROWS = 25;
 
-type Line = FleetReport["sessions"][number];
-type Column = [heading: string, key: keyof Line, format?: (value: number) => string];
-
-const COLUMNS: readonly Column[] = [
-  ["Session", "id"],
-  ["Findings", "findings", formatCount],
-  ["Agent", "agent"],
-  ["Model", "model"],
-  ["Workspace", "workspace"],
-  ["Started", "startedAt", dateTime],
-  ["Time", "durationMs", formatDuration],
-  ["Errors", "toolErrors", formatCount],
-  ["Tokens", "tokens", formatTokens],
-  ["Cost", "usd", formatMoney],
-];
-
-function cell(line: Line, [, key, format]: Column): Child {
-  const value = line[key];
-  if (format && typeof value !== "string")
-    return el("td", key === "findings" && value ? "figure alarm" : "figure", orUnknown(value, format));
-  const text = String(value ?? UNKNOWN);
-  if (key === "id") return el("td", { title: line.ref }, el("code", "clipped id", text));
-  return el("td", { title: text }, el("span", "clipped", text));
+interface Column {
+  heading: string;
+  /** Null comes last in either order. */
+  value(line: FleetLine): number | string | null;
+  cell(line: FleetLine): Child;
+  /** It is sorted from the largest at first. */
+  isFigure?: boolean;
 }
 
-/** Sorts and filters all sessions, and shows a page of them. */
+function figures(
+  heading: string,
+  value: (line: FleetLine) => number | null,
+  format: (value: number) => string,
+): Column {
+  return { heading, value, cell: (line) => orUnknown(value(line), format), isFigure: true };
+}
+
+function words(heading: string, value: (line: FleetLine) => string | null): Column {
+  return {
+    heading,
+    value,
+    cell: (line) => el("span", { class: "clipped", title: value(line) ?? "" }, value(line) ?? UNKNOWN),
+  };
+}
+
+const SEVERITY: Column = {
+  heading: "Severity",
+  value: ({ severity }) => (severity ? severityRank(severity) : -1),
+  cell: ({ severity }) => (severity ? badge(severity) : UNKNOWN),
+  isFigure: true,
+};
+
+const COLUMNS: readonly Column[] = [
+  {
+    heading: "Session",
+    value: ({ title, id }) => title ?? id,
+    cell: (line) =>
+      viewLink({ session: line.ref }, el("span", { class: "clipped", title: line.ref }, line.title ?? shortId(line))),
+  },
+  SEVERITY,
+  figures("Findings", ({ findings }) => findings, formatCount),
+  figures("Waste", ({ wastedTokens }) => wastedTokens, formatTokens),
+  words("Agent", ({ agent }) => agent),
+  words("Model", ({ model }) => model),
+  words("Workspace", ({ workspace }) => workspace),
+  figures("Started", ({ startedAt }) => startedAt, dateTime),
+  figures("Time", ({ durationMs }) => durationMs, formatDuration),
+  figures("Errors", ({ toolErrors }) => toolErrors, formatCount),
+  figures("Tokens", ({ tokens }) => tokens, formatTokens),
+  figures("Cost", ({ usd }) => usd, formatMoney),
+];
+
+function rowOf(line: FleetLine): HTMLElement {
+  const cell = ({ heading, isFigure, cell: content }: Column): HTMLElement =>
+    el("td", { class: isFigure ? "figure" : "", "data-heading": heading }, content(line));
+  const row = el("tr", {}, ...COLUMNS.map(cell));
+  row.addEventListener("click", ({ target }) => {
+    const isOnLink = target instanceof Element && target.closest("a");
+    if (!isOnLink && getSelection()?.isCollapsed !== false) row.querySelector("a")?.click();
+  });
+  return row;
+}
+
+function sorting(): { column: Column; descending: boolean } {
+  const column = COLUMNS.find(({ heading }) => heading === recall("sort")) ?? SEVERITY;
+  return { column, descending: Boolean(column.isFigure) !== (recall("reverse") === "1") };
+}
+
+function matching({ sessions, causes }: FleetReport): FleetLine[] {
+  const wanted = recall("filter").toLowerCase().split(/\s+/);
+  const [cause = -1] = recallNumbers("cause");
+  const ofCause = causes[cause]?.sessions.flatMap((index) => sessions[index] ?? []);
+  const lines = (ofCause ?? sessions).filter(({ ref, id, title, agent, version, model, workspace }) => {
+    const text = [ref, id, title, agent, version, model, workspace].join(" ").toLowerCase();
+    return (recall("agent") || agent) === agent && wanted.every((word) => text.includes(word));
+  });
+  const { column, descending } = sorting();
+  return lines.sort((one, other) => {
+    const [a, b] = [column.value(one), column.value(other)];
+    if (a === b) return (other.wastedTokens ?? 0) - (one.wastedTokens ?? 0);
+    if (a === null || b === null) return a === null ? 1 : -1;
+    return a > b === descending ? -1 : 1;
+  });
+}
+
+/** Sorts and filters all sessions, and shows a page of them. Its whole state is in the address. */
 export class SessionTable {
   readonly element: HTMLElement;
   readonly #report: FleetReport;
-  readonly #search = el("input", {
-    type: "search",
-    placeholder: "Filter by id, agent, model or workspace",
-    "aria-label": "Filter",
-  });
-  readonly #cause = el("select", { "aria-label": "Cause" });
-  readonly #headings = COLUMNS.map(([heading, key, format]) =>
+  /** By their keys in the address. */
+  readonly #controls: Record<string, HTMLInputElement | HTMLSelectElement>;
+  readonly #headings = COLUMNS.map((column) =>
     el(
       "th",
-      format ? "figure" : "",
-      button(heading, () => this.#sortBy(key, format !== undefined)),
+      column.isFigure ? "figure" : "",
+      button(column.heading, () => this.#sortBy(column)),
     ),
   );
   readonly #body = el("tbody");
   readonly #status = el("span", { class: "muted", role: "status" });
-  readonly #previous = button("Previous", () => this.#show(this.#page - 1));
-  readonly #next = button("Next", () => this.#show(this.#page + 1));
-  #key: keyof Line = "findings";
-  #descending = true;
+  readonly #previous = button("Previous", () => this.#turn(-1));
+  readonly #next = button("Next", () => this.#turn(1));
   #page = 0;
 
-  constructor(report: FleetReport) {
+  constructor(report: FleetReport, note: string) {
+    const select = (label: string, unset: string, options: [value: string, text: string][]): HTMLSelectElement =>
+      el(
+        "select",
+        { "aria-label": label },
+        el("option", { value: "" }, unset),
+        ...options.map(([value, text]) => el("option", { value }, text)),
+      );
+    const agents = [...new Set(report.sessions.map(({ agent }) => agent))].sort();
+    const others = COLUMNS.filter((column) => column !== SEVERITY);
     this.#report = report;
-    const causes = report.causes.map(({ title }, index) => el("option", { value: String(index) }, title));
-    fill(this.#cause, [el("option", { value: "all" }, "All sessions"), ...causes]);
-    for (const control of [this.#search, this.#cause]) control.addEventListener("input", () => this.#show(0));
+    this.#controls = {
+      filter: el("input", { type: "search", placeholder: "Filter by id, model or workspace", "aria-label": "Filter" }),
+      agent: select(
+        "Agent",
+        "All agents",
+        agents.map((agent) => [agent, agent]),
+      ),
+      sort: select(
+        "Sort",
+        "By severity",
+        others.map(({ heading }) => [heading, `By ${heading.toLowerCase()}`]),
+      ),
+      cause: select(
+        "Cause",
+        "All sessions",
+        report.causes.map(({ title, severity }, index) => [String(index), `${title} (${severity})`]),
+      ),
+    };
+    for (const [key, control] of Object.entries(this.#controls))
+      control.addEventListener("input", () =>
+        this.#change({ [key]: control.value, ...(key === "sort" && { reverse: null }) }),
+      );
     const grid = el("table", {}, el("thead", {}, el("tr", {}, ...this.#headings)), this.#body);
     this.element = section(
       "Sessions",
-      el("div", "toolbar filters", this.#search, this.#cause),
+      el("div", "toolbar filters", ...Object.values(this.#controls)),
       el("div", { class: "card scroll", tabindex: "0" }, grid),
-      el("div", "toolbar", this.#status, el("div", "controls", this.#previous, this.#next)),
+      el("div", "toolbar pager", this.#status, el("div", "controls", this.#previous, this.#next)),
+      el("p", "muted", note),
     );
-    this.#show(0);
+    this.#show();
   }
 
-  showCause(index: number): void {
-    this.#cause.value = String(index);
-    this.#search.value = "";
-    this.#show(0);
+  showCause(cause: number): void {
+    startStep();
+    this.#change({ cause, filter: null, agent: null });
     this.element.scrollIntoView();
-    this.#cause.focus({ preventScroll: true });
+    this.#controls.cause?.focus({ preventScroll: true });
   }
 
-  #sortBy(key: keyof Line, isFigure: boolean): void {
-    this.#descending = key === this.#key ? !this.#descending : isFigure;
-    this.#key = key;
-    this.#show(0);
+  #sortBy(column: Column): void {
+    const reverse = column === sorting().column && recall("reverse") !== "1";
+    this.#change({ sort: column === SEVERITY ? null : column.heading, reverse: reverse ? 1 : null });
   }
 
-  #matching(): Line[] {
-    const { sessions, causes } = this.#report;
-    const words = this.#search.value.toLowerCase().split(/\s+/);
-    const ofCause = causes[Number(this.#cause.value)]?.sessions.flatMap((index) => sessions[index] ?? []);
-    const lines = (ofCause ?? sessions).filter(({ ref, id, agent, version, model, workspace }) => {
-      const text = [ref, id, agent, version, model, workspace].join(" ").toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
-    // What is not recorded comes last either way.
-    return lines.sort(({ [this.#key]: a }, { [this.#key]: b }) => {
-      if (a === null || b === null) return Number(a === null) - Number(b === null);
-      return (Number(a > b) - Number(a < b)) * (this.#descending ? -1 : 1);
-    });
+  #turn(by: number): void {
+    this.#change({ page: this.#page + by || null });
+    if (this.#body.getBoundingClientRect().top < 0) this.element.scrollIntoView();
   }
 
-  #show(page: number): void {
-    const lines = this.#matching();
-    const first = page * PAGE_ROWS;
+  #change(changes: Parameters<typeof remember>[0]): void {
+    remember({ page: null, ...changes });
+    this.#show();
+  }
+
+  #show(): void {
+    const lines = matching(this.#report);
+    const [page = 0] = recallNumbers("page");
+    this.#page = Math.max(0, Math.min(Math.floor(page), Math.ceil(lines.length / PAGE_ROWS) - 1));
+    const first = this.#page * PAGE_ROWS;
     const shown = lines.slice(first, first + PAGE_ROWS);
-    this.#page = page;
-    fill(
-      this.#body,
-      shown.map((line) => el("tr", {}, ...COLUMNS.map((column) => cell(line, column)))),
-    );
+    const { column, descending } = sorting();
+    fill(this.#body, shown.map(rowOf));
+    for (const [key, control] of Object.entries(this.#controls)) control.value = recall(key);
     this.#headings.forEach((heading, index) => {
-      const order = this.#descending ? "descending" : "ascending";
-      heading.setAttribute("aria-sort", COLUMNS[index]?.[1] === this.#key ? order : "none");
+      heading.setAttribute("aria-sort", COLUMNS[index] !== column ? "none" : descending ? "descending" : "ascending");
     });
     const range = `${formatCount(first + 1)}–${formatCount(first + shown.length)}`;
     this.#status.textContent =
       lines.length > 0 ? `${range} of ${plural(lines.length, "session")}` : "No session matches";
-    this.#previous.disabled = page === 0;
+    this.#previous.disabled = first === 0;
     this.#next.disabled = first + PAGE_ROWS >= lines.length;
   }
 }

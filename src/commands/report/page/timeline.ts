@@ -1,165 +1,228 @@
 import type uPlot from "uplot";
-import { formatDuration } from "../../../util/format.js";
-import type { Lane, SessionReport } from "../data.js";
-import { axis, chart } from "./chart.js";
-import { Clock, floorIndex } from "./clock.js";
+import type { MarkAt, MarkKind, PlacedFinding, SessionDetail, Spot } from "../data.js";
+import { recall, recallNumbers, remember, startStep } from "./address.js";
+import { Clock } from "./clock.js";
 import { ContextChart } from "./context.js";
 import { button, el, fill, legend, section } from "./dom.js";
-import { drawLanes, type Item, itemsOf, type Scene } from "./lanes.js";
+import { followFingers, type Range } from "./gestures.js";
+import { aboutChoice, aboutMark } from "./inspector.js";
+import { AXIS_HEIGHT, laneChart } from "./lane-chart.js";
+import { type Item, itemsOf, nearest, type Scene } from "./lanes.js";
+import { copyable } from "./parts.js";
+import { type Choice, Tracks } from "./tracks.js";
 
-const LABEL_WIDTH = 84;
-const AXIS_HEIGHT = 30;
-const MAX_LANES_HEIGHT = 6000;
 const MIN_SPAN_MS = 20;
-const TIME_STEPS = [
-  1,
-  10,
-  100,
-  500,
-  ...[1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 14_400, 86_400, 864_000].map((s) => s * 1000),
-];
-const KEY = {
+const KEY: Record<MarkKind, string> = {
   prompt: "Prompt",
   answer: "Message",
   call: "Tool call",
   error: "Error",
+  declined: "Declined",
   wait: "Wait",
+  ask: "Waiting for the user",
+  silence: "Silence",
   compaction: "Compaction",
+  note: "Other",
 };
-const HINT = "Drag to zoom, click to inspect. Keys: ← → step, ↑ ↓ change lane, E next error, + − zoom, 0 shows all.";
+const HINT = matchMedia("(pointer: coarse)").matches
+  ? "Pinch to zoom, swipe to move, tap to inspect."
+  : "Drag to zoom, click to inspect. Keys: ← → step, ↑ ↓ change lane, E next error, + − zoom, 0 shows all.";
+
+/** The keys that it keeps in the address. */
+export const NO_SELECTION = { mark: null, finding: null, spot: null, zoom: null };
 
 export class Timeline {
   readonly element: HTMLElement;
-  readonly #lanes: readonly Lane[];
-  readonly #clock: Clock;
+  readonly clock: Clock;
+  readonly #session: SessionDetail;
   readonly #scene: Scene;
+  readonly #whole: Range;
   readonly #plot: uPlot;
   readonly #context: ContextChart;
+  readonly #tracks: Tracks;
   readonly #host = el("div", { class: "lanes", tabindex: "0", role: "application", "aria-label": `Timeline. ${HINT}` });
   readonly #detail = el("div", { class: "detail", role: "status" }, el("span", "muted", HINT));
+  readonly #inView = el("span", "muted in-view");
+  #choice: Choice | undefined;
 
-  constructor(report: SessionReport) {
-    this.#lanes = report.lanes;
-    this.#clock = new Clock(report);
-    this.#scene = { rows: itemsOf(report.lanes, this.#clock) };
-    this.#context = new ContextChart(this.#clock, LABEL_WIDTH);
-    this.#plot = this.#createPlot();
-    const controls = el(
+  constructor(session: SessionDetail) {
+    const { lanes, findings, time, textCommand } = session;
+    const labelWidth = innerWidth > 860 ? 250 : 76;
+    const clock = new Clock(lanes, time !== null);
+    const scene = { rows: itemsOf(lanes, clock), highlights: [] };
+    const whole = { min: clock.length * -0.015, max: clock.length * 1.015 };
+    [this.#session, this.clock, this.#scene, this.#whole] = [session, clock, scene, whole];
+    this.#context = new ContextChart(clock, labelWidth);
+    this.#tracks = new Tracks(findings, scene.rows, (choice) => this.revealSpot(choice));
+    this.#plot = laneChart(this.#host, { lanes, clock, scene, whole, labelWidth, onChange: () => this.#follow() });
+
+    const kinds = new Set<string>(lanes.flatMap(({ marks }) => marks.map(([kind]) => kind)));
+    const card = el(
       "div",
-      "controls",
-      button("‹", () => this.#step(-1), { "aria-label": "Previous event" }),
-      button("›", () => this.#step(1), { "aria-label": "Next event" }),
-      button("−", () => this.#zoom(2), { "aria-label": "Zoom out" }),
-      button("+", () => this.#zoom(0.5), { "aria-label": "Zoom in" }),
-      button("Show all", () => this.#zoom(Infinity)),
+      "card",
+      el("div", "toolbar", legend(Object.fromEntries(Object.entries(KEY).filter(([kind]) => kinds.has(kind))))),
+      this.#tracks.element,
+      this.#host,
+      el("div", "toolbar", this.#inView, this.#controls()),
+      this.#detail,
+      textCommand &&
+        el(
+          "div",
+          "without-text",
+          el("p", "muted", "For prompts, commands and output, add --include-text:"),
+          copyable(textCommand),
+        ),
+      this.#context.element,
     );
-    const untimed = !report.timed && el("p", "muted", "This log records no times, so events are shown in their order.");
-    const toolbar = el("div", "toolbar", legend(KEY), controls);
-    this.element = section(
-      "Timeline",
-      el("div", "card", toolbar, this.#host, untimed, this.#detail, this.#context.element),
-    );
+    card.style.setProperty("--label-width", `${labelWidth}px`);
+    this.element = section("Timeline", card);
     this.#host.addEventListener("keydown", (event) => this.#onKey(event));
     this.#plot.over.addEventListener("click", (event) => this.#onClick(event));
+    followFingers(
+      this.#plot.over,
+      () => this.#range,
+      (range) => this.#show(range),
+    );
+    this.#restore();
   }
 
-  /** Goes to some entries of a session, or without any to the whole of it. */
-  reveal(ref: string, first: number | null = null, last: number | null = null): void {
-    const lane = Math.max(
-      0,
-      this.#lanes.findIndex((one) => one.ref === ref),
+  /** Shows all places of a finding, and selects the one that it describes. */
+  revealFinding(finding: PlacedFinding): void {
+    this.#reveal(
+      finding.spots.map((spot) => this.#stretchOf(spot)),
+      () => this.#choose({ finding, spot: finding.leadSpot }),
     );
+  }
+
+  revealSpot(choice: Choice): void {
+    const spots = choice.finding.spots.slice(choice.spot, choice.spot + 1);
+    this.#reveal(
+      spots.map((spot) => this.#stretchOf(spot)),
+      () => this.#choose(choice),
+    );
+  }
+
+  revealMark([lane, mark]: MarkAt): void {
+    const items = this.#scene.rows[lane]?.slice(mark, mark + 1) ?? [];
+    this.#reveal(items, () => this.#select(items[0]));
+  }
+
+  revealLane(lane: number): void {
     const row = this.#scene.rows[lane] ?? [];
-    const inside = row.filter(({ mark }) => mark[3] >= (first ?? 0) && mark[3] <= (last ?? Infinity));
-    // A result is part of its call's mark, which has an earlier entry.
-    const before = row.findLast(({ mark }) => mark[3] < (first ?? 0)) ?? row[0];
-    const items = inside.length > 0 ? inside : before ? [before] : [];
-    const [start] = items;
-    if (start) {
-      const to = items.reduce((latest, item) => Math.max(latest, item.to), 0);
-      const margin = Math.max((to - start.from) / 2, Math.min(this.#clock.length / 4, 30_000));
-      this.#scene.highlight = { lane, from: start.from, to };
-      this.#show(start.from - margin, to + margin);
-      this.#select((first !== null && items.find(({ mark }) => mark[0] === "error")) || start, false);
-    }
+    this.#reveal(row, () => this.#select(row[0]));
+  }
+
+  get #range(): Range {
+    const { min, max } = this.#plot.scales.x ?? {};
+    return { min: min ?? this.#whole.min, max: max ?? this.#whole.max };
+  }
+
+  #controls(): HTMLElement {
+    const control = (sign: string, label: string, act: () => void): HTMLElement =>
+      button(sign, act, { "aria-label": label, title: label });
+    return el(
+      "div",
+      "controls",
+      control("«", "Earlier", () => this.#pan(-1)),
+      control("‹", "Previous event", () => this.#step(-1)),
+      control("›", "Next event", () => this.#step(1)),
+      control("»", "Later", () => this.#pan(1)),
+      control("−", "Zoom out", () => this.#zoom(2)),
+      control("+", "Zoom in", () => this.#zoom(0.5)),
+      control("All", "Show all", () => this.#show(this.#whole)),
+    );
+  }
+
+  #restore(): void {
+    const [min, max] = recallNumbers("zoom");
+    const [lane = -1, mark = -1] = recallNumbers("mark");
+    const [spot = -1] = recallNumbers("spot");
+    const finding = this.#session.findings.find(({ signature }) => signature === recall("finding"));
+    // The chart takes its first range, and its width, only after this has returned.
+    queueMicrotask(() => {
+      if (finding?.spots[spot]) this.#choose({ finding, spot });
+      else this.#select(this.#scene.rows[lane]?.[mark]);
+      if (min !== undefined && max !== undefined) this.#show({ min, max });
+    });
+  }
+
+  #stretchOf({ at: [lane], times: [from, to] }: Spot): Scene["highlights"][number] {
+    return { lane, from: this.clock.place(from), to: this.clock.place(to) };
+  }
+
+  #reveal(stretches: Scene["highlights"], select: () => void): void {
+    if (stretches.length === 0) return;
+    const from = stretches.reduce((least, stretch) => Math.min(least, stretch.from), Infinity);
+    const to = stretches.reduce((most, stretch) => Math.max(most, stretch.to), 0);
+    const margin = Math.max((to - from) / 4, Math.min(this.clock.length / 4, 30_000));
+    startStep();
+    select();
+    this.#show({ min: from - margin, max: to + margin });
     this.element.scrollIntoView();
+    this.#detail.scrollIntoView({ block: "nearest" });
     this.#host.focus({ preventScroll: true });
   }
 
-  get #whole(): [number, number] {
-    return [this.#clock.length * -0.015, this.#clock.length * 1.015];
+  /** Brings all that shares the chart's axis into line with it. */
+  #follow(): void {
+    const { min, max } = this.#range;
+    const isWhole = max - min > this.#whole.max - this.#whole.min - 1;
+    const [from, to] = [min, max].map((place) => this.clock.label(this.clock.timeAt(place)));
+    this.#inView.textContent = from
+      ? `${from} – ${to} UTC`
+      : "This log records no times, so events are in their order.";
+    this.#tracks.show({ min, max }, this.#plot.over.clientWidth, this.#choice);
+    this.#context.show(this.#session.lanes[this.#scene.selected?.lane ?? 0], { min, max });
+    remember({ zoom: isWhole ? null : `${Math.round(min)}_${Math.round(max)}` });
   }
 
-  #createPlot(): uPlot {
-    const count = this.#lanes.length;
-    const laneHeight = Math.min(count === 1 ? 60 : count > 12 ? 20 : 38, MAX_LANES_HEIGHT / count);
-    const times = axis({
-      size: AXIS_HEIGHT,
-      space: (_plot, _axis, _min, _max, width) => (width < 400 ? 70 : 110),
-      incrs: TIME_STEPS,
-      values: (_plot, ticks, _axis, _space, step) => ticks.map((tick) => this.#clock.label(tick, step)),
-    });
-    const names = axis({
-      size: LABEL_WIDTH,
-      space: 1,
-      grid: { show: false },
-      splits: () => this.#lanes.map((_, index) => index + 0.5),
-      values: () => this.#lanes.map(({ name }) => name),
-    });
-    const options: Omit<uPlot.Options, "width"> = {
-      height: count * laneHeight + AXIS_HEIGHT + 8,
-      scales: { x: { time: false }, y: { dir: -1, range: [0, count] } },
-      axes: [times, names],
-      series: [{}, { paths: () => null, points: { show: false } }],
-      cursor: { y: false, points: { show: false }, drag: { dist: 5 } },
-      hooks: {
-        draw: [(plot) => drawLanes(plot, this.#scene, this.#clock)],
-        setScale: [(plot) => this.#showContext(plot)],
-      },
-    };
-    return chart(this.#host, options, [this.#whole, [0, count]]);
-  }
-
-  #showContext(plot: uPlot): void {
-    const { min = 0, max = 1 } = plot.scales.x ?? {};
-    this.#context.show(this.#lanes[this.#scene.selected?.lane ?? 0], { min, max });
-  }
-
-  #show(from: number, to: number): void {
-    const [min, max] = this.#whole;
-    const span = Math.min(max - min, Math.max(MIN_SPAN_MS, to - from));
-    const start = Math.min(Math.max(min, from), max - span);
+  #show(wanted: Range): void {
+    const { min, max } = this.#whole;
+    const span = Math.min(max - min, Math.max(MIN_SPAN_MS, wanted.max - wanted.min));
+    const start = Math.min(Math.max(min, wanted.min), max - span);
     this.#plot.setScale("x", { min: start, max: start + span });
   }
 
-  #zoom(factor: number): void {
-    const { min = 0, max = 1 } = this.#plot.scales.x ?? {};
-    const centre = this.#scene.selected?.from ?? (min + max) / 2;
-    this.#show(centre - ((max - min) * factor) / 2, centre + ((max - min) * factor) / 2);
+  #showAround(centre: number, span: number): void {
+    this.#show({ min: centre - span / 2, max: centre + span / 2 });
   }
 
-  #select(item: Item | undefined, follow = true): void {
+  /** Towards the selection, if that is in view. */
+  #zoom(factor: number): void {
+    const { min, max } = this.#range;
+    const place = this.#scene.selected?.from ?? Number.NaN;
+    this.#showAround(place >= min && place <= max ? place : (min + max) / 2, (max - min) * factor);
+  }
+
+  #pan(screens: number): void {
+    const { min, max } = this.#range;
+    this.#showAround((min + max) / 2 + screens * 0.9 * (max - min), max - min);
+  }
+
+  #choose(choice: Choice): void {
+    const [lane = -1, mark = -1] = choice.finding.spots[choice.spot]?.at ?? [];
+    this.#select(this.#scene.rows[lane]?.[mark], choice);
+  }
+
+  #select(item: Item | undefined, choice?: Choice): void {
     if (!item) return;
-    const [kind, , duration, entry, label, text] = item.mark;
-    const { min = 0, max = 1 } = this.#plot.scales.x ?? {};
-    const time = this.#clock.label(item.from);
-    const facts = [
-      this.#lanes[item.lane]?.name,
-      `entry ${entry}`,
-      time && `${time} UTC`,
-      time && duration && formatDuration(duration),
-    ];
+    const { min, max } = this.#range;
+    this.#choice = choice;
     this.#scene.selected = item;
-    this.#scrollTo(item.lane);
+    this.#scene.highlights = choice?.finding.spots.map((spot) => this.#stretchOf(spot)) ?? [];
     fill(this.#detail, [
-      el("i", kind),
-      el("strong", {}, label),
-      el("span", "muted", facts.filter(Boolean).join(" · ")),
-      text && el("pre", { tabindex: "0" }, text),
+      choice && aboutChoice(choice, (other) => this.revealSpot(other)),
+      ...aboutMark(item, this.#session, this.clock),
     ]);
-    if (follow && (item.from < min || item.from > max)) this.#zoom(1);
+    remember({
+      mark: `${item.lane}_${item.index}`,
+      finding: choice?.finding.signature ?? null,
+      spot: choice?.spot ?? null,
+    });
+    this.#scrollTo(item.lane);
+    if (item.to < min || item.from > max) this.#showAround(item.from, max - min);
     this.#plot.redraw(false);
-    this.#showContext(this.#plot);
+    this.#follow();
   }
 
   /** Many lanes scroll inside their box. */
@@ -169,24 +232,19 @@ export class Timeline {
     if (top < scrollTop || top > scrollTop + clientHeight - AXIS_HEIGHT) this.#host.scrollTop = top - clientHeight / 2;
   }
 
-  #nearest(lane: number, place: number): Item | undefined {
-    const row = this.#scene.rows[lane] ?? [];
-    const index = floorIndex(row.length, (at) => row[at]?.from ?? 0, place);
-    const distance = ({ from, to }: Item): number => Math.max(0, from - place, place - to);
-    return row.slice(index, index + 2).sort((a, b) => distance(a) - distance(b))[0];
-  }
-
+  /** With nothing selected, it starts at the first mark in view. */
   #step(by: number): void {
     const { rows, selected } = this.#scene;
     const row = rows[selected?.lane ?? 0] ?? [];
-    this.#select(row[selected ? row.indexOf(selected) + by : 0]);
+    const { min } = this.#range;
+    this.#select(selected ? row[selected.index + by] : row.find(({ from }) => from >= min));
   }
 
   #changeLane(by: number): void {
     const { rows, selected } = this.#scene;
     let lane = selected ? selected.lane + by : 0;
     while (rows[lane]?.length === 0) lane += by;
-    this.#select(this.#nearest(lane, selected?.from ?? 0));
+    this.#select(nearest(rows[lane] ?? [], selected?.from ?? 0));
   }
 
   #nextError(): void {
@@ -196,9 +254,10 @@ export class Timeline {
   }
 
   #onClick({ clientX, clientY }: MouseEvent): void {
-    const { left, top } = this.#plot.over.getBoundingClientRect();
-    const lane = Math.floor(this.#plot.posToVal(clientY - top, "y"));
-    this.#select(this.#nearest(lane, this.#plot.posToVal(clientX - left, "x")));
+    const { left, top, width } = this.#plot.over.getBoundingClientRect();
+    const { min, max } = this.#range;
+    const row = this.#scene.rows[Math.floor(this.#plot.posToVal(clientY - top, "y"))] ?? [];
+    this.#select(nearest(row, this.#plot.posToVal(clientX - left, "x"), (max - min) / width));
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -212,7 +271,7 @@ export class Timeline {
       "+": () => this.#zoom(0.5),
       "=": () => this.#zoom(0.5),
       "-": () => this.#zoom(2),
-      "0": () => this.#zoom(Infinity),
+      "0": () => this.#show(this.#whole),
     };
     const act = actions[event.key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;

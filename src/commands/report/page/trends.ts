@@ -1,29 +1,27 @@
 import uPlot from "uplot";
 import { groupBy } from "../../../util/collections.js";
 import { DAY_MS, formatCount, formatTokens, isoTime, plural } from "../../../util/format.js";
-import type { FleetReport } from "../data.js";
+import type { FleetLine } from "../data.js";
 import { axis, chart, color, fromZero, WHOLE_STEPS } from "./chart.js";
 import { type Child, el, legend, meter, section, table } from "./dom.js";
 import { percent, sum, UNKNOWN } from "./parts.js";
 
 const GROUPS_SHOWN = 12;
 
-type Line = FleetReport["sessions"][number];
-
-const troubled = (lines: readonly Line[]): number => lines.filter(({ findings }) => findings > 0).length;
+const troubled = (lines: readonly FleetLine[]): number => lines.filter(({ findings }) => findings > 0).length;
 const dateOf = (day: number): string => isoTime(day * DAY_MS)?.slice(0, 10) ?? "";
 
 /** In order, and each followed by the next day, since a bar is as wide as the gap to the next. */
-function withQuietDays(busy: [number, Line[]][]): [number, Line[]][] {
+function withQuietDays(busy: [number, FleetLine[]][]): [number, FleetLine[]][] {
   const days = new Map(busy);
   for (const [day] of busy) days.set(day + 1, days.get(day + 1) ?? []);
   return [...days].sort(([a], [b]) => a - b);
 }
 
-function byDay(lines: readonly Line[]): HTMLElement {
+function byDay(lines: readonly FleetLine[]): HTMLElement {
   const dated = lines.filter(({ startedAt }) => startedAt !== null);
   const days = withQuietDays([...groupBy(dated, ({ startedAt }) => Math.floor((startedAt ?? 0) / DAY_MS))]);
-  const describe = ([day, group]: [number, Line[]]): string =>
+  const describe = ([day, group]: [number, FleetLine[]]): string =>
     `${dateOf(day)}: ${plural(group.length, "session")}, ${formatCount(troubled(group))} with findings`;
   const host = el("div", {
     role: "img",
@@ -70,7 +68,7 @@ function byDay(lines: readonly Line[]): HTMLElement {
   return el("div", "card", el("div", "toolbar", el("h3", {}, "Sessions by day"), key), host, caption);
 }
 
-function breakdown(name: string, lines: readonly Line[], keyOf: (line: Line) => string): HTMLElement {
+function breakdown(name: string, lines: readonly FleetLine[], keyOf: (line: FleetLine) => string): HTMLElement {
   const groups = [...groupBy(lines, keyOf)].sort(([, a], [, b]) => b.length - a.length);
   const rest = groups.splice(GROUPS_SHOWN);
   if (rest.length > 0) groups.push([plural(rest.length, "other"), rest.flatMap(([, group]) => group)]);
@@ -83,7 +81,7 @@ function breakdown(name: string, lines: readonly Line[], keyOf: (line: Line) => 
   return table([name, ">Sessions", "With findings", ">Tokens"], rows);
 }
 
-export function trends(lines: readonly Line[]): HTMLElement {
+export function trends(lines: readonly FleetLine[]): HTMLElement {
   const models = breakdown("Model", lines, ({ model }) => model ?? "not recorded");
   const versions = breakdown("Agent version", lines, ({ agent, version }) => `${agent} ${version ?? "(not recorded)"}`);
   return section("Trends", byDay(lines), el("div", "pair", models, versions));

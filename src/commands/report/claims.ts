@@ -1,0 +1,62 @@
+import type { DiagnosedSession } from "../../core/facts.js";
+import { type Claim, describeClaim, type JudgedClaim, type Moment as Place } from "../../detectors/claims/claim.js";
+import { sentenceClaiming } from "../../detectors/claims/quote.js";
+import { claimsOf } from "../../detectors/claims/relatives.js";
+import { callSubject } from "../../figures/subject.js";
+import { doctorCommand } from "../../sessions/read.js";
+import type { ClaimLine } from "./data.js";
+import { excerpt, inputOf } from "./excerpt.js";
+import type { Context } from "./line.js";
+import type { Moment } from "./moments.js";
+import type { Pointer } from "./spots.js";
+
+export interface PointedClaim {
+  claim: JudgedClaim;
+  said: Pointer;
+  evidence?: Pointer;
+}
+
+const pointerTo = (ref: string, { entry, offset, time }: Place): Pointer => ({
+  ref,
+  span: { firstEntry: entry, lastEntry: entry, offset, time },
+});
+
+export function claimsAmong(root: DiagnosedSession, family: readonly DiagnosedSession[]): PointedClaim[] {
+  return family
+    .filter((member) => member === root || !member.helper)
+    .flatMap((member) =>
+      claimsOf(member).map((claim) => {
+        const { ref } = member.session;
+        const { at, evidence } = claim;
+        return { claim, said: pointerTo(ref, at), evidence: evidence && pointerTo(evidence.ref ?? ref, evidence) };
+      }),
+    );
+}
+
+/** A claim that spans several sentences, as in a list under a heading, gets an excerpt of its message. */
+function sentenceOf(message: string, { kind, file }: Claim): string {
+  return excerpt(sentenceClaiming(message, kind, file) ?? message);
+}
+
+export function wordsOfClaim(
+  { claim, said, evidence }: PointedClaim,
+  moments: { said?: Moment; evidence?: Moment },
+  { env, withText }: Context,
+): Omit<ClaimLine, "at" | "evidence"> {
+  const [message, call] = [moments.said?.event, moments.evidence?.event];
+  const { ref, span } = evidence ?? said;
+  const range = `${Math.max(1, span.lastEntry - 1)}-${Math.max(1, span.lastEntry)}`;
+  return {
+    claim: describeClaim(claim),
+    sentence: withText && message?.kind === "assistant_text" ? sentenceOf(message.text, claim) : undefined,
+    verdict: claim.verdict,
+    reason: claim.reason,
+    command:
+      call?.kind !== "tool_call"
+        ? undefined
+        : withText && call.action.type === "shell"
+          ? inputOf(call)
+          : callSubject(call),
+    doctorCommand: doctorCommand(["transcript", ref, "--range", range], env),
+  };
+}

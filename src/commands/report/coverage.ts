@@ -1,0 +1,33 @@
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { Unreadable } from "../../core/session.js";
+import { totalsOf } from "../../diagnosis/summary.js";
+import { abbreviateHome, formatBytes, plural } from "../../util/format.js";
+import type { Report } from "./data.js";
+
+const UNREADABLE_SHOWN = 10;
+/** The topics that the page shows something of. */
+const SHOWN_TOPICS = ["tokens", "cache", "timestamps", "provider_errors", "retries", "hook_failures"] as const;
+
+export function coverageOf(
+  members: readonly DiagnosedSession[],
+  unreadable: readonly Unreadable[],
+  home: string,
+): Pick<Report, "coverage" | "partial"> {
+  const { records, bytes, sessions, unknown_records, corrupt_lines, runtimes } = totalsOf(members);
+  const failures = [...unreadable, ...members.flatMap(({ facts }) => facts.coverage.unreadable)];
+  const gaps = runtimes.flatMap(({ title, not_recorded }) => {
+    const topics = SHOWN_TOPICS.filter((topic) => not_recorded[topic]).map((topic) => topic.replace("_", " "));
+    return topics.length > 0 ? `Not recorded by ${title}, or by some of its versions: ${topics.join(", ")}.` : [];
+  });
+  const coverage = [
+    `Read ${plural(records, "record")} (${formatBytes(bytes)}) in ${plural(sessions, "log")}.`,
+    ...(unknown_records > 0 ? [`Not understood: ${plural(unknown_records, "record")}.`] : []),
+    ...(corrupt_lines > 0 ? [`Skipped ${plural(corrupt_lines, "corrupt line")}.`] : []),
+    ...gaps,
+    ...failures
+      .slice(0, UNREADABLE_SHOWN)
+      .map(({ path, error }) => `Could not read ${abbreviateHome(path, home)}: ${error}.`),
+    ...(failures.length > UNREADABLE_SHOWN ? [`In all, ${plural(failures.length, "file")} could not be read.`] : []),
+  ];
+  return { coverage, partial: failures.length + corrupt_lines > 0 };
+}

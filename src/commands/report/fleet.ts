@@ -1,0 +1,88 @@
+import type { DiagnosedSession } from "../../core/facts.js";
+import { type Finding, severityRank, sumWaste } from "../../core/finding.js";
+import type { Judged } from "../../diagnosis/diagnose.js";
+import { rankFindings, toFindings } from "../../diagnosis/findings.js";
+import { type Occurrence, sessionOf } from "../../diagnosis/wording.js";
+import { withDescendants } from "../../sessions/relatives.js";
+import { groupBy } from "../../util/collections.js";
+import { causesOf } from "./causes.js";
+import type { FleetLine, FleetReport } from "./data.js";
+import { pageJson } from "./html.js";
+import { type Context, lineOf } from "./line.js";
+import { detailOf, type Found, reportCommandFor } from "./session.js";
+
+/** A file of this size can still be mailed, and opens at once. */
+const DETAIL_BYTES = 20e6;
+/** No detail is smaller than this, so a session that cannot fit is not read again. */
+const LEAST_BYTES = { session: 2000, entry: 20 };
+
+interface Row {
+  root: DiagnosedSession;
+  index: number;
+  line: FleetLine;
+  found: Found;
+}
+
+/** A finding of many sessions is worded after one of them, so each session's own are worded anew. */
+async function foundIn(members: DiagnosedSession[], occurrences: Occurrence[], { env }: Context): Promise<Found> {
+  const leads = occurrences.length > 0 ? await toFindings(occurrences, { env, members }, {}) : new Map();
+  return { occurrences, leads, findings: rankFindings([...leads.keys()]) };
+}
+
+function worstFirst({ line: a }: Row, { line: b }: Row): number {
+  return (
+    severityRank(b.severity ?? "low") - severityRank(a.severity ?? "low") ||
+    (b.wastedTokens ?? 0) - (a.wastedTokens ?? 0)
+  );
+}
+
+/** The details of the troubled sessions that there is room for, by their index. */
+function detailsOf(rows: readonly Row[], context: Context): Map<number, string> {
+  const details = new Map<number, string>();
+  let room = DETAIL_BYTES;
+  for (const { root, index, found } of rows.filter(({ line }) => line.findings > 0).sort(worstFirst)) {
+    const entries = withDescendants(root).reduce((sum, { facts }) => sum + facts.profile.entries, 0);
+    if (LEAST_BYTES.session + entries * LEAST_BYTES.entry > room) continue;
+    const json = pageJson(detailOf(root, found, context));
+    const bytes = Buffer.byteLength(json);
+    if (bytes > room) continue;
+    room -= bytes;
+    details.set(index, json);
+  }
+  return details;
+}
+
+export async function fleetOf(
+  roots: readonly DiagnosedSession[],
+  { findings, occurrences }: Judged,
+  context: Context,
+): Promise<Pick<FleetReport, "causes" | "sessions" | "detailBytes"> & { details: Map<number, string> }> {
+  const rowOf = new Map(
+    roots.flatMap((root, index) => withDescendants(root).map(({ session }) => [session.ref, index])),
+  );
+  const byRow = groupBy(occurrences, (one) => rowOf.get(sessionOf(one)?.session.ref ?? ""));
+  const rows: Row[] = [];
+  for (const [index, root] of roots.entries()) {
+    const family = withDescendants(root);
+    const found = await foundIn(family, byRow.get(index) ?? [], context);
+    const line = {
+      ...lineOf(root, family, context),
+      findings: found.findings.length,
+      severity: found.findings[0]?.severity ?? null,
+      wastedTokens: sumWaste(found.findings.map(({ waste }) => waste)).tokens,
+      command: reportCommandFor(root, context.withText, context),
+    };
+    rows.push({ root, index, line, found });
+  }
+  const details = detailsOf(rows, context);
+  const sessionsOf = ({ evidence }: Finding): number[] => {
+    const refs = [...evidence.places.slice(0, 1).map(({ sessionRef }) => sessionRef), ...evidence.sessionRefs];
+    return [...new Set(refs.flatMap((ref) => rowOf.get(ref) ?? []))];
+  };
+  return {
+    sessions: rows.map(({ line, index }) => (details.has(index) ? { ...line, command: null } : line)),
+    causes: causesOf(findings, sessionsOf),
+    detailBytes: DETAIL_BYTES,
+    details,
+  };
+}

@@ -1,0 +1,90 @@
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { Span } from "../../core/incident.js";
+import { redactedData } from "../../privacy/gate.js";
+import { MINUTE_MS } from "../../util/format.js";
+import type { Lane, Mark } from "./data.js";
+import { type Context, isUntimed, lineOf } from "./line.js";
+import { type Moment, roleOf } from "./moments.js";
+import { Timeline } from "./timeline.js";
+
+const LONGEST_TASK = 60;
+
+/** A lane that has been read. Findings and claims may still add to its moments. */
+export interface OpenLane {
+  member: DiagnosedSession;
+  index: number;
+  name: string;
+  depth: number;
+  timeline: Timeline;
+}
+
+/** Most logs record no approvals, but a silence shows one where a quick call took minutes. */
+function approvalsOf({ incidents }: DiagnosedSession): Span[] {
+  return incidents.flatMap(({ fields, parts = [] }) => (fields.waiting_for === "approval" ? parts : []));
+}
+
+function read(member: DiagnosedSession, start: number, spans: readonly Span[], withText: boolean): Timeline {
+  const approvals = approvalsOf(member);
+  const wanted = new Set([...spans, ...approvals].flatMap(({ firstEntry, lastEntry }) => [firstEntry, lastEntry]));
+  const timeline = new Timeline(member.session, { start, timed: !isUntimed(member), withText, wanted });
+  for (const moment of new Set(approvals.flatMap(({ lastEntry }) => timeline.around.get(lastEntry) ?? []))) {
+    if (moment.kind === "call" && moment.end - moment.start >= MINUTE_MS)
+      Object.assign(moment, { kind: "ask", label: `${moment.label}: waited for an approval` });
+  }
+  return timeline;
+}
+
+/** By the kind of agent that its parent asked for, and in a report with text by its task. */
+function nameOf(member: DiagnosedSession, number: number, own: Timeline, parent: Timeline, withText: boolean): string {
+  const call = parent.delegations.get(member.link?.id ?? member.session.id);
+  const name = `${(call && roleOf(call)) ?? (member.helper ? "Helper" : "Delegate")} ${number}`;
+  const task = (call?.action.type === "delegate" && call.action.task) || own.turns[0]?.first?.text;
+  if (!withText || !task) return name;
+  const words = redactedData(task).replace(/\s+/g, " ");
+  return `${name}: ${words.length > LONGEST_TASK ? `${words.slice(0, LONGEST_TASK)}…` : words}`;
+}
+
+/** A lane for the root and for each descendant. `spansIn` says what findings and claims point to. */
+export function openLanes(
+  root: DiagnosedSession,
+  spansIn: (member: DiagnosedSession) => readonly Span[],
+  { withText }: Context,
+): OpenLane[] {
+  const lanes: OpenLane[] = [];
+  const startOf = ({ facts }: DiagnosedSession): number => facts.profile.startedAt ?? root.facts.profile.startedAt ?? 0;
+  const visit = (member: DiagnosedSession, parent?: OpenLane): void => {
+    const timeline = read(member, startOf(member), spansIn(member), withText);
+    const index = lanes.length;
+    const name = parent ? nameOf(member, index, timeline, parent.timeline, withText) : "Main";
+    const lane = { member, index, name, depth: parent ? parent.depth + 1 : 0, timeline };
+    lanes.push(lane);
+    for (const child of member.children.toSorted((a, b) => startOf(a) - startOf(b))) visit(child, lane);
+  };
+  visit(root);
+  return lanes;
+}
+
+function markOf({ kind, start, end, at, label, text }: Moment): Mark {
+  return text ? [kind, start, end - start, at.entry, label, text] : [kind, start, end - start, at.entry, label];
+}
+
+/** The lanes as the page takes them, and the index that each moment got in its lane. */
+export function closeLanes(
+  open: readonly OpenLane[],
+  context: Context,
+): { lanes: Lane[]; indexOf(moment: Moment): number } {
+  const indexes = new Map<Moment, number>();
+  const lanes = open.map(({ member, name, depth, timeline }): Lane => {
+    const moments = [...timeline.moments].sort((a, b) => a.start - b.start);
+    for (const [index, moment] of moments.entries()) indexes.set(moment, index);
+    return {
+      ...lineOf(member, [member], context),
+      name,
+      depth,
+      lastTurn: member.facts.lastRun?.outcome ?? null,
+      marks: moments.map(markOf),
+      requests: timeline.requests.sort((a, b) => a[0] - b[0]),
+    };
+  });
+  return { lanes, indexOf: (moment) => indexes.get(moment) ?? 0 };
+}

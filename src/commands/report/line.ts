@@ -1,0 +1,51 @@
+import { agentNamed } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { LedgerRow } from "../../core/ledger.js";
+import { allTokens } from "../../core/tokens.js";
+import { asUsd, type RatesOf } from "../../diagnosis/prices.js";
+import { summarize } from "../../diagnosis/summary.js";
+import { addToSum, type Billed, noSum, type Sum } from "../../diagnosis/usage.js";
+import { abbreviateHome } from "../../util/format.js";
+import { sumOf } from "../../util/tally.js";
+import type { Amount, SessionLine } from "./data.js";
+
+/** What is the same for all sessions of a report. */
+export interface Context {
+  env: Environment;
+  withText: boolean;
+  billed: Billed;
+  ratesOf: RatesOf;
+}
+
+export const isUntimed = ({ facts }: DiagnosedSession): boolean => facts.coverage.not_recorded.includes("timestamps");
+
+export const amountOf = ({ tokens, usd }: Sum): Amount => ({ tokens: allTokens(tokens), usd: asUsd(usd) });
+
+export function costOf(rows: readonly LedgerRow[], ratesOf: RatesOf): Amount {
+  const sum = noSum();
+  for (const row of rows) addToSum(sum, row.usage, ratesOf(row));
+  return amountOf(sum);
+}
+
+/** `head` gives the names and times, and `members` the counts. */
+export function lineOf(head: DiagnosedSession, members: readonly DiagnosedSession[], context: Context): SessionLine {
+  const { env, withText, billed, ratesOf } = context;
+  const { ref, id, runtime, version, models, workspace } = summarize(head);
+  const { startedAt, endedAt, model, title } = head.facts.profile;
+  const rows = members.flatMap((member) => billed.get(member) ?? []);
+  return {
+    ref,
+    id,
+    title: (withText && title) || null,
+    agent: agentNamed(runtime).title,
+    version,
+    model: models[0] ?? model ?? null,
+    workspace: workspace && abbreviateHome(workspace, env.home),
+    startedAt,
+    durationMs: startedAt === null || endedAt === null || isUntimed(head) ? null : Math.max(0, endedAt - startedAt),
+    toolCalls: members.reduce((sum, { facts }) => sum + sumOf(facts.health.tool_calls), 0),
+    toolErrors: members.reduce((sum, { facts }) => sum + facts.profile.failedCalls, 0),
+    ...(members.some((member) => billed.has(member)) ? costOf(rows, ratesOf) : { tokens: null, usd: null }),
+  };
+}

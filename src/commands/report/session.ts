@@ -1,0 +1,91 @@
+import type { DiagnosedSession } from "../../core/facts.js";
+import { type Finding, sumWaste } from "../../core/finding.js";
+import type { Judged } from "../../diagnosis/diagnose.js";
+import { signatureOf } from "../../diagnosis/wording.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { withDescendants } from "../../sessions/relatives.js";
+import { groupBy } from "../../util/collections.js";
+import { timeSpent, tokensSpent } from "./account.js";
+import { claimsAmong, wordsOfClaim } from "./claims.js";
+import type { MarkAt, PlacedFinding, SessionDetail, Spot } from "./data.js";
+import { closeLanes, type OpenLane, openLanes } from "./lanes.js";
+import type { Context } from "./line.js";
+import type { Moment } from "./moments.js";
+import { momentFor, type Pointer, pointersOf, timesOf } from "./spots.js";
+
+/** What was found in one family. */
+export type Found = Pick<Judged, "findings" | "occurrences" | "leads">;
+
+type Located = { lane: OpenLane; moment: Moment } | undefined;
+
+export function reportCommandFor({ session }: DiagnosedSession, withText: boolean, { env }: Context): string {
+  return doctorCommand(["report", session.ref, ...(withText ? ["--include-text"] : []), "--out", "session.html"], env);
+}
+
+/** Reads a session and its descendants again, and ties their findings and claims to marks. */
+export function detailOf(
+  root: DiagnosedSession,
+  { findings, occurrences, leads }: Found,
+  context: Context,
+): SessionDetail {
+  const pins = occurrences.flatMap((occurrence) =>
+    pointersOf(occurrence).map((pointer) => ({ ...pointer, occurrence })),
+  );
+  const claims = claimsAmong(root, withDescendants(root));
+  const pointers = groupBy(
+    [...pins, ...claims.flatMap(({ said, evidence }) => (evidence ? [said, evidence] : said))],
+    ({ ref }) => ref,
+  );
+  const open = openLanes(root, ({ session }) => pointers.get(session.ref)?.map(({ span }) => span) ?? [], context);
+  const laneOf = new Map(open.map((lane) => [lane.member.session.ref, lane]));
+
+  const locate = (pointer: Pointer | undefined, category?: string): Located => {
+    const lane = pointer && laneOf.get(pointer.ref);
+    const moment = lane && momentFor(lane.timeline, pointer.span, category);
+    if (moment) lane.timeline.moments.add(moment);
+    return moment && { lane, moment };
+  };
+  const pinned = groupBy(
+    pins.map((pin) => ({ ...pin, place: locate(pin, pin.occurrence.check.category) })),
+    ({ occurrence }) => signatureOf(occurrence),
+  );
+  const claimed = claims.map((claim) => ({
+    claim,
+    said: locate(claim.said, "unsupported_claim"),
+    evidence: locate(claim.evidence),
+  }));
+
+  const { lanes, indexOf } = closeLanes(open, context);
+  const markAt = ({ lane, moment }: NonNullable<Located>): MarkAt => [lane.index, indexOf(moment)];
+  const placed = (finding: Finding): PlacedFinding => {
+    const own = (pinned.get(finding.signature) ?? [])
+      .flatMap(({ place, ...pin }) => (place ? { ...pin, place } : []))
+      .sort((a, b) => a.place.moment.start - b.place.moment.start);
+    const spots = own.map(
+      ({ span, place }): Spot => ({
+        at: markAt(place),
+        entries: [Math.max(1, span.firstEntry), Math.max(1, span.lastEntry)],
+        times: timesOf(place.lane.timeline, span, place.moment),
+      }),
+    );
+    const leadSpot = own.findIndex(({ occurrence }) => occurrence === leads.get(finding));
+    return { ...finding, spots, leadSpot: Math.max(0, leadSpot) };
+  };
+
+  const timeline = open[0]?.timeline;
+  const { startedAt = null, durationMs = null } = lanes[0] ?? {};
+  const isTimed = timeline && startedAt !== null && durationMs !== null;
+  return {
+    findings: findings.map(placed),
+    waste: sumWaste(findings.map(({ waste }) => waste)),
+    lanes,
+    claims: claimed.map(({ claim, said, evidence }) => ({
+      ...wordsOfClaim(claim, { said: said?.moment, evidence: evidence?.moment }, context),
+      at: said ? markAt(said) : null,
+      evidence: evidence ? markAt(evidence) : null,
+    })),
+    time: isTimed ? timeSpent(timeline, startedAt, startedAt + durationMs) : null,
+    tokens: timeline ? tokensSpent(root, timeline, indexOf, context) : null,
+    textCommand: context.withText ? null : reportCommandFor(root, true, context),
+  };
+}
