@@ -6,7 +6,8 @@ export function actionOf(tool: string, input: JsonObject): Action {
   switch (tool) {
     case "Bash":
     case "PowerShell":
-      return { type: "shell", command: asString(input.command) ?? "" };
+      // `rerun` stands for an earlier command, which is then taken as an unknown program.
+      return { type: "shell", command: asString(input.command) ?? (input.rerun ? "rerun" : "") };
     case "Read":
       return { type: "read", path: asString(input.file_path) ?? "" };
     case "Write":

@@ -1,4 +1,4 @@
-import { edit, sh, testDetector, turn } from "../../../test/support/detector.js";
+import { edit, say, sh, testDetector, turn } from "../../../test/support/detector.js";
 import { failedFixes } from "./index.js";
 
 const fix = (prompt, file = "cart.ts") => turn(prompt, edit(file, prompt));
@@ -27,6 +27,9 @@ testDetector(failedFixes, {
       fix("I don't think the cart needs a class"),
       fix("What if the cart was not a list?"),
     ],
+    "a talk that shows code": ["The diagram is wrong", "Still not right", "Still wrong"].map((words) =>
+      turn(words, say("```\nA -> B\n```")),
+    ),
     "a fix that worked": [fix("The total is wrong"), turn("Thanks, that works")],
     "a complaint with no fix before it": [
       turn("Why is the total wrong?"),
@@ -46,6 +49,16 @@ testDetector(failedFixes, {
     ],
     "a commit lies between fix and verdict": [
       [fix("The total is wrong"), turn("commit", sh("git commit -am x")), fix("Still wrong"), fix("Same problem")],
+      twice,
+    ],
+    "commands are tried, and no code is changed": [
+      ["The site does not load", "Still down", "Same problem"].map((words) => turn(words, sh("docker restart web"))),
+      { severity: "medium", returns: 2, subject: null },
+    ],
+    "output that names no error is pasted again": [
+      [1, 2, 3].map((n) =>
+        fix(`$ shop sync --everything\nuploading the catalogue ${n}\nthe upload failed after ${n} s`),
+      ),
       twice,
     ],
     "in German": [[fix("Die Summe ist falsch"), fix("Geht immer noch nicht"), fix("Gleicher Fehler")], twice],

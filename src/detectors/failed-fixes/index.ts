@@ -5,6 +5,7 @@ import { type Remark, remarkIn } from "../kit/complaints.js";
 import { effectsOf, isCheck } from "../kit/effects.js";
 import { isProse } from "../kit/files.js";
 import { quoteHandover } from "../kit/quotes.js";
+import { type Fix, judge, type Reply, reportsFault, shared } from "./judge.js";
 
 const FIX = incidentKind(
   "fix",
@@ -18,28 +19,9 @@ const FIX = incidentKind(
   { quote: quoteHandover },
 );
 
+const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;
 /** After this many other changes, or this many prompts, a problem is taken to be over. */
 const PATIENCE = { fixes: 3, prompts: 12 };
-
-/** What the agent changed and handed over since the user last spoke of it. */
-interface Fix {
-  from: Position;
-  to: Position;
-  files: Set<string>;
-  checked: boolean;
-  /** The agent's last words on it. */
-  saidAt?: Position;
-  /** The prompt that it answered. */
-  prompt?: Remark;
-}
-
-/** A prompt after a fix. The turn that follows shows whether it led back to the same files. */
-interface Reply {
-  at: Position;
-  remark: Remark;
-  hasImage: boolean;
-  fix: Fix;
-}
 
 interface Problem {
   first: Position;
@@ -60,6 +42,9 @@ interface State {
   turnStart?: Position;
   /** The changes of the turn in progress. */
   work?: Fix;
+  /** This turn has run a command that may change something, edited prose, or given the user something to run. */
+  tried?: boolean;
+  saidAt?: Position;
   handedOver?: Fix;
   reply?: Reply;
   /** The errors that the user has pasted before some fix. */
@@ -67,9 +52,6 @@ interface State {
   problem?: Problem;
   found: Incident[];
 }
-
-const shared = (some: Iterable<string>, others: ReadonlySet<string>): number =>
-  [...some].filter((one) => others.has(one)).length;
 
 function closeProblem(state: State, endedWork: boolean): void {
   const { problem } = state;
@@ -86,32 +68,13 @@ function closeProblem(state: State, endedWork: boolean): void {
   );
 }
 
-/** Whether a reply brings back the problem that its fix was for, and whether it is plain about that. */
-function judge({ remark, hasImage, fix }: Reply, state: State): "stated" | "likely" | undefined {
-  if (remark.formal) return undefined;
-  const sameError = remark.errors.some((error) => state.pasted.has(error));
-  const topics = new Set([...(fix.prompt?.topics ?? []), ...(state.problem?.topics ?? [])]);
-  const sameTopic = shared(remark.topics, topics) >= (remark.topics.length > 12 ? 2 : 1);
-  const sameFiles = shared(state.work?.files ?? [], fix.files) > 0;
-  const complains = remark.fails || remark.objects || remark.errors.length > 0;
-  const isTerse = remark.topics.length <= 8;
-  if (sameError) return "stated";
-  if (remark.approves || remark.discusses) return undefined;
-  // "Still" in an ordinary sense comes with a new subject and other files.
-  if (remark.persists && (sameTopic || sameFiles || isTerse || complains) && (complains || !remark.requests))
-    return "stated";
-  // A different error is the next problem, unless it comes in the middle of this one.
-  if (remark.errors.length > 0 && !state.problem) return undefined;
-  const signs = Number(sameTopic) + Number(sameFiles) + Number(Boolean(state.problem?.stated));
-  if (complains || (hasImage && isTerse)) return signs >= (isTerse && !remark.requests ? 1 : 2) ? "likely" : undefined;
-  // With no word to go by, it takes a short prompt on the same subject that leads back to the same files.
-  return sameTopic && sameFiles && isTerse && !remark.requests ? "likely" : undefined;
-}
+const verdictOn = (reply: Reply, { pasted, work, problem }: State): ReturnType<typeof judge> =>
+  judge(reply, { errors: pasted, nextFiles: work?.files ?? [], problem });
 
 function settleReply(state: State): void {
   const { reply } = state;
   state.reply = undefined;
-  const verdict = reply && judge(reply, state);
+  const verdict = reply && verdictOn(reply, state);
   for (const error of reply?.remark.errors ?? []) state.pasted.add(error);
   if (!reply) return;
   const { at, remark, fix } = reply;
@@ -147,17 +110,21 @@ function settleReply(state: State): void {
 function onPrompt(state: State, { at, text, midTurn, hasImage }: EventOf<"user_input">): void {
   if (midTurn) return;
   const remark = remarkIn(text);
+  // A prompt that is sent again before any answer is the same prompt.
+  if (state.prompt && !state.saidAt && remark.topics.length > 0 && remark.topics.join() === state.prompt.topics.join())
+    return;
   const { handedOver: fix, problem } = state;
   if (problem && ++problem.since.prompts > PATIENCE.prompts) closeProblem(state, false);
   // The errors of a reply count as pasted only once it has been judged.
   if (fix) state.reply = { at, remark, hasImage: hasImage === true, fix };
   else for (const error of remark.errors) state.pasted.add(error);
-  Object.assign(state, { prompt: remark, turnStart: at });
+  Object.assign(state, { prompt: remark, turnStart: at, tried: false, saidAt: undefined });
 }
 
 function onResult(state: State, result: ToolResult): void {
   for (const effect of effectsOf(result)) {
     const { kind, file } = effect;
+    state.tried ||= kind !== "git" && !isCheck(effect) && effect.result !== "failed";
     if (
       (kind === "file" || kind === "edit") &&
       effect.result === "passed" &&
@@ -168,6 +135,7 @@ function onResult(state: State, result: ToolResult): void {
         from: state.turnStart ?? result.at,
         to: result.at,
         files: new Set(),
+        changedCode: true,
         checked: false,
         prompt: state.prompt,
       };
@@ -177,14 +145,21 @@ function onResult(state: State, result: ToolResult): void {
   }
 }
 
+/** A turn that changed no code is a fix too, if it tried something against a fault. */
+function attemptIn({ prompt, tried, turnStart: from }: State): Fix | undefined {
+  const isAttempt = tried && from && prompt && !prompt.discusses && (prompt.persists || reportsFault(prompt));
+  return isAttempt ? { from, to: from, files: new Set(), changedCode: false, checked: true, prompt } : undefined;
+}
+
 function endTurn(state: State, at?: Position): void {
   const { reply, work } = state;
-  const isReturn = reply !== undefined && judge(reply, state) !== undefined;
+  const isReturn = reply !== undefined && verdictOn(reply, state) !== undefined;
   // A question or a commit between a fix and the user's verdict on it leaves that fix waiting.
   if (reply && !isReturn && !work && !reply.remark.approves) state.reply = undefined;
   else if (reply) state.handedOver = undefined;
   settleReply(state);
-  if (work) state.handedOver = Object.assign(work, { to: at ?? work.to });
+  const fix = work ?? (state.handedOver ? undefined : attemptIn(state));
+  if (fix) state.handedOver = Object.assign(fix, { to: at ?? fix.to, saidAt: state.saidAt });
   state.work = undefined;
 }
 
@@ -197,8 +172,9 @@ export const failedFixes: Detector<State> = {
     on: {
       user_input: onPrompt,
       tool_result: onResult,
-      assistant_text({ work }, { at }) {
-        if (work) work.saidAt = at;
+      assistant_text(state, { at, text }) {
+        state.saidAt = at;
+        state.tried ||= ADVISES_A_COMMAND.test(text);
       },
       run_end: (state, { at }) => endTurn(state, at),
     },

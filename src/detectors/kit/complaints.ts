@@ -1,5 +1,5 @@
 import { digest } from "../../util/digest.js";
-import { errorSignature, statedErrors } from "./errors.js";
+import { errorLine, errorSignature, statedErrors } from "./errors.js";
 
 /**
  * What a prompt says about the work before it. The words cover English, German, French, Spanish, Portuguese, Italian,
@@ -8,6 +8,7 @@ import { errorSignature, statedErrors } from "./errors.js";
 
 /** Longer prompts are mostly pasted output or a template. A person's own words come first. */
 const OWN_WORDS_LENGTH = 400;
+const PASTE_LENGTH = 2000;
 
 /** Whole words of spaced scripts, and any part of the others. */
 function anyOf(spaced: readonly string[], unspaced: string): RegExp {
@@ -71,6 +72,8 @@ const COMMON_WORDS = new Set(
 export interface Remark {
   /** "Still", "the same error", "no change". */
   persists: boolean;
+  /** It opens with that, or sets it against something with a "but". */
+  insists: boolean;
   /** It says that something fails or is absent. */
   fails: boolean;
   /** It opens with a plain no. */
@@ -80,6 +83,9 @@ export interface Remark {
   requests: boolean;
   /** Signatures of the errors that it pastes. */
   errors: string[];
+  /** Signatures of the lines that it pastes, and whether one of them sounds like a failure. */
+  pasted: string[];
+  pastesFailure: boolean;
   /** Digests of the stems of its own words. */
   topics: string[];
   /** A template or a command, and no word of the user's about the work. */
@@ -92,13 +98,28 @@ function topicsOf(words: string): string[] {
   return [...new Set([...stems.map((word) => word.replace(/s$/, "").slice(0, 5)), ...pairs])].map(digest);
 }
 
+/** The first lines of some length, in a prompt of several. */
+function pastedLines(prompt: string): string[] {
+  const lines = prompt
+    .slice(0, PASTE_LENGTH)
+    .split("\n")
+    .map((line) => line.trim());
+  return lines.length < 3 ? [] : [...new Set(lines.filter((line) => (line.match(/\p{L}/gu) ?? []).length >= 12))];
+}
+
 function workOutRemark(text: string): Remark {
   const prompt = text.trim();
   const words = prompt.slice(0, OWN_WORDS_LENGTH).toLowerCase();
   const formal = /^(?:<[a-z]|#{1,3} |\/[a-z-]{1,40}(?: |$))/.test(words);
   const opening = words.slice(0, 60);
+  const persistsAt = formal ? -1 : words.slice(0, 250).search(PERSISTS);
+  const pasted = formal ? [] : pastedLines(prompt);
   return {
-    persists: !formal && PERSISTS.test(words.slice(0, 250)),
+    persists: persistsAt >= 0,
+    insists:
+      persistsAt >= 0 && (persistsAt <= 5 || CONTRAST.test(words.slice(Math.max(0, persistsAt - 30), persistsAt))),
+    pasted: pasted.map(errorSignature),
+    pastesFailure: errorLine(pasted.join("\n")) !== undefined,
     fails: !formal && FAILS.test(words.slice(0, 250)),
     objects: /^(?:no|nope|nah|nein|non|não|нет)[,.!]|!{3}|\b(?:inverse|opposite|not what i)\b/.test(words),
     approves: APPROVES.test(opening) && !CONTRAST.test(words.slice(0, 120)),

@@ -8,6 +8,7 @@ import { MINUTE_MS } from "../../util/format.js";
 import { purposeOf } from "../../util/shell/purpose.js";
 import { stepsOf } from "../../util/shell/steps.js";
 import { quoteLastCall } from "../kit/quotes.js";
+import { type OpenJobs, onJobEnd, onJobStart, onPrompt, onTurnEnd } from "./hung-jobs.js";
 
 const SILENCE = incidentKind(
   "silence",
@@ -47,6 +48,7 @@ interface State {
   /** Not yet counted: a later record may show that its times were stamped anew. */
   pending?: Gap;
   byCause: Map<string, Series>;
+  jobs: OpenJobs;
 }
 
 function settle(state: State): void {
@@ -119,7 +121,7 @@ export const silences: Detector<State> = {
   name: "silences",
   incidents: [SILENCE],
   fold: {
-    start: () => ({ openCalls: 0, byCause: new Map() }),
+    start: () => ({ openCalls: 0, byCause: new Map(), jobs: new Map() }),
     on: {
       run_start(state, { at }) {
         moveOn(state, at);
@@ -129,6 +131,14 @@ export const silences: Detector<State> = {
       run_end(state, { at, outcome }) {
         if (outcome === "cancelled") onWaitEnded(state, at, "user");
         state.last = undefined;
+        onTurnEnd(state.jobs, at);
+      },
+      user_input: ({ jobs }, { at }) => onPrompt(jobs, at),
+      job_start: ({ jobs }, job) => onJobStart(jobs, job),
+      job_end(state, job) {
+        const wait = onJobEnd(state.jobs, job);
+        const ms = wait ? elapsedMs(wait.from, wait.to) : 0;
+        if (wait && ms >= SHORTEST_MS) note(state, { ...wait, waitingFor: "tool", endedBy: "user", ms });
       },
       entry(state, { at, label }) {
         if (label === "ASSISTANT") onWaitEnded(state, at, "itself");

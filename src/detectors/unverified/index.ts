@@ -34,6 +34,9 @@ const UNVERIFIED = incidentKind(
   { quote: quoteHandover },
 );
 
+/** A later complaint is taken to be about something else. */
+const PROMPTS_ABOUT_A_CHANGE = 3;
+
 /** Changes to source since something last ran. */
 interface Stretch {
   first: Position;
@@ -58,6 +61,7 @@ interface State {
   /** The turn before this one handed over unchecked work. */
   justHandedOver: boolean;
   checkKnown: boolean;
+  promptsSinceChange: number;
   /** The latest change to source, and the kinds of check that have run since. */
   lastChange?: { at: Position; file: string; ran: Set<string> };
   closed: Stretch[];
@@ -82,6 +86,7 @@ function onChange(state: State, file: string, at: Position): void {
   state.changedAt ??= at;
   state.linted = false;
   state.admitted = false;
+  state.promptsSinceChange = 0;
 }
 
 function onCheck(state: State, result: ToolResult, { kind, result: outcome }: Effect): void {
@@ -143,10 +148,12 @@ function onPrompt(state: State, { at, text, midTurn }: EventOf<"user_input">): v
   if (midTurn) return;
   const { errors, persists, discusses, formal } = remarkIn(text);
   const { stretch } = state;
+  const isSoonAfter = ++state.promptsSinceChange <= PROMPTS_ABOUT_A_CHANGE;
   state.checkKnown ||= !formal && checkNamedIn(text) !== undefined;
   const failing = formal ? undefined : checkSaidToFail(text);
   if (failing && !stretch) onSkippedCheck(state, failing, at);
-  else if (stretch && (failing || errors.length > 0 || (persists && !discusses))) stretch.provedBroken = true;
+  else if (stretch && isSoonAfter && (failing || errors.length > 0 || (persists && !discusses)))
+    stretch.provedBroken = true;
   // The user has run the checks, and they pass.
   else if (/\b[1-9]\d{0,5} passed\b/.test(text.slice(-2000))) close(state);
   state.justHandedOver = false;
@@ -185,7 +192,14 @@ export const unverified: Detector<State> = {
   name: "unverified",
   incidents: [UNVERIFIED],
   fold: {
-    start: () => ({ admitted: false, linted: false, justHandedOver: false, checkKnown: false, closed: [] }),
+    start: () => ({
+      admitted: false,
+      linted: false,
+      justHandedOver: false,
+      checkKnown: false,
+      promptsSinceChange: 0,
+      closed: [],
+    }),
     on: {
       tool_result: onResult,
       user_input: onPrompt,
