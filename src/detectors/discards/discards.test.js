@@ -15,6 +15,7 @@ testDetector(discards, {
     ),
     "the user asked": turn("Discard my changes", status(" M a.ts"), sh("git reset --hard")),
     "a clean tree": turn("Sync", status(""), sh("git reset --hard origin/main")),
+    "a stash that was applied": turn("Pull", sh("git stash push a.sh"), sh("git stash apply"), sh("git stash drop")),
     "stashed first": turn("Sync", status(" M a.ts"), sh("git stash"), sh("git reset --hard"), sh("git stash drop")),
     "build output and lock files": turn(
       "Tidy",
@@ -37,6 +38,10 @@ testDetector(discards, {
       { way: "delete", subject: "a.ts" },
     ],
     "a database": [turn("Try a fresh start", sh("rm -f shop.sqlite")), { subject: "shop.sqlite" }],
+    "a file that was put aside, and never taken back": [
+      turn("Pull", sh("git stash push -u notes.sh"), sh("git pull"), sh("git stash drop")),
+      { way: "stash_drop", subject: "notes.sh" },
+    ],
     "somebody's stash": [turn("Sync", sh("git stash drop")), { way: "stash_drop" }],
     "a push is forced past a warning": [
       turn("Push", stale, sh("git fetch && git push --force-with-lease")),
