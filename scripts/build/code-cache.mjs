@@ -19,7 +19,8 @@ export async function writeCodeCache() {
     ["diagnose", "--all", "--json", ...examples],
     ["diagnose", "--all"],
     ["locate", "f", ...examples],
-    ...Array(2).fill(["status", "f", ...examples]),
+    ["status", "f", ...examples],
+    ["status", "f", "--json", ...examples],
     ["status", ...examples],
     ["hook", "run", "claude-code"],
   ];

@@ -44,6 +44,8 @@ interface Store {
   roots(env: Environment): string[];
   /** Its sessions, children included. With a prefix, only those whose id starts with it, found without a full walk. */
   list(env: Environment, idPrefix?: string): Listing;
+  /** Its top-level sessions, where that is quicker than `list`. It may hold some children too. */
+  listTopLevel?(env: Environment): Listing;
   /** The session that a log at any path holds, if its first records are this agent's. */
   recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined;
   /**

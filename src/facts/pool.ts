@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import type { FoldSettings } from "../core/detector.js";
 import { packageFile } from "../io/package-files.js";
 import type { Job, Outcome } from "./job.js";
@@ -23,6 +22,7 @@ interface RunningWorker {
 }
 
 function startWorker(queue: Queue, deliver: Deliver): RunningWorker | undefined {
+  const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule("node:worker_threads");
   const { port1: inbox, port2: outbox } = new MessageChannel();
   try {
     const workerData: Assignment = { ...queue, outbox };

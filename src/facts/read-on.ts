@@ -33,12 +33,19 @@ export interface Haste {
 interface Reading {
   reader: Reader;
   states: FoldStates;
+  /** Its bookmark is large, and so little has been logged since that reading it again costs less than a new one. */
+  keepsBookmark?: boolean;
 }
 
+const LARGE_BOOKMARK_BYTES = 1e5;
+/** Reading a byte of a log costs about as much as saving this many of a bookmark. */
+const READING_COST = 8;
+
 function readingOn(session: Session, folds: FoldSet, saved: Uint8Array): Reading | undefined {
-  const [checkpoint, states]: [Checkpoint, FoldStates] = deserialize(saved);
+  const [checkpoint, states, bytesRead]: [Checkpoint, FoldStates, number] = deserialize(saved);
   const reader = agentNamed(session.runtime).reopen?.(session, folds.sinkInto(states), checkpoint);
-  return reader && { reader, states };
+  const keepsBookmark = saved.length > Math.max(LARGE_BOOKMARK_BYTES, READING_COST * (session.bytes - bytesRead));
+  return reader && { reader, states, keepsBookmark };
 }
 
 function readingAfresh(session: Session, folds: FoldSet, settings: FoldSettings): Reading {
@@ -55,15 +62,16 @@ export function readOn(
   { deadline, news }: Haste = {},
 ): { states: FoldStates; coverage: Coverage } {
   const saved = bookmark?.load();
-  const { reader, states } = (saved && readingOn(session, folds, saved)) ?? readingAfresh(session, folds, settings);
+  const { reader, states, keepsBookmark } =
+    (saved && readingOn(session, folds, saved)) ?? readingAfresh(session, folds, settings);
   let place: Uint8Array | undefined;
   const keep = (checkpoint: Checkpoint): void => {
     folds.seal(states);
     if (bookmark?.maxIds) shrinkAll(checkpoint, bookmark.maxIds);
-    place = serialize([checkpoint, states]);
+    place = serialize([checkpoint, states, Date.now() > (deadline ?? Infinity) ? 0 : session.bytes]);
   };
   try {
-    reader.advance(bookmark && keep, deadline);
+    reader.advance(bookmark && !keepsBookmark ? keep : undefined, deadline);
   } finally {
     if (place) bookmark?.save(place);
   }

@@ -1,20 +1,22 @@
-import { createHash } from "node:crypto";
 import { closeSync, readSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import { FileError } from "../core/errors.js";
 import { BUILD_ID } from "../core/version.js";
 import { openRegularFile } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
+import { digest } from "../util/digest.js";
 
 /** A file of the cache starts with a checksum of its content, of the code that wrote it and of the V8 that ran it. */
 
-const SEAL_BYTES = 40;
+const SEAL_BYTES = 20;
 const MAX_BYTES = 256 * 2 ** 20;
 
 /** Shared by all reads: fresh memory for each file costs more than reading it. */
 let spare = Buffer.alloc(0);
 
+/** A CRC, since loading Node's crypto would add a tenth to a hook's run. */
 function sealOf(content: Uint8Array): string {
-  return createHash("sha1").update(BUILD_ID).update(process.versions.v8).update(content).digest("hex");
+  return digest(BUILD_ID + process.versions.v8) + crc32(content).toString(16).padStart(8, "0");
 }
 
 /** A full or read-only disk costs only speed, so it is no error. */

@@ -9,6 +9,9 @@ import { NO_LINES, type Skim, skimLines } from "./skim.js";
 
 export type { Skim };
 
+/** The rest of a log that is shorter than this is parsed sooner than the skimmer is set up. */
+const WORTH_SKIMMING_BYTES = 2 ** 17;
+
 /** A place between two lines of a log, from which a later reader can go on. */
 export interface Cursor {
   offset: number;
@@ -45,7 +48,8 @@ export class RecordReader {
   constructor(path: string, coverage: CoverageLog, options: RecordOptions = {}) {
     this.line = new LineReader(path, options);
     this.#coverage = coverage;
-    this.#options = options;
+    const isShort = options.from && this.line.source.size - options.from.offset < WORTH_SKIMMING_BYTES;
+    this.#options = isShort ? { ...options, skim: undefined } : options;
     this.#records = options.from?.records ?? 0;
     this.#suspect = options.from?.suspect;
   }

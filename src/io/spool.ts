@@ -1,7 +1,6 @@
 import { closeSync, mkdtempSync, openSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isatty } from "node:tty";
 import { errorCode, FileError } from "../core/errors.js";
 
 export const STDIN = "/dev/stdin";
@@ -33,7 +32,8 @@ function readChunk(fd: number, buffer: Buffer): number {
 
 function copyPipe(path: string): string {
   const input = path === STDIN ? 0 : openSync(path, "r");
-  if (isatty(input)) throw new Error("it is a terminal; pipe a run's output in, or name a file");
+  if (process.getBuiltinModule("node:tty").isatty(input))
+    throw new Error("it is a terminal; pipe a run's output in, or name a file");
   const folder = mkdtempSync(join(tmpdir(), "agent-doctor-"));
   process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   const copy = join(folder, "stdin");

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import {
   accessSync,
   closeSync,
@@ -37,7 +36,7 @@ export class PendingFile {
   constructor(path: string, mode = 0o600) {
     this.#path = path;
     this.#mode = mode;
-    this.#draft = join(dirname(path), `.${basename(path).slice(0, 100)}.${randomBytes(6).toString("hex")}.tmp`);
+    this.#draft = join(dirname(path), `.${basename(path).slice(0, 100)}.${Math.random().toString(36).slice(2)}.tmp`);
     this.#attempt(() => {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       accessSync(dirname(path), constants.W_OK);

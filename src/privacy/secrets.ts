@@ -13,8 +13,7 @@ const ESCAPE_BEFORE = /(?:\\[nrt]|%[0-9A-F]{2}|\\u[0-9a-f]{4}|\[[\d;]*m)$/i;
 const HARMLESS = /^(?:[0-9a-f:.TZ-]+|[A-Za-z]{1,11}|(?![sr]k_|gh|github)[a-z_]{1,28})$/;
 /** Every rule as one expression: most text fails this one test and meets no other. */
 const ANY_RULE = new RegExp(SECRET_RULES.map((rule) => rule.pattern.source).join("|"), "i");
-// It is slow to compile, and V8 does that twice, first for its interpreter, unless the first text is long.
-ANY_RULE.test(" ".repeat(1000));
+let isCompiled = false;
 const CERTAIN_RULES = SECRET_RULES.filter((rule) => rule.markers);
 
 const MIN_KEY_RUN = 20;
@@ -22,6 +21,13 @@ const MARKER_REACH = 240;
 const KEY_CHARACTERS = Uint8Array.from({ length: 256 }, (_, code) => Number(/[\w+-]/.test(String.fromCharCode(code))));
 const CREDENTIAL_MARKERS = CERTAIN_RULES.flatMap((rule) => rule.markers ?? []);
 const ANY_MARKER = new RegExp(CREDENTIAL_MARKERS.map((marker) => marker.replaceAll(".", "\\.")).join("|"));
+
+function matchesAnyRule(text: string): boolean {
+  // It is slow to compile, and V8 does that twice, first for its interpreter, unless the first text is long.
+  if (!isCompiled) ANY_RULE.test(" ".repeat(1000));
+  isCompiled = true;
+  return ANY_RULE.test(text);
+}
 
 /** A prefix in the middle of a word, as in `task-ant-…` or in base64, starts no key. */
 function startsWord(text: string, index: number): boolean {
@@ -60,7 +66,7 @@ function hide(text: string, kind: string, secrets: Iterable<Found>): string {
 }
 
 function redactPlain(text: string): string {
-  const rules = ANY_RULE.test(text) ? SECRET_RULES : [];
+  const rules = matchesAnyRule(text) ? SECRET_RULES : [];
   const rest = rules.reduce((result, rule) => hide(result, rule.kind, matchesOf(rule, result)), text);
   return hide(rest, "secret value", findNamedSecrets(rest));
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, FileError } from "../core/errors.js";
 import { own } from "../core/json.js";
-import type { LoadedRunbook, Runbook } from "../core/runbook.js";
+import type { Check, LoadedRunbook, Runbook } from "../core/runbook.js";
 import type { Unreadable } from "../core/session.js";
 import { xdgFolder } from "../io/environment.js";
 import { listFolder, readText } from "../io/files.js";
@@ -66,28 +66,34 @@ export function findRunbookFile(nameOrPath: string, env: Environment): RunbookFi
 let prebuilt: Record<string, { text: string; runbook: Runbook }> | undefined;
 
 /** The build parses the bundled runbooks, so that a run need not load a YAML parser unless a text has changed. */
-function prebuiltRunbook(name: string, text: string): Runbook | undefined {
+function prebuiltAs(name: string): { text: string; runbook: Runbook } | undefined {
   const path = packageFile("dist", "runbooks.json");
   prebuilt ??= existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
-  const entry = own(prebuilt ?? {}, name);
-  return entry?.text === text ? entry.runbook : undefined;
+  return own(prebuilt ?? {}, name);
 }
 
 export async function loadRunbook(file: RunbookFile): Promise<LoadedRunbook> {
   const text = readText(file.path);
-  const ready = prebuiltRunbook(file.name, text);
-  if (ready) return { ...ready, ...file };
+  const ready = prebuiltAs(file.name);
+  if (ready?.text === text) return { ...ready.runbook, ...file };
   const { runbook, errors } = (await import("./parse.js")).parseRunbook(file.name, text);
   if (errors.length === 0) return { ...runbook, ...file };
   throw new DoctorError(errors.map(({ line, message }) => `${file.path}:${line}: ${message}`).join("\n"));
 }
 
-/** Every runbook that loads. One that does not is reported, and the one that it would replace runs in its place. */
-export async function loadRunbooks(env: Environment): Promise<{ runbooks: LoadedRunbook[]; unreadable: Unreadable[] }> {
+/**
+ * Every runbook that loads. One that does not is reported, and the one that it would replace runs in its place.
+ * A bundled one that was built without a `wanted` check is left out unread.
+ */
+export async function loadRunbooks(
+  env: Environment,
+  wanted?: (check: Check) => boolean,
+): Promise<{ runbooks: LoadedRunbook[]; unreadable: Unreadable[] }> {
   const runbooks: LoadedRunbook[] = [];
   const unreadable: Unreadable[] = [];
   for (const versions of runbookVersions(env, unreadable)) {
     for (const file of versions) {
+      if (wanted && file.source === "bundled" && prebuiltAs(file.name)?.runbook.checks.some(wanted) === false) break;
       try {
         runbooks.push(await loadRunbook(file));
         break;

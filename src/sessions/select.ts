@@ -20,12 +20,12 @@ function merge(listings: Listing[]): Listing {
   };
 }
 
-/** Every session of every runtime, children included. */
-export function listSessions(env: Environment): Listing {
+/** Every session of every runtime, children included unless `topLevel` says that they are not needed. */
+export function listSessions(env: Environment, { topLevel = false } = {}): Listing {
   if (env.stateDir && !(existsSync(env.stateDir) && statSync(env.stateDir).isDirectory())) {
     throw new DoctorError(`--state-dir ${env.stateDir} is not a folder`);
   }
-  return merge(agentsIn(env).map((runtime) => runtime.store.list(env)));
+  return merge(agentsIn(env).map(({ store }) => (topLevel ? store.listTopLevel?.(env) : undefined) ?? store.list(env)));
 }
 
 /** The session in a log at any path. Its agent is told from its records. */

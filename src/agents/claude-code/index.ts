@@ -14,6 +14,7 @@ const withLogs: Agent = {
     sideFiles: /[/\\](?:history\.jsonl|agent-[^/\\]+\.meta\.json|(?:mcp-logs-[^/\\]+|tool-results)[/\\][^/\\]+)$/,
     roots,
     list,
+    listTopLevel: (env) => list(env, "", false),
     recognize,
     childFinder() {
       const childLogs = childLogFinder();

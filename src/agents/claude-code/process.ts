@@ -37,7 +37,7 @@ function statusIn({ status, waitingFor, statusUpdatedAt }: JsonObject): OwnStatu
   return status === "busy" ? { doing: "work", since } : status === "idle" ? { doing: "nothing", since } : undefined;
 }
 
-function allRecords(env: Environment): ProcessRecord[] {
+function readRecords(env: Environment): ProcessRecord[] {
   const folders = roots(env).map((root) => join(root, "sessions"));
   const paths = folders.flatMap((folder) => listFolder(folder).map((entry) => join(folder, entry.name)));
   return paths.flatMap((path) => {
@@ -52,6 +52,15 @@ function allRecords(env: Environment): ProcessRecord[] {
       return []; // Its process has just exited and removed it.
     }
   });
+}
+
+/** An environment stands for one moment, so the records are read once for each. */
+const recordsAt = new WeakMap<Environment, ProcessRecord[]>();
+
+function allRecords(env: Environment): ProcessRecord[] {
+  const records = recordsAt.get(env) ?? readRecords(env);
+  recordsAt.set(env, records);
+  return records;
 }
 
 export const claimedIds = (env: Environment): string[] => allRecords(env).map(({ sessionId }) => sessionId);

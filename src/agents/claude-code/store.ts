@@ -79,9 +79,13 @@ function childrenUnder(folder: string, bucket: string, rootId: string, unreadabl
   });
 }
 
-function listProject(folder: string, idPrefix: string, { sessions, unreadable }: Listing): void {
+function listProject(
+  folder: string,
+  idPrefix: string,
+  wantsChildren: boolean,
+  { sessions, unreadable }: Listing,
+): void {
   const bucket = basename(folder);
-  const wantsChildren = idPrefix === "" || idPrefix.startsWith(CHILD_PREFIX);
   for (const entry of withoutCompressedCopies(listFolder(folder, unreadable))) {
     const { name } = entry;
     if (isLog(name)) {
@@ -105,14 +109,18 @@ function qualifyDuplicates(sessions: Session[]): void {
   }
 }
 
-export function list(env: Environment, idPrefix = ""): Listing {
+export function list(
+  env: Environment,
+  idPrefix = "",
+  wantsChildren = idPrefix === "" || idPrefix.startsWith(CHILD_PREFIX),
+): Listing {
   const listing: Listing = { sessions: [], unreadable: [] };
   const projects = distinctFolders(roots(env).map((root) => join(root, "projects"))).flatMap((folder) =>
     listFolder(folder, listing.unreadable)
       .filter(mayBeFolder)
       .map(({ name }) => join(folder, name)),
   );
-  for (const project of distinctFolders(projects)) listProject(project, idPrefix, listing);
+  for (const project of distinctFolders(projects)) listProject(project, idPrefix, wantsChildren, listing);
   qualifyDuplicates(listing.sessions);
   return listing;
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
@@ -117,6 +116,7 @@ export function workspaceOf({ path }: Session): string | undefined {
   if (stated) return stated;
   const root = dirname(dirname(project));
   const known = [asObject(peekJson(join(root, "projects.json")).projects), peekJson(join(root, "trustedFolders.json"))];
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return known
     .flatMap(Object.keys)
     .find((candidate) => createHash("sha256").update(candidate).digest("hex") === basename(project));

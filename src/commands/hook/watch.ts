@@ -47,8 +47,9 @@ function toRead(agent: Agent, session: Session, { kind }: HookNews, env: Environ
 }
 
 /** The checks that have a place in the log, and of which the hook speaks at such a moment. */
-function topical(runbooks: readonly Runbook[], { kind }: HookNews): Runbook[] {
+async function topical({ kind }: HookNews, env: Environment): Promise<Runbook[]> {
   const isTopical = ({ each, category }: Check): boolean => each !== undefined && own(TOPICS, category)?.when === kind;
+  const { runbooks } = await loadRunbooks(env, isTopical);
   return runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.filter(isTopical) }));
 }
 
@@ -69,13 +70,13 @@ export async function newFindings(
   const { news } = input;
   const session = sessionOf(agent, input, env);
   if (!session) return [];
-  const { runbooks } = await loadRunbooks(env);
   const isNew = (hit: Hit, run: LastRun | null | undefined): boolean =>
     isTimely(hit, run, news) && !wasSaid(hit, session, env);
-  const seen = glance(session, topical(runbooks, news), env, { news, deadline });
+  const seen = glance(session, await topical(news, env), env, { news, deadline });
   if (seen && !seen.hits.some((hit) => isNew(hit, seen.run))) return [];
 
   const { diagnoseSessions } = await import("../../diagnosis/diagnose.js");
+  const { runbooks } = await loadRunbooks(env);
   const diagnose = async (): Promise<Map<Finding, Hit>> => {
     const sessions = toRead(agent, session, news, env);
     const request: DiagnosisRequest = {

@@ -16,7 +16,7 @@ function runningTest({ store }: Agent, env: Environment): (session: Session) => 
 
 /** The top-level sessions that may be running, found without reading a log. */
 export function candidates(env: Environment): Listing {
-  const { sessions, unreadable } = listSessions(env);
+  const { sessions, unreadable } = listSessions(env, { topLevel: true });
   const tests = new Map(agentsIn(env).map((agent) => [agent.name, runningTest(agent, env)]));
   return { sessions: sessions.filter((one) => !one.parentId && tests.get(one.runtime)?.(one)), unreadable };
 }
