@@ -13,7 +13,14 @@ const SLACK = 3;
 /** The hook's own code, in this process: a process for each of many thousand calls would take an hour. */
 async function loadSource() {
   const modules = ["agents/registry", "commands/hook/input", "commands/hook/watch", "diagnosis/diagnose"];
-  const more = ["diagnosis/wording", "runbooks/library", "sessions/read", "sessions/select"];
+  const more = [
+    "commands/hook/topics",
+    "core/finding",
+    "diagnosis/wording",
+    "runbooks/library",
+    "sessions/read",
+    "sessions/select",
+  ];
   const contents = [...modules, ...more].map((name) => `export * from "./src/${name}.ts";`).join("\n");
   const outfile = resolve("node_modules/.cache/replay-hook.mjs");
   await build({
@@ -89,7 +96,15 @@ function isUpheld({ category, evidence }, occurrences) {
   });
 }
 
-const totals = { sessions: 0, calls: 0, stops: 0, messages: 0, "not upheld": 0 };
+/** The categories that the finished diagnosis finds, and that the hook would speak of. */
+function worthSaying(occurrences) {
+  const isWorth = ({ check, severity }) =>
+    check.category in doctor.TOPICS &&
+    doctor.severityRank(severity) >= doctor.severityRank(doctor.TOPICS[check.category].from);
+  return new Set(occurrences.filter(isWorth).map(({ check }) => check.category));
+}
+
+const totals = { sessions: 0, calls: 0, stops: 0, messages: 0, "not upheld": 0, "never said": 0 };
 const byCategory = {};
 for (const name of fs.readdirSync(process.argv[2], { recursive: true }).filter((one) => one.endsWith(".jsonl"))) {
   const session = doctor.sessionAtPath(resolve(process.argv[2], name), env);
@@ -100,6 +115,11 @@ for (const name of fs.readdirSync(process.argv[2], { recursive: true }).filter((
   totals.sessions++;
   totals.messages += said.length;
   for (const { input } of moments) totals[input.tool_name ? "calls" : "stops"]++;
+  for (const category of worthSaying(results[0].occurrences)) {
+    if (said.flat().some((finding) => finding.category === category)) continue;
+    totals["never said"]++;
+    console.log(`${name}: never said ${category}`);
+  }
   for (const finding of said.flat()) {
     const kind = `${finding.category} (${finding.severity})`;
     byCategory[kind] = (byCategory[kind] ?? 0) + 1;
