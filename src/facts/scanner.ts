@@ -18,7 +18,7 @@ function isWorthBookmark({ bytes, modifiedAt }: Session): boolean {
 }
 
 /** A hook's deadline, which holds for every session, and its news, which is of one. */
-export interface HookReading extends Haste {
+interface HookReading extends Haste {
   session: Session;
 }
 
