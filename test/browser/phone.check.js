@@ -32,6 +32,8 @@ async function touch(page, ...fingers) {
     }));
     await send(step === 0 ? "touchStart" : "touchMove", points);
   }
+  // A finger lifted in motion starts a fling, and the browser takes the next tap for stopping it.
+  await page.waitForTimeout(300);
   await send("touchEnd", []);
 }
 
@@ -50,7 +52,7 @@ test("a pinch zooms the timeline, a swipe moves it, and buttons of a finger's si
   expect(await detail(page)).toMatch(/^Pinch to zoom/);
 
   await page.getByRole("button", { name: "Earlier" }).tap();
-  expect((moved.from - (await inView(page)).from) / moved.span).toBeCloseTo(0.9, 1);
+  await expect.poll(async () => (moved.from - (await inView(page)).from) / moved.span).toBeCloseTo(0.9, 1);
   for (const control of await page.locator("#timeline .controls button").all()) {
     const { width, height } = await control.boundingBox();
     expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
