@@ -4,16 +4,38 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { brotliDecompressSync } from "node:zlib";
 
 export const BENCH_DIR = process.env.BENCH_DIR ?? join(tmpdir(), "agent-doctor-bench");
 const GENERATORS = process.env.BENCH_GENERATORS ?? "../shared/tools";
+
+/** A generator or a corpus of the conformance suite, which is not part of a clone. */
+export class MissingInput extends Error {}
+
+/** The suite's real sessions, laid out as the agents keep them. */
+export function realHome() {
+  const home = join(BENCH_DIR, "real");
+  const corpus = resolve(GENERATORS, "../corpus/real");
+  if (existsSync(`${home}.done`)) return home;
+  if (!existsSync(corpus)) throw new MissingInput(`${corpus} is missing; it lies beside BENCH_GENERATORS.`);
+  for (const { name, agent, file } of JSON.parse(readFileSync(join(corpus, "labels.json"), "utf8"))) {
+    const folder = join(
+      home,
+      agent === "codex" ? ".codex/sessions/2026/01/01" : `.claude/projects/-${name.split("--")[0]}`,
+    );
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, file), brotliDecompressSync(readFileSync(join(corpus, "logs", `${name}.jsonl.br`))));
+  }
+  writeFileSync(`${home}.done`, "");
+  return home;
+}
 
 export function store(agent, sessions, mb) {
   const home = join(BENCH_DIR, `${agent}-${sessions}-${mb}`);
   const truthFile = `${home}.json`;
   if (!existsSync(truthFile)) {
     const generator = resolve(agent === "codex" ? "bench" : GENERATORS, `make-${agent}-store.mjs`);
-    if (!existsSync(generator)) throw new Error(`${generator} is missing; set BENCH_GENERATORS to its folder`);
+    if (!existsSync(generator)) throw new MissingInput(`${generator} is missing; set BENCH_GENERATORS to its folder.`);
     console.error(`Writing ${home}…`);
     rmSync(home, { recursive: true, force: true });
     mkdirSync(home, { recursive: true });

@@ -1,0 +1,48 @@
+// Speed on a home made of people's own sessions, and whether `usage` agrees with ccusage there.
+import { ccusage, clearCache, doctor, node, race, ratio, report, run } from "./measure.mjs";
+
+function compareWithPeer(home) {
+  const ours = JSON.parse(run(doctor("usage", "--all", "--json"), home).stdout).totals;
+  const theirs = JSON.parse(run(ccusage(), home).stdout).totals;
+  const tokens = Object.values(ours.tokens).reduce((sum, count) => sum + count);
+  const usd = ours.usd ?? ours.priced_usd;
+  const apart = (a, b) => (100 * Math.abs(a - b)) / b;
+  report(
+    "`usage` apart from ccusage, in tokens",
+    apart(tokens, theirs.totalTokens),
+    0,
+    "%",
+    `${tokens} / ${theirs.totalTokens}`,
+  );
+  report(
+    "the same in cost",
+    apart(usd, theirs.totalCost),
+    1,
+    "%",
+    `$${usd.toFixed(2)} / $${theirs.totalCost.toFixed(2)}`,
+  );
+}
+
+export function benchReal(home) {
+  const searches = [
+    ["--text", "the"],
+    ["--text", "could not be loaded"],
+    ["--command", "git push"],
+  ];
+  const commands = [doctor("diagnose", "--all"), ccusage()];
+  const [cold, peer] = race(7, home, commands, clearCache);
+  ratio("cold `diagnose --all` on real sessions / ccusage", cold, peer, 3);
+  compareWithPeer(home);
+  for (const search of searches)
+    ratio(`\`sessions ${search.join(" ")}\` / that`, race(3, home, [doctor("sessions", ...search)])[0], cold, 1);
+  for (const words of [
+    "diagnose --all",
+    "usage --all",
+    "usage --all --by tool",
+    "sessions",
+    "sessions --file README.md",
+  ]) {
+    const [ours, bare] = race(10, home, [doctor(...words.split(" ")), node("-e", "0")]);
+    ratio(`warm \`${words}\` on real sessions / \`node -e 0\``, ours, bare, 8);
+  }
+}
