@@ -58,10 +58,12 @@ export function assertPlantedTruth({ truth }, output) {
     sessions.reduce((sum, session) => sum + session.tool_errors, 0),
     truth.toolErrors,
   );
+  // The generators draw their stray failures from a few messages, so those do recur.
+  const planted = findings.filter(({ category }) => category !== "recurring_error");
   assert.deepEqual(
-    findings.filter(({ category }) => category !== "error_loop"),
+    planted.filter(({ category }) => category !== "error_loop"),
     [],
   );
-  const found = findings.flatMap(({ evidence }) => evidence.sessionRefs.map((ref) => ref.split(":").at(-1)));
+  const found = planted.flatMap(({ evidence }) => evidence.sessionRefs.map((ref) => ref.split(":").at(-1)));
   assert.deepEqual(found.sort(), truth.errorLoops.map(({ sessionId }) => sessionId).sort());
 }

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { buildConstants } from "../scripts/build/common.mjs";
 import { binPath, envFor, filesUnder, json, put, ROOT, tempDir } from "./support/cli.js";
@@ -172,6 +173,17 @@ describe("workers", () => {
       'Atomics.add(require("node:worker_threads").workerData.taken, 0, 1); throw new Error("dead");',
     );
     expect(answers(diagnoseWith(home))).toEqual(answers(sound));
+  });
+
+  test("the library leaves its host's V8 flags alone", () => {
+    const library = pathToFileURL(path.join(ROOT, "dist/library/index.js"));
+    const script = `
+      const { cachedDataVersionTag: flags } = await import("node:v8");
+      const before = flags();
+      const { findings } = await (await import("${library}")).diagnose({ all: true });
+      console.log(findings.length, flags() === before);`;
+    const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { env: envFor(largeHome()) });
+    expect(String(stdout)).toBe("12 true\n");
   });
 
   test("without WebAssembly the answers are the same", () => {

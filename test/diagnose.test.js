@@ -75,7 +75,8 @@ describe("the screen", () => {
   test("with no logs it says so and diagnoses labelled examples, but never for a script", () => {
     const home = tempDir();
     const { stdout } = run(home, []);
-    expect(stdout).toMatch(/^No agent logs were found[\s\S]*EXAMPLE sessions[\s\S]*\n3 problems in 3 of 5 sessions/);
+    expect(stdout).toMatch(/^No agent logs were found[\s\S]*EXAMPLE sessions[\s\S]*\n5 problems in 5 of 7 sessions/);
+    expect(stdout).toMatch(/User +The total is still[\s\S]*`pnpm test` from `web\/`[\s\S]*Error +0 passed/);
     expect(json(home, [])).toMatchObject({ findings: [], sessions: [], totals: { tokens: null } });
     expect(run(home, ["--fail-on", "low"])).toMatchObject({
       status: 0,

@@ -7,6 +7,7 @@ import { COMMANDS } from "../commands/registry.js";
 import type { Environment } from "../core/environment.js";
 import { EXIT } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
+import { tuning } from "../facts/tuning.js";
 import { currentEnvironment } from "../io/environment.js";
 import { mcpCommand } from "../mcp/index.js";
 import { safeText } from "../privacy/gate.js";
@@ -112,6 +113,7 @@ function withDefaultCommand(argv: string[]): string[] {
 
 export async function main(argv: string[]): Promise<void> {
   watchStdout(PROGRAM);
+  tuning.isAllowed = true;
   try {
     const words = withDefaultCommand(argv);
     await createProgram(words[0]).parseAsync(words, { from: "user" });

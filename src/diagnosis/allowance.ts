@@ -21,7 +21,8 @@ function largest(
 export function describeAllowance(members: readonly DiagnosedSession[], runtime: string, time: number): string | null {
   const from = time - WINDOW_MS;
   const active = members.filter(
-    ({ session, facts }) => session.runtime === runtime && (facts.profile.endedAt ?? 0) >= from,
+    ({ session, facts: { profile } }) =>
+      session.runtime === runtime && (profile.endedAt ?? 0) >= from && (profile.startedAt ?? 0) <= time,
   );
   const billed: Billed = billedResponses(active, from, time);
   const [session, part] = [largest("session", billed), largest("tool", billed)];

@@ -33,6 +33,8 @@ export interface DiagnosisRequest extends ReadingOptions, ScanOptions {
   installs?(members: readonly DiagnosedSession[]): { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
   /** Which occurrences become findings. By default all do. */
   keep?(occurrence: Occurrence): boolean;
+  /** Only the occurrences are wanted, so that nothing is priced or put in words. */
+  withoutFindings?: boolean;
   /** An audit reports every check by itself, in the runbook's order, and ends each signature with its period. */
   audit?: { runner: Runner; period: string };
 }
@@ -67,7 +69,11 @@ async function judge(
   const installs = await Promise.all(local?.agents.map((agent) => inspectInstall(agent, local.members, env)) ?? []);
   const hits = evaluate(runbooks, [...members, ...installs], audit?.runner ?? "diagnose");
   const occurrences = (audit ? hits : withoutSymptoms(hits)).filter(request.keep ?? Boolean);
-  const leads = await toFindings(occurrences, { env, members }, { scope: audit?.period, cache });
+  const leads = await toFindings(
+    request.withoutFindings ? [] : occurrences,
+    { env, members },
+    { scope: audit?.period, cache },
+  );
   const findings = [...leads.keys()];
   return { members, occurrences, leads, findings: audit ? findings : rankFindings(findings) };
 }

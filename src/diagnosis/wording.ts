@@ -8,6 +8,7 @@ import { conditionsOf, type Hit, holdsFor, metricValue } from "../runbooks/evalu
 import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
 import { rootOf } from "../sessions/relatives.js";
+import { getOrAdd } from "../util/collections.js";
 import { digest } from "../util/digest.js";
 import { isoTime } from "../util/format.js";
 import { shellLine } from "../util/shell-quote.js";
@@ -66,7 +67,9 @@ function lookupFor(one: Occurrence, members: Setting["members"] = [], command?: 
     range: () => (lastEntry > 0 ? `${Math.max(1, firstEntry)}-${lastEntry}` : "last:20"),
     resume: () => (session && runtime.resume ? shellLine(runtime.resume(session)) : null),
   };
-  return (name) => (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null;
+  const known = new Map<string, Value>();
+  return (name) =>
+    getOrAdd(known, name, () => (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null);
 }
 
 function occasionOf(one: Occurrence): string | number | undefined {

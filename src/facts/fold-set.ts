@@ -24,7 +24,7 @@ export function foldSet(given: readonly { finish(state: never): unknown }[]): Fo
   return {
     start: (settings) => folds.map((fold) => fold.start(settings)),
     sinkInto: (states) => (event) => {
-      for (const { index, handle } of handlers.get(event.kind) ?? []) handle(states[index], event);
+      handlers.get(event.kind)?.forEach(({ index, handle }) => void handle(states[index], event));
     },
     seal(states) {
       for (const [index, fold] of folds.entries()) fold.seal?.(states[index]);

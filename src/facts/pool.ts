@@ -4,6 +4,7 @@ import type { FoldSettings } from "../core/detector.js";
 import { packageFile } from "../io/package-files.js";
 import type { Job, Outcome } from "./job.js";
 import { type Assignment, createQueue, type Queue, takeFrom } from "./queue.js";
+import { tuning } from "./tuning.js";
 
 /** A worker takes about as long to start as this much takes to read. */
 const BYTES_PER_THREAD = 16e6;
@@ -25,7 +26,7 @@ function startWorker(queue: Queue, deliver: Deliver): RunningWorker | undefined 
   const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule("node:worker_threads");
   const { port1: inbox, port2: outbox } = new MessageChannel();
   try {
-    const workerData: Assignment = { ...queue, outbox };
+    const workerData: Assignment = { ...queue, outbox, tunes: tuning.isAllowed };
     const worker = new Worker(packageFile("dist", "worker.js"), { workerData, transferList: [outbox], execArgv: [] });
     return {
       collect() {

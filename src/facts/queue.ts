@@ -12,6 +12,7 @@ export interface Queue {
 /** A worker sends each `{ index, outcome }` to the outbox, and tells its parent when the queue is empty. */
 export interface Assignment extends Queue {
   outbox: MessagePort;
+  tunes: boolean;
 }
 
 export function createQueue(jobs: readonly Job[], settings: FoldSettings): Queue {

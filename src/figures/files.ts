@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { pathsOf, type ToolCall } from "../core/event.js";
 import type { Fold } from "../core/fold.js";
 import { digest } from "../util/digest.js";
@@ -9,8 +8,12 @@ const DIGEST_LENGTH = 6;
 
 /** A path with a digest for each of its parts, so that its end can be looked for and the cache holds no name. */
 function digested(path: string): string {
-  const parts = posix.normalize(path.replaceAll("\\", "/")).split("/");
-  return `${parts.map((part) => (part === "" || part === ".." ? "" : digest(part).slice(0, DIGEST_LENGTH))).join("")};`;
+  const parts: string[] = [];
+  for (const part of path.split(/[/\\]/)) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(digest(part).slice(0, DIGEST_LENGTH));
+  }
+  return `${parts.join("")};`;
 }
 
 function namedBy({ action }: ToolCall): string[] {

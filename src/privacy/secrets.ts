@@ -20,6 +20,7 @@ const MIN_KEY_RUN = 20;
 const MARKER_REACH = 240;
 const KEY_CHARACTERS = Uint8Array.from({ length: 256 }, (_, code) => Number(/[\w+-]/.test(String.fromCharCode(code))));
 const CREDENTIAL_MARKERS = CERTAIN_RULES.flatMap((rule) => rule.markers ?? []);
+const LONGEST_MARKER = Math.max(...CREDENTIAL_MARKERS.map(({ length }) => length));
 const ANY_MARKER = new RegExp(CREDENTIAL_MARKERS.map((marker) => marker.replaceAll(".", "\\.")).join("|"));
 
 function matchesAnyRule(text: string): boolean {
@@ -93,13 +94,15 @@ export function redactUnderKey(key: string, value: string): string {
  */
 function mayHoldCredential(raw: string): boolean {
   const text = mayHaveColor(raw) ? withoutColor(raw) : raw;
+  let searched = 0;
   for (let end = MIN_KEY_RUN; end <= text.length; ) {
     let start = end;
     while (end - start < MIN_KEY_RUN && KEY_CHARACTERS[text.charCodeAt(start - 1) & 0xff] === 1) start--;
     if (end - start < MIN_KEY_RUN) end = start + MIN_KEY_RUN;
     else {
       while (end < text.length && KEY_CHARACTERS[text.charCodeAt(end) & 0xff] === 1) end++;
-      if (ANY_MARKER.test(text.slice(Math.max(0, start - MARKER_REACH), end))) return true;
+      if (ANY_MARKER.test(text.slice(Math.max(searched, start - MARKER_REACH), end))) return true;
+      searched = Math.max(0, end - LONGEST_MARKER);
       end += MIN_KEY_RUN;
     }
   }

@@ -71,7 +71,10 @@ export function quoteLines({ quotes = [] }: Finding, style: Style, { inOneLine =
 export function remedyLines({ remedy }: Finding, style: Style): string[] {
   if (!remedy) return [];
   if (remedy.target === "install") return fieldOf("Remedy", `Install ${style.green(remedy.text)}.`, style);
-  const lines = remedy.text.split("\n").flatMap((line) => fieldOf("", line, style));
+  // A setting may not survive a line break.
+  const lay = (line: string): string[] =>
+    remedy.target.endsWith(".md") ? fieldOf("", line, style) : [labelOf("", style) + line];
+  const lines = remedy.text.split("\n").flatMap(lay);
   return [...fieldOf("Remedy", `Add to ${remedy.target}:`, style), ...lines.map(style.green)];
 }
 

@@ -18,7 +18,7 @@ export function oneLine(text: string): string {
 
 /** Cuts a text without colour to a width, and marks the cut. */
 export function clip(text: string, width: number): string {
-  if (displayWidth(text) <= width) return text;
+  if (2 * text.length <= width || displayWidth(text) <= width) return text;
   const kept = [...text].slice(0, Math.max(0, width - 1));
   while (displayWidth(kept.join("")) >= width && kept.length > 0) kept.pop();
   return `${kept.join("")}…`;

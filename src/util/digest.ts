@@ -1,3 +1,8 @@
+const BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+/** The low 16 bits. `toString(16)` would take longer than the digest of a short text. */
+const hex = (bits: number): string => `${BYTES[(bits >>> 8) & 0xff]}${BYTES[bits & 0xff]}`;
+
 /** A short, stable name for a text (two rounds of FNV-1a). For telling things apart, not for security. */
 export function digest(text: string): string {
   let high = 0x811c9dc5;
@@ -7,5 +12,5 @@ export function digest(text: string): string {
     high = Math.imul(high ^ unit, 0x01000193);
     low = Math.imul(low ^ unit, 0x85ebca6b) ^ (low >>> 13);
   }
-  return (high >>> 0).toString(16).padStart(8, "0") + ((low >>> 0) % 0x10000).toString(16).padStart(4, "0");
+  return hex(high >>> 16) + hex(high) + hex(low);
 }

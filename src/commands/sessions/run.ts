@@ -14,7 +14,7 @@ import { excerptOf } from "../../sessions/excerpt.js";
 import { inspectionOf } from "../../sessions/inspect.js";
 import { markedChildren } from "../../sessions/outline.js";
 import { rootOf } from "../../sessions/relatives.js";
-import { type ChildFinder, childFinder } from "../../sessions/select.js";
+import { childFinder } from "../../sessions/select.js";
 import { groupBy } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { type ListingOptions, listBucket, rowsOf } from "./listing.js";
@@ -29,10 +29,9 @@ export interface SessionsOptions extends ListingOptions, TextSearch, ReadingOpti
   quotes?: boolean;
 }
 
-function summaryOf({ session, facts }: DiagnosedSession, childrenOf: ChildFinder): SessionSummary {
-  const { profile, lastRun, links, coverage } = facts;
+function summaryOf({ session, facts }: DiagnosedSession, children: readonly { helper?: boolean }[]): SessionSummary {
+  const { profile, lastRun, coverage } = facts;
   const parentId = session.parentId ?? profile.parentId;
-  const helperIds = links.filter(({ helper }) => helper).map(({ id }) => id);
   return {
     started_at: isoTime(profile.startedAt),
     last_activity: null,
@@ -40,12 +39,23 @@ function summaryOf({ session, facts }: DiagnosedSession, childrenOf: ChildFinder
     turn_count: profile.answers,
     is_subagent: parentId !== undefined,
     parent_session_id: parentId,
-    delegate_count: markedChildren(childrenOf, session, { helperIds }).filter(({ helper }) => !helper).length,
+    delegate_count: children.filter(({ helper }) => !helper).length,
     observer_count: 0,
     outcome: lastRun?.outcome === "open" ? "unfinished" : (lastRun?.outcome ?? "none"),
     workspace: profile.workspace,
     coverage,
   };
+}
+
+/** Asks the store, since not every child has been read. The oldest go first, so that the store is listed once. */
+function childrenInStore(newestFirst: readonly DiagnosedSession[], env: Environment): Map<DiagnosedSession, Session[]> {
+  const finder = childFinder(env);
+  return new Map(
+    newestFirst.toReversed().map((member) => {
+      const helperIds = member.facts.links.filter(({ helper }) => helper).map(({ id }) => id);
+      return [member, markedChildren(finder, member.session, { helperIds })];
+    }),
+  );
 }
 
 function firstWords({ session, facts: { profile } }: DiagnosedSession): string | undefined {
@@ -80,7 +90,7 @@ function touches(member: DiagnosedSession, file: string): boolean {
 export async function sessions(env: Environment, options: SessionsOptions): Promise<Sessions> {
   const { limit = Infinity, file, command, text, cache, progress } = options;
   const listing = await listBucket(env, options);
-  const request = { runbooks: (await loadRunbooks(env)).runbooks, cache, progress };
+  const request = { runbooks: (await loadRunbooks(env)).runbooks, cache, progress, withoutFindings: true };
   const skipsOld = limit < listing.sessions.length && (options.since ?? file ?? command ?? text) === undefined;
   const from = skipsOld ? await timeOfNewest(listing.sessions, limit, request, env) : listing.from;
   const candidates = new Set(candidatesSince(listing.sessions, from).filter((one) => matchesSearch(one, options)));
@@ -92,13 +102,15 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
     .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
   const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));
   const findings = groupBy(occurrences, sessionOf);
-  const childrenOf = childFinder(env);
+  const children = candidates.size < listing.sessions.length ? childrenInStore([...shown.values()], env) : undefined;
   const titles = new Map(agentsIn(env).map(({ name, store }) => [name, store.titles?.(env)]));
 
   const result = await rowsOf([...shown.keys()], listing, async (session) => {
     const member = shown.get(session);
     const inspection = await inspectionOf(session.runtime);
-    const summary = inspection ? inspection.summary(session, env) : member && summaryOf(member, childrenOf);
+    const summary = inspection
+      ? inspection.summary(session, env)
+      : member && summaryOf(member, children?.get(member) ?? member.children);
     if (!summary || !member) return summary && rowOf(session, summary);
     return {
       ...rowOf(session, summary),

@@ -19,6 +19,8 @@ const MAX_COMMAND_LENGTH = 100_000;
 const MAX_SUBSTITUTIONS = 200;
 const MAX_SHELL_DEPTH = 3;
 const PLAIN_LINE = /^[\w ./:@%+,=-]*$/;
+/** Splitting a word into its parts is slow, and matters only where one may be a command. */
+const SUBSTITUTES = /\$\(|`/;
 
 function writtenFiles(redirects: readonly Redirection[]): string[] {
   return redirects.flatMap((redirect) => {
@@ -92,7 +94,9 @@ class Walk {
     const operands = [...command.prefix, ...command.args].map((part) =>
       part.type === "Assignment" ? part.value : part,
     );
-    for (const part of operands.flatMap((word) => (word.type === "Word" ? (word.parts ?? []) : []))) {
+    for (const part of operands.flatMap((word) =>
+      word.type === "Word" && SUBSTITUTES.test(word.text) ? (word.parts ?? []) : [],
+    )) {
       for (const inner of part.type === "DoubleQuoted" ? part.parts : [part]) {
         if (inner.type === "CommandExpansion") this.#list(inner.script?.commands ?? [], false);
       }
@@ -114,13 +118,16 @@ class Walk {
   }
 }
 
-/** Several detectors ask about one call, one after another. */
-let latest: { command: string; steps: readonly Step[] } | undefined;
+/** Several detectors ask about one call, and again at its result, with the calls beside it in between. */
+const latest: { command: string; steps: readonly Step[] }[] = [];
+const LATEST_KEPT = 12;
 
 /** The simple commands of a command line, in order. One that cannot be parsed is a single unknown step. */
 export function stepsOf(command: string): readonly Step[] {
-  if (latest?.command !== command) latest = { command, steps: parseSteps(command) };
-  return latest.steps;
+  for (const known of latest) if (known.command === command) return known.steps;
+  const steps = parseSteps(command);
+  if (latest.unshift({ command, steps }) > LATEST_KEPT) latest.pop();
+  return steps;
 }
 
 function parseSteps(command: string): Step[] {
