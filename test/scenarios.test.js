@@ -5,8 +5,6 @@ import { AGENTS } from "../src/agents/registry.ts";
 import { FIXTURES, fingerprint, homeWith, json, ROOT, run, truthOf } from "./support/cli.js";
 
 const MISLABELLED = {
-  // Its second process started after the first had ended, so the log is sound, whatever its label says.
-  "codex/two-writers-v098": { categories: [] },
   // It is healthy only while it runs, and this copy is a day old with a free lease.
   "serf/evener-ok-torn-tails": { healthy: false },
 };

@@ -51,6 +51,8 @@ test.each([
   [["--file", "./src/cart.ts"], ["cart"]],
   [["--file", "/work/shop/src/cart.ts"], ["cart"]],
   [["--file", "art.ts"], []],
+  [["--workspace", "/work", "--file", "cart.ts"], ["cart"]],
+  [["--workspace", "/work/sho"], []],
   [["--command", "GIT commit"], ["loop"]],
   [["--command", '-m "two words"'], ["loop"]],
   [

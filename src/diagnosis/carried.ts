@@ -4,7 +4,7 @@ import { promptTokens } from "../core/tokens.js";
 import { getOrAdd, groupBy } from "../util/collections.js";
 
 export const PROMPTS = "(prompts and instructions)";
-export const OWN_WORDS = "(the model's own words)";
+const OWN_WORDS = "(the model's own words)";
 
 /** A result is taken to be at most this dense, so that a prompt or an attachment beside it is not charged to it. */
 const CHARACTERS_PER_TOKEN = 2;

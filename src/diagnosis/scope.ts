@@ -84,7 +84,13 @@ function familiesIn(read: readonly DiagnosedSession[]): Family[] {
   });
 }
 
-const isInside = (path: string | undefined, folder: string): boolean =>
+export const folderNamed = (name: string, env: Environment): string =>
+  resolve(
+    env.cwd,
+    name.replace(/^~(?=$|[/\\])/, () => env.home),
+  );
+
+export const isInside = (path: string | undefined, folder: string): boolean =>
   path === folder || path?.startsWith(folder + sep) === true;
 
 /** The working folder is the workspace, or lies inside it. A session started in the home folder owns no project. */
@@ -112,13 +118,7 @@ export function selectScope(options: ScopeOptions, env: Environment, withEarlier
       throw new UsageError("give selectors, or --all, --since and --workspace, but not both");
     return selected(selectors, env);
   }
-  const folder =
-    options.workspace === undefined
-      ? undefined
-      : resolve(
-          env.cwd,
-          options.workspace.replace(/^~(?=$|[/\\])/, () => env.home),
-        );
+  const folder = options.workspace === undefined ? undefined : folderNamed(options.workspace, env);
   const period = since ?? (all || folder ? null : RECENT);
   const from = period === null ? -Infinity : parseSince(period, env.now);
   const before = withEarlier ? from - (env.now - from) : from;

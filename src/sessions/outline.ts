@@ -6,7 +6,7 @@ import { type SessionOutline, sessionOutlineFold } from "./outline-fold.js";
 import { readSession } from "./read.js";
 import type { ChildFinder } from "./select.js";
 
-export function outlineOf(session: Session): SessionOutline & { coverage: Coverage } {
+function outlineOf(session: Session): SessionOutline & { coverage: Coverage } {
   const fold = sessionOutlineFold();
   const coverage = readSession(session, sinkFor([fold]), { conversationOnly: true });
   return { ...fold.finish(), coverage };

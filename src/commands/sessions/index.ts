@@ -14,6 +14,7 @@ export const sessionsCommand: Command = {
   details: `A terminal shows the newest ${SHOWN_IN_TERMINAL} unless --limit says otherwise. Searches ignore case, except for --file.`,
   options: [
     ...LISTING_OPTIONS,
+    ["--workspace <dir>", "only those of this folder"],
     ["--file <path>", "only those with a call that names this file; the end of its path is enough"],
     ["--command <text>", "only those that ran a shell command with this text"],
     ["--text <text>", "only those with this text in a prompt, an answer, a call or a result"],
@@ -32,6 +33,7 @@ export const sessionsCommand: Command = {
       const options = {
         ...listing,
         limit: listing.limit ?? (isTerminal("stdout") && !flags.on("json") ? SHOWN_IN_TERMINAL : undefined),
+        workspace: flags.text("workspace"),
         file: flags.text("file"),
         command: flags.text("command"),
         text: flags.text("text"),

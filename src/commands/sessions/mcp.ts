@@ -7,6 +7,7 @@ export const tools = {
     "Find a session. Items are the sessions of every agent, newest first; pass one's transcript_ref to the other tools. The newest is not always the current one: compare its workspace and time.",
     {
       since: sinceInput,
+      workspace: z.string().optional().describe("Only those of this folder."),
       file: z.string().optional().describe("Only those with a call that names this file."),
       command: z.string().optional().describe("Only those that ran a command with this text."),
       text: z.string().optional().describe("Only those whose conversation holds this text."),

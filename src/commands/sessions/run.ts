@@ -5,7 +5,7 @@ import type { DiagnosedSession } from "../../core/facts.js";
 import { severityRank } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { type DiagnosisRequest, diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
-import { candidatesSince, lastActivityOf } from "../../diagnosis/scope.js";
+import { candidatesSince, folderNamed, isInside, lastActivityOf } from "../../diagnosis/scope.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/wording.js";
 import { namesFile } from "../../figures/files.js";
 import { shortLine } from "../../privacy/gate.js";
@@ -26,6 +26,8 @@ const LONGEST_TITLE = 120;
 export interface SessionsOptions extends ListingOptions, TextSearch, ReadingOptions {
   /** A file that a call names: its path, or the end of its path. */
   file?: string;
+  /** Only the sessions of this folder, or of one inside it. */
+  workspace?: string;
   quotes?: boolean;
 }
 
@@ -82,23 +84,24 @@ async function timeOfNewest(
   return times.length < count ? -Infinity : times.reduce((a, b) => Math.min(a, b));
 }
 
-function touches(member: DiagnosedSession, file: string): boolean {
-  return namesFile(member.facts.files, member.facts.profile.workspace ?? rootOf(member).facts.profile.workspace, file);
-}
+const workspaceOf = (member: DiagnosedSession): string | undefined =>
+  member.facts.profile.workspace ?? rootOf(member).facts.profile.workspace;
 
 /** Sessions by the last time in their logs, from the same cache as a diagnosis. */
 export async function sessions(env: Environment, options: SessionsOptions): Promise<Sessions> {
-  const { limit = Infinity, file, command, text, cache, progress } = options;
+  const { limit = Infinity, workspace, file, command, text, cache, progress } = options;
   const listing = await listBucket(env, options);
   const request = { runbooks: (await loadRunbooks(env)).runbooks, cache, progress, withoutFindings: true };
-  const skipsOld = limit < listing.sessions.length && (options.since ?? file ?? command ?? text) === undefined;
+  const skipsOld =
+    limit < listing.sessions.length && (options.since ?? workspace ?? file ?? command ?? text) === undefined;
   const from = skipsOld ? await timeOfNewest(listing.sessions, limit, request, env) : listing.from;
   const candidates = new Set(candidatesSince(listing.sessions, from).filter((one) => matchesSearch(one, options)));
   const { results, unreadable } = await diagnoseSessions([...candidates], request, env);
   const { members = [], occurrences = [] } = results[0] ?? {};
   const matching = members
     .filter((member) => candidates.has(member.session) && lastActivityOf(member) >= from)
-    .filter((member) => file === undefined || touches(member, file))
+    .filter((member) => file === undefined || namesFile(member.facts.files, workspaceOf(member), file))
+    .filter((member) => workspace === undefined || isInside(workspaceOf(member), folderNamed(workspace, env)))
     .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
   const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));
   const findings = groupBy(occurrences, sessionOf);
