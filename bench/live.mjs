@@ -6,7 +6,9 @@ import fs from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { BENCH_DIR, store } from "./stores.mjs";
 
-const ROUNDS = 30;
+const ROUNDS = 41;
+/** A call adds about this much to a real log. */
+const OUTPUT = "a line of a command's output\n".repeat(350);
 const RUNNING = 5;
 const CACHE = join(BENCH_DIR, "live-cache");
 const DOCTOR = resolve("dist/agent-doctor.js");
@@ -19,13 +21,12 @@ function run(args, home, input = "") {
   return { ms: performance.now() - started, stdout };
 }
 
-/** The best time of the work and of `node -e 0`, which take turns. */
+const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
+
+/** The work and `node -e 0` take turns. The best time would hide the rounds in which a bookmark is saved. */
 function report(work, target, home, once) {
-  let [ours, bare] = [Infinity, Infinity];
-  for (let round = 0; round < ROUNDS; round++) {
-    ours = Math.min(ours, once(round).ms);
-    bare = Math.min(bare, run(["-e", "0"], home).ms);
-  }
+  const rounds = Array.from({ length: ROUNDS }, (_, round) => [once(round).ms, run(["-e", "0"], home).ms]);
+  const [ours, bare] = [0, 1].map((column) => median(rounds.map((times) => times[column])));
   const cells = [
     `${work} / \`node -e 0\``,
     `${(ours / bare).toFixed(2)}×`,
@@ -69,14 +70,14 @@ function benchHook({ home }) {
     const event = error ? { hook_event_name: "PostToolUseFailure", error } : { hook_event_name: "PostToolUse" };
     const input = { ...event, transcript_path: log, tool_use_id: id, tool_name: "Bash", tool_input: { command } };
     const answer = run([DOCTOR, "hook", "run", "claude-code"], home, JSON.stringify(input));
-    appendCall(log, id, command, error ?? "done", Boolean(error));
+    appendCall(log, id, command, error ?? OUTPUT, Boolean(error));
     return answer;
   }
   whileGrowing([log], () => {
     report("a warm hook after a call, on a 200 MB log", 3, home, (round) => afterCall(`ok${round}`, `ls part${round}`));
     const stop = JSON.stringify({ hook_event_name: "Stop", transcript_path: log, last_assistant_message: "Done." });
     report("the same at a stop", 3, home, (round) => {
-      appendCall(log, `last${round}`, `ls last${round}`, "done", false);
+      appendCall(log, `last${round}`, `ls last${round}`, OUTPUT, false);
       return run([DOCTOR, "hook", "run", "claude-code"], home, stop);
     });
     const spoke = [1, 2, 3].map((round) => afterCall(`bad${round}`, "make all", "Exit code 2\nno rule").stdout !== "");
@@ -97,7 +98,7 @@ function benchStatus({ home }) {
   }
   whileGrowing(running, () => {
     report(`\`status\` among 1,000 sessions, of which ${RUNNING} run and grow`, 5, home, (round) => {
-      for (const log of running) appendCall(log, `ok${round}`, `ls part${round}`, "done", false);
+      for (const log of running) appendCall(log, `ok${round}`, `ls part${round}`, OUTPUT, false);
       return run([DOCTOR, "status"], home);
     });
     assert.equal(JSON.parse(run([DOCTOR, "status", "--json"], home).stdout).sessions.length, RUNNING);

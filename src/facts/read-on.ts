@@ -15,6 +15,8 @@ export interface Bookmark {
   save(bytes: Uint8Array): void;
   /** The reader keeps only so many ids of each kind. That loads faster, but may count a copied record again. */
   maxIds?: number;
+  /** It is not saved again until the log has grown by this much. */
+  slackBytes?: number;
 }
 
 export const bookmarkAt = (path: string): Bookmark => ({
@@ -33,7 +35,7 @@ export interface Haste {
 interface Reading {
   reader: Reader;
   states: FoldStates;
-  /** Its bookmark is large, and so little has been logged since that reading it again costs less than a new one. */
+  /** So little has been logged since that reading it again costs less than a new bookmark. */
   keepsBookmark?: boolean;
 }
 
@@ -41,10 +43,11 @@ const LARGE_BOOKMARK_BYTES = 1e5;
 /** Reading a byte of a log costs about as much as saving this many of a bookmark. */
 const READING_COST = 8;
 
-function readingOn(session: Session, folds: FoldSet, saved: Uint8Array): Reading | undefined {
+function readingOn(session: Session, folds: FoldSet, saved: Uint8Array, slackBytes = 0): Reading | undefined {
   const [checkpoint, states, bytesRead]: [Checkpoint, FoldStates, number] = deserialize(saved);
   const reader = agentNamed(session.runtime).reopen?.(session, folds.sinkInto(states), checkpoint);
-  const keepsBookmark = saved.length > Math.max(LARGE_BOOKMARK_BYTES, READING_COST * (session.bytes - bytesRead));
+  const slack = Math.max(slackBytes, saved.length > LARGE_BOOKMARK_BYTES ? saved.length / READING_COST : 0);
+  const keepsBookmark = slack > 0 && session.bytes - bytesRead < slack;
   return reader && { reader, states, keepsBookmark };
 }
 
@@ -63,7 +66,7 @@ export function readOn(
 ): { states: FoldStates; coverage: Coverage } {
   const saved = bookmark?.load();
   const { reader, states, keepsBookmark } =
-    (saved && readingOn(session, folds, saved)) ?? readingAfresh(session, folds, settings);
+    (saved && readingOn(session, folds, saved, bookmark?.slackBytes)) ?? readingAfresh(session, folds, settings);
   let place: Uint8Array | undefined;
   const keep = (checkpoint: Checkpoint): void => {
     folds.seal(states);

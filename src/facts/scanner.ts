@@ -1,8 +1,10 @@
+import { agentNamed } from "../agents/registry.js";
 import type { FoldSettings } from "../core/detector.js";
 import type { Facts, Scanned } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { digest } from "../util/digest.js";
+import { MINUTE_MS } from "../util/format.js";
 import type { Cache } from "./cache.js";
 import type { Job } from "./job.js";
 import { unpackFacts } from "./packed-facts.js";
@@ -52,7 +54,7 @@ export class Scanner {
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
-      const isCached = this.#cache && session !== this.#options.hook?.session;
+      const isCached = this.#cache && !this.#isChanging(session);
       const stamp = isCached ? (session.stamp ?? measureFiles(session.files).stamp) : undefined;
       const packed = stamp && this.#cache?.get(this.#nameOf(session), stamp);
       if (!packed) toRead.set(session, stamp);
@@ -69,6 +71,13 @@ export class Scanner {
       else if (result) scanned.push({ session, facts: result });
     });
     return scanned;
+  }
+
+  /** Its facts would be out of date before they were used again, and its bookmark serves as well. */
+  #isChanging(session: Session): boolean {
+    const { growing, hook } = this.#options;
+    if (session === hook?.session) return true;
+    return growing === true && Date.now() - session.modifiedAt < MINUTE_MS && "reopen" in agentNamed(session.runtime);
   }
 
   #nameOf({ path, id, stream }: Session): string {

@@ -12,6 +12,8 @@ import { lastRunFold } from "../../figures/last-run.js";
 import { conditionsOf, evaluate, type Hit, patternsOf } from "../../runbooks/evaluate.js";
 
 const REMEMBERED_IDS = 100;
+/** Some five calls. To read them again costs less than to digest the last one for the cache. */
+const SLACK_BYTES = 2 ** 16;
 
 const detectorOf = ({ each }: Check): Detector | undefined =>
   DETECTORS.find(({ incidents }) => incidents.some(({ name }) => name === each));
@@ -43,7 +45,11 @@ export function glance(
   const folds = foldSet([lastRunFold, ...detectors.flatMap(({ fold }) => fold ?? [])]);
   const settings = { patterns: patternsOf(runbooks) };
   const name = JSON.stringify([session.path, settings, detectors.map((detector) => detector.name)]);
-  const bookmark = { ...bookmarkAt(new Cache(env).bookmarkPath(name)), maxIds: REMEMBERED_IDS };
+  const bookmark = {
+    ...bookmarkAt(new Cache(env).bookmarkPath(name)),
+    maxIds: REMEMBERED_IDS,
+    slackBytes: SLACK_BYTES,
+  };
   const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(widened) }));
   const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, haste).states);
   return {
