@@ -109,7 +109,7 @@ test("a delegate lies under the call that started it, findings come along, and i
     "execute_tool Agent",
     "execute_tool Agent",
   ]);
-  expect(turns.map(({ events }) => events?.length)).toEqual([undefined, 2, undefined, undefined]);
+  expect(turns.map(({ events }) => events?.length)).toEqual([1, 2, undefined, undefined]);
   expect(exported(home, id, "otlp")).toEqual(otlp);
 });
 
