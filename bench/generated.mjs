@@ -1,12 +1,11 @@
 // Speed and memory on the generated stores. The answers are checked against the planted truth.
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { appendCall, logsIn, whileGrowing } from "./growing.mjs";
+import { appendCall, logsIn, TEN_KB, whileGrowing } from "./growing.mjs";
 import { ccusage, clearCache, doctor, node, race, ratio, report, run } from "./measure.mjs";
 import { assertPlantedTruth, store } from "./stores.mjs";
 
 const loop = (...paths) => node(resolve("bench/loop.mjs"), ...paths);
-const TEN_KB = "a line of a command's output\n".repeat(340);
 
 function checkAnswers(generated) {
   clearCache();

@@ -2,6 +2,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 
+/** A call adds about this much to a real log. */
+export const TEN_KB = "a line of a command's output\n".repeat(350);
+
 export function logsIn(home) {
   const projects = join(home, ".claude/projects");
   const names = fs.readdirSync(projects, { recursive: true }).filter((name) => /[\da-f-]{36}\.jsonl$/.test(name));

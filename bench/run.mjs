@@ -2,7 +2,8 @@
 // usage: npm run bench [-- PART...]      --quick leaves out `scale`, which needs 7 GB of stores
 import { availableParallelism, cpus } from "node:os";
 import { benchCodex, benchHistory, benchReadingOn, benchScale, benchSerf } from "./generated.mjs";
-import { printHeader } from "./measure.mjs";
+import { benchHook, benchStatus } from "./live.mjs";
+import { clearCache, printHeader } from "./measure.mjs";
 import { benchReal } from "./real.mjs";
 import { MissingInput, realHome, store } from "./stores.mjs";
 
@@ -13,7 +14,8 @@ const PARTS = {
   codex: () => benchCodex(store("codex", 50, 500)),
   serf: () => benchSerf(store("serf", 1, 200)),
   scale: benchScale,
-  live: () => import("./live.mjs"),
+  hook: () => benchHook(store("claude", 1, 200)),
+  status: () => benchStatus(store("claude", 1000, 500)),
   growth: () => import("./growth.mjs"),
 };
 
@@ -31,6 +33,7 @@ console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus(
 printHeader();
 const skipped = [];
 for (const name of chosen) {
+  clearCache();
   try {
     await PARTS[name]();
   } catch (error) {
