@@ -1,4 +1,5 @@
-// Opt-in: set CLAUDE_CLI and CODEX_CLI to the real programs. docs/install-checks.md has the command.
+// Opt-in: set any of CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, GEMINI_CLI_PATH and PI_CLI to the real programs.
+// docs/install-checks.md has the command.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -6,11 +7,26 @@ import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { envFor, json, put, tempDir } from "./support/cli.js";
 import { configureClaudeCode } from "./support/real-clis.js";
-import { CLAUDE_CODE_CASES, CODEX_CASES, HOOKS_TO_APPROVE, outcomeIn } from "./support/settings-cases.js";
+import {
+  CLAUDE_CODE_CASES,
+  CODEX_CASES,
+  GEMINI_CLI_CASES,
+  HOOKS_TO_APPROVE,
+  OPENCODE_CASES,
+  outcomeIn,
+  PI_CASES,
+} from "./support/settings-cases.js";
 import { startStrictProvider } from "./support/strict-provider.js";
 
-const { CLAUDE_CLI, CODEX_CLI } = process.env;
+const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, GEMINI_CLI_PATH, PI_CLI } = process.env;
 const reportOf = (home, agent) => json(home, ["check", agent]).runtimes[0];
+
+/** What a program prints, whether or not it succeeds. */
+function outputOf(program, args, home, vars) {
+  const running = promisify(execFile)(program, args, { cwd: home, env: envFor(home, vars), timeout: 50_000 });
+  running.child.stdin.end();
+  return running.catch((error) => error);
+}
 
 /** Starts a program that speaks JSON lines. The function that it gives sends one, and waits for the answer. */
 function converse(program, args, home, vars) {
@@ -30,8 +46,7 @@ function converse(program, args, home, vars) {
 async function whatClaudeCodeDoes(home, { file, text }) {
   const { url } = await startStrictProvider();
   if (file === ".mcp.json") {
-    const options = { cwd: home, env: envFor(home, configureClaudeCode(home, url)) };
-    const { stdout, stderr } = await promisify(execFile)(CLAUDE_CLI, ["mcp", "list"], options).catch((error) => error);
+    const { stdout, stderr } = await outputOf(CLAUDE_CLI, ["mcp", "list"], home, configureClaudeCode(home, url));
     const said = stdout + stderr;
     return said.includes("[Error]") ? "voided" : said.includes("a: true") ? "works" : "dropped";
   }
@@ -78,9 +93,35 @@ async function whatCodexDoes(home, { file }) {
   return status === 0 ? "works" : status === 1 ? "refused" : `status ${status}`;
 }
 
+const loadsSkill = (listing) => (listing.includes("skills/s/SKILL.md") ? "works" : "dropped");
+
+async function whatOpencodeDoes(home, { file, text }) {
+  const off = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS"].map((name) => [`OPENCODE_DISABLE_${name}`, "true"]);
+  const ask = (what) =>
+    outputOf(OPENCODE_CLI, ["debug", what], home, { ...Object.fromEntries(off), npm_config_offline: "true" });
+  if (file.endsWith("SKILL.md")) return loadsSkill((await ask("skill")).stdout);
+  const { code, stdout, stderr } = await ask("config");
+  if (code) return stderr.includes("Configuration is invalid") ? "refused" : stderr;
+  const serverKeys = ({ mcp, mcpServers }) => Object.keys((mcp ?? mcpServers)?.a ?? {}).length;
+  return serverKeys(JSON.parse(stdout)) < serverKeys(JSON.parse(text)) ? "dropped" : "works";
+}
+
+async function whatGeminiCliDoes(home) {
+  const { stdout, stderr } = await outputOf(GEMINI_CLI_PATH, ["skills", "list"], home, { PATH: process.env.PATH });
+  return loadsSkill(stdout + stderr);
+}
+
+async function whatPiDoes(home) {
+  const send = converse(PI_CLI, ["--mode", "rpc", "--no-session"], home, { PATH: process.env.PATH, PI_OFFLINE: "1" });
+  return loadsSkill(JSON.stringify(await send({ id: "1", type: "get_commands" }, ({ id }) => id === "1")));
+}
+
 describe.each([
   ["Claude Code", CLAUDE_CLI, CLAUDE_CODE_CASES, whatClaudeCodeDoes],
   ["Codex", CODEX_CLI, CODEX_CASES, whatCodexDoes],
+  ["opencode", OPENCODE_CLI, OPENCODE_CASES, whatOpencodeDoes],
+  ["Gemini CLI", GEMINI_CLI_PATH, GEMINI_CLI_CASES, whatGeminiCliDoes],
+  ["pi", PI_CLI, PI_CASES, whatPiDoes],
 ])("check agrees with %s", (_, program, cases, whatItDoes) => {
   test.skipIf(!program).each(cases)("$outcome: $text", async (one) => {
     const home = tempDir();

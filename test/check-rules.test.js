@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { check } from "../src/commands/check/run.js";
 import { json, put, run, tempDir } from "./support/cli.js";
 import { putProgram } from "./support/installs.js";
-import { CLAUDE_CODE_CASES, CODEX_CASES, outcomeIn } from "./support/settings-cases.js";
+import { ALL_CASES, outcomeIn } from "./support/settings-cases.js";
 
 const STOP = { hooks: { Stop: [{ hooks: [{ type: "command", command: "true" }] }] } };
 /** What Codex 0.177.3 gives as the hash of that hook. */
@@ -24,7 +24,7 @@ async function reportOn(runtime, files, { vars, cwd = ".", prepare } = {}) {
   return { ...report, said };
 }
 
-test.each([...CLAUDE_CODE_CASES, ...CODEX_CASES])("$agent, $outcome: $text", async ({ agent, file, text, outcome }) => {
+test.each(ALL_CASES)("$agent, $outcome: $text", async ({ agent, file, text, outcome }) => {
   expect(outcomeIn(await reportOn(agent, { [file]: text }))).toBe(outcome);
 });
 
@@ -130,4 +130,48 @@ describe("Claude Code", () => {
     expect(statuses).toEqual([0, 3]);
     expect(json(home, ["check", "claude"], options).runtimes[0].first_failure).toBeNull();
   });
+});
+
+describe("a project's settings count only where it is trusted", () => {
+  const [geminiRules, piRules] = [".gemini/trustedFolders.json", ".pi/agent/trust.json"];
+  const projects = {
+    "a/b/.gemini/settings.json": { model: { name: "theirs" } },
+    "a/b/.pi/settings.json": { defaultModel: "theirs" },
+  };
+  test.each([
+    ["gemini-cli", {}, false],
+    ["gemini-cli", { [geminiRules]: { "HOME/a": "TRUST_FOLDER" } }, true],
+    ["gemini-cli", { [geminiRules]: { "HOME/a/other": "TRUST_PARENT" } }, true],
+    ["gemini-cli", { [geminiRules]: { "HOME/a": "TRUST_FOLDER", "HOME/a/b": "DO_NOT_TRUST" } }, false],
+    ["gemini-cli", { ".gemini/settings.json": { security: { folderTrust: { enabled: false } } } }, true],
+    ["pi", {}, false],
+    ["pi", { [piRules]: { "HOME/a": true, "HOME/a/b": null } }, true],
+    ["pi", { [piRules]: { "HOME/a": true, "HOME/a/b": false } }, false],
+    ["pi", { ".pi/agent/settings.json": { defaultProjectTrust: "always" } }, true],
+  ])("%s with %j", async (agent, files, trusted) => {
+    const { said } = await reportOn(agent, { ...projects, ...files }, { cwd: "a/b" });
+    expect([said("trust").includes("is trusted"), said("model").includes("theirs")]).toEqual([trusted, trusted]);
+  });
+
+  test("but Gemini CLI stops at one that does not parse", async () => {
+    const { said } = await reportOn("gemini-cli", { "a/.gemini/settings.json": "{" }, { cwd: "a" });
+    expect(said("settings")).toContain('"status":"fail"');
+  });
+});
+
+test("Gemini CLI's key may be in the nearest .env", async () => {
+  const { said } = await reportOn("gemini-cli", { "a/.env": "export GEMINI_API_KEY=k" }, { cwd: "a/b" });
+  expect(said("auth")).toContain("gemini (from ~/a/.env)");
+});
+
+test("opencode reads from the checkout's root down, and a server's program must exist", async () => {
+  const files = {
+    "opencode.json": { model: 3 },
+    "a/.git/HEAD": "",
+    "a/opencode.json": { model: "p/root", mcp: { m: { type: "local", command: ["/no/such/server", "-v"] } } },
+  };
+  const { said } = await reportOn("opencode", files, { cwd: "a/b" });
+  expect(said("settings")).not.toContain("fail");
+  expect(said("model")).toContain("p/root (from ~/a/opencode.json)");
+  expect(said("mcp")).toContain("/no/such/server does not exist");
 });

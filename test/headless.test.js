@@ -58,7 +58,7 @@ test("the other commands read it too, and name a subagent through the file", () 
   const home = homeWith("headless/claude-code-ok-subagent");
   const [child] = json(home, ["diagnose", "run.jsonl"]).sessions[0].children;
   expect(run(home, ["transcript", child]).stdout).toContain("npm test");
-  for (const command of ["claims", "transcript", "tree", "evidence", "trace", "apilog", "jobs", "lock"])
+  for (const command of ["claims", "transcript", "tree", "evidence", "trace", "apilog", "jobs", "usage", "status"])
     expect(run(home, [command, "-"], { input: outputOf("codex-false-claim") }), command).toMatchObject({ status: 0 });
 });
 
@@ -68,4 +68,17 @@ test("standard input leaves no copy behind, and an empty one is named", () => {
   const { status, stderr } = run(home, ["diagnose", "-"], { input: "", env: { TMPDIR: temporary } });
   expect([status, stderr]).toEqual([1, "agent-doctor: /dev/stdin is not a session log: it is empty\n"]);
   expect(fs.readdirSync(temporary)).toEqual(["kept"]);
+});
+
+test("a transcript says that the prompt is not in it", () => {
+  const { stdout } = run(tempDir(), ["transcript", "-"], { input: outputOf("codex-false-claim") });
+  expect(stdout).toContain("holds no prompt");
+});
+
+test.each(["resumable", "lock"])("%s judges the stored session of a run, or says that there is none", (command) => {
+  const { session: id } = truthOf("codex/killed-mid-tool");
+  const input = outputOf("codex-killed").replace(truthOf("headless/codex-killed").session, id);
+  expect(json(homeWith("codex/killed-mid-tool"), [command, "-"], { input }).ref).toBe(`codex:${id}`);
+  const { status, stderr } = run(tempDir(), [command, "-"], { input });
+  expect([status, stderr]).toEqual([1, expect.stringContaining(`has not stored its session ${id} here`)]);
 });

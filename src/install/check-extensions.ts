@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { SettingsFile } from "../core/install.js";
-import { asString } from "../core/json.js";
+import { asArray, asString } from "../core/json.js";
 import { listFolder, mayBeFolder } from "../io/files.js";
 import { doctorCommand } from "../sessions/read.js";
 import { plural } from "../util/format.js";
@@ -140,11 +140,14 @@ export function checkHooks(subject: Subject, errors: RecentErrors): Check[] {
 
 function validateServer({ definition, dropped }: Server, { env, settings }: Subject): string {
   if (dropped) return `not loaded: ${dropped}`;
-  const command = asString(definition.command) ?? "";
-  if (/\s/.test(command) && !existsSync(command)) return "its command holds arguments, which belong in args";
+  // Some agents give the program and its arguments as one list.
+  const command = asString(definition.command) ?? asString(asArray(definition.command)[0]) ?? "";
+  if (/\s/.test(command) && !existsSync(command))
+    return `its command holds arguments, which belong in ${Array.isArray(definition.command) ? "items of their own" : "args"}`;
   const fault = inWords(pathFault(command, env));
   if (fault) return fault;
-  const usesOurPath = /^[\w.-]+$/.test(command) && !Object.hasOwn(Object(definition.env), "PATH");
+  const usesOurPath =
+    /^[\w.-]+$/.test(command) && !Object.hasOwn(Object(definition.env ?? definition.environment), "PATH");
   if (usesOurPath && copiesOnPath([command], env).length === 0) return `${command} is not on PATH`;
   const texts = Object.values(definition).flatMap((value) =>
     typeof value === "object" ? Object.values(Object(value)) : value,

@@ -107,6 +107,18 @@ export function selectSession(selector: string, env: Environment): Session {
   return isPath(selector) ? sessionAtPath(selector, env) : sessionById(selector, env);
 }
 
+/** As `selectSession`, but a run's saved output leads to the session that the agent stored, which is what it resumes. */
+export function selectStoredSession(selector: string, env: Environment): Session {
+  const session = selectSession(selector, env);
+  if (!session.headless) return session;
+  const { store, title } = agentNamed(session.runtime);
+  const stored = store.list(env, session.id).sessions.find(({ id }) => id === session.id);
+  if (stored) return stored;
+  throw new DoctorError(
+    `${session.ref} is what a run printed, and ${title} has not stored its session ${session.id} here, so it cannot resume it`,
+  );
+}
+
 export type ChildFinder = (parent: Session) => Session[];
 
 /**

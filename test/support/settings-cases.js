@@ -19,6 +19,7 @@ const CLAUDE_CODE = [
   ["works", { statusLine: { ...COMMAND, padding: 0 }, sandbox: { network: { allowedDomains: [] } } }],
   ...["Bash(npm run:*)", "Bash(a (b)", "mcp__a__*", "WebFetch(domain:a.example)"].map((rule) => ["works", allow(rule)]),
   ["works", hook("PreToolUse", { ...COMMAND, timeout: 5 }, { matcher: "Edit|Write" })],
+  ["works", { preferredNotifChannel: "terminal_bell" }],
   ["works", hook("StopFailure", { type: "prompt", prompt: "Why?" })],
   ["voided", { model: 3 }],
   ["voided", { cleanupPeriodDays: 0 }],
@@ -55,6 +56,8 @@ const CODEX = [
   ["works", `${PROVIDER}wire_api = "responses"\n[profiles.a]\nmodel = "m"`],
   ["works", `${SERVER}args = ["a"]\nenv = { A = "1" }\nstartup_timeout_sec = 1.5`],
   ["works", '[mcp_servers.m]\ncommand = "/no/such/server"\nrequired = true\nenabled = false'],
+  ["works", '[tui]\nnotification_method = "bel"'],
+  ["refused", '[tui]\nnotification_method = "bell"'],
   ["refused", 'approval_policy = "always"'],
   ["refused", 'approval_policy = "untrusted"'],
   ["refused", 'sandbox_mode = "full"'],
@@ -87,6 +90,43 @@ const CODEX = [
   ["dropped", "\uFEFF---\ndescription: d\n---\n", SKILL],
 ];
 
+const local = (entry) => ({ mcp: { a: { type: "local", command: ["true"], ...entry } } });
+const skillsIn = (folder, ...rows) => rows.map((row) => [...row, `${folder}/skills/s/SKILL.md`]);
+const [WHOLE, NAMELESS, UNDESCRIBED] = ["name: s\ndescription: d", "description: d", "name: s"].map(
+  (fields) => `---\n${fields}\n---\nText\n`,
+);
+
+const OPENCODE = [
+  ["works", { futureKey: 1, autoupdate: "notify", share: "disabled", tools: { write: false } }],
+  ["works", { permission: { edit: "ask", bash: { "git *": "allow" } } }],
+  ["works", { permission: "allow", agent: { a: { mode: "subagent" } }, command: { a: { template: "t" } } }],
+  ["works", local({ environment: { A: "1" }, timeout: 5000 })],
+  ["works", { username: "{file:opencode.json}" }],
+  ["refused", { username: "{file:absent}" }],
+  ["refused", { model: 3 }],
+  ["refused", { share: "off" }],
+  ["refused", { autoupdate: "false" }],
+  ["refused", { instructions: "RULES.md" }],
+  ["refused", { plugin: "a" }],
+  ["refused", { tools: { write: "no" } }],
+  ["refused", { compaction: { auto: "false" } }],
+  ["refused", { permission: { bash: "yes" } }],
+  ["refused", { agent: { a: { mode: "helper" } } }],
+  ["refused", { command: { a: { description: "d" } } }],
+  ["refused", { provider: { a: { models: ["m"] } } }],
+  ["refused", { mcp: { a: { command: ["true"] } } }],
+  ...[{ command: "true" }, { type: "stdio" }, { type: "remote" }, { environment: { PORT: 1 } }, { timeout: "5" }].map(
+    (entry) => ["refused", local(entry)],
+  ),
+  ["refused", { model: 3 }, "opencode.jsonc"],
+  ["dropped", local({ command: "true", enabled: true })],
+  ["dropped", local({ env: { A: "1" } })],
+  ["dropped", server({ command: "true" })],
+  ...skillsIn(".claude", ["works", WHOLE], ["dropped", NAMELESS], ["works", UNDESCRIBED], ["dropped", "Text"]),
+];
+const GEMINI_CLI = skillsIn(".agents", ["works", WHOLE], ["dropped", NAMELESS], ["dropped", UNDESCRIBED]);
+const PI = skillsIn(".agents", ["works", NAMELESS], ["dropped", UNDESCRIBED], ["dropped", "Text"]);
+
 const casesOf = (agent, usualFile, rows) =>
   rows.map(([outcome, content, file = usualFile]) => {
     const text = typeof content === "string" ? content : JSON.stringify(content);
@@ -95,6 +135,10 @@ const casesOf = (agent, usualFile, rows) =>
 
 export const CLAUDE_CODE_CASES = casesOf("claude-code", ".claude/settings.json", CLAUDE_CODE);
 export const CODEX_CASES = casesOf("codex", ".codex/config.toml", CODEX);
+export const OPENCODE_CASES = casesOf("opencode", ".config/opencode/opencode.json", OPENCODE);
+export const GEMINI_CLI_CASES = casesOf("gemini-cli", ".gemini/settings.json", GEMINI_CLI);
+export const PI_CASES = casesOf("pi", ".pi/agent/settings.json", PI);
+export const ALL_CASES = [CLAUDE_CODE_CASES, CODEX_CASES, OPENCODE_CASES, GEMINI_CLI_CASES, PI_CASES].flat();
 
 /** Hooks whose approval Codex hashes in different ways. */
 export const HOOKS_TO_APPROVE = {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Credentials, Remark, Setup, Sourced } from "../../core/install.js";
 import { isOlder } from "../../util/versions.js";
-import { fromSettings, fromVariables, textIfReadable, valueAt, winningValue } from "../kit/setup.js";
+import { fromSettings, fromVariables, namesInEnvFile, valueAt, winningValue } from "../kit/setup.js";
 import { RESERVED_PROVIDERS, TRIED_VERSION } from "./install-rules.js";
 import { roots } from "./store.js";
 
@@ -40,10 +40,7 @@ export function baseUrl(setup: Setup): Sourced | undefined {
 /** Where a variable is set: in `.env`, which Codex loads for all but its own variables, or in the shell. */
 function sourceOfVariable({ env }: Setup, name: string): string | undefined {
   const path = join(roots(env)[0] ?? "", ".env");
-  const names = textIfReadable(path)
-    .split("\n")
-    .map((line) => /^(?:export )?(\w+) *= *\S/.exec(line.trim())?.[1]);
-  return names.includes(name) && !name.startsWith("CODEX_") ? path : fromVariables(env, name)?.source;
+  return namesInEnvFile(path).includes(name) && !name.startsWith("CODEX_") ? path : fromVariables(env, name)?.source;
 }
 
 export function credentials(setup: Setup): Credentials {

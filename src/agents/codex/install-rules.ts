@@ -79,7 +79,7 @@ const CONFIG = table({
   sandbox_workspace_write: table({ network_access: flag, writable_roots: texts }),
   shell_environment_policy: table({ inherit: oneOf("core all none"), set: tableOf(text), exclude: texts }),
   history: table({ persistence: oneOf("save-all none"), max_bytes: count }),
-  tui: table({ notifications: either(flag, texts), status_line: texts }),
+  tui: table({ notifications: either(flag, texts), notification_method: oneOf("auto osc9 bel"), status_line: texts }),
   windows: table({ sandbox: oneOf("elevated unelevated mxc") }),
   agents: table(each("max_threads max_depth", count)),
   analytics: table({ enabled: flag }),

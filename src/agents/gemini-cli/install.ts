@@ -1,8 +1,19 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Install, SettingsFile } from "../../core/install.js";
+import type { Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
 import { own } from "../../core/json.js";
-import { fromSettings, fromVariables, providersInVariables, visibleNames } from "../kit/setup.js";
+import { foldersUpFrom } from "../kit/repository.js";
+import {
+  fromSettings,
+  fromVariables,
+  namesInEnvFile,
+  providersInVariables,
+  settingsAt,
+  skillNeeding,
+  visibleNames,
+} from "../kit/setup.js";
+import { isTrusted, trustPath } from "./install-trust.js";
 import { configRoot } from "./store.js";
 
 const SYSTEM_FOLDERS = { darwin: "/Library/Application Support/GeminiCli", win32: "C:\\ProgramData\\gemini-cli" };
@@ -18,14 +29,29 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
   const settings = (scope: SettingsFile["scope"], path: string): SettingsFile => {
     return { syntax: "json", allows: ["comments"], hooks: true, serverKeys: ["mcpServers"], scope, path };
   };
-  const system = join(own(SYSTEM_FOLDERS, env.platform) ?? "/etc/gemini-cli", "settings.json");
+  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: moved, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = env.vars;
+  const system = moved || join(own(SYSTEM_FOLDERS, env.platform) ?? "/etc/gemini-cli", "settings.json");
   return [
     { syntax: "json", scope: "user", path: inRoot(env, "oauth_creds.json"), agentOwned: true, mayBeEmpty: true },
-    { syntax: "json", allows: ["comments"], scope: "user", path: inRoot(env, "trustedFolders.json"), agentOwned: true },
+    { syntax: "json", allows: ["comments"], scope: "user", path: trustPath(env), agentOwned: true },
+    settings("managed", defaults || join(dirname(system), "system-defaults.json")),
     settings("user", inRoot(env, "settings.json")),
     ...(workspace ? [settings("project", join(workspace, ".gemini", "settings.json"))] : []),
-    settings("managed", env.vars.GEMINI_CLI_SYSTEM_SETTINGS_PATH || system),
+    settings("managed", system),
   ];
+}
+
+/** It loads only the first `.env` that it finds, from the workspace up and then in the home folder. */
+function providersInEnvFile(setup: Setup): Sourced[] {
+  const names = isTrusted(setup) ? [join(".gemini", ".env"), ".env"] : [".env"];
+  const source = [...foldersUpFrom(setup.workspace), dirname(configRoot(setup.env))]
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
+  if (!source) return [];
+  return namesInEnvFile(source).flatMap((name) => {
+    const value = own(PROVIDER_OF_VARIABLE, name);
+    return value ? { value, source } : [];
+  });
 }
 
 export const install: Install = {
@@ -33,19 +59,23 @@ export const install: Install = {
   configRoot,
   dataRoot: configRoot,
   settingsFiles,
-  credentials({ env, settings }) {
+  // A project's file that does not parse stops it even where it is not trusted.
+  reads: ({ scope, path }, setup) => scope !== "project" || !settingsAt(setup.settings, path) || isTrusted(setup),
+  credentials(setup) {
+    const { env, settings } = setup;
     const login = fromSettings(settings, "refresh_token");
     return {
       found: [
         ...(login ? [{ value: "google", source: login.source }] : []),
         ...providersInVariables(env, PROVIDER_OF_VARIABLE),
+        ...providersInEnvFile(setup),
       ],
-      uninspected: "a .env file or the system's keychain",
+      uninspected: "the system's keychain",
     };
   },
   signIn: "Start gemini and run /auth.",
-  isTrusted: () => undefined,
-  whenUntrusted: "its settings, hooks and MCP servers are not loaded",
+  isTrusted,
+  whenUntrusted: "its settings, hooks, skills and MCP servers are not loaded",
   selection: ({ env, settings }) => ({
     model: fromVariables(env, "GEMINI_MODEL") ?? fromSettings(settings, "model", "name"),
     baseUrl: fromVariables(env, "GOOGLE_GEMINI_BASE_URL"),
@@ -53,9 +83,11 @@ export const install: Install = {
   stores: (env) => ({ memory: [inRoot(env, "GEMINI.md")] }),
   skillFolders: ({ env, workspace }) => [
     { path: inRoot(env, "skills"), scope: "user" },
+    { path: join(dirname(configRoot(env)), ".agents", "skills"), scope: "user" },
     { path: join(workspace, ".gemini", "skills"), scope: "project" },
     { path: join(workspace, ".agents", "skills"), scope: "project" },
   ],
+  skillFault: skillNeeding("name", "description"),
   plugins: ({ env }) =>
     visibleNames(inRoot(env, "extensions")).flatMap((name) => (name.endsWith(".json") ? [] : { name, enabled: true })),
   hookRules: {

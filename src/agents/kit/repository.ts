@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { textIfReadable } from "./setup.js";
 
+const isCheckout = (folder: string): boolean => existsSync(join(folder, ".git"));
+
 /** A folder and those above it, nearest first. */
 export function foldersUpFrom(folder: string): string[] {
   return folder === dirname(folder) ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
@@ -9,7 +11,7 @@ export function foldersUpFrom(folder: string): string[] {
 
 /** The root of the checkout that holds a folder, or the folder itself outside any. */
 export function checkoutRoot(folder: string): string {
-  return foldersUpFrom(folder).find((candidate) => existsSync(join(candidate, ".git"))) ?? folder;
+  return foldersUpFrom(folder).find(isCheckout) ?? folder;
 }
 
 /** As `checkoutRoot`, but a linked worktree leads to the checkout that it was made from. */
@@ -18,4 +20,10 @@ export function mainCheckoutRoot(folder: string): string {
   const link = /^gitdir:(.+)/.exec(textIfReadable(join(root, ".git")))?.[1]?.trim();
   const worktrees = link && dirname(resolve(root, link));
   return worktrees && basename(worktrees) === "worktrees" ? dirname(dirname(worktrees)) : root;
+}
+
+/** From the root of the checkout down to the folder. Outside a checkout, from the root of the disk. */
+export function foldersDownTo(folder: string): string[] {
+  const folders = foldersUpFrom(folder).reverse();
+  return folders.slice(Math.max(0, folders.findLastIndex(isCheckout)));
 }

@@ -1,6 +1,6 @@
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
-import type { Plugin, Settings, Sourced } from "../../core/install.js";
+import type { Install, Plugin, Settings, Sourced } from "../../core/install.js";
 import { asArray, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
 import { listFolder, readText } from "../../io/files.js";
 
@@ -52,6 +52,23 @@ export function textIfReadable(path: string): string {
     if (error instanceof FileError) return "";
     throw error;
   }
+}
+
+/** The names of the variables that a `.env` file sets. */
+export function namesInEnvFile(path: string): string[] {
+  return textIfReadable(path)
+    .split("\n")
+    .flatMap((line) => /^(?:export )?(\w+) *= *\S/.exec(line.trim())?.[1] ?? []);
+}
+
+/** The `skillFault` of an agent that skips a skill whose front matter lacks one of these fields. */
+export function skillNeeding(...names: string[]): NonNullable<Install["skillFault"]> {
+  return ({ fields }) => {
+    if (fields === undefined) return "it has no front matter";
+    // These agents read what is not YAML in their own lenient ways.
+    const missing = fields && names.find((name) => !fields[name]);
+    return missing ? `it has no ${missing}` : undefined;
+  };
 }
 
 /** The plugins in an `installed_plugins.json`. An entry is one installation or a list of them. */

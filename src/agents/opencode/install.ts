@@ -3,21 +3,26 @@ import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile } from "../../core/install.js";
 import { asObject, own } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
+import { foldersDownTo } from "../kit/repository.js";
 import {
   fromSettings,
   PROVIDER_OF_KEY,
   providersInFile,
   providersInVariables,
   settingsAt,
+  skillNeeding,
   valueAt,
   visibleNames,
 } from "../kit/setup.js";
+import { serverFault, TRIED_VERSION, validate } from "./install-rules.js";
 import { dataRoot } from "./store.js";
 
 const SYSTEM_FOLDERS = { darwin: "/Library/Application Support/opencode", win32: "C:\\ProgramData\\opencode" };
 
 const configRoot = (env: Environment): string => join(xdgFolder(env, "XDG_CONFIG_HOME"), "opencode");
 const authPath = (env: Environment): string => join(dataRoot(env), "auth.json");
+
+const projectFolders = (workspace?: string): string[] => (workspace ? foldersDownTo(workspace) : []);
 
 function settingsAtPath(scope: SettingsFile["scope"], path: string): SettingsFile {
   return {
@@ -34,6 +39,18 @@ function inFolder(scope: SettingsFile["scope"], folder: string | undefined): Set
   return folder ? ["opencode.json", "opencode.jsonc"].map((name) => settingsAtPath(scope, join(folder, name))) : [];
 }
 
+/** It also takes the skills of other agents. */
+const skillFolders: Install["skillFolders"] = ({ env, workspace }) => {
+  const under = (scope: "user" | "project", own: string, shared: string) =>
+    [join(own, "skills"), join(own, "skill"), join(shared, ".claude", "skills"), join(shared, ".agents", "skills")].map(
+      (path) => ({ path, scope }),
+    );
+  return [
+    ...under("user", configRoot(env), env.home),
+    ...projectFolders(workspace).flatMap((folder) => under("project", join(folder, ".opencode"), folder)),
+  ];
+};
+
 export const install: Install = {
   programs: ["opencode"],
   configRoot,
@@ -43,11 +60,14 @@ export const install: Install = {
     settingsAtPath("user", join(configRoot(env), "config.json")),
     ...inFolder("user", configRoot(env)),
     ...(env.vars.OPENCODE_CONFIG ? [settingsAtPath("user", env.vars.OPENCODE_CONFIG)] : []),
-    ...inFolder("project", workspace),
-    ...inFolder("project", workspace && join(workspace, ".opencode")),
+    ...projectFolders(workspace).flatMap((folder) => inFolder("project", folder)),
+    ...projectFolders(workspace).flatMap((folder) => inFolder("project", join(folder, ".opencode"))),
     ...inFolder("user", env.vars.OPENCODE_CONFIG_DIR),
     ...inFolder("managed", own(SYSTEM_FOLDERS, env.platform) ?? "/etc/opencode"),
   ],
+  triedVersion: TRIED_VERSION,
+  validate,
+  serverFault,
   credentials: ({ env, settings }) => ({
     found: [
       ...providersInFile(settingsAt(settings, authPath(env))),
@@ -65,11 +85,8 @@ export const install: Install = {
   whenUntrusted: "it has no such notion",
   selection: ({ settings }) => ({ model: fromSettings(settings, "model") }),
   stores: (env) => ({ memory: [join(configRoot(env), "AGENTS.md")] }),
-  skillFolders: ({ env, workspace }) => [
-    { path: join(configRoot(env), "skills"), scope: "user" },
-    { path: join(workspace, ".opencode", "skills"), scope: "project" },
-    { path: join(workspace, ".agents", "skills"), scope: "project" },
-  ],
+  skillFolders,
+  skillFault: skillNeeding("name"),
   plugins: ({ env }) =>
     ["plugin", "plugins"]
       .flatMap((folder) => visibleNames(join(configRoot(env), folder)))

@@ -1,12 +1,15 @@
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Install, SettingsFile } from "../../core/install.js";
+import type { Install, SettingsFile, Setup } from "../../core/install.js";
+import { own } from "../../core/json.js";
+import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
 import {
   fromSettings,
   PROVIDER_OF_KEY,
   providersInFile,
   providersInVariables,
   settingsAt,
+  skillNeeding,
   visibleNames,
 } from "../kit/setup.js";
 import { agentFolder } from "./store.js";
@@ -20,10 +23,20 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
   ];
   return [
     { syntax: "json", scope: "user", path: inRoot(env, "auth.json"), agentOwned: true, mayBeEmpty: true },
+    { syntax: "json", scope: "user", path: inRoot(env, "trust.json"), agentOwned: true },
     { syntax: "json", scope: "user", path: inRoot(env, "models.json"), allows: ["comments", "trailing commas"] },
     ...inFolder(agentFolder(env), "user"),
     ...(workspace ? inFolder(join(workspace, ".pi"), "project") : []),
   ];
+}
+
+/** The decision on the nearest folder counts, and without one the user's default. */
+function isTrusted({ env, settings, workspace }: Setup): boolean {
+  const decisions = settingsAt(settings, inRoot(env, "trust.json"))?.data ?? {};
+  const nearest = foldersUpFrom(workspace)
+    .map((folder) => own(decisions, folder))
+    .find((decision) => typeof decision === "boolean");
+  return nearest ?? settingsAt(settings, inRoot(env, "settings.json"))?.data.defaultProjectTrust === "always";
 }
 
 export const install: Install = {
@@ -31,6 +44,7 @@ export const install: Install = {
   configRoot: agentFolder,
   dataRoot: agentFolder,
   settingsFiles,
+  reads: ({ scope }, setup) => scope !== "project" || isTrusted(setup),
   credentials: ({ env, settings }) => ({
     found: [
       ...providersInFile(settingsAt(settings, inRoot(env, "auth.json"))),
@@ -40,15 +54,20 @@ export const install: Install = {
     uninspected: "the variables of its less common providers",
   }),
   signIn: "Start pi and run /login.",
-  isTrusted: () => undefined,
+  isTrusted,
   whenUntrusted: "the settings, servers, extensions and skills in its .pi folder are not loaded",
   selection: ({ settings }) => ({ model: fromSettings(settings, "defaultModel") }),
   stores: (env) => ({ memory: [inRoot(env, "AGENTS.md")] }),
   skillFolders: ({ env, workspace }) => [
     { path: inRoot(env, "skills"), scope: "user" },
+    { path: join(env.home, ".agents", "skills"), scope: "user" },
     { path: join(workspace, ".pi", "skills"), scope: "project" },
-    { path: join(workspace, ".agents", "skills"), scope: "project" },
+    ...foldersDownTo(workspace).map((folder) => ({
+      path: join(folder, ".agents", "skills"),
+      scope: "project" as const,
+    })),
   ],
+  skillFault: skillNeeding("description"),
   plugins: ({ env }) => visibleNames(inRoot(env, "extensions")).map((name) => ({ name, enabled: true })),
   variables: `PI_CODING_AGENT PI_CODING_AGENT_DIR PI_CODING_AGENT_SESSION_DIR PI_OFFLINE PI_SKIP_VERSION_CHECK
     PI_TELEMETRY PI_SESSION_ID PI_SESSION_FILE`.split(/\s+/),

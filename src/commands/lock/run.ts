@@ -10,7 +10,7 @@ import { readLockHistory } from "../../sessions/lock-history.js";
 import { isVisible, pidInFile } from "../../sessions/lock-holders.js";
 import { classify, type LockClass, type Observation, observe, signsOfMutation } from "../../sessions/lock-state.js";
 import { resumeCommand } from "../../sessions/resume-command.js";
-import { selectSession } from "../../sessions/select.js";
+import { selectStoredSession } from "../../sessions/select.js";
 import { isoTime } from "../../util/format.js";
 
 const DEFAULT_WATCH_MS = 1500;
@@ -109,5 +109,5 @@ export async function inspectLock(env: Environment, session: Session, options: L
 }
 
 export function lock(env: Environment, options: LockOptions & { selector: string }): Promise<LockReport> {
-  return inspectLock(env, selectSession(options.selector, env), options);
+  return inspectLock(env, selectStoredSession(options.selector, env), options);
 }

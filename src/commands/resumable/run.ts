@@ -13,7 +13,7 @@ import { writeAtomically } from "../../io/write.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { copyIdOf } from "../../sessions/rescued-copy.js";
 import { resumeCommand } from "../../sessions/resume-command.js";
-import { selectSession } from "../../sessions/select.js";
+import { selectStoredSession } from "../../sessions/select.js";
 import { isOlder } from "../../util/versions.js";
 import { inspectLock, type LockReport } from "../lock/run.js";
 import { CHANGES, type ChangeKind, Occurrences, PROBLEMS, type ProblemKind } from "./problems.js";
@@ -139,7 +139,7 @@ async function writeCopy(
 export async function resumable(env: Environment, options: ResumableOptions): Promise<ResumableResult> {
   if (options.workspace !== undefined && !options.rescue) throw new UsageError("--workspace needs --rescue");
   const moved = options.workspace === undefined ? undefined : chosenWorkspace(options.workspace, env);
-  const session = selectSession(options.selector, env);
+  const session = selectStoredSession(options.selector, env);
   const runtime = agentNamed(session.runtime);
   if (session.parentId)
     throw new DoctorError(`${session.ref} is a child session. Ask about its parent, ${session.parentId}.`);
