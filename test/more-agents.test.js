@@ -46,6 +46,18 @@ describe.each(AGENTS)("%s", (name, program, flag, skills) => {
     expect(store.owner(session)).toBe("unknown");
     expect(store.owner({ ...session, id: "other-session" })).toBe("live");
   });
+
+  test.runIf(process.platform === "linux")("lock names the process that has the session open", async () => {
+    const home = homeWith(`${name}/ok-signal-and-silence`);
+    const { session } = truthOf(`${name}/ok-signal-and-silence`);
+    const lock = () => json(home, ["lock", session, "--watch-ms", "50"]);
+    expect(lock().classification).toBe("no_owner");
+    const script = put(path.join(home, "bin", program), "console.log(); setInterval(() => {}, 1000);");
+    const child = spawn(process.execPath, [script, flag, session]);
+    onTestFinished(() => child.kill());
+    await once(child.stdout, "data");
+    expect(lock()).toMatchObject({ classification: "live_idle", pid_hint: { pid: child.pid } });
+  });
 });
 
 test.each([
@@ -92,4 +104,12 @@ test("two pi processes on one file are found", () => {
   const last = JSON.parse(fs.readFileSync(log, "utf8").trimEnd().split("\n").at(-1));
   fs.appendFileSync(log, `${JSON.stringify({ ...last, id: "second" })}\n`);
   expect(categoriesIn(home)).toEqual(["concurrent_writers"]);
+});
+
+test("calls that a pi extension blocked are found", () => {
+  const home = homeWith("pi/error-loop");
+  const log = filesUnder(home).find((file) => file.endsWith(".jsonl"));
+  const text = fs.readFileSync(log, "utf8");
+  fs.writeFileSync(log, text.replaceAll("Command exited with code 1", "Tool execution was blocked"));
+  expect(categoriesIn(home)).toContain("hook_blocked");
 });

@@ -101,7 +101,7 @@ test("no text from a log becomes a tag, link or image in the transcript's Markdo
   ];
   const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 8 });
   const style = createStyle({ color: false, width: 80, home: "/" });
-  const coverage = { corrupt_lines: [], corrupt_count: 0, unreadable: [], unknown_kinds: {} };
+  const coverage = { not_recorded: [], corrupt_lines: [], corrupt_count: 0, unreadable: [], unknown_kinds: {} };
   const property = fc.property(text, text, text, text, (words, name, content, description) => {
     const turn = {
       index: 1,

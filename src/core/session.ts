@@ -21,6 +21,8 @@ export interface Session {
   helper?: boolean;
   /** Where `path` holds several sessions: which of its records are this one's. */
   stream?: string;
+  /** `path` is a database, so its coverage counts only its own rows. That of a stream in a log counts the whole log. */
+  inDatabase?: boolean;
   /** `path` holds what an unattended run printed, and not the agent's own log. */
   headless?: boolean;
 }

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { listFolder } from "./files.js";
 
 export interface RunningProgram {
+  pid: number;
   words: string[];
   cwd: string;
   startedAt: number;
@@ -47,7 +48,7 @@ export function processesOf(program: string): RunningProgram[] {
       const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
       const ticks = Number(stat.slice(stat.lastIndexOf(")") + 2).split(" ")[START_TIME_FIELD]);
       const startedAt = Date.now() - uptime() * 1000 + ticks * MS_PER_TICK;
-      return { words, cwd: readlinkSync(`/proc/${pid}/cwd`), startedAt };
+      return { pid: Number(pid), words, cwd: readlinkSync(`/proc/${pid}/cwd`), startedAt };
     });
     return described ?? [];
   });

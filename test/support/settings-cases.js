@@ -21,7 +21,13 @@ const CLAUDE_CODE = [
   ["works", hook("PreToolUse", { ...COMMAND, timeout: 5 }, { matcher: "Edit|Write" })],
   ["works", { preferredNotifChannel: "terminal_bell" }],
   ["works", hook("StopFailure", { type: "prompt", prompt: "Why?" })],
+  ["works", { hooks: [] }],
   ["voided", { model: 3 }],
+  ["voided", { sandbox: { enableWeakerNestedSandbox: "yes" } }],
+  ...["allowLocalBinding", "allowAllUnixSockets", "httpProxyPort", "socksProxyPort"].map((key) => [
+    "voided",
+    { sandbox: { network: { [key]: "1" } } },
+  ]),
   ["voided", { cleanupPeriodDays: 0 }],
   ["voided", { includeCoAuthoredBy: "false" }],
   ["voided", { permissions: { defaultMode: "yolo" } }],
@@ -50,6 +56,17 @@ const CLAUDE_CODE = [
   ["dropped", server({ type: "http", command: "true" }), SERVERS],
 ];
 
+const CODEX_KEYS_THAT_TAKE_NO_FREE_TEXT = `tui.animations tui.show_tooltips tui.terminal_title tui.alternate_screen
+  tui.notification_condition tools.web_search memories.use_memories
+  memories.generate_memories notice.hide_full_access_warning
+  notice.hide_rate_limit_model_nudge plugins.a.enabled apps.a.enabled
+  feedback.enabled otel.exporter otel.trace_exporter otel.metrics_exporter
+  otel.log_user_prompt default_permissions
+  sandbox_workspace_write.exclude_slash_tmp
+  sandbox_workspace_write.exclude_tmpdir_env_var
+  shell_environment_policy.include_only
+  shell_environment_policy.ignore_default_excludes`.split(/\s+/);
+
 const CODEX = [
   ["works", 'future_key = 1\nmodel_reasoning_effort = "future"'],
   ["works", 'approval_policy = "on-failure"\nsandbox_mode = "read-only"'],
@@ -58,6 +75,13 @@ const CODEX = [
   ["works", '[mcp_servers.m]\ncommand = "/no/such/server"\nrequired = true\nenabled = false'],
   ["works", '[tui]\nnotification_method = "bel"'],
   ["refused", '[tui]\nnotification_method = "bell"'],
+  ["works", 'default_permissions = ":workspace"\ntools.web_search = true\notel.exporter = "none"'],
+  ["works", '[tui]\nalternate_screen = "never"\nnotification_condition = "always"\nterminal_title = []'],
+  ["works", '[[skills.config]]\npath = "/a"\nenabled = false'],
+  ["refused", '[[skills.config]]\npath = "/a"'],
+  ["refused", "tui.theme = 1"],
+  ["refused", "otel.environment = 1"],
+  ...CODEX_KEYS_THAT_TAKE_NO_FREE_TEXT.map((key) => ["refused", `${key} = "wrong"`]),
   ["refused", 'approval_policy = "always"'],
   ["refused", 'approval_policy = "untrusted"'],
   ["refused", 'sandbox_mode = "full"'],

@@ -64,9 +64,16 @@ const SETTINGS = table({
     additionalDirectories: texts,
   }),
   sandbox: table({
-    ...each("enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands", flag),
+    ...each(
+      "enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands enableWeakerNestedSandbox",
+      flag,
+    ),
     excludedCommands: texts,
-    network: table(each("allowedDomains deniedDomains allowUnixSockets", texts)),
+    network: table({
+      ...each("allowedDomains deniedDomains allowUnixSockets", texts),
+      ...each("allowLocalBinding allowAllUnixSockets", flag),
+      ...each("httpProxyPort socksProxyPort", number),
+    }),
     filesystem: table(each("allowWrite denyWrite allowRead denyRead", texts)),
   }),
 });
@@ -117,7 +124,7 @@ function validateSettings(data: JsonObject): Objection[] {
       asArray(data[event]).length > 0 ? `${event} belongs in "hooks"` : [],
     ),
   ];
-  const hooksForm = data.hooks === undefined ? [] : table()(data.hooks, "hooks");
+  const hooksForm = Object.keys(Object(data.hooks)).length === 0 ? [] : table()(data.hooks, "hooks");
   return [
     ...voiding.map((cause): Objection => ({ effect: "voided", cause })),
     ...hooksForm.map((cause): Objection => ({ effect: "dropped", cause: `no hook is loaded: ${cause}` })),

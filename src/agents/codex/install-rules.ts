@@ -57,6 +57,8 @@ const SERVER = table({
   startup_timeout_ms: count,
   env_vars: listOf(),
 });
+const SWITCH = table({ enabled: flag });
+const EXPORTER = either(oneOf("none statsig"), table());
 const CONFIG = table({
   ...PROFILE,
   ...each(
@@ -71,19 +73,44 @@ const CONFIG = table({
   ),
   ...each("model_context_window model_auto_compact_token_limit project_doc_max_bytes tool_output_token_limit", count),
   ...each("notify project_doc_fallback_filenames project_root_markers", texts),
-  ...each("tools memories plugins feedback otel notice permissions", table()),
+  permissions: table(),
+  tools: table({ web_search: either(flag, table()) }),
+  memories: table(each("use_memories generate_memories", flag)),
+  notice: table(each("hide_full_access_warning hide_rate_limit_model_nudge", flag)),
+  ...each("plugins apps", tableOf(SWITCH)),
+  ...each("analytics feedback", SWITCH),
+  otel: table({
+    ...each("exporter trace_exporter metrics_exporter", EXPORTER),
+    environment: text,
+    log_user_prompt: flag,
+  }),
   forced_login_method: oneOf("chatgpt api"),
   cli_auth_credentials_store: oneOf("file keyring auto ephemeral"),
   mcp_oauth_credentials_store: oneOf("auto file keyring disabled"),
   file_opener: oneOf("vscode vscode-insiders windsurf cursor none"),
-  sandbox_workspace_write: table({ network_access: flag, writable_roots: texts }),
-  shell_environment_policy: table({ inherit: oneOf("core all none"), set: tableOf(text), exclude: texts }),
+  sandbox_workspace_write: table({
+    ...each("network_access exclude_slash_tmp exclude_tmpdir_env_var", flag),
+    writable_roots: texts,
+  }),
+  shell_environment_policy: table({
+    inherit: oneOf("core all none"),
+    set: tableOf(text),
+    ...each("exclude include_only", texts),
+    ignore_default_excludes: flag,
+  }),
   history: table({ persistence: oneOf("save-all none"), max_bytes: count }),
-  tui: table({ notifications: either(flag, texts), notification_method: oneOf("auto osc9 bel"), status_line: texts }),
+  tui: table({
+    ...each("animations show_tooltips", flag),
+    ...each("status_line terminal_title", texts),
+    theme: text,
+    alternate_screen: oneOf("auto always never"),
+    notifications: either(flag, texts),
+    notification_method: oneOf("auto osc9 bel"),
+    notification_condition: oneOf("unfocused always"),
+  }),
   windows: table({ sandbox: oneOf("elevated unelevated mxc") }),
   agents: table(each("max_threads max_depth", count)),
-  analytics: table({ enabled: flag }),
-  skills: table({ config: listOf() }),
+  skills: table({ config: listOf(table({ ...each("path name", text), enabled: flag }, ["enabled"])) }),
   projects: tableOf(table({ trust_level: oneOf("trusted untrusted") })),
   profiles: tableOf(table(PROFILE)),
   model_providers: tableOf(PROVIDER),
@@ -154,6 +181,13 @@ function missingFiles({ data, path }: Settings, { env }: Setup): Objection[] {
   });
 }
 
+/** A built-in profile's name starts with a colon. */
+function undefinedPermissions(data: JsonObject, { settings }: Setup): Objection[] {
+  const name = asString(data.default_permissions);
+  if (!name || name.startsWith(":") || settings.some((file) => valueAt(file.data, ["permissions", name]))) return [];
+  return [refused("default_permissions names a profile that no [permissions] table defines")];
+}
+
 function ignoredKeys({ data, scope }: Settings): Objection[] {
   const ignored = (key: string, remedy: string): Objection[] =>
     key in data ? [{ effect: "dropped", cause: `${key} is ignored in this place`, remedy }] : [];
@@ -187,6 +221,7 @@ export function validate(file: Settings, setup: Setup): Objection[] {
     ...(wrongTypes.length === 0 ? transportFaults(data, setup) : []),
     ...retiredValues(data),
     ...missingFiles(file, setup),
+    ...undefinedPermissions(data, setup),
     ...ignoredKeys(file),
   ];
 }

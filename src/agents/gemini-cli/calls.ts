@@ -27,6 +27,7 @@ function end(id: string, call: JsonObject, out: EventWriter): void {
   out.moveTo(out.state.seq, out.state.offset, asTime(call.timestamp));
   out.joinEntry("TOOL_RESULTS", "tool");
   out.toolResult(id, verdict);
+  if (verdict.outcome === "hook_blocked") out.hookRefusedCall();
   if (action.type !== "delegate") return;
   const childId = asString(call.agentId);
   const reason = TERMINATION.exec(verdict.text)?.[1];

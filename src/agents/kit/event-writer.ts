@@ -140,6 +140,11 @@ export class EventWriter {
     this.endRun("cancelled");
   }
 
+  /** A hook that the log does not name has refused a call. The event has one name, whatever the agent calls it. */
+  hookRefusedCall(): void {
+    this.emit({ kind: "hook", at: this.at, event: "PreToolUse", name: "hook", outcome: "blocked" });
+  }
+
   userInput(text: string, more?: Pick<EventOf<"user_input">, "midTurn" | "hasImage">): void {
     this.openEntry("USER_INPUT", "user");
     this.emit({ kind: "user_input", at: this.at, text, ...more });

@@ -1,18 +1,25 @@
+import type { LockLayout } from "../../core/install.js";
 import type { Ownership, Session } from "../../core/session.js";
-import { processesOf } from "../../io/processes.js";
+import { processesOf, type RunningProgram } from "../../io/processes.js";
 
-/**
- * The owner of a session that has no lock: a process of its agent that names it, or that was running in its workspace
- * when it last changed. To see none proves nothing, since the agent may run in a container or inside another program.
- */
-export function ownerAmongProcesses(
-  program: string,
-  session: Session,
-  workspaceOf: (session: Session) => string | undefined,
-): Ownership {
-  const isOwned = processesOf(program).some(
+type WorkspaceOf = (session: Session) => string | undefined;
+
+/** The processes of an agent that name a session, or that were running in its workspace when it last changed. */
+function likelyOwners(program: string, session: Session, workspaceOf: WorkspaceOf): RunningProgram[] {
+  return processesOf(program).filter(
     ({ words, cwd, startedAt }) =>
       words.includes(session.id) || (startedAt <= session.modifiedAt && cwd === workspaceOf(session)),
   );
-  return isOwned ? "live" : "unknown";
+}
+
+/** For a session that has no lock. To see no owner proves nothing: it may run in a container or inside another program. */
+export function ownerAmongProcesses(program: string, session: Session, workspaceOf: WorkspaceOf): Ownership {
+  return likelyOwners(program, session, workspaceOf).length > 0 ? "live" : "unknown";
+}
+
+export function lockAmongProcesses(program: string, workspaceOf: WorkspaceOf): LockLayout {
+  return {
+    processHints: (session) =>
+      likelyOwners(program, session, workspaceOf).map(({ pid }) => ({ pid, source: `/proc/${pid}`, running: true })),
+  };
 }

@@ -32,6 +32,7 @@ export function listDatabase(path: string, idPrefix: string): ListedSession[] {
       bucket: textOf(row.project_id),
       parentId: asString(row.parent_id),
       stream: textOf(row.id),
+      inDatabase: true,
       bytes: sizes.reduce((sum, size) => sum + asCount(size[1]), 0),
       modifiedAt: Math.max(asCount(row.time_updated), ...sizes.map((size) => asCount(size[2]))),
       stamp: [row.time_updated, row.messages, row.parts].join(),

@@ -7,7 +7,6 @@ import { wholeReading } from "../kit/whole-reader.js";
 import { loadFromDatabase } from "./database.js";
 import { loadFromFiles } from "./json-files.js";
 import { decodeResponse } from "./responses.js";
-import { isInDatabase } from "./store.js";
 import type { StoredMessage } from "./stored.js";
 
 const PART_TYPES = new Set<unknown>(
@@ -43,7 +42,7 @@ function decodeUserShell({ parts }: StoredMessage, out: EventWriter): void {
 }
 
 function read({ session, out, coverage }: DecoderContext): [] {
-  const { info, messages, origin } = (isInDatabase(session) ? loadFromDatabase : loadFromFiles)(session, coverage);
+  const { info, messages, origin } = (session.inDatabase ? loadFromDatabase : loadFromFiles)(session, coverage);
   const startedAt = asCount(asObject(info.time).created);
   // A fork's copies keep their times, which are before its own.
   const own = messages.filter((message) => createdAt(message) >= startedAt);

@@ -17,7 +17,6 @@ const ID_START = "ses_";
 
 export const dataRoot = (env: Environment): string => env.stateDir ?? join(xdgFolder(env, "XDG_DATA_HOME"), NAME);
 export const roots = (env: Environment): string[] => [dataRoot(env)];
-export const isInDatabase = (session: Session): boolean => session.stream !== undefined;
 
 const named = (session: ListedSession): Session => ({ ...session, runtime: NAME, ref: `${NAME}:${session.id}` });
 
@@ -54,7 +53,7 @@ export function childFinder(): (parent: Session) => Session[] {
   const stored = new Map<string, Map<string | undefined, ListedSession[]>>();
   return (parent) => {
     const { path, id } = parent;
-    if (isInDatabase(parent)) {
+    if (parent.inDatabase) {
       const byParent = getOrAdd(links, path, () =>
         groupBy(
           orNone(() => parentsInDatabase(path)),
@@ -70,6 +69,6 @@ export function childFinder(): (parent: Session) => Session[] {
 }
 
 export function workspaceOf(session: Session): string | undefined {
-  const [info] = orNone(() => [isInDatabase(session) ? infoInDatabase(session) : peekJson(session.path)]);
+  const [info] = orNone(() => [session.inDatabase ? infoInDatabase(session) : peekJson(session.path)]);
   return asString(info?.directory);
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup } from "../../core/install.js";
 import { own } from "../../core/json.js";
+import { lockAmongProcesses } from "../kit/process-owner.js";
 import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
 import {
   fromSettings,
@@ -12,7 +13,7 @@ import {
   skillNeeding,
   visibleNames,
 } from "../kit/setup.js";
-import { agentFolder } from "./store.js";
+import { agentFolder, workspaceOf } from "./store.js";
 
 const inRoot = (env: Environment, name: string): string => join(agentFolder(env), name);
 
@@ -73,6 +74,6 @@ export const install: Install = {
     PI_TELEMETRY PI_SESSION_ID PI_SESSION_FILE`.split(/\s+/),
   ownVariable: /^PI_/,
   currentSession: { variable: "PI_SESSION_FILE", holds: "path" },
-  lock: {},
+  lock: lockAmongProcesses("pi", workspaceOf),
   resumesInWorkspace: true,
 };

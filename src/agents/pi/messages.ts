@@ -127,6 +127,7 @@ export class Messages {
     const isError = verdict.isError || nested.some(({ status }) => status === "error");
     const truncated = asObject(asObject(message.details).truncation).truncated === true;
     out.toolResult(id, { ...verdict, isError, truncated }, asString(message.toolName));
+    if (verdict.outcome === "hook_blocked") out.hookRefusedCall();
     this.sideWork(message);
   }
 

@@ -62,7 +62,7 @@ function describeLease({ lease, processes }: Observation, path: string | undefin
   if (processes.some((hint) => hint.foreign))
     return `${title} takes no lock, and its process record is from another PID namespace, such as a container's.`;
   const running = processes.filter((hint) => hint.running).length;
-  return `${title} takes no lock here. Its process records, which are only a hint, show ${running || "none"} running.`;
+  return `${title} takes no lock here. Of its processes that may have this session open, ${running || "none"} can be seen, which is only a hint.`;
 }
 
 function pidHint(seen: Observation, path: string | undefined, layout: LockLayout): LockReport["pid_hint"] {
