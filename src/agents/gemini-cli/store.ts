@@ -93,8 +93,8 @@ export function list(env: Environment, idPrefix = ""): Listing {
   );
   const found = distinctFolders(folders).flatMap((chats) => sessionsIn(chats, idPrefix, unreadable));
   // An upgrade copies a project's folder to its short name, and leaves the old one. The fuller copy counts.
-  const fullest = new Map(found.sort((a, b) => a.bytes - b.bytes).map((session) => [session.id, session]));
-  return { sessions: [...fullest.values()], unreadable };
+  const fullest = new Map(found.toSorted((a, b) => a.bytes - b.bytes).map((session) => [session.id, session]));
+  return { sessions: found.filter((session) => fullest.get(session.id) === session), unreadable };
 }
 
 export function children({ path, id }: Session): Session[] {
