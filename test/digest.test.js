@@ -98,3 +98,16 @@ test("help describes the everyday commands, and names the others", () => {
   expect(described.length).toBeLessThanOrEqual(10);
   expect(stdout).toMatch(/\bturnids\b/);
 });
+
+test.each([
+  [["--workspace", ""], "--workspace is empty"],
+  [["--brief", "--format", "markdown"], "--brief is for text"],
+])("%j is wrong usage", (args, message) => {
+  expect(run(tempDir(), args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+test("a period without sessions is not said to have some elsewhere", () => {
+  const home = tempDir();
+  addSession(home, "old", HEALTHY, "/work/shop", 9);
+  expect(run(home, ["--since", "1d"]).stdout).toContain("Scope: every workspace, since 1d ago.");
+});

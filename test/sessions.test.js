@@ -82,3 +82,24 @@ test.each(["claims", "lock", "transcript", "tree"])("%s takes the session that r
   expect(run(home, [command, "--json"], { env: { CODEX_THREAD_ID: UUID } }).stdout).toContain(UUID);
   expect(run(home, [command]).status).not.toBe(0);
 });
+
+test.each(["--text", "--command", "--file", "--workspace"])(
+  "an empty %s is wrong usage, and no match for all",
+  (flag) => {
+    expect(run(history(), ["sessions", flag, ""])).toMatchObject({
+      status: 2,
+      stderr: `agent-doctor: ${flag} is empty\n`,
+    });
+  },
+);
+
+test("--workspace takes a Windows path on any system, and the root folder", () => {
+  const home = history();
+  addSession(home, "win", [ask(), say()], "C:\\Users\\dev\\shop\\web");
+  for (const folder of ["C:\\Users\\dev\\shop", "c:/users/dev/shop/"]) {
+    expect(idsIn(home, "--workspace", folder)).toEqual(["win"]);
+    expect(json(home, ["diagnose", "--workspace", folder]).totals.sessions).toBe(1);
+  }
+  expect(idsIn(home, "--workspace", "C:\\Users\\dev\\sho")).toEqual([]);
+  expect(idsIn(home, "--workspace", "/")).toEqual(["cart", "loop", "talk"]);
+});

@@ -1,7 +1,7 @@
 import type { DiagnosedSession } from "../core/facts.js";
 import { byCost, type Finding, type Severity, severityRank, sumWaste, type Waste } from "../core/finding.js";
 import { namesIn } from "../runbooks/template.js";
-import { rootOf } from "../sessions/relatives.js";
+import { workspaceOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
 import { DAY_MS, isoTime } from "../util/format.js";
 import type { Judged, ScopeDiagnosis } from "./diagnose.js";
@@ -47,7 +47,7 @@ interface Periods {
   since: ReadonlySet<string>;
 }
 
-const workspaceOf = (member: DiagnosedSession): string => rootOf(member).facts.profile.workspace ?? "";
+const workspaceKey = (member: DiagnosedSession): string => workspaceOf(member) ?? "";
 
 function timesOf(one: Occurrence): number[] {
   const member = sessionOf(one);
@@ -63,8 +63,8 @@ function periodsOf({ members, earlier, from }: ScopeDiagnosis): Periods {
     (member.facts.profile.startedAt ?? lastActivityOf(member)) < start;
   return {
     start,
-    before: new Set(all.filter(startedBefore).map(workspaceOf)),
-    since: new Set(members.filter((member) => lastActivityOf(member) >= start).map(workspaceOf)),
+    before: new Set(all.filter(startedBefore).map(workspaceKey)),
+    since: new Set(members.filter((member) => lastActivityOf(member) >= start).map(workspaceKey)),
   };
 }
 
@@ -100,7 +100,7 @@ function causesOf(
     if (!worst) continue;
     const found = group.flatMap(({ finding }) => withoutCopies(bySignature.get(finding.signature) ?? []));
     const members = found.flatMap((one) => sessionOf(one) ?? []);
-    const places = [...groupBy(members, workspaceOf)].sort((a, b) => b[1].length - a[1].length).map(([name]) => name);
+    const places = [...groupBy(members, workspaceKey)].sort((a, b) => b[1].length - a[1].length).map(([name]) => name);
     const times = found.flatMap(timesOf);
     const { severity, category, title } = worst.finding;
     causes.set(key, {

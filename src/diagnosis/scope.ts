@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
-import { resolve, sep } from "node:path";
 import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
-import { rootOf, topmost, withDescendants } from "../sessions/relatives.js";
+import { topmost, withDescendants } from "../sessions/relatives.js";
 import { familyOf, listSessions, selectSession } from "../sessions/select.js";
+import { folderNamed, isInside, workspaceOf } from "../sessions/workspace.js";
 import { parseSince } from "../util/since.js";
 
 const RECENT = "7d";
@@ -80,22 +80,14 @@ function familiesIn(read: readonly DiagnosedSession[]): Family[] {
   return topmost(read).map((top) => {
     const members = withDescendants(top);
     const lastActivity = members.reduce((latest, member) => Math.max(latest, lastActivityOf(member)), -Infinity);
-    return { members, workspace: rootOf(top).facts.profile.workspace, lastActivity };
+    return { members, workspace: workspaceOf(top), lastActivity };
   });
 }
 
-export const folderNamed = (name: string, env: Environment): string =>
-  resolve(
-    env.cwd,
-    name.replace(/^~(?=$|[/\\])/, () => env.home),
-  );
-
-export const isInside = (path: string | undefined, folder: string): boolean =>
-  path === folder || path?.startsWith(folder + sep) === true;
-
-/** The working folder is the workspace, or lies inside it. A session started in the home folder owns no project. */
+/** Whether we stand in its workspace. A session started in the home folder, or above, owns no project. */
 function isHere({ workspace }: Family, env: Environment): boolean {
-  return workspace === env.cwd || (workspace !== undefined && workspace !== env.home && isInside(env.cwd, workspace));
+  if (workspace === env.cwd) return true;
+  return workspace !== undefined && !isInside(env.home, workspace) && isInside(env.cwd, workspace);
 }
 
 function selected(selectors: readonly string[], env: Environment): Selection {

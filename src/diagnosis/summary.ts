@@ -2,6 +2,7 @@ import { agentNamed } from "../agents/registry.js";
 import type { Counts, Coverage, Topic } from "../core/coverage.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
+import { workingFolderOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
 import { isoTime } from "../util/format.js";
 import { addTo, countsOf, newTally, sumOf } from "../util/tally.js";
@@ -33,14 +34,15 @@ export interface SessionSummary {
   coverage: Coverage;
 }
 
-export function summarize({ session, facts, parent, helper, children }: DiagnosedSession): SessionSummary {
+export function summarize(member: DiagnosedSession): SessionSummary {
+  const { session, facts, parent, helper, children } = member;
   const { profile, health, coverage } = facts;
   return {
     id: session.id,
     ref: session.ref,
     runtime: session.runtime,
     version: profile.version ?? null,
-    workspace: profile.workspace ?? parent?.facts.profile.workspace ?? null,
+    workspace: workingFolderOf(member) ?? null,
     models: profile.ledger.models,
     started_at: isoTime(profile.startedAt),
     ended_at: isoTime(profile.endedAt),

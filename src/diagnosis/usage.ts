@@ -3,6 +3,7 @@ import type { DiagnosedSession } from "../core/facts.js";
 import { type LedgerRow, rowsOf } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens, priceOf } from "../core/tokens.js";
 import { rootOf } from "../sessions/relatives.js";
+import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
 import { HOUR_MS, isoTime } from "../util/format.js";
 import { chargeCarried, PROMPTS } from "./carried.js";
@@ -62,7 +63,7 @@ function keysBy(
   billed: Billed,
 ): (root: DiagnosedSession, row: LedgerRow) => string | undefined {
   if (by === "session") return (root) => root.session.ref;
-  if (by === "project") return (root) => root.facts.profile.workspace;
+  if (by === "project") return workspaceOf;
   if (by === "model") return (_, row) => row.model;
   if (by === "window") {
     const windows = windowsOf(billed);

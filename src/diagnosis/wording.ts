@@ -7,7 +7,7 @@ import { own } from "../core/json.js";
 import { conditionsOf, type Hit, holdsFor, metricValue } from "../runbooks/evaluate.js";
 import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
-import { rootOf } from "../sessions/relatives.js";
+import { workingFolderOf, workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
 import { digest } from "../util/digest.js";
 import { isoTime } from "../util/format.js";
@@ -37,8 +37,6 @@ export interface Setting {
   env: Environment;
   members: readonly DiagnosedSession[];
 }
-
-const workspaceOf = (member: DiagnosedSession): string | undefined => rootOf(member).facts.profile.workspace;
 
 /** The session's own best check, or else that of another session in its workspace. */
 function checkFor(member: DiagnosedSession | undefined, members: readonly DiagnosedSession[]): KnownCheck | undefined {
@@ -89,16 +87,15 @@ export function placeOf(one: Occurrence): Place[] {
   const member = sessionOf(one);
   if (!member) return [];
   const { firstEntry, lastEntry, offset, time } = spanOfOccurrence(one);
-  const { workspace, endedAt } = member.facts.profile;
   const located = lastEntry > 0;
   return [
     {
       sessionRef: member.session.ref,
-      workspace: workspace ?? member.parent?.facts.profile.workspace ?? null,
+      workspace: workingFolderOf(member) ?? null,
       firstTurn: located ? Math.max(1, firstEntry) : null,
       lastTurn: located ? lastEntry : null,
       offset: offset || null,
-      time: isoTime(time ?? endedAt),
+      time: isoTime(time ?? member.facts.profile.endedAt),
     },
   ];
 }

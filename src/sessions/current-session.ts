@@ -22,7 +22,7 @@ export async function currentSession(env: Environment): Promise<Session> {
   const [only, ...others] = known.filter(({ value }) => value);
   if (!only?.value) {
     const unset = known.length > 0 ? ` Not set: ${known.map(({ variable }) => variable).join(", ")}.` : "";
-    throw new UsageError(`name a session; the latest is never guessed.${unset}`);
+    throw new UsageError(`name a session (\`agent-doctor sessions\` lists them); the latest is never guessed.${unset}`);
   }
   if (others.length > 0) {
     const names = [only, ...others].map(({ variable }) => variable).join(" and ");

@@ -6,14 +6,14 @@ import type { Style } from "./style.js";
 
 const UNREADABLE_SHOWN = 5;
 
-export function describeScope(scope: Scope, style: Style): string {
+export function describeScope(scope: Scope, sessions: number, style: Style): string {
   const isDuration = scope.since !== null && /^[\d.]+ ?[a-z]/i.test(scope.since) && !/ago$/.test(scope.since);
   const since = scope.since === null ? "" : `, since ${scope.since}${isDuration ? " ago" : ""}`;
   if (scope.kind === "selected") return "as selected";
   if (scope.kind === "latest") return "the latest, as none is recent";
   if (scope.kind === "workspace")
     return `${abbreviateHome(scope.workspace ?? "", style.home)}${since} (--all reads every session)`;
-  return `every workspace${since}${scope.kind === "recent" ? ", as none is from this one" : ""}`;
+  return `every workspace${since}${scope.kind === "recent" && sessions > 0 ? ", as none is from this one" : ""}`;
 }
 
 export function notReadLines(unreadable: readonly Unreadable[], style: Style, shown = UNREADABLE_SHOWN): string[] {

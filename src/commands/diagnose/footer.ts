@@ -29,7 +29,7 @@ export function footer(diagnosis: Diagnosis, style: Style, unreadableShown?: num
     });
     return topics.length > 0 ? `${title} did not record ${topics.join(", ")}.` : [];
   });
-  const scope = diagnosis.examples ? "the bundled examples" : describeScope(diagnosis.scope, style);
+  const scope = diagnosis.examples ? "the bundled examples" : describeScope(diagnosis.scope, totals.sessions, style);
   const read = totals.sessions > 0 ? `Read ${agents} (${size}${unknown}): ${scope}.` : `Scope: ${scope}.`;
   const notes = [
     ...(baseline.hidden > 0 ? [`The baseline hides ${plural(baseline.hidden, "known finding")}.`] : []),

@@ -10,6 +10,7 @@ export function viewIn(invocation: Invocation): DiagnoseOptions {
   const { args, flags } = invocation;
   const isText = !flags.on("json") && (flags.text("format")?.toLowerCase() ?? "text") === "text";
   if (flags.on("brief") && flags.on("details")) throw new UsageError("give --brief or --details, but not both");
+  if (flags.on("brief") && !isText && !flags.on("json")) throw new UsageError("--brief is for text and --json only");
   const digest = flags.on("brief") || (isText && args.length !== 1 && !flags.on("details"));
   return {
     digest,

@@ -21,6 +21,13 @@ export class Flags {
     return this.list(name).at(-1);
   }
 
+  /** For a search or a scope, where an empty value, as from an unset variable, would let everything through. */
+  nonEmpty(name: string): string | undefined {
+    const value = this.text(name);
+    if (value?.trim() === "") throw new UsageError(`${spelled(name)} is empty`);
+    return value;
+  }
+
   /** Every value of an option that may be repeated. */
   list(name: string): string[] {
     const value = this.#values[name];

@@ -1,9 +1,9 @@
 import type { ScopeOptions } from "../../diagnosis/scope.js";
-/** Arguments and options that several commands take. */
-
 import type { SessionChoice } from "../../sessions/current-session.js";
 import type { Invocation } from "./command.js";
 import type { Flags } from "./flags.js";
+
+/** Arguments and options that several commands take. */
 
 export const COMMON_OPTIONS = [
   ["--json", "print JSON"],
@@ -20,7 +20,7 @@ export const SCOPE_OPTIONS = [
 ] as const;
 
 export function scopeIn({ args, flags }: Invocation): ScopeOptions {
-  return { selectors: args, all: flags.on("all"), since: flags.text("since"), workspace: flags.text("workspace") };
+  return { selectors: args, all: flags.on("all"), since: flags.text("since"), workspace: flags.nonEmpty("workspace") };
 }
 
 export const AGENT_ARG = ["[agent]", "one agent; by default, each that is installed"] as const;

@@ -33,10 +33,10 @@ export const sessionsCommand: Command = {
       const options = {
         ...listing,
         limit: listing.limit ?? (isTerminal("stdout") && !flags.on("json") ? SHOWN_IN_TERMINAL : undefined),
-        workspace: flags.text("workspace"),
-        file: flags.text("file"),
-        command: flags.text("command"),
-        text: flags.text("text"),
+        workspace: flags.nonEmpty("workspace"),
+        file: flags.nonEmpty("file"),
+        command: flags.nonEmpty("command"),
+        text: flags.nonEmpty("text"),
         quotes: wantsQuotes(invocation),
         cache: !flags.off("cache"),
       };

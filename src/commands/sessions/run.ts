@@ -5,7 +5,7 @@ import type { DiagnosedSession } from "../../core/facts.js";
 import { severityRank } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { type DiagnosisRequest, diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
-import { candidatesSince, folderNamed, isInside, lastActivityOf } from "../../diagnosis/scope.js";
+import { candidatesSince, lastActivityOf } from "../../diagnosis/scope.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/wording.js";
 import { namesFile } from "../../figures/files.js";
 import { shortLine } from "../../privacy/gate.js";
@@ -13,8 +13,8 @@ import { loadRunbooks } from "../../runbooks/library.js";
 import { excerptOf } from "../../sessions/excerpt.js";
 import { inspectionOf } from "../../sessions/inspect.js";
 import { markedChildren } from "../../sessions/outline.js";
-import { rootOf } from "../../sessions/relatives.js";
 import { childFinder } from "../../sessions/select.js";
+import { folderNamed, isInside, workingFolderOf, workspaceOf } from "../../sessions/workspace.js";
 import { groupBy } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { type ListingOptions, listBucket, rowsOf } from "./listing.js";
@@ -84,9 +84,6 @@ async function timeOfNewest(
   return times.length < count ? -Infinity : times.reduce((a, b) => Math.min(a, b));
 }
 
-const workspaceOf = (member: DiagnosedSession): string | undefined =>
-  member.facts.profile.workspace ?? rootOf(member).facts.profile.workspace;
-
 /** Sessions by the last time in their logs, from the same cache as a diagnosis. */
 export async function sessions(env: Environment, options: SessionsOptions): Promise<Sessions> {
   const { limit = Infinity, workspace, file, command, text, cache, progress } = options;
@@ -100,7 +97,7 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
   const { members = [], occurrences = [] } = results[0] ?? {};
   const matching = members
     .filter((member) => candidates.has(member.session) && lastActivityOf(member) >= from)
-    .filter((member) => file === undefined || namesFile(member.facts.files, workspaceOf(member), file))
+    .filter((member) => file === undefined || namesFile(member.facts.files, workingFolderOf(member), file))
     .filter((member) => workspace === undefined || isInside(workspaceOf(member), folderNamed(workspace, env)))
     .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
   const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));

@@ -6,7 +6,7 @@ import { terminalStyle } from "../../terminal/style.js";
 import { notification } from "./notify.js";
 import { needsUser, type SessionStatus } from "./row.js";
 import { type Status, type StatusOptions, status } from "./run.js";
-import { renderStatus, STATE_WORDS, sessionLines, workspaceOf } from "./text.js";
+import { renderStatus, STATE_WORDS, sessionLines, shortWorkspace } from "./text.js";
 
 const INTERVAL_MS = 2000;
 
@@ -41,7 +41,7 @@ function onScreen(env: Environment): Show {
     for (const row of before ? changed : []) {
       const earlier = rowIn(before, row);
       if (needsUser(row.state) && (!earlier || stateKey(earlier) !== stateKey(row)))
-        print(notification(`${workspaceOf(row, env.home)}: ${STATE_WORDS[row.state]}`, env));
+        print(notification(`${shortWorkspace(row, env.home)}: ${STATE_WORDS[row.state]}`, env));
     }
   };
 }

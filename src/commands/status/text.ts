@@ -41,7 +41,7 @@ function spendOf({ spend }: SessionStatus): string {
   return spend.usd === null ? `${formatTokens(spend.tokens)} tokens` : formatMoney(spend.usd);
 }
 
-export function workspaceOf({ workspace }: SessionStatus, home: string): string {
+export function shortWorkspace({ workspace }: SessionStatus, home: string): string {
   const characters = [...oneLine(abbreviateHome(workspace ?? "-", home))];
   return (characters.length > WORKSPACE_WIDTH ? ["…", ...characters.slice(1 - WORKSPACE_WIDTH)] : characters).join("");
 }
@@ -60,7 +60,7 @@ export function sessionLines(rows: readonly SessionStatus[], result: Status, sty
     rows.map((row) => [
       paint(row.state, STATE_WORDS[row.state] + (row.inferred ? "?" : ""), style),
       durationOf(row, result),
-      workspaceOf(row, style.home),
+      shortWorkspace(row, style.home),
       `${row.runtime}:${shortId(row.id, result.sessions)}`,
       spendOf(row),
     ]),

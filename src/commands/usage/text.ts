@@ -39,7 +39,7 @@ export function renderUsage({ by, rows, elided, totals, scope, coverage }: Usage
     unpriced.length > 0 &&
       `No price is known for ${unpriced.join(", ")}; give one in ${abbreviateHome(coverage.prices_file, style.home)}.`,
     unrecorded > 0 && `${formatCount(unrecorded)} of the sessions did not record tokens.`,
-    `List prices, not a bill. Read ${plural(sessions, "session")}: ${describeScope(scope, style)}.`,
+    `List prices, not a bill. Read ${plural(sessions, "session")}: ${describeScope(scope, sessions, style)}.`,
   ];
   return [
     ...(rows.length > 0
