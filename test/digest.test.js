@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { renderDiagnosis } from "../src/commands/diagnose/text.ts";
+import { createStyle } from "../src/terminal/style.ts";
 import { json, run, tempDir } from "./support/cli.js";
 import { addSession, ask, say, sh, times } from "./support/sessions.js";
 
@@ -110,4 +112,21 @@ test("a period without sessions is not said to have some elsewhere", () => {
   const home = tempDir();
   addSession(home, "old", HEALTHY, "/work/shop", 9);
   expect(run(home, ["--since", "1d"]).stdout).toContain("Scope: every workspace, since 1d ago.");
+});
+
+test.each([60, 80])("at %i columns the screen holds, and every title can be read", (width) => {
+  const home = busyMonth();
+  const diagnosis = json(home, ["diagnose", "--all"]);
+  const busy = { times: 157, sessions: 157, workspaces: [], waste: { tokens: 9, usd: 183.07 }, trend: "recurring" };
+  const causes = diagnosis.findings.map(({ signature, severity, title }) => ({
+    ...busy,
+    severity,
+    title,
+    signatures: [signature],
+  }));
+  const style = createStyle({ color: false, width, home });
+  const lines = renderDiagnosis({ ...diagnosis, digest: { causes, gone: [], period_start: null } }, style);
+  expect(lines.length).toBeLessThanOrEqual(40);
+  expect(lines.filter((line) => line.length > width)).toEqual([]);
+  expect(lines.filter((line) => /^HIGH +(?!A call keeps failing the same)\w/.test(line))).toEqual([]);
 });

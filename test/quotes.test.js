@@ -46,6 +46,12 @@ describe("quotes", () => {
     ]);
   });
 
+  test("of a timeout give the line that says so", () => {
+    const output = "Command timed out after 2m 0s\nThe shell stays in /work/shop.";
+    const story = [ask(), sh("make all", output, 143), say()];
+    expect(quotesIn(homeTelling(story, ["claude-code"]), "timeout")[1].text).toBe("Command timed out after 2m 0s");
+  });
+
   test("stand unasked only in a terminal, and are never cached", async () => {
     const home = await sleep(60, homeTelling(LOOP, ["claude-code"]));
     const shows = (args, env) => run(home, ["--all", ...args], { env }).stdout.includes("walrus");
@@ -113,6 +119,20 @@ describe("a remedy", () => {
       const { target, text } = remedyIn(refusing(command), "policy_denied", "--quotes") ?? {};
       expect(target).not.toMatch(/settings/);
       expect(text).not.toMatch(/[*|]|Obey|Bash/);
+    },
+  );
+
+  test("that is a permission keeps its advice in the digest", () => {
+    const home = tempDir();
+    addSession(home, "one", refusing("git push"));
+    expect(run(home, []).stdout).toMatch(/Next +Do it yourself, or if the agent may do it.*Bash\(git push\)/s);
+  });
+
+  test.each(["node --test web", "./web/cart.test.js", "./scripts/test.sh", `python ${"long/".repeat(9)}test_cart.py`])(
+    "names no check that would not run as it is named: %s",
+    (command) => {
+      const story = [ask(), sh(command, "9 passed"), say(), ...times(4, fixing)];
+      expect(remedyIn(story, "fix_not_working").text).not.toContain("`");
     },
   );
 

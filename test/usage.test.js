@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { homeWith, json, put, run, tempDir } from "./support/cli.js";
-import { addSession, ask, claudeRecords, read, say, sh, times } from "./support/sessions.js";
+import { addSession, ask, claudeRecords, homeTelling, read, say, sh, times } from "./support/sessions.js";
 
 const GROUPINGS = ["session", "project", "day", "model", "window", "tool"];
 const MILLION = 1_000_000;
@@ -90,4 +90,11 @@ describe("prices", () => {
 test("a spent quota says what used it up", () => {
   const [finding] = json(homeWith("muse/quota"), ["diagnose", "--all"]).findings;
   expect(finding.description).toMatch(/In the five hours before, .* used [\d.]+k? tokens/);
+});
+
+test("the table fits 80 columns, and a row still names its session", () => {
+  const home = homeTelling([ask(), say()], ["claude-code"]);
+  const lines = run(home, ["usage", "--all"]).stdout.split("\n");
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(json(home, ["usage", lines[1].split(" ")[0]]).coverage.sessions).toBe(1);
 });

@@ -7,14 +7,21 @@ import { stepSubject } from "./subject.js";
 
 const BEST_FIRST: readonly Purpose[] = ["verifies", "tests", "build", "typecheck", "lint"];
 /** A script that an interpreter is given is more often made for one task than it is the project's check. */
-const ONE_SCRIPT = / \S{1,60}\.(?:py|[cm]?[jt]s|rb)$/;
+const ONE_SCRIPT = /\.(?:py|[cm]?[jt]s|rb)$/;
 const PLAIN_FOLDER = /^\w[\w./-]{0,60}$/;
 const QUOTED_COMMAND = /[`'"]([a-z][^`'"\n]{3,120})[`'"]/g;
+
+/** Whether the step's subject is that check by itself. It has lost the options, and a script's folder. */
+function canBeNamed(step: Step): boolean {
+  const subject = stepSubject(step);
+  if (ONE_SCRIPT.test(subject) || step.program.endsWith(".sh")) return false;
+  return stepsOf(subject).some((named) => purposeOf(named) === purposeOf(step));
+}
 
 function checkAmong(steps: readonly Step[], workspace?: string): KnownCheck | undefined {
   const ranked = steps
     .map((step) => ({ step, rank: BEST_FIRST.indexOf(purposeOf(step)) }))
-    .filter(({ step, rank }) => rank >= 0 && !ONE_SCRIPT.test(stepSubject(step)));
+    .filter(({ step, rank }) => rank >= 0 && canBeNamed(step));
   const [best] = ranked.sort((a, b) => a.rank - b.rank);
   if (!best) return undefined;
   const target = steps.slice(0, steps.indexOf(best.step)).findLast(({ program }) => program === "cd")?.args[0] ?? "";

@@ -19,8 +19,11 @@ export function fileName(path: string): string {
 /** The main program of a command line, with its task: `npm test`, `git push`. Never its other arguments. */
 export function commandSubject(command: string): string {
   const steps = stepsOf(command);
+  // A folder is mostly made for the step that follows.
   const main =
-    steps.find((step) => purposeOf(step) !== "looks") ?? steps.find((step) => !SCENERY.has(step.program)) ?? steps[0];
+    steps.find((step) => purposeOf(step) !== "looks" && step.program !== "mkdir") ??
+    steps.find((step) => !SCENERY.has(step.program)) ??
+    steps[0];
   return main ? stepSubject(main) : "shell";
 }
 

@@ -1,5 +1,5 @@
 import type { Value } from "../core/incident.js";
-import { formatCount, plural } from "../util/format.js";
+import { formatCount, formatTimes, plural } from "../util/format.js";
 
 /** `{name}`, or `{name|noun}` for a count with its noun. */
 const PLACEHOLDER = /\{([\w.-]+)(?:\|([\w ]+))?\}/g;
@@ -34,11 +34,8 @@ export function fillText(template: string, lookup: Lookup): string {
     .replace(PLACEHOLDER, (_, name: string, noun: string | undefined) => {
       const value = lookup(name);
       if (typeof value !== "number") return String(value ?? "unknown");
-      return noun
-        ? plural(value, noun)
-        : /(?:status|line|offset|code)$/.test(name)
-          ? String(value)
-          : formatCount(value);
+      if (noun) return noun === "time" ? formatTimes(value) : plural(value, noun);
+      return /(?:status|line|offset|code)$/.test(name) ? String(value) : formatCount(value);
     });
 }
 

@@ -1,5 +1,13 @@
-import type { Finding, Place, Quote, Severity, Waste } from "../core/finding.js";
-import { abbreviateHome, formatDuration, formatMoney, formatTokens, NOTICEABLE_MS, plural } from "../util/format.js";
+import { countBySeverity, type Finding, type Place, type Quote, type Severity, type Waste } from "../core/finding.js";
+import {
+  abbreviateHome,
+  formatCount,
+  formatDuration,
+  formatMoney,
+  formatTokens,
+  NOTICEABLE_MS,
+  plural,
+} from "../util/format.js";
 import { clip, wrap, wrapCommand } from "./layout.js";
 import type { Style } from "./style.js";
 
@@ -18,6 +26,15 @@ export function paintSeverity(severity: Severity, style: Style, width = 0): stri
   return style.bold(paint(severity.toUpperCase().padEnd(width)));
 }
 
+/** "2 high, 1 low" */
+export function describeSeverities(findings: readonly Finding[]): string {
+  const counts = Object.entries(countBySeverity(findings)).filter(([, count]) => count > 0);
+  return counts.map(([severity, count]) => `${formatCount(count)} ${severity}`).join(", ");
+}
+
+export const describeEntries = ({ firstTurn, lastTurn }: Place): string =>
+  firstTurn === lastTurn ? `entry ${lastTurn}` : `entries ${firstTurn}-${lastTurn}`;
+
 /** What it cost, or "" if nothing worth a mention was measured. */
 export function describeWaste({ tokens, wallMs, usd }: Waste): string {
   const money = usd === null ? "no known price" : usd < 0.005 ? formatMoney(usd) : `about ${formatMoney(usd)}`;
@@ -31,8 +48,10 @@ export function shortCost({ tokens, wallMs, usd }: Waste): string {
   return wallMs !== null && wallMs >= NOTICEABLE_MS ? formatDuration(wallMs) : "";
 }
 
-function describePlace({ sessionRef, workspace, firstTurn, lastTurn, time }: Place, style: Style): string {
-  const entries = firstTurn === lastTurn ? `entry\u00a0${lastTurn}` : `entries\u00a0${firstTurn}-${lastTurn}`;
+/** Its spaces that must not end a line are no-break ones. */
+function describePlace(place: Place, style: Style): string {
+  const { sessionRef, workspace, lastTurn, time } = place;
+  const entries = describeEntries(place).replace(" ", "\u00a0");
   return [
     sessionRef + (lastTurn === null ? "" : `, ${entries}`),
     workspace && abbreviateHome(workspace, style.home),
@@ -53,13 +72,18 @@ function describeOthers({ occurrences, evidence }: Finding): string {
 
 export const labelOf = (label: string, style: Style): string => `  ${style.dim(label.padEnd(LABEL_WIDTH))}`;
 
+/** Marks that more follows these lines. The cut leaves no word and no command half. */
+function cutOff(lines: readonly string[], room: number): string[] {
+  const pieces = [...lines.slice(0, -1), wrap(lines.at(-1) ?? "", room - 2)[0]].join(" ").split("`");
+  const whole = pieces.length % 2 === 0 ? pieces.slice(0, -1) : pieces;
+  return wrap(`${whole.join("`")} …`, room).slice(0, lines.length);
+}
+
 /** A labelled text, cut if it takes more than `most` lines. */
 export function fieldOf(label: string, text: string, style: Style, most = Infinity): string[] {
   const room = style.width - LABEL_WIDTH - 2;
   const lines = text ? wrap(text, room) : [];
-  const kept = lines.slice(0, most);
-  // The cut falls between words, so that no command is left half.
-  if (lines.length > most) kept.push(`${clip(wrap(kept.pop() ?? "", room - 2)[0] ?? "", room - 2)} …`);
+  const kept = lines.length > most ? cutOff(lines.slice(0, most), room) : lines;
   return kept.map((line, index) => labelOf(index === 0 ? label : "", style) + line);
 }
 

@@ -24,6 +24,12 @@ export function clip(text: string, width: number): string {
   return `${kept.join("")}…`;
 }
 
+/** The same, but keeps the end, as suits a path. */
+export function clipStart(text: string, width: number): string {
+  const backwards = (one: string): string => [...one].reverse().join("");
+  return backwards(clip(backwards(text), width));
+}
+
 /** The words of a text. A command in backticks is one word if it fits a line, so that it can be copied. */
 function wordsOf(text: string, room: number): string[] {
   const pieces = text.match(/(?:`[^`\n\t]{1,200}`|[^ \t\n])+/g) ?? [];
@@ -57,7 +63,8 @@ export function wrapCommand(command: string, width: number, lead = ""): string[]
     if (displayWidth(line) + 1 + displayWidth(word) <= room) line += ` ${word}`;
     else {
       lines.push(`${line} \\`);
-      line = indent + word;
+      // A long word gives up its indent, so that the terminal does not break it.
+      line = indent.slice(0, Math.max(1, room - displayWidth(word))) + word;
     }
   });
   return [...lines, line];

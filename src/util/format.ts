@@ -60,3 +60,5 @@ export function abbreviateHome(path: string, home: string): string {
   const inside = home.length > 1 && path.startsWith(home) && /^(?:[/\\]|$)/.test(path.slice(home.length));
   return inside ? `~${path.slice(home.length)}` : path;
 }
+
+export const formatTimes = (count: number): string => (count === 1 ? "once" : plural(count, "time"));

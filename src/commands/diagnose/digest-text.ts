@@ -1,7 +1,8 @@
-import { countBySeverity, type Finding } from "../../core/finding.js";
+import type { Finding, Remedy } from "../../core/finding.js";
 import type { Cause, Digest } from "../../diagnosis/digest.js";
 import { fileName } from "../../figures/subject.js";
 import {
+  describeSeverities,
   describeWaste,
   fieldOf,
   labelOf,
@@ -12,7 +13,7 @@ import {
 } from "../../terminal/finding.js";
 import { clip, displayWidth, oneLine, wrap, wrapCommand } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
-import { formatCount, plural } from "../../util/format.js";
+import { formatCount, formatTimes, plural } from "../../util/format.js";
 
 /** The lines that are kept for causes in one line each, where not all can be told in full. */
 const ROOM_FOR_LIST = 4;
@@ -20,6 +21,8 @@ const ROOM_FOR_LIST = 4;
 export const MOST_IN_FULL = 8;
 const SEVERITY_WIDTH = 8;
 const LONGEST_FOLDER = 16;
+/** In a line, facts make way until this much of the title fits. */
+const SHORTEST_TITLE = 30;
 
 export const headlineOf = ({ title, subject }: Cause): string => oneLine(subject ? `${title}: ${subject}` : title);
 
@@ -30,25 +33,28 @@ function whenOf({ trend, last_seen }: Cause): string {
 
 const folderOf = (workspace: string): string => clip(oneLine(fileName(workspace)), LONGEST_FOLDER);
 
-/** How often, where, at what cost, and since when. */
-function factsOf(cause: Cause, isShort: boolean): string {
-  const { times, sessions, workspaces, waste } = cause;
-  const [first = ""] = workspaces;
-  const folders = folderOf(first) + (workspaces.length > 1 ? ` +${workspaces.length - 1}` : "");
-  const facts = isShort
-    ? [
-        times > 1 && `${formatCount(times)}×`,
-        sessions > 1 ? plural(sessions, "session") : folders,
-        shortCost(waste),
-        cause.trend,
-      ]
-    : [
-        `${times === 1 ? "once" : plural(times, "time")} in ${plural(sessions, "session")}${first && ` (${folders})`}`,
-        describeWaste(waste),
-        whenOf(cause),
-      ];
-  return facts.filter(Boolean).join(isShort ? ", " : "; ");
+function foldersOf({ workspaces: [first = "", ...others] }: Cause): string {
+  return folderOf(first) + (others.length > 0 ? ` +${others.length}` : "");
 }
+
+/** How often, where, at what cost, and since when. */
+function factsOf(cause: Cause): string {
+  const folders = foldersOf(cause);
+  const seen = `${formatTimes(cause.times)} in ${plural(cause.sessions, "session")}${folders && ` (${folders})`}`;
+  return [seen, describeWaste(cause.waste), whenOf(cause)].filter(Boolean).join("; ");
+}
+
+/** The same in brief: as many of them as fit `room`, and at least one. */
+function shortFactsOf(cause: Cause, room: number): string {
+  const { times, sessions, waste, trend } = cause;
+  const where = sessions > 1 ? plural(sessions, "session") : foldersOf(cause);
+  const facts = [times > 1 && `${formatCount(times)}×`, where, shortCost(waste), trend].filter(Boolean);
+  while (facts.length > 1 && displayWidth(facts.join(", ")) > room) facts.pop();
+  return facts.join(", ");
+}
+
+/** A setting, such as a permission, is not for everyone, so the advice that says when it is right stays beside it. */
+const speaksForItself = ({ target }: Remedy): boolean => target === "install" || target.endsWith(".md");
 
 /** Quotes stand for the description, and a remedy for the advice. */
 function inFull(cause: Cause, finding: Finding, style: Style): string[] {
@@ -57,17 +63,19 @@ function inFull(cause: Cause, finding: Finding, style: Style): string[] {
   const headline = clip(headlineOf(cause), style.width - SEVERITY_WIDTH);
   return [
     paintSeverity(cause.severity, style, SEVERITY_WIDTH) + style.bold(headline),
-    ...fieldOf("Seen", cause.sessions > 0 ? factsOf(cause, false) : `in the settings of ${finding.runtime}`, style),
+    ...fieldOf("Seen", cause.sessions > 0 ? factsOf(cause) : `in the settings of ${finding.runtime}`, style),
     ...(quoted.length > 1 ? [] : fieldOf("Evidence", description, style, 2)),
     ...quoted,
-    ...(remedy ? remedyLines(finding, style) : fieldOf("Next", nextAction, style, 2)),
+    ...(remedy && speaksForItself(remedy) ? [] : fieldOf("Next", nextAction, style, 2)),
+    ...remedyLines(finding, style),
     ...wrapCommand(evidence.doctorCommand, style.width, labelOf("See", style)),
   ];
 }
 
 function inOneLine(cause: Cause, style: Style): string {
-  const facts = factsOf(cause, true);
-  const room = style.width - SEVERITY_WIDTH - displayWidth(facts) - 2;
+  const width = style.width - SEVERITY_WIDTH - 2;
+  const facts = shortFactsOf(cause, width - Math.min(cause.title.length, SHORTEST_TITLE));
+  const room = width - displayWidth(facts);
   const headline = clip(headlineOf(cause), room);
   const gap = " ".repeat(Math.max(0, room - displayWidth(headline)) + 2);
   return `${paintSeverity(cause.severity, style, SEVERITY_WIDTH)}${headline}${gap}${style.dim(facts)}`.trimEnd();
@@ -76,10 +84,7 @@ function inOneLine(cause: Cause, style: Style): string {
 function leftOut(rest: readonly Cause[], findings: ReadonlyMap<string, Finding>, style: Style): string[] {
   if (rest.length === 0) return [];
   const hidden = rest.flatMap(({ signatures }) => signatures.flatMap((signature) => findings.get(signature) ?? []));
-  const counts = Object.entries(countBySeverity(hidden)).flatMap(([name, count]) =>
-    count > 0 ? `${formatCount(count)} ${name}` : [],
-  );
-  return wrap(`Left out: ${counts.join(", ")} (--details, --severity, --category, --workspace).`, style.width);
+  return wrap(`Left out: ${describeSeverities(hidden)} (--details, --severity, --category, --workspace).`, style.width);
 }
 
 function goneLine({ gone, period_start }: Digest, style: Style): string[] {

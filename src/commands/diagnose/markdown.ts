@@ -1,5 +1,5 @@
 import type { Finding } from "../../core/finding.js";
-import { describeWaste } from "../../terminal/finding.js";
+import { describeEntries, describeWaste } from "../../terminal/finding.js";
 import { plural } from "../../util/format.js";
 import { codeSpan, plainText } from "../../util/markdown.js";
 import { closingNotes } from "./footer.js";
@@ -27,7 +27,7 @@ const prose = (text: string): string =>
 function section(finding: Finding): string[] {
   const { severity, title, description, nextAction, evidence, waste, runtime, remedy, quotes = [] } = finding;
   const [place] = evidence.places;
-  const entries = place?.lastTurn ? `, entries ${place.firstTurn}-${place.lastTurn}` : "";
+  const entries = place?.lastTurn ? `, ${describeEntries(place)}` : "";
   const others =
     evidence.sessionRefs.length > 1 ? `, and ${plural(evidence.sessionRefs.length - 1, "other session")}` : "";
   const fields = {
@@ -57,7 +57,9 @@ export function renderMarkdown(diagnosis: Diagnosis): string[] {
     `## agent-doctor: ${totals.sessions + findings.length === 0 ? "no sessions to diagnose" : `${found} in ${plural(totals.sessions, "session")}`}`,
     "",
     ...findings.slice(0, FINDINGS_SHOWN).flatMap(section),
-    ...(unshown > 0 ? [`${plural(unshown, "more finding")} are not shown; \`--json\` lists them.`, ""] : []),
+    ...(unshown > 0
+      ? [`${plural(unshown, "more finding is", "more findings are")} not shown; \`--json\` lists them.`, ""]
+      : []),
     inert(closingNotes(diagnosis)),
   ].map(withoutCommands);
 }

@@ -1,5 +1,4 @@
-import { countBySeverity } from "../../core/finding.js";
-import { findingLines } from "../../terminal/finding.js";
+import { describeSeverities, findingLines } from "../../terminal/finding.js";
 import { wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, plural } from "../../util/format.js";
@@ -11,33 +10,27 @@ import type { Diagnosis } from "./run.js";
 const SCREEN_LINES = 40;
 const UNREADABLE_IN_DIGEST = 2;
 
-function verdict({ findings, totals, baseline, filtered_out }: Diagnosis, style: Style): string {
+function verdict({ findings, totals, baseline, filtered_out }: Diagnosis): string {
   const sessions = plural(totals.sessions, "session");
   if (findings.length === 0) {
-    if (totals.sessions === 0) return style.bold("No sessions to diagnose.");
     const kind = filtered_out !== undefined ? "such " : baseline.hidden > 0 ? "new " : "";
-    return style.bold(style.green(`No ${kind}problems found in ${sessions}.`));
+    return totals.sessions === 0 ? "No sessions to diagnose." : `No ${kind}problems found in ${sessions}.`;
   }
   const affected = new Set(findings.flatMap(({ evidence }) => evidence.sessionRefs)).size;
   const where = affected === totals.sessions ? sessions : `${formatCount(affected)} of ${sessions}`;
-  const counts = Object.entries(countBySeverity(findings)).flatMap(([severity, count]) =>
-    count > 0 ? `${formatCount(count)} ${severity}` : [],
-  );
-  return style.bold(
-    `${plural(findings.length, "problem")}${affected > 0 ? ` in ${where}` : ""}: ${counts.join(", ")}.`,
-  );
+  return `${plural(findings.length, "problem")}${affected > 0 ? ` in ${where}` : ""}: ${describeSeverities(findings)}.`;
 }
 
 function opening(diagnosis: Diagnosis, style: Style): string[][] {
   const lookedIn = `Looked in ${diagnosis.roots.map((root) => abbreviateHome(root, style.home)).join(", ")}.`;
   const preface = [
     ...wrap(`${style.bold("No agent logs were found on this machine.")} ${lookedIn}`, style.width),
-    style.yellow("What follows is a diagnosis of bundled EXAMPLE sessions, not of yours."),
+    ...wrap("What follows is a diagnosis of bundled EXAMPLE sessions, not of yours.", style.width).map(style.yellow),
   ];
-  return [
-    diagnosis.examples ? preface : [],
-    [verdict(diagnosis, style), ...(diagnosis.totals.sessions === 0 ? wrap(lookedIn, style.width) : [])],
-  ];
+  const isEmpty = diagnosis.totals.sessions === 0;
+  const isWell = !isEmpty && diagnosis.findings.length === 0;
+  const said = wrap(verdict(diagnosis), style.width).map((line) => style.bold(isWell ? style.green(line) : line));
+  return [diagnosis.examples ? preface : [], [...said, ...(isEmpty ? wrap(lookedIn, style.width) : [])]];
 }
 
 const spaced = (sections: readonly string[][]): string[] =>

@@ -4,7 +4,7 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import { asObject, asString, parseJson } from "../../core/json.js";
 import { measureFiles, readTextOrPipe } from "../../io/files.js";
-import { oneLine } from "../../terminal/layout.js";
+import { clip, oneLine } from "../../terminal/layout.js";
 import { type Status, type StatusOptions, status } from "./run.js";
 import { durationOf, troubleOf } from "./text.js";
 
@@ -26,6 +26,5 @@ export function renderLine(result: Status, columns: string | undefined): string[
     row?.state === "stalled" ? `Nothing from the model for ${durationOf(row, result)}` : row && troubleOf(row)?.title;
   if (!text) return [];
   const width = Number(columns) > 1 ? Number(columns) : USUAL_WIDTH;
-  const line = `agent-doctor: ${oneLine(text)}`;
-  return [line.length > width ? `${line.slice(0, width - 1)}…` : line];
+  return [clip(`agent-doctor: ${oneLine(text)}`, width)];
 }

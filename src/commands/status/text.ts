@@ -1,5 +1,5 @@
 import type { Finding } from "../../core/finding.js";
-import { displayWidth, oneLine, table, wrap } from "../../terminal/layout.js";
+import { clipStart, displayWidth, oneLine, table, wrap } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatDuration, formatMoney, formatTokens } from "../../util/format.js";
@@ -41,10 +41,8 @@ function spendOf({ spend }: SessionStatus): string {
   return spend.usd === null ? `${formatTokens(spend.tokens)} tokens` : formatMoney(spend.usd);
 }
 
-export function shortWorkspace({ workspace }: SessionStatus, home: string): string {
-  const characters = [...oneLine(abbreviateHome(workspace ?? "-", home))];
-  return (characters.length > WORKSPACE_WIDTH ? ["…", ...characters.slice(1 - WORKSPACE_WIDTH)] : characters).join("");
-}
+export const shortWorkspace = ({ workspace }: SessionStatus, home: string): string =>
+  clipStart(oneLine(abbreviateHome(workspace ?? "-", home)), WORKSPACE_WIDTH);
 
 /** Ids that start with a time share their first characters, so each is cut where it differs from the others. */
 function shortId(id: string, all: readonly SessionStatus[]): string {

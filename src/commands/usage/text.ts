@@ -1,15 +1,20 @@
 import { allTokens, promptTokens } from "../../core/tokens.js";
-import { table, wrap } from "../../terminal/layout.js";
+import { clipStart, table, wrap } from "../../terminal/layout.js";
 import { describeScope, notReadLines } from "../../terminal/scope.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, formatTokens, plural } from "../../util/format.js";
 import type { Amount, Usage } from "./run.js";
 
-const LONGEST_KEY = 48;
+/** The columns after the first, with their gaps. */
+const FIGURES_WIDTH = 34;
+/** Enough of a ref to name its session. */
+const SHORTEST_KEY = 25;
 
+/** A ref is cut at its end and unmarked, since the start of an id is still a selector. */
 function keyOf(key: string, by: Usage["by"], style: Style): string {
-  const shown = by === "window" ? key.replace(/T(\d\d:\d\d)\S*/, " $1 UTC") : abbreviateHome(key, style.home);
-  return shown.length > LONGEST_KEY ? `…${shown.slice(1 - LONGEST_KEY)}` : shown;
+  const room = Math.max(SHORTEST_KEY, style.width - FIGURES_WIDTH);
+  if (by === "window") return key.replace(/T(\d\d:\d\d)\S*/, " $1 UTC");
+  return by === "session" ? key.slice(0, room) : clipStart(abbreviateHome(key, style.home), room);
 }
 
 function cellsOf({ tokens, usd, priced_usd }: Amount, totals: Amount): string[] {

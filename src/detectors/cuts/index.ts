@@ -3,7 +3,7 @@ import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { incidentKind, spanOf } from "../../core/incident.js";
 import { callSubject } from "../../figures/subject.js";
 import { digest } from "../../util/digest.js";
-import { quoteLastCall } from "../kit/quotes.js";
+import { quoteSubject } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 
 const CUT = incidentKind(
@@ -13,7 +13,7 @@ const CUT = incidentKind(
     ignored: [1, "those of them that no later call followed up, by any means"],
     subject: ["cat", "the first call whose cut was ignored"],
   },
-  { quote: quoteLastCall },
+  { quote: quoteSubject },
 );
 
 /** How many results after a cut may still be a response to it. */
@@ -106,9 +106,10 @@ export const cuts: Detector<State> = {
     seal(state) {
       state.nested = state.nested.map(workOf);
     },
-    finish: ({ count, ignored, first, last }) =>
-      first && last
-        ? [CUT.create({ count, ignored, subject: first.work[0]?.subject ?? "" }, spanOf(first.calledAt, last.at))]
-        : [],
+    finish({ count, ignored, first, last }) {
+      if (!first || !last) return [];
+      const fields = { count, ignored, subject: first.work[0]?.subject ?? "" };
+      return [CUT.create(fields, spanOf(first.calledAt, last.at), { shownAt: spanOf(first.calledAt, first.at) })];
+    },
   },
 };

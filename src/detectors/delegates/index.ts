@@ -2,7 +2,7 @@ import type { Detector } from "../../core/detector.js";
 import type { ChildLink, DiagnosedSession } from "../../core/facts.js";
 import { type Incident, incidentKind, type Loss, type Span, WHOLE_SESSION } from "../../core/incident.js";
 import { childFailed, unreadLinks } from "../../sessions/relatives.js";
-import { quoteFailure } from "../kit/quotes.js";
+import { quoteFailedDelegate } from "../kit/quotes.js";
 
 const DELEGATE = incidentKind(
   "delegate",
@@ -12,7 +12,7 @@ const DELEGATE = incidentKind(
     failures: [1, "how many of the session's children failed"],
     later_completed: [false, "a child that was started later completed"],
   },
-  { needsFamily: true, quote: quoteFailure },
+  { needsFamily: true, quote: quoteFailedDelegate },
 );
 
 const reasonIn = (link: ChildLink | undefined): string | null =>

@@ -10,6 +10,10 @@ testDetector(denials, {
   },
   broken: {
     "the work ends on it": [turn("Push", denied("git push")), { severity: "medium", subject: "git push" }],
+    "what judges calls is down": [
+      turn("Push", sh("git push", "The classifier is temporarily unavailable", 1, { outcome: "denied" })),
+      { temporary: true },
+    ],
     "the agent works round it": [turn("Wait", denied("sleep 60"), sh("gh run watch")), { severity: "low" }],
     "the user has answered": [[turn("Push", denied("git push")), turn("I did it myself")], { severity: "low" }],
   },

@@ -13,12 +13,14 @@ const DENIAL = incidentKind(
     count: [1, "calls that a rule, the sandbox or a headless run refused, and that never succeeded later"],
     subject: ["git push", "the first of them"],
     most_of_one: [1, "the most refusals of one program or tool"],
+    temporary: [false, "the first was refused only because what judges calls was unavailable"],
     ended_work: [true, "after the last refusal the agent did nothing but look, and the user did not answer"],
   },
   { quote: quoteFailure },
 );
 
 const LONGEST_SUBJECT_WORDS = 3;
+const OUTAGE = /temporarily unavailable/i;
 
 interface Series {
   type: ToolCall["action"]["type"];
@@ -26,6 +28,7 @@ interface Series {
   phrases: string[];
   /** The first command line, if it is no more than its subject. */
   command?: string;
+  isTemporary: boolean;
   parts: Span[];
 }
 
@@ -36,12 +39,13 @@ function phrasesIn(code: string): string[] {
   );
 }
 
-function seriesOf(call: ToolCall): Series {
+function seriesOf(call: ToolCall, refusal: string): Series {
   const { action, input } = call;
   return {
     type: action.type,
     command: action.type === "shell" && action.command === callSubject(call) ? action.command : undefined,
     phrases: action.type === "cell" && typeof input === "string" ? phrasesIn(input) : [],
+    isTemporary: OUTAGE.test(refusal),
     parts: [],
   };
 }
@@ -64,7 +68,7 @@ function onResult(state: State, result: ToolResult): void {
   const { bySubject } = state;
   if (!call) return;
   if (outcome === "denied") {
-    getOrAdd(bySubject, callSubject(call), () => seriesOf(call)).parts.push(spanOf(call.at, at));
+    getOrAdd(bySubject, callSubject(call), () => seriesOf(call, result.text)).parts.push(spanOf(call.at, at));
     state.wentOn = false;
   } else if (bySubject.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
     const done = callSubject(call);
@@ -86,18 +90,20 @@ export const denials: Detector<State> = {
       },
     },
     finish({ bySubject, wentOn }) {
-      const [subject] = bySubject.keys();
-      if (subject === undefined) return [];
+      const [earliest] = bySubject;
+      if (!earliest) return [];
+      const [subject, first] = earliest;
       const all = [...bySubject.values()];
       const parts = all.flatMap((series) => series.parts).sort((a, b) => a.lastEntry - b.lastEntry);
       const most = all.reduce((longest, series) => Math.max(longest, series.parts.length), 0);
-      return [
-        DENIAL.create({ count: parts.length, subject, most_of_one: most, ended_work: !wentOn }, spanOver(parts), {
-          parts,
-          shownAt: all[0]?.parts[0],
-          command: all[0]?.command,
-        }),
-      ];
+      const fields = {
+        count: parts.length,
+        subject,
+        most_of_one: most,
+        temporary: first.isTemporary,
+        ended_work: !wentOn,
+      };
+      return [DENIAL.create(fields, spanOver(parts), { parts, shownAt: first.parts[0], command: first.command })];
     },
   },
 };

@@ -1,6 +1,6 @@
-import type { Event, EventOf, ToolCall } from "../../core/event.js";
+import type { Event, EventOf, ToolCall, ToolResult } from "../../core/event.js";
 import type { Quote } from "../../core/finding.js";
-import type { Excerpt } from "../../core/incident.js";
+import type { Excerpt, Incident } from "../../core/incident.js";
 import { callSubject } from "../../figures/subject.js";
 import { safeText } from "../../privacy/gate.js";
 import { causeIn } from "./causes.js";
@@ -8,6 +8,8 @@ import { errorLine } from "./errors.js";
 import { hasFailed } from "./sameness.js";
 
 /** The ways in which incidents are quoted. */
+
+const SAYS_TIMEOUT = /timed out|timeout/i;
 
 export function eventsOf<Kind extends Event["kind"]>({ events }: Excerpt, kind: Kind): EventOf<Kind>[] {
   return events.filter((event): event is EventOf<Kind> => event.kind === kind);
@@ -29,11 +31,45 @@ function tellingLine(output: string): string | undefined {
   return (known && lines.findLast(shows)) || (errorLine(text) ?? lines.at(-1));
 }
 
+const wentWrong = (result: ToolResult): boolean =>
+  hasFailed(result) || result.isError || causeIn(result.text) !== undefined;
+
+const resultQuotes = (result: ToolResult, line = tellingLine(result.text)): Quote[] => [
+  ...callQuote(result.call),
+  ...quoteOf("error", line),
+];
+
 /** The last call that failed, with the line of its error; or else the last call. */
 export function quoteFailure(excerpt: Excerpt): Quote[] {
-  const results = eventsOf(excerpt, "tool_result");
-  const failed = results.findLast((result) => hasFailed(result) || result.isError || causeIn(result.text));
-  return failed ? [...callQuote(failed.call), ...quoteOf("error", tellingLine(failed.text))] : quoteLastCall(excerpt);
+  const failed = eventsOf(excerpt, "tool_result").findLast(wentWrong);
+  return failed ? resultQuotes(failed) : quoteLastCall(excerpt);
+}
+
+/** What a subagent's failure gave its parent. The parent's other calls in the meantime are no evidence of it. */
+export function quoteFailedDelegate(excerpt: Excerpt): Quote[] {
+  const end = Math.max(...excerpt.events.map(({ at }) => at.entry));
+  const answers = eventsOf(excerpt, "tool_result").filter(
+    ({ at, call }) => at.entry === end && call?.action.type === "delegate",
+  );
+  const failed = answers.findLast(wentWrong);
+  return failed ? resultQuotes(failed) : [];
+}
+
+/** The last call that ran out of time, with the line that says so. */
+export function quoteTimeout(excerpt: Excerpt): Quote[] {
+  const late = eventsOf(excerpt, "tool_result").findLast(({ outcome }) => outcome === "timeout");
+  const lines = safeText(late?.text ?? "").split("\n");
+  return late
+    ? resultQuotes(
+        late,
+        lines.findLast((line) => SAYS_TIMEOUT.test(line)),
+      )
+    : [];
+}
+
+/** Of calls that were made together, the one that the incident names. */
+export function quoteSubject(excerpt: Excerpt, { fields }: Incident): Quote[] {
+  return callQuote(eventsOf(excerpt, "tool_call").find((call) => callSubject(call) === fields.subject));
 }
 
 export function quoteLastCall(excerpt: Excerpt): Quote[] {

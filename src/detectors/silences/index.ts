@@ -19,7 +19,10 @@ const SILENCE = incidentKind(
     count: [1, "how many there were, of four minutes or more"],
     subject: ["git push", "the call during the longest, if any"],
   },
-  { needs: "timestamps", quote: quoteLastCall },
+  {
+    needs: "timestamps",
+    quote: (excerpt, { fields }) => (fields.waiting_for === "model" ? [] : quoteLastCall(excerpt)),
+  },
 );
 
 const SHORTEST_MS = 4 * MINUTE_MS;

@@ -3,7 +3,7 @@ import type { Position, ToolCall } from "../../core/event.js";
 import { elapsedMs, incidentKind, type Span, spanOf } from "../../core/incident.js";
 import { callSubject, commandSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
-import { quoteFailure } from "../kit/quotes.js";
+import { quoteTimeout } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 
 const TIMEOUT = incidentKind(
@@ -13,7 +13,7 @@ const TIMEOUT = incidentKind(
     subject: ["npm test", "the program"],
     dropped: [true, "after the last timeout it was never run again or collected"],
   },
-  { quote: quoteFailure },
+  { quote: quoteTimeout },
 );
 
 interface Series {
