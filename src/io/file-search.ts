@@ -2,12 +2,12 @@ import { LineReader } from "./lines.js";
 
 /** Whether a log holds a word of ASCII letters and digits, in either case. It looks at a buffer of lines at a time. */
 export function fileHolds(path: string, word: string): boolean {
-  const pattern = new RegExp(word, "i");
+  const wanted = word.toLowerCase();
   const lines = new LineReader(path);
   try {
     while (lines.next()) {
       const end = Math.max(lines.end, lines.lastNewline);
-      if (pattern.test(lines.buffer.toString("latin1", lines.start, end))) return true;
+      if (lines.buffer.toString("latin1", lines.start, end).toLowerCase().includes(wanted)) return true;
       if (end > lines.end) lines.next(end);
     }
     return false;
