@@ -58,7 +58,7 @@ function itWorks(folders) {
       "--runbook",
       "error-loop",
       "--since",
-      "2020-01-01",
+      "200000h",
     ]);
     expect(categoriesOf(audit)).toContain(category);
   });
