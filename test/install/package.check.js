@@ -102,10 +102,16 @@ test("the newest Node is newer than 20", () => {
 
 test("a global install from git without --install-links works, or says to add it and leaves nothing", async () => {
   const [node, prefix] = [nodes[NODES[0]], newFolder("prefix")];
-  const { code, stderr } = await npm(node, scratch, ["install", "-g", "--prefix", prefix, `git+file://${clone}`]).catch(
-    (failure) => failure,
-  );
-  if (code) expect([stderr.includes("--install-links <git URL>"), filesUnder(prefix)]).toEqual([true, []]);
+  const { code, stderr } = await npm(node, scratch, [
+    "install",
+    "-g",
+    "--loglevel=error",
+    "--prefix",
+    prefix,
+    `git+file://${clone}`,
+  ]).catch((failure) => failure);
+  if (code)
+    expect([stderr.includes("--install-links <git URL>"), filesUnder(prefix)], stderr.slice(-1500)).toEqual([true, []]);
   else expect(shell([`${prefix}/bin`, node], scratch, ["agent-doctor", "--help"])).toContain("diagnose");
 });
 
