@@ -130,3 +130,10 @@ test.each([60, 80])("at %i columns the screen holds, and every title can be read
   expect(lines.filter((line) => line.length > width)).toEqual([]);
   expect(lines.filter((line) => /^HIGH +(?!A call keeps failing the same)\w/.test(line))).toEqual([]);
 });
+
+test("each request that lost the cache counts as a time", () => {
+  const request = (input, cached) => sh(`ls ${input}`, "a", 0, { usage: { input, cached } });
+  const home = tempDir();
+  addSession(home, "one", [ask(), ...times(3, () => [request(500, 90_000), request(76_000, 15_000)]), say()]);
+  expect(json(home, ["--brief", "--category", "cache_miss"]).causes).toMatchObject([{ times: 3, sessions: 1 }]);
+});

@@ -191,3 +191,11 @@ describe("--follow", () => {
     );
   });
 });
+
+test("one log that cannot be read does not hide the other sessions", () => {
+  const home = tempDir();
+  tell(home, "claude-code", RUNNING);
+  const damaged = put(`${home}/.claude/projects/p/damaged.jsonl.gz`, Buffer.from([0x1f, 0x8b, 1, 2, 3]));
+  expect(json(home, ["status"])).toMatchObject({ sessions: [{ id: UUID }], unreadable: [{ path: damaged }] });
+  expect(run(home, ["status", "damaged"])).toMatchObject({ status: 1, stderr: expect.stringContaining("gzip") });
+});

@@ -62,7 +62,7 @@ interface Traits {
   inSettings?: boolean;
   /** It matters even in a session that the agent started for its own purposes. */
   inHelpers?: boolean;
-  /** Picks the words that show it, from its last part. They are redacted and cut later. */
+  /** Picks the words that show it, from `shownAt` or else its last part. They are redacted and cut later. */
   quote?(excerpt: Excerpt, incident: Incident): Quote[];
 }
 

@@ -1,6 +1,6 @@
 import type { Agent } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
-import { DoctorError } from "../core/errors.js";
+import { FileError } from "../core/errors.js";
 import type { DiagnosedSession, Scanned } from "../core/facts.js";
 import type { Finding } from "../core/finding.js";
 import type { Runbook, Runner } from "../core/runbook.js";
@@ -14,8 +14,8 @@ import { groupBy } from "../util/collections.js";
 import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
+import type { Occurrence } from "./occurrence.js";
 import { type Choice, type ScopeOptions, selectScope } from "./scope.js";
-import type { Occurrence } from "./wording.js";
 
 export interface ReadingOptions {
   /** False neither reads nor writes the cache. The answers are the same. */
@@ -132,7 +132,7 @@ async function judgeScope(options: ScopeRequest, env: Environment, judges: boole
   const { scope, members, from } = choice;
   const [failure] = unreadable;
   if (scope.kind === "selected" && members.length === 0 && failure)
-    throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
+    throw new FileError("read", failure.path, failure.error);
   const unread = [...(judges ? library.unreadable : []), ...listing.unreadable, ...unreadable];
   return {
     ...current,

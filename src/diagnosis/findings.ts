@@ -3,18 +3,9 @@ import type { Span } from "../core/incident.js";
 import type { Cache } from "../facts/cache.js";
 import { groupBy } from "../util/collections.js";
 import { formatCount } from "../util/format.js";
+import { type Occurrence, placeOf, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
 import { type Bill, priceLosses } from "./waste.js";
-import type { Setting } from "./wording.js";
-import {
-  type Occurrence,
-  placeOf,
-  remedyOf,
-  runtimeOf,
-  sessionOf,
-  signatureOf,
-  spanOfOccurrence,
-  wordsOf,
-} from "./wording.js";
+import { remedyOf, type Setting, signatureOf, wordsOf } from "./wording.js";
 
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
 

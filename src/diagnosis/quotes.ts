@@ -2,7 +2,8 @@ import type { Finding } from "../core/finding.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
 import { shortLine } from "../privacy/gate.js";
 import { excerptOf } from "../sessions/excerpt.js";
-import { type Occurrence, remedyOf, type Setting, sessionOf } from "./wording.js";
+import { type Occurrence, sessionOf } from "./occurrence.js";
+import { remedyOf, type Setting } from "./wording.js";
 
 const LONGEST_QUOTE = 200;
 

@@ -1,36 +1,18 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
-import type { Finding, Place, Remedy } from "../core/finding.js";
-import { type Span, type Value, WHOLE_SESSION } from "../core/incident.js";
+import type { Finding, Remedy } from "../core/finding.js";
+import type { Value } from "../core/incident.js";
 import { own } from "../core/json.js";
-import { conditionsOf, type Hit, holdsFor, metricValue } from "../runbooks/evaluate.js";
+import { conditionsOf, holdsFor, metricValue } from "../runbooks/evaluate.js";
 import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
-import { workingFolderOf, workspaceOf } from "../sessions/workspace.js";
+import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
 import { digest } from "../util/digest.js";
-import { isoTime } from "../util/format.js";
 import { shellLine } from "../util/shell-quote.js";
 import { describeAllowance } from "./allowance.js";
-import type { Installation } from "./incidents.js";
-
-/** A check that holds for one session, one incident in it, or one agent's settings. */
-export type Occurrence = Hit<DiagnosedSession | Installation>;
-
-export const sessionOf = ({ subject }: Occurrence): DiagnosedSession | undefined =>
-  subject.facts ? subject : undefined;
-export const runtimeOf = ({ subject }: Occurrence): string =>
-  subject.facts ? subject.session.runtime : subject.runtime;
-
-export function spanOfOccurrence({ incident, subject, check }: Occurrence): Span {
-  if (incident) return incident.span;
-  const run = subject.facts?.health.longest_identical_run;
-  const isAboutRun = conditionsOf(check).some(({ metric }) => metric.startsWith("longest_identical_run."));
-  return run && isAboutRun
-    ? { ...WHOLE_SESSION, firstEntry: run.first_entry, lastEntry: run.last_entry + 1 }
-    : WHOLE_SESSION;
-}
+import { type Occurrence, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
 
 /** The diagnosis that an occurrence is part of. */
 export interface Setting {
@@ -81,23 +63,6 @@ export function signatureOf(one: Occurrence, scope?: string): string {
   const { runbook, check } = one;
   if (check.signature) return fillText(check.signature, lookupFor(one));
   return [runbook.name, check.category, check.id, scope ?? digest(`${runtimeOf(one)} ${occasionOf(one)}`)].join(":");
-}
-
-export function placeOf(one: Occurrence): Place[] {
-  const member = sessionOf(one);
-  if (!member) return [];
-  const { firstEntry, lastEntry, offset, time } = spanOfOccurrence(one);
-  const located = lastEntry > 0;
-  return [
-    {
-      sessionRef: member.session.ref,
-      workspace: workingFolderOf(member) ?? null,
-      firstTurn: located ? Math.max(1, firstEntry) : null,
-      lastTurn: located ? lastEntry : null,
-      offset: offset || null,
-      time: isoTime(time ?? member.facts.profile.endedAt),
-    },
-  ];
 }
 
 function defaultShow(one: Occurrence): string {

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { agentNamed, agentsIn, findAgent } from "../agents/registry.js";
 import type { Agent } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
-import { DoctorError } from "../core/errors.js";
+import { DoctorError, FileError } from "../core/errors.js";
 import type { Listing, Session } from "../core/session.js";
 import { whyNoRecords } from "../io/no-records.js";
 import { readHead } from "../io/records.js";
@@ -121,6 +121,16 @@ export function selectStoredSession(selector: string, env: Environment): Session
 
 export type ChildFinder = (parent: Session) => Session[];
 
+/** A log that cannot be read shows no children. Reading it says why, without stopping the work on other sessions. */
+function childrenIfReadable(parent: Session, find: ChildFinder): Session[] {
+  try {
+    return find(parent);
+  } catch (error) {
+    if (error instanceof FileError && error.path === parent.path) return [];
+    throw error;
+  }
+}
+
 /**
  * Finds direct children, and looks at each store once however many parents it is asked about. The children of a log
  * outside the store are named through it.
@@ -130,7 +140,7 @@ export function childFinder(env: Environment): ChildFinder {
   return (parent) => {
     const find = finders.get(parent.runtime) ?? agentNamed(parent.runtime).store.childFinder(env);
     finders.set(parent.runtime, find);
-    const children = find(parent);
+    const children = childrenIfReadable(parent, find);
     if (!PATH_LIKE.test(parent.ref)) return children;
     const log = parent.stream ? parent.ref.slice(0, parent.ref.lastIndexOf("@")) : parent.ref;
     return children.map((child) => ({ ...child, ref: child.stream ? `${log}@${child.id}` : child.path }));

@@ -19,7 +19,7 @@ export function describeScope(scope: Scope, sessions: number, style: Style): str
 export function notReadLines(unreadable: readonly Unreadable[], style: Style, shown = UNREADABLE_SHOWN): string[] {
   const notes = unreadable
     .slice(0, shown)
-    .map(({ path, error }) => `Not read: ${abbreviateHome(path, style.home)}: ${error}`);
+    .map(({ path, error }) => `Not read: ${abbreviateHome(path, style.home)}: ${error.replace(/\.$/, "")}.`);
   if (unreadable.length > shown) notes.push(`${unreadable.length - shown} more were not read; --json lists them.`);
   return notes.flatMap((note) => wrap(note, style.width));
 }

@@ -7,6 +7,7 @@ import { addTo, countsOf, newTally } from "../../util/tally.js";
 import { headlineOf } from "./digest-text.js";
 import { closingNotes } from "./footer.js";
 import type { Diagnosis } from "./run.js";
+import { allUnreadable } from "./unreadable.js";
 
 /** In characters of indented JSON. With the rest of the brief, that is under 3,000 tokens. */
 const CAUSES_BUDGET = 6_500;
@@ -71,7 +72,7 @@ export function briefOf(diagnosis: Diagnosis): Brief {
     left_out: { causes: rest.length, categories: countsOf(categories) },
     gone: { causes: digest.gone.length, titles: digest.gone.slice(0, GONE_SHOWN).map(headlineOf) },
     period_start: digest.period_start,
-    unreadable: diagnosis.unreadable.length + (diagnosis.unreadable_side_files?.length ?? 0),
+    unreadable: allUnreadable(diagnosis).length,
     coverage: clip(safeText(notes), LONGEST_NOTES),
   };
 }

@@ -5,6 +5,7 @@ import { describeScope, notReadLines } from "../../terminal/scope.js";
 import { createStyle, type Style } from "../../terminal/style.js";
 import { abbreviateHome, formatBytes, formatCount, plural } from "../../util/format.js";
 import type { Diagnosis } from "./run.js";
+import { allUnreadable } from "./unreadable.js";
 
 /** The gaps in a log that can hide a problem. */
 const BLIND_SPOTS: Partial<Record<Topic, string>> = {
@@ -18,7 +19,7 @@ const BLIND_SPOTS: Partial<Record<Topic, string>> = {
 
 export function footer(diagnosis: Diagnosis, style: Style, unreadableShown?: number): string[] {
   const { totals, baseline, dropped, filtered_out } = diagnosis;
-  const unreadable = [...diagnosis.unreadable, ...(diagnosis.unreadable_side_files ?? [])];
+  const unreadable = allUnreadable(diagnosis);
   const agents = totals.runtimes.map(({ title, sessions }) => `${formatCount(sessions)} ${title}`).join(", ");
   const size = `${plural(totals.records, "record")}, ${formatBytes(totals.bytes)}`;
   const unknown = totals.unknown_records > 0 ? `; ${formatCount(totals.unknown_records)} of unknown kind` : "";

@@ -2,6 +2,7 @@ import { EXIT } from "../../core/errors.js";
 import { type Severity, severityRank } from "../../core/finding.js";
 import { plural } from "../../util/format.js";
 import type { Diagnosis } from "./run.js";
+import { allUnreadable } from "./unreadable.js";
 
 /** The exit status for a script, and what to say on stderr. What could not be read never passes. */
 export function judge(
@@ -9,7 +10,7 @@ export function judge(
   { failOn, requireSessions }: { failOn?: Severity; requireSessions: boolean },
 ): { exitCode: number; warning?: string } {
   const { findings, totals } = diagnosis;
-  const unreadable = [...diagnosis.unreadable, ...(diagnosis.unreadable_side_files ?? [])];
+  const unreadable = allUnreadable(diagnosis);
   const [first] = unreadable;
   if (failOn && first) {
     const more = unreadable.length > 1 ? ` (and ${plural(unreadable.length - 1, "more file")})` : "";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Agent } from "../../core/agent.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import { DoctorError, FileError } from "../../core/errors.js";
 import type { LastRun } from "../../core/facts.js";
 import { type Finding, severityRank } from "../../core/finding.js";
 import type { HookNews } from "../../core/hook.js";
@@ -88,7 +88,7 @@ export async function newFindings(
     };
     const { results, unreadable } = await diagnoseSessions(sessions, request, env);
     const [failure] = unreadable;
-    if (failure) throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
+    if (failure) throw new FileError("read", failure.path, failure.error);
     return results[0]?.leads ?? new Map();
   };
   if ((await diagnose()).size === 0) return [];

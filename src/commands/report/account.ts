@@ -46,8 +46,8 @@ export function timeSpent(timeline: Timeline, start: number, end: number): TimeS
   return spent;
 }
 
-/** Deals items to turns. Positions and `starts` are on one scale, and what is before the first turn goes to it. */
-function dealt<Item>(
+/** Each item with the index of its turn. Positions and `starts` are on one scale; what comes before any turn is in the first. */
+function withTurns<Item>(
   items: readonly Item[],
   positionOf: (item: Item) => number,
   starts: readonly number[],
@@ -63,13 +63,13 @@ function dealt<Item>(
 
 function rowsByTurn(root: DiagnosedSession, turns: readonly Turn[], { billed }: Context): LedgerRow[][] {
   const rows = Array.from({ length: Math.max(1, turns.length) }, (): LedgerRow[] => []);
-  const own = dealt(
+  const own = withTurns(
     billed.get(root) ?? [],
     ({ response }) => response,
     turns.map(({ afterResponse }) => afterResponse),
   );
   for (const [row, turn] of own) rows[turn]?.push(row);
-  const children = dealt(
+  const children = withTurns(
     root.children,
     ({ facts }) => facts.profile.startedAt ?? 0,
     turns.map(({ start }) => start),

@@ -2,7 +2,7 @@ import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, severityRank, sumWaste } from "../../core/finding.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { rankFindings, toFindings } from "../../diagnosis/findings.js";
-import { type Occurrence, sessionOf } from "../../diagnosis/wording.js";
+import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
 import { withDescendants } from "../../sessions/relatives.js";
 import { groupBy } from "../../util/collections.js";
 import { causesOf } from "./causes.js";

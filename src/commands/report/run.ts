@@ -1,5 +1,5 @@
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import { DoctorError, FileError } from "../../core/errors.js";
 import { countBySeverity, sumWaste } from "../../core/finding.js";
 import { VERSION } from "../../core/version.js";
 import { diagnoseScope, type ReadingOptions } from "../../diagnosis/diagnose.js";
@@ -46,7 +46,9 @@ export async function report(env: Environment, options: ReportOptions): Promise<
   const [root] = roots;
   if (!root) {
     const [failure] = diagnosis.unreadableLogs.concat(unreadable);
-    throw new DoctorError(failure ? `cannot read ${failure.path}: ${failure.error}` : "found no session to report on");
+    throw failure
+      ? new FileError("read", failure.path, failure.error)
+      : new DoctorError("found no session to report on");
   }
   const path = destinationOf(
     options.out,

@@ -1,6 +1,6 @@
 import type { Event } from "../../core/event.js";
 import type { Span } from "../../core/incident.js";
-import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/wording.js";
+import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/occurrence.js";
 import type { Moment } from "./moments.js";
 import type { Timeline } from "./timeline.js";
 

@@ -1,11 +1,12 @@
 import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import { FileError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Listing, Unreadable } from "../../core/session.js";
 import { diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
 import { surroundingsOf } from "../../diagnosis/incidents.js";
 import { asUsd } from "../../diagnosis/prices.js";
+import { distinctSessions } from "../../diagnosis/scope.js";
 import { type Spend, spendOf } from "../../diagnosis/spend.js";
 import { Cache } from "../../facts/cache.js";
 import { loadRunbooks } from "../../runbooks/library.js";
@@ -55,8 +56,7 @@ function chosen(selectors: readonly string[], env: Environment): Listing {
 export async function status(env: Environment, { selectors = [], cache }: StatusOptions = {}): Promise<Status> {
   const listing = chosen(selectors, env);
   const childrenOf = childFinder(env);
-  const everyone = listing.sessions.flatMap((session) => familyOf(session, env, childrenOf));
-  const sessions = [...new Map(everyone.map((one) => [`${one.path}\0${one.id}`, one])).values()];
+  const sessions = distinctSessions(listing.sessions.flatMap((session) => familyOf(session, env, childrenOf)));
   const { runbooks, ...library } = await loadRunbooks(env);
 
   const surroundings = surroundingsOf(env);
@@ -76,8 +76,7 @@ export async function status(env: Environment, { selectors = [], cache }: Status
     env,
   );
   const [failure] = unreadable;
-  if (selectors.length > 0 && shown.length === 0 && failure)
-    throw new DoctorError(`cannot read ${failure.path}: ${failure.error}`);
+  if (selectors.length > 0 && shown.length === 0 && failure) throw new FileError("read", failure.path, failure.error);
 
   const prices = cache === false ? undefined : new Cache(env);
   const rows: SessionStatus[] = [];

@@ -1,6 +1,6 @@
 import type { Finding } from "../../core/finding.js";
 import { clipStart, displayWidth, oneLine, table, wrap } from "../../terminal/layout.js";
-import { wrapWithPaths } from "../../terminal/sentences.js";
+import { notReadLines } from "../../terminal/scope.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatDuration, formatMoney, formatTokens } from "../../util/format.js";
 import type { SessionStatus, State } from "./row.js";
@@ -77,7 +77,7 @@ export function renderStatus(result: Status, style: Style): string[] {
   const { sessions, unreadable } = result;
   const notes = [
     ...[...new Set(sessions.flatMap(({ inferred }) => inferred ?? []))].flatMap((why) => wrap(why, style.width, "? ")),
-    ...unreadable.flatMap(({ path, error }) => wrapWithPaths(`${path}: ${error}`, style, "Not read: ")),
+    ...notReadLines(unreadable, style),
   ];
   return [
     ...(sessions.length > 0 ? sessionLines(sessions, result, style) : ["No session is seen to be running."]),

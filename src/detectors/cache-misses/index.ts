@@ -1,6 +1,6 @@
 import type { Detector } from "../../core/detector.js";
-import type { ModelAttempt, Position, Tokens } from "../../core/event.js";
-import { incidentKind, spanOf } from "../../core/incident.js";
+import type { ModelAttempt, Tokens } from "../../core/event.js";
+import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { priceOf, priceOfMiss, promptTokens, RELATIVE_PRICE } from "../../core/tokens.js";
 import { shortName } from "../../figures/subject.js";
 
@@ -29,7 +29,7 @@ interface State {
   /** Each response that missed, with the tokens that it paid for again. */
   repaid: [number, number][];
   reason?: string;
-  span?: [Position, Position];
+  parts: Span[];
 }
 
 /** The cached tokens that a request should have read and did not, if that is most of them. */
@@ -47,7 +47,7 @@ export const cacheMisses: Detector<State> = {
   name: "cache-misses",
   incidents: [CACHE],
   fold: {
-    start: () => ({ cost: { all: 0, lost: 0 }, previous: undefined, providerCaches: false, repaid: [] }),
+    start: () => ({ cost: { all: 0, lost: 0 }, previous: undefined, providerCaches: false, repaid: [], parts: [] }),
     on: {
       model_attempt(state, attempt) {
         const { usage, at, cacheMissReason } = attempt;
@@ -60,14 +60,14 @@ export const cacheMisses: Detector<State> = {
         state.cost.lost += priceOfMiss(lost, usage, RELATIVE_PRICE);
         state.repaid.push([at.response, lost]);
         state.reason = cacheMissReason ? shortName(cacheMissReason) : state.reason;
-        state.span = [state.span?.[0] ?? at, at];
+        state.parts.push(spanOf(at));
       },
       compaction(state) {
         state.previous = undefined;
       },
     },
-    finish({ cost, repaid, reason, span }) {
-      if (!span) return [];
+    finish({ cost, repaid, reason, parts }) {
+      if (parts.length === 0) return [];
       const fields = {
         misses: repaid.length,
         tokens: repaid.reduce((sum, [, lost]) => sum + lost, 0),
@@ -75,7 +75,7 @@ export const cacheMisses: Detector<State> = {
         share: Math.round((100 * cost.lost) / cost.all) / 100,
         reason: reason ?? null,
       };
-      return [CACHE.create(fields, spanOf(...span), { loss: { repaid } })];
+      return [CACHE.create(fields, spanOver(parts), { parts, loss: { repaid } })];
     },
   },
 };

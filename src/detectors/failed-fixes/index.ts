@@ -1,11 +1,12 @@
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position, ToolResult } from "../../core/event.js";
 import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { HOUR_MS } from "../../util/format.js";
 import { type Remark, remarkIn } from "../kit/complaints.js";
 import { effectsOf, isCheck } from "../kit/effects.js";
 import { isProse } from "../kit/files.js";
 import { quoteHandover } from "../kit/quotes.js";
-import { type Fix, judge, type Reply, reportsFault, shared } from "./judge.js";
+import { countShared, type Fix, judge, type Reply, reportsFault } from "./judge.js";
 
 const FIX = incidentKind(
   "fix",
@@ -63,7 +64,7 @@ function closeProblem(state: State, endedWork: boolean): void {
     FIX.create({ returns: returns.length, stated, unchecked, subject, ended_work: endedWork }, spanOf(first, last), {
       parts: returns,
       shownAt,
-      loss: { responses, wallMs: Math.min(elapsedMs(first, last), returns.length * 3_600_000) },
+      loss: { responses, wallMs: Math.min(elapsedMs(first, last), returns.length * HOUR_MS) },
     }),
   );
 }
@@ -83,7 +84,7 @@ function settleReply(state: State): void {
     return;
   }
   const { problem: open } = state;
-  const isOther = open && open.since.fixes > 0 && shared(remark.topics, open.topics) === 0 && verdict !== "stated";
+  const isOther = open && open.since.fixes > 0 && countShared(remark.topics, open.topics) === 0 && verdict !== "stated";
   if (isOther) closeProblem(state, false);
   state.problem ??= {
     first: fix.from,

@@ -32,7 +32,7 @@ interface Setting {
   problem?: { topics: ReadonlySet<string>; stated: number };
 }
 
-export const shared = (some: Iterable<string>, others: ReadonlySet<string>): number =>
+export const countShared = (some: Iterable<string>, others: ReadonlySet<string>): number =>
   [...some].filter((one) => others.has(one)).length;
 
 export const reportsFault = (remark: Remark): boolean =>
@@ -40,7 +40,7 @@ export const reportsFault = (remark: Remark): boolean =>
 
 /** At least two lines, and a third of the shorter paste. */
 function pastesAgain({ pasted }: Remark, earlier: readonly string[] = []): boolean {
-  return shared(pasted, new Set(earlier)) >= Math.max(2, Math.min(pasted.length, earlier.length) / 3);
+  return countShared(pasted, new Set(earlier)) >= Math.max(2, Math.min(pasted.length, earlier.length) / 3);
 }
 
 /** Whether a reply brings back the problem that its fix was for, and whether it is plain about that. */
@@ -48,12 +48,12 @@ export function judge({ remark, hasImage, fix }: Reply, setting: Setting): "stat
   const { problem } = setting;
   if (remark.formal) return undefined;
   const topics = new Set([...(fix.prompt?.topics ?? []), ...(problem?.topics ?? [])]);
-  const sameTopic = shared(remark.topics, topics) >= (remark.topics.length > 12 ? 2 : 1);
-  const sameFiles = shared(setting.nextFiles, fix.files) > 0;
+  const sameTopic = countShared(remark.topics, topics) >= (remark.topics.length > 12 ? 2 : 1);
+  const sameFiles = countShared(setting.nextFiles, fix.files) > 0;
   const samePaste = pastesAgain(remark, fix.prompt?.pasted);
   const complains = remark.fails || remark.objects || remark.errors.length > 0;
   const isTerse = remark.topics.length <= 8;
-  if (shared(remark.errors, setting.errors) > 0) return "stated";
+  if (countShared(remark.errors, setting.errors) > 0) return "stated";
   if (remark.approves) return undefined;
   if (samePaste && remark.pastesFailure && remark.errors.length === 0) return "stated";
   if (remark.discusses) return undefined;

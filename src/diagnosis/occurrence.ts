@@ -1,0 +1,41 @@
+import type { DiagnosedSession } from "../core/facts.js";
+import type { Place } from "../core/finding.js";
+import { type Span, WHOLE_SESSION } from "../core/incident.js";
+import { conditionsOf, type Hit } from "../runbooks/evaluate.js";
+import { workingFolderOf } from "../sessions/workspace.js";
+import { isoTime } from "../util/format.js";
+import type { Installation } from "./incidents.js";
+
+/** A check that holds for one session, one incident in it, or one agent's settings. */
+export type Occurrence = Hit<DiagnosedSession | Installation>;
+
+export const sessionOf = ({ subject }: Occurrence): DiagnosedSession | undefined =>
+  subject.facts ? subject : undefined;
+export const runtimeOf = ({ subject }: Occurrence): string =>
+  subject.facts ? subject.session.runtime : subject.runtime;
+
+export function spanOfOccurrence({ incident, subject, check }: Occurrence): Span {
+  if (incident) return incident.span;
+  const run = subject.facts?.health.longest_identical_run;
+  const isAboutRun = conditionsOf(check).some(({ metric }) => metric.startsWith("longest_identical_run."));
+  return run && isAboutRun
+    ? { ...WHOLE_SESSION, firstEntry: run.first_entry, lastEntry: run.last_entry + 1 }
+    : WHOLE_SESSION;
+}
+
+export function placeOf(one: Occurrence): Place[] {
+  const member = sessionOf(one);
+  if (!member) return [];
+  const { firstEntry, lastEntry, offset, time } = spanOfOccurrence(one);
+  const located = lastEntry > 0;
+  return [
+    {
+      sessionRef: member.session.ref,
+      workspace: workingFolderOf(member) ?? null,
+      firstTurn: located ? Math.max(1, firstEntry) : null,
+      lastTurn: located ? lastEntry : null,
+      offset: offset || null,
+      time: isoTime(time ?? member.facts.profile.endedAt),
+    },
+  ];
+}
