@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { parseSince } from "../src/util/since.ts";
-import { binPath, envFor, homeWith, json, put, run, tempDir } from "./support/cli.js";
+import { binPath, envFor, FIXTURES, homeWith, json, put, run, tempDir, truthOf } from "./support/cli.js";
 import { addSession, ask, homeTelling, logPath, say, sh, times, UUID } from "./support/sessions.js";
 
 const loopOn = (command) => [ask(), ...times(3, () => sh(command, "no", 1)), say()];
@@ -82,6 +82,19 @@ describe("the screen", () => {
       status: 0,
       stdout: expect.stringMatching(/^No sessions to diagnose/),
     });
+  });
+
+  test("a session that cannot be resumed comes without the command for it", () => {
+    const [blocked] = fs
+      .readdirSync(`${FIXTURES}/codex`)
+      .filter((name) => truthOf(`codex/${name}`).categories.includes("resume_blocked"));
+    const { stdout } = run(homeWith(`codex/${blocked}`), ["diagnose", truthOf(`codex/${blocked}`).session]);
+    expect(stdout).toMatch(/^Lock: /m);
+    expect(stdout).not.toMatch(/^Resume: /m);
+  });
+
+  test("the totals count the rows of a database", () => {
+    expect(json(homeWith("opencode/ok-basic"), ["diagnose", "--all"]).totals.records).toBeGreaterThan(0);
   });
 
   test("a selected session comes with its lock and its resume command", () => {

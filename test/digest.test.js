@@ -27,7 +27,8 @@ describe("over many sessions", () => {
     expect(lines.filter((line) => line.length > 80)).toEqual([]);
     const { findings } = json(home, ["diagnose", "--all"]);
     expect(lines[0]).toBe(`${findings.length} problems in 60 sessions: 50 high, 2 medium.`);
-    const leftOut = /Left out: (\d+) high, 2 medium /.exec(stdout);
+    const leftOut = /Left out: (\d+) high \(/.exec(stdout);
+    expect(stdout.match(/^MEDIUM +A program is missing/gm)).toHaveLength(2);
     expect(stdout.match(/^HIGH/gm).length + Number(leftOut[1])).toBe(50);
     expect(run(home, ["--all", "--details"]).stdout.match(/^(HIGH|MEDIUM)/gm)).toHaveLength(52);
   });

@@ -31,13 +31,14 @@ export interface Ledger {
   tools: string[];
   /** `ID_LENGTH` characters for each response. */
   ids: string;
-  /** Eight numbers for each response, all parted by commas. */
+  /** `FIGURES_IN_ROW` numbers for each response, all parted by commas. */
   figures: string;
   /** Three for each result. */
   results: string;
 }
 
 const ID_LENGTH = 10;
+const FIGURES_IN_ROW = 8;
 const ROWS_IN_BLOCK = 256;
 
 /** A ledger that is being written. Rows are joined a block at a time: a flat string takes a fifth of the memory. */
@@ -97,28 +98,31 @@ export function responseId({ ids }: Ledger, index: number): string {
   return ids.slice(index * ID_LENGTH, (index + 1) * ID_LENGTH).trim();
 }
 
-export function rowsOf(ledger: Ledger): LedgerRow[] {
+/** Gives the row of a response, counting from 1. A row is built only when it is asked for. */
+export function rowReader(ledger: Ledger): (response: number) => LedgerRow | undefined {
   const figures: number[] = JSON.parse(`[${ledger.figures}]`);
+  for (let at = 2 * FIGURES_IN_ROW - 1; at < figures.length; at += FIGURES_IN_ROW)
+    figures[at] = (figures[at] ?? 0) + (figures[at - FIGURES_IN_ROW] ?? 0);
+  return (response) => {
+    let next = (response - 1) * FIGURES_IN_ROW;
+    if (next < 0 || next >= figures.length) return undefined;
+    const take = (): number => figures[next++] ?? 0;
+    return {
+      id: responseId(ledger, response - 1),
+      response,
+      model: ledger.models[take()],
+      usage: { input: take(), output: take(), cache_read: take(), cache_write: take() },
+      longCacheWrite: take(),
+      fast: take() === 1,
+      time: take() * 1000 || null,
+    };
+  };
+}
+
+export function rowsOf(ledger: Ledger): LedgerRow[] {
+  const rowAt = rowReader(ledger);
   const rows: LedgerRow[] = [];
-  let second = 0;
-  let next = 0;
-  const take = (): number => figures[next++] ?? 0;
-  while (next < figures.length) {
-    const model = ledger.models[take()];
-    const usage = { input: take(), output: take(), cache_read: take(), cache_write: take() };
-    const [longCacheWrite, fast] = [take(), take() === 1];
-    second += take();
-    const time = second === 0 ? null : second * 1000;
-    rows.push({
-      id: responseId(ledger, rows.length),
-      response: rows.length + 1,
-      model,
-      usage,
-      longCacheWrite,
-      fast,
-      time,
-    });
-  }
+  for (let row = rowAt(1); row; row = rowAt(row.response + 1)) rows.push(row);
   return rows;
 }
 

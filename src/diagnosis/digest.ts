@@ -12,6 +12,7 @@ import { causeKeyOf, signatureOf } from "./wording.js";
 
 /** With no `--since`, the last days that the logs hold are compared with all before them. */
 const LATEST_PERIOD_MS = 7 * DAY_MS;
+const FIRST_OF_A_KIND = 3;
 
 /** One fault, in however many sessions and agents. */
 export interface Cause {
@@ -123,14 +124,22 @@ function causesOf(
 
 /**
  * By severity, with what is gone last; then by the sessions affected, and by cost. Each category's first cause comes
- * before any second, so that one kind cannot fill the screen.
+ * before any second, and past its third it waits for the medium ones, so that one kind cannot fill the screen.
  */
 function ranked(causes: readonly Cause[]): Cause[] {
-  const weight = ({ severity, trend }: Cause): number => 2 * severityRank(severity) + Number(trend !== "gone");
+  const weight = ({ severity, trend }: Pick<Cause, "severity" | "trend">): number =>
+    2 * severityRank(severity) + Number(trend !== "gone");
+  const medium = weight({ severity: "medium", trend: null });
   const worstFirst = causes.toSorted((a, b) => b.sessions - a.sessions || byCost(a.waste, b.waste));
   return [...groupBy(worstFirst, (cause) => `${weight(cause)} ${cause.category}`).values()]
-    .flatMap((alike) => alike.map((cause, turn) => ({ cause, turn })))
-    .sort((a, b) => weight(b.cause) - weight(a.cause) || a.turn - b.turn)
+    .flatMap((alike) =>
+      alike.map((cause, turn) => ({
+        cause,
+        turn,
+        rank: Math.min(weight(cause), turn < FIRST_OF_A_KIND ? Infinity : medium),
+      })),
+    )
+    .sort((a, b) => b.rank - a.rank || a.turn - b.turn)
     .map(({ cause }) => cause);
 }
 

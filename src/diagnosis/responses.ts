@@ -1,5 +1,5 @@
 import type { DiagnosedSession } from "../core/facts.js";
-import { type Ledger, type LedgerRow, responseId, rowsOf } from "../core/ledger.js";
+import { type Ledger, type LedgerRow, responseId, rowReader } from "../core/ledger.js";
 import { promptTokens } from "../core/tokens.js";
 import { getOrAdd } from "../util/collections.js";
 
@@ -7,7 +7,7 @@ import { getOrAdd } from "../util/collections.js";
 
 /** Hands out each response once, from whichever of its copies is asked for first. */
 export class Responses {
-  readonly #untaken = new Map<DiagnosedSession, (LedgerRow | undefined)[]>();
+  readonly #ledgers = new Map<DiagnosedSession, { rowAt: ReturnType<typeof rowReader>; taken: Uint8Array }>();
   readonly #holders = new Map<string, DiagnosedSession>();
   readonly #mayHoldCopies: (member: DiagnosedSession) => boolean;
 
@@ -17,20 +17,23 @@ export class Responses {
 
   /** `response` counts from 1. */
   take(member: DiagnosedSession, response: number): LedgerRow | undefined {
-    const rows = this.#rowsOf(member);
-    const row = rows[response - 1];
-    if (row) rows[response - 1] = undefined;
+    const { ledger, responses } = member.facts.profile;
+    const { rowAt, taken } = getOrAdd(this.#ledgers, member, () => ({
+      rowAt: rowReader(ledger),
+      taken: new Uint8Array(responses + 1),
+    }));
+    const row = taken[response] ? undefined : rowAt(response);
+    taken[response] = 1;
     return row && this.#isFirstCopy(member, row) ? row : undefined;
   }
 
   takeAll(member: DiagnosedSession): LedgerRow[] {
-    return this.#rowsOf(member)
-      .splice(0)
-      .filter((row): row is LedgerRow => row !== undefined && this.#isFirstCopy(member, row));
-  }
-
-  #rowsOf(member: DiagnosedSession): (LedgerRow | undefined)[] {
-    return getOrAdd(this.#untaken, member, () => rowsOf(member.facts.profile.ledger));
+    const rows: LedgerRow[] = [];
+    for (let response = 1; response <= member.facts.profile.responses; response++) {
+      const row = this.take(member, response);
+      if (row) rows.push(row);
+    }
+    return rows;
   }
 
   #isFirstCopy(member: DiagnosedSession, { id, usage }: LedgerRow): boolean {

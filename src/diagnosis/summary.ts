@@ -87,11 +87,12 @@ function runtimeTotals(runtime: string, members: readonly DiagnosedSession[]): R
   return { runtime, title: agentNamed(runtime).title, sessions: members.length, not_recorded: countsOf(topics) };
 }
 
-export function totalsOf(members: readonly DiagnosedSession[]): Totals {
+/** The tokens take a search for copies, which a reader that does not show them can spare. */
+export function totalsOf(members: readonly DiagnosedSession[], { withTokens = true } = {}): Totals {
   const counts = { sessions: members.length, children: 0, records: 0, bytes: 0, unknown_records: 0, corrupt_lines: 0 };
   for (const { session, facts, parent } of members) {
     if (parent) counts.children++;
-    if (session.stream !== undefined) continue; // Its lines are counted with its parent's.
+    if (session.stream !== undefined && !session.inDatabase) continue; // Its lines are counted with its parent's.
     const { coverage } = facts;
     counts.records += coverage.records;
     counts.bytes += coverage.bytes;
@@ -100,5 +101,5 @@ export function totalsOf(members: readonly DiagnosedSession[]): Totals {
   }
   const byRuntime = groupBy(members, ({ session }) => session.runtime);
   const runtimes = [...byRuntime].map(([runtime, own]) => runtimeTotals(runtime, own));
-  return { ...counts, tokens: totalTokens(members), runtimes };
+  return { ...counts, tokens: withTokens ? totalTokens(members) : null, runtimes };
 }

@@ -147,10 +147,11 @@ export const reading = logReading<State>({
 
 /** The children whose records are in the session's own log. Only 1.0 has them, so newer logs are not searched. */
 export function inlineChildren(session: Session): Session[] {
+  if (session.parentId !== undefined) return [];
   const version = readHead(session.path, RECORDS_TO_FIND_VERSION)
     .map((record) => asString(record.version))
     .find(Boolean);
-  if (session.stream !== undefined || !/^[01]\./.test(version ?? "1.")) return [];
+  if (!/^[01]\./.test(version ?? "1.")) return [];
   const children: Session[] = [];
   reading
     .open(session, (event) => {

@@ -66,7 +66,7 @@ function inFull(cause: Cause, finding: Finding, style: Style): string[] {
     ...fieldOf("Seen", cause.sessions > 0 ? factsOf(cause) : `in the settings of ${finding.runtime}`, style),
     ...(quoted.length > 1 ? [] : fieldOf("Evidence", description, style, 2)),
     ...quoted,
-    ...(remedy && speaksForItself(remedy) ? [] : fieldOf("Next", nextAction, style, 2)),
+    ...(remedy && speaksForItself(remedy) ? [] : fieldOf("Next", nextAction, style, 5)),
     ...remedyLines(finding, style),
     ...wrapCommand(evidence.doctorCommand, style.width, labelOf("See", style)),
   ];

@@ -24,7 +24,7 @@ export interface DiagnoseOptions extends ScopeOptions, ReadingOptions, FindingFi
   baseline?: string;
   /** A file in which to record the signatures that were found. */
   writeBaseline?: string;
-  /** Leaves `sessions` empty, for a reader that does not list them. */
+  /** Leaves `sessions` empty and `totals.tokens` null, for a reader that shows neither. */
   withoutSessions?: boolean;
   /** Groups the findings by cause, and compares them with the period before. */
   digest?: boolean;
@@ -131,7 +131,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     filtered_out: filter && judged.findings.length - baseline.hidden - findings.length,
     sessions: options.withoutSessions ? [] : members.map(summarize),
     scope,
-    totals: totalsOf(members),
+    totals: totalsOf(members, { withTokens: !options.withoutSessions }),
     waste: sumWaste(findings.map(({ waste }) => waste)),
     locks: selected ? await locksOf(env, members) : [],
     unreadable,

@@ -1,7 +1,9 @@
+import type { Finding } from "../../core/finding.js";
 import { describeSeverities, findingLines } from "../../terminal/finding.js";
 import { wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, plural } from "../../util/format.js";
+import type { LockReport } from "../lock/run.js";
 import { lockLines } from "../lock/text.js";
 import { digestLines } from "./digest-text.js";
 import { footer } from "./footer.js";
@@ -33,6 +35,14 @@ function opening(diagnosis: Diagnosis, style: Style): string[][] {
   return [diagnosis.examples ? preface : [], [...said, ...(isEmpty ? wrap(lookedIn, style.width) : [])]];
 }
 
+/** The command that resumes a blocked session would only fail again. */
+function unlessBlocked(report: LockReport, findings: readonly Finding[]): LockReport {
+  const isBlocked = findings.some(
+    ({ category, evidence }) => category === "resume_blocked" && evidence.sessionRefs.includes(report.ref),
+  );
+  return isBlocked ? { ...report, resume_command: null } : report;
+}
+
 const spaced = (sections: readonly string[][]): string[] =>
   sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]));
 
@@ -46,7 +56,12 @@ export function renderDiagnosis(diagnosis: Diagnosis, style: Style, hint?: strin
   ];
   if (!digest) {
     const entries = findings.map((finding) => findingLines(finding, style));
-    return spaced([...start, ...entries, ...locks.map((report) => lockLines(report, style)), end]);
+    return spaced([
+      ...start,
+      ...entries,
+      ...locks.map((report) => lockLines(unlessBlocked(report, findings), style)),
+      end,
+    ]);
   }
   const room = SCREEN_LINES - spaced([...start, end]).length;
   return spaced([

@@ -6,7 +6,9 @@ import { abbreviateHome, formatDuration, formatMoney, formatTokens } from "../..
 import type { SessionStatus, State } from "./row.js";
 import type { Status } from "./run.js";
 
-const SHORT_ID_LENGTH = 8;
+/** An id that starts with its time is like its neighbours' for longer. */
+const SHORT_ID_LENGTH = { random: 8, timed: 16 };
+const RANDOM_UUID = /^\w{8}-\w{4}-4/;
 const WORKSPACE_WIDTH = 24;
 
 export const STATE_WORDS: Record<State, string> = {
@@ -44,9 +46,9 @@ function spendOf({ spend }: SessionStatus): string {
 export const shortWorkspace = ({ workspace }: SessionStatus, home: string): string =>
   clipStart(oneLine(abbreviateHome(workspace ?? "-", home)), WORKSPACE_WIDTH);
 
-/** Ids that start with a time share their first characters, so each is cut where it differs from the others. */
+/** Long enough to differ from the others. */
 function shortId(id: string, all: readonly SessionStatus[]): string {
-  let length = SHORT_ID_LENGTH;
+  let length = SHORT_ID_LENGTH[RANDOM_UUID.test(id) ? "random" : "timed"];
   while (all.some((other) => other.id !== id && other.id.startsWith(id.slice(0, length))) && length < id.length)
     length++;
   return id.slice(0, length);
