@@ -6,6 +6,7 @@ import type { FoldSettings } from "../core/detector.js";
 import type { HookNews } from "../core/hook.js";
 import type { Session } from "../core/session.js";
 import { shrinkAll } from "../util/recent.js";
+import { type Batches, inBatches, oneByOne } from "./batches.js";
 import type { FoldSet, FoldStates } from "./fold-set.js";
 import { readSealed, writeSealed } from "./sealed-file.js";
 
@@ -35,6 +36,7 @@ export interface Haste {
 interface Reading {
   reader: Reader;
   states: FoldStates;
+  batches: Batches;
   /** So little has been logged since that reading it again costs less than a new bookmark. */
   keepsBookmark?: boolean;
 }
@@ -43,17 +45,25 @@ const LARGE_BOOKMARK_BYTES = 1e5;
 /** Reading a byte of a log costs about as much as saving this many of a bookmark. */
 const READING_COST = 8;
 
-function readingOn(session: Session, folds: FoldSet, saved: Uint8Array, slackBytes = 0): Reading | undefined {
+type Feeder = (states: FoldStates) => Batches;
+
+function readingOn(session: Session, feeder: Feeder, bookmark: Bookmark | undefined): Reading | undefined {
+  const saved = bookmark?.load();
+  if (!saved) return undefined;
   const [checkpoint, states, bytesRead]: [Checkpoint, FoldStates, number] = deserialize(saved);
-  const reader = agentNamed(session.runtime).reopen?.(session, folds.sinkInto(states), checkpoint);
-  const slack = Math.max(slackBytes, saved.length > LARGE_BOOKMARK_BYTES ? saved.length / READING_COST : 0);
+  const batches = feeder(states);
+  const reader = agentNamed(session.runtime).reopen?.(session, batches.sink, checkpoint);
+  const slack = Math.max(
+    bookmark?.slackBytes ?? 0,
+    saved.length > LARGE_BOOKMARK_BYTES ? saved.length / READING_COST : 0,
+  );
   const keepsBookmark = slack > 0 && session.bytes - bytesRead < slack;
-  return reader && { reader, states, keepsBookmark };
+  return reader && { reader, states, batches, keepsBookmark };
 }
 
-function readingAfresh(session: Session, folds: FoldSet, settings: FoldSettings): Reading {
-  const states = folds.start(settings);
-  return { reader: agentNamed(session.runtime).open(session, folds.sinkInto(states)), states };
+function readingAfresh(session: Session, feeder: Feeder, states: FoldStates): Reading {
+  const batches = feeder(states);
+  return { reader: agentNamed(session.runtime).open(session, batches.sink), states, batches };
 }
 
 /** Feeds a session to the folds. With a bookmark, a log that has only grown costs only its new bytes. */
@@ -64,20 +74,32 @@ export function readOn(
   bookmark?: Bookmark,
   { deadline, news }: Haste = {},
 ): { states: FoldStates; coverage: Coverage } {
-  const saved = bookmark?.load();
-  const { reader, states, keepsBookmark } =
-    (saved && readingOn(session, folds, saved, bookmark?.slackBytes)) ?? readingAfresh(session, folds, settings);
-  let place: Uint8Array | undefined;
-  const keep = (checkpoint: Checkpoint): void => {
-    folds.seal(states);
-    if (bookmark?.maxIds) shrinkAll(checkpoint, bookmark.maxIds);
-    place = serialize([checkpoint, states, Date.now() > (deadline ?? Infinity) ? 0 : session.bytes]);
-  };
-  try {
-    reader.advance(bookmark && !keepsBookmark ? keep : undefined, deadline);
-  } finally {
-    if (place) bookmark?.save(place);
+  function read(batching: typeof inBatches): { states: FoldStates; coverage: Coverage } {
+    const feeder: Feeder = (states) => batching((events) => folds.feed(states, events));
+    const { reader, states, batches, keepsBookmark } =
+      readingOn(session, feeder, bookmark) ?? readingAfresh(session, feeder, folds.start(settings));
+    let place: Uint8Array | undefined;
+    const keep = (checkpoint: Checkpoint): void => {
+      batches.flush();
+      folds.seal(states);
+      if (bookmark?.maxIds) shrinkAll(checkpoint, bookmark.maxIds);
+      place = serialize([checkpoint, states, Date.now() > (deadline ?? Infinity) ? 0 : session.bytes]);
+    };
+    try {
+      reader.advance(bookmark && !keepsBookmark ? keep : undefined, deadline);
+    } finally {
+      if (place) bookmark?.save(place);
+    }
+    if (news) reader.join?.(news);
+    const coverage = reader.finish();
+    batches.flush();
+    return { states, coverage };
   }
-  if (news) reader.join?.(news);
-  return { states, coverage: reader.finish() };
+  try {
+    return read(inBatches);
+  } catch (error) {
+    // Some line ran a fold out of stack, and only the reader can tell which.
+    if (error instanceof RangeError) return read(oneByOne);
+    throw error;
+  }
 }

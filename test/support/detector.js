@@ -112,7 +112,7 @@ function eventsOf(story) {
 function factsOf(story, inSteps) {
   let states = ALL_FOLDS.start({ patterns: {} });
   for (const one of eventsOf(story)) {
-    ALL_FOLDS.sinkInto(states)(one);
+    ALL_FOLDS.feed(states, [one]);
     if (!inSteps) continue;
     ALL_FOLDS.seal(states);
     states = deserialize(serialize(states));

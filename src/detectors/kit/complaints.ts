@@ -1,4 +1,5 @@
 import { digest } from "../../util/digest.js";
+import { memoized } from "../../util/memo.js";
 import { errorLine, errorSignature, statedErrors } from "./errors.js";
 
 /**
@@ -131,9 +132,4 @@ function workOutRemark(text: string): Remark {
   };
 }
 
-let latest: { text: string; remark: Remark } | undefined;
-
-export function remarkIn(text: string): Remark {
-  if (latest?.text !== text) latest = { text, remark: workOutRemark(text) };
-  return latest.remark;
-}
+export const remarkIn = memoized(workOutRemark);

@@ -151,10 +151,14 @@ function workOutEffects({ call, outcome, text }: ToolResult): Effect[] {
   ];
 }
 
-/** Several detectors ask about one result, one after another. */
-let latest: { result: ToolResult; effects: readonly Effect[] } | undefined;
+/** Several detectors ask about one result. */
+const known = new WeakMap<ToolResult, readonly Effect[]>();
 
 export function effectsOf(result: ToolResult): readonly Effect[] {
-  if (latest?.result !== result) latest = { result, effects: workOutEffects(result) };
-  return latest.effects;
+  let effects = known.get(result);
+  if (!effects) {
+    effects = workOutEffects(result);
+    known.set(result, effects);
+  }
+  return effects;
 }

@@ -1,4 +1,5 @@
 import { type AndOr, type Command, type PipelineNode, parse, type Redirection, type Statement } from "unbash";
+import { memoized } from "../memo.js";
 import { baseName, innerLine, runnerIn, withoutWrappers } from "./wrappers.js";
 
 /** One simple command within a command line. */
@@ -118,17 +119,8 @@ class Walk {
   }
 }
 
-/** Several detectors ask about one call, and again at its result, with the calls beside it in between. */
-const latest: { command: string; steps: readonly Step[] }[] = [];
-const LATEST_KEPT = 12;
-
 /** The simple commands of a command line, in order. One that cannot be parsed is a single unknown step. */
-export function stepsOf(command: string): readonly Step[] {
-  for (const known of latest) if (known.command === command) return known.steps;
-  const steps = parseSteps(command);
-  if (latest.unshift({ command, steps }) > LATEST_KEPT) latest.pop();
-  return steps;
-}
+export const stepsOf = memoized<readonly Step[]>(parseSteps);
 
 function parseSteps(command: string): Step[] {
   const unknown = [{ program: "shell", args: [], writes: [], decides: false }];

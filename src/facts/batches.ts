@@ -1,0 +1,42 @@
+import type { Event, EventSink } from "../core/event.js";
+
+/** A batch ends at whichever comes first. The second keeps few long texts in memory at once. */
+const BATCH_EVENTS = 1024;
+const BATCH_LOG_BYTES = 2 ** 20;
+
+export interface Batches {
+  sink: EventSink;
+  /** Hands on what is waiting. It throws what any batch has thrown. */
+  flush(): void;
+}
+
+/**
+ * Lets a reader and each fold take turns on many events. Taking turns on each event is a third slower, since together
+ * their code does not fit the processor's caches.
+ */
+export function inBatches(take: (events: readonly Event[]) => void): Batches {
+  let events: Event[] = [];
+  // Held back from the reader, which would blame the line that it has got to.
+  const failures: unknown[] = [];
+  function handOn(): void {
+    try {
+      if (failures.length === 0) take(events);
+    } catch (error) {
+      failures.push(error);
+    }
+    events = [];
+  }
+  return {
+    sink(event) {
+      const bytes = Math.abs(event.at.offset - (events[0] ?? event).at.offset);
+      if (events.push(event) >= BATCH_EVENTS || bytes > BATCH_LOG_BYTES) handOn();
+    },
+    flush() {
+      handOn();
+      if (failures.length > 0) throw failures[0];
+    },
+  };
+}
+
+/** Whatever an event throws reaches the reader at once, which can then skip that line. */
+export const oneByOne: typeof inBatches = (take) => ({ sink: (event) => take([event]), flush() {} });
