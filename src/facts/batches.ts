@@ -11,7 +11,7 @@ export interface Batches {
 }
 
 /**
- * Lets a reader and each fold take turns on many events. Taking turns on each event is a third slower, since together
+ * Lets a reader and each fold take turns on many events. Taking turns on each event is a fifth slower, since together
  * their code does not fit the processor's caches.
  */
 export function inBatches(take: (events: readonly Event[]) => void): Batches {

@@ -16,20 +16,21 @@ export interface FoldSet {
   finish(states: FoldStates): unknown[];
 }
 
+function feedOne(handlers: (Handler | undefined)[], state: unknown, events: readonly Event[], numbers: number[]): void {
+  for (let at = 0; at < events.length; at++) handlers[numbers[at] as number]?.(state, events[at] as Event);
+}
+
 export function foldSet(given: readonly { finish(state: never): unknown }[]): FoldSet {
   const folds = given as readonly Fold<unknown, unknown, FoldSettings>[];
-  const handlers = folds.map(({ on }) => new Map(Object.entries(on) as [string, Handler][]));
+  const kinds = [...new Set(folds.flatMap(({ on }) => Object.keys(on)))] as Event["kind"][];
+  const numberOfKind = new Map(kinds.map((kind, number) => [kind, number]));
+  // By the number of their kind, since every fold looks at every event.
+  const handlers = folds.map(({ on }) => [...kinds.map((kind) => on[kind] as Handler | undefined), undefined]);
   return {
     start: (settings) => folds.map((fold) => fold.start(settings)),
     feed(states, events) {
-      handlers.forEach((on, index) => {
-        const state = states[index];
-        // An iterator costs too much here before the code is optimised.
-        for (let at = 0; at < events.length; at++) {
-          const event = events[at] as Event;
-          on.get(event.kind)?.(state, event);
-        }
-      });
+      const numbers = events.map(({ kind }) => numberOfKind.get(kind) ?? kinds.length);
+      for (const [index, own] of handlers.entries()) feedOne(own, states[index], events, numbers);
     },
     seal(states) {
       for (const [index, fold] of folds.entries()) fold.seal?.(states[index]);
