@@ -11,7 +11,7 @@ const CHARACTERS_PER_TOKEN = 2;
 /** About one image, whose length the ledger does not have. */
 const LEAST_BOUND = 1600;
 
-type Charge = (row: LedgerRow, part: string, share: Tokens) => void;
+type Charge = (part: string, share: Tokens) => void;
 
 /** The tokens of one part of the context: those that the last prompt had, and those that this one adds. */
 interface Part {
@@ -39,7 +39,7 @@ function addGrowth(
  * Charges each request to what its prompt carried: a result is paid for by every request after it, until a compaction.
  * The shares of a response add up to its usage. What was not read from the cache goes first to what is new.
  */
-export function chargeCarried(ledger: Ledger, rows: readonly LedgerRow[], charge: Charge): void {
+export function chargeCarried(ledger: Ledger, rows: readonly LedgerRow[], chargeFor: (row: LedgerRow) => Charge): void {
   const resultsAfter = groupBy(resultsOf(ledger), ({ response }) => response);
   const parts = new Map<string, Part>();
   const partOf = (name: string): Part => getOrAdd(parts, name, () => ({ name, old: 0, fresh: 0 }));
@@ -53,7 +53,7 @@ export function chargeCarried(ledger: Ledger, rows: readonly LedgerRow[], charge
     size = promptTokens(row.usage);
     addGrowth(Math.max(0, size - before), compacted ? 0 : answered, compacted ? [] : results, partOf);
     answered = row.usage.output;
-    chargeParts(row, before, parts, charge);
+    chargeParts(row, before, parts, chargeFor(row));
   }
 }
 
@@ -72,7 +72,7 @@ function chargeParts(row: LedgerRow, before: number, parts: Map<string, Part>, c
     const written = uncached === 0 ? 0 : (paid * cache_write) / uncached;
     part.old = part.old * kept + part.fresh;
     part.fresh = 0;
-    charge(row, part.name, {
+    charge(part.name, {
       input: paid - written,
       output: part.name === OWN_WORDS ? output : 0,
       cache_read: cache_read === 0 ? 0 : part.old - paid,

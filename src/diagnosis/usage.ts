@@ -98,10 +98,12 @@ export function usageBy(by: Grouping, billed: Billed, ratesOf: RatesOf): Map<str
   }
   for (const [{ facts }, rows] of billed) {
     // A response that is not billed here still shapes the context of those that are.
-    const rates = new Map(rows.map((row) => [row.response, ratesOf(row)]));
-    const all = rows.length === facts.profile.responses ? rows : rowsOf(facts.profile.ledger);
-    chargeCarried(facts.profile.ledger, all, ({ response }, part, share) => {
-      if (rates.has(response)) addToSum(getOrAdd(sums, part, noSum), share, rates.get(response));
+    const isWhole = rows.length === facts.profile.responses;
+    const billedHere = new Set(isWhole ? [] : rows.map(({ response }) => response));
+    chargeCarried(facts.profile.ledger, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
+      if (!isWhole && !billedHere.has(row.response)) return () => {};
+      const rates = ratesOf(row);
+      return (part, share) => addToSum(getOrAdd(sums, part, noSum), share, rates);
     });
   }
   roundShares(sums);
