@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { agentNamed } from "../agents/registry.js";
 import type { FoldSettings } from "../core/detector.js";
 import type { Facts, Scanned } from "../core/facts.js";
@@ -18,6 +19,8 @@ const RECENT_MS = 3_600_000;
 function isWorthBookmark({ bytes, modifiedAt }: Session): boolean {
   return bytes >= (Date.now() - modifiedAt < RECENT_MS ? BOOKMARK_BYTES.ifRecent : BOOKMARK_BYTES.always);
 }
+
+const isFresh = ({ modifiedAt }: Session): boolean => Date.now() - modifiedAt < MINUTE_MS;
 
 /** A hook's deadline, which holds for every session, and its news, which is of one. */
 interface HookReading extends Haste {
@@ -77,7 +80,7 @@ export class Scanner {
   #isChanging(session: Session): boolean {
     const { growing, hook } = this.#options;
     if (session === hook?.session) return true;
-    return growing === true && Date.now() - session.modifiedAt < MINUTE_MS && "reopen" in agentNamed(session.runtime);
+    return growing === true && isFresh(session) && "reopen" in agentNamed(session.runtime);
   }
 
   #nameOf({ path, id, stream }: Session): string {
@@ -98,13 +101,19 @@ export class Scanner {
         news: session === hook?.session ? hook.news : undefined,
       };
     });
+    // A log that has just grown past its bookmark will grow again before its facts could be used.
+    const stillGrowing = new Set(
+      jobs
+        .filter(({ session, bookmarkPath }) => bookmarkPath && isFresh(session) && existsSync(bookmarkPath))
+        .map(({ session }) => session),
+    );
     const results = new Map<Session, Facts | string>();
     const { runJobs } = await import("./pool.js");
     await runJobs(jobs, this.#settings, progress, ({ session }, outcome) => {
       if ("error" in outcome) return void results.set(session, outcome.error);
       const facts = unpackFacts(outcome.packed);
       const stamp = stamps.get(session);
-      if (stamp && facts.coverage.unreadable.length === 0)
+      if (stamp && !stillGrowing.has(session) && facts.coverage.unreadable.length === 0)
         this.#cache?.set(this.#nameOf(session), stamp, outcome.packed);
       results.set(session, facts);
     });
