@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { buildConstants, FOR_NODE, readJson } from "./common.mjs";
 
 /** Needed at start-up, or published as ESM alone. The other dependencies are required when a command uses them. */
-const BUNDLED = ["@exodus/bytes", "commander", "marked", "unbash", "hyparquet-writer"];
+const BUNDLED = ["@exodus/bytes", "commander", "fast-string-width", "marked", "unbash", "hyparquet-writer"];
 
 const IMPORT_META_URL = 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;';
 

@@ -1,15 +1,7 @@
-import { stripVTControlCharacters } from "node:util";
-import { lazyPackage } from "../io/lazy.js";
+import stringWidth from "fast-string-width";
 
-/** Loading it doubles the time of a short run, so it is loaded only for text that may hold wide characters. */
-const stringWidth = lazyPackage<typeof import("string-width")>("string-width");
-const ONE_COLUMN_EACH = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u257f]*$/;
-
-/** The columns that a text takes in a terminal. */
-export function displayWidth(text: string): number {
-  const visible = text.includes("\x1b") ? stripVTControlCharacters(text) : text;
-  return ONE_COLUMN_EACH.test(visible) ? visible.length : stringWidth().default(visible);
-}
+/** The columns that a text takes in a terminal. `string-width` would take 50 ms to load. */
+export const displayWidth = (text: string): number => stringWidth(text);
 
 /** Text from a log on one line, so that it cannot pass for a line of ours. */
 export function oneLine(text: string): string {
