@@ -15,9 +15,16 @@ import type { Haste } from "./read-on.js";
 /** A smaller log is read whole in about the time that its bookmark would take to load and save. */
 const BOOKMARK_BYTES = { always: 4e6, ifRecent: 2.5e5, ifGrowing: 1e4 };
 const RECENT_MS = 3_600_000;
+/** In a store that was just copied every log looks recent, and few sessions run at once. */
+const MAX_RECENT = 16;
 
-function isWorthBookmark({ bytes, modifiedAt }: Session): boolean {
-  return bytes >= (Date.now() - modifiedAt < RECENT_MS ? BOOKMARK_BYTES.ifRecent : BOOKMARK_BYTES.always);
+/** The sessions that are large, or are likely to grow. */
+function worthBookmarks(sessions: readonly Session[], growing = false): Set<Session> {
+  const recent = sessions
+    .filter(({ bytes, modifiedAt }) => bytes >= BOOKMARK_BYTES.ifRecent && Date.now() - modifiedAt < RECENT_MS)
+    .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const large = sessions.filter(({ bytes }) => bytes >= (growing ? BOOKMARK_BYTES.ifGrowing : BOOKMARK_BYTES.always));
+  return new Set([...recent.slice(0, MAX_RECENT), ...large]);
 }
 
 const isFresh = ({ modifiedAt }: Session): boolean => Date.now() - modifiedAt < MINUTE_MS;
@@ -90,17 +97,15 @@ export class Scanner {
   /** For each session its facts, or why there are none. */
   async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | string>> {
     const { progress, growing, hook } = this.#options;
-    const jobs = [...stamps.keys()].map((session): Job => {
-      return {
+    const bookmarked = worthBookmarks([...stamps.keys()], growing);
+    const jobs = [...stamps.keys()].map(
+      (session): Job => ({
         session,
-        bookmarkPath:
-          (growing && session.bytes >= BOOKMARK_BYTES.ifGrowing) || isWorthBookmark(session)
-            ? this.#cache?.bookmarkPath(this.#nameOf(session))
-            : undefined,
+        bookmarkPath: bookmarked.has(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined,
         deadline: hook?.deadline,
         news: session === hook?.session ? hook.news : undefined,
-      };
-    });
+      }),
+    );
     // A log that has just grown past its bookmark will grow again before its facts could be used.
     const stillGrowing = new Set(
       jobs
