@@ -18,6 +18,8 @@ export async function writeCodeCache() {
     ["diagnose", "--all", ...examples],
     ["diagnose", "--all", "--json", ...examples],
     ["diagnose", "--all"],
+    ["sessions", ...examples],
+    ["usage", "--all", ...examples],
     ["locate", "f", ...examples],
     ["status", "f", ...examples],
     ["status", "f", "--json", ...examples],

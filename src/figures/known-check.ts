@@ -18,10 +18,10 @@ function canBeNamed(step: Step): boolean {
   return stepsOf(subject).some((named) => purposeOf(named) === purposeOf(step));
 }
 
-function checkAmong(steps: readonly Step[], workspace?: string): KnownCheck | undefined {
+function checkAmong(steps: readonly Step[], workspace?: string, rankToBeat = Infinity): KnownCheck | undefined {
   const ranked = steps
     .map((step) => ({ step, rank: BEST_FIRST.indexOf(purposeOf(step)) }))
-    .filter(({ step, rank }) => rank >= 0 && canBeNamed(step));
+    .filter(({ step, rank }) => rank >= 0 && rank < rankToBeat && canBeNamed(step));
   const [best] = ranked.sort((a, b) => a.rank - b.rank);
   if (!best) return undefined;
   const target = steps.slice(0, steps.indexOf(best.step)).findLast(({ program }) => program === "cd")?.args[0] ?? "";
@@ -55,8 +55,7 @@ export const knownCheckFold: Fold<State, KnownCheck | null> = {
     },
     tool_result(state, { call, outcome }) {
       if (call?.action.type !== "shell" || outcome !== "ok" || state.ran?.rank === 0) return;
-      const check = checkAmong(stepsOf(call.action.command), state.workspace);
-      if (check && check.rank < (state.ran?.rank ?? Infinity)) state.ran = check;
+      state.ran = checkAmong(stepsOf(call.action.command), state.workspace, state.ran?.rank) ?? state.ran;
     },
     user_input(state, { text }) {
       if (!state.ran) state.named ??= checkNamedIn(text);

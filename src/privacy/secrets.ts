@@ -113,7 +113,8 @@ function mayHoldCredential(raw: string): boolean {
 export function findCredentials(raw: string): { kind: string; secret: string }[] {
   if (!mayHoldCredential(raw)) return [];
   const text = withoutColor(raw);
-  return CERTAIN_RULES.flatMap((rule) =>
+  // A pattern is compiled when it is first used, and most are never needed.
+  return CERTAIN_RULES.filter(({ markers }) => markers?.some((marker) => text.includes(marker))).flatMap((rule) =>
     [...matchesOf(rule, text)]
       .filter(({ secret }) => !PLACEHOLDER.test(secret.slice(0, 120)))
       .map(({ secret }) => ({ kind: rule.kind, secret })),

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { DeclaredHook, HookRules, HookState, Setup } from "../../core/install.js";
 import { asNumber, toJsonText } from "../../core/json.js";
 import { matcherFault, winningValue } from "../kit/setup.js";
@@ -41,6 +40,8 @@ function hashOf(hook: DeclaredHook, platform: string): string {
     type: "command",
   };
   const identity = { event_name: labelOf(hook.event), hooks: [normalized], matcher: matcherOf(hook) };
+  // Loaded late, since every diagnosis looks at the install and few installs have a hook.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return `sha256:${createHash("sha256").update(toJsonText(identity)).digest("hex")}`;
 }
 

@@ -116,13 +116,10 @@ function addsPackage(step: Step): boolean {
   return name !== undefined && !isGlobal && (installs || /^(?:add|remove|require)$/.test(task ?? ""));
 }
 
-/** Each detector asks about the same few steps. */
-const purposes = new WeakMap<Step, Purpose>();
-
-export function purposeOf(step: Step): Purpose {
-  const purpose = purposes.get(step) ?? workOutPurpose(step);
-  purposes.set(step, purpose);
-  return purpose;
+/** Each detector asks about the same few steps, so a step keeps its answer. */
+export function purposeOf(step: Step & { purpose?: Purpose }): Purpose {
+  step.purpose ??= workOutPurpose(step);
+  return step.purpose;
 }
 
 function workOutPurpose(step: Step): Purpose {
