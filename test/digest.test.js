@@ -27,10 +27,19 @@ describe("over many sessions", () => {
     expect(lines.filter((line) => line.length > 80)).toEqual([]);
     const { findings } = json(home, ["diagnose", "--all"]);
     expect(lines[0]).toBe(`${findings.length} problems in 60 sessions: 50 high, 2 medium.`);
-    const leftOut = /Left out: (\d+) high \(/.exec(stdout);
+    const notShown = /Not shown: (\d+) high \(/.exec(stdout);
     expect(stdout.match(/^MEDIUM +A program is missing/gm)).toHaveLength(2);
-    expect(stdout.match(/^HIGH/gm).length + Number(leftOut[1])).toBe(50);
+    expect(stdout.match(/^HIGH/gm).length + Number(notShown[1])).toBe(50);
     expect(run(home, ["--all", "--details"]).stdout.match(/^(HIGH|MEDIUM)/gm)).toHaveLength(52);
+  });
+
+  test("every loop of a session that has a hundred is shown or counted", () => {
+    const home = tempDir();
+    const steps = Array.from({ length: 100 }, (_, index) => looping(`tool${index} run`)).flat();
+    addSession(home, "long", steps, "/work/lab", 1);
+    const { stdout } = run(home, ["--all"]);
+    expect(stdout).toMatch(/^100 problems in 1 session: 100 high\./);
+    expect(stdout.match(/^HIGH/gm).length + Number(/Not shown: (\d+) high/.exec(stdout)[1])).toBe(100);
   });
 
   test("one cause is one entry, and two missing programs are two", () => {

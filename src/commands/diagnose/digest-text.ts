@@ -81,10 +81,10 @@ function inOneLine(cause: Cause, style: Style): string {
   return `${paintSeverity(cause.severity, style, SEVERITY_WIDTH)}${headline}${gap}${style.dim(facts)}`.trimEnd();
 }
 
-function leftOut(rest: readonly Cause[], findings: ReadonlyMap<string, Finding>, style: Style): string[] {
+function notShown(rest: readonly Cause[], findings: ReadonlyMap<string, Finding>, style: Style): string[] {
   if (rest.length === 0) return [];
   const hidden = rest.flatMap(({ signatures }) => signatures.flatMap((signature) => findings.get(signature) ?? []));
-  return wrap(`Left out: ${describeSeverities(hidden)} (--details, --severity, --category, --workspace).`, style.width);
+  return wrap(`Not shown: ${describeSeverities(hidden)} (--details, --severity, --category, --workspace).`, style.width);
 }
 
 function goneLine({ gone, period_start }: Digest, style: Style): string[] {
@@ -103,7 +103,7 @@ export function digestLines(
   const { causes } = digest;
   const gone = goneLine(digest, style);
   // The line on what is left out is never longer than for all causes.
-  const roomForRest = leftOut(causes, findings, style).length;
+  const roomForRest = notShown(causes, findings, style).length;
   let left = room - gone.length;
   const told = new Map<Cause, string[]>();
   let lacksRemedy = false;
@@ -122,5 +122,5 @@ export function digestLines(
   const untold = causes.filter((cause) => !told.has(cause));
   const listed = listsAll || untold.length < left ? untold : untold.slice(0, Math.max(0, left - 1 - roomForRest));
   const list = listed.map((cause) => inOneLine(cause, style));
-  return [...told.values(), [...list, ...leftOut(untold.slice(listed.length), findings, style), ...gone]];
+  return [...told.values(), [...list, ...notShown(untold.slice(listed.length), findings, style), ...gone]];
 }
