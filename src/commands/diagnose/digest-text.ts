@@ -84,7 +84,10 @@ function inOneLine(cause: Cause, style: Style): string {
 function notShown(rest: readonly Cause[], findings: ReadonlyMap<string, Finding>, style: Style): string[] {
   if (rest.length === 0) return [];
   const hidden = rest.flatMap(({ signatures }) => signatures.flatMap((signature) => findings.get(signature) ?? []));
-  return wrap(`Not shown: ${describeSeverities(hidden)} (--details, --severity, --category, --workspace).`, style.width);
+  return wrap(
+    `Not shown: ${describeSeverities(hidden)} (--details, --severity, --category, --workspace).`,
+    style.width,
+  );
 }
 
 function goneLine({ gone, period_start }: Digest, style: Style): string[] {
