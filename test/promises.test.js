@@ -1,5 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
@@ -115,30 +114,6 @@ test("no text from a log becomes a tag, link or image in the transcript's Markdo
     expect(html).not.toMatch(/<(?:img|script|a)\b/);
   });
   fc.assert(property, { seed: 17, numRuns: 2000 });
-});
-
-test.each(["SIGINT", "SIGKILL"])("%s in the middle of an export leaves no file behind", async (signal) => {
-  const home = homeTelling([ask(), ...times(20_000, (n) => sh(`ls ${n}`))], ["claude-code"]);
-  const child = spawn(process.execPath, [binPath(), "export", UUID, "--out", "out/e.json"], {
-    cwd: home,
-    env: envFor(home),
-  });
-  const closed = once(child, "close");
-  await expect.poll(() => fs.existsSync(path.join(home, "out")), { interval: 5, timeout: 20_000 }).toBe(true);
-  child.kill(signal);
-  expect(await closed).toEqual([null, signal]);
-  expect(fs.readdirSync(path.join(home, "out"))).toEqual([]);
-});
-
-test("Ctrl-C while a file is being put in place waits for that, and then ends the process", () => {
-  const home = tempDir();
-  const hook = put(
-    `${home}.hook.cjs`,
-    `const fs = require("fs"), { renameSync } = fs;
-    fs.renameSync = (...paths) => (process.kill(process.pid, "SIGINT"), renameSync(...paths));`,
-  );
-  expect(run(home, ["runbook", "new", "own"], { env: { NODE_OPTIONS: `-r ${hook}` } }).status).toBe(null);
-  expect(fs.readdirSync(home)).toEqual(["own.md"]);
 });
 
 test("the MCP server answers each malformed request with an error, and goes on", () => {

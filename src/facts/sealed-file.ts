@@ -22,7 +22,7 @@ function sealOf(content: Uint8Array): string {
 /** A full or read-only disk costs only speed, so it is no error. */
 export function writeSealed(path: string, content: Uint8Array): void {
   try {
-    writeAtomically(path, (write) => [sealOf(content), content].forEach(write), 0o600, { sync: false });
+    writeAtomically(path, Buffer.concat([Buffer.from(sealOf(content)), content]), 0o600, { sync: false });
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
   }

@@ -1,7 +1,7 @@
 import { chownSync, existsSync, realpathSync, statSync } from "node:fs";
 import { DoctorError } from "../core/errors.js";
 import { readBytes } from "../io/files.js";
-import { PendingFile, writeAtomically } from "../io/write.js";
+import { writeAtomically } from "../io/write.js";
 
 const backupPath = (path: string, number: number): string => `${path}.agent-doctor-${number}.bak`;
 
@@ -19,13 +19,9 @@ export function replaceSettings(file: string, before: Buffer, after: string): st
   const { mode, uid, gid } = statSync(path);
   const backup = backupPath(path, backupsOf(path).length + 1);
   writeAtomically(backup, before);
-  const replacement = new PendingFile(path, mode & 0o7777);
-  replacement.write(after);
-  if (!readBytes(path).equals(before)) {
-    replacement.discard();
+  if (!readBytes(path).equals(before))
     throw new DoctorError(`${path} changed while it was being edited, so it was left alone. Run the command again.`);
-  }
-  replacement.commit();
+  writeAtomically(path, after, mode & 0o7777);
   if (process.getuid?.() === 0) chownSync(path, uid, gid);
   if (readBytes(path).toString() !== after)
     throw new DoctorError(`${path} does not read back as it was written. Its earlier content is in ${backup}.`);

@@ -2,6 +2,8 @@ import { closeSync, mkdtempSync, openSync, readSync, rmSync, statSync, writeFile
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errorCode, FileError } from "../core/errors.js";
+import { atEnd, holdSignals } from "./signals.js";
+import { copyContent, draftPath } from "./write.js";
 
 export const STDIN = "/dev/stdin";
 const CHUNK_BYTES = 2 ** 16;
@@ -30,18 +32,30 @@ function readChunk(fd: number, buffer: Buffer): number {
   }
 }
 
+/** A pipe may stay open for hours, and Ctrl-C must work meanwhile, so its content gathers in a file without a name. */
+function drain(input: number): number {
+  const path = draftPath(join(tmpdir(), "agent-doctor-stdin"));
+  const unnamed = openSync(path, "wx+", 0o600);
+  rmSync(path);
+  const buffer = Buffer.alloc(CHUNK_BYTES);
+  for (let count = readChunk(input, buffer); count > 0; count = readChunk(input, buffer))
+    writeFileSync(unnamed, buffer.subarray(0, count));
+  return unnamed;
+}
+
 function copyPipe(path: string): string {
   const input = path === STDIN ? 0 : openSync(path, "r");
   if (process.getBuiltinModule("node:tty").isatty(input))
     throw new Error("it is a terminal; pipe a run's output in, or name a file");
+  const unnamed = drain(input);
+  holdSignals();
   const folder = mkdtempSync(join(tmpdir(), "agent-doctor-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
   const copy = join(folder, "stdin");
   const output = openSync(copy, "wx", 0o600);
-  const buffer = Buffer.alloc(CHUNK_BYTES);
-  for (let count = readChunk(input, buffer); count > 0; count = readChunk(input, buffer))
-    writeFileSync(output, buffer.subarray(0, count));
+  copyContent(unnamed, output);
   closeSync(output);
+  closeSync(unnamed);
   return copy;
 }
 

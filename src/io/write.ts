@@ -1,8 +1,5 @@
 import {
-  accessSync,
   closeSync,
-  constants,
-  existsSync,
   fchmodSync,
   fsyncSync,
   mkdirSync,
@@ -13,91 +10,58 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { DoctorError, FileError } from "../core/errors.js";
-import { holdSignals } from "./signals.js";
+import { FileError } from "../core/errors.js";
+import { holdSignals, signalsReleased } from "./signals.js";
 
 export type Write = (data: string | Uint8Array) => void;
-export type Content = string | Uint8Array | ((write: Write) => void);
 
 const BUFFER_BYTES = 2 ** 20;
+const OWNER_ONLY = 0o600;
 
-/**
- * A file that appears whole or not at all, and that only its owner can read unless `mode` says otherwise.
- * Until `commit`, its content is in memory or in a file without a name, so a process that is killed leaves nothing.
- */
-export class PendingFile {
-  readonly #path: string;
-  readonly #draft: string;
-  readonly #mode: number;
-  #chunks: Uint8Array[] = [];
-  #buffered = 0;
-  #unnamed: number | undefined;
-
-  constructor(path: string, mode = 0o600) {
-    this.#path = path;
-    this.#mode = mode;
-    this.#draft = join(dirname(path), `.${basename(path).slice(0, 100)}.${Math.random().toString(36).slice(2)}.tmp`);
-    this.#attempt(() => {
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      accessSync(dirname(path), constants.W_OK);
-    });
-  }
-
-  readonly write: Write = (data) => {
-    if (this.#buffered >= BUFFER_BYTES) this.#attempt(() => this.#flushTo(this.#openUnnamed()));
-    const chunk = Buffer.from(data);
-    this.#chunks.push(chunk);
-    this.#buffered += chunk.length;
-  };
-
-  /** Without `sync`, a power cut may lose the file; that is good enough for a cache. */
-  commit({ sync = true } = {}): void {
-    holdSignals();
-    this.#attempt(() => {
-      const fd = openSync(this.#draft, "wx", this.#mode);
-      try {
-        fchmodSync(fd, this.#mode);
-        if (this.#unnamed !== undefined) copy(this.#unnamed, fd);
-        this.#flushTo(fd);
-        if (sync) fsyncSync(fd);
-      } finally {
-        closeSync(fd);
-      }
-      renameSync(this.#draft, this.#path);
-    });
-    this.discard();
-  }
-
-  discard(): void {
-    if (this.#unnamed !== undefined) closeSync(this.#unnamed);
-    this.#unnamed = undefined;
-    if (existsSync(this.#draft)) rmSync(this.#draft);
-  }
-
-  #openUnnamed(): number {
-    if (this.#unnamed !== undefined) return this.#unnamed;
-    this.#unnamed = openSync(this.#draft, "wx+", 0o600);
-    rmSync(this.#draft);
-    return this.#unnamed;
-  }
-
-  #flushTo(fd: number): void {
-    writeFileSync(fd, Buffer.concat(this.#chunks));
-    this.#chunks = [];
-    this.#buffered = 0;
-  }
-
-  #attempt(step: () => void): void {
-    try {
-      step();
-    } catch (error) {
-      this.discard();
-      throw error instanceof DoctorError ? error : new FileError("write", this.#path, error);
-    }
+function writing<Result>(path: string, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    throw new FileError("write", path, error);
   }
 }
 
-function copy(from: number, to: number): void {
+export function draftPath(path: string): string {
+  return join(dirname(path), `.${basename(path).slice(0, 100)}.${Math.random().toString(36).slice(2)}.tmp`);
+}
+
+/** Holds Ctrl-C, so the caller must rename or remove the draft before it awaits anything. */
+function openDraft(path: string, mode: number): { draft: string; fd: number } {
+  const draft = draftPath(path);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  holdSignals();
+  return { draft, fd: openSync(draft, "wx+", mode) };
+}
+
+function putInPlace(path: string, mode: number, sync: boolean, fill: (fd: number) => void): void {
+  const { draft, fd } = openDraft(path, mode);
+  try {
+    try {
+      fchmodSync(fd, mode);
+      fill(fd);
+      if (sync) fsyncSync(fd);
+    } finally {
+      closeSync(fd);
+    }
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function openUnnamed(beside: string): number {
+  const { draft, fd } = openDraft(beside, OWNER_ONLY);
+  rmSync(draft);
+  return fd;
+}
+
+export function copyContent(from: number, to: number): void {
   const buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   for (let position = 0, length = 1; length > 0; position += length) {
     length = readSync(from, buffer, 0, buffer.length, position);
@@ -105,14 +69,40 @@ function copy(from: number, to: number): void {
   }
 }
 
-export function writeAtomically(path: string, content: Content, mode?: number, options?: { sync: boolean }): void {
-  const file = new PendingFile(path, mode);
+/** The file appears whole or not at all. Without `sync`, a power cut may lose it; that is good enough for a cache. */
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  mode = OWNER_ONLY,
+  { sync = true } = {},
+): void {
+  writing(path, () => putInPlace(path, mode, sync, (fd) => writeFileSync(fd, content)));
+}
+
+/** The same for content of any size. It gathers in a file without a name, so a kill on the way leaves nothing. */
+export async function streamAtomically(path: string, produce: (write: Write) => unknown): Promise<void> {
+  const unnamed = writing(path, () => openUnnamed(path));
+  const chunks: Uint8Array[] = [];
+  let buffered = 0;
+  const flushTo = (fd: number): void => {
+    writeFileSync(fd, Buffer.concat(chunks.splice(0)));
+    buffered = 0;
+  };
   try {
-    if (typeof content === "function") content(file.write);
-    else file.write(content);
-  } catch (error) {
-    file.discard();
-    throw error;
+    await signalsReleased();
+    await produce((data) => {
+      if (buffered >= BUFFER_BYTES) writing(path, () => flushTo(unnamed));
+      const chunk = Buffer.from(data);
+      chunks.push(chunk);
+      buffered += chunk.length;
+    });
+    writing(path, () =>
+      putInPlace(path, OWNER_ONLY, true, (fd) => {
+        copyContent(unnamed, fd);
+        flushTo(fd);
+      }),
+    );
+  } finally {
+    closeSync(unnamed);
   }
-  file.commit(options);
 }

@@ -126,7 +126,7 @@ export async function bundle(
   ];
   const path = destinationOf(out ?? `agent-doctor-${known.install.runtime}-${stamp}.zip`, env, inputs);
   const contents: Pick<BundleResult, "files" | "redactions"> = { files: [], redactions: [] };
-  const bytes = writeOutput(path, (write) => {
+  const bytes = await writeOutput(path, (write) => {
     const archive = new Archive(write);
     contents.redactions = fill(env, archive, known, symptom);
     contents.files = archive.entries;

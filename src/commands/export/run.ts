@@ -52,7 +52,7 @@ export async function exportSession(
   const writeFormat = await EXPORT_FORMATS[format]();
   const findings = format === "session" ? [] : await findingsOf(env, family);
   const summary = { events: 0, redactions: [] };
-  const bytes = writeOutput(path, (write) =>
+  const bytes = await writeOutput(path, (write) =>
     Object.assign(summary, writeFormat(family, write, { includeText, findings })),
   );
   return {

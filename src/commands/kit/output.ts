@@ -1,5 +1,5 @@
 import type { Environment } from "../../core/environment.js";
-import { type Content, writeAtomically } from "../../io/write.js";
+import { streamAtomically, type Write } from "../../io/write.js";
 import { outputPath } from "../../sessions/output-file.js";
 import { print } from "../../terminal/stdio.js";
 import { isStdout } from "./parameters.js";
@@ -10,17 +10,14 @@ export function destinationOf(out: string, env: Environment, inputs: readonly st
 }
 
 /** Returns the number of bytes written. */
-export function writeOutput(destination: string, content: Content): number {
+export async function writeOutput(destination: string, produce: (write: Write) => void): Promise<number> {
   let bytes = 0;
-  const produce = (write: (data: string | Uint8Array) => void): void => {
-    const counted: typeof write = (data) => {
+  const produceCounted = (write: Write): void =>
+    produce((data) => {
       bytes += Buffer.byteLength(data);
       write(data);
-    };
-    if (typeof content === "function") content(counted);
-    else counted(content);
-  };
-  if (destination === "-") produce(print);
-  else writeAtomically(destination, produce);
+    });
+  if (destination === "-") produceCounted(print);
+  else await streamAtomically(destination, produceCounted);
   return bytes;
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readText } from "../../io/files.js";
 import { packageFile } from "../../io/package-files.js";
-import type { Content } from "../../io/write.js";
+import type { Write } from "../../io/write.js";
 import { safeData } from "../../privacy/gate.js";
 import { detailId, type Report, type SessionDetail } from "./data.js";
 
@@ -19,7 +19,7 @@ const dataElement = (id: string, json: string): string =>
  * admits that one script and style, no request, and no string that is parsed as markup.
  * `details` holds the `pageJson` of sessions by their index. The page parses one only when it is opened.
  */
-export function htmlOf(report: Report, details: ReadonlyMap<number, string>): Content {
+export function htmlOf(report: Report, details: ReadonlyMap<number, string>): (write: Write) => void {
   const script = readText(packageFile("dist", "report", "page.js"));
   const style = readText(packageFile("dist", "report", "page.css"));
   const policy = [

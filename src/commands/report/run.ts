@@ -63,8 +63,8 @@ export async function report(env: Environment, options: ReportOptions): Promise<
     withText,
     ...coverageOf(members, unreadable, env.home),
   };
-  const write = (data: Report, details = new Map<number, string>()): ReportResult => {
-    const bytes = writeOutput(path, htmlOf(data, details));
+  const write = async (data: Report, details = new Map<number, string>()): Promise<ReportResult> => {
+    const bytes = await writeOutput(path, htmlOf(data, details));
     return { path, view: data.view, bytes, sessions: roots.length, findings: findings.length, includes_text: withText };
   };
   if (roots.length === 1) return write({ ...common, view: "session", ...detailOf(root, diagnosis, context) });
@@ -72,7 +72,7 @@ export async function report(env: Environment, options: ReportOptions): Promise<
   const { details, ...fleet } = await fleetOf(roots, diagnosis, context);
   const waste = sumWaste(findings.map((finding) => finding.waste));
   const severities = countBySeverity(findings);
-  const result = write(
+  const result = await write(
     { ...common, view: "fleet", scope: describeScope(scope, env.home), waste, severities, ...fleet },
     details,
   );

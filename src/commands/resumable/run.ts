@@ -9,7 +9,7 @@ import type { Session } from "../../core/session.js";
 import { findInstallFaults } from "../../install/faults.js";
 import { loadSetup } from "../../install/setup.js";
 import { chosenWorkspace, isFolder } from "../../install/workspace.js";
-import { writeAtomically } from "../../io/write.js";
+import { streamAtomically } from "../../io/write.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { copyIdOf } from "../../sessions/rescued-copy.js";
 import { resumeCommand } from "../../sessions/resume-command.js";
@@ -118,7 +118,7 @@ async function writeCopy(
   const has = (kind: ProblemKind): boolean => survey.problems.get(kind) !== undefined;
   const rejected = has("history_rejected") || has("refusal_repeats");
   const options = { id, workspace: moved, rejected, shorten: has("large_log") };
-  writeAtomically(path, (write) =>
+  await streamAtomically(path, (write) =>
     history.mend(session, options, {
       changed: (what, line) => changes.add(what, line),
       keep: (record) => write(`${JSON.stringify(record)}\n`),

@@ -4,7 +4,7 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError, UsageError } from "../../core/errors.js";
 import { asString, parseJson } from "../../core/json.js";
 import type { Progress } from "../../facts/pool.js";
-import { PendingFile, type Write } from "../../io/write.js";
+import { streamAtomically, type Write } from "../../io/write.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { outputPath } from "../../sessions/output-file.js";
 import { parseSince } from "../../util/since.js";
@@ -82,10 +82,9 @@ export async function scan(
   const now = asOf === undefined ? env.now : parseSince(asOf, env.now);
   const library = await loadRunbooks(env);
   const { found, unreadable } = discover(paths, env);
-  const file = path === null ? undefined : new PendingFile(path);
   const counts = { session: 0, finding: 0, error: 0 };
-  try {
-    const table = await TABLE_FORMATS[format](file?.write ?? (out as Write));
+  const writeTable = async (write: Write): Promise<void> => {
+    const table = await TABLE_FORMATS[format](write);
     const add = (rows: readonly Row[]): void => {
       for (const { type } of rows) counts[type]++;
       table.add(rows);
@@ -94,10 +93,7 @@ export async function scan(
     add([...library.unreadable, ...unreadable.filter((one) => one.path !== path)].map(errorRow));
     for await (const rows of survey(groupsOf(found), library.runbooks, { ...env, now })) add(rows);
     table.end?.();
-  } catch (error) {
-    file?.discard();
-    throw error;
-  }
-  file?.commit();
+  };
+  await (path === null ? writeTable(out as Write) : streamAtomically(path, writeTable));
   return { path, format, schema_version: SCHEMA_VERSION, rows: counts };
 }
