@@ -49,6 +49,12 @@ describe("files as people keep them", () => {
     expect(fs.readdirSync(home).sort()).toEqual([".claude", "file"]);
   });
 
+  test.each(["plain/e.json", "plain/deeper/e.json"])("--out %s says that a file is in the way", (out) => {
+    const home = homeWithLoop();
+    put(path.join(home, "plain"), "");
+    expect(run(home, ["export", UUID, "--out", out]).stderr).toContain("a part of the path is not a folder");
+  });
+
   test("--out refuses a new path in a store, also through a link", () => {
     const home = homeWithLoop();
     fs.symlinkSync(path.join(home, ".claude/projects"), path.join(home, "link"));

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fchmodSync,
   fsyncSync,
   mkdirSync,
@@ -33,7 +34,8 @@ export function draftPath(path: string): string {
 /** Holds Ctrl-C, so the caller must rename or remove the draft before it awaits anything. */
 function openDraft(path: string, mode: number): { draft: string; fd: number } {
   const draft = draftPath(path);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // Where a file stands in the folder's place, opening names that cause and making the folder does not.
+  if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   holdSignals();
   return { draft, fd: openSync(draft, "wx+", mode) };
 }
