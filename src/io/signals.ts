@@ -1,4 +1,4 @@
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 let holds = 0;
 const lastSteps: (() => void)[] = [];

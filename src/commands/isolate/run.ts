@@ -5,6 +5,7 @@ import type { Environment } from "../../core/environment.js";
 import { causeOf, DoctorError } from "../../core/errors.js";
 import { type Profile, withEmptyProfile } from "../../install/profile.js";
 import { canonical } from "../../install/workspace.js";
+import { ENDING_SIGNALS } from "../../io/signals.js";
 
 const SIGNAL_EXIT_BASE = 128;
 
@@ -29,13 +30,12 @@ function runToEnd([program = "", ...args]: readonly string[], cwd: string, { var
   const forward = (signal: NodeJS.Signals): void => {
     if (signal !== "SIGINT" || !process.stdin.isTTY) child.kill(signal);
   };
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  for (const signal of signals) process.on(signal, forward);
+  for (const signal of ENDING_SIGNALS) process.on(signal, forward);
   return new Promise<number>((resolve, reject) => {
     child.on("error", (error) => reject(new DoctorError(`cannot run ${program}: ${causeOf(error)}`)));
     child.on("exit", (code, signal) => resolve(code ?? SIGNAL_EXIT_BASE + (signal ? constants.signals[signal] : 0)));
   }).finally(() => {
-    for (const signal of signals) process.off(signal, forward);
+    for (const signal of ENDING_SIGNALS) process.off(signal, forward);
   });
 }
 
