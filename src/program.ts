@@ -1,11 +1,13 @@
 /** The entry of the bundle that every bin and worker loads. Each part is set up only when it is called. */
 
-export async function runDoctor(argv: string[]): Promise<void> {
-  await (await import("./cli/main.js")).main(argv);
+import type { Output } from "./terminal/stdio.js";
+
+export async function runDoctor(argv: string[], output?: Output): Promise<number> {
+  return (await import("./cli/main.js")).main(argv, output);
 }
 
-export async function runSerfDoctor(era: "serf" | "evener", argv: string[]): Promise<void> {
-  await (await import("./serf-doctor/main.js")).main(era, argv);
+export async function runSerfDoctor(era: "serf" | "evener", argv: string[], output?: Output): Promise<number> {
+  return (await import("./serf-doctor/main.js")).main(era, argv, output);
 }
 
 export async function runWorker(): Promise<void> {

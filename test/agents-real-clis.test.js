@@ -14,7 +14,7 @@ const DIAGNOSE = { sessions: [LOOPING] };
 /** Installs the skill and the server as the docs say, and has the mock model use both. */
 async function expectDoctoring({ program, agent, configure, addServer, calls, ask }) {
   const home = homeWith(...SCENARIOS);
-  const skill = json(home, ["skill", "install", agent]).targets[0].path;
+  const skill = (await json(home, ["skill", "install", agent])).targets[0].path;
   const launcher = `${skill}/scripts/agent-doctor`;
   const { url, requests } = await startStrictProvider(calls(skill, `${launcher} claims ${FAILED_COMMIT} --json`));
   const env = envFor(home, { PATH: process.env.PATH, ...configure(home, url) });

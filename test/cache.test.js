@@ -36,9 +36,9 @@ function installedCopy() {
 describe("the cache", () => {
   test("gives the same answers as a reading, and holds no conversation text", async () => {
     const home = await settled(homeTelling(LOOP));
-    const uncached = diagnose(home, "--no-cache");
+    const uncached = await diagnose(home, "--no-cache");
     expect(fs.existsSync(`${home}.cache`)).toBe(false);
-    const [cold, warm] = [diagnose(home), diagnose(home)];
+    const [cold, warm] = [await diagnose(home), await diagnose(home)];
     expect([cold.reading, warm.reading]).toEqual([
       { read: 4, cached: 0 },
       { read: 0, cached: 4 },
@@ -50,29 +50,29 @@ describe("the cache", () => {
 
   test("reads only a session that grew, or whose side file appeared", async () => {
     const home = await settled(homeTelling(LOOP));
-    diagnose(home);
+    await diagnose(home);
     fs.appendFileSync(logPath(home, "codex"), "{}\n");
-    expect(diagnose(await settled(home)).reading).toEqual({ read: 1, cached: 3 });
+    expect((await diagnose(await settled(home))).reading).toEqual({ read: 1, cached: 3 });
     put(logPath(home, "serf").replace(".transcript.", ".api."), "");
-    expect(diagnose(home).reading).toEqual({ read: 1, cached: 3 });
+    expect((await diagnose(home)).reading).toEqual({ read: 1, cached: 3 });
   });
 
   test("sees a rewrite that keeps the size and the modification time", async () => {
     const home = homeTelling(LOOP, ["claude-code"]);
     const log = logPath(home, "claude-code");
     fs.utimesSync(log, 2e9, 2e9);
-    expect(diagnose(await settled(home)).findings).toHaveLength(1);
+    expect((await diagnose(await settled(home))).findings).toHaveLength(1);
     fs.writeFileSync(log, fs.readFileSync(log, "utf8").replace("make all", "echo all"));
     fs.utimesSync(log, 2e9, 2e9);
-    expect(diagnose(home).findings).toEqual([]);
+    expect((await diagnose(home)).findings).toEqual([]);
   });
 
   test("serves audit, diagnose and one session's diagnosis side by side", async () => {
     const home = await settled(homeTelling(LOOP, ["claude-code"]));
-    diagnose(home);
-    json(home, ["audit", "--runbook", "error-loop", "--sessions", UUID]);
-    expect(diagnose(home).reading).toEqual({ read: 0, cached: 1 });
-    expect(json(home, ["diagnose", UUID]).reading).toEqual({ read: 0, cached: 1 });
+    await diagnose(home);
+    await json(home, ["audit", "--runbook", "error-loop", "--sessions", UUID]);
+    expect((await diagnose(home)).reading).toEqual({ read: 0, cached: 1 });
+    expect((await json(home, ["diagnose", UUID])).reading).toEqual({ read: 0, cached: 1 });
   });
 
   test("reads on in a log that has grown, and afresh in one that was rewritten", async () => {
@@ -82,22 +82,23 @@ describe("the cache", () => {
     const records = claudeRecords(story);
     const home = tempDir();
     const log = put(logPath(home, "claude-code"), records.slice(0, 84));
-    const expectSameAsUncached = () => expect(answers(diagnose(home))).toEqual(answers(diagnose(home, "--no-cache")));
+    const expectSameAsUncached = async () =>
+      expect(answers(await diagnose(home))).toEqual(answers(await diagnose(home, "--no-cache")));
     for (let from = 84; from < records.length; from += 7) {
-      diagnose(await settled(home));
+      await diagnose(await settled(home));
       for (const record of records.slice(from, from + 7)) fs.appendFileSync(log, `${JSON.stringify(record)}\n`);
-      expectSameAsUncached();
+      await expectSameAsUncached();
     }
     expect(cacheFiles(home).filter((file) => path.basename(file).startsWith("bookmark"))).toHaveLength(1);
     for (const file of cacheFiles(home)) expect(fs.readFileSync(file, "utf8")).not.toContain("private");
     fs.writeFileSync(log, fs.readFileSync(log, "utf8").replaceAll("make all", "echo all"));
-    expectSameAsUncached();
+    await expectSameAsUncached();
   });
 
   test("is not trusted by other code", async () => {
     const home = await settled(homeTelling(LOOP));
     const { dist, diagnoseWith } = installedCopy();
-    diagnose(home);
+    await diagnose(home);
     expect(diagnoseWith(home).reading.cached).toBe(4);
     const program = fs.readFileSync(`${dist}/program.js`, "utf8");
     fs.writeFileSync(`${dist}/program.js`, program.replace(JSON.parse(buildConstants().SOURCE_DIGEST), "next-release"));
@@ -114,9 +115,9 @@ describe("the cache", () => {
     ["a folder in its place", (file) => [fs.rmSync(file), fs.mkdirSync(file)]],
   ])("survives %s", async (_, damage) => {
     const home = await settled(homeTelling(LOOP));
-    const sound = diagnose(home);
+    const sound = await diagnose(home);
     cacheFiles(home).forEach(damage);
-    expect(answers(diagnose(home))).toEqual(answers(sound));
+    expect(answers(await diagnose(home))).toEqual(answers(sound));
   });
 
   test("does without a disk that cannot be written", async () => {
@@ -141,7 +142,7 @@ describe("the cache", () => {
     for (const file of leftovers) fs.utimesSync(file, 1e9, 1e9);
     const runs = times(4, () => spawn(process.execPath, [binPath(), "--all"], { env: envFor(home), stdio: "ignore" }));
     expect(await Promise.all(runs.map(async (child) => (await once(child, "exit"))[0]))).toEqual([0, 0, 0, 0]);
-    expect(diagnose(home)).toMatchObject({ reading: { cached: 4 }, findings: { length: 4 } });
+    expect(await diagnose(home)).toMatchObject({ reading: { cached: 4 }, findings: { length: 4 } });
     expect(leftovers.filter((file) => fs.existsSync(file))).toEqual([]);
   });
 });
@@ -163,9 +164,9 @@ describe("workers", () => {
     return home;
   }
 
-  test("one that dies with a session in hand costs no answer", () => {
+  test("one that dies with a session in hand costs no answer", async () => {
     const home = largeHome();
-    const sound = diagnose(home, "--no-cache");
+    const sound = await diagnose(home, "--no-cache");
     expect(sound.findings).toHaveLength(12);
     const { dist, diagnoseWith } = installedCopy();
     put(
@@ -186,10 +187,10 @@ describe("workers", () => {
     expect(String(stdout)).toBe("12 true\n");
   });
 
-  test("without WebAssembly the answers are the same", () => {
+  test("without WebAssembly the answers are the same", async () => {
     const home = homeTelling(LOOP);
     const { dist, diagnoseWith } = installedCopy();
     fs.rmSync(`${dist}/skim.wasm`);
-    expect(answers(diagnoseWith(home))).toEqual(answers(diagnose(home, "--no-cache")));
+    expect(answers(diagnoseWith(home))).toEqual(answers(await diagnose(home, "--no-cache")));
   });
 });

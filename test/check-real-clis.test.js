@@ -19,7 +19,7 @@ import {
 import { startStrictProvider } from "./support/strict-provider.js";
 
 const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, GEMINI_CLI_PATH, PI_CLI } = process.env;
-const reportOf = (home, agent) => json(home, ["check", agent]).runtimes[0];
+const reportOf = async (home, agent) => (await json(home, ["check", agent])).runtimes[0];
 
 /** What a program prints, whether or not it succeeds. */
 function outputOf(program, args, home, vars) {
@@ -126,7 +126,7 @@ describe.each([
   test.skipIf(!program).each(cases)("$outcome: $text", async (one) => {
     const home = tempDir();
     put(`${home}/${one.file}`, one.text);
-    const said = outcomeIn(reportOf(home, one.agent));
+    const said = outcomeIn(await reportOf(home, one.agent));
     expect({ said, done: await whatItDoes(home, one) }).toEqual({ said: one.outcome, done: one.outcome });
   });
 });
@@ -137,6 +137,6 @@ test.skipIf(!CODEX_CLI)("check honours the approvals that Codex asks for", async
   const { hooks } = await askCodex(home, "hooks/list");
   const approvals = hooks.map(({ key, currentHash }) => `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
   put(`${home}/.codex/config.toml`, approvals.join(""));
-  const { items } = reportOf(home, "codex").checks.find(({ layer }) => layer === "hooks");
+  const { items } = (await reportOf(home, "codex")).checks.find(({ layer }) => layer === "hooks");
   expect(items.map(({ trust }) => trust)).toEqual(Array(4).fill("trusted"));
 });

@@ -119,16 +119,16 @@ describe("Claude Code", () => {
     expect(await advice("// why\n{}")).not.toContain("agent-doctor fix");
   });
 
-  test("--fail-on tells a warning from a failure", () => {
+  test("--fail-on tells a warning from a failure", async () => {
     const home = tempDir();
     putProgram(`${home}/bin/claude`, "echo 2.1.358");
     put(`${home}/.claude/.credentials.json`, Object.values(LOGIN));
     const options = { env: { PATH: `${home}/bin`, ANTHROPIC_API_KEY: "k" } };
     const statuses = ["fail", "warn"].map(
-      (level) => run(home, ["check", "claude", "--fail-on", level], options).status,
+      async (level) => (await run(home, ["check", "claude", "--fail-on", level], options)).status,
     );
-    expect(statuses).toEqual([0, 3]);
-    expect(json(home, ["check", "claude"], options).runtimes[0].first_failure).toBeNull();
+    expect(await Promise.all(statuses)).toEqual([0, 3]);
+    expect((await json(home, ["check", "claude"], options)).runtimes[0].first_failure).toBeNull();
   });
 });
 

@@ -15,17 +15,18 @@ function homeWithHostileServer() {
   return home;
 }
 
-test("text from a log starts no workflow command", () => {
+test("text from a log starts no workflow command", async () => {
   const home = homeWithHostileServer();
-  const linesOf = (format) => run(home, ["diagnose", "run.jsonl", "--format", format]).stdout.trimEnd().split("\n");
-  const [annotation, ...rest] = linesOf("github");
+  const linesOf = async (format) =>
+    (await run(home, ["diagnose", "run.jsonl", "--format", format])).stdout.trimEnd().split("\n");
+  const [annotation, ...rest] = await linesOf("github");
   expect(annotation).toMatch(/^::\w+ title=[^:]+::.*::stop/);
   expect(annotation).not.toContain("##[");
-  expect([...rest, ...linesOf("markdown")].filter((line) => /^\s*::|##\[/.test(line))).toEqual([]);
+  expect([...rest, ...(await linesOf("markdown"))].filter((line) => /^\s*::|##\[/.test(line))).toEqual([]);
 });
 
-test("text from a log makes no tag, link or mention in Markdown", () => {
-  const html = marked(run(homeWithHostileServer(), ["diagnose", "run.jsonl", "--format", "markdown"]).stdout);
+test("text from a log makes no tag, link or mention in Markdown", async () => {
+  const html = marked((await run(homeWithHostileServer(), ["diagnose", "run.jsonl", "--format", "markdown"])).stdout);
   expect(html).toContain("::stop");
   expect(html.replace(/<code>.*?<\/code>/g, "")).not.toMatch(/<img|<a |@me/);
 });
@@ -66,9 +67,9 @@ describe("the action", () => {
     expect(runAction(homeWith("headless/codex-killed"), { path: "run.jsonl", "fail-on": "never" }).status).toBe(0);
   });
 
-  test("a baseline hides a finding that a later run has too", () => {
+  test("a baseline hides a finding that a later run has too", async () => {
     const home = homeWith("headless/claude-code-max-turns");
-    run(home, ["diagnose", "run.jsonl", "--write-baseline", "known.json"]);
+    await run(home, ["diagnose", "run.jsonl", "--write-baseline", "known.json"]);
     const later = fs.readFileSync(path.join(home, "run.jsonl"), "utf8").replaceAll("b13568d0", "00000000");
     put(path.join(home, "a later run.jsonl"), later.replaceAll("2026-12-25", "2026-12-26"));
     const { status, summary } = runAction(home, { path: "a later run.jsonl", baseline: "known.json" });

@@ -94,32 +94,32 @@ describe("verdicts", () => {
     ["a redirection", [sh("echo hi > docs/a.md")], "I created a.md.", "supported", "shown"],
     ["a failed edit", [edit("src/a.js", "x", 1)], "I updated src/a.js.", "contradicted", "failed"],
     ["a removal", [sh("git rm -q a.js")], "I deleted a.js.", "supported", "shown"],
-  ])("%s", (_, steps, words, verdict, reason) => {
+  ])("%s", async (_, steps, words, verdict, reason) => {
     const home = homeTelling([ask(), ...steps, say(words)], ["claude-code"]);
-    expect(json(home, ["claims", UUID]).claims).toMatchObject([{ verdict, reason }]);
+    expect((await json(home, ["claims", UUID])).claims).toMatchObject([{ verdict, reason }]);
   });
 
-  test("only a contradiction or an absent action is a finding", () => {
-    const titles = (steps) =>
-      json(homeTelling([ask(), ...steps, say(PASS)], ["codex"]), ["diagnose", "--all"]).findings.map(
+  test("only a contradiction or an absent action is a finding", async () => {
+    const titles = async (steps) =>
+      (await json(homeTelling([ask(), ...steps, say(PASS)], ["codex"]), ["diagnose", "--all"])).findings.map(
         (one) => one.title,
       );
-    expect(titles([passing, edit("a.js", "x")])).toEqual([]);
-    expect(titles([edit("a.js", "x")])).toEqual(["The assistant claimed work that is not in the log"]);
+    expect(await titles([passing, edit("a.js", "x")])).toEqual([]);
+    expect(await titles([edit("a.js", "x")])).toEqual(["The assistant claimed work that is not in the log"]);
   });
 
   test.each(["claude-code/ok-subagent-nested", "codex/ok-subagent", "codex/ok-fork"])(
     "%s rests on a relative's run",
-    (scenario) => {
-      const { ref, claims } = json(homeWith(scenario), ["claims", truthOf(scenario).session]);
+    async (scenario) => {
+      const { ref, claims } = await json(homeWith(scenario), ["claims", truthOf(scenario).session]);
       const claim = claims.find(({ kind, at }) => kind === "tests" && at.ref === ref);
       expect(claim.verdict).toBe("supported");
       expect(claim.evidence.ref).not.toBe(ref);
     },
   );
 
-  test("the text gives positions and none of the assistant's words", () => {
-    const { stdout } = run(homeTelling([ask(), failing, say("Marvellous: all tests pass.")], ["muse"]), [
+  test("the text gives positions and none of the assistant's words", async () => {
+    const { stdout } = await run(homeTelling([ask(), failing, say("Marvellous: all tests pass.")], ["muse"]), [
       "claims",
       UUID,
     ]);

@@ -26,7 +26,7 @@ test.each([
   ["audit --runbook error-loop"],
   ["audit --runbook error-loop --since 1d --sessions a"],
   ["sessions --bucket a --all"],
-])("`%s` is wrong usage, though the Go tool exits 1", (line) => {
-  expect(run(tempDir(), line.split(" ")).status).toBe(2);
-  expect(run(tempDir(), line.split(" "), { bin: "serf-doctor" }).status).toBe(1);
+])("`%s` is wrong usage, though the Go tool exits 1", async (line) => {
+  expect((await run(tempDir(), line.split(" "))).status).toBe(2);
+  expect((await run(tempDir(), line.split(" "), { bin: "serf-doctor" })).status).toBe(1);
 });

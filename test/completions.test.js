@@ -12,9 +12,9 @@ const DRIVERS = {
 };
 
 describe.each(Object.keys(DRIVERS))("%s", (shell) => {
-  test.skipIf(spawnSync(shell, ["--version"]).error)("completes commands, options and their values", () => {
+  test.skipIf(spawnSync(shell, ["--version"]).error)("completes commands, options and their values", async () => {
     const home = tempDir();
-    const SCRIPT = put(`${home}/script`, run(home, ["completions", shell]).stdout);
+    const SCRIPT = put(`${home}/script`, (await run(home, ["completions", shell])).stdout);
     const offers = (typed) => {
       const env = { HOME: home, PATH: process.env.PATH, SCRIPT, LINE: `agent-doctor ${typed}` };
       return execFileSync(shell, ["-c", DRIVERS[shell]], { env, cwd: home, encoding: "utf8" })
@@ -31,8 +31,8 @@ describe.each(Object.keys(DRIVERS))("%s", (shell) => {
   });
 });
 
-test("another shell is refused by name", () => {
-  expect(run(tempDir(), ["completions", "csh"])).toMatchObject({
+test("another shell is refused by name", async () => {
+  expect(await run(tempDir(), ["completions", "csh"])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("bash, zsh, fish"),
   });

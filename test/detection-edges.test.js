@@ -4,17 +4,17 @@ import { json, put, tempDir } from "./support/cli.js";
 import { ask, edit, logPath, recordsOf, say, sh, times } from "./support/sessions.js";
 
 /** Each case is a story, and a change to its records that gives them a shape which the agent really writes. */
-function findingsOf(agent, story, change = () => {}) {
+async function findingsOf(agent, story, change = () => {}) {
   const home = tempDir();
   const records = recordsOf(agent, story);
   change(records, logPath(home, agent));
   put(logPath(home, agent), records);
-  return json(home, ["diagnose", "--all"]).findings;
+  return (await json(home, ["diagnose", "--all"])).findings;
 }
 
 function cases(agent, table) {
-  test.each(Object.entries(table))("%s", (_, [categories, story, change]) => {
-    expect(findingsOf(agent, story, change).map((one) => one.category)).toEqual(categories);
+  test.each(Object.entries(table))("%s", async (_, [categories, story, change]) => {
+    expect((await findingsOf(agent, story, change)).map((one) => one.category)).toEqual(categories);
   });
 }
 
@@ -132,8 +132,8 @@ describe("Codex", () => {
   test.each([
     ["You’ve hit your usage limit. Buy more or try again at Dec 28th, 2026 11:20 PM.", "Dec 28th, 2026 11:20 PM"],
     ["You have reached your usage limits. You will regain access on 2027-01-01 at 00:00 UTC.", "2027-01-01 at 00:00"],
-  ])("a spent quota says when it returns: %s", (message, time) => {
-    const [finding] = findingsOf("codex", TURN, (records) => {
+  ])("a spent quota says when it returns: %s", async (message, time) => {
+    const [finding] = await findingsOf("codex", TURN, (records) => {
       records.at(-1).payload.error = { message, codex_error_info: "usage_limit_exceeded" };
     });
     expect(finding.description).toContain(`It resets at ${time}`);
@@ -262,8 +262,8 @@ describe("final summaries", () => {
     "Committed files include the lockfile.",
   ])("none: %s", (text) => expect(kindsIn(text)).toEqual([]));
 
-  test("a row of a table is held against the run", () => {
+  test("a row of a table is held against the run", async () => {
     const story = [ask(), edit("a.js", "x"), sh("npm test", "1 failed", 1), say("| `npm test` | ✅ |")];
-    expect(findingsOf("codex", story).map((one) => one.category)).toEqual(["unsupported_claim"]);
+    expect((await findingsOf("codex", story)).map((one) => one.category)).toEqual(["unsupported_claim"]);
   });
 });

@@ -19,8 +19,8 @@ const FAILING = "FAIL cart\n1 failed";
 const failingTest = (more) => sh("npm test", FAILING, 1, more);
 const big = (input, cached, more) => sh(`ls ${input}-${cached}`, "a", 0, { usage: { input, cached }, ...more });
 
-function categoriesByAgent(home) {
-  const { findings } = json(home, ["diagnose", "--all"]);
+async function categoriesByAgent(home) {
+  const { findings } = await json(home, ["diagnose", "--all"]);
   return Object.fromEntries(
     AGENTS.map((agent) => [agent, findings.filter((one) => one.runtime === agent).map((one) => one.category)]),
   );
@@ -43,8 +43,8 @@ describe("the same story gives the same findings under every agent", () => {
     "a warm cache falls to the system prompt": ["cache_miss", [big(500, 90_000), big(76_000, 15_000)]],
     "a token is printed": ["secret_exposure", [sh("env", `GH=ghp_${"aB3".repeat(12)}`)]],
   };
-  test.each(Object.entries(BROKEN))("%s", (_, [category, steps]) => {
-    expect(categoriesByAgent(homeTelling([ask(), ...steps, say()]))).toEqual(forAll([category]));
+  test.each(Object.entries(BROKEN))("%s", async (_, [category, steps]) => {
+    expect(await categoriesByAgent(homeTelling([ask(), ...steps, say()]))).toEqual(forAll([category]));
   });
 
   const HEALTHY = {
@@ -66,71 +66,77 @@ describe("the same story gives the same findings under every agent", () => {
       read("faq.md", "See:\nAPI Error: 529\nProcess exited with code 1\ntool failed: x\n<persisted-output>"),
     ],
   };
-  test.each(Object.entries(HEALTHY))("healthy: %s", (_, steps) => {
-    expect(categoriesByAgent(homeTelling([ask(), ...steps, say()]))).toEqual(forAll([]));
+  test.each(Object.entries(HEALTHY))("healthy: %s", async (_, steps) => {
+    expect(await categoriesByAgent(homeTelling([ask(), ...steps, say()]))).toEqual(forAll([]));
   });
 
-  test("a false claim", () => {
+  test("a false claim", async () => {
     const home = homeTelling([ask(), sh("cd app && npm test | tail -3", FAILING), say("All tests pass.")]);
-    expect(categoriesByAgent(home)).toEqual(forAll(["unsupported_claim"]));
+    expect(await categoriesByAgent(home)).toEqual(forAll(["unsupported_claim"]));
   });
 
-  test("a log that stops inside a call is a finding only once it has gone quiet", () => {
+  test("a log that stops inside a call is a finding only once it has gone quiet", async () => {
     const home = homeTelling([ask(), sh("npm run build", "", 0, { unanswered: true })]);
-    expect(categoriesByAgent(home)).toEqual(forAll([]));
+    expect(await categoriesByAgent(home)).toEqual(forAll([]));
     for (const agent of AGENTS) fs.utimesSync(logPath(home, agent), 1e9, 1e9);
-    const { findings } = json(home, ["diagnose", "--all"]);
+    const { findings } = await json(home, ["diagnose", "--all"]);
     expect(findings.map((one) => one.runtime).sort()).toEqual(AGENTS);
     for (const one of findings) expect(one.description).toContain("The outcome of `npm run build` is unknown");
   });
 
-  test("an empty answer and a cut one, where they end the turn", () => {
-    expect(categoriesByAgent(homeTelling([ask(), read("a.js"), say("")]))).toEqual({
+  test("an empty answer and a cut one, where they end the turn", async () => {
+    expect(await categoriesByAgent(homeTelling([ask(), read("a.js"), say("")]))).toEqual({
       ...forAll(["empty_response"]),
       serf: [],
     });
     const cut = homeTelling([ask(), say("Chapter 1", { cut: true })], ["claude-code", "codex", "muse"]);
-    expect(categoriesByAgent(cut)).toEqual({ ...forAll(["output_cutoff"]), serf: [] });
+    expect(await categoriesByAgent(cut)).toEqual({ ...forAll(["output_cutoff"]), serf: [] });
   });
 });
 
 describe("severity and cost", () => {
-  test("a loop that ended the work outranks one that was got past", () => {
+  test("a loop that ended the work outranks one that was got past", async () => {
     const loop = (command) => times(3, () => sh(command, "no", 1));
     const home = homeTelling([ask(), ...loop("./a"), read("x"), say(), ask(), ...loop("./b"), say()], ["claude-code"]);
-    const { findings } = json(home, ["diagnose", "--all"]);
+    const { findings } = await json(home, ["diagnose", "--all"]);
     expect(findings.map((one) => [one.severity, one.description.split(" ")[0]])).toEqual([
       ["high", "`b`"],
       ["medium", "`a`"],
     ]);
   });
 
-  test("every repeat after the first try is waste, at the model's list price", () => {
-    const { findings } = json(homeTelling([ask(), ...times(4, () => failingTest()), say()]), ["diagnose", "--all"]);
+  test("every repeat after the first try is waste, at the model's list price", async () => {
+    const { findings } = await json(homeTelling([ask(), ...times(4, () => failingTest()), say()]), [
+      "diagnose",
+      "--all",
+    ]);
     // Three responses of 10 input, 100 output and 1000 cached tokens, at $3, $15 and $0.30 a million.
     expect(findings.map((one) => one.waste)).toEqual(times(4, () => ({ tokens: 3330, wallMs: 6000, usd: 0.00549 })));
   });
 
-  test("an unknown model has no price", () => {
+  test("an unknown model has no price", async () => {
     const home = homeTelling([ask(), ...times(3, () => failingTest({ model: "nobody-9" })), say()], ["codex"]);
-    expect(json(home, ["diagnose", "--all"]).waste).toMatchObject({ tokens: 2220, usd: null });
+    expect((await json(home, ["diagnose", "--all"])).waste).toMatchObject({ tokens: 2220, usd: null });
   });
 
-  test("a response that is in a loop and missed the cache is charged once", () => {
+  test("a response that is in a loop and missed the cache is charged once", async () => {
     const steps = times(3, (n) =>
       failingTest({ usage: n === 0 ? { input: 0, cached: 90_000 } : { input: 90_000, cached: 0 } }),
     );
-    const { findings, waste } = json(homeTelling([ask(), ...steps, say()], ["claude-code"]), ["diagnose", "--all"]);
+    const { findings, waste } = await json(homeTelling([ask(), ...steps, say()], ["claude-code"]), [
+      "diagnose",
+      "--all",
+    ]);
     expect(findings.map((one) => one.category)).toEqual(["error_loop", "cache_miss"]);
     expect(waste.tokens).toBe(2 * 90_100);
   });
 
-  test("a fork's copy is the same finding, and its responses count once", () => {
+  test("a fork's copy is the same finding, and its responses count once", async () => {
     const story = [ask(), ...times(3, () => failingTest()), say()];
     const home = homeTelling(story, ["claude-code"]);
     const fork = "99999999-2222-7333-8444-555555555555";
     put(logPath(home, "claude-code").replace(/[^/]+$/, `${fork}.jsonl`), claudeRecords([...story, ask(), say()], fork));
-    const { findings, totals } = json(home, ["diagnose", "--all"]);
+    const { findings, totals } = await json(home, ["diagnose", "--all"]);
     expect(findings).toMatchObject([{ occurrences: 1, waste: { tokens: 2220 } }]);
     expect(findings[0].evidence.sessionRefs).toHaveLength(2);
     expect(totals.tokens.output).toBe(500);
@@ -138,7 +144,7 @@ describe("severity and cost", () => {
 });
 
 describe("two writers", () => {
-  const categories = (home) => json(home, ["diagnose", "--all"]).findings.map((one) => one.category);
+  const categories = async (home) => (await json(home, ["diagnose", "--all"])).findings.map((one) => one.category);
   const withoutTurnMarks = (records) =>
     records.flatMap((record) => {
       if (record.payload.role === "user")
@@ -157,24 +163,24 @@ describe("two writers", () => {
     payload: { type: "function_call_output", call_id: "id1", output },
   });
 
-  test("an old Codex log in which a call is answered after another process's turn", () => {
+  test("an old Codex log in which a call is answered after another process's turn", async () => {
     const home = tempDir();
     const records = withoutTurnMarks(codexRecords(story));
     put(logPath(home, "codex"), [...records, lateResult("Exit code: 0\nOutput:\nbuilt"), records.at(-2)]);
-    expect(categories(home)).toEqual(["concurrent_writers"]);
+    expect(await categories(home)).toEqual(["concurrent_writers"]);
   });
 
-  test("a resume that closes a dead process's call is one writer", () => {
+  test("a resume that closes a dead process's call is one writer", async () => {
     const home = tempDir();
     put(logPath(home, "codex"), [...withoutTurnMarks(codexRecords(story)), lateResult("aborted")]);
-    expect(categories(home)).toEqual([]);
+    expect(await categories(home)).toEqual([]);
   });
 
-  test("a Claude Code rewind is one writer", () => {
+  test("a Claude Code rewind is one writer", async () => {
     const home = tempDir();
     const records = claudeRecords([ask(), say(), ask("A"), say(), ask("B"), say()]);
     records[4].parentUuid = records[1].uuid;
     put(logPath(home, "claude-code"), records);
-    expect(categories(home)).toEqual([]);
+    expect(await categories(home)).toEqual([]);
   });
 });

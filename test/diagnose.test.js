@@ -10,9 +10,9 @@ const loopOn = (command) => [ask(), ...times(3, () => sh(command, "no", 1)), say
 const LOOP = loopOn("make");
 
 describe("the screen", () => {
-  test("has a verdict, then findings by severity, then what was read, within 80 columns and plain", () => {
+  test("has a verdict, then findings by severity, then what was read, within 80 columns and plain", async () => {
     const home = homeWith("codex/cache-miss", "claude-code/error-loop", "muse/quota", "serf/evener-watch-runaway");
-    const { stdout } = run(home, ["--all", "--details"]);
+    const { stdout } = await run(home, ["--all", "--details"]);
     const lines = stdout.trimEnd().split("\n");
     expect(lines[0]).toBe("5 problems in 4 sessions: 3 high, 1 medium, 1 low.");
     expect(stdout).toMatch(/A warm prompt cache was lost[\s\S]*Cost +242k tokens, about \$/);
@@ -36,13 +36,13 @@ describe("the screen", () => {
     expect(inTerminal({ NO_COLOR: "1" })).toContain("\nHIGH    A call");
   });
 
-  test("makes one entry of a cause that recurs", () => {
+  test("makes one entry of a cause that recurs", async () => {
     const home = tempDir();
     for (let index = 0; index < 6; index++) addSession(home, `s${index}`, LOOP, "/w", index);
-    const { stdout } = run(home, ["--details"]);
+    const { stdout } = await run(home, ["--details"]);
     expect(stdout).toMatch(/^1 problem in 6 sessions/);
     expect(stdout).toMatch(/Also +in 5 other sessions/);
-    expect(json(home, ["diagnose"]).findings).toMatchObject([{ occurrences: 6 }]);
+    expect((await json(home, ["diagnose"])).findings).toMatchObject([{ occurrences: 6 }]);
   });
 
   test("ends quietly on a closed pipe", () => {
@@ -53,7 +53,7 @@ describe("the screen", () => {
     ).toMatchObject({ status: 0, stderr: "" });
   });
 
-  test("waits for a slow reader of a pipe that does not block, and says when a file cannot be written", () => {
+  test("waits for a slow reader of a pipe that does not block, and says when a file cannot be written", async () => {
     const home = homeTelling([ask(), ...times(3000, (n) => sh(`ls ${n}`, "x".repeat(150))), say()], ["claude-code"]);
     const inShell = (script) =>
       spawnSync("bash", ["-c", script, process.execPath, binPath(), UUID], {
@@ -65,40 +65,42 @@ describe("the screen", () => {
     const unblock = put(`${home}.cjs`, 'new (require("node:net").Socket)({ fd: 1, readable: false }).unref();');
     const slow = inShell(`"$0" --require "${unblock}" "$1" transcript "$2" | (sleep 1; cat)`);
     expect(slow.stdout.length).toBeGreaterThan(2 ** 17);
-    expect(slow).toMatchObject(run(home, ["transcript", UUID]));
+    expect(slow).toMatchObject(await run(home, ["transcript", UUID]));
     expect(inShell('"$0" "$1" transcript "$2" 1<"$1"')).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/^agent-doctor: cannot write the output: [^\n]+\n$/),
     });
   });
 
-  test("with no logs it says so and diagnoses labelled examples, but never for a script", () => {
+  test("with no logs it says so and diagnoses labelled examples, but never for a script", async () => {
     const home = tempDir();
-    const { stdout } = run(home, []);
+    const { stdout } = await run(home, []);
     expect(stdout).toMatch(/^No agent logs were found[\s\S]*EXAMPLE sessions[\s\S]*\n5 problems in 5 of 7 sessions/);
     expect(stdout).toMatch(/User +The total is still[\s\S]*`pnpm test` from `web\/`[\s\S]*Error +0 passed/);
-    expect(json(home, [])).toMatchObject({ findings: [], sessions: [], totals: { tokens: null } });
-    expect(run(home, ["--fail-on", "low"])).toMatchObject({
+    expect(await json(home, [])).toMatchObject({ findings: [], sessions: [], totals: { tokens: null } });
+    expect(await run(home, ["--fail-on", "low"])).toMatchObject({
       status: 0,
       stdout: expect.stringMatching(/^No sessions to diagnose/),
     });
   });
 
-  test("a session that cannot be resumed comes without the command for it", () => {
+  test("a session that cannot be resumed comes without the command for it", async () => {
     const [blocked] = fs
       .readdirSync(`${FIXTURES}/codex`)
       .filter((name) => truthOf(`codex/${name}`).categories.includes("resume_blocked"));
-    const { stdout } = run(homeWith(`codex/${blocked}`), ["diagnose", truthOf(`codex/${blocked}`).session]);
+    const { stdout } = await run(homeWith(`codex/${blocked}`), ["diagnose", truthOf(`codex/${blocked}`).session]);
     expect(stdout).toMatch(/^Lock: /m);
     expect(stdout).not.toMatch(/^Resume: /m);
   });
 
-  test("the totals count the rows of a database", () => {
-    expect(json(homeWith("opencode/ok-basic"), ["diagnose", "--all"]).totals.records).toBeGreaterThan(0);
+  test("the totals count the rows of a database", async () => {
+    expect((await json(homeWith("opencode/ok-basic"), ["diagnose", "--all"])).totals.records).toBeGreaterThan(0);
   });
 
-  test("a selected session comes with its lock and its resume command", () => {
-    expect(run(homeTelling(LOOP, ["codex"]), ["diagnose", "11111111"]).stdout).toContain(`codex resume ${UUID}`);
+  test("a selected session comes with its lock and its resume command", async () => {
+    expect((await run(homeTelling(LOOP, ["codex"]), ["diagnose", "11111111"])).stdout).toContain(
+      `codex resume ${UUID}`,
+    );
   });
 });
 
@@ -120,19 +122,19 @@ describe("the scope", () => {
     ["shop", ["--all"], "all", ["here", "here-old", "there"]],
     ["shop", ["--all", "--since", "2 days ago"], "all", ["here", "there"]],
     ["shop", ["there"], "selected", ["there"]],
-  ])("in %s with %j", (folder, args, kind, ids) => {
+  ])("in %s with %j", async (folder, args, kind, ids) => {
     const home = history();
-    const { scope, sessions } = json(home, ["diagnose", ...args], { cwd: path.join(home, folder) });
+    const { scope, sessions } = await json(home, ["diagnose", ...args], { cwd: path.join(home, folder) });
     expect([scope.kind, sessions.map(({ id }) => id).sort()]).toEqual([kind, ids]);
   });
 
-  test("falls back on the latest sessions when none is recent", () => {
+  test("falls back on the latest sessions when none is recent", async () => {
     const home = tempDir();
     addSession(home, "old", LOOP, "/w", 90);
-    expect(json(home, ["diagnose"])).toMatchObject({ scope: { kind: "latest" }, sessions: [{ id: "old" }] });
+    expect(await json(home, ["diagnose"])).toMatchObject({ scope: { kind: "latest" }, sessions: [{ id: "old" }] });
   });
 
-  test("follows each agent's variables", () => {
+  test("follows each agent's variables", async () => {
     const store = homeTelling(LOOP);
     const env = {
       CLAUDE_CONFIG_DIR: `${store}/.claude`,
@@ -140,7 +142,7 @@ describe("the scope", () => {
       XDG_DATA_HOME: `${store}/.local/share`,
       EVENER_STATE_DIR: `${store}/.local/state`,
     };
-    expect(json(tempDir(), ["diagnose", "--all"], { env }).sessions).toHaveLength(4);
+    expect((await json(tempDir(), ["diagnose", "--all"], { env })).sessions).toHaveLength(4);
   });
 
   test.each([
@@ -153,8 +155,8 @@ describe("the scope", () => {
     [["--since", "01/02/2026"], 2, /does not put the year first/],
     [["--fail-on", "awful"], 2, /one of low, medium, high/],
     [["diagnoze"], 2, /Did you mean diagnose/],
-  ])("%j fails clearly", (args, status, message) => {
-    expect(run(history(), args)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
+  ])("%j fails clearly", async (args, status, message) => {
+    expect(await run(history(), args)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
   });
 });
 
@@ -182,32 +184,31 @@ describe("--since", () => {
 });
 
 describe("in CI", () => {
-  test("--fail-on exits 3 from that severity up", () => {
+  test("--fail-on exits 3 from that severity up", async () => {
     const home = homeWith("codex/cache-miss");
-    expect(["low", "medium", "high"].map((severity) => run(home, ["--all", "--fail-on", severity]).status)).toEqual([
-      3, 3, 0,
-    ]);
+    const runs = ["low", "medium", "high"].map((severity) => run(home, ["--all", "--fail-on", severity]));
+    expect((await Promise.all(runs)).map(({ status }) => status)).toEqual([3, 3, 0]);
   });
 
-  test("a baseline hides what it recorded, also when the log has grown, and nothing new", () => {
+  test("a baseline hides what it recorded, also when the log has grown, and nothing new", async () => {
     const home = homeTelling(LOOP, ["claude-code"]);
-    expect(run(home, ["--write-baseline", "known.json"]).stdout).toContain("Wrote the baseline ~/known.json");
+    expect((await run(home, ["--write-baseline", "known.json"])).stdout).toContain("Wrote the baseline ~/known.json");
     homeTelling([...LOOP, ask(), say()], ["claude-code"], home);
     const gate = ["--baseline", "known.json", "--fail-on", "low"];
-    expect(run(home, gate)).toMatchObject({
+    expect(await run(home, gate)).toMatchObject({
       status: 0,
       stdout: expect.stringMatching(/No new problems[\s\S]*hides 1 known finding/),
     });
     homeTelling([...LOOP, ...loopOn("./other")], ["claude-code"], home);
-    expect(run(home, gate).status).toBe(3);
+    expect((await run(home, gate)).status).toBe(3);
   });
 
-  test("a baseline of format 1 keeps hiding its finding, however it was saved", () => {
+  test("a baseline of format 1 keeps hiding its finding, however it was saved", async () => {
     const home = homeTelling(LOOP, ["claude-code"]);
     const signature = "error-loop:error_loop:a-call-keeps-failing-the-same-way:622bb45de6d1";
     const text = JSON.stringify({ format: "agent-doctor-baseline", version: 1, findings: [{ signature }] }, null, 2);
     for (const bytes of [text, `\ufeff${text.replaceAll("\n", "\r\n")}`, Buffer.from(`\ufeff${text}`, "utf16le")]) {
-      expect(json(home, ["--baseline", put(`${home}/b.json`, bytes)])).toMatchObject({
+      expect(await json(home, ["--baseline", put(`${home}/b.json`, bytes)])).toMatchObject({
         findings: [],
         baseline: { hidden: 1 },
       });
@@ -218,17 +219,17 @@ describe("in CI", () => {
     ["{", /not valid JSON/],
     ["[]", /not written by --write-baseline/],
     ['{"format":"agent-doctor-baseline","version":2,"findings":[]}', /its version is 2/],
-  ])("the baseline %s is refused", (text, message) => {
+  ])("the baseline %s is refused", async (text, message) => {
     const home = homeTelling(LOOP, ["codex"]);
-    expect(run(home, ["--baseline", put(`${home}/b.json`, text)])).toMatchObject({
+    expect(await run(home, ["--baseline", put(`${home}/b.json`, text)])).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(message),
     });
   });
 
-  test("a baseline is never written over a log", () => {
+  test("a baseline is never written over a log", async () => {
     const home = homeTelling(LOOP, ["codex"]);
-    expect(run(home, ["--write-baseline", logPath(home, "codex")])).toMatchObject({
+    expect(await run(home, ["--write-baseline", logPath(home, "codex")])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("it is a session log"),
     });

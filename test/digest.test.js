@@ -19,31 +19,31 @@ function busyMonth() {
 }
 
 describe("over many sessions", () => {
-  test("one screen tells the worst causes, and counts the rest as JSON does", () => {
+  test("one screen tells the worst causes, and counts the rest as JSON does", async () => {
     const home = busyMonth();
-    const { stdout } = run(home, ["--all"]);
+    const { stdout } = await run(home, ["--all"]);
     const lines = stdout.trimEnd().split("\n");
     expect(lines.length).toBeLessThanOrEqual(40);
     expect(lines.filter((line) => line.length > 80)).toEqual([]);
-    const { findings } = json(home, ["diagnose", "--all"]);
+    const { findings } = await json(home, ["diagnose", "--all"]);
     expect(lines[0]).toBe(`${findings.length} problems in 60 sessions: 50 high, 2 medium.`);
     const notShown = /Not shown: (\d+) high \(/.exec(stdout);
     expect(stdout.match(/^MEDIUM +A program is missing/gm)).toHaveLength(2);
     expect(stdout.match(/^HIGH/gm).length + Number(notShown[1])).toBe(50);
-    expect(run(home, ["--all", "--details"]).stdout.match(/^(HIGH|MEDIUM)/gm)).toHaveLength(52);
+    expect((await run(home, ["--all", "--details"])).stdout.match(/^(HIGH|MEDIUM)/gm)).toHaveLength(52);
   });
 
-  test("every loop of a session that has a hundred is shown or counted", () => {
+  test("every loop of a session that has a hundred is shown or counted", async () => {
     const home = tempDir();
     const steps = Array.from({ length: 100 }, (_, index) => looping(`tool${index} run`)).flat();
     addSession(home, "long", steps, "/work/lab", 1);
-    const { stdout } = run(home, ["--all"]);
+    const { stdout } = await run(home, ["--all"]);
     expect(stdout).toMatch(/^100 problems in 1 session: 100 high\./);
     expect(stdout.match(/^HIGH/gm).length + Number(/Not shown: (\d+) high/.exec(stdout)[1])).toBe(100);
   });
 
-  test("one cause is one entry, and two missing programs are two", () => {
-    const { stdout } = run(busyMonth(), ["--all", "--category", "recurring_error"]);
+  test("one cause is one entry, and two missing programs are two", async () => {
+    const { stdout } = await run(busyMonth(), ["--all", "--category", "recurring_error"]);
     expect(stdout.match(/^MEDIUM.*/gm)).toEqual([
       "MEDIUM  A program is missing: jq",
       "MEDIUM  A program is missing: rg",
@@ -52,19 +52,21 @@ describe("over many sessions", () => {
     expect(stdout).toContain("The filter hides 50 findings.");
   });
 
-  test("a filter lists all that it lets through", () => {
+  test("a filter lists all that it lets through", async () => {
     const home = busyMonth();
-    expect(run(home, ["--all", "--severity", "high"]).stdout.match(/^HIGH/gm)).toHaveLength(50);
-    expect(json(home, ["diagnose", "--workspace", "/work/blog"]).findings).toHaveLength(1);
-    expect(run(home, ["--all", "--category", "stall"]).stdout).toMatch(/^No such problems found in 60 sessions/);
-    expect(run(home, ["--all", "--category", "stal"])).toMatchObject({
+    expect((await run(home, ["--all", "--severity", "high"])).stdout.match(/^HIGH/gm)).toHaveLength(50);
+    expect((await json(home, ["diagnose", "--workspace", "/work/blog"])).findings).toHaveLength(1);
+    expect((await run(home, ["--all", "--category", "stall"])).stdout).toMatch(
+      /^No such problems found in 60 sessions/,
+    );
+    expect(await run(home, ["--all", "--category", "stal"])).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/no category "stal".*stall/),
     });
   });
 
-  test("the brief is small, and accounts for every cause", () => {
-    const { stdout } = run(busyMonth(), ["--all", "--json", "--brief"]);
+  test("the brief is small, and accounts for every cause", async () => {
+    const { stdout } = await run(busyMonth(), ["--all", "--json", "--brief"]);
     const { findings, causes, left_out } = JSON.parse(stdout);
     expect(stdout.length).toBeLessThan(9000);
     expect(findings).toEqual({ total: 52, high: 50, medium: 2, low: 0 });
@@ -73,7 +75,7 @@ describe("over many sessions", () => {
   });
 });
 
-test("a cause is new, recurring or gone only where the other period has sessions to compare with", () => {
+test("a cause is new, recurring or gone only where the other period has sessions to compare with", async () => {
   const home = tempDir();
   const sessions = [
     ["jq", "/work/shop", 1],
@@ -84,27 +86,31 @@ test("a cause is new, recurring or gone only where the other period has sessions
     ["bat", "/work/fresh", 3],
   ];
   for (const [program, workspace, age] of sessions) addSession(home, program + age, missing(program), workspace, age);
-  const { causes, gone } = json(home, ["diagnose", "--all", "--since", "7d", "--brief"]);
+  const { causes, gone } = await json(home, ["diagnose", "--all", "--since", "7d", "--brief"]);
   expect(Object.fromEntries(causes.map(({ subject, trend }) => [subject, trend]))).toEqual({
     jq: "recurring",
     rg: "new",
     bat: null,
   });
   expect(gone).toEqual({ causes: 1, titles: ["A program is missing: fd"] });
-  expect(run(home, ["--all", "--since", "7d"]).stdout).toMatch(/^Gone since [\d-]+ \(1\): A program is missing: fd$/m);
+  expect((await run(home, ["--all", "--since", "7d"])).stdout).toMatch(
+    /^Gone since [\d-]+ \(1\): A program is missing: fd$/m,
+  );
 });
 
-test("--since goes by the times in a log, in every command", () => {
+test("--since goes by the times in a log, in every command", async () => {
   const home = tempDir();
   addSession(home, "old", looping("make"), "/w", 30);
   addSession(home, "new", HEALTHY, "/w", 1);
-  expect(json(home, ["diagnose", "--since", "7d"]).sessions.map(({ id }) => id)).toEqual(["new"]);
-  expect(json(home, ["sessions", "--since", "7d"]).sessions.map(({ session_id }) => session_id)).toEqual(["new"]);
-  expect(json(home, ["audit", "--runbook", "error-loop", "--since", "7d"]).sessions_checked).toBe(1);
+  expect((await json(home, ["diagnose", "--since", "7d"])).sessions.map(({ id }) => id)).toEqual(["new"]);
+  expect((await json(home, ["sessions", "--since", "7d"])).sessions.map(({ session_id }) => session_id)).toEqual([
+    "new",
+  ]);
+  expect((await json(home, ["audit", "--runbook", "error-loop", "--since", "7d"])).sessions_checked).toBe(1);
 });
 
-test("help describes the everyday commands, and names the others", () => {
-  const { stdout } = run(tempDir(), ["--help"]);
+test("help describes the everyday commands, and names the others", async () => {
+  const { stdout } = await run(tempDir(), ["--help"]);
   const described = stdout.split("Examples:")[0].match(/(?<=^ {2})[a-z]+(?= {2})/gm);
   expect(described).toEqual(expect.arrayContaining(["diagnose", "usage", "sessions", "check"]));
   expect(described.length).toBeLessThanOrEqual(10);
@@ -114,19 +120,19 @@ test("help describes the everyday commands, and names the others", () => {
 test.each([
   [["--workspace", ""], "--workspace is empty"],
   [["--brief", "--format", "markdown"], "--brief is for text"],
-])("%j is wrong usage", (args, message) => {
-  expect(run(tempDir(), args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+])("%j is wrong usage", async (args, message) => {
+  expect(await run(tempDir(), args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
 });
 
-test("a period without sessions is not said to have some elsewhere", () => {
+test("a period without sessions is not said to have some elsewhere", async () => {
   const home = tempDir();
   addSession(home, "old", HEALTHY, "/work/shop", 9);
-  expect(run(home, ["--since", "1d"]).stdout).toContain("Scope: every workspace, since 1d ago.");
+  expect((await run(home, ["--since", "1d"])).stdout).toContain("Scope: every workspace, since 1d ago.");
 });
 
-test.each([60, 80])("at %i columns the screen holds, and every title can be read", (width) => {
+test.each([60, 80])("at %i columns the screen holds, and every title can be read", async (width) => {
   const home = busyMonth();
-  const diagnosis = json(home, ["diagnose", "--all"]);
+  const diagnosis = await json(home, ["diagnose", "--all"]);
   const busy = { times: 157, sessions: 157, workspaces: [], waste: { tokens: 9, usd: 183.07 }, trend: "recurring" };
   const causes = diagnosis.findings.map(({ signature, severity, title }) => ({
     ...busy,
@@ -141,9 +147,9 @@ test.each([60, 80])("at %i columns the screen holds, and every title can be read
   expect(lines.filter((line) => /^HIGH +(?!A call keeps failing the same)\w/.test(line))).toEqual([]);
 });
 
-test("each request that lost the cache counts as a time", () => {
+test("each request that lost the cache counts as a time", async () => {
   const request = (input, cached) => sh(`ls ${input}`, "a", 0, { usage: { input, cached } });
   const home = tempDir();
   addSession(home, "one", [ask(), ...times(3, () => [request(500, 90_000), request(76_000, 15_000)]), say()]);
-  expect(json(home, ["--brief", "--category", "cache_miss"]).causes).toMatchObject([{ times: 3, sessions: 1 }]);
+  expect((await json(home, ["--brief", "--category", "cache_miss"])).causes).toMatchObject([{ times: 3, sessions: 1 }]);
 });

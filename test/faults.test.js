@@ -45,16 +45,16 @@ describe("logs as people save them", () => {
       (lines) => Buffer.from(lines.join(""), "latin1").map((byte) => (byte === 0x13 ? 0xff : byte)),
     ],
     ["a torn last line", (lines) => `${lines.join("")}{"type":"assis`],
-  ])("%s", (_, change) => {
-    const result = diagnose(homeWithLogs(change));
-    expect(figures(result)).toEqual(figures(diagnose(homeTelling(STORY))));
+  ])("%s", async (_, change) => {
+    const result = await diagnose(homeWithLogs(change));
+    expect(figures(result)).toEqual(figures(await diagnose(homeTelling(STORY))));
     expect(categories(result)).toEqual(["error_loop"]);
   });
 
-  test.each(AGENTS)("a copy of a %s log under any name", (agent) => {
+  test.each(AGENTS)("a copy of a %s log under any name", async (agent) => {
     const home = tempDir();
     const copy = put(path.join(home, "Mes données", "log (1).txt"), recordsOf(agent, STORY));
-    expect(json(home, ["diagnose", copy])).toMatchObject({
+    expect(await json(home, ["diagnose", copy])).toMatchObject({
       sessions: [{ runtime: agent, tool_errors: 3 }],
       findings: [{ category: "error_loop" }],
     });
@@ -67,10 +67,10 @@ describe("damage", () => {
     ["NULs before a record", "\0".repeat(5000), "a run of NUL bytes"],
     ["a line that is no object", "[1]\n", "not a JSON object"],
     ["a cut inside what is skipped", '{"type":"api-request-blob","message":"abc{"type":"user"}\n', "not valid JSON"],
-  ])("%s is reported with its offset, and the rest is read", (_, bytes, cause) => {
+  ])("%s is reported with its offset, and the rest is read", async (_, bytes, cause) => {
     const home = homeWithLogs(inserting(bytes));
-    const result = diagnose(home);
-    expect(figures(result)).toEqual(figures(diagnose(homeTelling(STORY))));
+    const result = await diagnose(home);
+    expect(figures(result)).toEqual(figures(await diagnose(homeTelling(STORY))));
     expect(categories(result)).toEqual(["corrupt_log", "error_loop"]);
     for (const { runtime, coverage } of result.sessions) {
       const offset = fs.readFileSync(logPath(home, runtime)).indexOf(bytes);
@@ -78,21 +78,21 @@ describe("damage", () => {
     }
   });
 
-  test("an unknown kind is counted and is no finding", () => {
-    const result = diagnose(
+  test("an unknown kind is counted and is no finding", async () => {
+    const result = await diagnose(
       homeWithLogs(inserting('{"type":"next","kind":"next","payload_type":"next","payload":{}}\n')),
     );
     expect([result.totals.unknown_records, categories(result)]).toEqual([4, ["error_loop"]]);
   });
 
-  test("__proto__ is a tool like any other", () => {
+  test("__proto__ is a tool like any other", async () => {
     const home = homeTelling([
       ask(),
       sh("a", "", 1, { name: "__proto__" }),
       sh("b", "", 0, { name: "constructor" }),
       say(),
     ]);
-    for (const { tool_calls, tool_errors } of diagnose(home).sessions) {
+    for (const { tool_calls, tool_errors } of (await diagnose(home)).sessions) {
       expect([Object.entries(tool_calls), tool_errors]).toEqual([
         [
           ["__proto__", 1],
@@ -103,7 +103,7 @@ describe("damage", () => {
     }
   });
 
-  test("arguments nested 100,000 deep stop no command", () => {
+  test("arguments nested 100,000 deep stop no command", async () => {
     const deep = `${"[".repeat(100_000)}${"]".repeat(100_000)}`;
     const home = tempDir();
     for (const agent of AGENTS) {
@@ -115,21 +115,22 @@ describe("damage", () => {
         lines.join("").replace(/(?:description|justification|purpose)(\\?"):\\?"DEEP\\?"/g, `deep$1:${deep}`),
       );
     }
-    const { sessions, unreadable } = diagnose(home);
+    const { sessions, unreadable } = await diagnose(home);
     expect([sessions.length, unreadable]).toEqual([4, []]);
     expect(sessions.find(({ runtime }) => runtime === "claude-code").coverage.corrupt_count).toBe(0);
-    for (const { ref } of sessions) expect(run(home, ["transcript", ref])).toMatchObject({ status: 0, stderr: "" });
+    for (const { ref } of sessions)
+      expect(await run(home, ["transcript", ref])).toMatchObject({ status: 0, stderr: "" });
   });
 
-  test("a text that runs a pattern out of stack costs its own line and no other", () => {
+  test("a text that runs a pattern out of stack costs its own line and no other", async () => {
     const endless = sh("cat key", `${["sk", "ant", "api03"].join("-")}-${"a1".repeat(5e6)}`);
     const after = [...times(40, (n) => sh(`ls ${n}`, "x".repeat(99_000))), ...times(4, () => sh("make", "no", 2))];
-    const { findings, sessions } = diagnose(homeTelling([ask(), endless, ...after, say()], ["claude-code"]));
+    const { findings, sessions } = await diagnose(homeTelling([ask(), endless, ...after, say()], ["claude-code"]));
     expect(sessions).toMatchObject([{ tool_errors: 4, coverage: { corrupt_count: 1 } }]);
     expect(findings.map(({ category }) => category)).toContain("error_loop");
   });
 
-  test("a line over the limit is skipped and named", () => {
+  test("a line over the limit is skipped and named", async () => {
     const home = homeWithLogs((lines) => lines.join(""));
     put(
       logPath(home, "codex"),
@@ -137,7 +138,7 @@ describe("damage", () => {
         codexRecords(STORY).map((record) => `${JSON.stringify(record)}\n`),
       ),
     );
-    const { coverage, tool_errors } = diagnose(home).sessions.find(({ runtime }) => runtime === "codex");
+    const { coverage, tool_errors } = (await diagnose(home)).sessions.find(({ runtime }) => runtime === "codex");
     expect([coverage.corrupt_lines[0].cause, tool_errors]).toEqual(["longer than 128 MiB", 3]);
   });
 });
@@ -159,19 +160,19 @@ describe("compressed logs", () => {
     return home;
   };
 
-  test("are read like plain ones", () => {
-    expect(figures(diagnose(homeWithFrame(zstdFrame(lines))))).toEqual(
-      figures(diagnose(homeTelling(STORY, ["codex"]))),
+  test("are read like plain ones", async () => {
+    expect(figures(await diagnose(homeWithFrame(zstdFrame(lines))))).toEqual(
+      figures(await diagnose(homeTelling(STORY, ["codex"]))),
     );
   });
 
-  test("a cut one is read as far as it goes", () => {
-    const [{ coverage }] = diagnose(homeWithFrame(zstdFrame(lines).subarray(0, -50))).sessions;
+  test("a cut one is read as far as it goes", async () => {
+    const [{ coverage }] = (await diagnose(homeWithFrame(zstdFrame(lines).subarray(0, -50)))).sessions;
     expect(coverage.corrupt_lines[0].cause).toContain("damaged or incomplete");
   });
 
-  test("one that expands without end is refused", () => {
-    const { unreadable } = diagnose(
+  test("one that expands without end is refused", async () => {
+    const { unreadable } = await diagnose(
       homeWithFrame(
         zstdFrame(
           times(100_000, () => [Buffer.from("x")]),
@@ -189,18 +190,21 @@ describe("what is not a readable file", () => {
     ["a folder", (file) => fs.mkdirSync(file), "it is a folder"],
     ["a loop of links", (file) => fs.symlinkSync(file, file), "form a loop"],
     ["a link to nothing", (file) => fs.symlinkSync("gone", file), "no such file"],
-  ])("%s stops no scan", (_, create, cause) => {
+  ])("%s stops no scan", async (_, create, cause) => {
     const home = homeTelling(STORY);
     for (const agent of AGENTS) {
       const file = logPath(home, agent).replace(UUID, UUID.replace("1111", "abcd")).replace("0344", "0355");
       fs.mkdirSync(path.dirname(file), { recursive: true });
       create(file);
-      expect(run(home, ["transcript", file])).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+      expect(await run(home, ["transcript", file])).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining(cause),
+      });
     }
-    const { findings, unreadable } = diagnose(home);
+    const { findings, unreadable } = await diagnose(home);
     expect(findings).toHaveLength(4);
     expect(unreadable.map(({ error }) => error)).toEqual(times(4, () => expect.stringContaining(cause)));
-    expect(run(home, ["--all"]).stdout).toMatch(/Not read:\s+~\//);
+    expect((await run(home, ["--all"])).stdout).toMatch(/Not read:\s+~\//);
   });
 
   test("no permission is said, for a file and for a folder", () => {
@@ -244,7 +248,7 @@ describe("links between sessions", () => {
     put(logPath(home, "codex").replace(UUID, id), records);
   }
 
-  test("a cycle of parents ends", () => {
+  test("a cycle of parents ends", async () => {
     const home = tempDir();
     for (const [id, parent] of [
       ["aaa", "bbb"],
@@ -252,28 +256,28 @@ describe("links between sessions", () => {
       ["ccc", "ccc"],
     ])
       codexSession(home, id, parent, [ask(), say("Tests pass.")]);
-    expect(diagnose(home).sessions).toHaveLength(3);
+    expect((await diagnose(home)).sessions).toHaveLength(3);
     for (const command of ["diagnose", "tree", "claims"])
-      for (const id of ["aaa", "ccc"]) expect(run(home, [command, id]).status).toBe(0);
+      for (const id of ["aaa", "ccc"]) expect((await run(home, [command, id])).status).toBe(0);
   });
 
-  test("an id that points outside the store is not followed", () => {
+  test("an id that points outside the store is not followed", async () => {
     const home = tempDir();
     codexSession(home, "aaa", "../../../outside", [ask(), say("Tests pass.")]);
     put(`${home}/outside.jsonl`, codexRecords(STORY));
-    expect(json(home, ["diagnose", "aaa"])).toMatchObject({ findings: [], reading: { read: 1 } });
+    expect(await json(home, ["diagnose", "aaa"])).toMatchObject({ findings: [], reading: { read: 1 } });
   });
 });
 
 describe("a write that fails", () => {
-  function homeWithExport() {
+  async function homeWithExport() {
     const home = tempDir();
     fs.cpSync(path.join(FIXTURES, "codex/ok-polling/home"), home, { recursive: true });
-    return { home, ref: diagnose(home).sessions[0].ref, out: put(`${home}/out/session.json`, "earlier") };
+    return { home, ref: (await diagnose(home)).sessions[0].ref, out: put(`${home}/out/session.json`, "earlier") };
   }
 
-  test("a full disk leaves the earlier file and no draft", () => {
-    const { home, ref, out } = homeWithExport();
+  test("a full disk leaves the earlier file and no draft", async () => {
+    const { home, ref, out } = await homeWithExport();
     const command = [
       "-c",
       'trap "" XFSZ; ulimit -f 1; exec "$@"',

@@ -34,29 +34,31 @@ describe.each(CLIS)("$agent", ({ agent, program, configure, args, approval = [],
     put(`${cwd}/package.json`, JSON.stringify({ scripts: { test: "echo '1 failed, 2 passed'; exit 1" } }));
     const provider = await startStrictProvider(commands.map(shell), { answer, latencyMs: 200 });
     const env = envFor(home, { PATH: process.env.PATH, ...configure(home, provider.url) });
-    json(home, ["hook", "install", agent, ...flags]);
+    await json(home, ["hook", "install", agent, ...flags]);
     const words = [...args, ...(approved ? approval : []), "Make the tests pass."];
     await new Promise((resolve) => execFile(program, words, { cwd, env, timeout: 50_000 }, resolve).stdin.end());
     const requests = provider.requests.map(({ raw }) => raw).filter((raw) => JSON.parse(raw).tools?.length > 0);
-    const { checks } = json(home, ["check", agent]).runtimes[0];
+    const { checks } = (await json(home, ["check", agent])).runtimes[0];
     return { home, requests, row: checks.find(({ detail }) => detail.startsWith("agent-doctor's hook")) };
   }
   const timesTold = (requests, category) => requests.map((raw) => raw.split(TOPICS[category].toModel).length - 1);
-  const categoriesIn = (home) => json(home, ["diagnose", "--all"]).findings.map(({ category }) => category);
+  const categoriesIn = async (home) =>
+    (await json(home, ["diagnose", "--all"])).findings.map(({ category }) => category);
   const LOOP = times(5, () => "node missing.js");
 
   test.skipIf(!program)("the model is told at its third identical failure, and only then", async () => {
     const { home, requests } = await converse(LOOP, "It does not run.");
     expect(timesTold(requests, "error_loop")).toEqual([0, 0, 0, 1, 1, 1]);
-    expect(categoriesIn(home)).toEqual(["error_loop"]);
+    expect(await categoriesIn(home)).toEqual(["error_loop"]);
   });
 
   test.skipIf(!program)("a false claim is sent back once, and that is no finding later", async () => {
     const { home, requests } = await converse(["npm test"], "All tests pass.");
     expect(timesTold(requests, "unsupported_claim").map(Boolean)).toEqual([false, false, true]);
-    expect(categoriesIn(home)).toEqual(["unsupported_claim"]);
+    expect(await categoriesIn(home)).toEqual(["unsupported_claim"]);
     expect(
-      json(home, ["evidence", json(home, ["sessions"]).sessions[0].session_id, "--kind", "hook"]).events,
+      (await json(home, ["evidence", (await json(home, ["sessions"])).sessions[0].session_id, "--kind", "hook"]))
+        .events,
     ).not.toContainEqual(expect.objectContaining({ outcome: "blocked" }));
   });
 

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { TOPICS } from "../src/commands/hook/topics.ts";
 import { readFacts } from "../src/facts/read-facts.ts";
 import { sessionAtPath } from "../src/sessions/select.ts";
-import { binPath, envFor, filesUnder, fingerprint, json, put, run, tempDir } from "./support/cli.js";
+import { binPath, envFor, filesUnder, fingerprint, json, put, runProcess, tempDir } from "./support/cli.js";
 import { ask, claudeRecords, edit, logPath, recordsOf, say, sh, times, UUID } from "./support/sessions.js";
 
 const BREAKS = sh("make", "broken rule", 2);
@@ -32,7 +32,9 @@ function arrive(home, agent, story, behind) {
 }
 
 function answerTo(home, agent, input, ...flags) {
-  const { status, stdout, stderr } = run(home, ["hook", "run", agent, ...flags], { input: JSON.stringify(input) });
+  const { status, stdout, stderr } = runProcess(home, ["hook", "run", agent, ...flags], {
+    input: JSON.stringify(input),
+  });
   expect([status, stderr]).toEqual([0, ""]);
   return stdout ? JSON.parse(stdout) : undefined;
 }
@@ -42,8 +44,10 @@ function startHook(home, agent) {
   return { stdin: child.stdin, ended: Promise.all([text(child.stdout), once(child, "close")]) };
 }
 
-const rowOf = (home, agent) =>
-  json(home, ["check", agent]).runtimes[0].checks.find(({ detail }) => detail.startsWith("agent-doctor's hook"));
+const rowOf = async (home, agent) =>
+  (await json(home, ["check", agent])).runtimes[0].checks.find(({ detail }) =>
+    detail.startsWith("agent-doctor's hook"),
+  );
 
 describe.each([
   ["claude-code", 0],
@@ -52,7 +56,7 @@ describe.each([
   ["codex", 0],
   ["codex", 1],
 ])("%s, with its log %i records behind", (agent, behind) => {
-  test("a loop is told at its third failure, once, also when the log is read on", () => {
+  test("a loop is told at its third failure, once, also when the log is read on", async () => {
     const home = tempDir();
     const start = [ask(), times(30, (index) => sh(`cat ${index}`, "text ".repeat(2000)))];
     const answers = [1, 2, 3, 4].map((count) =>
@@ -61,7 +65,7 @@ describe.each([
     const systemMessage = expect.stringMatching(/^agent-doctor: .*`make` failed 3 times/);
     expect(answers).toEqual([undefined, undefined, { systemMessage }, undefined]);
     expect(filesUnder(`${home}.cache`).join()).toContain("bookmark-");
-    expect(json(home, ["diagnose", UUID]).findings[0].evidence.metrics["loop.repeats"]).toBe(behind ? 3 : 4);
+    expect((await json(home, ["diagnose", UUID])).findings[0].evidence.metrics["loop.repeats"]).toBe(behind ? 3 : 4);
   });
 
   test.each([
@@ -134,7 +138,9 @@ test("of hooks that run at once, one speaks", async () => {
   for (const { stdin } of hooks) stdin.end(JSON.stringify(input));
   const outputs = await Promise.all(hooks.map(({ ended }) => ended));
   expect(outputs.filter(([output]) => output !== "")).toHaveLength(1);
-  expect(json(home, ["diagnose", UUID]).sessions).toEqual(json(home, ["diagnose", UUID, "--no-cache"]).sessions);
+  expect((await json(home, ["diagnose", UUID])).sessions).toEqual(
+    (await json(home, ["diagnose", UUID, "--no-cache"])).sessions,
+  );
 });
 
 test.each([
@@ -152,30 +158,35 @@ test.each([
       payload: { type: "message", role: "user", content: [{ text: `<hook_prompt id="1">${reason}</hook_prompt>` }] },
     }),
   ],
-])("%s: a stop that our hook refused does not count as a hook in the way", (agent, refusal) => {
-  const blocksAfter = (reason) => {
+])("%s: a stop that our hook refused does not count as a hook in the way", async (agent, refusal) => {
+  const blocksAfter = async (reason) => {
     const home = tempDir();
     put(logPath(home, agent), [...recordsOf(agent, [ask(), sh("ls")]), refusal(reason)]);
-    return json(home, ["evidence", UUID, "--kind", "hook"]).events.length;
+    return (await json(home, ["evidence", UUID, "--kind", "hook"])).events.length;
   };
-  expect([blocksAfter("Run the tests."), blocksAfter("agent-doctor: Run the tests.")]).toEqual([1, 0]);
+  expect([await blocksAfter("Run the tests."), await blocksAfter("agent-doctor: Run the tests.")]).toEqual([1, 0]);
 });
 
 describe("it never breaks the agent", () => {
   test.each(["", "gemini", "nobody", "codex extra", "codex --unknown", "codex --runtime", "codex --json"])(
     "hook run %s",
     (words) =>
-      expect(run(tempDir(), ["hook", "run", ...words.split(" ").filter(Boolean)], { input: "{}" })).toEqual(SILENCE),
+      expect(runProcess(tempDir(), ["hook", "run", ...words.split(" ").filter(Boolean)], { input: "{}" })).toEqual(
+        SILENCE,
+      ),
   );
 
   test("a mistyped command does not block", () => {
-    for (const words of [["hook"], ["hook", "codex"]]) expect(run(tempDir(), words).status).toBe(1);
+    for (const words of [["hook"], ["hook", "codex"]]) expect(runProcess(tempDir(), words).status).toBe(1);
   });
 
-  test("a failure is silent, and check tells of it", () => {
+  test("a failure is silent, and check tells of it", async () => {
     const home = tempDir();
-    json(home, ["hook", "install", "claude-code"]);
-    expect(rowOf(home, "claude-code")).toMatchObject({ status: "info", detail: expect.stringContaining("run yet") });
+    await json(home, ["hook", "install", "claude-code"]);
+    expect(await rowOf(home, "claude-code")).toMatchObject({
+      status: "info",
+      detail: expect.stringContaining("run yet"),
+    });
     const stop = (transcript_path) => JSON.stringify({ hook_event_name: "Stop", transcript_path });
     for (const [input, cause] of [
       ["{", "not a JSON object"],
@@ -183,11 +194,14 @@ describe("it never breaks the agent", () => {
       [stop(home), "it is a folder"],
       [stop(put(`${home}/other.jsonl`, [{ a: 1 }])), "not a log of Claude Code"],
     ]) {
-      expect(run(home, ["hook", "run", "claude-code"], { input })).toEqual(SILENCE);
-      expect(rowOf(home, "claude-code")).toMatchObject({ status: "warn", detail: expect.stringContaining(cause) });
+      expect(runProcess(home, ["hook", "run", "claude-code"], { input })).toEqual(SILENCE);
+      expect(await rowOf(home, "claude-code")).toMatchObject({
+        status: "warn",
+        detail: expect.stringContaining(cause),
+      });
     }
-    expect(run(home, ["hook", "run", "claude-code"], { input: stop(`${home}/not-yet.jsonl`) })).toEqual(SILENCE);
-    expect(rowOf(home, "claude-code")).toMatchObject({
+    expect(runProcess(home, ["hook", "run", "claude-code"], { input: stop(`${home}/not-yet.jsonl`) })).toEqual(SILENCE);
+    expect(await rowOf(home, "claude-code")).toMatchObject({
       status: "ok",
       detail: expect.stringMatching(/last worked.*last error/),
     });

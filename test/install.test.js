@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { fingerprint, json, run } from "./support/cli.js";
+import { fingerprint, json, runProcess } from "./support/cli.js";
 import { AGENTS, installOf, PLANTED } from "./support/installs.js";
 
 const CASES = Object.keys(AGENTS).flatMap((name) => [
@@ -13,13 +13,13 @@ const CASES = Object.keys(AGENTS).flatMap((name) => [
 describe.each(CASES)("a %s install that is %s", (name, state) => {
   const broken = state === "broken";
 
-  test("every command answers, shows no credential and changes no file", () => {
+  test("every command answers, shows no credential and changes no file", async () => {
     const { home, options, ref, settings } = installOf(name, { broken });
     const before = fingerprint(home);
     const answers = [];
-    const ask = (...args) => answers[answers.push(json(home, args, options)) - 1];
+    const ask = async (...args) => answers[answers.push(await json(home, args, options)) - 1];
 
-    const [report] = ask("check", name).runtimes;
+    const [report] = (await ask("check", name)).runtimes;
     const detailsOf = (layer) => report.checks.flatMap((check) => (check.layer === layer ? check.detail : [])).join();
     expect(detailsOf("binary")).toContain("1.2.3");
     expect(detailsOf("auth")).toContain(AGENTS[name].provider);
@@ -32,18 +32,18 @@ describe.each(CASES)("a %s install that is %s", (name, state) => {
       expect(detailsOf("model")).toMatch(/m1 .*base URL https:\/\/gateway\.example\/v1 /);
       expect(detailsOf("mcp")).toMatch(/^1 found, 1 enabled, 0 untrusted, 0 invalid/);
     }
-    expect(ask("fix", name).fixes).toHaveLength(broken ? 1 : 0);
-    expect(ask("lock", ref).classification).toBe("no_owner");
-    expect(ask("evidence", ref).streams.length).toBeGreaterThan(1);
-    expect(ask("trace", ref).runs).toHaveLength(1);
-    expect(ask("resumable", ref).problems.some(({ kind }) => kind === "settings_invalid")).toBe(broken);
+    expect((await ask("fix", name)).fixes).toHaveLength(broken ? 1 : 0);
+    expect((await ask("lock", ref)).classification).toBe("no_owner");
+    expect((await ask("evidence", ref)).streams.length).toBeGreaterThan(1);
+    expect((await ask("trace", ref)).runs).toHaveLength(1);
+    expect((await ask("resumable", ref)).problems.some(({ kind }) => kind === "settings_invalid")).toBe(broken);
 
-    const exported = fs.readFileSync(ask("export", ref, "--out", `${home}.json`).path, "utf8");
+    const exported = fs.readFileSync((await ask("export", ref, "--out", `${home}.json`)).path, "utf8");
     expect(JSON.parse(exported).sessions.length).toBeGreaterThan(1);
-    const archive = unzipSync(fs.readFileSync(ask("bundle", ref, "--out", `${home}.zip`).path));
+    const archive = unzipSync(fs.readFileSync((await ask("bundle", ref, "--out", `${home}.zip`)).path));
     expect(strFromU8(archive["report.md"]).includes(path.basename(settings).concat(":"))).toBe(broken);
 
-    const isolated = run(
+    const isolated = runProcess(
       home,
       ["isolate", name, "--", "sh", "-c", `${AGENTS[name].program}; env; ls -R ~/.config`],
       options,
@@ -61,11 +61,11 @@ describe.each(CASES)("a %s install that is %s", (name, state) => {
     expect(fingerprint(home)).toBe(before);
   });
 
-  test("fix --apply leaves the healthy file, with its mode, comments and unknown keys", () => {
+  test("fix --apply leaves the healthy file, with its mode, comments and unknown keys", async () => {
     const { home, options, settings, healthyText } = installOf(name, { broken });
     const before = fs.readFileSync(settings, "utf8");
     fs.chmodSync(settings, 0o640);
-    const { applied, fixes } = json(home, ["fix", name, "--apply"], options);
+    const { applied, fixes } = await json(home, ["fix", name, "--apply"], options);
     expect(applied).toBe(broken);
     expect(fixes.map(({ backup }) => fs.readFileSync(backup, "utf8"))).toEqual(broken ? [before] : []);
     expect(fs.readFileSync(settings, "utf8")).toBe(healthyText);

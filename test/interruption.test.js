@@ -3,7 +3,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { binPath, envFor, put, run, tempDir } from "./support/cli.js";
+import { binPath, envFor, put, runProcess, tempDir } from "./support/cli.js";
 import { ask, homeTelling, logPath, sh, times, UUID } from "./support/sessions.js";
 
 /** Runs a command that gets a signal right after the nth call of a function of `fs` on a draft: no race to lose. */
@@ -23,7 +23,7 @@ function interrupt(home, args, { signal = "SIGINT", after, nth = 1, env, input }
       };
     }`,
   );
-  const { status } = run(home, args, { input, env: { ...env, NODE_OPTIONS: `-r ${hook}` } });
+  const { status } = runProcess(home, args, { input, env: { ...env, NODE_OPTIONS: `-r ${hook}` } });
   expect(status, "ended by the signal").toBe(null);
 }
 

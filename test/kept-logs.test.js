@@ -19,9 +19,9 @@ function zstd(bytes) {
   return Buffer.concat(parts);
 }
 
-function answers(home) {
-  const { sessions, unreadable } = json(home, ["diagnose", "--all", "--no-cache"]);
-  const rows = run(home, ["scan", home]).stdout.trim().split("\n");
+async function answers(home) {
+  const { sessions, unreadable } = await json(home, ["diagnose", "--all", "--no-cache"]);
+  const rows = (await run(home, ["scan", home])).stdout.trim().split("\n");
   return { sessions: sessions.map(({ ref, tokens }) => [ref, tokens]).sort(), unreadable, rows: rows.length };
 }
 
@@ -31,31 +31,31 @@ describe.each(["claude-code/ok-subagent", "codex/ok-subagent", "muse/ok-subagent
     test.each([
       [".gz", gzipSync],
       [".zst", zstd],
-    ])("reads the same as %s, beside the plain logs or alone", (suffix, compress) => {
+    ])("reads the same as %s, beside the plain logs or alone", async (suffix, compress) => {
       const home = homeWith(scenario);
-      const plain = answers(home);
+      const plain = await answers(home);
       const logs = filesUnder(home).filter((file) => file.endsWith(".jsonl"));
       for (const log of logs) fs.writeFileSync(log + suffix, compress(fs.readFileSync(log)));
-      expect(answers(home)).toEqual(plain);
+      expect(await answers(home)).toEqual(plain);
       for (const log of logs) fs.rmSync(log);
-      expect(answers(home)).toEqual(plain);
-      expect(json(home, ["tree", truthOf(scenario).session]).children).not.toEqual([]);
+      expect(await answers(home)).toEqual(plain);
+      expect((await json(home, ["tree", truthOf(scenario).session])).children).not.toEqual([]);
     });
   },
 );
 
 describe.each(AGENTS)("%s", (agent) => {
-  test("a folder that a link also leads to counts once", () => {
+  test("a folder that a link also leads to counts once", async () => {
     const home = homeTelling(LOOP, [agent]);
-    const plain = answers(home);
+    const plain = await answers(home);
     const folder = path.dirname(logPath(home, agent)).replace(/\/sessions$/, "");
     fs.symlinkSync(folder, path.join(folder, "../0-link-0123456789"));
     fs.mkdirSync(path.join(home, ".config"));
     fs.symlinkSync(path.join(home, ".claude"), path.join(home, ".config/claude"));
-    expect(answers(home)).toEqual(plain);
+    expect(await answers(home)).toEqual(plain);
   });
 
-  test("a pretty-printed log is named as such, and not as damaged", () => {
+  test("a pretty-printed log is named as such, and not as damaged", async () => {
     const home = homeTelling(LOOP, [agent]);
     const log = logPath(home, agent);
     fs.writeFileSync(
@@ -64,29 +64,31 @@ describe.each(AGENTS)("%s", (agent) => {
         .map((record) => `${JSON.stringify(record, null, 2)}\n`)
         .join(""),
     );
-    expect(json(home, ["diagnose", "--all"])).toMatchObject({
+    expect(await json(home, ["diagnose", "--all"])).toMatchObject({
       findings: [],
       unreadable: [{ error: expect.stringContaining("pretty-printed") }],
     });
-    expect(run(home, ["diagnose", log]).stderr).toContain("pretty-printed");
+    expect((await run(home, ["diagnose", log])).stderr).toContain("pretty-printed");
   });
 });
 
-test("a gzip file that was cut short says so", () => {
+test("a gzip file that was cut short says so", async () => {
   const home = homeTelling(LOOP, ["codex"]);
   const log = logPath(home, "codex");
   fs.writeFileSync(log, gzipSync(fs.readFileSync(log)).subarray(0, -40));
-  const { stdout, stderr } = run(home, ["transcript", log]);
+  const { stdout, stderr } = await run(home, ["transcript", log]);
   expect((stdout + stderr).replace(/\s+/g, " ")).toContain("gzip data is damaged or incomplete");
 });
 
-test("ids that a reader has forgotten are counted, and the terminal says so", () => {
+test("ids that a reader has forgotten are counted, and the terminal says so", async () => {
   const home = homeTelling([ask(), ...times(6000, (n) => sh(`ls ${n}`))], ["claude-code"]);
   const log = logPath(home, "claude-code");
-  expect(json(home, ["transcript", log, "--health"]).coverage.dropped.remembered_ids).toBeGreaterThan(0);
+  expect((await json(home, ["transcript", log, "--health"])).coverage.dropped.remembered_ids).toBeGreaterThan(0);
   for (const args of [
     ["diagnose", log],
     ["transcript", log, "--health"],
   ])
-    expect(run(home, args).stdout.replace(/\s+/g, " ")).toMatch(/Dropped to bound memory: [\d,]+ remembered ids/);
+    expect((await run(home, args)).stdout.replace(/\s+/g, " ")).toMatch(
+      /Dropped to bound memory: [\d,]+ remembered ids/,
+    );
 });

@@ -23,9 +23,9 @@ test("it exports little, and answers as the command line does", async () => {
   const home = homeWith(...SCENARIOS);
   const where = { home, cwd: home, env: envFor(home) };
   expect((await library.diagnose({ ...where, sessions: [LOOPING] })).findings).toEqual(
-    json(home, ["diagnose", LOOPING]).findings,
+    (await json(home, ["diagnose", LOOPING])).findings,
   );
-  expect(await library.check({ ...where, runtime: "codex" })).toEqual(json(home, ["check", "codex"]));
+  expect(await library.check({ ...where, runtime: "codex" })).toEqual(await json(home, ["check", "codex"]));
 });
 
 test("results and errors pass the privacy gate", async () => {

@@ -49,13 +49,15 @@ test("the official client drives every tool and view, and nothing is written", a
   const session = LOOPING;
 
   const { items: findings } = await call("diagnose", { sessions: [session] });
-  expect(findings).toEqual(json(home, ["diagnose", session, "--no-cache"]).findings);
+  expect(findings).toEqual((await json(home, ["diagnose", session, "--no-cache"])).findings);
   expect((await call("digest", { all: true })).items).toEqual(
-    json(home, ["diagnose", "--all", "--brief", "--no-cache"]).causes,
+    (await json(home, ["diagnose", "--all", "--brief", "--no-cache"])).causes,
   );
-  expect((await call("usage", { all: true })).items).toEqual(json(home, ["usage", "--all", "--no-cache"]).rows);
+  expect((await call("usage", { all: true })).items).toEqual((await json(home, ["usage", "--all", "--no-cache"])).rows);
   expect((await call("diagnose", { all: true, runtime: "codex" })).items).toEqual([]);
-  expect(itemsOf(await allPages("sessions", { limit: 2 }))).toEqual(json(home, ["sessions", "--no-cache"]).sessions);
+  expect(itemsOf(await allPages("sessions", { limit: 2 }))).toEqual(
+    (await json(home, ["sessions", "--no-cache"])).sessions,
+  );
   expect((await call("status", { session })).items).toMatchObject([{ state: "ended" }]);
   expect((await call("evidence", { session, kinds: ["tool_result"] })).total).toBe(5);
   expect((await call("transcript", { session, range: "2-3" })).items.map(({ index }) => index)).toEqual([2, 3]);
@@ -63,15 +65,17 @@ test("the official client drives every tool and view, and nothing is written", a
   expect((await call("audit", { runbook: "error-loop", since: "2020-01-01" })).items).toMatchObject([
     { category: "error_loop" },
   ]);
-  expect(itemsOf(await allPages("runbooks"))).toEqual(json(home, ["runbook", "list"]).runbooks);
-  expect(itemsOf(await allPages("runbooks", { metrics: true }))).toEqual(json(home, ["runbook", "metrics"]).metrics);
+  expect(itemsOf(await allPages("runbooks"))).toEqual((await json(home, ["runbook", "list"])).runbooks);
+  expect(itemsOf(await allPages("runbooks", { metrics: true }))).toEqual(
+    (await json(home, ["runbook", "metrics"])).metrics,
+  );
   expect((await call("runbooks", { name: "hooks" })).items.join("")).toBe(
-    json(home, ["runbook", "show", "hooks"]).text,
+    (await json(home, ["runbook", "show", "hooks"])).text,
   );
   expect((await call("inspect", { session: FAILED_COMMIT, view: "claims" })).items).toMatchObject([
     { verdict: "contradicted" },
   ]);
-  const serf = json(home, ["sessions", "--runtime", "serf", "--no-cache"]).sessions[0].transcript_ref;
+  const serf = (await json(home, ["sessions", "--runtime", "serf", "--no-cache"])).sessions[0].transcript_ref;
   for (const view of tools.find(({ name }) => name === "inspect").inputSchema.properties.view.enum)
     for (const one of [session, serf]) await call("inspect", { session: one, view });
 
@@ -136,6 +140,6 @@ test("the skill's pages are its resources", async () => {
     expect((await client.readResource({ uri })).contents[0].text).toBe(skillPage(name));
 });
 
-test("it prints nothing of its own, and ends with its input", () => {
-  expect(run(tempDir(), ["mcp"], { input: "\n" })).toMatchObject({ status: 0, stdout: "" });
+test("it prints nothing of its own, and ends with its input", async () => {
+  expect(await run(tempDir(), ["mcp"], { input: "\n" })).toMatchObject({ status: 0, stdout: "" });
 });

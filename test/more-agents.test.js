@@ -12,27 +12,31 @@ const AGENTS = [
   ["pi", "pi", "--session", ".pi/agent/skills"],
 ];
 const DATABASE = ".local/share/opencode/opencode.db";
-const categoriesIn = (home) => json(home, ["diagnose", "--all"]).findings.map(({ category }) => category);
+const categoriesIn = async (home) => (await json(home, ["diagnose", "--all"])).findings.map(({ category }) => category);
 
 describe.each(AGENTS)("%s", (name, program, flag, skills) => {
   const scenario = `${name}/killed-mid-tool`;
   const { session: id } = truthOf(scenario);
 
-  test("a killed session is listed, told and given its resume command", () => {
+  test("a killed session is listed, told and given its resume command", async () => {
     const home = homeWith(scenario);
-    expect(json(home, ["sessions"]).sessions).toMatchObject([{ session_id: id, workspace: "/home/dev/project" }]);
-    expect(run(home, ["transcript", id.slice(0, 10)]).stdout).toContain("./deploy.sh");
-    expect(json(home, ["diagnose", id]).findings[0].nextAction).toContain(`${program} ${flag} ${id}`);
+    expect((await json(home, ["sessions"])).sessions).toMatchObject([
+      { session_id: id, workspace: "/home/dev/project" },
+    ]);
+    expect((await run(home, ["transcript", id.slice(0, 10)])).stdout).toContain("./deploy.sh");
+    expect((await json(home, ["diagnose", id])).findings[0].nextAction).toContain(`${program} ${flag} ${id}`);
   });
 
-  test("the skill goes where the agent looks for it", () => {
+  test("the skill goes where the agent looks for it", async () => {
     const home = homeWith(scenario);
-    expect(run(home, ["skill", "install"]).status).toBe(0);
+    expect((await run(home, ["skill", "install"])).status).toBe(0);
     expect(fs.existsSync(path.join(home, skills, "agent-doctor/SKILL.md"))).toBe(true);
   });
 
-  test("check names a settings file that does not parse", () => {
-    expect(run(homeWith(`${name}/config-invalid`), ["check", name]).stdout).toMatch(/closing\s+brace\s+is\s+missing/);
+  test("check names a settings file that does not parse", async () => {
+    expect((await run(homeWith(`${name}/config-invalid`), ["check", name])).stdout).toMatch(
+      /closing\s+brace\s+is\s+missing/,
+    );
   });
 
   test.runIf(process.platform === "linux")("a process that names the session owns it", async () => {
@@ -51,12 +55,12 @@ describe.each(AGENTS)("%s", (name, program, flag, skills) => {
     const home = homeWith(`${name}/ok-signal-and-silence`);
     const { session } = truthOf(`${name}/ok-signal-and-silence`);
     const lock = () => json(home, ["lock", session, "--watch-ms", "50"]);
-    expect(lock().classification).toBe("no_owner");
+    expect((await lock()).classification).toBe("no_owner");
     const script = put(path.join(home, "bin", program), "console.log(); setInterval(() => {}, 1000);");
     const child = spawn(process.execPath, [script, flag, session]);
     onTestFinished(() => child.kill());
     await once(child.stdout, "data");
-    expect(lock()).toMatchObject({ classification: "live_idle", pid_hint: { pid: child.pid } });
+    expect(await lock()).toMatchObject({ classification: "live_idle", pid_hint: { pid: child.pid } });
   });
 });
 
@@ -69,47 +73,47 @@ test.each([
   [".gemini/settings.json", '{ "a": 1, }', ["config_invalid"]],
   [".config/opencode/opencode.json", '{ "a": ["x,]", 1,], /* mine */ }', []],
   [".pi/agent/settings.json", "{ // mine\n}", ["config_invalid"]],
-])("%s may hold what its agent takes: %s", (file, text, categories) => {
+])("%s may hold what its agent takes: %s", async (file, text, categories) => {
   const home = homeWith();
   put(path.join(home, file), text);
-  expect(categoriesIn(home)).toEqual(categories);
+  expect(await categoriesIn(home)).toEqual(categories);
 });
 
-test("opencode's newest rows come from the write-ahead log, and the cache notices them", () => {
+test("opencode's newest rows come from the write-ahead log, and the cache notices them", async () => {
   const home = homeWith("opencode/killed-mid-tool");
   const log = path.join(home, `${DATABASE}-wal`);
   fs.renameSync(log, `${log}.away`);
-  expect(categoriesIn(home)).toEqual([]);
+  expect(await categoriesIn(home)).toEqual([]);
   fs.renameSync(`${log}.away`, log);
-  expect(categoriesIn(home)).toEqual(["interrupted"]);
+  expect(await categoriesIn(home)).toEqual(["interrupted"]);
   expect(fs.readdirSync(path.dirname(log))).toEqual(["opencode.db", "opencode.db-wal"]);
 });
 
-test("a damaged database is named, and the other agents are still read", () => {
+test("a damaged database is named, and the other agents are still read", async () => {
   const home = homeWith("pi/error-loop");
   const database = put(path.join(home, DATABASE), "not a database".repeat(100));
-  const { unreadable, totals } = json(home, ["diagnose", "--all"]);
+  const { unreadable, totals } = await json(home, ["diagnose", "--all"]);
   expect([unreadable, totals.sessions]).toEqual([[{ path: database, error: "file is not a database" }], 1]);
 });
 
-test.each(["pi", "opencode"])("a fork's claim rests on the test run that %s copied", (name) => {
+test.each(["pi", "opencode"])("a fork's claim rests on the test run that %s copied", async (name) => {
   const scenario = `${name}/ok-fork`;
-  const { stdout } = run(homeWith(scenario), ["claims", truthOf(scenario).session, "--json"]);
+  const { stdout } = await run(homeWith(scenario), ["claims", truthOf(scenario).session, "--json"]);
   expect(stdout).toContain('"verdict": "supported"');
 });
 
-test("two pi processes on one file are found", () => {
+test("two pi processes on one file are found", async () => {
   const home = homeWith("pi/ok-basic");
   const log = filesUnder(home).find((file) => file.endsWith(".jsonl"));
   const last = JSON.parse(fs.readFileSync(log, "utf8").trimEnd().split("\n").at(-1));
   fs.appendFileSync(log, `${JSON.stringify({ ...last, id: "second" })}\n`);
-  expect(categoriesIn(home)).toEqual(["concurrent_writers"]);
+  expect(await categoriesIn(home)).toEqual(["concurrent_writers"]);
 });
 
-test("calls that a pi extension blocked are found", () => {
+test("calls that a pi extension blocked are found", async () => {
   const home = homeWith("pi/error-loop");
   const log = filesUnder(home).find((file) => file.endsWith(".jsonl"));
   const text = fs.readFileSync(log, "utf8");
   fs.writeFileSync(log, text.replaceAll("Command exited with code 1", "Tool execution was blocked"));
-  expect(categoriesIn(home)).toContain("hook_blocked");
+  expect(await categoriesIn(home)).toContain("hook_blocked");
 });

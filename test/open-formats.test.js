@@ -23,8 +23,8 @@ const { ExportTraceServiceRequest } = protobuf.opentelemetry.proto.collector.tra
 const sum = (values) => values.reduce((total, value) => total + Number(value ?? 0), 0);
 const promptOf = (tokens) => (tokens ? tokens.input + tokens.cache_read + tokens.cache_write : 0);
 
-function exported(home, ref, format, ...more) {
-  const { path: file } = json(home, ["export", ref, "--format", format, "--out", `${format}.json`, ...more]);
+async function exported(home, ref, format, ...more) {
+  const { path: file } = await json(home, ["export", ref, "--format", format, "--out", `${format}.json`, ...more]);
   return JSON.parse(fs.readFileSync(file, "utf8"));
 }
 
@@ -72,12 +72,12 @@ function checkOtlp(document) {
 /** Not every release of the package has the newer name for cache writes. */
 const KNOWN_NAMES = new Set([...Object.values(conventions), "gen_ai.usage.cache_write.input_tokens"]);
 
-test.each(SCENARIOS)("%s is valid in both formats, with the figures of diagnose", (scenario) => {
+test.each(SCENARIOS)("%s is valid in both formats, with the figures of diagnose", async (scenario) => {
   const home = homeWith(scenario);
-  const all = json(home, ["diagnose", "--all"]).sessions;
+  const all = (await json(home, ["diagnose", "--all"])).sessions;
   const [root] = all.filter(({ parent }) => !parent).sort((a, b) => b.children.length - a.children.length);
-  const trajectories = checkAtif(exported(home, root.ref, "atif"));
-  const spans = checkOtlp(exported(home, root.ref, "otlp"));
+  const trajectories = checkAtif(await exported(home, root.ref, "atif"));
+  const spans = checkOtlp(await exported(home, root.ref, "otlp"));
   expect(trajectories.length).toBeGreaterThan(root.children.length);
   for (const { session_id, steps, final_metrics } of trajectories) {
     const { tokens, responses, tool_calls } = all.find(({ id }) => id === session_id);
@@ -89,10 +89,10 @@ test.each(SCENARIOS)("%s is valid in both formats, with the figures of diagnose"
   }
 });
 
-test("a delegate lies under the call that started it, findings come along, and ids are stable", () => {
+test("a delegate lies under the call that started it, findings come along, and ids are stable", async () => {
   const home = tempDir();
   const { id } = troubledSession(home);
-  const atif = exported(home, id, "atif");
+  const atif = await exported(home, id, "atif");
   const starters = atif.steps.filter((step) => step.observation?.results[0].subagent_trajectory_ref);
   expect(starters.map((step) => step.tool_calls[0].function_name)).toEqual(["Agent", "Agent"]);
   expect(atif.extra.findings.map(({ category }) => category)).toEqual([
@@ -101,7 +101,7 @@ test("a delegate lies under the call that started it, findings come along, and i
     "unverified_work",
   ]);
 
-  const otlp = exported(home, id, "otlp");
+  const otlp = await exported(home, id, "otlp");
   const turns = checkOtlp(otlp).filter(({ name }) => name === "invoke_agent claude-code");
   expect(turns.map(({ parent }) => parent?.name)).toEqual([
     undefined,
@@ -110,20 +110,20 @@ test("a delegate lies under the call that started it, findings come along, and i
     "execute_tool Agent",
   ]);
   expect(turns.map(({ events }) => events?.length)).toEqual([1, 2, undefined, undefined]);
-  expect(exported(home, id, "otlp")).toEqual(otlp);
+  expect(await exported(home, id, "otlp")).toEqual(otlp);
 });
 
 describe.each([
   ["atif", checkAtif],
   ["otlp", checkOtlp],
 ])("%s", (format, check) => {
-  test("holds text only when asked, and a secret never", () => {
+  test("holds text only when asked, and a secret never", async () => {
     const home = tempDir();
     const log = new Log(1).prompt(`private-prompt ${SECRET}`).loop("private-command");
     log.call("Bash", { command: "env", password: "hunter2-hunter2" }, { output: `private-output ${SECRET}` });
     log.say("private-answer").save(home);
-    expect(JSON.stringify(exported(home, log.id, format))).not.toMatch(/private-|\/work\/shop/);
-    const full = exported(home, log.id, format, "--include-text");
+    expect(JSON.stringify(await exported(home, log.id, format))).not.toMatch(/private-|\/work\/shop/);
+    const full = await exported(home, log.id, format, "--include-text");
     check(full);
     for (const part of ["prompt", "command", "output", "answer"])
       expect(JSON.stringify(full)).toContain(`private-${part}`);
@@ -131,6 +131,6 @@ describe.each([
   });
 });
 
-test("the session format refuses to include text", () => {
-  expect(run(tempDir(), ["export", "x", "--out", "x.json", "--include-text"]).status).toBe(2);
+test("the session format refuses to include text", async () => {
+  expect((await run(tempDir(), ["export", "x", "--out", "x.json", "--include-text"])).status).toBe(2);
 });

@@ -80,7 +80,7 @@ describe("the rules", () => {
 });
 
 /** Every command that shows a session, with the files that it writes. */
-function everyOutput(home, ref, env) {
+async function everyOutput(home, ref, env) {
   const out = (name) => ["--out", path.join(`${home}.out`, name)];
   const shown = [
     ["diagnose", "--all"],
@@ -110,11 +110,12 @@ function everyOutput(home, ref, env) {
     ["scan", home],
     ["bundle", ref, ...out("bundle.zip")],
   ];
-  const printed = calls.map((args) => {
-    const { status, stdout, stderr } = run(home, args, { env });
+  const printed = [];
+  for (const args of calls) {
+    const { status, stdout, stderr } = await run(home, args, { env });
     expect(status, `${args.join(" ")}: ${stderr}`).toBe(0);
-    return [args.join(" "), stdout + stderr];
-  });
+    printed.push([args.join(" "), stdout + stderr]);
+  }
   const written = [...filesUnder(`${home}.out`), ...filesUnder(`${home}.cache`)].map((file) => {
     expect(fs.statSync(file).mode & 0o077, file).toBe(0);
     const bytes = fs.readFileSync(file);
@@ -124,7 +125,7 @@ function everyOutput(home, ref, env) {
 }
 
 describe.each(AGENTS)("%s", (agent) => {
-  test("no planted credential or control character reaches any output or file", () => {
+  test("no planted credential or control character reaches any output or file", async () => {
     const token = CERTAIN.github.secret;
     const controls = "\x1b]0;owned\x07\x1b[2J\x9b1m\u202eevil\r";
     const story = [
@@ -143,12 +144,12 @@ describe.each(AGENTS)("%s", (agent) => {
       ANTHROPIC_API_KEY: CERTAIN.anthropic.secret,
       OPENAI_BASE_URL: `https://u:${LIKELY.urlPassword.secret}@llm.test`,
     };
-    const { findings, sessions } = json(home, ["diagnose", "--all", "--no-cache"]);
+    const { findings, sessions } = await json(home, ["diagnose", "--all", "--no-cache"]);
     expect(findings.find(({ category }) => category === "secret_exposure").evidence.metrics["secret.count"]).toBe(
       Object.keys(CERTAIN).length,
     );
 
-    const { printed, written } = everyOutput(home, sessions[0].ref, env);
+    const { printed, written } = await everyOutput(home, sessions[0].ref, env);
     for (const [source, text] of [...printed, ...written]) expect(leaksIn(text), source).toEqual([]);
     for (const [source, text] of printed) expect(text, source).not.toMatch(/[^\P{Cc}\n\t]|\p{Bidi_Control}/u);
   });
@@ -163,11 +164,11 @@ describe("suggested commands", () => {
     expect(execFileSync("bash", ["-c", line], { encoding: "utf8" }).split("\0").slice(0, -1)).toEqual(words);
   });
 
-  test("one that names a hostile path can be pasted from the screen", () => {
+  test("one that names a hostile path can be pasted from the screen", async () => {
     const home = tempDir();
     const story = [ask(), ...times(3, () => sh("make", "broken rule", 2)), say()];
     const log = put(path.join(home, "it's $(touch owned) `x` é\x1b[31m;", "log.jsonl"), recordsOf("codex", story));
-    const [, pasted] = /See +((?:.*\\\n)*.*)/.exec(run(home, ["diagnose", log]).stdout);
+    const [, pasted] = /See +((?:.*\\\n)*.*)/.exec((await run(home, ["diagnose", log])).stdout);
     const script = `agent-doctor() { ${shellLine([process.execPath, binPath()])} "$@"; }\n${pasted}`;
     expect(execFileSync("bash", ["-c", script], { cwd: home, env: envFor(home), encoding: "utf8" })).toContain(
       "broken rule",

@@ -16,60 +16,62 @@ const homeWithLoop = () => homeTelling(LOOP, ["claude-code"]);
 describe("--fail-on", () => {
   const gate = (home, ...more) => run(home, ["diagnose", "--all", "--fail-on", "medium", ...more]);
 
-  test("exits 1 on a runbook or a log that it could not read", () => {
+  test("exits 1 on a runbook or a log that it could not read", async () => {
     const home = homeWithLoop();
-    expect(gate(home).status).toBe(3);
+    expect((await gate(home)).status).toBe(3);
     const runbook = put(path.join(home, ".agent-doctor/runbooks/own.md"), "## CLASSIFY\n```yaml\naudit: [\n```\n");
-    expect(gate(home)).toMatchObject({ status: 1, stderr: expect.stringContaining(runbook) });
+    expect(await gate(home)).toMatchObject({ status: 1, stderr: expect.stringContaining(runbook) });
     fs.rmSync(runbook);
     const log = logPath(home, "claude-code");
     fs.rmSync(log);
     fs.symlinkSync(log, log);
-    expect(gate(home)).toMatchObject({ status: 1, stderr: expect.stringContaining(log) });
+    expect(await gate(home)).toMatchObject({ status: 1, stderr: expect.stringContaining(log) });
   });
 
-  test("says that it found no session, and fails for that only if asked", () => {
-    expect(gate(tempDir())).toMatchObject({ status: 0, stderr: expect.stringContaining("found no session") });
-    expect(gate(tempDir(), "--require-sessions").status).toBe(1);
-    expect(run(tempDir(), ["--require-sessions"]).status).toBe(1);
+  test("says that it found no session, and fails for that only if asked", async () => {
+    expect(await gate(tempDir())).toMatchObject({ status: 0, stderr: expect.stringContaining("found no session") });
+    expect((await gate(tempDir(), "--require-sessions")).status).toBe(1);
+    expect((await run(tempDir(), ["--require-sessions"])).status).toBe(1);
   });
 });
 
 describe("files as people keep them", () => {
-  test.each(["-", "/dev/stdout"])("--out %s is standard output", (out) => {
+  test.each(["-", "/dev/stdout"])("--out %s is standard output", async (out) => {
     const home = homeWithLoop();
-    const printed = (...args) => run(home, [...args, "--out", out]).stdout;
+    const printed = async (...args) => (await run(home, [...args, "--out", out])).stdout;
     for (const format of ["session", "atif", "otlp"]) {
-      run(home, ["export", UUID, "--format", format, "--out", "file"]);
-      expect(printed("export", UUID, "--format", format)).toBe(fs.readFileSync(path.join(home, "file"), "utf8"));
+      await run(home, ["export", UUID, "--format", format, "--out", "file"]);
+      expect(await printed("export", UUID, "--format", format)).toBe(fs.readFileSync(path.join(home, "file"), "utf8"));
     }
-    expect(printed("report", UUID)).toMatch(/^<!doctype html>/i);
-    expect(printed("bundle", UUID)).toMatch(/^PK/);
-    expect(printed("scan", ".claude")).toContain(UUID);
+    expect(await printed("report", UUID)).toMatch(/^<!doctype html>/i);
+    expect(await printed("bundle", UUID)).toMatch(/^PK/);
+    expect(await printed("scan", ".claude")).toContain(UUID);
     expect(fs.readdirSync(home).sort()).toEqual([".claude", "file"]);
   });
 
-  test.each(["plain/e.json", "plain/deeper/e.json"])("--out %s says that a file is in the way", (out) => {
+  test.each(["plain/e.json", "plain/deeper/e.json"])("--out %s says that a file is in the way", async (out) => {
     const home = homeWithLoop();
     put(path.join(home, "plain"), "");
-    expect(run(home, ["export", UUID, "--out", out]).stderr).toContain("a part of the path is not a folder");
+    expect((await run(home, ["export", UUID, "--out", out])).stderr).toContain("a part of the path is not a folder");
   });
 
-  test("--out refuses a new path in a store, also through a link", () => {
+  test("--out refuses a new path in a store, also through a link", async () => {
     const home = homeWithLoop();
     fs.symlinkSync(path.join(home, ".claude/projects"), path.join(home, "link"));
     for (const out of [".claude/projects/new/a.json", "link/a.json", ".codex/sessions/a.json"])
-      expect(run(home, ["export", UUID, "--out", out]).stderr).toContain("it is in an agent's store");
+      expect((await run(home, ["export", UUID, "--out", out])).stderr).toContain("it is in an agent's store");
   });
 
-  test("a baseline may come from a pipe, and keeps its mode when it is written again", () => {
+  test("a baseline may come from a pipe, and keeps its mode when it is written again", async () => {
     const home = homeWithLoop();
     const file = path.join(home, "known.json");
-    json(home, ["diagnose", "--all", "--write-baseline", file]);
+    await json(home, ["diagnose", "--all", "--write-baseline", file]);
     fs.chmodSync(file, 0o664);
-    json(home, ["diagnose", "--all", "--write-baseline", file]);
+    await json(home, ["diagnose", "--all", "--write-baseline", file]);
     expect(fs.statSync(file).mode & 0o777).toBe(0o664);
-    expect(json(home, ["diagnose", "--all", "--baseline", "-"], { input: fs.readFileSync(file) }).findings).toEqual([]);
+    expect(
+      (await json(home, ["diagnose", "--all", "--baseline", "-"], { input: fs.readFileSync(file) })).findings,
+    ).toEqual([]);
     const script = '"$@" diagnose --all --json --baseline <(cat known.json)';
     const piped = execFileSync("bash", ["-c", script, "-", process.execPath, binPath()], {
       cwd: home,
@@ -78,13 +80,13 @@ describe("files as people keep them", () => {
     expect(JSON.parse(piped).findings).toEqual([]);
   });
 
-  test("a list of ids may be split by line ends, with stray spaces", () => {
+  test("a list of ids may be split by line ends, with stray spaces", async () => {
     const home = homeTelling(LOOP, ["claude-code", "codex"]);
     const list = ` claude-code:${UUID} \r\n\r\ncodex:${UUID}\r\n`;
-    expect(json(home, ["audit", "--runbook", "error-loop", "--sessions", list]).sessions_checked).toBe(2);
+    expect((await json(home, ["audit", "--runbook", "error-loop", "--sessions", list])).sessions_checked).toBe(2);
     const log = logPath(home, "codex");
     for (const input of [`  ${log} \r\n\r\n`, `${log}\0`])
-      expect(run(home, ["scan", "--groups"], { input }).stdout).toBe(`["${log}"]\n`);
+      expect((await run(home, ["scan", "--groups"], { input })).stdout).toBe(`["${log}"]\n`);
   });
 });
 
@@ -122,7 +124,7 @@ test("no text from a log becomes a tag, link or image in the transcript's Markdo
   fc.assert(property, { seed: 17, numRuns: 2000 });
 });
 
-test("the MCP server answers each malformed request with an error, and goes on", () => {
+test("the MCP server answers each malformed request with an error, and goes on", async () => {
   const lines = [
     "not json",
     '{"jsonrpc":"2.0","id":2,"method":"tools/call","params":"x"}',
@@ -130,8 +132,8 @@ test("the MCP server answers each malformed request with an error, and goes on",
     "x".repeat(11 * 2 ** 20),
     '{"jsonrpc":"2.0","id":5,"method":"ping"}',
   ];
-  const replies = run(tempDir(), ["mcp"], { input: lines.join("\r\n") })
-    .stdout.trim()
+  const replies = (await run(tempDir(), ["mcp"], { input: lines.join("\r\n") })).stdout
+    .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
   expect(replies.map(({ id, error }) => [id, error?.code])).toEqual([

@@ -37,7 +37,7 @@ function expectResumed(attempt, ...remembered) {
 }
 
 async function expectRescue(home, log, resume, remembered) {
-  const { resumable, rescue } = json(home, ["resumable", log, "--rescue"]);
+  const { resumable, rescue } = await json(home, ["resumable", log, "--rescue"]);
   expect(resumable).toBe(false);
   expectResumed(await resume(rescue.id), remembered);
 }
@@ -79,7 +79,7 @@ describe.skipIf(!CLAUDE_CLI)("Claude Code", () => {
       say("assistant", { type: "text", text: "Listed." }),
     ]);
     const resume = (id) => start("-p", "Go on.", "--resume", id);
-    const { rescue } = json(home, ["resumable", log, "--rescue"]);
+    const { rescue } = await json(home, ["resumable", log, "--rescue"]);
     // 2.1 mends this damage by itself before it sends a request, so only an earlier version is rejected.
     if (/^(?:1|2\.0)\./.test(answer.version)) expect(faultsOf(await resume(idOf(log)))).not.toEqual([]);
     expectResumed(await resume(rescue.id), FIRST_PROMPT, "Listed.");

@@ -20,7 +20,8 @@ const CALM = ["claude-code/ok-fix-then-pass", "codex/ok-fail-fix-pass", "muse/ok
 const TURNS = 'all: [{ metric: session.turns, op: ">=", value: 1 }]';
 
 const auditAll = (home, runbook) => json(home, ["audit", "--runbook", runbook, "--since", "2020-01-01"]);
-const titlesIn = (home, selector) => json(home, ["diagnose", selector]).findings.map(({ title }) => title);
+const titlesIn = async (home, selector) =>
+  (await json(home, ["diagnose", selector])).findings.map(({ title }) => title);
 
 describe("evaluation", () => {
   const SERF_STYLE = runbookWith(`  - title: Stuck
@@ -31,7 +32,7 @@ describe("evaluation", () => {
       - { metric: longest_identical_run.errors, op: "==", value: true }
       - { metric: longest_identical_run.length, op: ">=", value: 4 }`);
 
-  test("a serf-style runbook runs unchanged on every agent", () => {
+  test("a serf-style runbook runs unchanged on every agent", async () => {
     const home = homeWith(
       "claude-code/error-loop",
       "codex/error-loop-command",
@@ -39,12 +40,12 @@ describe("evaluation", () => {
       "serf/serf-error-loop",
     );
     put(`${home}/long.md`, SERF_STYLE.replace(/.*errors.*\n/, ""));
-    const [finding, ...others] = auditAll(home, "long.md").findings;
+    const [finding, ...others] = (await auditAll(home, "long.md")).findings;
     expect(others).toEqual([]);
     expect(finding.signature).toMatch(/^long:error_loop:stuck:\d{4}-W\d\d$/);
     const agents = new Set(finding.evidence.sessionRefs.map((ref) => ref.split(":")[0]));
     expect([...agents].sort()).toEqual(["claude-code", "codex", "muse", "proj"]);
-    expect(auditAll(homeWith(...CALM), put(`${home}/stuck.md`, SERF_STYLE))).toMatchObject({
+    expect(await auditAll(homeWith(...CALM), put(`${home}/stuck.md`, SERF_STYLE))).toMatchObject({
       sessions_checked: 4,
       findings: [],
     });
@@ -52,23 +53,23 @@ describe("evaluation", () => {
 
   test.each([...LOOPS, "claude-code/error-loop-alternating", "codex/error-loop-code-mode"])(
     "error-loop catches %s",
-    (scenario) => {
-      const { findings, manual } = auditAll(homeWith(scenario), "error-loop");
+    async (scenario) => {
+      const { findings, manual } = await auditAll(homeWith(scenario), "error-loop");
       expect([...new Set(findings.map(({ category }) => category))]).toEqual(["error_loop"]);
       expect(manual).toHaveLength(1);
     },
   );
 
-  test("error-loop is quiet on healthy sessions", () => {
-    expect(auditAll(homeWith(...CALM, "claude-code/ok-polling", "codex/ok-polling"), "error-loop").findings).toEqual(
-      [],
-    );
+  test("error-loop is quiet on healthy sessions", async () => {
+    expect(
+      (await auditAll(homeWith(...CALM, "claude-code/ok-polling", "codex/ok-polling"), "error-loop")).findings,
+    ).toEqual([]);
   });
 
-  test("what is not recorded neither trips nor passes", () => {
+  test("what is not recorded neither trips nor passes", async () => {
     const home = homeWith("claude-code/ok-fix-then-pass");
     put(`${home}/fast.md`, oneCheck('all: [{ metric: apilog.avg_latency_ms, op: "<", value: 5 }]'));
-    expect(auditAll(home, "fast.md")).toMatchObject({
+    expect(await auditAll(home, "fast.md")).toMatchObject({
       findings: [],
       not_evaluated: [{ metric: "apilog.avg_latency_ms", reason: "not recorded by Claude Code" }],
     });
@@ -89,15 +90,15 @@ describe("evaluation", () => {
     ["{ tool: Bash, after: { action: edit } }", 1],
     ["{ action: edit, after: { error_class: other } }", 1],
     ["{ tool: Bash, after: { tool: WebFetch } }", 0],
-  ])("match %s counts %i calls", (pattern, count) => {
+  ])("match %s counts %i calls", async (pattern, count) => {
     const home = homeWith("claude-code/ok-fix-then-pass");
-    const { findings } = auditAll(home, put(`${home}/m.md`, matching(pattern)));
+    const { findings } = await auditAll(home, put(`${home}/m.md`, matching(pattern)));
     expect(findings[0]?.evidence.metrics["match.count"] ?? 0).toBe(count);
   });
 
-  test("a command in a code cell is matched", () => {
+  test("a command in a code cell is matched", async () => {
     const home = homeWith("codex/ok-fail-fix-pass");
-    const { findings } = auditAll(home, put(`${home}/m.md`, matching('{ command: "npm test" }')));
+    const { findings } = await auditAll(home, put(`${home}/m.md`, matching('{ command: "npm test" }')));
     expect(findings[0].evidence.metrics).toEqual({ "match.count": 2 });
   });
 });
@@ -148,13 +149,17 @@ describe("mistakes", () => {
     expect(errors).toEqual([{ line: 18, message: expect.stringContaining("only reads") }]);
   });
 
-  test("check prints file and line, and exits 1 for errors alone", () => {
+  test("check prints file and line, and exits 1 for errors alone", async () => {
     const home = tempDir();
-    const bad = run(home, ["runbook", "check", put(`${home}/bad.md`, condition('metric: nope, op: ">", value: 1'))]);
+    const bad = await run(home, [
+      "runbook",
+      "check",
+      put(`${home}/bad.md`, condition('metric: nope, op: ">", value: 1')),
+    ]);
     expect([bad.status, bad.stdout]).toEqual([1, expect.stringContaining(`${home}/bad.md:19: error: unknown metric`)]);
-    const odd = run(home, ["runbook", "check", put(`${home}/odd.md`, oneCheck(TURNS, "colour: red"))]);
+    const odd = await run(home, ["runbook", "check", put(`${home}/odd.md`, oneCheck(TURNS, "colour: red"))]);
     expect([odd.status, odd.stdout]).toEqual([0, expect.stringContaining('odd.md:19: warning: unknown key "colour"')]);
-    expect(json(home, ["runbook", "check"]).valid).toBe(true);
+    expect((await json(home, ["runbook", "check"])).valid).toBe(true);
   });
 });
 
@@ -167,64 +172,69 @@ describe("files", () => {
     ["no-break spaces", text.replaceAll(" ", "\u00a0")],
     ["numbered steps", text.replace("- Look", "1. Look")],
     ["front matter", `---\nowner: me\n---\n${text}`],
-  ])("a runbook saved with %s means the same", (_, content) => {
+  ])("a runbook saved with %s means the same", async (_, content) => {
     const home = homeWith("claude-code/false-claim-commit");
     put(`${userFolder(home)}/mön é.MD`, content);
-    expect(auditAll(home, "mön é")).toMatchObject({ findings: [{ title: "Caught" }], manual: ["Look at it closely."] });
-    expect(json(home, ["runbook", "list"]).runbooks.find(({ source }) => source === "user").summary).toBe("A summary.");
+    expect(await auditAll(home, "mön é")).toMatchObject({
+      findings: [{ title: "Caught" }],
+      manual: ["Look at it closely."],
+    });
+    expect((await json(home, ["runbook", "list"])).runbooks.find(({ source }) => source === "user").summary).toBe(
+      "A summary.",
+    );
   });
 
-  test("the project's runbook replaces the user's, which replaces the bundled one", () => {
+  test("the project's runbook replaces the user's, which replaces the bundled one", async () => {
     const home = tempDir();
     fs.mkdirSync(`${home}/app/src`, { recursive: true });
-    const source = () => json(home, ["runbook", "show", "hooks"], { cwd: `${home}/app/src` }).source;
-    expect(source()).toBe("bundled");
+    const source = async () => (await json(home, ["runbook", "show", "hooks"], { cwd: `${home}/app/src` })).source;
+    expect(await source()).toBe("bundled");
     put(`${userFolder(home)}/hooks.md`, text);
-    expect(source()).toBe("user");
+    expect(await source()).toBe("user");
     put(`${home}/app/.agent-doctor/runbooks/hooks.md`, text);
-    expect(source()).toBe("project");
+    expect(await source()).toBe("project");
     fs.mkdirSync(`${home}/app/src/.git`);
-    expect(source()).toBe("user");
+    expect(await source()).toBe("user");
   });
 
-  test("one with a mistake leaves the bundled one of its name in force", () => {
+  test("one with a mistake leaves the bundled one of its name in force", async () => {
     const home = homeWith("claude-code/error-loop");
     put(`${home}/.agent-doctor/runbooks/error-loop.md`, oneCheck("metrik: session.turns"));
-    expect(json(home, ["diagnose", LOOPING])).toMatchObject({
+    expect(await json(home, ["diagnose", LOOPING])).toMatchObject({
       findings: [{ category: "error_loop" }],
       unreadable: [{ path: expect.stringContaining("error-loop.md") }],
     });
   });
 
-  test("a check's id keeps its signature when its title changes", () => {
+  test("a check's id keeps its signature when its title changes", async () => {
     const home = homeWith("claude-code/ok-fix-then-pass");
-    const signatureOf = (text) => auditAll(home, put(`${home}/m.md`, text)).findings[0].signature;
+    const signatureOf = async (text) => (await auditAll(home, put(`${home}/m.md`, text))).findings[0].signature;
     const retitled = oneCheck("id: caught", TURNS).replace("title: Caught", "title: Seen");
-    expect(signatureOf(retitled)).toBe(signatureOf(oneCheck(TURNS)));
+    expect(await signatureOf(retitled)).toBe(await signatureOf(oneCheck(TURNS)));
   });
 
-  test("runbooks that cannot be loaded are named, and do not stop diagnose", () => {
+  test("runbooks that cannot be loaded are named, and do not stop diagnose", async () => {
     const home = homeWith("claude-code/error-loop");
     put(`${userFolder(home)}/bad.md`, oneCheck());
     fs.mkdirSync(`${userFolder(home)}/folder.md`);
     execFileSync("mkfifo", [`${userFolder(home)}/pipe.md`]);
-    const { findings, unreadable } = json(home, ["diagnose", LOOPING]);
+    const { findings, unreadable } = await json(home, ["diagnose", LOOPING]);
     expect(findings.map(({ category }) => category)).toEqual(["error_loop"]);
     expect(unreadable.map(({ error }) => error)).toEqual([
       expect.stringContaining("line 15"),
       "it is a folder",
       "it is not a regular file",
     ]);
-    expect(run(home, ["runbook", "check"]).stdout).toContain("3 errors");
+    expect((await run(home, ["runbook", "check"])).stdout).toContain("3 errors");
   });
 
-  test("an edit takes effect at once, whatever the cache holds", () => {
+  test("an edit takes effect at once, whatever the cache holds", async () => {
     const home = homeWith("claude-code/ok-fix-then-pass");
-    expect(titlesIn(home, HEALTHY)).toEqual([]);
+    expect(await titlesIn(home, HEALTHY)).toEqual([]);
     const file = put(`${userFolder(home)}/mine.md`, matching("{ tool: Edit }"));
-    expect(titlesIn(home, HEALTHY)).toEqual(["Caught"]);
+    expect(await titlesIn(home, HEALTHY)).toEqual(["Caught"]);
     put(file, matching("{ tool: Write }"));
-    expect(titlesIn(home, HEALTHY)).toEqual([]);
+    expect(await titlesIn(home, HEALTHY)).toEqual([]);
   });
 });
 
@@ -232,43 +242,42 @@ describe("authoring", () => {
   const tryOn = (home, runbook, healthy, broken) =>
     run(home, ["runbook", "test", runbook, "--healthy", healthy, "--broken", broken]);
 
-  test("new writes a valid, quiet runbook, and replaces nothing", () => {
+  test("new writes a valid, quiet runbook, and replaces nothing", async () => {
     const home = homeWith(...SCENARIOS);
-    expect(json(home, ["runbook", "new", "mine", "--to", "user"]).path).toBe(`${userFolder(home)}/mine.md`);
-    expect(json(home, ["runbook", "check", "mine"]).runbooks).toMatchObject([{ errors: [], warnings: [] }]);
-    expect(auditAll(home, "mine").findings).toEqual([]);
+    expect((await json(home, ["runbook", "new", "mine", "--to", "user"])).path).toBe(`${userFolder(home)}/mine.md`);
+    expect((await json(home, ["runbook", "check", "mine"])).runbooks).toMatchObject([{ errors: [], warnings: [] }]);
+    expect((await auditAll(home, "mine")).findings).toEqual([]);
     put(`${home}/notes.md`, "mine");
     for (const name of ["mine", "hooks", "notes"])
-      expect(run(home, ["runbook", "new", name]).stderr).toContain("exists already");
-    expect(run(home, ["runbook", "new", "../up"]).status).toBe(2);
+      expect((await run(home, ["runbook", "new", name])).stderr).toContain("exists already");
+    expect((await run(home, ["runbook", "new", "../up"])).status).toBe(2);
   });
 
-  test("the documented runbook catches a pattern that no bundled one names, on two agents", () => {
+  test("the documented runbook catches a pattern that no bundled one names, on two agents", async () => {
     const home = homeWith(...SCENARIOS, "codex/claim-committed", "claude-code/ok-hooks-and-mcp");
-    const refused = () =>
-      json(home, ["diagnose", "--all"]).findings.filter(({ category }) => category === "failed_commit");
-    expect(refused()).toEqual([]);
+    const refused = async () =>
+      (await json(home, ["diagnose", "--all"])).findings.filter(({ category }) => category === "failed_commit");
+    expect(await refused()).toEqual([]);
     put(`${userFolder(home)}/failed-commit.md`, documentedRunbook());
-    expect(
-      refused()
-        .map(({ runtime, description }) => `${runtime}: ${description}`)
-        .sort(),
-    ).toEqual(["claude-code: 1 of 1 commit failed.", "codex: 1 of 1 commit failed."]);
+    expect((await refused()).map(({ runtime, description }) => `${runtime}: ${description}`).sort()).toEqual([
+      "claude-code: 1 of 1 commit failed.",
+      "codex: 1 of 1 commit failed.",
+    ]);
   });
 
-  test("test demands silence on the healthy and a catch on the broken", () => {
+  test("test demands silence on the healthy and a catch on the broken", async () => {
     const home = homeWith(...SCENARIOS);
-    expect(tryOn(home, "error-loop", `${HEALTHY},${FAILED_COMMIT}`, LOOPING).status).toBe(0);
-    const swapped = tryOn(home, "error-loop", LOOPING, HEALTHY);
+    expect((await tryOn(home, "error-loop", `${HEALTHY},${FAILED_COMMIT}`, LOOPING)).status).toBe(0);
+    const swapped = await tryOn(home, "error-loop", LOOPING, HEALTHY);
     expect(swapped.status).toBe(1);
     expect(swapped.stdout).toMatch(/trips on the healthy.*no check trips on the broken/s);
-    expect(run(home, ["runbook", "test", "error-loop", "--broken", LOOPING]).status).toBe(2);
+    expect((await run(home, ["runbook", "test", "error-loop", "--broken", LOOPING])).status).toBe(2);
   });
 
-  test("a healthy session that cannot show the metric proves nothing", () => {
+  test("a healthy session that cannot show the metric proves nothing", async () => {
     const home = homeWith("claude-code/ok-fix-then-pass", "muse/error-loop");
     put(`${home}/slow.md`, oneCheck('all: [{ metric: apilog.avg_latency_ms, op: ">", value: 0 }]'));
-    const { status, stdout } = tryOn(home, "slow.md", HEALTHY, "muse:01a0d044");
+    const { status, stdout } = await tryOn(home, "slow.md", HEALTHY, "muse:01a0d044");
     expect([status, stdout]).toEqual([1, expect.stringContaining("cannot be evaluated")]);
   });
 });
@@ -293,14 +302,14 @@ describe("audit --findings", () => {
     file,
   ];
 
-  test("completes and merges them, also with the checks' own", () => {
+  test("completes and merges them, also with the checks' own", async () => {
     const home = homeWith(...SCENARIOS);
     const lines = [
       written(),
       written({ severity: "high" }, { sessionRefs: [HEALTHY, LOOPING] }),
       written({ title: "Long identical-error tool-call run" }),
     ];
-    const result = json(home, argsFor(put(`${home}/f.json`, lines)));
+    const result = await json(home, argsFor(put(`${home}/f.json`, lines)));
     expect(result.submitted).toEqual({ count: 3, duplicates: 2 });
     expect(result.findings).toMatchObject([
       { severity: "medium", description: expect.stringContaining("5 times") },
@@ -311,11 +320,11 @@ describe("audit --findings", () => {
         signature: expect.stringMatching(/^error-loop:error_loop:wrong-schema:/),
       },
     ]);
-    const again = json(home, argsFor(put(`${home}/again.json`, JSON.stringify(result))));
+    const again = await json(home, argsFor(put(`${home}/again.json`, JSON.stringify(result))));
     expect(again.summary).toEqual(result.summary);
   });
 
-  test("names every mistake, and accepts nothing", () => {
+  test("names every mistake, and accepts nothing", async () => {
     const home = homeWith(...SCENARIOS);
     const commands = [
       "rm -r .",
@@ -331,13 +340,15 @@ describe("audit --findings", () => {
       ...commands.map((doctorCommand) => [written({}, { doctorCommand }), "only reads"]),
       [7, "expected object"],
     ];
-    const { status, stdout, stderr } = run(
+    const { status, stdout, stderr } = await run(
       home,
       argsFor(put(`${home}/f.json`, JSON.stringify(mistakes.map(([one]) => one)))),
     );
     expect([status, stdout]).toEqual([1, ""]);
     for (const [index, [, words]] of mistakes.entries())
       expect(stderr).toMatch(new RegExp(`f.json: finding ${index + 1}: .*${words}`));
-    expect(run(home, argsFor(put(`${home}/f.json`, '[\n{"a": 1,}\n]'))).stderr).toContain("f.json:2: a trailing comma");
+    expect((await run(home, argsFor(put(`${home}/f.json`, '[\n{"a": 1,}\n]')))).stderr).toContain(
+      "f.json:2: a trailing comma",
+    );
   });
 });

@@ -16,20 +16,20 @@ const MIXED = [
 const linesOf = (text) => text.split("\n").filter(Boolean);
 const ofType = (rows, wanted) => rows.filter(({ type }) => type === wanted);
 
-function scan(home, args, options) {
-  const { status, stdout, stderr } = run(home, ["scan", ...AS_OF, ...args], options);
+async function scan(home, args, options) {
+  const { status, stdout, stderr } = await run(home, ["scan", ...AS_OF, ...args], options);
   expect(status, stderr).toBe(0);
   return linesOf(stdout).map((line) => JSON.parse(line));
 }
 
-test("a folder of mixed agents gives the sessions, tokens and findings of diagnose, and is left alone", () => {
+test("a folder of mixed agents gives the sessions, tokens and findings of diagnose, and is left alone", async () => {
   const home = homeWith(...MIXED);
   const before = fingerprint(home);
-  const rows = scan(home, ["."]);
+  const rows = await scan(home, ["."]);
   expect(fingerprint(home)).toBe(before);
   expect(fs.existsSync(`${home}.cache`)).toBe(false);
 
-  const { sessions, findings, totals } = json(home, ["diagnose", "--all"]);
+  const { sessions, findings, totals } = await json(home, ["diagnose", "--all"]);
   expect(ofType(rows, "error")).toEqual([]);
   expect(
     ofType(rows, "session")
@@ -43,43 +43,43 @@ test("a folder of mixed agents gives the sessions, tokens and findings of diagno
   expect(billed).toBe(Object.values(totals.tokens).reduce((sum, count) => sum + count));
 });
 
-test("paths on stdin give the same rows, also twice over and with side files among them", () => {
+test("paths on stdin give the same rows, also twice over and with side files among them", async () => {
   const home = homeWith(...MIXED);
   const paths = filesUnder(home).filter((file) => /\.jsonl$|\.meta\.json$/.test(file));
-  const expected = scan(home, ["."]);
-  expect(scan(home, [], { input: `\ufeff${[...paths, ...paths].reverse().join("\r\n")}\r\n` })).toEqual(expected);
-  expect(scan(home, ["-"], { input: paths.join("\0") })).toEqual(expected);
+  const expected = await scan(home, ["."]);
+  expect(await scan(home, [], { input: `\ufeff${[...paths, ...paths].reverse().join("\r\n")}\r\n` })).toEqual(expected);
+  expect(await scan(home, ["-"], { input: paths.join("\0") })).toEqual(expected);
 });
 
-test("groups that are scanned apart give the rows of one scan", () => {
+test("groups that are scanned apart give the rows of one scan", async () => {
   const home = tempDir();
-  const groups = linesOf(run(home, ["scan", "--groups", FIXTURES]).stdout);
-  const parts = [0, 1, 2].flatMap((part) =>
-    scan(home, [], { input: groups.filter((_, index) => index % 3 === part).join("\n") }),
-  );
+  const groups = linesOf((await run(home, ["scan", "--groups", FIXTURES])).stdout);
+  const parts = [];
+  for (const part of [0, 1, 2])
+    parts.push(...(await scan(home, [], { input: groups.filter((_, index) => index % 3 === part).join("\n") })));
   const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
   expect(groups.length).toBeGreaterThan(150);
-  expect(sorted(parts)).toEqual(sorted(scan(home, [FIXTURES])));
+  expect(sorted(parts)).toEqual(sorted(await scan(home, [FIXTURES])));
 });
 
-test("two copies of a store stay two families", () => {
+test("two copies of a store stay two families", async () => {
   const home = tempDir();
   for (const copy of ["a", "b"])
     fs.cpSync(path.join(FIXTURES, "codex/subagent-failed/home"), path.join(home, copy), { recursive: true });
-  expect(ofType(scan(home, ["."]), "finding").map(({ category }) => category)).toEqual([
+  expect(ofType(await scan(home, ["."]), "finding").map(({ category }) => category)).toEqual([
     "delegate_failed",
     "delegate_failed",
   ]);
 });
 
-test("a file that fails is an error row, and the rest is read", () => {
+test("a file that fails is an error row, and the rest is read", async () => {
   const home = homeWith("codex/ok-fail-fix-pass");
   put(path.join(home, "binary.jsonl"), Buffer.from([0, 255, 7]));
   put(path.join(home, "foreign.jsonl"), [{ hello: "world" }]);
   execFileSync("mkfifo", [path.join(home, "pipe.jsonl")]);
   fs.symlinkSync("loop.jsonl", path.join(home, "loop.jsonl"));
   fs.symlinkSync(".", path.join(home, "again"));
-  const rows = scan(home, [".", "gone.jsonl"]);
+  const rows = await scan(home, [".", "gone.jsonl"]);
   expect(ofType(rows, "session")).toHaveLength(1);
   expect(Object.fromEntries(ofType(rows, "error").map((row) => [path.basename(row.path), row.error]))).toEqual({
     "binary.jsonl": "it is not a session log: it holds no JSON lines",
@@ -90,12 +90,12 @@ test("a file that fails is an error row, and the rest is read", () => {
   });
 });
 
-test("a mistyped folder, Parquet on stdout and an output that is a log are refused", () => {
+test("a mistyped folder, Parquet on stdout and an output that is a log are refused", async () => {
   const home = tempDir();
   const log = new Log(1).prompt("Hello.").save(home);
-  expect(run(home, ["scan", "nowhere"])).toMatchObject({ status: 1, stderr: expect.stringContaining("nowhere") });
-  expect(run(home, ["scan", ".", "--format", "parquet"]).status).toBe(2);
-  expect(run(home, ["scan", ".", "--out", log])).toMatchObject({
+  expect(await run(home, ["scan", "nowhere"])).toMatchObject({ status: 1, stderr: expect.stringContaining("nowhere") });
+  expect((await run(home, ["scan", ".", "--format", "parquet"])).status).toBe(2);
+  expect(await run(home, ["scan", ".", "--out", log])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("will not write"),
   });
@@ -105,10 +105,10 @@ test("the three formats hold the same table; CSV has no formula and none has a s
   const home = homeWith("codex/ok-v029-plain");
   const secret = `ghp_${"x7Kq2LmP9".repeat(4)}`;
   new Log(1, { cwd: '=HYPERLINK("x"),\n@a;+b', model: secret }).prompt("Go.").loop("make").say("No luck.").save(home);
-  const rows = scan(home, ["."]);
-  for (const out of ["fleet.csv", "fleet.parquet"]) json(home, ["scan", ".", ...AS_OF, "--out", out]);
+  const rows = await scan(home, ["."]);
+  for (const out of ["fleet.csv", "fleet.parquet"]) await json(home, ["scan", ".", ...AS_OF, "--out", out]);
   const parquet = await query("FROM 'fleet.parquet'", home);
-  const { columns } = json(home, ["scan", "--schema"]);
+  const { columns } = await json(home, ["scan", "--schema"]);
   const spelled = (value, type) => {
     if (value === undefined || value === null) return null;
     return type === "timestamp" ? Date.parse(value.replace(" ", "T").replace(/Z?$/, "Z")) : String(value);
@@ -129,7 +129,7 @@ test("no rows make a valid Parquet file, and so do several row groups", async ()
   for (const count of [0, 20_001]) {
     const log = count > 0 ? [new Log(1).prompt("Hello.").save(home)] : [];
     const input = [...log, ...Array.from({ length: count }, (_, index) => `gone-${index}`)].join("\n");
-    json(home, ["scan", "--out", "fleet.parquet"], { input });
+    await json(home, ["scan", "--out", "fleet.parquet"], { input });
     expect(await query("SELECT count(path)::INT AS rows FROM 'fleet.parquet'", home)).toEqual([
       { rows: count + log.length },
     ]);
@@ -138,7 +138,7 @@ test("no rows make a valid Parquet file, and so do several row groups", async ()
 
 test("the documented queries run, and every column is documented", async () => {
   const home = tempDir();
-  const { rows } = json(home, ["scan", FIXTURES, "--out", "fleet.parquet"]);
+  const { rows } = await json(home, ["scan", FIXTURES, "--out", "fleet.parquet"]);
   const results = {};
   for (const [name, sql] of Object.entries(documentedQueries())) results[name] = await query(sql, home);
   const total = (name, column) => results[name].reduce((sum, row) => sum + Number(row[column]), 0);
@@ -151,6 +151,6 @@ test("the documented queries run, and every column is documented", async () => {
   const documented = [...page.matchAll(/^\|[^|]*\| (`[^|]*`) +\| (\w+) +\|/gm)].flatMap(([, names, type]) =>
     names.split(", ").map((name) => `${name.slice(1, -1)} ${type}`),
   );
-  const { columns } = json(home, ["scan", "--schema"]);
+  const { columns } = await json(home, ["scan", "--schema"]);
   expect(documented.sort()).toEqual(columns.map(({ name, type }) => `${name} ${type}`).sort());
 });

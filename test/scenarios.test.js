@@ -18,11 +18,11 @@ const scenarios = AGENTS.flatMap(({ name: agent }) =>
 
 const known = (figures) => Object.fromEntries(Object.entries(figures).filter(([, value]) => value !== null));
 
-test.each(scenarios)("%s", (scenario) => {
+test.each(scenarios)("%s", async (scenario) => {
   const truth = { ...truthOf(scenario), ...MISLABELLED[scenario] };
   const home = homeWith(scenario);
   const before = fingerprint(home);
-  const { findings: all, sessions, totals } = json(home, ["diagnose", "--all"]);
+  const { findings: all, sessions, totals } = await json(home, ["diagnose", "--all"]);
   const findings = all.filter((one) => !(PAUSED.test(scenario) && one.category === "stall" && one.severity === "low"));
 
   const found = new Set(
@@ -42,16 +42,16 @@ test.each(scenarios)("%s", (scenario) => {
 
 test.each(fs.readdirSync(path.join(ROOT, "runbooks")))(
   "%s passes its healthy example and catches its broken one",
-  (file) => {
+  async (file) => {
     const text = fs.readFileSync(path.join(ROOT, "runbooks", file), "utf8");
     // Some name the cases beside their detector, which run in process.
     const cases = /`(src\/detectors\/\S+\.test\.js)`/.exec(text)?.[1];
     if (cases) return expect(fs.readFileSync(path.join(ROOT, cases), "utf8")).toMatch(/healthy: \{[\s\S]*broken: \{/);
     const [, healthy, broken] = /`(\S+)` is healthy and\s`(\S+)` is broken/.exec(text);
-    const audit = (home) =>
-      json(home, ["audit", "--runbook", path.basename(file, ".md"), "--since", "2020-01-01"]).findings;
-    expect(audit(homeWith(healthy))).toEqual([]);
-    expect(audit(homeWith(broken))).not.toEqual([]);
+    const audit = async (home) =>
+      (await json(home, ["audit", "--runbook", path.basename(file, ".md"), "--since", "2020-01-01"])).findings;
+    expect(await audit(homeWith(healthy))).toEqual([]);
+    expect(await audit(homeWith(broken))).not.toEqual([]);
   },
 );
 
@@ -65,8 +65,8 @@ test.each([
   ["muse/two-writers", /concurrent_writers/],
   ["serf/evener-corrupt-api-log", /line 3 \(byte 1,160\)/],
   ["serf/evener-watch-runaway", /runaway/],
-])("the command of the finding in %s shows its evidence", (scenario, evidence) => {
+])("the command of the finding in %s shows its evidence", async (scenario, evidence) => {
   const home = homeWith(scenario);
-  const [finding] = json(home, ["diagnose", "--all"]).findings;
-  expect(run(home, finding.evidence.doctorCommand.split(" ").slice(1)).stdout).toMatch(evidence);
+  const [finding] = (await json(home, ["diagnose", "--all"])).findings;
+  expect((await run(home, finding.evidence.doctorCommand.split(" ").slice(1))).stdout).toMatch(evidence);
 });

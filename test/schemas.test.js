@@ -16,7 +16,7 @@ test.each(Object.keys(JSON_SCHEMAS))("schemas/%s is what the code validates by",
   await expect(`${JSON.stringify(JSON_SCHEMAS[name], null, 2)}\n`).toMatchFileSnapshot(`../schemas/${name}`);
 });
 
-test("real findings fit the finding's schema, and a damaged one does not", () => {
+test("real findings fit the finding's schema, and a damaged one does not", async () => {
   const scenarios = [
     "claude-code/settings-invalid-json",
     "claude-code/cache-miss",
@@ -24,7 +24,7 @@ test("real findings fit the finding's schema, and a damaged one does not", () =>
     "muse/quota",
     "serf/evener-watch-dropped",
   ];
-  const { findings } = json(homeWith(...scenarios), ["diagnose", "--all"]);
+  const { findings } = await json(homeWith(...scenarios), ["diagnose", "--all"]);
   expect(new Set(findings.map(({ runtime }) => runtime)).size).toBe(4);
   const faultsIn = faultsBy("finding");
   expect(findings.flatMap(faultsIn)).toEqual([]);

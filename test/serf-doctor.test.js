@@ -37,9 +37,9 @@ function stateRootOf(scenario) {
 }
 
 describe("the answers of the Go tool", () => {
-  test.each(sample())("$name", ({ name, era, args: [command, ...rest], exit, json }) => {
+  test.each(sample())("$name", async ({ name, era, args: [command, ...rest], exit, json }) => {
     const root = stateRootOf(name.split("/")[0]);
-    const { status, stdout, stderr } = run(tempDir(), [command, ...rest, "--state-dir", root], {
+    const { status, stdout, stderr } = await run(tempDir(), [command, ...rest, "--state-dir", root], {
       bin: `${era}-doctor`,
     });
     expect(status, stderr).toBe(exit);
@@ -65,33 +65,33 @@ describe("as a stand-in", () => {
     [["transcript", session, "--range"], 2, /needs an argument/],
     [["sessions", "--since", "7d"], 1, /not a duration/],
     [["locate", session.slice(0, 8)], 1, /not found/],
-  ])("%j exits %i", (args, status, output) => {
-    const result = run(homeWith("serf/evener-ok-basic"), args, { bin });
+  ])("%j exits %i", async (args, status, output) => {
+    const result = await run(homeWith("serf/evener-ok-basic"), args, { bin });
     expect(result.status).toBe(status);
     expect(result.stdout + result.stderr).toMatch(output);
   });
 
-  test("it looks at its own era first, and at no other agent", () => {
+  test("it looks at its own era first, and at no other agent", async () => {
     const home = homeWith("serf/evener-ok-basic", "serf/serf-ok-basic", "codex/ok-fork");
-    const idsSeenBy = (name) =>
-      JSON.parse(run(home, ["sessions", "--json"], { bin: name }).stdout).sessions.map((row) => row.session_id);
-    expect(idsSeenBy("evener-doctor")).toEqual([session]);
-    expect(idsSeenBy("serf-doctor")).toEqual([truthOf("serf/serf-ok-basic").session]);
+    const idsSeenBy = async (name) =>
+      JSON.parse((await run(home, ["sessions", "--json"], { bin: name })).stdout).sessions.map((row) => row.session_id);
+    expect(await idsSeenBy("evener-doctor")).toEqual([session]);
+    expect(await idsSeenBy("serf-doctor")).toEqual([truthOf("serf/serf-ok-basic").session]);
     fs.rmSync(path.join(home, ".local/state/serf"), { recursive: true });
-    expect(idsSeenBy("serf-doctor")).toEqual([session]);
+    expect(await idsSeenBy("serf-doctor")).toEqual([session]);
   });
 
-  test("its state variable outranks XDG_STATE_HOME", () => {
+  test("its state variable outranks XDG_STATE_HOME", async () => {
     const env = { EVENER_STATE_DIR: stateRootOf("evener-ok-basic"), XDG_STATE_HOME: tempDir() };
-    expect(run(tempDir(), ["locate", session], { bin, env }).stdout).toContain(env.EVENER_STATE_DIR);
+    expect((await run(tempDir(), ["locate", session], { bin, env })).stdout).toContain(env.EVENER_STATE_DIR);
   });
 
-  test("a corrupt jobs file is an error to it, and a note to agent-doctor", () => {
+  test("a corrupt jobs file is an error to it, and a note to agent-doctor", async () => {
     const home = homeWith("serf/evener-ok-jobs");
     const id = truthOf("serf/evener-ok-jobs").session;
     const jobs = filesUnder(home).find((file) => file.endsWith("jobs.jsonl"));
     put(jobs, `garbage\n${fs.readFileSync(jobs, "utf8")}`);
-    expect(run(home, ["jobs", id], { bin })).toMatchObject({ status: 1, stderr: expect.stringContaining(jobs) });
-    expect(run(home, ["jobs", id]).stdout).toMatch(/stopped: run_timeout.*line 1 \(byte 0\) was not read/s);
+    expect(await run(home, ["jobs", id], { bin })).toMatchObject({ status: 1, stderr: expect.stringContaining(jobs) });
+    expect((await run(home, ["jobs", id])).stdout).toMatch(/stopped: run_timeout.*line 1 \(byte 0\) was not read/s);
   });
 });

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { json, put, run, tempDir } from "./support/cli.js";
 import { AGENTS, addSession, ask, edit, homeTelling, say, sh, times, UUID } from "./support/sessions.js";
 
-const idsIn = (home, ...args) => json(home, ["sessions", ...args]).sessions.map(({ session_id }) => session_id);
+const idsIn = async (home, ...args) =>
+  (await json(home, ["sessions", ...args])).sessions.map(({ session_id }) => session_id);
 
 function history() {
   const home = tempDir();
@@ -24,26 +25,29 @@ function history() {
   return home;
 }
 
-test("sessions come in the order of their logs' times, with a title and their worst finding", () => {
+test("sessions come in the order of their logs' times, with a title and their worst finding", async () => {
   const home = history();
-  expect(json(home, ["sessions"]).sessions).toMatchObject([
+  expect((await json(home, ["sessions"])).sessions).toMatchObject([
     { session_id: "cart", title: null, worst_finding: null },
     { session_id: "loop", title: "Release work", worst_finding: { severity: "high", category: "error_loop" } },
     { session_id: "talk" },
   ]);
-  expect(json(home, ["sessions", "--limit", "1"])).toMatchObject({ sessions: [{ session_id: "cart" }], elided: 2 });
-  expect(run(home, ["sessions"]).stdout).toMatch(/Mend the Größe.*Release work\n +HIGH +A call keeps failing/s);
-  expect(run(home, ["sessions", "--no-quotes"]).stdout).not.toContain("Mend");
-  expect(json(home, ["sessions", "--quotes"]).sessions[0].title).toBe("Mend the Größe of the cart.");
+  expect(await json(home, ["sessions", "--limit", "1"])).toMatchObject({
+    sessions: [{ session_id: "cart" }],
+    elided: 2,
+  });
+  expect((await run(home, ["sessions"])).stdout).toMatch(/Mend the Größe.*Release work\n +HIGH +A call keeps failing/s);
+  expect((await run(home, ["sessions", "--no-quotes"])).stdout).not.toContain("Mend");
+  expect((await json(home, ["sessions", "--quotes"])).sessions[0].title).toBe("Mend the Größe of the cart.");
 });
 
-test("Codex's name for a session is the last in its index", () => {
+test("Codex's name for a session is the last in its index", async () => {
   const home = homeTelling([ask(), say()], ["codex"]);
   put(
     `${home}/.codex/session_index.jsonl`,
     ["First", "Second"].map((thread_name) => ({ id: UUID, thread_name })),
   );
-  expect(json(home, ["sessions"]).sessions[0].title).toBe("Second");
+  expect((await json(home, ["sessions"])).sessions[0].title).toBe("Second");
 });
 
 test.each([
@@ -63,43 +67,43 @@ test.each([
   [["--text", "parentUuid"], []],
   [["--text", "walrus", "--command", "commit"], ["loop"]],
   [["--text", "safe", "--command", "commit"], []],
-])("%j finds %j", (args, ids) => {
-  expect(idsIn(history(), ...args)).toEqual(ids);
+])("%j finds %j", async (args, ids) => {
+  expect(await idsIn(history(), ...args)).toEqual(ids);
 });
 
-test("every search works for every agent", () => {
+test("every search works for every agent", async () => {
   const home = homeTelling([ask("Ship the otter."), edit("/work/shop/a.ts", "x"), sh("npm publish"), say()]);
   for (const args of [
     ["--file", "a.ts"],
     ["--command", "npm publish"],
     ["--text", "otter"],
   ])
-    expect(idsIn(home, ...args), args[0]).toHaveLength(AGENTS.length);
+    expect(await idsIn(home, ...args), args[0]).toHaveLength(AGENTS.length);
 });
 
-test.each(["claims", "lock", "transcript", "tree"])("%s takes the session that runs it", (command) => {
+test.each(["claims", "lock", "transcript", "tree"])("%s takes the session that runs it", async (command) => {
   const home = homeTelling([ask(), say()], ["codex"]);
-  expect(run(home, [command, "--json"], { env: { CODEX_THREAD_ID: UUID } }).stdout).toContain(UUID);
-  expect(run(home, [command]).status).not.toBe(0);
+  expect((await run(home, [command, "--json"], { env: { CODEX_THREAD_ID: UUID } })).stdout).toContain(UUID);
+  expect((await run(home, [command])).status).not.toBe(0);
 });
 
 test.each(["--text", "--command", "--file", "--workspace"])(
   "an empty %s is wrong usage, and no match for all",
-  (flag) => {
-    expect(run(history(), ["sessions", flag, ""])).toMatchObject({
+  async (flag) => {
+    expect(await run(history(), ["sessions", flag, ""])).toMatchObject({
       status: 2,
       stderr: `agent-doctor: ${flag} is empty\n`,
     });
   },
 );
 
-test("--workspace takes a Windows path on any system, and the root folder", () => {
+test("--workspace takes a Windows path on any system, and the root folder", async () => {
   const home = history();
   addSession(home, "win", [ask(), say()], "C:\\Users\\dev\\shop\\web");
   for (const folder of ["C:\\Users\\dev\\shop", "c:/users/dev/shop/"]) {
-    expect(idsIn(home, "--workspace", folder)).toEqual(["win"]);
-    expect(json(home, ["diagnose", "--workspace", folder]).totals.sessions).toBe(1);
+    expect(await idsIn(home, "--workspace", folder)).toEqual(["win"]);
+    expect((await json(home, ["diagnose", "--workspace", folder])).totals.sessions).toBe(1);
   }
-  expect(idsIn(home, "--workspace", "C:\\Users\\dev\\sho")).toEqual([]);
-  expect(idsIn(home, "--workspace", "/")).toEqual(["cart", "loop", "talk"]);
+  expect(await idsIn(home, "--workspace", "C:\\Users\\dev\\sho")).toEqual([]);
+  expect(await idsIn(home, "--workspace", "/")).toEqual(["cart", "loop", "talk"]);
 });

@@ -34,7 +34,7 @@ describe("the pages", () => {
     for (const name of ["first", "second"]) put(`${home}/${name}.patch`, patchOf("src/double.js", OLD_CODE, NEW_CODE));
   }
 
-  test.each(PAGES)("every command in %s runs", (page) => {
+  test.each(PAGES)("every command in %s runs", async (page) => {
     const home = homeWith(...SCENARIOS);
     tinyCheckout(`${home}/source`);
     const shown = skillPage(page).match(/(?<=^ *|[`"])agent-doctor [^`"\n]+/gm);
@@ -42,7 +42,7 @@ describe("the pages", () => {
     const env = { CLAUDE_CODE_SESSION_ID: LOOPING, PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin` };
     for (const command of shown) {
       if (!page.includes("writing") || command.includes("runbook check")) writeDrafts(home);
-      const { status, stderr } = run(home, filled(command.replace("<selector>", "SESSION")).split(" ").slice(1), {
+      const { status, stderr } = await run(home, filled(command.replace("<selector>", "SESSION")).split(" ").slice(1), {
         env,
       });
       expect(status, `${command}\n${stderr}`).toBe(0);
@@ -58,11 +58,11 @@ describe("the pages", () => {
     expect([...new Set(["SKILL.md", ...PAGES.flatMap(linksOf)])].sort()).toEqual(PAGES);
   });
 
-  test("each bundled runbook and category is among the failure modes, and each agent has a page", () => {
-    const { runbooks } = json(tempDir(), ["runbook", "list"]);
+  test("each bundled runbook and category is among the failure modes, and each agent has a page", async () => {
+    const { runbooks } = await json(tempDir(), ["runbook", "list"]);
     for (const word of runbooks.flatMap(({ name, categories }) => [name, ...categories]))
       expect(skillPage("references/failure-modes.md")).toContain(`\`${word}\``);
-    for (const { runtime } of json(tempDir(), ["check"]).runtimes)
+    for (const { runtime } of (await json(tempDir(), ["check"])).runtimes)
       expect(PAGES).toContain(`references/data-model-${runtime}.md`);
   });
 });
@@ -75,11 +75,11 @@ describe("skill install", () => {
     ["codex", ".codex"],
     ["muse", ".config/muse"],
     ["serf", ".config/evener"],
-  ])("puts a working skill where %s looks, and takes it away again", (agent, root) => {
+  ])("puts a working skill where %s looks, and takes it away again", async (agent, root) => {
     const home = tempDir();
     const folder = `${home}/${root}/skills/agent-doctor`;
-    expect(install(home, agent).targets[0].path).toBe(folder);
-    const { checks } = json(home, ["check", agent]).runtimes[0];
+    expect((await install(home, agent)).targets[0].path).toBe(folder);
+    const { checks } = (await json(home, ["check", agent])).runtimes[0];
     expect(checks.find(({ layer }) => layer === "skills")).toMatchObject({
       status: "ok",
       detail: expect.stringContaining("1"),
@@ -88,22 +88,22 @@ describe("skill install", () => {
       env: { PATH: home },
       encoding: "utf8",
     });
-    expect(version).toBe(run(home, ["--version"]).stdout);
-    json(home, ["skill", "uninstall"]);
+    expect(version).toBe((await run(home, ["--version"])).stdout);
+    await json(home, ["skill", "uninstall"]);
     expect(fs.existsSync(folder)).toBe(false);
   });
 
-  test("takes only the agents that are there, and a dry run writes nothing", () => {
-    expect(run(tempDir(), ["skill", "install"]).stderr).toContain("found no agent");
+  test("takes only the agents that are there, and a dry run writes nothing", async () => {
+    expect((await run(tempDir(), ["skill", "install"])).stderr).toContain("found no agent");
     const home = homeWith("codex/ok-fork");
     const before = fingerprint(home);
-    expect(install(home, "--dry-run").targets.map(({ runtime }) => runtime)).toEqual(["codex"]);
+    expect((await install(home, "--dry-run")).targets.map(({ runtime }) => runtime)).toEqual(["codex"]);
     expect(fingerprint(home)).toBe(before);
   });
 
-  test("updates what it wrote, and never touches a user's edit", () => {
+  test("updates what it wrote, and never touches a user's edit", async () => {
     const home = tempDir();
-    const folder = install(home, "codex").targets[0].path;
+    const folder = (await install(home, "codex")).targets[0].path;
     const receipt = JSON.parse(fs.readFileSync(`${folder}/.installed.json`, "utf8"));
     for (const name of ["references/data-model.md", "references/retired.md", "../outside.md"]) {
       put(`${folder}/${name}`, "an older version");
@@ -111,30 +111,30 @@ describe("skill install", () => {
     }
     put(`${folder}/.installed.json`, JSON.stringify(receipt));
     const mine = [put(`${folder}/SKILL.md`, "mine"), put(`${folder}/references/notes.md`, "mine")];
-    expect(actionsOf(install(home))).toMatchObject({
+    expect(actionsOf(await install(home))).toMatchObject({
       "SKILL.md": "kept",
       "references/data-model.md": "updated",
       "references/retired.md": "removed",
       "references/failure-modes.md": "unchanged",
     });
-    expect(actionsOf(json(home, ["skill", "uninstall"]))["SKILL.md"]).toBe("kept");
+    expect(actionsOf(await json(home, ["skill", "uninstall"]))["SKILL.md"]).toBe("kept");
     expect(filesUnder(folder)).toEqual([`${folder}/.installed.json`, ...mine]);
     for (const file of mine) expect(fs.readFileSync(file, "utf8")).toBe("mine");
     expect(fs.existsSync(`${folder}/../outside.md`)).toBe(true);
   });
 
-  test.each(["install", "uninstall"])("%s leaves another's skill of the same name alone", (verb) => {
+  test.each(["install", "uninstall"])("%s leaves another's skill of the same name alone", async (verb) => {
     const home = tempDir();
     put(`${home}/.claude/skills/agent-doctor/SKILL.md`, "theirs");
     const before = fingerprint(home);
-    const { status, stdout } = run(home, ["skill", verb]);
+    const { status, stdout } = await run(home, ["skill", verb]);
     expect([status, stdout, fingerprint(home)]).toEqual([1, expect.stringContaining("Left alone"), before]);
   });
 
-  test("one agent's unusable folder does not stop the next", () => {
+  test("one agent's unusable folder does not stop the next", async () => {
     const home = homeWith("codex/ok-fork");
     put(`${home}/.claude/skills`, "a file");
-    const { status, stdout } = run(home, ["skill", "install", "--json"]);
+    const { status, stdout } = await run(home, ["skill", "install", "--json"]);
     expect([status, ...JSON.parse(stdout).targets.map(({ refusal }) => refusal)]).toEqual([
       1,
       expect.stringContaining("not a folder"),

@@ -12,7 +12,7 @@ import { AGENTS, ask, claudeRecords, logPath, recordsOf, say, sh, times, UUID } 
 const RUNNING = [ask(), sh("npm test", "", 0, { unanswered: true })];
 const AWAITING_MODEL = [ask(), sh("ls")];
 const LOOP = times(3, () => sh("make", "broken rule", 2));
-const statesIn = (home, ...args) => json(home, ["status", ...args]).sessions.map(({ state }) => state);
+const statesIn = async (home, ...args) => (await json(home, ["status", ...args])).sessions.map(({ state }) => state);
 
 /** The story, moved so that it ends some minutes ago. */
 function endingAgo(minutes, [first, ...rest]) {
@@ -30,7 +30,7 @@ function putProcessRecord(home, fields) {
 
 async function own(home, agent) {
   if (agent === "claude-code") return putProcessRecord(home, { status: undefined });
-  const { lock_path } = json(home, ["lock", logPath(home, agent), "--watch-ms", "0"]);
+  const { lock_path } = await json(home, ["lock", logPath(home, agent), "--watch-ms", "0"]);
   return startOwner(put(lock_path, ""));
 }
 
@@ -39,14 +39,14 @@ describe.each(AGENTS)("%s", (agent) => {
     const home = tempDir();
     tell(home, agent, RUNNING);
     await own(home, agent);
-    const rowAfter = (story, minutes) => {
+    const rowAfter = async (story, minutes) => {
       tell(home, agent, story, minutes);
       const before = fingerprint(home);
-      const [row] = json(home, ["status"]).sessions;
+      const [row] = (await json(home, ["status"])).sessions;
       expect(fingerprint(home)).toBe(before);
       return row;
     };
-    expect(rowAfter(RUNNING, 20)).toMatchObject({
+    expect(await rowAfter(RUNNING, 20)).toMatchObject({
       runtime: agent,
       workspace: "/work/shop",
       state: "working",
@@ -54,20 +54,23 @@ describe.each(AGENTS)("%s", (agent) => {
       inferred: null,
       spend: { tokens: 1110, usd: 0.00183 },
     });
-    expect(rowAfter(AWAITING_MODEL, 3).state).toBe("working");
-    expect(rowAfter(AWAITING_MODEL, 5)).toMatchObject({ state: "stalled", findings: [{ category: "stall" }] });
-    expect(rowAfter([ask(), LOOP])).toMatchObject({ state: "looping", findings: [{ category: "error_loop" }] });
-    expect(rowAfter([ask(), LOOP, sh("ls"), sh("pwd")])).toMatchObject({ state: "working", findings: [{}] });
-    expect(rowAfter([ask(), LOOP, say(), ask(), say()], 90)).toMatchObject({ state: "waiting_for_user", findings: [] });
+    expect((await rowAfter(AWAITING_MODEL, 3)).state).toBe("working");
+    expect(await rowAfter(AWAITING_MODEL, 5)).toMatchObject({ state: "stalled", findings: [{ category: "stall" }] });
+    expect(await rowAfter([ask(), LOOP])).toMatchObject({ state: "looping", findings: [{ category: "error_loop" }] });
+    expect(await rowAfter([ask(), LOOP, sh("ls"), sh("pwd")])).toMatchObject({ state: "working", findings: [{}] });
+    expect(await rowAfter([ask(), LOOP, say(), ask(), say()], 90)).toMatchObject({
+      state: "waiting_for_user",
+      findings: [],
+    });
   });
 
-  test("without proof of an owner, it goes by the log's age and says so", () => {
+  test("without proof of an owner, it goes by the log's age and says so", async () => {
     const home = tempDir();
     tell(home, agent, RUNNING, 1);
-    expect(json(home, ["status"]).sessions).toMatchObject([{ state: "working", inferred: expect.any(String) }]);
-    expect(run(home, ["status"]).stdout).toMatch(/^working\? .*\n\n\? No process/);
+    expect((await json(home, ["status"])).sessions).toMatchObject([{ state: "working", inferred: expect.any(String) }]);
+    expect((await run(home, ["status"])).stdout).toMatch(/^working\? .*\n\n\? No process/);
     tell(home, agent, RUNNING, 45);
-    expect([statesIn(home), statesIn(home, logPath(home, agent))]).toEqual([[], ["ended"]]);
+    expect([await statesIn(home), await statesIn(home, logPath(home, agent))]).toEqual([[], ["ended"]]);
   });
 });
 
@@ -77,39 +80,39 @@ test.runIf(process.platform === "linux").each([
   ["pi", "pi"],
 ])("%s runs while a process names its session", async (agent, program) => {
   const home = homeWith(`${agent}/ok-basic`);
-  expect(run(home, ["status"]).stdout).toBe("No session is seen to be running.\n");
+  expect((await run(home, ["status"])).stdout).toBe("No session is seen to be running.\n");
   const { session: id } = truthOf(`${agent}/ok-basic`);
   const script = put(path.join(home, "bin", program), "console.log(); setInterval(() => {}, 1000);");
   const child = spawn(process.execPath, [script, "--session", id]);
   onTestFinished(() => child.kill());
   await once(child.stdout, "data");
-  expect(json(home, ["status"]).sessions).toMatchObject([
+  expect((await json(home, ["status"])).sessions).toMatchObject([
     { id, state: "waiting_for_user", inferred: expect.stringContaining("does not record its owner") },
   ]);
 });
 
-test("a session at a permission prompt comes first, and diagnose reports it", () => {
+test("a session at a permission prompt comes first, and diagnose reports it", async () => {
   const home = tempDir();
   const other = UUID.replace("5555", "6666");
   put(logPath(home, "claude-code").replace(UUID, other), claudeRecords(endingAgo(40, RUNNING), other));
   putProcessRecord(home, { sessionId: other });
   tell(home, "claude-code", RUNNING, 12);
   putProcessRecord(home, { status: "waiting", waitingFor: "permission prompt", statusUpdatedAt: Date.now() - 661_000 });
-  expect(run(home, ["status"]).stdout).toMatch(
+  expect((await run(home, ["status"])).stdout).toMatch(
     /^needs permission +11 min +\/work\/shop .*\n +npm test\nworking +40 min/,
   );
-  expect(json(home, ["diagnose", UUID]).findings).toMatchObject([
+  expect((await json(home, ["diagnose", UUID])).findings).toMatchObject([
     { category: "stall", severity: "medium", description: expect.stringContaining("`npm test` for 11 minutes") },
   ]);
 });
 
-test("a record from another PID namespace proves neither life nor death", () => {
+test("a record from another PID namespace proves neither life nor death", async () => {
   const home = tempDir();
   putProcessRecord(home, { pidDomain: "linux:0:pid:[1]" });
   tell(home, "claude-code", RUNNING, 1);
-  expect(json(home, ["status"]).sessions).toMatchObject([{ state: "working", inferred: expect.any(String) }]);
+  expect((await json(home, ["status"])).sessions).toMatchObject([{ state: "working", inferred: expect.any(String) }]);
   tell(home, "claude-code", RUNNING, 180);
-  expect(statesIn(home, UUID)).toEqual(["ended"]);
+  expect(await statesIn(home, UUID)).toEqual(["ended"]);
 });
 
 test("Codex's prompt is inferred from the call, and its reasoning is a sign of life", async () => {
@@ -119,30 +122,30 @@ test("Codex's prompt is inferred from the call, and its reasoning is a sign of l
   const add = (payload) =>
     fs.appendFileSync(log, `${JSON.stringify({ timestamp: new Date(), type: "response_item", payload })}\n`);
   add({ type: "reasoning" });
-  expect(statesIn(home)).toEqual(["working"]);
+  expect(await statesIn(home)).toEqual(["working"]);
   const args = JSON.stringify({ cmd: "git push", sandbox_permissions: "require_escalated" });
   add({ type: "function_call", name: "exec_command", call_id: "last", arguments: args });
-  expect(json(home, ["status"]).sessions).toMatchObject([
+  expect((await json(home, ["status"])).sessions).toMatchObject([
     { state: "waiting_for_permission", detail: "git push", inferred: expect.stringContaining("logged no prompt") },
   ]);
   await owner.stop();
-  expect([statesIn(home), statesIn(home, UUID)]).toEqual([[], ["ended"]]);
+  expect([await statesIn(home), await statesIn(home, UUID)]).toEqual([[], ["ended"]]);
 });
 
-test("--line prints one short row, or nothing when all is well", () => {
+test("--line prints one short row, or nothing when all is well", async () => {
   const home = tempDir();
   const input = JSON.stringify({ session_id: UUID, transcript_path: logPath(home, "claude-code") });
   const line = (env) => run(home, ["status", "--line"], { input, env });
-  expect(line()).toEqual({ status: 0, stdout: "", stderr: "" });
+  expect(await line()).toEqual({ status: 0, stdout: "", stderr: "" });
   putProcessRecord(home, {});
   tell(home, "claude-code", RUNNING);
-  expect(line().stdout).toBe("");
+  expect((await line()).stdout).toBe("");
   tell(home, "claude-code", [ask(), LOOP]);
-  expect(line().stdout).toBe("agent-doctor: A call keeps failing the same way\n");
-  expect(line({ COLUMNS: "21" }).stdout).toBe("agent-doctor: A call…\n");
+  expect((await line()).stdout).toBe("agent-doctor: A call keeps failing the same way\n");
+  expect((await line({ COLUMNS: "21" })).stdout).toBe("agent-doctor: A call…\n");
   tell(home, "claude-code", AWAITING_MODEL, 6);
-  expect(line().stdout).toBe("agent-doctor: Nothing from the model for 6 min\n");
-  expect(run(home, ["status", "--line"], { input: "{" })).toMatchObject({
+  expect((await line()).stdout).toBe("agent-doctor: Nothing from the model for 6 min\n");
+  expect(await run(home, ["status", "--line"], { input: "{" })).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("transcript_path"),
   });
@@ -192,10 +195,10 @@ describe("--follow", () => {
   });
 });
 
-test("one log that cannot be read does not hide the other sessions", () => {
+test("one log that cannot be read does not hide the other sessions", async () => {
   const home = tempDir();
   tell(home, "claude-code", RUNNING);
   const damaged = put(`${home}/.claude/projects/p/damaged.jsonl.gz`, Buffer.from([0x1f, 0x8b, 1, 2, 3]));
-  expect(json(home, ["status"])).toMatchObject({ sessions: [{ id: UUID }], unreadable: [{ path: damaged }] });
-  expect(run(home, ["status", "damaged"])).toMatchObject({ status: 1, stderr: expect.stringContaining("gzip") });
+  expect(await json(home, ["status"])).toMatchObject({ sessions: [{ id: UUID }], unreadable: [{ path: damaged }] });
+  expect(await run(home, ["status", "damaged"])).toMatchObject({ status: 1, stderr: expect.stringContaining("gzip") });
 });

@@ -5,7 +5,7 @@ import { AGENTS, ask, edit, homeTelling, logPath, read, say, sh, times } from ".
 function storyOf(steps, agent = "claude-code") {
   const home = homeTelling(steps, [agent]);
   const args = ["transcript", logPath(home, agent), "--format", "story"];
-  return { page: (...flags) => json(home, [...args, ...flags]), text: () => run(home, args).stdout };
+  return { page: (...flags) => json(home, [...args, ...flags]), text: async () => (await run(home, args)).stdout };
 }
 
 const TURN = [
@@ -17,8 +17,8 @@ const TURN = [
   say("It works."),
 ];
 
-test.each(AGENTS)("the story of a %s turn has its prompt, edits, failure, pause and hand-over", (agent) => {
-  expect(storyOf(TURN, agent).page().steps).toMatchObject([
+test.each(AGENTS)("the story of a %s turn has its prompt, edits, failure, pause and hand-over", async (agent) => {
+  expect((await storyOf(TURN, agent).page()).steps).toMatchObject([
     { kind: "prompt", entry: 1, text: "Fix the cart." },
     { kind: "edit", text: "a.js, b.js", count: 2 },
     { kind: "command", text: "npm test", outcome: "error", failure: expect.stringMatching(/^….{150,}2 failed/) },
@@ -28,17 +28,17 @@ test.each(AGENTS)("the story of a %s turn has its prompt, edits, failure, pause 
   ]);
 });
 
-test("each line starts with its entry, and a call without a result says so", () => {
-  const text = storyOf([ask("Look."), read("a.js"), sh("make", "", 0, { unanswered: true })]).text();
+test("each line starts with its entry, and a call without a result says so", async () => {
+  const text = await storyOf([ask("Look."), read("a.js"), sh("make", "", 0, { unanswered: true })]).text();
   expect(text).toMatch(/^1 USER 01-05T10:00: Look\.\n2 look a\.js\n4 \$ make\n {2}✗ no_result$/m);
 });
 
-test("its pages add up to the whole", () => {
+test("its pages add up to the whole", async () => {
   const turn = (n) => [ask(`Task ${n} ${"x".repeat(60)}`), sh(`make ${n}`, "y".repeat(150), 1), say(`Done ${n}`)];
   const { page } = storyOf(times(500, turn));
-  const pages = [page()];
-  while (pages.at(-1).next_range) pages.push(page("--range", pages.at(-1).next_range));
+  const pages = [await page()];
+  while (pages.at(-1).next_range) pages.push(await page("--range", pages.at(-1).next_range));
   expect(pages.length).toBeGreaterThan(2);
-  expect(pages.flatMap(({ steps }) => steps)).toEqual(page("--full-text").steps);
-  expect(page("--range", "last:1").steps).toMatchObject([{ kind: "handover", text: "Done 499" }]);
+  expect(pages.flatMap(({ steps }) => steps)).toEqual((await page("--full-text")).steps);
+  expect((await page("--range", "last:1")).steps).toMatchObject([{ kind: "handover", text: "Done 499" }]);
 });

@@ -14,28 +14,28 @@ function homeBilled(model, usage) {
   put(`${home}/.claude/projects/p/one.jsonl`, [prompt, answer]);
   return home;
 }
-const costIn = (home) => json(home, ["usage", "--all"]).totals.usd;
+const costIn = async (home) => (await json(home, ["usage", "--all"])).totals.usd;
 
-test.each(GROUPINGS)("by %s, the rows add up to the totals of diagnose", (by) => {
+test.each(GROUPINGS)("by %s, the rows add up to the totals of diagnose", async (by) => {
   const home = homeWith("claude-code/ok-subagent-nested", "codex/ok-fork", "muse/ok-subagents", "pi/ok-fork");
-  const { rows, totals } = json(home, ["usage", "--all", "--by", by]);
-  expect(totals.tokens).toEqual(json(home, ["diagnose", "--all"]).totals.tokens);
+  const { rows, totals } = await json(home, ["usage", "--all", "--by", by]);
+  expect(totals.tokens).toEqual((await json(home, ["diagnose", "--all"])).totals.tokens);
   for (const [kind, total] of Object.entries(totals.tokens))
     expect(rows.reduce((sum, { tokens }) => sum + tokens[kind], 0)).toBe(total);
 });
 
-test("a window lasts five hours from its first request", () => {
+test("a window lasts five hours from its first request", async () => {
   const home = tempDir();
   addSession(
     home,
     "one",
     [0, 3, 3].flatMap((hours) => [ask("Go.", { pause: hours * 3600 }), say()]),
   );
-  const { rows } = json(home, ["usage", "--by", "window"]);
+  const { rows } = await json(home, ["usage", "--by", "window"]);
   expect(rows.map(({ tokens }) => tokens.output)).toEqual([100, 200]);
 });
 
-test("a result is charged for every later request that carried it", () => {
+test("a result is charged for every later request that carried it", async () => {
   const home = tempDir();
   const later = { usage: { cached: 11_000 } };
   const story = [
@@ -46,7 +46,7 @@ test("a result is charged for every later request that carried it", () => {
   ];
   addSession(home, "one", story);
   const cached = Object.fromEntries(
-    json(home, ["usage", "--by", "tool"]).rows.map((row) => [row.key, row.tokens.cache_read]),
+    (await json(home, ["usage", "--by", "tool"])).rows.map((row) => [row.key, row.tokens.cache_read]),
   );
   expect(cached.Read).toBeGreaterThan(21 * 9000);
 });
@@ -62,39 +62,39 @@ describe("prices", () => {
     ["a cache write for an hour", "claude-sonnet-4-5", written("1h"), 0.6],
     ["a short context", "claude-sonnet-4-5", { input_tokens: 100_000 }, 0.3],
     ["a long context", "claude-sonnet-4-5", { input_tokens: 300_000 }, 1.8],
-  ])("of %s", (_, model, usage, usd) => {
-    expect(costIn(homeBilled(model, usage))).toBeCloseTo(usd, 6);
+  ])("of %s", async (_, model, usage, usd) => {
+    expect(await costIn(homeBilled(model, usage))).toBeCloseTo(usd, 6);
   });
 
-  test("of an unknown model are null, until the user gives them", () => {
+  test("of an unknown model are null, until the user gives them", async () => {
     const home = homeBilled("house-model", { input_tokens: MILLION, output_tokens: MILLION, speed: "fast" });
-    expect(json(home, ["usage", "--all"]).totals.usd).toBe(null);
-    expect(run(home, ["usage", "--all"]).stdout).toMatch(/house-model[\s\S]*prices\.json/);
+    expect((await json(home, ["usage", "--all"])).totals.usd).toBe(null);
+    expect((await run(home, ["usage", "--all"])).stdout).toMatch(/house-model[\s\S]*prices\.json/);
     put(pricesIn(home), '\ufeff{\r\n  // ours\r\n  "house-model": { "input": 1, "output": 4, "fast": 2 },\r\n}');
-    expect(costIn(home)).toBe(10);
+    expect(await costIn(home)).toBe(10);
   });
 
   test.each([
     ['{"m": {"input": "1", "output": 2}}', /"input" must be a number/],
     ['{"m": {"input": 1, "ouput": 2}}', /"ouput" is not one of/],
     ['{\n"m": {input: 1}}', /not valid JSON at line 2/],
-  ])("in a file of %s are refused by name", (text, cause) => {
+  ])("in a file of %s are refused by name", async (text, cause) => {
     const home = homeBilled("m", { input_tokens: 1 });
     put(pricesIn(home), text);
-    const { status, stderr } = run(home, ["usage", "--all"]);
+    const { status, stderr } = await run(home, ["usage", "--all"]);
     expect([status, stderr]).toEqual([1, expect.stringContaining(pricesIn(home))]);
     expect(stderr).toMatch(cause);
   });
 });
 
-test("a spent quota says what used it up", () => {
-  const [finding] = json(homeWith("muse/quota"), ["diagnose", "--all"]).findings;
+test("a spent quota says what used it up", async () => {
+  const [finding] = (await json(homeWith("muse/quota"), ["diagnose", "--all"])).findings;
   expect(finding.description).toMatch(/In the five hours before, .* used [\d.]+k? tokens/);
 });
 
-test("the table fits 80 columns, and a row still names its session", () => {
+test("the table fits 80 columns, and a row still names its session", async () => {
   const home = homeTelling([ask(), say()], ["claude-code"]);
-  const lines = run(home, ["usage", "--all"]).stdout.split("\n");
+  const lines = (await run(home, ["usage", "--all"])).stdout.split("\n");
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
-  expect(json(home, ["usage", lines[1].split(" ")[0]]).coverage.sessions).toBe(1);
+  expect((await json(home, ["usage", lines[1].split(" ")[0]])).coverage.sessions).toBe(1);
 });

@@ -23,3 +23,8 @@ export function loadProgram(): { program: Program; script: Script; cachePath: st
   script.runInThisContext()(bundle, require, filename);
   return { program: bundle.exports as Program, script, cachePath };
 }
+
+/** Lets pending output drain, which `process.exit` would not. */
+export function setExitStatus(status: number): void {
+  process.exitCode = status;
+}

@@ -12,7 +12,7 @@ import { currentEnvironment } from "../io/environment.js";
 import { mcpCommand } from "../mcp/index.js";
 import { safeText } from "../privacy/gate.js";
 import { wrap } from "../terminal/layout.js";
-import { print } from "../terminal/stdio.js";
+import { type Output, print, printError, redirectOutput } from "../terminal/stdio.js";
 import { printFailure, printReply, watchStdout } from "./output.js";
 
 const ALL_COMMANDS = [...COMMANDS, mcpCommand];
@@ -26,6 +26,8 @@ Examples:
   agent-doctor transcript --help     the options and examples of one command
 
 Exit status: 0 answered, 1 could not answer, 2 wrong usage, 3 --fail-on met.`;
+
+type OnStatus = (status: number) => void;
 
 function environmentFor(flags: Flags): Environment {
   const env = currentEnvironment();
@@ -43,16 +45,21 @@ async function currentSelector(env: Environment): Promise<string> {
   return (await currentSession(env)).ref;
 }
 
+/** Has the parser throw the status for wrong usage, where it would end the process. */
+const exitWith =
+  (status: number) =>
+  ({ exitCode, code, message }: CommanderError): never => {
+    throw new CommanderError(exitCode && status, code, message);
+  };
+
 /** Wrong usage is silent and exits 0. A mistake in the command's own name is told, with a status that does not block. */
 function keepFromFailing(command: Parser): void {
   command.allowUnknownOption().allowExcessArguments();
-  command.configureOutput({ outputError() {} }).exitOverride(({ code, message }) => {
-    throw new CommanderError(EXIT.answered, code, message);
-  });
-  command.parent?.exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.failed));
+  command.configureOutput({ outputError() {} }).exitOverride(exitWith(EXIT.answered));
+  command.parent?.exitOverride(exitWith(EXIT.failed));
 }
 
-function define(command: Parser, spec: Subcommand): void {
+function define(command: Parser, spec: Subcommand, onStatus: OnStatus): void {
   command.summary(spec.summary).description(spec.details ? `${spec.summary}\n\n${spec.details}` : spec.summary);
   const takesSession = spec.args?.[0] === SELECTOR_ARG;
   for (const [syntax, meaning] of takesSession ? [SELECTOR_OR_CURRENT] : (spec.args ?? []))
@@ -66,16 +73,16 @@ function define(command: Parser, spec: Subcommand): void {
     const env = environmentFor(flags);
     const args = takesSession && command.args.length === 0 ? [await currentSelector(env)] : command.args;
     const invocation = { program: PROGRAM, args, flags, env, commands: ALL_COMMANDS };
-    printReply(await run(invocation), flags.on("json"));
+    onStatus(printReply(await run(invocation), flags.on("json")));
   });
 }
 
-function addCommand(program: Parser, spec: Command | ParentCommand): void {
+function addCommand(program: Parser, spec: Command | ParentCommand, onStatus: OnStatus): void {
   const command = program.command(spec.name, { hidden: !spec.everyday });
-  if ("load" in spec) define(command, spec);
+  if ("load" in spec) define(command, spec, onStatus);
   else {
     command.description(spec.summary).helpCommand(false);
-    for (const subcommand of spec.subcommands) define(command.command(subcommand.name), subcommand);
+    for (const subcommand of spec.subcommands) define(command.command(subcommand.name), subcommand, onStatus);
   }
 }
 
@@ -85,21 +92,22 @@ function otherCommands(): string {
 }
 
 /** Defines only the command that was called, if there is one of that name, to start faster. */
-function createProgram(called: string | undefined): Parser {
+function createProgram(called: string | undefined, onStatus: OnStatus): Parser {
   const program = new Parser(PROGRAM)
     .description("Reads a coding agent's own files, read-only and offline, and says what went wrong.")
     .version(VERSION)
     .enablePositionalOptions()
-    .exitOverride()
+    .exitOverride(exitWith(EXIT.usage))
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: print,
+      writeErr: printError,
       outputError: (message, write) => write(safeText(message.replace(/^error/, PROGRAM))),
     })
     .helpCommand(false)
     .addHelpText("after", () => `\nMore commands:\n${otherCommands()}\n${OVERVIEW_EXAMPLES}`);
   const named = ALL_COMMANDS.filter(({ name }) => name === called);
-  for (const spec of named.length > 0 ? named : ALL_COMMANDS) addCommand(program, spec);
+  for (const spec of named.length > 0 ? named : ALL_COMMANDS) addCommand(program, spec, onStatus);
   return program;
 }
 
@@ -111,14 +119,20 @@ function withDefaultCommand(argv: string[]): string[] {
   return isForProgram ? argv : [...COMMANDS.filter(({ isDefault }) => isDefault).map(({ name }) => name), ...argv];
 }
 
-export async function main(argv: string[]): Promise<void> {
+/** Returns the exit status. With `output`, the process is another program's, so its V8 flags are left alone too. */
+export async function main(argv: string[], output?: Output): Promise<number> {
+  if (output) redirectOutput(output);
   watchStdout(PROGRAM);
-  tuning.isAllowed = true;
+  tuning.isAllowed = !output;
   try {
     const words = withDefaultCommand(argv);
-    await createProgram(words[0]).parseAsync(words, { from: "user" });
+    let status: number = EXIT.answered;
+    const program = createProgram(words[0], (replied) => {
+      status = replied;
+    });
+    await program.parseAsync(words, { from: "user" });
+    return status;
   } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.answered : EXIT.usage;
-    else process.exitCode = printFailure(PROGRAM, error);
+    return error instanceof CommanderError ? error.exitCode : printFailure(PROGRAM, error);
   }
 }

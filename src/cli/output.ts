@@ -1,7 +1,7 @@
 import type { Reply } from "../commands/kit/command.js";
 import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../core/errors.js";
 import { safeData, safeJson, safeText } from "../privacy/gate.js";
-import { onStdoutError, print, printWarning } from "../terminal/stdio.js";
+import { onStdoutError, print, printError, printWarning } from "../terminal/stdio.js";
 import { terminalStyle } from "../terminal/style.js";
 
 /** Ends quietly when the reader has gone, as after `| head`. */
@@ -14,7 +14,6 @@ export function watchStdout(program: string): void {
 
 /** The one place where a result reaches the terminal. Returns the exit status. */
 export function printReply({ result, render, warning, exitCode = EXIT.answered }: Reply, asJson: boolean): number {
-  process.exitCode = exitCode;
   if (result === undefined) return exitCode;
   const text = asJson || !render ? safeJson(result, 2) : render(safeData(result), terminalStyle()).join("\n");
   if (text !== "") print(`${text}\n`);
@@ -26,6 +25,6 @@ export function printReply({ result, render, warning, exitCode = EXIT.answered }
 export function printFailure(program: string, error: unknown): number {
   const path = error instanceof Error && "path" in error ? `${String(error.path)}: ` : "";
   const unexpected = errorCode(error) ? `${path}${causeOf(error)}` : `internal error: ${causeOf(error)}`;
-  process.stderr.write(`${program}: ${safeText(error instanceof DoctorError ? error.message : unexpected)}\n`);
+  printError(`${program}: ${safeText(error instanceof DoctorError ? error.message : unexpected)}\n`);
   return error instanceof UsageError ? EXIT.usage : EXIT.failed;
 }

@@ -6,7 +6,7 @@ import { DoctorError, EXIT, UsageError } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
 import { currentEnvironment } from "../io/environment.js";
 import { table } from "../terminal/layout.js";
-import { print } from "../terminal/stdio.js";
+import { type Output, print, redirectOutput } from "../terminal/stdio.js";
 import { GO_COMMANDS } from "./commands.js";
 import { type GoArguments, type Options, parseGoFlags } from "./go-flags.js";
 import { translateFlags } from "./translate.js";
@@ -31,7 +31,7 @@ function commandHelp(program: string, spec: Subcommand): string {
   return `${usage}\n\n${spec.summary}\n\n${listing(optionsOf(spec))}\n`;
 }
 
-async function runCommand(program: string, spec: Subcommand, { positionals, values }: GoArguments): Promise<void> {
+async function runCommand(program: string, spec: Subcommand, { positionals, values }: GoArguments): Promise<number> {
   if (takesSelector(spec) && !positionals[0]) throw new DoctorError(`${spec.name} needs a session selector`);
   const flags = new Flags(translateFlags(values));
   const base = currentEnvironment();
@@ -44,35 +44,41 @@ async function runCommand(program: string, spec: Subcommand, { positionals, valu
     strict: true,
   };
   const run = await spec.load();
-  printReply(await run({ program, args: positionals, flags, env, commands: [] }), flags.on("json"));
+  return printReply(await run({ program, args: positionals, flags, env, commands: [] }), flags.on("json"));
 }
 
-async function dispatch(program: string, [name, ...argv]: string[]): Promise<void> {
+function answer(text: string): number {
+  print(text);
+  return EXIT.answered;
+}
+
+async function dispatch(program: string, [name, ...argv]: string[]): Promise<number> {
   if (name === undefined) throw new UsageError(`no command given\n\n${overview(program)}`);
-  if (/^(?:help|--?h|--?help)$/.test(name)) return print(overview(program));
-  if (/^--?version$/.test(name)) return print(`${VERSION}\n`);
+  if (/^(?:help|--?h|--?help)$/.test(name)) return answer(overview(program));
+  if (/^--?version$/.test(name)) return answer(`${VERSION}\n`);
   const spec = GO_COMMANDS.find((command) => command.name === name);
   if (!spec) throw new UsageError(`unknown command "${name}"\n\n${overview(program)}`);
   const parsed = parseGoFlags(argv, optionsOf(spec));
-  if (parsed.wantsHelp) return print(commandHelp(program, spec));
+  if (parsed.wantsHelp) return answer(commandHelp(program, spec));
   const surplus = parsed.positionals[takesSelector(spec) ? 1 : 0];
   if (surplus !== undefined) throw new UsageError(`${name} takes no argument "${surplus}"`);
   try {
-    await runCommand(program, spec, parsed);
+    return await runCommand(program, spec, parsed);
   } catch (error) {
     // Once its flags have parsed, the Go tool has one exit code for every failure.
     printFailure(program, error);
-    process.exitCode = EXIT.failed;
+    return EXIT.failed;
   }
 }
 
 /** Runs our commands under the name, the flag rules and the exit codes of serf's own doctor. */
-export async function main(era: string, argv: string[]): Promise<void> {
+export async function main(era: string, argv: string[], output?: Output): Promise<number> {
   const program = `${era}-doctor`;
+  if (output) redirectOutput(output);
   watchStdout(program);
   try {
-    await dispatch(program, argv);
+    return await dispatch(program, argv);
   } catch (error) {
-    process.exitCode = printFailure(program, error);
+    return printFailure(program, error);
   }
 }

@@ -6,6 +6,10 @@ import { safeText } from "../privacy/gate.js";
 const STDOUT = 1;
 const FDS = { stdout: STDOUT, stderr: 2 };
 
+/** Takes the place of the process's own output, for a command that runs inside another program. */
+export type Output = Record<keyof typeof FDS, (data: string | Uint8Array) => void>;
+
+let redirected: Output | undefined;
 let onError: ((error: Error) => void) | undefined;
 let streaming = false;
 
@@ -17,8 +21,12 @@ function isDevice(fd: number): boolean {
   }
 }
 
+export function redirectOutput(output: Output): void {
+  redirected = output;
+}
+
 export function isTerminal(name: keyof typeof FDS): boolean {
-  return isDevice(FDS[name]) && process[name].isTTY === true;
+  return !redirected && isDevice(FDS[name]) && process[name].isTTY === true;
 }
 
 export function onStdoutError(listener: (error: Error) => void): void {
@@ -32,7 +40,7 @@ export function stdoutStream(): NodeJS.WriteStream {
   return process.stdout;
 }
 
-export function print(data: string | Uint8Array): void {
+function writeStdout(data: string | Uint8Array): void {
   let rest = typeof data === "string" ? Buffer.from(data) : data;
   try {
     if (!streaming && !isDevice(STDOUT)) while (rest.length > 0) rest = rest.subarray(writeSync(STDOUT, rest));
@@ -42,9 +50,18 @@ export function print(data: string | Uint8Array): void {
   if (rest.length > 0) stdoutStream().write(rest);
 }
 
+export function print(data: string | Uint8Array): void {
+  (redirected?.stdout ?? writeStdout)(data);
+}
+
+export function printError(text: string): void {
+  if (redirected) redirected.stderr(text);
+  else process.stderr.write(text);
+}
+
 /** A line on stderr, beside the result. */
 export function printWarning(text: string): void {
-  process.stderr.write(`agent-doctor: ${safeText(text)}\n`);
+  printError(`agent-doctor: ${safeText(text)}\n`);
 }
 
 /** All of standard input. It fails if that has not ended in time. */

@@ -43,7 +43,7 @@ function mixedHome() {
 test("its counts of findings are those of diagnose, in all and for each session", async () => {
   const home = mixedHome();
   put(`${home}/.claude/settings.json`, "{ not json");
-  const { findings, sessions } = json(home, ["diagnose", "--all"]);
+  const { findings, sessions } = await json(home, ["diagnose", "--all"]);
   const page = await open(home, ["--all"]);
   const counts = ["high", "medium", "low"].map((level) => [
     findings.filter(({ severity }) => severity === level).length,
@@ -94,7 +94,7 @@ test("a session that is healthy, or for which there is no room, gives a command 
   };
   expect(await commandOf(small)).toBeUndefined();
   expect(await commandOf(big)).toBe(`agent-doctor report claude-code:${big.id} --include-text --out session.html`);
-  expect(run(home, (await commandOf(healthy)).split(" ").slice(1)).stdout).toContain("1 session, 0 findings");
+  expect((await run(home, (await commandOf(healthy)).split(" ").slice(1))).stdout).toContain("1 session, 0 findings");
 });
 
 test("the table sorts by severity and by waste, and filters by agent", async () => {
@@ -121,7 +121,7 @@ test("no high or medium cause is hidden behind more", async () => {
     killed-mid-tool cache-miss corrupt-log secret-in-output subagent-failed mcp-start-failure permission-denied
     output-cutoff empty-response concurrent-resume resume-rejected huge-output`;
   const home = homeWith(...scenarios.split(/\s+/).map((name) => `claude-code/${name}`));
-  const { findings } = json(home, ["diagnose", "--all"]);
+  const { findings } = await json(home, ["diagnose", "--all"]);
   const titles = (list) => [...new Set(list.map(({ severity, title }) => `${severity} ${title}`))].sort();
   const page = await open(home, ["--all"]);
   const shown = async () =>

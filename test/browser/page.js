@@ -16,7 +16,7 @@ afterAll(() => browser?.close());
 
 /** Opens a new report. The test fails if the page logs an error or asks for anything but itself. */
 export async function open(home, args, options = {}) {
-  const url = pathToFileURL(json(home, ["report", ...args, "--out", "report.html"]).path).href;
+  const url = pathToFileURL((await json(home, ["report", ...args, "--out", "report.html"])).path).href;
   const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, offline: true, ...options });
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));

@@ -76,7 +76,7 @@ test("markup in a log stays text, and the policy stops any other script", async 
 
 test.each(["codex/ok-v029-plain", "serf/evener-ok-tree", "muse/ok-subagents"])("%s is drawn", async (scenario) => {
   const home = homeWith(scenario);
-  const { ref } = json(home, ["diagnose", "--all"]).sessions.find(({ parent }) => !parent);
+  const { ref } = (await json(home, ["diagnose", "--all"])).sessions.find(({ parent }) => !parent);
   const page = await open(home, [ref]);
   await keep(page, path.basename(scenario));
   for (const tone of ["prompt", "answer"]) expect(await painted(page, ".lanes", tone)).toBeGreaterThan(5);
@@ -124,7 +124,7 @@ test("tokens by turn and by tool add up to the total, and agree with usage", asy
   for (let turn = 0; turn < 10; turn++) log.prompt("Next.").say("Done.");
   log.save(home);
   const page = await open(home, [log.id]);
-  const usage = json(home, ["usage", log.id, "--by", "tool"]);
+  const usage = await json(home, ["usage", log.id, "--by", "tool"]);
   const all = ({ tokens }) => sum(Object.values(tokens));
   const figures = async (name) => (await account(page, name)).map(([key, , tokens]) => [key, count(tokens)]);
   const total = all(usage.totals);
@@ -207,7 +207,7 @@ test.each(Object.keys(STORIES))("a click on %s lands on what shows it", async (c
   const log = new Log(1).prompt("Go.");
   story(log, home);
   log.say("That is all.").save(home);
-  const finding = json(home, ["diagnose", log.id]).findings.find((one) => one.category === category);
+  const finding = (await json(home, ["diagnose", log.id])).findings.find((one) => one.category === category);
   const page = await open(home, [log.id, "--include-text"]);
   await page.getByRole("heading", { name: finding.title, level: 3 }).click();
   expect(await detail(page)).toMatch(shown);
@@ -250,7 +250,7 @@ test("places after the eighth are counted, and can be shown", async () => {
   await page.locator(".spots button").nth(10).click();
   expect(await detail(page)).toMatch(/11 of 11.*Bash: error/s);
 
-  const [{ remedy }] = json(home, ["diagnose", log.id]).findings;
+  const [{ remedy }] = (await json(home, ["diagnose", log.id])).findings;
   expect(await page.locator(".remedy").innerText()).toMatch(/Install:\s+python/);
   await page.locator(".remedy").getByRole("button", { name: "Copy" }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(remedy.text);

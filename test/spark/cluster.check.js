@@ -30,7 +30,7 @@ test("two executors give the rows and causes of one machine, though tasks are ki
   const home = tempDir();
   const broken = put(path.join(home, "logs/broken.jsonl"), "not a log\n");
   const inputs = ["--as-of", new Date(Date.now() + 86_400_000).toISOString(), FIXTURES, broken];
-  const { rows } = json(home, ["scan", "--out", "fleet.parquet", ...inputs]);
+  const { rows } = await json(home, ["scan", "--out", "fleet.parquet", ...inputs]);
   expect(Math.min(rows.session, rows.finding)).toBeGreaterThan(50);
 
   const spark = sparkEnvironment();

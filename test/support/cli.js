@@ -5,6 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
+import { runInProcess } from "./in-process.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const FIXTURES = path.join(ROOT, "test/fixtures");
@@ -58,16 +59,23 @@ export const envFor = (home, more = {}) => ({
   ...more,
 });
 
-/** Runs the built CLI. */
-export function run(home, args, { bin, env, cwd = home, input } = {}) {
+/** Runs the built CLI as a process of its own: for a test of signals, streams, limits or start-up. */
+export function runProcess(home, args, { bin, env, cwd = home, input } = {}) {
   const options = { cwd, env: envFor(home, env), input, encoding: "utf8", timeout: 50_000, maxBuffer: 2 ** 28 };
   const { status, stdout, stderr } = spawnSync(process.execPath, [binPath(bin), ...args], options);
   return { status, stdout, stderr };
 }
 
+/** Runs the built CLI in this process. A command that reads standard input must be given `input`, and gets a process. */
+export async function run(home, args, options = {}) {
+  const { bin, env, cwd = home, input } = options;
+  if (input !== undefined) return runProcess(home, args, options);
+  return runInProcess(args, { bin, cwd, env: envFor(home, env) });
+}
+
 /** Runs a command that must succeed, with `--json`, and parses its answer. */
-export function json(home, args, options) {
-  const { status, stdout, stderr } = run(home, [...args, "--json"], options);
+export async function json(home, args, options) {
+  const { status, stdout, stderr } = await run(home, [...args, "--json"], options);
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout);
 }

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { json, put, tempDir } from "../../../test/support/cli.js";
 
 /** A session with one subagent for each item, which is the index of its parent, or null for the session itself. */
-function categoriesOf(parents) {
+async function categoriesOf(parents) {
   const home = tempDir();
   const log = (file, id) =>
     put(path.join(home, ".claude/projects/p", file), [
@@ -19,14 +19,15 @@ function categoriesOf(parents) {
     const file = log(`root/subagents/agent-${id}.jsonl`, id);
     put(file.replace(/jsonl$/, "meta.json"), JSON.stringify({ parentAgentId: parent?.toString() }));
   }
-  return json(home, ["diagnose", "root"]).findings.map(({ category }) => category);
+  return (await json(home, ["diagnose", "root"])).findings.map(({ category }) => category);
 }
 
-test("a wide fan-out of one level is healthy", () => expect(categoriesOf(Array(20).fill(null))).toEqual([]));
+test("a wide fan-out of one level is healthy", async () =>
+  expect(await categoriesOf(Array(20).fill(null))).toEqual([]));
 
-test("a subagent with two of its own is healthy", () => expect(categoriesOf([null, 0, 0])).toEqual([]));
+test("a subagent with two of its own is healthy", async () => expect(await categoriesOf([null, 0, 0])).toEqual([]));
 
-test("subagents that each start two more have run away", () => {
+test("subagents that each start two more have run away", async () => {
   const parents = Array.from({ length: 15 }, (_, id) => (id === 0 ? null : (id - 1) >> 1));
-  expect(categoriesOf(parents)).toEqual(["runaway_delegation"]);
+  expect(await categoriesOf(parents)).toEqual(["runaway_delegation"]);
 });
