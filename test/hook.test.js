@@ -115,6 +115,15 @@ describe.each([
   });
 });
 
+test("a second loop of the same command is told too, once", () => {
+  const home = tempDir();
+  const first = [ask(), times(3, () => BREAKS)];
+  const second = (count) => [...first, sh("make"), say(), ask(), times(count, () => sh("make", "no target", 2))];
+  const stories = [first, second(2), second(3), second(4)];
+  const spoke = stories.map((story) => answerTo(home, "codex", arrive(home, "codex", story, 1)) !== undefined);
+  expect(spoke).toEqual([true, false, true, false]);
+});
+
 test("a loop that was over before the hook came is not told", () => {
   const home = tempDir();
   const story = [ask(), times(3, () => BREAKS), sh("ls"), sh("pwd"), sh("date")];
@@ -207,10 +216,16 @@ describe("it never breaks the agent", () => {
     });
   });
 
-  test("without a cache folder it is silent, since it could not say a thing only once", () => {
+  test.each([".cache", ".cache/agent-doctor"])("with a file at %s it still speaks, and check warns", async (place) => {
     const home = tempDir();
-    put(`${home}.cache`, "a file");
-    expect(answerTo(home, "codex", arrive(home, "codex", [ask(), times(3, () => BREAKS)], 1))).toBeUndefined();
+    put(home + place, "a file");
+    await json(home, ["hook", "install", "claude-code"]);
+    const input = arrive(home, "claude-code", [ask(), times(3, () => BREAKS)], 1);
+    expect(answerTo(home, "claude-code", input).systemMessage).toContain("failed 3 times");
+    expect(await rowOf(home, "claude-code")).toMatchObject({
+      status: "warn",
+      detail: expect.stringContaining("is not a folder"),
+    });
   });
 
   test("input that never ends is given up", async () => {

@@ -2,14 +2,15 @@ import { doctorCommand } from "../sessions/read.js";
 import { formatDuration } from "../util/format.js";
 import type { Check, Subject } from "./check.js";
 import { type HookStatus, hookStatuses } from "./hook-status.js";
-import { isOwnHook, ownHookEvents, ownHookRuns } from "./own-hook.js";
+import { ownHookEvents, ownHookRuns, whyNoTraces } from "./own-hook.js";
+import { runsOwnHook, withoutFallback } from "./own-hook-command.js";
 import { commandFault } from "./programs.js";
 
 type Verdict = Omit<Check, "layer">;
 
 function whyNotRunning(hooks: readonly HookStatus[], subject: Subject, reinstall: Partial<Check>): Verdict | undefined {
   const { install, runtime } = subject;
-  const gone = hooks.flatMap(({ command = "" }) => commandFault(command, install, subject) ?? [])[0];
+  const gone = hooks.flatMap(({ command = "" }) => commandFault(withoutFallback(command), install, subject) ?? [])[0];
   if (gone) return { status: "warn", detail: `is installed, but ${gone.path} ${gone.fault}`, ...reinstall };
   const missing = ownHookEvents(runtime).filter((event) => !hooks.some((hook) => hook.event === event));
   if (missing.length > 0) return { status: "warn", detail: `is not installed for ${missing.join(", ")}`, ...reinstall };
@@ -24,6 +25,9 @@ function howItRuns(hooks: readonly HookStatus[], { env, runtime }: Subject): Ver
   const { workedAt, failedAt, error } = ownHookRuns(env, runtime);
   const ago = (time: number): string => `${formatDuration(Math.max(1000, env.now - time))} ago`;
   const state = `is installed${hooks.some(({ approval }) => approval) ? " and approved" : ""}`;
+  const obstacle = whyNoTraces(env);
+  if (obstacle)
+    return { status: "warn", detail: `${state}, but is slow and may repeat itself without its cache: ${obstacle}` };
   if (failedAt > workedAt)
     return { status: "warn", detail: `${state}, but its last run failed ${ago(failedAt)}: ${error}` };
   if (workedAt === 0) return { status: "info", detail: `${state}, and is not known to have run yet` };
@@ -35,7 +39,7 @@ function howItRuns(hooks: readonly HookStatus[], { env, runtime }: Subject): Ver
 export function checkOwnHook(subject: Subject): Check[] {
   const { runtime, install, env } = subject;
   if (!runtime.hook) return [];
-  const hooks = hookStatuses(install, subject).filter(({ command }) => isOwnHook(command));
+  const hooks = hookStatuses(install, subject).filter(({ command }) => runsOwnHook(command));
   const steers = hooks.some(({ command }) => command?.includes("--steer"));
   const command = doctorCommand(["hook", "install", runtime.name, ...(steers ? ["--steer"] : [])], env);
   const verdict: Verdict =

@@ -1,7 +1,6 @@
 import type { DeclaredHook, HookRules, Settings } from "../core/install.js";
 import { asArray, asObject, asString, type JsonObject } from "../core/json.js";
-
-type KeyPath = (string | number)[];
+import type { KeyPath } from "./json-text.js";
 
 /** An edit of the settings that makes the agent load a hook. */
 export type HookRepair = { at: KeyPath } & ({ edit: "rename"; to: string } | { edit: "add_type" | "add_group" });

@@ -1,20 +1,17 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Agent } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
 import { cacheFolder } from "../io/environment.js";
-import { measureFiles, readText } from "../io/files.js";
+import { isWritable, measureFiles, readText } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
 import { safeText } from "../privacy/gate.js";
 
-/** Our own hook: how it is told from others, and the traces that it leaves of its runs. */
+/** Our own hook: its events, and the traces that it leaves of its runs. */
 
-const OWN_COMMAND = /agent-doctor(?:\.js)?(?:\\?["'])? hook run /;
 const MAX_ERROR_LENGTH = 500;
 
 export const STOP_EVENT = "Stop";
-
-export const isOwnHook = (command: unknown): boolean => typeof command === "string" && OWN_COMMAND.test(command);
 
 export const ownHookEvents = ({ hook }: Agent): string[] => (hook ? [...hook.afterCall, STOP_EVENT] : []);
 
@@ -29,6 +26,18 @@ export function noteHookWorked(env: Environment, agent: Agent): void {
 export function noteHookError(env: Environment, agent: Agent, cause: string): void {
   writeAtomically(tracePath(env, agent, "error"), safeText(cause).slice(0, MAX_ERROR_LENGTH), 0o600, { sync: false });
 }
+
+function whyNotWritable(folder: string): string | undefined {
+  if (existsSync(folder)) {
+    if (!statSync(folder).isDirectory()) return `${folder} is not a folder`;
+    return isWritable(folder) ? undefined : `${folder} is read-only`;
+  }
+  const above = whyNotWritable(dirname(folder));
+  return above ?? (lstatSync(folder, { throwIfNoEntry: false }) && `${folder} is a link to nothing`);
+}
+
+/** Why the hook can leave nothing in the cache, not even its last error. */
+export const whyNoTraces = (env: Environment): string | undefined => whyNotWritable(cacheFolder(env));
 
 /** A time is 0 for what has never happened. */
 export function ownHookRuns(env: Environment, agent: Agent): { workedAt: number; failedAt: number; error?: string } {

@@ -1,14 +1,18 @@
 import {
+  accessSync,
   closeSync,
   constants,
   type Dirent,
+  existsSync,
   fstatSync,
   openSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   type Stats,
   statSync,
 } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { causeOf, FileError, isMissing } from "../core/errors.js";
 import type { Unreadable } from "../core/session.js";
@@ -87,6 +91,21 @@ export function listFolder(path: string, unreadable: Unreadable[] = []): Dirent[
 /** True for a folder, and for a link that may lead to one. */
 export function mayBeFolder(entry: Dirent): boolean {
   return entry.isDirectory() || entry.isSymbolicLink();
+}
+
+/** The real location of a path that need not exist yet. */
+export function realLocation(path: string): string {
+  if (existsSync(path)) return statSync(path).isFIFO() || statSync(path).isSocket() ? path : realpathSync(path);
+  return path === dirname(path) ? path : join(realLocation(dirname(path)), basename(path));
+}
+
+export function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export interface Measure {

@@ -2,6 +2,7 @@ import {
   closeSync,
   existsSync,
   fchmodSync,
+  fchownSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -71,14 +72,24 @@ export function copyContent(from: number, to: number): void {
   }
 }
 
+interface WriteOptions {
+  sync?: boolean;
+  owner?: { uid: number; gid: number };
+}
+
 /** The file appears whole or not at all. Without `sync`, a power cut may lose it; that is good enough for a cache. */
 export function writeAtomically(
   path: string,
   content: string | Uint8Array,
   mode = OWNER_ONLY,
-  { sync = true } = {},
+  { sync = true, owner }: WriteOptions = {},
 ): void {
-  writing(path, () => putInPlace(path, mode, sync, (fd) => writeFileSync(fd, content)));
+  writing(path, () =>
+    putInPlace(path, mode, sync, (fd) => {
+      if (owner) fchownSync(fd, owner.uid, owner.gid);
+      writeFileSync(fd, content);
+    }),
+  );
 }
 
 /** The same for content of any size. It gathers in a file without a name, so a kill on the way leaves nothing. */

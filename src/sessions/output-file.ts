@@ -1,18 +1,13 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { resolve, sep } from "node:path";
 import { AGENTS } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, UsageError } from "../core/errors.js";
 import { openByteSource } from "../io/byte-source.js";
+import { realLocation } from "../io/files.js";
 import { sessionAtPath } from "./select.js";
 
 const OTLP_START = '{"resourceSpans":';
-
-/** The real location of a path that need not exist yet. */
-function realLocation(path: string): string {
-  if (existsSync(path)) return statSync(path).isFIFO() || statSync(path).isSocket() ? path : realpathSync(path);
-  return path === dirname(path) ? path : join(realLocation(dirname(path)), basename(path));
-}
 
 /** An earlier OTLP export is one long line, which would take many times its size to parse. */
 function isOtlpExport(path: string): boolean {

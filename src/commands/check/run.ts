@@ -53,7 +53,8 @@ async function examine(
 
   const binaries = await checkBinary(install, env, timeoutMs);
   const setup = loadSetup(install, env, workspace);
-  const mendable = new Set(setup.files.flatMap((file) => (planEdit(file, install) ? file.path : [])));
+  const edits = setup.files.flatMap((file) => planEdit(file, install) ?? []);
+  const mendable = new Set(edits.flatMap(({ file, obstacle }) => (obstacle ? [] : file.path)));
   const subject: Subject = { ...setup, runtime, install, mendable, version: binaries[0]?.version };
   const remarks = install.remarks?.(subject) ?? [];
   const remarksOn = (layer: Layer): Check[] => remarks.filter((remark) => remark.layer === layer);

@@ -1,6 +1,7 @@
 import type { Install } from "../../core/install.js";
 import { decodeSettings, type LoadedFile, parseSettings } from "../../install/settings.js";
 import { readBytes } from "../../io/files.js";
+import { whyNotReplaceable } from "../../io/replace-file.js";
 import { mend } from "./mend.js";
 import { settingsDiff } from "./settings-diff.js";
 
@@ -17,6 +18,8 @@ export interface Edit {
   before: Buffer;
   after: string;
   fix: Fix;
+  /** Why the edit is left to the user, if it is. */
+  obstacle?: string;
 }
 
 export function planEdit(file: LoadedFile, install: Install): Edit | undefined {
@@ -28,5 +31,5 @@ export function planEdit(file: LoadedFile, install: Install): Edit | undefined {
   if (encoding && !parseSettings(after, file).fault) changes.push(`save it as plain UTF-8, not ${encoding}`);
   if (changes.length === 0) return undefined;
   const fix = { path: file.path, changes, diff: settingsDiff(file.path, original, after), backup: null };
-  return { file, before, after, fix };
+  return { file, before, after, fix, obstacle: whyNotReplaceable(file.path) };
 }

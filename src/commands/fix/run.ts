@@ -4,10 +4,10 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { ConfigFault, Install } from "../../core/install.js";
 import { configFaults } from "../../install/faults.js";
-import { replaceSettings } from "../../install/replace-settings.js";
 import { type LoadedFile, loadSettings, parseSettings } from "../../install/settings.js";
 import { judgeSetup } from "../../install/setup.js";
 import { chosenWorkspace } from "../../install/workspace.js";
+import { replaceFile } from "../../io/replace-file.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { type Edit, type Fix, planEdit } from "./plan.js";
 
@@ -30,13 +30,18 @@ export interface FixResult {
 
 function survey(env: Environment, install: Install, workspace: string): { edits: Edit[]; manual: ConfigFault[] } {
   const files = loadSettings(install.settingsFiles(env, workspace));
-  const edits = files.flatMap((file) => planEdit(file, install) ?? []);
+  const planned = files.flatMap((file) => planEdit(file, install) ?? []);
+  const edits = planned.filter(({ obstacle }) => !obstacle);
   const mended = files.map((file): LoadedFile => {
     const edit = edits.find((candidate) => candidate.file === file);
     if (edit) return { ...file, fault: undefined, ...parseSettings(edit.after, file) };
     return file.unreadable ? { ...file, fault: { cause: `it cannot be read: ${file.unreadable}` } } : file;
   });
-  return { edits, manual: configFaults(judgeSetup(install, mended, { env, workspace }), install) };
+  const manual = configFaults(judgeSetup(install, mended, { env, workspace }), install).map((fault) => {
+    const obstacle = planned.find(({ file }) => file.path === fault.path)?.obstacle;
+    return obstacle ? { ...fault, cause: `${fault.cause}. The file was left alone: ${obstacle}` } : fault;
+  });
+  return { edits, manual };
 }
 
 /** Mends settings files, and nothing else. Without `apply` it only shows what it would do. */
@@ -55,7 +60,7 @@ export async function fix(env: Environment, options: FixOptions = {}): Promise<F
   return {
     applied: edits.length > 0 && !pending,
     fixes: edits.map((edit) =>
-      options.apply ? { ...edit.fix, backup: replaceSettings(edit.file.path, edit.before, edit.after) } : edit.fix,
+      options.apply ? { ...edit.fix, backup: replaceFile(edit.file.path, edit.before, edit.after, env) } : edit.fix,
     ),
     manual: surveys.flatMap((one) => one.manual),
     plan,

@@ -3,22 +3,25 @@ import { AGENTS, agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, UsageError } from "../../core/errors.js";
 import type { Install, SettingsFile } from "../../core/install.js";
-import { asObject, isObject, type JsonObject, parseJson, sameJson } from "../../core/json.js";
+import { isObject, parseJson } from "../../core/json.js";
 import { copiesOnPath } from "../../install/check-binary.js";
 import { hookStatuses } from "../../install/hook-status.js";
-import { isOwnHook, ownHookEvents } from "../../install/own-hook.js";
-import { backupsOf, replaceSettings } from "../../install/replace-settings.js";
+import { repeatedKeys } from "../../install/json-text.js";
+import { ownHookEvents } from "../../install/own-hook.js";
+import { isOnlyOwnHook, ownHookLine, runsOwnHook } from "../../install/own-hook-command.js";
 import { decodeSettings, loadSettings } from "../../install/settings.js";
 import { loadSetup } from "../../install/setup.js";
+import { backupsOf } from "../../io/backups.js";
 import { readBytes } from "../../io/files.js";
 import { packageFile } from "../../io/package-files.js";
+import { replaceFile, requireReplaceable } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";
-import { shellLine } from "../../util/shell-quote.js";
 import { settingsDiff } from "../fix/settings-diff.js";
-import { ownHandlers, withHook, withoutHook } from "./edit.js";
+import { handlersIn, withHook, withoutHook } from "./edit.js";
 
 const BYTE_ORDER_MARK = "\uFEFF";
-const NO_SETTINGS = "{}\n";
+
+const orNoSettings = (text: string): string => (text.trim() ? text : "{}\n");
 
 export interface HookOptions {
   steer?: boolean;
@@ -33,7 +36,7 @@ export interface HookEdit {
   diff: string;
   written: boolean;
   backup: string | null;
-  /** What the user must still do before the hook runs. */
+  /** What is left for the user to do. */
   next: string | null;
 }
 
@@ -81,69 +84,83 @@ async function targetOf(name: string, env: Environment): Promise<Target> {
     throw new DoctorError(`${file.path} was left alone: it is not valid UTF-8`);
   if (!bytes && lstatSync(file.path, { throwIfNoEntry: false }))
     throw new DoctorError(`${file.path} was left alone: it is a link to nothing`);
+  if (repeatedKeys(text).some(([key]) => key === "hooks"))
+    throw new DoctorError(`${file.path} was left alone: its hooks have a key twice, and the agent sees only the last`);
   return { runtime: agent.name, install, events, path: file.path, bytes, mark, text };
 }
 
 /** Whole paths, since an agent that an editor starts may have another PATH. A link on PATH outlasts an upgrade of Node. */
-function hookCommand(runtime: string, steer: boolean | undefined, env: Environment): string {
+function hookLines({ runtime, events }: Target, steer: boolean | undefined, env: Environment): Map<string, string> {
   const node = copiesOnPath(["node"], env).find((path) => realpathSync(path) === realpathSync(process.execPath));
-  const words = ["hook", "run", runtime, ...(steer ? ["--steer"] : [])];
-  return shellLine([node ?? process.execPath, packageFile("dist", "agent-doctor.js"), ...words]);
+  const program = [node ?? process.execPath, packageFile("dist", "agent-doctor.js")];
+  return new Map(events.map((event) => [event, ownHookLine(program, runtime, event, steer)]));
 }
 
 /** An `after` of undefined removes the file. */
-function applyEdit(target: Target, action: HookEdit["action"], after: string | undefined, dryRun = false): HookEdit {
-  const { runtime, path, bytes, mark, text } = target;
-  const diff = settingsDiff(path, text, after ?? "", isOwnHook);
+function applyEdit(
+  { runtime, path, bytes, mark, text }: Target,
+  after: string | undefined,
+  env: Environment,
+  dryRun = false,
+): Omit<HookEdit, "action" | "next"> {
+  const diff = settingsDiff(path, text, after ?? "", isOwnLine);
+  if (diff !== "" && bytes) requireReplaceable(path);
   const written = diff !== "" && !dryRun;
   let backup: string | null = null;
   if (written && after === undefined) rmSync(path);
-  else if (written && bytes) backup = replaceSettings(path, bytes, mark + after);
+  else if (written && bytes) backup = replaceFile(path, bytes, mark + after, env);
   else if (written && after) writeAtomically(path, after);
-  return { runtime, action, path, diff, written, backup, next: null };
+  return { runtime, path, diff, written, backup };
 }
 
-function stepLeft({ install }: Target, env: Environment): string | null {
-  const hooks = hookStatuses(install, loadSetup(install, env, env.cwd)).filter(({ command }) => isOwnHook(command));
+/** Our line holds no credential, so a diff may show it. */
+const isOwnLine = (literal: string): boolean => isOnlyOwnHook(parseJson(literal));
+
+function whyIdle({ install }: Target, env: Environment): string | undefined {
+  const hooks = hookStatuses(install, loadSetup(install, env, env.cwd)).filter(({ command }) => runsOwnHook(command));
   const idle = hooks.filter(({ runs }) => !runs);
-  if (idle.length === 0) return null;
+  if (idle.length === 0) return undefined;
   if (idle.every(({ approval = "given", enabled, dropped }) => approval !== "given" && enabled && !dropped))
     return `The hook does not run until you approve it. ${install.hookRules?.howToApprove}`;
   return "The agent's settings keep the hook from running. `agent-doctor check` says why.";
 }
 
+function leftToUser(text: string, advice: string): string | undefined {
+  const events = new Set(handlersIn(text).flatMap(({ event, isUsers }) => (isUsers ? event : [])));
+  if (events.size === 0) return undefined;
+  return `Under ${[...events].join(" and ")}, a command of your own runs the hook, and was left as it is. ${advice}`;
+}
+
 /** Adds our hook to the user's settings, or brings it up to date. */
 export async function installHook(name: string, env: Environment, { steer, dryRun }: HookOptions): Promise<HookEdit> {
   const target = await targetOf(name, env);
-  const after = withHook(
-    target.text.trim() ? target.text : NO_SETTINGS,
-    target.events,
-    hookCommand(target.runtime, steer, env),
-  );
-  if (!target.events.every((event) => ownHandlers(after).some((handler) => handler.event === event)))
-    throw new DoctorError(`${target.path} was left alone: it has a key twice, so the agent would not see the hook`);
-  const edit = applyEdit(target, "install", after, dryRun);
-  return { ...edit, next: dryRun ? null : stepLeft(target, env) };
+  const edit = applyEdit(target, withHook(orNoSettings(target.text), hookLines(target, steer, env)), env, dryRun);
+  const steps = [leftToUser(target.text, "Change its options there."), dryRun ? undefined : whyIdle(target, env)];
+  return { ...edit, action: "install", next: steps.filter(Boolean).join(" ") || null };
 }
 
-/** Settings as they count, so without a table or list of hooks that is empty. */
-function settingsIn(text: string): JsonObject | undefined {
-  const data = parseJson(text.trim() || NO_SETTINGS);
-  if (!isObject(data)) return undefined;
-  const events = Object.entries(asObject(data.hooks)).filter(([, groups]) => !sameJson(groups, []));
-  return { ...data, hooks: Object.fromEntries(events) };
+/**
+ * The text without our hook, or undefined if `install` made the file. An earlier text comes back only if nothing but
+ * `install` has changed it since: that brings back an empty list, which taking the hook out would remove.
+ */
+function textWithoutHook({ text, path, install, events }: Target, env: Environment): string | undefined {
+  const own = handlersIn(text).filter(({ isUsers }) => !isUsers);
+  if (own.length === 0) return text;
+  const inOrder = own.toSorted((a, b) => events.indexOf(a.event) - events.indexOf(b.event));
+  const lines = new Map(inOrder.map(({ event, command }) => [event, String(command)]));
+  const leadsHere = (earlier: string): boolean =>
+    isObject(parseJson(orNoSettings(earlier))) &&
+    handlersIn(earlier).every(({ isUsers }) => isUsers) &&
+    withHook(orNoSettings(earlier), lines) === text;
+  const original = backupsOf(path, env)
+    .map((backup) => decodeSettings(readBytes(backup)).text)
+    .findLast(leadsHere);
+  if (original === undefined && leadsHere("") && !lstatSync(path).isSymbolicLink()) return undefined;
+  return original ?? withoutHook(text, install.hookRules?.howToApprove !== undefined);
 }
 
-/** Takes our hook out. If nothing else has changed since a backup, the file gets that backup's text again. */
 export async function uninstallHook(name: string, env: Environment, { dryRun }: HookOptions): Promise<HookEdit> {
   const target = await targetOf(name, env);
-  const { text, path, install } = target;
-  if (ownHandlers(text).length === 0) return applyEdit(target, "uninstall", text);
-  const edited = withoutHook(text, install.hookRules?.howToApprove !== undefined);
-  const isLikeEdited = (other: string): boolean => sameJson(settingsIn(other), settingsIn(edited));
-  const original = backupsOf(path)
-    .map((backup) => decodeSettings(readBytes(backup)).text)
-    .findLast(isLikeEdited);
-  const wasCreated = original === undefined && isLikeEdited(NO_SETTINGS) && !lstatSync(path).isSymbolicLink();
-  return applyEdit(target, "uninstall", wasCreated ? undefined : (original ?? edited), dryRun);
+  const edit = applyEdit(target, textWithoutHook(target, env), env, dryRun);
+  return { ...edit, action: "uninstall", next: leftToUser(target.text, "Take the hook out of it yourself.") ?? null };
 }

@@ -1,31 +1,45 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import { errorCode, FileError } from "../../core/errors.js";
+import { errorCode } from "../../core/errors.js";
 import type { Session } from "../../core/session.js";
 import { cacheFolder } from "../../io/environment.js";
 import type { Hit } from "../../runbooks/evaluate.js";
 import { digest } from "../../util/digest.js";
 
-/** What has been said is one empty file each. Only one process can create it, so hooks that run at once need no lock. */
+/**
+ * Each time that the hook speaks of a trouble, it leaves a numbered file with the entry that the trouble had reached.
+ * Only one process can create that file, so hooks that run at once need no lock.
+ */
 
-/** It leaves out times and entries, which change when the log catches up with a hook's input. */
-function markOf({ check, incident }: Hit, session: Session, env: Environment): string {
-  const thing = [session.id, check.category, incident?.identity ?? incident?.fields.subject];
-  return join(cacheFolder(env), `said-${digest(JSON.stringify(thing))}`);
+/** The log may be a call or two behind the hook's input, so an entry can move by this much when it catches up. */
+export const LAG_ENTRIES = 4;
+
+/** The file to create for this trouble, unless the hook has spoken of the trouble already. */
+function nextMark({ check, incident }: Hit, session: Session, env: Environment): string | undefined {
+  const thing = digest(JSON.stringify([session.id, check.category, incident?.identity ?? incident?.fields.subject]));
+  const { firstEntry = 0, lastEntry = 0 } = incident?.span ?? {};
+  for (let count = 1; ; count++) {
+    const mark = join(cacheFolder(env), `said-${thing}-${count}`);
+    if (!existsSync(mark)) return mark;
+    const saidAt = Number(readFileSync(mark, "utf8") || lastEntry);
+    const beganSince = firstEntry > saidAt && lastEntry > saidAt + LAG_ENTRIES;
+    if (!beganSince) return undefined;
+  }
 }
 
-export const wasSaid = (hit: Hit, session: Session, env: Environment): boolean => existsSync(markOf(hit, session, env));
+export const wasSaid = (hit: Hit, session: Session, env: Environment): boolean => !nextMark(hit, session, env);
 
-/** False if it has been said already. */
-export function claimToSay(hit: Hit, session: Session, env: Environment): boolean {
-  const mark = markOf(hit, session, env);
+/** False if it has been said already. Without a cache the hook may repeat itself, which is better than silence. */
+export function noteAsSaid(hit: Hit, session: Session, env: Environment): boolean {
+  const mark = nextMark(hit, session, env);
+  if (!mark) return false;
   try {
-    mkdirSync(dirname(mark), { recursive: true, mode: 0o700 });
-    writeFileSync(mark, "", { flag: "wx", mode: 0o600 });
+    mkdirSync(cacheFolder(env), { recursive: true, mode: 0o700 });
+    writeFileSync(mark, String(hit.incident?.span.lastEntry ?? 0), { flag: "wx", mode: 0o600 });
     return true;
   } catch (error) {
-    if (errorCode(error) === "EEXIST") return false;
-    throw new FileError("write", mark, error);
+    const anotherHookSaysIt = errorCode(error) === "EEXIST" && existsSync(mark);
+    return !anotherHookSaysIt;
   }
 }

@@ -3,10 +3,16 @@ import type { Style } from "../../terminal/style.js";
 import { diffLines } from "../fix/text.js";
 import type { HookEdit } from "./install.js";
 
-function outcomeOf({ action, path, diff, written, backup }: HookEdit): string {
-  if (diff === "") return action === "install" ? `The hook is in ${path} already.` : `The hook is not in ${path}`;
+function outcomeOf({ action, path, diff, written, backup, next }: HookEdit): string {
+  if (diff === "" && action === "install") return `The hook is in ${path} already.`;
+  if (diff === "") return next ? `Nothing was changed in ${path}` : `The hook is not in ${path}`;
   if (!written) return "Nothing has been written.";
-  const done = action === "install" ? "The hook is installed for new sessions." : "The hook is removed.";
+  const done =
+    action === "install"
+      ? "The hook is installed for new sessions."
+      : next
+        ? "The hook's own entries are removed."
+        : "The hook is removed.";
   return backup ? `${done} The earlier file is ${backup}` : done;
 }
 

@@ -16,11 +16,11 @@ import { loadRunbooks } from "../../runbooks/library.js";
 import { familyOf, RECORDS_TO_RECOGNIZE } from "../../sessions/select.js";
 import { glance } from "./glance.js";
 import type { HookInput } from "./input.js";
-import { claimToSay, wasSaid } from "./said.js";
+import { LAG_ENTRIES, noteAsSaid, wasSaid } from "./said.js";
 import { TOPICS } from "./topics.js";
 
-/** How many entries back a trouble may have last shown. After a call, the log may have been a call or two behind. */
-const ENTRIES_BACK = { result: 4, stop: 0 };
+/** How many entries back a trouble may have last shown. */
+const ENTRIES_BACK = { result: LAG_ENTRIES, stop: 0 };
 
 export interface Timing {
   /** Milliseconds since the epoch. */
@@ -94,5 +94,5 @@ export async function newFindings(
   if ((await diagnose()).size === 0) return [];
   // What clears the agent, such as an edit just before this call, may be on its way to the log.
   await new Promise((resolve) => setTimeout(resolve, lagMs));
-  return [...(await diagnose())].flatMap(([finding, hit]) => (claimToSay(hit, session, env) ? finding : []));
+  return [...(await diagnose())].flatMap(([finding, hit]) => (noteAsSaid(hit, session, env) ? finding : []));
 }

@@ -1,7 +1,7 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { readBytes, readText } from "../../io/files.js";
+import { replaceFile } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";
 import { findRunbookFile, type RunbookFile, runbookFiles, runbookFolders } from "../../runbooks/library.js";
 import { parseRunbook } from "../../runbooks/parse.js";
@@ -81,15 +81,6 @@ export async function addRunbook(
   return { tier: 2, ...verdict, diff: null, path, written, backup: null };
 }
 
-/** Replaces a file, or what it links to, and keeps its mode. Returns the backup, whose name is not a runbook's. */
-function replaceKeepingBackup(path: string, text: string): string {
-  let backup = `${path}.bak`;
-  for (let count = 2; existsSync(backup); count++) backup = `${path}.bak${count}`;
-  writeAtomically(backup, readBytes(path));
-  writeAtomically(realpathSync(path), text, statSync(path).mode & 0o777);
-  return backup;
-}
-
 function refusalsOfChange({ name, text, faults }: Draft, before: string | undefined, targets: Targets): string[] {
   if (before === undefined) return [`there is no runbook ${name} to change: use \`repair add\` for a new one`];
   if (before === text) return [`it does not differ from the loaded ${name}; edit a copy, outside the runbook folders`];
@@ -107,7 +98,7 @@ export async function changeRunbook(env: Environment, options: RunbookRepairOpti
   const own = existing?.source === "bundled" ? undefined : existing;
   const path = own?.path ?? join(runbookFolders(env).user, fileName);
   const written = verdict.accepted && options.write;
-  const backup = written && own ? replaceKeepingBackup(path, draft.text) : null;
+  const backup = written && own ? replaceFile(path, readBytes(path), draft.text, env) : null;
   if (written && !own) writeAtomically(path, draft.text);
   const diff = before === undefined || before === draft.text ? null : unifiedDiff(fileName, before, draft.text);
   return { tier: 3, ...verdict, diff, path, written, backup };
