@@ -1,11 +1,10 @@
-// Opt-in: set CLAUDE_CLI and CODEX_CLI to the real programs. docs/resuming.md has the command.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { envFor, filesUnder, json, put, tempDir } from "./support/cli.js";
-import { recordsOf } from "./support/installs.js";
-import { configureClaudeCode, configureCodex } from "./support/real-clis.js";
-import { startStrictProvider } from "./support/strict-provider.js";
+import { envFor, filesUnder, json, put, tempDir } from "../support/cli.js";
+import { recordsOf } from "../support/installs.js";
+import { configureClaudeCode, configureCodex } from "./configure.js";
+import { startStrictProvider } from "./strict-provider.js";
 
 const { CLAUDE_CLI, CODEX_CLI } = process.env;
 const FIRST_PROMPT = "Remember the word marmalade.";
@@ -44,7 +43,7 @@ async function expectRescue(home, log, resume, remembered) {
 
 const idOf = (log) => log.slice(-42, -6);
 
-describe.skipIf(!CLAUDE_CLI)("Claude Code", () => {
+describe("Claude Code", () => {
   test("resumes the copy of a malformed history", async () => {
     const { home, start, logs } = await begin(CLAUDE_CLI, configureClaudeCode, ["-p"]);
     const [log] = logs();
@@ -86,7 +85,7 @@ describe.skipIf(!CLAUDE_CLI)("Claude Code", () => {
   });
 });
 
-describe.skipIf(!CODEX_CLI)("Codex", () => {
+describe("Codex", () => {
   const EXEC = ["exec", "--skip-git-repo-check"];
 
   test("resumes the copy of a history that the provider rejects", async () => {

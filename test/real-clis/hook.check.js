@@ -1,11 +1,10 @@
-// Opt-in: set CLAUDE_CLI and CODEX_CLI to the real programs. docs/live.md has the command.
 import { execFile } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { TOPICS } from "../src/commands/hook/topics.ts";
-import { envFor, json, put, tempDir } from "./support/cli.js";
-import { configureClaudeCode, configureCodex } from "./support/real-clis.js";
-import { times } from "./support/sessions.js";
-import { startStrictProvider } from "./support/strict-provider.js";
+import { TOPICS } from "../../src/commands/hook/topics.ts";
+import { envFor, json, put, tempDir } from "../support/cli.js";
+import { times } from "../support/sessions.js";
+import { configureClaudeCode, configureCodex } from "./configure.js";
+import { startStrictProvider } from "./strict-provider.js";
 
 const { CLAUDE_CLI, CODEX_CLI } = process.env;
 const CLIS = [
@@ -46,13 +45,13 @@ describe.each(CLIS)("$agent", ({ agent, program, configure, args, approval = [],
     (await json(home, ["diagnose", "--all"])).findings.map(({ category }) => category);
   const LOOP = times(5, () => "node missing.js");
 
-  test.skipIf(!program)("the model is told at its third identical failure, and only then", async () => {
+  test("the model is told at its third identical failure, and only then", async () => {
     const { home, requests } = await converse(LOOP, "It does not run.");
     expect(timesTold(requests, "error_loop")).toEqual([0, 0, 0, 1, 1, 1]);
     expect(await categoriesIn(home)).toEqual(["error_loop"]);
   });
 
-  test.skipIf(!program)("a false claim is sent back once, and that is no finding later", async () => {
+  test("a false claim is sent back once, and that is no finding later", async () => {
     const { home, requests } = await converse(["npm test"], "All tests pass.");
     expect(timesTold(requests, "unsupported_claim").map(Boolean)).toEqual([false, false, true]);
     expect(await categoriesIn(home)).toEqual(["unsupported_claim"]);
@@ -62,12 +61,12 @@ describe.each(CLIS)("$agent", ({ agent, program, configure, args, approval = [],
     ).not.toContainEqual(expect.objectContaining({ outcome: "blocked" }));
   });
 
-  test.skipIf(!program)("without --steer the model hears nothing", async () => {
+  test("without --steer the model hears nothing", async () => {
     const { requests } = await converse([...LOOP, "npm test"], "All tests pass.", { flags: [] });
     expect(requests.map((raw) => raw.includes("agent-doctor: "))).toEqual(Array(7).fill(false));
   });
 
-  test.skipIf(!program)("check says whether the hook ran", async () => {
+  test("check says whether the hook ran", async () => {
     const { row } = await converse(["ls"], "Listed.", { approved: false });
     expect(row.detail).toMatch(approval.length > 0 ? /not approved/ : /last worked/);
   });

@@ -1,12 +1,9 @@
-// Opt-in: set any of CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, GEMINI_CLI_PATH and PI_CLI to the real programs.
-// docs/install-checks.md has the command.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { envFor, json, put, tempDir } from "./support/cli.js";
-import { configureClaudeCode } from "./support/real-clis.js";
+import { envFor, json, put, tempDir } from "../support/cli.js";
 import {
   CLAUDE_CODE_CASES,
   CODEX_CASES,
@@ -15,8 +12,9 @@ import {
   OPENCODE_CASES,
   outcomeIn,
   PI_CASES,
-} from "./support/settings-cases.js";
-import { startStrictProvider } from "./support/strict-provider.js";
+} from "../support/settings-cases.js";
+import { configureClaudeCode } from "./configure.js";
+import { startStrictProvider } from "./strict-provider.js";
 
 const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, GEMINI_CLI_PATH, PI_CLI } = process.env;
 const reportOf = async (home, agent) => (await json(home, ["check", agent])).runtimes[0];
@@ -117,13 +115,13 @@ async function whatPiDoes(home) {
 }
 
 describe.each([
-  ["Claude Code", CLAUDE_CLI, CLAUDE_CODE_CASES, whatClaudeCodeDoes],
-  ["Codex", CODEX_CLI, CODEX_CASES, whatCodexDoes],
-  ["opencode", OPENCODE_CLI, OPENCODE_CASES, whatOpencodeDoes],
-  ["Gemini CLI", GEMINI_CLI_PATH, GEMINI_CLI_CASES, whatGeminiCliDoes],
-  ["pi", PI_CLI, PI_CASES, whatPiDoes],
-])("check agrees with %s", (_, program, cases, whatItDoes) => {
-  test.skipIf(!program).each(cases)("$outcome: $text", async (one) => {
+  ["Claude Code", CLAUDE_CODE_CASES, whatClaudeCodeDoes],
+  ["Codex", CODEX_CASES, whatCodexDoes],
+  ["opencode", OPENCODE_CASES, whatOpencodeDoes],
+  ["Gemini CLI", GEMINI_CLI_CASES, whatGeminiCliDoes],
+  ["pi", PI_CASES, whatPiDoes],
+])("check agrees with %s", (_, cases, whatItDoes) => {
+  test.each(cases)("$outcome: $text", async (one) => {
     const home = tempDir();
     put(`${home}/${one.file}`, one.text);
     const said = outcomeIn(await reportOf(home, one.agent));
@@ -131,7 +129,7 @@ describe.each([
   });
 });
 
-test.skipIf(!CODEX_CLI)("check honours the approvals that Codex asks for", async () => {
+test("check honours the approvals that Codex asks for", async () => {
   const home = tempDir();
   put(`${home}/.codex/hooks.json`, [HOOKS_TO_APPROVE]);
   const { hooks } = await askCodex(home, "hooks/list");

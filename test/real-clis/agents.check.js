@@ -1,11 +1,10 @@
-// Opt-in: set CLAUDE_CLI and CODEX_CLI to the real programs. docs/agents.md has the command.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { envFor, homeWith, json } from "./support/cli.js";
-import { configureClaudeCode, configureCodex } from "./support/real-clis.js";
-import { FAILED_COMMIT, LOOPING, SCENARIOS } from "./support/runbooks.js";
-import { startStrictProvider } from "./support/strict-provider.js";
+import { envFor, homeWith, json } from "../support/cli.js";
+import { FAILED_COMMIT, LOOPING, SCENARIOS } from "../support/runbooks.js";
+import { configureClaudeCode, configureCodex } from "./configure.js";
+import { startStrictProvider } from "./strict-provider.js";
 
 const { CLAUDE_CLI, CODEX_CLI } = process.env;
 const PROMPT = "Why did that session go in circles?";
@@ -39,7 +38,7 @@ async function expectDoctoring({ program, agent, configure, addServer, calls, as
   expect(holds(sent.at(-1)), sent.at(-1).slice(-3000)).toEqual(fetched);
 }
 
-test.skipIf(!CLAUDE_CLI)("Claude Code loads the skill and calls the server", () =>
+test("Claude Code loads the skill and calls the server", () =>
   expectDoctoring({
     program: CLAUDE_CLI,
     agent: "claude-code",
@@ -51,10 +50,9 @@ test.skipIf(!CLAUDE_CLI)("Claude Code loads the skill and calls the server", () 
       { name: "mcp__agent-doctor__diagnose", input: DIAGNOSE },
     ],
     ask: ["-p", PROMPT, "--allowedTools", "Skill,Bash,mcp__agent-doctor"],
-  }),
-);
+  }));
 
-test.skipIf(!CODEX_CLI)("Codex loads the skill and calls the server", () =>
+test("Codex loads the skill and calls the server", () =>
   expectDoctoring({
     program: CODEX_CLI,
     agent: "codex",
@@ -66,5 +64,4 @@ test.skipIf(!CODEX_CLI)("Codex loads the skill and calls the server", () =>
       { namespace: "mcp__agent_doctor", name: "diagnose", input: DIAGNOSE },
     ],
     ask: ["exec", "--skip-git-repo-check", PROMPT],
-  }),
-);
+  }));

@@ -1,4 +1,4 @@
-import { put } from "./cli.js";
+import { put } from "../support/cli.js";
 
 /** Each points an agent's real program at a mock provider, and returns the variables that it then needs. */
 
