@@ -1,5 +1,25 @@
 import { defineConfig } from "vitest/config";
 
+const MOCKING = ["test/fast-paths.test.js", "test/family-walk.test.js"];
+
 export default defineConfig({
-  test: { include: ["{src,test}/**/*.test.js"], testTimeout: 60_000, hookTimeout: 60_000, maxWorkers: "100%" },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    maxWorkers: "100%",
+    projects: [
+      // Files share a process, so that the source is loaded and compiled once for each core.
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: ["{src,test}/**/*.test.js"],
+          exclude: [...MOCKING, "**/node_modules"],
+          isolate: false,
+        },
+      },
+      // A mock needs modules of its own.
+      { extends: true, test: { name: "mocking", include: MOCKING } },
+    ],
+  },
 });
