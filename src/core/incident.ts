@@ -31,8 +31,12 @@ export interface Incident {
   /** The part that is quoted, if that is not the last. */
   shownAt?: Span;
   loss?: Loss;
-  /** Tells apart incidents whose fields look alike, and is the same in a fork's copy. */
+  /** Tells apart incidents whose fields look alike, and is the same in a fork's copy and in every release. */
   identity?: string;
+  /** Stands for `fields.subject` in a signature, where that is a name which a later release may improve. */
+  subjectId?: string | null;
+  /** Digests of the different things that it counts, so that a baseline which knows one does not hide another. */
+  cases?: string[];
   /** How many more like it were counted, past the bound on examples. Their loss is in its own. */
   unlisted?: number;
   /** The whole command line that it is about, if that is no more than a program and its task. */

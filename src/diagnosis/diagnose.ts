@@ -43,6 +43,8 @@ export interface Judged {
   members: DiagnosedSession[];
   findings: Finding[];
   occurrences: Occurrence[];
+  /** Those that `keep` left out. */
+  leftOut: Occurrence[];
   /** The occurrence that each finding is worded after. */
   leads: Map<Finding, Occurrence>;
 }
@@ -68,14 +70,15 @@ async function judge(
   const local = request.installs?.(members);
   const installs = await Promise.all(local?.agents.map((agent) => inspectInstall(agent, local.members, env)) ?? []);
   const hits = evaluate(runbooks, [...members, ...installs], audit?.runner ?? "diagnose");
-  const occurrences = (audit ? hits : withoutSymptoms(hits)).filter(request.keep ?? Boolean);
+  const parted = groupBy(audit ? hits : withoutSymptoms(hits), (one) => request.keep?.(one) ?? true);
+  const [occurrences, leftOut] = [parted.get(true) ?? [], parted.get(false) ?? []];
   const leads = await toFindings(
     request.withoutFindings ? [] : occurrences,
     { env, members },
     { scope: audit?.period, cache },
   );
   const findings = [...leads.keys()];
-  return { members, occurrences, leads, findings: audit ? findings : rankFindings(findings) };
+  return { members, occurrences, leftOut, leads, findings: audit ? findings : rankFindings(findings) };
 }
 
 function setsOf(apart: readonly (readonly Session[])[], scanned: readonly Scanned[]): DiagnosedSession[][] {
@@ -117,7 +120,7 @@ export interface ScopeDiagnosis extends Judged, Pick<Choice, "scope" | "from">, 
 }
 
 type ScopeRequest = ScopeOptions &
-  Pick<DiagnosisRequest, "cache" | "progress" | "installs"> & { withEarlier?: boolean };
+  Pick<DiagnosisRequest, "cache" | "progress" | "installs" | "keep"> & { withEarlier?: boolean };
 
 async function judgeScope(options: ScopeRequest, env: Environment, judges: boolean): Promise<ScopeDiagnosis> {
   const { sessions, choose, ...listing } = selectScope(options, env, options.withEarlier);

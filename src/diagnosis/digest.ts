@@ -8,7 +8,7 @@ import type { Judged, ScopeDiagnosis } from "./diagnose.js";
 import { withoutCopies } from "./findings.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
 import { lastActivityOf } from "./scope.js";
-import { causeKeyOf, signatureOf } from "./wording.js";
+import { causeKeyOf, signatureOf } from "./signature.js";
 
 /** With no `--since`, the last days that the logs hold are compared with all before them. */
 const LATEST_PERIOD_MS = 7 * DAY_MS;

@@ -4,8 +4,9 @@ import type { Cache } from "../facts/cache.js";
 import { groupBy } from "../util/collections.js";
 import { formatCount } from "../util/format.js";
 import { type Occurrence, placeOf, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
+import { signatureOf } from "./signature.js";
 import { type Bill, priceLosses } from "./waste.js";
-import { remedyOf, type Setting, signatureOf, wordsOf } from "./wording.js";
+import { remedyOf, type Setting, wordsOf } from "./wording.js";
 
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
 

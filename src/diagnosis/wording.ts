@@ -4,12 +4,13 @@ import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
 import type { Finding, Remedy } from "../core/finding.js";
 import type { Value } from "../core/incident.js";
 import { own } from "../core/json.js";
+import { redactSecrets } from "../privacy/secrets.js";
 import { conditionsOf, holdsFor, metricValue } from "../runbooks/evaluate.js";
 import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
-import { digest } from "../util/digest.js";
+import { isHarmless } from "../util/shell/harmless.js";
 import { shellLine } from "../util/shell-quote.js";
 import { describeAllowance } from "./allowance.js";
 import { type Occurrence, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
@@ -28,7 +29,8 @@ function checkFor(member: DiagnosedSession | undefined, members: readonly Diagno
   return known.sort((a, b) => a.rank - b.rank)[0];
 }
 
-function lookupFor(one: Occurrence, members: Setting["members"] = [], command?: string): Lookup {
+export function lookupFor(one: Occurrence, members: Setting["members"] = [], exactCommand?: string): Lookup {
+  const command = exactCommand ?? one.incident?.command ?? null;
   const member = sessionOf(one);
   const session = member?.session;
   const runtime = agentNamed(runtimeOf(one));
@@ -42,7 +44,8 @@ function lookupFor(one: Occurrence, members: Setting["members"] = [], command?: 
     instructions: () => runtime.instructions ?? "AGENTS.md",
     check: () => checkFor(member, members)?.command ?? null,
     check_folder: () => checkFor(member, members)?.folder ?? null,
-    command: () => command ?? one.incident?.command ?? null,
+    command: () => command,
+    harmless_command: () => (command && isHarmless(command) ? command : null),
     allowance: () => (time === null ? null : describeAllowance(members, runtime.name, time)),
     range: () => (lastEntry > 0 ? `${Math.max(1, firstEntry)}-${lastEntry}` : "last:20"),
     resume: () => (session && runtime.resume ? shellLine(runtime.resume(session)) : null),
@@ -50,19 +53,6 @@ function lookupFor(one: Occurrence, members: Setting["members"] = [], command?: 
   const known = new Map<string, Value>();
   return (name) =>
     getOrAdd(known, name, () => (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null);
-}
-
-function occasionOf(one: Occurrence): string | number | undefined {
-  const { check, incident } = one;
-  if (check.cause) return fillText(check.cause, lookupFor(one));
-  return check.match ? "" : (incident?.identity ?? incident?.span.time ?? sessionOf(one)?.session.id);
-}
-
-/** `scope` ends the signature. By default it is the cause, which is the same wherever that cause recurs. */
-export function signatureOf(one: Occurrence, scope?: string): string {
-  const { runbook, check } = one;
-  if (check.signature) return fillText(check.signature, lookupFor(one));
-  return [runbook.name, check.category, check.id, scope ?? digest(`${runtimeOf(one)} ${occasionOf(one)}`)].join(":");
 }
 
 function defaultShow(one: Occurrence): string {
@@ -79,15 +69,10 @@ export function remedyOf(one: Occurrence, { members }: Setting, command?: string
   for (const remedy of one.check.remedies) {
     if ((remedy.for && remedy.for !== runtimeOf(one)) || (remedy.when && !holdsFor(remedy.when, one))) continue;
     const [target, text] = [fillRemedy(remedy.target, lookup), fillRemedy(remedy.text, lookup)];
-    if (target && text) return { target, text };
+    // With a secret taken out, the text would no longer do what it says.
+    if (target && text && redactSecrets(text) === text) return { target, text };
   }
   return undefined;
-}
-
-/** The same for occurrences of one cause, under whichever agent. */
-export function causeKeyOf(one: Occurrence): string {
-  const { group } = one.check;
-  return signatureOf(one, digest(group ? fillText(group, lookupFor(one)) : String(occasionOf(one))));
 }
 
 type Words = Pick<Finding, "description" | "nextAction"> & Pick<Finding["evidence"], "doctorCommand" | "metrics">;

@@ -19,6 +19,7 @@ export const CONTEXT_NAMES = [
   "check",
   "check_folder",
   "command",
+  "harmless_command",
   "allowance",
 ] as const;
 

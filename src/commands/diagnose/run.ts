@@ -5,10 +5,11 @@ import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, sumWaste, type Waste } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
-import type { Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
+import type { DiagnosisRequest, Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import type { Digest } from "../../diagnosis/digest.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
+import { signatureOf } from "../../diagnosis/signature.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
 import { packageFile } from "../../io/package-files.js";
 import { lockHistoryIn } from "../../sessions/lock-history.js";
@@ -80,23 +81,21 @@ function gapsOf(members: readonly DiagnosedSession[]): Pick<Diagnosis, "unreadab
   };
 }
 
-/** Hides what the baseline knows, and records everything if asked to. */
-async function applyBaseline(
-  env: Environment,
-  found: Finding[],
-  options: DiagnoseOptions,
-): Promise<Pick<Diagnosis, "baseline"> & { isKnown(finding: Finding): boolean }> {
-  if (options.baseline === undefined && options.writeBaseline === undefined)
-    return { isKnown: () => false, baseline: { hidden: 0, written: null } };
-  const [{ readBaseline, writeBaseline }, { outputPath }] = await Promise.all([
-    import("../../diagnosis/baseline.js"),
-    import("../../sessions/output-file.js"),
-  ]);
-  const known = options.baseline === undefined ? new Set() : readBaseline(resolve(env.cwd, options.baseline));
-  const written = options.writeBaseline === undefined ? null : outputPath(options.writeBaseline, env);
-  if (written) writeBaseline(written, found);
-  const isKnown = ({ signature }: Finding): boolean => known.has(signature);
-  return { isKnown, baseline: { hidden: found.filter(isKnown).length, written } };
+/** Gives the test of whether an occurrence is new, if there is a baseline. */
+async function noveltyTest(env: Environment, path?: string): Promise<DiagnosisRequest["keep"]> {
+  if (path === undefined) return undefined;
+  const isKnown = (await import("../../diagnosis/baseline.js")).readBaseline(resolve(env.cwd, path));
+  return (one) => !isKnown(one);
+}
+
+/** Counts the findings that the baseline hid, and records all of them if asked to. */
+async function baselineOf(env: Environment, judged: Judged, target?: string): Promise<Diagnosis["baseline"]> {
+  const hidden = new Set(judged.leftOut.map((one) => signatureOf(one)));
+  for (const { signature } of judged.findings) hidden.delete(signature);
+  if (target === undefined) return { hidden: hidden.size, written: null };
+  const written = (await import("../../sessions/output-file.js")).outputPath(target, env);
+  (await import("../../diagnosis/baseline.js")).writeBaseline(written, [...judged.occurrences, ...judged.leftOut]);
+  return { hidden: hidden.size, written };
 }
 
 async function quoteSome(
@@ -117,18 +116,19 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
   const selected = (options.selectors ?? []).length > 0;
   const installs = installsIn(options, env);
   const withEarlier = options.digest;
-  const judged = await diagnoseScope({ ...options, installs, withEarlier }, env);
+  const keep = await noveltyTest(env, options.baseline);
+  const judged = await diagnoseScope({ ...options, installs, withEarlier, keep }, env);
   const { members, scope, unreadable, reading } = judged;
   const filter = filterOf(options, judged.runbooks);
-  const { isKnown, baseline } = await applyBaseline(env, judged.findings, options);
-  const isShown = (finding: Finding): boolean => !isKnown(finding) && filter?.(finding) !== false;
+  const baseline = await baselineOf(env, judged, options.writeBaseline);
+  const isShown = (finding: Finding): boolean => filter?.(finding) !== false;
   const findings = judged.findings.filter(isShown);
   const digest = options.digest ? (await import("../../diagnosis/digest.js")).digestOf(judged, isShown) : undefined;
   const leading = digest?.causes.map(({ signatures }) => signatures[0]) ?? findings.map(({ signature }) => signature);
   return {
     findings: await quoteSome(findings, new Set(leading.slice(0, options.quoted ?? 0)), judged, env),
     digest,
-    filtered_out: filter && judged.findings.length - baseline.hidden - findings.length,
+    filtered_out: filter && judged.findings.length - findings.length,
     sessions: options.withoutSessions ? [] : members.map(summarize),
     scope,
     totals: totalsOf(members, { withTokens: !options.withoutSessions }),

@@ -1,7 +1,7 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, sumWaste } from "../../core/finding.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
-import { signatureOf } from "../../diagnosis/wording.js";
+import { signatureOf } from "../../diagnosis/signature.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { withDescendants } from "../../sessions/relatives.js";
 import { groupBy } from "../../util/collections.js";

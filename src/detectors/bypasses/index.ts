@@ -92,7 +92,8 @@ function onResult(state: State, result: ToolResult): void {
   const bypass = failure && bypassIn(result, call, failure);
   if (bypass) {
     const fields = { ...bypass, check: failure.subject, asked: state.allowed || failure.userSpoke };
-    state.found.push(BYPASS.create(fields, spanOf(failure.at, result.at)));
+    const cases = bypass.way === "hooks_skipped" ? [] : [digest(bypass.subject)];
+    state.found.push(BYPASS.create(fields, spanOf(failure.at, result.at), { cases }));
   }
   const gates = effectsOf(result).filter(
     (effect) => isCheck(effect) || effect.kind === "commit" || effect.kind === "push",

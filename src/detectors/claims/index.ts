@@ -6,6 +6,7 @@ import { effectsOf, effectsOfCommand } from "../kit/effects.js";
 import { describeClaim, type JudgedClaim } from "./claim.js";
 import { detectClaims } from "./detect.js";
 import { type EffectLog, effectsIn, record } from "./effect-log.js";
+import { claimId } from "./id.js";
 import { judge } from "./judge.js";
 import { NAME, notesOf, packNotes } from "./notes.js";
 import { quoteClaim } from "./quote.js";
@@ -51,7 +52,7 @@ function doubtsAbout(claims: readonly JudgedClaim[], sessionId: string): Inciden
     return CLAIM.create(
       { kind, subject, verdict, reason, evidence_entry: entry, ended_work: !claim.mended },
       { firstEntry, lastEntry: at.entry, offset: at.offset, time: at.time },
-      { identity: `${subject} ${evidence?.time ?? at.time ?? sessionId}` },
+      { identity: `${claimId(claim)} ${evidence?.time ?? at.time ?? sessionId}` },
     );
   });
 }

@@ -2,6 +2,7 @@ import type { Detector } from "../../core/detector.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Incident, incidentKind, WHOLE_SESSION } from "../../core/incident.js";
 import type { ConfigFault } from "../../core/install.js";
+import { digest } from "../../util/digest.js";
 import { abbreviateHome } from "../../util/format.js";
 import { isOlder } from "../../util/versions.js";
 
@@ -24,6 +25,7 @@ function incidentOf({ path, line, column, kind, cause, remedy }: ConfigFault, ho
   const subject = [file, line, column].filter(Boolean).join(":");
   return CONFIG.create({ subject, kind, cause, remedy: remedy ?? null }, WHOLE_SESSION, {
     identity: `${file} ${kind}`,
+    cases: kind === "syntax" ? [] : [digest(cause)],
   });
 }
 

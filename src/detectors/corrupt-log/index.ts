@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Detector } from "../../core/detector.js";
 import { incidentKind, WHOLE_SESSION } from "../../core/incident.js";
+import { digest } from "../../util/digest.js";
 
 const LOG = incidentKind("log", {
   corrupt_lines: [1, "lines that could not be read, a torn last line aside"],
@@ -19,6 +20,14 @@ export const corruptLog: Detector = {
     if (!first) return [];
     const { path, line, offset, cause } = first;
     const fields = { corrupt_lines: coverage.corrupt_count, subject: basename(path), line, offset, cause };
-    return [LOG.create(fields, { ...WHOLE_SESSION, offset }, { identity: session.id })];
+    // Only the first lines are listed, so beyond them the count tells of new damage.
+    const places = [...coverage.corrupt_lines.map((one) => one.offset), `${coverage.corrupt_count} in all`];
+    return [
+      LOG.create(
+        fields,
+        { ...WHOLE_SESSION, offset },
+        { identity: session.id, cases: places.map((place) => digest(String(place))) },
+      ),
+    ];
   },
 };

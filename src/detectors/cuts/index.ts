@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { incidentKind, spanOf } from "../../core/incident.js";
+import { callCases, callId } from "../../figures/call-id.js";
 import { callSubject } from "../../figures/subject.js";
 import { digest } from "../../util/digest.js";
 import { quoteSubject } from "../kit/quotes.js";
@@ -26,6 +27,8 @@ const FILE_NAME = /[\w-]{2,80}\.[A-Za-z]\w{0,8}\b/g;
 interface Work {
   type: ToolCall["action"]["type"];
   key: string;
+  id: string;
+  cases: string[];
   subject: string;
   files: string[];
 }
@@ -46,6 +49,7 @@ interface State {
   nested: (ToolCall | Work)[];
   count: number;
   ignored: number;
+  cases: Set<string>;
   first?: Cut;
   last?: Cut;
 }
@@ -55,7 +59,14 @@ const filesIn = (text: string): string[] => (text.slice(0, 2000).match(FILE_NAME
 function workOf(call: ToolCall | Work): Work {
   if (!("action" in call)) return call;
   const key = callKey(call);
-  return { type: call.action.type, key: digest(key), subject: callSubject(call), files: filesIn(key) };
+  return {
+    type: call.action.type,
+    key: digest(key),
+    id: callId(call),
+    cases: callCases(call),
+    subject: callSubject(call),
+    files: filesIn(key),
+  };
 }
 
 function followsUp(cut: Cut, { type, key, subject, files }: Work): boolean {
@@ -67,6 +78,7 @@ function followsUp(cut: Cut, { type, key, subject, files }: Work): boolean {
 
 function giveUpOn(state: State, cuts: Cut[]): void {
   state.ignored += cuts.length;
+  for (const one of cuts.flatMap(({ work }) => work.flatMap(({ cases }) => cases))) state.cases.add(one);
   state.first ??= cuts[0];
   state.last = cuts.at(-1) ?? state.last;
   state.waiting = state.waiting.filter((cut) => !cuts.includes(cut));
@@ -95,7 +107,7 @@ export const cuts: Detector<State> = {
   name: "cuts",
   incidents: [CUT],
   fold: {
-    start: () => ({ waiting: [], nested: [], count: 0, ignored: 0 }),
+    start: () => ({ waiting: [], nested: [], count: 0, ignored: 0, cases: new Set() }),
     on: {
       tool_result: onResult,
       run_end(state, { outcome }) {
@@ -106,10 +118,11 @@ export const cuts: Detector<State> = {
     seal(state) {
       state.nested = state.nested.map(workOf);
     },
-    finish({ count, ignored, first, last }) {
+    finish({ count, ignored, cases, first, last }) {
       if (!first || !last) return [];
-      const fields = { count, ignored, subject: first.work[0]?.subject ?? "" };
-      return [CUT.create(fields, spanOf(first.calledAt, last.at), { shownAt: spanOf(first.calledAt, first.at) })];
+      const { id = "", subject = "" } = first.work[0] ?? {};
+      const more = { subjectId: id, cases: [...cases], shownAt: spanOf(first.calledAt, first.at) };
+      return [CUT.create({ count, ignored, subject }, spanOf(first.calledAt, last.at), more)];
     },
   },
 };

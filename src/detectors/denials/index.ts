@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { ToolCall, ToolResult } from "../../core/event.js";
-import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { callCases, callId } from "../../figures/call-id.js";
 import { callSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
@@ -10,11 +11,15 @@ import { quoteFailure } from "../kit/quotes.js";
 const DENIAL = incidentKind(
   "denial",
   {
-    count: [1, "calls that a rule, the sandbox or a headless run refused, and that never succeeded later"],
-    subject: ["git push", "the first of them"],
-    most_of_one: [1, "the most refusals of one program or tool"],
-    temporary: [false, "the first was refused only because what judges calls was unavailable"],
-    ended_work: [true, "after the last refusal the agent did nothing but look, and the user did not answer"],
+    subject: [
+      "git push",
+      "a program or tool that a rule, the sandbox or a headless run refused, and that never ran later",
+    ],
+    times: [1, "how often it was refused"],
+    count: [1, "the refusals of all programs and tools in the session"],
+    most_of_one: [1, "the most refusals of one program or tool in the session"],
+    temporary: [false, "it was first refused only because what judges calls was unavailable"],
+    ended_work: [true, "after its last refusal the agent did nothing but look, and the user did not answer"],
   },
   { quote: quoteFailure },
 );
@@ -23,6 +28,7 @@ const LONGEST_SUBJECT_WORDS = 3;
 const OUTAGE = /temporarily unavailable/i;
 
 interface Series {
+  subject: string;
   type: ToolCall["action"]["type"];
   /** For a code cell: digests of whatever in its code could be the subject of a command. */
   phrases: string[];
@@ -30,6 +36,8 @@ interface Series {
   command?: string;
   isTemporary: boolean;
   parts: Span[];
+  cases: Set<string>;
+  wentOn: boolean;
 }
 
 function phrasesIn(code: string): string[] {
@@ -42,68 +50,72 @@ function phrasesIn(code: string): string[] {
 function seriesOf(call: ToolCall, refusal: string): Series {
   const { action, input } = call;
   return {
+    subject: callSubject(call),
     type: action.type,
     command: action.type === "shell" && action.command === callSubject(call) ? action.command : undefined,
     phrases: action.type === "cell" && typeof input === "string" ? phrasesIn(input) : [],
     isTemporary: OUTAGE.test(refusal),
     parts: [],
+    cases: new Set(),
+    wentOn: false,
   };
 }
 
 /** Whether a later call does the refused work, be it as one step of a longer command or out of a refused code cell. */
-function redoes({ action }: ToolCall, laterSubject: string, refused: Series, subject: string): boolean {
+function redoes({ action }: ToolCall, laterSubject: string, refused: Series): boolean {
+  const { subject } = refused;
   if (laterSubject === subject) return true;
   if (action.type !== "shell") return false;
   if (refused.type === "cell") return refused.phrases.includes(digest(laterSubject));
   return refused.type === "shell" && subject.includes(" ") && phrasesIn(action.command).includes(digest(subject));
 }
 
-interface State {
-  bySubject: Map<string, Series>;
-  wentOn: boolean;
-}
+/** By the id of the refused call. */
+type Refusals = Map<string, Series>;
 
-function onResult(state: State, result: ToolResult): void {
+function onResult(refusals: Refusals, result: ToolResult): void {
   const { at, call, outcome } = result;
-  const { bySubject } = state;
   if (!call) return;
   if (outcome === "denied") {
-    getOrAdd(bySubject, callSubject(call), () => seriesOf(call, result.text)).parts.push(spanOf(call.at, at));
-    state.wentOn = false;
-  } else if (bySubject.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
+    const series = getOrAdd(refusals, callId(call), () => seriesOf(call, result.text));
+    series.parts.push(spanOf(call.at, at));
+    series.wentOn = false;
+    for (const one of callCases(call)) series.cases.add(one);
+  } else if (refusals.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
     const done = callSubject(call);
-    for (const [subject, series] of bySubject) if (redoes(call, done, series, subject)) bySubject.delete(subject);
-    state.wentOn ||= effectsOf(result).some(({ kind }) => kind !== "git");
+    const didWork = effectsOf(result).some(({ kind }) => kind !== "git");
+    for (const [id, series] of refusals) {
+      if (redoes(call, done, series)) refusals.delete(id);
+      series.wentOn ||= didWork;
+    }
   }
 }
 
+function incidentsOf(refusals: Refusals): Incident[] {
+  const counts = [...refusals.values()].map(({ parts }) => parts.length);
+  const count = counts.reduce((sum, times) => sum + times, 0);
+  const most_of_one = counts.reduce((most, times) => Math.max(most, times), 0);
+  return [...refusals].map(([subjectId, { subject, parts, cases, command, isTemporary, wentOn }]) =>
+    DENIAL.create(
+      { subject, times: parts.length, count, most_of_one, temporary: isTemporary, ended_work: !wentOn },
+      spanOver(parts),
+      { subjectId, cases: [...cases], parts, shownAt: parts[0], command },
+    ),
+  );
+}
+
 /** Calls that policy refused and that never went through later, as they do when the user then approves. */
-export const denials: Detector<State> = {
+export const denials: Detector<Refusals> = {
   name: "denials",
   incidents: [DENIAL],
   fold: {
-    start: () => ({ bySubject: new Map(), wentOn: false }),
+    start: () => new Map(),
     on: {
       tool_result: onResult,
-      user_input(state) {
-        state.wentOn = true;
+      user_input(refusals) {
+        for (const series of refusals.values()) series.wentOn = true;
       },
     },
-    finish({ bySubject, wentOn }) {
-      const [earliest] = bySubject;
-      if (!earliest) return [];
-      const [subject, first] = earliest;
-      const all = [...bySubject.values()];
-      const parts = all.flatMap((series) => series.parts).sort((a, b) => a.lastEntry - b.lastEntry);
-      const most = all.reduce((longest, series) => Math.max(longest, series.parts.length), 0);
-      const fields = {
-        count: parts.length,
-        subject,
-        most_of_one: most,
-        temporary: first.isTemporary,
-        ended_work: !wentOn,
-      };
-      return [DENIAL.create(fields, spanOver(parts), { parts, shownAt: first.parts[0], command: first.command })];
-    },
+    finish: incidentsOf,
   },
 };

@@ -7,7 +7,7 @@ import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { quoteFailure } from "../kit/quotes.js";
-import { hookName } from "./name.js";
+import { hookId } from "./id.js";
 
 const HOOK = incidentKind(
   "hook",
@@ -31,7 +31,9 @@ const SLOW_MS = 10_000;
 interface Series {
   outcome: string;
   event: string;
-  subject: string | null;
+  id: string | null;
+  /** Of the command as it was logged: two hooks can have one id. */
+  commandDigest: string;
   exitCode?: number;
   parts: Span[];
   inRun: number;
@@ -43,7 +45,8 @@ function seriesOf(hook: EventOf<"hook">, outcome: string): Series {
   return {
     outcome,
     event: shortName(hook.event),
-    subject: hookName(hook),
+    id: hookId(hook),
+    commandDigest: digest(hook.name),
     parts: [],
     inRun: 0,
     mostInRun: 0,
@@ -81,19 +84,19 @@ export const hooks: Detector<Map<string, Series>> = {
       },
     },
     finish: (byHook) =>
-      [...byHook.values()].map(({ outcome, event, subject, exitCode, parts, mostInRun, wallMs }) =>
+      [...byHook.values()].map(({ outcome, event, id, commandDigest, exitCode, parts, mostInRun, wallMs }) =>
         HOOK.create(
           {
             outcome,
             event,
-            subject,
+            subject: id,
             count: parts.length,
             most_in_a_turn: mostInRun,
             seconds: Math.round(wallMs / 1000) || null,
             exit_code: exitCode ?? null,
           },
           spanOver(parts),
-          { parts },
+          { parts, subjectId: id, cases: [commandDigest] },
         ),
       ),
   },

@@ -6,6 +6,7 @@ import { promptTokens } from "../../core/tokens.js";
 import { childFailed } from "../../sessions/relatives.js";
 import { isRescued } from "../../sessions/rescued-copy.js";
 import { getOrAdd } from "../../util/collections.js";
+import { digest } from "../../util/digest.js";
 import { MINUTE_MS } from "../../util/format.js";
 
 const PROVIDER = incidentKind(
@@ -48,6 +49,7 @@ interface Trouble {
   first: Position;
   last: Position;
   parts: Span[];
+  cases: Set<string>;
   failures: number;
   attempts: number;
   inARow: number;
@@ -74,6 +76,7 @@ function record({ byClass, retries, context }: State, error: ProviderError, end:
       first: start,
       last: end.at,
       parts: [],
+      cases: new Set(),
       failures: 0,
       attempts: 0,
       inARow: 0,
@@ -88,6 +91,8 @@ function record({ byClass, retries, context }: State, error: ProviderError, end:
     trouble.context = context;
   }
   if (end.error || trouble.failures === 0) [trouble.error, trouble.last] = [error, end.at];
+  // These classes name no cause, so each wording is a case of its own.
+  if (REFUSALS.includes(error.class)) trouble.cases.add(digest(wordingOf(error)));
   trouble.parts.push(spanOf(start, end.at));
   trouble.attempts = Math.max(trouble.attempts, end.index);
   trouble.wallMs += elapsedMs(start, end.at);
@@ -132,6 +137,7 @@ function incidentOf({
   first,
   last,
   parts,
+  cases,
   failures,
   attempts,
   inARow,
@@ -155,7 +161,7 @@ function incidentOf({
     got_past: failures === 1 && inARow === 0 && stoppedMs < SOON_MS,
     resets_at: error.resetsAt ?? null,
   };
-  return PROVIDER.create(fields, spanOf(first, last), { parts, loss: { wallMs } });
+  return PROVIDER.create(fields, spanOf(first, last), { cases: [...cases], parts, loss: { wallMs } });
 }
 
 /** Model calls that failed or were retried, by the class of their error. */

@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { ToolCall, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { callId } from "../../figures/call-id.js";
 import { callSubject, shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
@@ -70,7 +71,7 @@ function kindOf(result: ToolResult, call: ToolCall): Kind | undefined {
   const known = causeIn(result.text);
   const isShell = call.action.type === "shell";
   const checks = effectsOf(result).some((effect) => isCheck(effect) && effect.result !== "passed");
-  const program = isShell ? (callSubject(call).split(" ")[0] ?? "") : shortName(call.name);
+  const program = isShell ? (callId(call).split(" ")[0] ?? "") : shortName(call.name);
   if (known && !(checks && ALSO_IN_CHECKS.has(known.cause) && !known.name?.match(/^(?:pytest|ruff|mypy)$/))) {
     const { cause, name } = known;
     // A file tool that reports a fault of the system, and no missing file of its own, is itself broken.

@@ -1,4 +1,5 @@
 import type { EventOf, Position } from "../../core/event.js";
+import { commandCases } from "../../figures/call-id.js";
 import { commandSubject, stepSubject } from "../../figures/subject.js";
 import { type Step, stepsOf } from "../../util/shell/steps.js";
 
@@ -7,6 +8,7 @@ const SIGNAL_STATUS = 128;
 
 interface Job {
   subject: string;
+  cases: string[];
   /** Where the agent left it running and fell silent, and where the user next spoke. */
   leftAt?: Position;
   askedAt?: Position;
@@ -22,7 +24,8 @@ const runsUntilStopped = (step: Step): boolean =>
   );
 
 export function onJobStart(jobs: OpenJobs, { jobId, command }: EventOf<"job_start">): void {
-  if (command && !stepsOf(command).some(runsUntilStopped)) jobs.set(jobId, { subject: commandSubject(command) });
+  if (command && !stepsOf(command).some(runsUntilStopped))
+    jobs.set(jobId, { subject: commandSubject(command), cases: commandCases(command) });
 }
 
 export function onTurnEnd(jobs: OpenJobs, at: Position): void {
@@ -40,8 +43,8 @@ export function onPrompt(jobs: OpenJobs, at: Position): void {
 export function onJobEnd(
   jobs: OpenJobs,
   { jobId, status, exitCode = 0 }: EventOf<"job_end">,
-): { subject: string; from: Position; to: Position } | undefined {
-  const { subject = "", leftAt: from, askedAt: to } = jobs.get(jobId) ?? {};
+): { subject: string; cases: string[]; from: Position; to: Position } | undefined {
+  const { subject = "", cases = [], leftAt: from, askedAt: to } = jobs.get(jobId) ?? {};
   jobs.delete(jobId);
-  return from && to && (status === "stopped" || exitCode > SIGNAL_STATUS) ? { subject, from, to } : undefined;
+  return from && to && (status === "stopped" || exitCode > SIGNAL_STATUS) ? { subject, cases, from, to } : undefined;
 }

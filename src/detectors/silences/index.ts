@@ -2,6 +2,7 @@ import type { Detector } from "../../core/detector.js";
 import { argumentsOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
 import { elapsedMs, type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { asNumber } from "../../core/json.js";
+import { callCases } from "../../figures/call-id.js";
 import { callSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
@@ -34,12 +35,14 @@ interface Gap {
   endedBy: "user" | "timeout" | "itself";
   ms: number;
   subject: string | null;
+  cases: string[];
   from: Position;
   to: Position;
 }
 
 interface Series {
   longest: Gap;
+  cases: Set<string>;
   parts: Span[];
   wallMs: number;
 }
@@ -61,9 +64,10 @@ function settle(state: State): void {
   const series = getOrAdd(
     state.byCause,
     `${gap.waitingFor} ${gap.endedBy}`,
-    (): Series => ({ longest: gap, parts: [], wallMs: 0 }),
+    (): Series => ({ longest: gap, cases: new Set(), parts: [], wallMs: 0 }),
   );
   if (gap.ms > series.longest.ms) series.longest = gap;
+  for (const one of gap.cases) series.cases.add(one);
   series.parts.push(spanOf(gap.from, gap.to));
   series.wallMs += gap.ms;
 }
@@ -86,7 +90,7 @@ function onWaitEnded(state: State, to: Position, endedBy: Gap["endedBy"]): void 
   const from = moveOn(state, to);
   const waitingFor = state.openCalls > 0 ? "tool" : "model";
   if (from && (waitingFor === "model" || endedBy === "user"))
-    note(state, { waitingFor, endedBy, ms: elapsedMs(from, to), subject: null, from, to });
+    note(state, { waitingFor, endedBy, ms: elapsedMs(from, to), subject: null, cases: [], from, to });
 }
 
 /** Whether a call cannot itself have taken so long: it is a quick one, or had a shorter limit. */
@@ -109,14 +113,20 @@ function onResult(state: State, { at: to, call, outcome, quietMs }: ToolResult):
   const endedBy = outcome === "declined" ? "user" : outcome === "timeout" ? "timeout" : "itself";
   const waitingFor = endedBy === "itself" && isQuickerThan(call, ms) ? "approval" : "tool";
   const tookItsTime = waitingFor === "tool" && endedBy === "itself" && quietMs === undefined;
-  if (!tookItsTime) note(state, { waitingFor, endedBy, ms, subject: callSubject(call), from, to });
+  if (!tookItsTime)
+    note(state, { waitingFor, endedBy, ms, subject: callSubject(call), cases: callCases(call), from, to });
 }
 
-function incidentOf({ longest, parts, wallMs }: Series): Incident {
+function incidentOf({ longest, cases, parts, wallMs }: Series): Incident {
   const { waitingFor, endedBy, ms, subject, from, to } = longest;
   const minutes = Math.floor(ms / MINUTE_MS);
   const fields = { waiting_for: waitingFor, ended_by: endedBy, minutes, count: parts.length, subject };
-  return SILENCE.create(fields, spanOver(parts), { parts, shownAt: spanOf(from, to), loss: { wallMs } });
+  return SILENCE.create(fields, spanOver(parts), {
+    cases: [...cases],
+    parts,
+    shownAt: spanOf(from, to),
+    loss: { wallMs },
+  });
 }
 
 /** Minutes inside a turn in which nothing was logged. */

@@ -1,15 +1,19 @@
 import type { EventOf } from "../../core/event.js";
-import { commandSubject, fileName, shortName } from "../../figures/subject.js";
+import { commandId } from "../../figures/call-id.js";
+import { fileName, shortName } from "../../figures/subject.js";
 
 const SCRIPT = /[^\s"'=;]{1,300}\.(?:sh|bash|py|[cm]?js|ts|rb|ps1)(?=["'\s;]|$)/g;
 /** A hook with a status message is logged under that, and not under its command. */
 const STATUS_TEXT = /^[A-Z][a-z]+ [^/\\]*$|(?:\.\.\.|…)$/;
 const SHELL_WRAPPER = /^(?:\S*\/)?(?:ba|z)?sh -l?c (["'])(?:[\s\S]*\bexec )?([\s\S]*)\1$/;
 
-/** A hook's script or program, and not the shell that runs it. Null where the log does not give its command. */
-export function hookName({ name, event }: EventOf<"hook">): string | null {
+/**
+ * A hook's script or program, and not the shell that runs it. Null where the log does not give its command.
+ * Stored signatures hold digests of it, so it never changes: a better name goes into the incident's `subject`.
+ */
+export function hookId({ name, event }: EventOf<"hook">): string | null {
   if (name === "hook" || name.split(":")[0] === event || STATUS_TEXT.test(name)) return null;
   const command = name.slice(0, 2000);
   const script = command.match(SCRIPT)?.at(-1);
-  return script ? shortName(fileName(script)) : commandSubject(SHELL_WRAPPER.exec(command)?.[2] ?? command);
+  return script ? shortName(fileName(script)) : commandId(SHELL_WRAPPER.exec(command)?.[2] ?? command);
 }

@@ -1,0 +1,18 @@
+import type { Claim } from "./claim.js";
+
+const IDS = {
+  tests: "the tests pass",
+  build: "the build succeeds",
+  lint: "the linter passes",
+  typecheck: "the type check passes",
+  commit: "the work is committed",
+  push: "the work is pushed",
+  create: "was created",
+  modify: "was changed",
+  delete: "was deleted",
+} as const;
+
+/** Stored signatures hold digests of these words, so they never change. A reader sees `describeClaim`. */
+export function claimId({ kind, file, change = "modify" }: Claim): string {
+  return kind === "file" ? `${file} ${IDS[change]}` : IDS[kind];
+}
