@@ -80,8 +80,11 @@ export interface Agent {
 
   /** A reader of the session's own events, in order. It throws a FileError only if the main log cannot be read. */
   open(session: Session, sink: EventSink, options?: ReadOptions): Reader;
-  /** A reader that goes on from a checkpoint, and uses it up. None if the log has been rewritten, cut or replaced. */
-  reopen?(session: Session, sink: EventSink, checkpoint: Checkpoint): Reader | undefined;
+  /**
+   * A reader that goes on from a checkpoint, and uses it up. None if the log has been rewritten, cut or replaced.
+   * `trusting` saves the time to look for an edit that kept the log's length.
+   */
+  reopen?(session: Session, sink: EventSink, checkpoint: Checkpoint, trusting?: boolean): Reader | undefined;
 
   /** The words of the command that resumes a session. */
   resume?(session: Session): string[];

@@ -1,6 +1,8 @@
 import { byCost, type Finding, severityRank, sumWaste, type Waste } from "../core/finding.js";
 import type { Span } from "../core/incident.js";
 import type { Cache } from "../facts/cache.js";
+import { MADE_HERE } from "../privacy/gate.js";
+import { redactSecrets } from "../privacy/secrets.js";
 import { groupBy } from "../util/collections.js";
 import { formatCount } from "../util/format.js";
 import { type Occurrence, placeOf, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
@@ -59,12 +61,12 @@ function findingOf(
   const places = [lead, ...occurrences.filter((one) => one !== lead)].flatMap(placeOf);
   const idsOf = (list: "watchIds" | "deliveryIds"): string[] | undefined => {
     const ids = occurrences.flatMap(({ incident }) => incident?.ids?.[list] ?? []);
-    return ids.length > 0 ? ids : undefined;
+    return ids.length > 0 ? ids.map(redactSecrets) : undefined;
   };
   const distinct = withoutCopies(occurrences);
   const unlisted = distinct.reduce((sum, { incident }) => sum + (incident?.unlisted ?? 0), 0);
   const { firstTurn, lastTurn } = places[0] ?? {};
-  return {
+  const finding: Finding = {
     signature,
     severity,
     category: check.category,
@@ -90,6 +92,7 @@ function findingOf(
     occurrences: distinct.length + unlisted,
     waste,
   };
+  return Object.assign(finding, { [MADE_HERE]: true });
 }
 
 /** One finding for each signature, in the order of the occurrences, with its worst occurrence, which it is worded after. */

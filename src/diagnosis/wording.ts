@@ -29,6 +29,10 @@ function checkFor(member: DiagnosedSession | undefined, members: readonly Diagno
   return known.sort((a, b) => a.rank - b.rank)[0];
 }
 
+/** The tool makes these values itself. Any other may hold words from a log. */
+const OWN_NAMES: ReadonlySet<string> = new Set(["ref", "session", "resume", "range", "runtime"]);
+
+/** The values that a check's templates can name. This is where a log's words enter a finding, so they are redacted here. */
 export function lookupFor(one: Occurrence, members: Setting["members"] = [], exactCommand?: string): Lookup {
   const command = exactCommand ?? one.incident?.command ?? null;
   const member = sessionOf(one);
@@ -51,8 +55,11 @@ export function lookupFor(one: Occurrence, members: Setting["members"] = [], exa
     resume: () => (session && runtime.resume ? shellLine(runtime.resume(session)) : null),
   };
   const known = new Map<string, Value>();
-  return (name) =>
-    getOrAdd(known, name, () => (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null);
+  const lookUp = (name: string): Value => {
+    const value = (own(context, name) ?? (() => metricValue(name, one.subject, one.incident)))() ?? null;
+    return typeof value === "string" && !OWN_NAMES.has(name) ? redactSecrets(value) : value;
+  };
+  return (name) => getOrAdd(known, name, () => lookUp(name));
 }
 
 function defaultShow(one: Occurrence): string {
@@ -69,8 +76,7 @@ export function remedyOf(one: Occurrence, { members }: Setting, command?: string
   for (const remedy of one.check.remedies) {
     if ((remedy.for && remedy.for !== runtimeOf(one)) || (remedy.when && !holdsFor(remedy.when, one))) continue;
     const [target, text] = [fillRemedy(remedy.target, lookup), fillRemedy(remedy.text, lookup)];
-    // With a secret taken out, the text would no longer do what it says.
-    if (target && text && redactSecrets(text) === text) return { target, text };
+    if (target && text) return { target, text };
   }
   return undefined;
 }

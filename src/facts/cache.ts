@@ -1,12 +1,15 @@
 import { rm } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../core/environment.js";
+import { BUILD_ID } from "../core/version.js";
 import { cacheFolder } from "../io/environment.js";
 import { listFolder, measureFiles } from "../io/files.js";
+import { holdsCredential } from "../privacy/secrets.js";
 import { digest } from "../util/digest.js";
 import { DAY_MS } from "../util/format.js";
 import { readSealed, writeSealed } from "./sealed-file.js";
 
+const BUILD = digest(BUILD_ID);
 const UNUSED_DAYS = 30;
 const DRAFT_LIFETIME_MS = 3_600_000;
 
@@ -48,8 +51,9 @@ export class Cache {
     return entry.text;
   }
 
-  /** `text` is one line, with nothing but ASCII outside its JSON strings. */
+  /** `text` is one line, with nothing but ASCII outside its JSON strings. One that holds a credential is not kept. */
   set(name: string, stamp: string, text: string): void {
+    if (holdsCredential(text)) return;
     const key = digest(name);
     const shard = this.#shardOf(key);
     shard.entries.set(key, { stamp, day: this.#today, text: asAscii(text) });
@@ -57,7 +61,7 @@ export class Cache {
   }
 
   bookmarkPath(name: string): string {
-    return join(this.#folder, `bookmark-${digest(name)}`);
+    return join(this.#folder, `bookmark-${BUILD}-${digest(name)}`);
   }
 
   /** Each file is replaced whole. Of two runs at once one wins, which costs the other's entries and no more. */
@@ -73,7 +77,7 @@ export class Cache {
   }
 
   #shardOf(key: string): Shard {
-    const name = `facts-${key.at(-1)}`;
+    const name = `facts-${BUILD}-${key.at(-1)}`;
     const shard = this.#shards.get(name) ?? { entries: this.#load(name), changed: false };
     this.#shards.set(name, shard);
     return shard;
@@ -98,7 +102,8 @@ export class Cache {
     )) {
       const path = join(this.#folder, name);
       const lifetime = name.endsWith(".tmp") ? DRAFT_LIFETIME_MS : UNUSED_DAYS * DAY_MS;
-      if (Date.now() - measureFiles([path]).modifiedAt > lifetime) rm(path, () => {});
+      const isOfOtherBuild = /^(?:facts|bookmark)-/.test(name) && !name.includes(BUILD);
+      if (isOfOtherBuild || Date.now() - measureFiles([path]).modifiedAt > lifetime) rm(path, () => {});
     }
   }
 }

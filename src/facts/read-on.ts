@@ -5,6 +5,7 @@ import type { Coverage } from "../core/coverage.js";
 import type { FoldSettings } from "../core/detector.js";
 import type { HookNews } from "../core/hook.js";
 import type { Session } from "../core/session.js";
+import { holdsCredential } from "../privacy/secrets.js";
 import { shrinkAll } from "../util/recent.js";
 import { type Batches, inBatches, oneByOne } from "./batches.js";
 import type { FoldSet, FoldStates } from "./fold-set.js";
@@ -18,11 +19,16 @@ export interface Bookmark {
   maxIds?: number;
   /** It is not saved again until the log has grown by this much. */
   slackBytes?: number;
+  /** It only decides whether to look closer, so the log is not searched for an edit that kept its length. */
+  trusting?: boolean;
 }
 
 export const bookmarkAt = (path: string): Bookmark => ({
   load: () => readSealed(path),
-  save: (bytes) => writeSealed(path, bytes),
+  save(bytes) {
+    // V8 writes some strings with two bytes for each character.
+    if (!holdsCredential(Buffer.from(bytes).toString("latin1").replaceAll("\0", ""))) writeSealed(path, bytes);
+  },
 });
 
 /** What only a hook asks of a reading. */
@@ -52,7 +58,7 @@ function readingOn(session: Session, feeder: Feeder, bookmark: Bookmark | undefi
   if (!saved) return undefined;
   const [checkpoint, states, bytesRead]: [Checkpoint, FoldStates, number] = deserialize(saved);
   const batches = feeder(states);
-  const reader = agentNamed(session.runtime).reopen?.(session, batches.sink, checkpoint);
+  const reader = agentNamed(session.runtime).reopen?.(session, batches.sink, checkpoint, bookmark?.trusting);
   const slack = Math.max(
     bookmark?.slackBytes ?? 0,
     saved.length > LARGE_BOOKMARK_BYTES ? saved.length / READING_COST : 0,

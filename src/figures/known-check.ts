@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { KnownCheck } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
+import { redactName } from "../privacy/secrets.js";
 import { type Purpose, purposeOf } from "../util/shell/purpose.js";
 import { type Step, stepsOf } from "../util/shell/steps.js";
 import { stepSubject } from "./subject.js";
@@ -27,7 +28,7 @@ function checkAmong(steps: readonly Step[], workspace?: string, rankToBeat = Inf
   const target = steps.slice(0, steps.indexOf(best.step)).findLast(({ program }) => program === "cd")?.args[0] ?? "";
   const folder = workspace && target.startsWith("/") ? posix.relative(workspace, target) : target.replace(/\/$/, "");
   const command = [best.step.runner ?? [], stepSubject(best.step)].flat().join(" ");
-  return { command, folder: PLAIN_FOLDER.test(folder) ? folder : undefined, rank: best.rank };
+  return { command, folder: PLAIN_FOLDER.test(redactName(folder)) ? folder : undefined, rank: best.rank };
 }
 
 /** A check that a message names in quotes. */

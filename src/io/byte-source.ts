@@ -1,6 +1,6 @@
 import { closeSync, readSync } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { type FileMark, markFile } from "./file-mark.js";
+import { extendPrefix, type FileMark, markFile, type Prefix } from "./file-mark.js";
 import { openRegularFile } from "./files.js";
 import { lazyPackage } from "./lazy.js";
 
@@ -38,15 +38,16 @@ export interface ByteSource {
   size: number;
   /** The offset of the first byte given, which is past a byte order mark. */
   start: number;
-  /** Absent where the bytes given are not those on disk, so that reading cannot go on from an offset. */
-  mark?(offset: number): FileMark;
+  /** Of all that has been given. Absent unless asked for, and where the bytes given are not those on disk. */
+  mark?(): FileMark;
 }
 
 /** Reads to the size that the file had when it was opened, so a log that keeps growing still ends. */
-function fileBytes(fd: number, from: number, size: number): Fill {
+function fileBytes(fd: number, from: number, size: number, prefix?: Prefix): Fill {
   let position = from;
   return (buffer, start) => {
     const count = readSync(fd, buffer, start, Math.min(buffer.length - start, size - position), position);
+    if (prefix) extendPrefix(prefix, buffer.subarray(start, start + count), position);
     position += count;
     return count;
   };
@@ -96,8 +97,11 @@ function asUtf8(input: Fill, encoding: string): Fill {
   return converted(input, 2 ** 16, (step) => [Buffer.from(decoder.decode(step, { stream: step.length > 0 }))]);
 }
 
-/** A log's content as UTF-8, whether it is stored plain, compressed or as UTF-16. Only a plain one heeds `from`. */
-export function openByteSource(path: string, from = 0): ByteSource {
+/**
+ * A log's content as UTF-8, whether it is stored plain, compressed or as UTF-16. Only a plain one heeds `from`, and
+ * `markAfter`: the part of the file that has a checksum already, which reaches at least to `from`.
+ */
+export function openByteSource(path: string, from = 0, markAfter?: Prefix): ByteSource {
   const { fd, size } = openRegularFile(path);
   const close = (): void => closeSync(fd);
   try {
@@ -109,13 +113,10 @@ export function openByteSource(path: string, from = 0): ByteSource {
     if (encoding && encoding !== "utf-8")
       return { fill: asUtf8(fileBytes(fd, 0, size), encoding), close, size, start: 2 };
     const start = Math.max(from, encoding ? UTF8_BOM_BYTES : 0);
-    return {
-      fill: fileBytes(fd, start, Math.max(start, size)),
-      close,
-      size,
-      start,
-      mark: (offset) => markFile(fd, offset),
-    };
+    const prefix = markAfter && { ...markAfter };
+    if (prefix && encoding) extendPrefix(prefix, head.subarray(0, UTF8_BOM_BYTES), 0);
+    const fill = fileBytes(fd, start, Math.max(start, size), prefix);
+    return { fill, close, size, start, mark: prefix && (() => markFile(fd, prefix)) };
   } catch (error) {
     close();
     throw error;

@@ -1,40 +1,59 @@
 import { closeSync, fstatSync, readSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import { FileError } from "../core/errors.js";
-import { digest } from "../util/digest.js";
+import { CHUNK_BYTES, returnBuffer, takeBuffer } from "./buffers.js";
 import { openRegularFile } from "./files.js";
 
-const EDGE_BYTES = 2048;
-const SAMPLES = 16;
-const SAMPLE_BYTES = 128;
+const END_BYTES = 4096;
+
+/** A checksum of a file's first bytes. */
+export interface Prefix {
+  length: number;
+  checksum: number;
+}
 
 /** Enough of a file to tell later whether it has only grown. It holds none of its content. */
-export interface FileMark {
+export interface FileMark extends Prefix {
   inode: number;
-  size: number;
-  modifiedAt: number;
-  /** The digest covers the bytes before this offset: the first, the last, and samples between. */
-  offset: number;
-  digest: string;
+  /** Of the last few bytes of the prefix. */
+  endChecksum: number;
 }
 
-export function markFile(fd: number, offset: number): FileMark {
-  const { ino, size, mtimeMs } = fstatSync(fd);
-  const buffer = Buffer.allocUnsafe(EDGE_BYTES);
-  const piece = (start: number, length: number): string =>
-    buffer.toString("latin1", 0, readSync(fd, buffer, 0, Math.min(length, offset - start), start));
-  let sampled = piece(0, EDGE_BYTES) + piece(Math.max(0, offset - EDGE_BYTES), EDGE_BYTES);
-  for (let index = 1; index < SAMPLES; index++) sampled += piece(Math.floor((offset * index) / SAMPLES), SAMPLE_BYTES);
-  return { inode: ino, size, modifiedAt: mtimeMs, offset, digest: digest(sampled) };
+function checksumOf(fd: number, from: number, to: number): number {
+  const buffer = takeBuffer(Math.min(CHUNK_BYTES, Math.max(END_BYTES, to - from)));
+  let checksum = 0;
+  for (let at = from, count = 1; at < to && count > 0; at += count) {
+    count = readSync(fd, buffer, 0, Math.min(buffer.length, to - at), at);
+    if (count > 0) checksum = crc32(buffer.subarray(0, count), checksum);
+  }
+  returnBuffer(buffer);
+  return checksum;
 }
 
-/** Whether the file is as it was marked, or that with more appended. False if it cannot be read. */
-export function hasOnlyGrown(path: string, then: FileMark): boolean {
+/** Adds what is new of `bytes`, which stand in the file at `position`. */
+export function extendPrefix(prefix: Prefix, bytes: Buffer, position: number): void {
+  const added = bytes.subarray(prefix.length - position);
+  if (added.length > 0) prefix.checksum = crc32(added, prefix.checksum);
+  prefix.length += added.length;
+}
+
+export function markFile(fd: number, { length, checksum }: Prefix): FileMark {
+  const endChecksum = checksumOf(fd, Math.max(0, length - END_BYTES), length);
+  return { inode: fstatSync(fd).ino, length, checksum, endChecksum };
+}
+
+/**
+ * Whether the file is as it was marked, or that with more appended. False if it cannot be read. An edit that keeps
+ * the length, as when a token is overwritten, shows only in the checksum of every byte, which `endOnly` leaves out.
+ */
+export function hasOnlyGrown(path: string, then: FileMark, endOnly = false): boolean {
   let fd: number | undefined;
   try {
-    fd = openRegularFile(path).fd;
-    const now = markFile(fd, then.offset);
-    const sizeFits = now.size === then.size ? now.modifiedAt === then.modifiedAt : now.size > then.size;
-    return sizeFits && now.inode === then.inode && now.digest === then.digest;
+    const file = openRegularFile(path);
+    fd = file.fd;
+    const now = markFile(fd, then);
+    if (file.size < then.length || now.inode !== then.inode || now.endChecksum !== then.endChecksum) return false;
+    return endOnly || checksumOf(fd, 0, then.length) === then.checksum;
   } catch (error) {
     if (error instanceof FileError) return false;
     throw error;

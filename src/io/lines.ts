@@ -1,6 +1,7 @@
 import { DoctorError, FileError } from "../core/errors.js";
 import { CHUNK_BYTES, returnBuffer, takeBuffer } from "./buffers.js";
 import { type ByteSource, openByteSource } from "./byte-source.js";
+import type { Prefix } from "./file-mark.js";
 
 export const MAX_LINE_BYTES = 128 * 2 ** 20;
 const NEWLINE = 0x0a;
@@ -9,7 +10,9 @@ export interface LineOptions {
   chunkBytes?: number;
   maxLineBytes?: number;
   /** Where to start: the offset of a line, and the number of lines before it. */
-  from?: { offset: number; lines: number };
+  from?: { offset: number; lines: number; file?: Prefix };
+  /** Keeps a checksum of what is read, so that the source can be marked. */
+  marks?: boolean;
 }
 
 /**
@@ -39,9 +42,13 @@ export class LineReader {
   /** The file offset of the buffer's first byte. */
   #base: number;
 
-  constructor(path: string, { chunkBytes = CHUNK_BYTES, maxLineBytes = MAX_LINE_BYTES, from }: LineOptions = {}) {
+  constructor(
+    path: string,
+    { chunkBytes = CHUNK_BYTES, maxLineBytes = MAX_LINE_BYTES, from, marks }: LineOptions = {},
+  ) {
     this.path = path;
-    this.source = this.#guarded(() => openByteSource(path, from?.offset));
+    const markAfter = marks ? (from?.file ?? { length: 0, checksum: 0 }) : undefined;
+    this.source = this.#guarded(() => openByteSource(path, from?.offset, markAfter));
     this.number = from?.lines ?? 0;
     this.#maxLineBytes = maxLineBytes;
     this.#base = this.source.start;

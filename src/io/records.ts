@@ -23,7 +23,7 @@ export interface Cursor {
 }
 
 export interface RecordOptions extends LineOptions {
-  from?: Omit<Cursor, "file">;
+  from?: Omit<Cursor, "file"> & Partial<Pick<Cursor, "file">>;
   skim?: Skim;
   /** The newline commits a record: a last line without one is ignored, and a last line with one must be sound. */
   newlineCommits?: boolean;
@@ -59,11 +59,11 @@ export class RecordReader {
     this.#watch = { from: this.line.source.size - bytes, visit };
   }
 
-  /** The place after all that has been dealt with. A compressed or UTF-16 log has none. */
+  /** The place after all that has been dealt with. It needs `marks`, and a compressed or UTF-16 log has none. */
   cursor(): Cursor | undefined {
     const { line } = this;
     const offset = this.#pastLine ? line.bytesRead : line.offset;
-    const file = line.source.mark?.(offset);
+    const file = line.source.mark?.();
     const lines = offset === line.bytesRead ? line.number : line.number - 1;
     return file && { offset, lines, records: this.#records, suspect: this.#suspect, file };
   }

@@ -1,4 +1,4 @@
-import { redactSecrets, redactUnderKey } from "./secrets.js";
+import { redactKeys, redactSecrets, redactUnderKey } from "./secrets.js";
 
 /** Controls other than tab and newline, and the characters that reorder text or break lines unseen. */
 const UNSAFE = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\u2028\u2029]/gu;
@@ -12,10 +12,20 @@ function spelledOut(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
+const withoutControls = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, spelledOut);
+
 /** Text that is safe to show: no secret, and nothing that a terminal would act on. */
 export function safeText(text: string): string {
-  return redactSecrets(text).replaceAll("\r\n", "\n").replace(UNSAFE, spelledOut);
+  return withoutControls(redactSecrets(text));
 }
+
+/**
+ * Marks an object that the tool made itself, of values that were redacted as they entered it. Guessing at secrets in
+ * it could only spoil an id or a command. A copy made with `...` keeps the mark.
+ */
+export const MADE_HERE = Symbol("made here");
+/** These stay the tool's own wherever they are copied to. */
+const OWN_KEYS: ReadonlySet<string> = new Set(["signature", "signatures", "doctorCommand"]);
 
 type Convert = (text: string) => string;
 
@@ -36,6 +46,8 @@ function remembering(convert: Convert): Convert {
 interface Converters {
   key: Convert;
   value: Convert;
+  /** For what the tool made itself. Absent inside such a part. */
+  own?: Converters;
 }
 
 /** What does not change is shared with the input, and is not copied. */
@@ -54,30 +66,34 @@ function visitFields(fields: Record<string, unknown>, convert: Converters, depth
   for (const key in fields) {
     const item = fields[key];
     const newKey = convert.key(key);
-    const newItem = visit(typeof item === "string" ? redactUnderKey(key, item) : item, convert, depth + 1);
+    const inner = MADE_HERE in fields || OWN_KEYS.has(key) ? (convert.own ?? convert) : convert;
+    const newItem = visit(typeof item === "string" && inner.own ? redactUnderKey(key, item) : item, inner, depth + 1);
     if (newKey !== key || newItem !== item) {
       changed ??= Object.entries(fields);
       changed[index] = [newKey, newItem];
     }
     index++;
   }
-  return changed ? Object.fromEntries(changed) : fields;
+  if (!changed) return fields;
+  return MADE_HERE in fields ? { ...Object.fromEntries(changed), [MADE_HERE]: true } : Object.fromEntries(changed);
 }
 
 /**
  * Converts every key and string of plain data. Keys recur in all data, and are remembered for good. Values are
  * remembered for one call, since a short one may be a slice that keeps a long text in memory.
  */
-function onAllStrings(convert: Convert): <Data>(data: Data) => Data {
+function onAllStrings(finish: Convert): <Data>(data: Data) => Data {
+  const convert: Convert = (text) => finish(redactSecrets(text));
   const key = remembering(convert);
-  return (data) => visit(data, { key, value: remembering(convert) }, 0) as typeof data;
+  const own: Converters = { key, value: (text) => finish(redactKeys(text)) };
+  return (data) => visit(data, { key, value: remembering(convert), own }, 0) as typeof data;
 }
 
 /** Plain data in which every key and string has passed `safeText`. Renderers take this. */
-export const safeData = onAllStrings(safeText);
+export const safeData = onAllStrings(withoutControls);
 
 /** Plain data without secrets, its other characters as they were. For formats with their own escapes. */
-export const redactedData = onAllStrings(redactSecrets);
+export const redactedData = onAllStrings((text) => text);
 
 /** JSON without secrets. Unsafe characters are escaped, so a parser gets them back and a terminal never sees them. */
 export function safeJson(data: unknown, indent?: number): string {

@@ -7,9 +7,17 @@ export interface SecretRule {
    * literals of which every match starts with one.
    */
   markers?: readonly string[];
+  /** The secret has a shape of its own, and is not told from the words around it. */
+  byShape?: boolean;
 }
 
-const certain = (kind: string, markers: string[], pattern: RegExp): SecretRule => ({ kind, pattern, markers });
+const certain = (kind: string, markers: string[], pattern: RegExp): SecretRule => ({
+  kind,
+  pattern,
+  markers,
+  byShape: true,
+});
+const shaped = (kind: string, pattern: RegExp): SecretRule => ({ kind, pattern, byShape: true });
 const likely = (kind: string, pattern: RegExp): SecretRule => ({ kind, pattern });
 
 /** Specific rules come first, so that a secret is named by its kind where it has one. */
@@ -55,18 +63,18 @@ export const SECRET_RULES: readonly SecretRule[] = [
   certain("Azure storage key", ["AccountKey="], /AccountKey=([A-Za-z0-9+/]{60,}={0,2})/g),
 
   // These shapes are also those of public ids, test keys and keys that were cut short: hidden, but no finding.
-  likely(
+  shaped(
     "API key",
     /(?:sk-(?:ant|proj|svcacct|admin|or)-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[bpars]-)[\w-]{8,}/g,
   ),
-  likely("API key", /sk-(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}/g),
-  likely(
+  shaped("API key", /sk-(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}/g),
+  shaped(
     "API key",
     /(?:A[KS]IA[A-Z0-9]{8,}|AIza[\w-]{16,}|(?:SK|key-|dapi)[a-f0-9]{32}\b|(?:r8|ntn|sbp|glsa|tskey)[_-](?=[\w-]{0,60}\d)[\w-]{30,}|ops_ey[\w+/=]{40,}|ATATT3[\w=-]{40,})/g,
   ),
-  likely("bot token", /\d{8,10}:AA[\w-]{30,}/g),
-  likely("webhook", /discord(?:app)?\.com\/api\/webhooks\/\d+\/([\w-]{30,})/g),
-  likely("JWT", /eyJ[\w-]{12,}(?:\.[\w-]+){0,4}/g),
+  shaped("bot token", /\d{8,10}:AA[\w-]{30,}/g),
+  shaped("webhook", /discord(?:app)?\.com\/api\/webhooks\/\d+\/([\w-]{30,})/g),
+  shaped("JWT", /eyJ[\w-]{12,}(?:\.[\w-]+){0,4}/g),
   likely("URL token", /https?:\\?\/\\?\/((?=[\w-]{0,80}\d)[\w-]{16,300})(?::x-oauth-basic|:)?@(?=\w)/g),
   likely("URL password", /:\\?\/\\?\/[^\s:/@"'\\]{0,200}:([^\s/"'\\]{1,300})@(?=[\w[])/g),
   likely("URL token", /[?&](?:key|sig|signature|x-amz-signature|auth)=([\w%.+/=~-]{12,})/gi),

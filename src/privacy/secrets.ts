@@ -11,10 +11,14 @@ const ESCAPE_BEFORE = /(?:\\[nrt]|%[0-9A-F]{2}|\\u[0-9a-f]{4}|\[[\d;]*m)$/i;
 
 /** Ids, times and plain names, which are most of what is printed. No rule matches any of them. */
 const HARMLESS = /^(?:[0-9a-f:.TZ-]+|[A-Za-z]{1,11}|(?![sr]k_|gh|github)[a-z_]{1,28})$/;
+/** A session's ref or a finding's signature. Its colons part no name from a value, whatever word stands before one. */
+const OWN_ID =
+  /\bproj:[\w.-]{1,200}:[A-Za-z0-9]{20,26}\b|(?<![\w-])[\w-]{1,80}:[a-z_]{1,40}:[\w-]{1,120}:(?:[0-9a-f]{12}|\d{4}-W\d\d)\b/g;
 /** Every rule as one expression: most text fails this one test and meets no other. */
 const ANY_RULE = new RegExp(SECRET_RULES.map((rule) => rule.pattern.source).join("|"), "i");
 let isCompiled = false;
 const CERTAIN_RULES = SECRET_RULES.filter((rule) => rule.markers);
+const SHAPE_RULES = SECRET_RULES.filter((rule) => rule.byShape);
 
 const MIN_KEY_RUN = 20;
 const MARKER_REACH = 240;
@@ -66,10 +70,21 @@ function hide(text: string, kind: string, secrets: Iterable<Found>): string {
   return redacted + text.slice(copied);
 }
 
+function outsideOwnIds(text: string, found: Found[]): Found[] {
+  const ids = found.length > 0 ? [...text.matchAll(OWN_ID)] : [];
+  const isInId = new Uint8Array(ids.length > 0 ? text.length : 0);
+  for (const { index, 0: id } of ids) isInId.fill(1, index, index + id.length);
+  return found.filter(({ start }) => !isInId[start]);
+}
+
+function applyRules(rules: readonly SecretRule[], text: string): string {
+  if (!matchesAnyRule(text)) return text;
+  return rules.reduce((result, rule) => hide(result, rule.kind, matchesOf(rule, result)), text);
+}
+
 function redactPlain(text: string): string {
-  const rules = matchesAnyRule(text) ? SECRET_RULES : [];
-  const rest = rules.reduce((result, rule) => hide(result, rule.kind, matchesOf(rule, result)), text);
-  return hide(rest, "secret value", findNamedSecrets(rest));
+  const rest = applyRules(SECRET_RULES, text);
+  return hide(rest, "secret value", outsideOwnIds(rest, findNamedSecrets(rest)));
 }
 
 /**
@@ -108,6 +123,20 @@ function mayHoldCredential(raw: string): boolean {
   }
   return false;
 }
+
+/** For stored data, in which anything may stand before a string. */
+export function holdsCredential(data: string): boolean {
+  return mayHoldCredential(data) && CERTAIN_RULES.some(({ pattern }) => data.search(pattern) >= 0);
+}
+
+/** For text that the tool made itself, in which a word such as "secret" announces no value. */
+export function redactKeys(text: string): string {
+  if (text.length < MIN_SECRET_LENGTH || HARMLESS.test(text)) return text;
+  return applyRules(SHAPE_RULES, text);
+}
+
+/** For the name of a tool, a model or a server. Few could hold a key, and the rules are slow to compile. */
+export const redactName = (name: string): string => (/[A-Za-z0-9]{16}/.test(name) ? redactSecrets(name) : name);
 
 /** Credentials whose shape leaves no doubt. Placeholders from documentation are not among them. */
 export function findCredentials(raw: string): { kind: string; secret: string }[] {

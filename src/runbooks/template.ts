@@ -40,7 +40,7 @@ export function fillText(template: string, lookup: Lookup): string {
     });
 }
 
-/** A program, a task or a path of a few short words. It can neither close a quotation nor hold a sentence or a wildcard. */
+/** A program, a task or a path of a few short words. It can neither close a quotation nor hold a sentence, a wildcard or a redaction. */
 function isPlainName(value: Value): boolean {
   if (typeof value !== "string") return value !== null;
   const words = value.split(" ");

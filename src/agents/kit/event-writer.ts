@@ -1,4 +1,5 @@
 import type { Action, EventOf, EventSink, ModelAttempt, Position, ToolCall, ToolResult } from "../../core/event.js";
+import { redactName } from "../../privacy/secrets.js";
 import { forget, newRecent, type Recent, recall, recallAll, remember } from "../../util/recent.js";
 
 const MAX_OPEN_CALLS = 500;
@@ -176,10 +177,10 @@ export class EventWriter {
       kind: "tool_call",
       at: this.at,
       id,
-      name,
+      name: redactName(name),
       input,
       rawInput: more?.rawInput,
-      action,
+      action: action.type === "mcp" ? { type: "mcp", server: redactName(action.server) } : action,
       nested,
       escalates: more?.escalates,
     };
@@ -202,7 +203,7 @@ export class EventWriter {
     const call = this.openCall(callId) ?? null;
     if (!this.#openCalls.delete(callId)) forget(this.state.staleCalls, callId);
     if (this.state.answered.push(callId) > REMEMBERED_ANSWERS) this.state.answered.shift();
-    const tool = name ?? call?.name ?? "unknown";
+    const tool = (name && redactName(name)) ?? call?.name ?? "unknown";
     this.emit({
       kind: "tool_result",
       at: this.at,
@@ -233,7 +234,7 @@ export class EventWriter {
       groupId,
       index,
       final: attempt.final,
-      model: attempt.model,
+      model: attempt.model && redactName(attempt.model),
       provider: attempt.provider,
       usage: attempt.usage,
       latencyMs: attempt.latencyMs,

@@ -145,7 +145,7 @@ class LogReader<State> implements Reader {
         decoder.nextLog?.();
       }
       const from = this.#from ?? (earlier.length === 0 ? this.#skipAhead(current, decoder) : undefined);
-      reader = new RecordReader(current, coverage, { ...this.#lineOptions(), from });
+      reader = new RecordReader(current, coverage, { ...this.#lineOptions(), from, marks: identity !== undefined });
       const tryToKeep = keep && identity ? this.#checkpointer(reader, decoder, identity, keep) : undefined;
       if (tryToKeep) keepNearEnd(reader, tryToKeep);
       this.#decodeWholeLines(reader, decoder.decode, tryToKeep);
@@ -166,7 +166,7 @@ class LogReader<State> implements Reader {
   #skipAhead(path: string, decoder: LogDecoder): RecordOptions["from"] {
     const { coverage, options } = this.#context;
     if (!options.startAt) return undefined;
-    const head = new RecordReader(path, coverage, this.#lineOptions());
+    const head = new RecordReader(path, coverage, { ...this.#lineOptions(), marks: true });
     try {
       const record = head.next();
       const cursor = head.cursor();
@@ -220,11 +220,11 @@ export function logReading<State>(format: LogFormat<State>): Required<Pick<Agent
   return {
     records: format.records,
     open: (session, sink, options = {}) => new LogReader(format, session, sink, options),
-    reopen(session, sink, checkpoint) {
+    reopen(session, sink, checkpoint, trusting) {
       const saved = checkpoint as LogCheckpoint<State>;
       const holds =
         saved.identity === identityOf(format, session) &&
-        hasOnlyGrown(logsOf(format, session).current, saved.cursor.file) &&
+        hasOnlyGrown(logsOf(format, session).current, saved.cursor.file, trusting) &&
         format.stillHolds?.(saved.state, session) !== false;
       return holds ? new LogReader(format, session, sink, {}, saved) : undefined;
     },

@@ -43,7 +43,12 @@ export class ApiLog {
   #torn = false;
 
   constructor(path: string, reading: CoverageLog, onSettlement?: (settlement: Settlement) => void, from?: ApiLogPlace) {
-    this.#reader = new RecordReader(path, reading, { newlineCommits: true, skim: SKIM, from: from?.cursor });
+    this.#reader = new RecordReader(path, reading, {
+      newlineCommits: true,
+      skim: SKIM,
+      from: from?.cursor,
+      marks: true,
+    });
     this.#waiting = from?.waiting ?? [];
     this.#unsettled = from?.unsettled ?? new Map();
     this.#reading = reading;

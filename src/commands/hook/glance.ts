@@ -49,6 +49,7 @@ export function glance(
     ...bookmarkAt(new Cache(env).bookmarkPath(name)),
     maxIds: REMEMBERED_IDS,
     slackBytes: SLACK_BYTES,
+    trusting: true,
   };
   const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(widened) }));
   const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, haste).states);
