@@ -7,13 +7,29 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { buildConstants } from "../scripts/build/common.mjs";
 import { binPath, envFor, filesUnder, json, put, ROOT, tempDir } from "./support/cli.js";
-import { ask, claudeRecords, edit, homeTelling, logPath, read, say, sh, times, UUID } from "./support/sessions.js";
+import { CERTAIN } from "./support/credentials.js";
+import {
+  AGENTS,
+  ask,
+  claudeRecords,
+  edit,
+  homeTelling,
+  logPath,
+  read,
+  recordsOf,
+  say,
+  sh,
+  times,
+  UUID,
+} from "./support/sessions.js";
 
 const LOOP = [
   ask("A private request."),
   ...times(3, () => sh("make all", "a private error", 2)),
   say("A private answer."),
 ];
+/** Enough for a bookmark. */
+const FILLER = times(40, (n) => read(`f${n}`, "private ".repeat(1000)));
 /** A file that changed within the last moment is not cached. */
 const settled = async (home) => sleep(60, home);
 const diagnose = (home, ...more) => json(home, ["diagnose", "--all", ...more]);
@@ -23,8 +39,7 @@ const cacheFiles = (home) => filesUnder(`${home}.cache`);
 /** A copy of the package, for a test that changes it. */
 function installedCopy() {
   const copy = tempDir();
-  for (const name of ["dist", "runbooks", "LICENSE"])
-    fs.cpSync(path.join(ROOT, name), path.join(copy, name), { recursive: true });
+  for (const name of ["dist", "runbooks"]) fs.cpSync(path.join(ROOT, name), path.join(copy, name), { recursive: true });
   fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(copy, "node_modules"));
   const diagnoseWith = (home) => {
     const args = [path.join(copy, "dist/agent-doctor.js"), "diagnose", "--all", "--json"];
@@ -77,8 +92,7 @@ describe("the cache", () => {
 
   test("reads on in a log that has grown, and afresh in one that was rewritten", async () => {
     const fixing = (n) => [ask("The private total is still wrong."), edit("cart.ts", `private ${n}`), say("Fixed.")];
-    const filler = times(40, (n) => read(`f${n}`, "private ".repeat(1000)));
-    const story = [ask(), ...filler, say(), ...times(2, fixing), ...LOOP, ...times(2, fixing), ...LOOP];
+    const story = [ask(), ...FILLER, say(), ...times(2, fixing), ...LOOP, ...times(2, fixing), ...LOOP];
     const records = claudeRecords(story);
     const home = tempDir();
     const log = put(logPath(home, "claude-code"), records.slice(0, 84));
@@ -93,6 +107,33 @@ describe("the cache", () => {
     for (const file of cacheFiles(home)) expect(fs.readFileSync(file, "utf8")).not.toContain("private");
     fs.writeFileSync(log, fs.readFileSync(log, "utf8").replaceAll("make all", "echo all"));
     await expectSameAsUncached();
+  });
+
+  test.each(AGENTS)("sees that a token in a log of %s was overwritten, though the log went on", async (agent) => {
+    const token = CERTAIN.github.text;
+    const story = [ask(), ...FILLER.slice(0, 13), sh("env", token), ...FILLER.slice(13), say()];
+    const home = await settled(homeTelling(story, [agent]));
+    expect((await diagnose(home)).findings).toMatchObject([{ category: "secret_exposure" }]);
+    expect(cacheFiles(home).join()).toContain("bookmark-");
+    const later = recordsOf(agent, [...story, ask(), say()]).map((record) => `${JSON.stringify(record)}\n`);
+    fs.writeFileSync(logPath(home, agent), later.join("").replaceAll(token, "X".repeat(token.length)));
+    expect((await diagnose(home)).findings).toEqual([]);
+  });
+
+  test.each([
+    ["a folder", (key) => sh(`cd ${key} && npm test`, "5 passed"), true],
+    ["a server", (key) => sh("", "Connection closed", 1, { name: `mcp__${key}__get` }), true],
+    ["a model", (key) => say("Done.", { model: key }), true],
+    ["a file", (key) => edit(`/work/${key}/${key}.ts`, "x"), false],
+    ["a file in another script", (key) => edit(`/work/日本/${key}.ts`, "x"), false],
+  ])("holds no token that is the name of %s", async (_, step, isStillKept) => {
+    const token = CERTAIN.github.text;
+    const home = await settled(homeTelling([ask(), step(token), ...FILLER, say()], ["claude-code"]));
+    put(`${home}.cache/agent-doctor/bookmark-of-another-release`, token);
+    expect(answers(await diagnose(home))).toEqual(answers(await diagnose(await settled(home))));
+    if (isStillKept) expect(cacheFiles(home)).toHaveLength(2);
+    for (const file of cacheFiles(home))
+      expect(fs.readFileSync(file, "latin1").replaceAll("\0", "")).not.toContain(token);
   });
 
   test("is not trusted by other code", async () => {
@@ -144,6 +185,18 @@ describe("the cache", () => {
     expect(await Promise.all(runs.map(async (child) => (await once(child, "exit"))[0]))).toEqual([0, 0, 0, 0]);
     expect(await diagnose(home)).toMatchObject({ reading: { cached: 4 }, findings: { length: 4 } });
     expect(leftovers.filter((file) => fs.existsSync(file))).toEqual([]);
+  });
+});
+
+describe("a copy of the package", () => {
+  test.each(["runbooks", "runbooks/error-loop.md"])("without %s is an error, and passes no gate", (name) => {
+    const { dist } = installedCopy();
+    fs.rmSync(`${dist}/../${name}`, { recursive: true });
+    const args = [`${dist}/agent-doctor.js`, "--all", "--fail-on", "low"];
+    expect(spawnSync(process.execPath, args, { env: envFor(homeTelling(LOOP)), encoding: "utf8" })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`cannot find ${path.join(dist, "..", name)}`),
+    });
   });
 });
 

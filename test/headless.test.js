@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
 import { FIXTURES, homeWith, json, put, run, tempDir, truthOf } from "./support/cli.js";
 
 const outputOf = (name) => {
@@ -89,3 +90,83 @@ test.each(["resumable", "lock"])(
     expect([status, stderr]).toEqual([1, expect.stringContaining(`has not stored its session ${id} here`)]);
   },
 );
+
+async function diagnoseSaved(text, ...more) {
+  const home = tempDir();
+  put(`${home}/run.jsonl`, text);
+  return json(home, ["diagnose", "run.jsonl", ...more]);
+}
+const outline = ({ findings, sessions }) => ({
+  categories: findings.map(({ category }) => category).sort(),
+  sessions: sessions.map(({ id, tool_calls, tokens, coverage }) => [id, tool_calls, tokens, coverage.corrupt_count]),
+});
+
+describe.each(["codex-false-claim", "claude-code-max-turns"])("text from stderr in %s", (name) => {
+  const lines = outputOf(name).trimEnd().split("\n");
+
+  test.each([
+    ["before each record", (line) => `warning: 50% {"a": 1 ${line}\n`],
+    ["after each record", (line) => `${line}warning: slow\n`],
+    ["in place of each line break", (line) => `${line}\rworking…`],
+    ["as an object of Node's", (line) => `${line}\n{\n  code: 'ETIMEDOUT'\n}\n`],
+    ["as indented JSON", (line) => `${line}\nResponse: {\n  "error": "x"\n}\n`],
+    ["as a lone brace", (line) => `{\n${line}\n`],
+    ["that quotes a provider's error", (line) => `${line}\nAPI Error: {"type":"error","error":{"type":"x"}}\n`],
+  ])("%s changes nothing", async (_, mix) => {
+    const [mixed, clean] = [await diagnoseSaved(lines.map(mix).join("")), await diagnoseSaved(outputOf(name))];
+    expect(outline(mixed)).toEqual(outline(clean));
+  });
+
+  test("in the middle of a record is counted as damage", async () => {
+    const split = `note: ${lines[2].slice(0, 40)}warning\n${lines[2].slice(40)}`;
+    const diagnosis = await diagnoseSaved(lines.with(2, split).join("\n"));
+    expect(diagnosis.sessions[0].coverage.corrupt_count).toBe(1);
+    expect(categoriesOf(diagnosis)).toContain("corrupt_log");
+  });
+});
+
+test("text from stderr inside an indented record changes nothing", async () => {
+  const text = outputOf("claude-code-false-claim-array");
+  const mixed = text.replaceAll('\n    "session_id"', '\nwarning: slow\n    "session_id"');
+  expect(mixed).not.toBe(text);
+  expect(outline(await diagnoseSaved(mixed))).toEqual(outline(await diagnoseSaved(text)));
+});
+
+describe("several runs in one file", () => {
+  test.each([
+    ["codex-killed", "codex-ok-fix-and-test-stderr-mixed"],
+    ["codex-permission-denied-stderr-mixed", "codex-false-claim"],
+    ["claude-code-killed", "claude-code-ok-subagent"],
+    ["claude-code-false-claim-array", "claude-code-ok-fix-and-test"],
+    ["claude-code-killed", "codex-false-claim"],
+  ])("%s and %s are read as each is alone", async (...names) => {
+    const [first, second] = (await Promise.all(names.map((name) => diagnoseSaved(outputOf(name))))).map(outline);
+    const both = outline(await diagnoseSaved(names.map(outputOf).join("")));
+    expect(both.categories).toEqual([...first.categories, ...second.categories].sort());
+    expect(both.sessions).toEqual([...first.sessions, ...second.sessions]);
+  });
+
+  test("are told apart where they ran at once, and in a compressed file", async () => {
+    const names = ["claude-code-killed", "claude-code-max-turns"];
+    const [killed, limited] = names.map((name) => outputOf(name).split("\n"));
+    const woven = [...limited, ...killed].flatMap((_, at) => [killed[at] ?? [], limited[at] ?? []].flat()).join("\n");
+    const apart = outline(await diagnoseSaved(names.map(outputOf).join("")));
+    expect(outline(await diagnoseSaved(woven))).toEqual(apart);
+    expect(outline(await diagnoseSaved(gzipSync(names.map(outputOf).join(""))))).toEqual(apart);
+  });
+
+  test("a record that a kill cut off counts against its own run", async () => {
+    const { sessions } = await diagnoseSaved(outputOf("codex-killed").slice(0, -20) + outputOf("codex-false-claim"));
+    expect(sessions.map(({ coverage }) => coverage.corrupt_count)).toEqual([1, 0]);
+  });
+
+  test("each has a ref, which a command for one session asks for", async () => {
+    const home = tempDir();
+    put(`${home}/run.jsonl`, outputOf("claude-code-killed") + outputOf("claude-code-ok-subagent"));
+    const { sessions } = await json(home, ["diagnose", "run.jsonl"]);
+    const refused = await run(home, ["transcript", "run.jsonl"]);
+    expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining(sessions[1].ref) });
+    for (const { ref, id } of sessions) expect((await json(home, ["diagnose", ref])).sessions[0].id).toBe(id);
+    expect((await run(home, ["scan", "run.jsonl"])).stdout.match(/"kind":"session"/g)).toHaveLength(3);
+  });
+});

@@ -28,8 +28,10 @@ describe("--fail-on", () => {
     expect(await gate(home)).toMatchObject({ status: 1, stderr: expect.stringContaining(log) });
   });
 
-  test("says that it found no session, and fails for that only if asked", async () => {
-    expect(await gate(tempDir())).toMatchObject({ status: 0, stderr: expect.stringContaining("found no session") });
+  test("fails if it found no session, unless that is allowed", async () => {
+    const stderr = expect.stringContaining("found no session");
+    expect(await gate(tempDir())).toMatchObject({ status: 1, stderr });
+    expect(await gate(tempDir(), "--allow-no-sessions")).toMatchObject({ status: 0, stderr });
     expect((await gate(tempDir(), "--require-sessions")).status).toBe(1);
     expect((await run(tempDir(), ["--require-sessions"])).status).toBe(1);
   });

@@ -104,10 +104,11 @@ describe("a log that has done more than grow is read afresh", () => {
   };
   const CHANGES = {
     cut: (file) => fs.truncateSync(file, fs.statSync(file).size - 1),
-    "rewritten at the same size": (file) => fs.writeFileSync(file, fs.readFileSync(file)),
+    "rewritten at the same size": (file) => fs.writeFileSync(file, fs.readFileSync(file).reverse()),
     "changed at its head": (file) => changed(file, 20),
     "changed at its end": (file) => changed(file, -20),
     "changed in the middle": (file) => changed(file, Math.floor(fs.statSync(file).size / 2)),
+    "changed anywhere else": (file) => changed(file, Math.floor(fs.statSync(file).size * 0.283)),
     replaced: (file) => fs.renameSync(put(`${file}.new`, `${fs.readFileSync(file)}{}\n`), file),
     removed: (file) => fs.rmSync(file),
   };

@@ -25,6 +25,8 @@ export interface Session {
   inDatabase?: boolean;
   /** `path` holds what an unattended run printed, and not the agent's own log. */
   headless?: boolean;
+  /** Where that output holds several runs: the session's id there, and the lines among which its records are. */
+  run?: { id: string; from?: { offset: number; lines: number }; lastLine: number };
 }
 
 export interface Unreadable {

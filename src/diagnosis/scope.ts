@@ -4,7 +4,7 @@ import { UsageError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { topmost, withDescendants } from "../sessions/relatives.js";
-import { familyOf, listSessions, selectSession } from "../sessions/select.js";
+import { familyOf, listSessions, selectSessions } from "../sessions/select.js";
 import { folderNamed, isInside, workspaceOf } from "../sessions/workspace.js";
 import { parseSince } from "../util/since.js";
 
@@ -91,7 +91,8 @@ function isHere({ workspace }: Family, env: Environment): boolean {
 }
 
 function selected(selectors: readonly string[], env: Environment): Selection {
-  const sessions = distinctSessions(selectors.flatMap((selector) => familyOf(selectSession(selector, env), env)));
+  const roots = selectors.flatMap((selector) => selectSessions(selector, env));
+  const sessions = distinctSessions(roots.flatMap((root) => familyOf(root, env)));
   const scope = { kind: "selected", workspace: null, since: null } as const;
   return { sessions, unreadable: [], choose: (members) => ({ scope, members, from: -Infinity, earlier: [] }) };
 }

@@ -1,49 +1,66 @@
-import { isObject, type JsonObject, parseJson } from "../core/json.js";
-import type { CoverageLog } from "./coverage-log.js";
-import { LineReader } from "./lines.js";
+import { isObject, parseJson } from "../core/json.js";
+import { type LineOptions, LineReader } from "./lines.js";
+import { type IsRecord, type Piece, piecesOf } from "./mixed-line.js";
 
-/** A record, or a line of other text, such as one from stderr. */
-export type Captured = { line: number; offset: number } & (
-  | { record: JsonObject; text?: undefined }
-  | { record?: undefined; text: string }
-);
-
-const STARTS_AS_JSON = /^\[?\{"/;
-
-/** The text of the indented object that starts on the current line. It ends at a brace with the same indentation. */
-function indentedObject(lines: LineReader): string {
-  const parts = [lines.text()];
-  const closing = lines.text().trimEnd().replace("{", "}");
-  while (lines.next()) {
-    const text = lines.text();
-    if (text.startsWith(closing)) return `${parts.join("")}}`;
-    parts.push(text);
-  }
-  return parts.join("");
+interface Place {
+  line: number;
+  offset: number;
 }
 
-/** What a program printed: JSON objects, one to a line, indented or in an array, with other lines between them. */
-export function* capturedOutput(path: string, coverage: CoverageLog): Generator<Captured> {
-  const lines = new LineReader(path);
-  try {
-    while (lines.next()) {
-      const place = { line: lines.number, offset: lines.offset };
-      const text = lines.text().trim();
-      const isIndented = text === "{";
-      if (!(isIndented || lines.oversized || STARTS_AS_JSON.test(text))) {
-        if (text !== "") yield { ...place, text };
-        continue;
-      }
-      const value = parseJson(isIndented ? indentedObject(lines) : text.replace(/,$/, ""));
-      const records = (Array.isArray(value) ? value : [value]).filter(isObject);
-      coverage.records += records.length;
-      for (const record of records) yield { ...place, record };
-      if (value !== undefined) continue;
-      if (lines.terminated) coverage.corrupt({ path, ...place, cause: "not valid JSON" });
-      else coverage.tornTail = true;
+export interface Captured extends Piece, Place {
+  /** It is cut off by the end of the output, as when the program was killed. */
+  isLast?: boolean;
+  /** How many bytes have been read up to and with it. */
+  end?: number;
+}
+
+/** An object whose brace ended a line, and whose members follow on lines of their own. */
+interface Indented extends Place {
+  members: string[];
+  indent: number;
+}
+
+const FIRST_MEMBER = /^\s+"[^"]*":/;
+
+const indentOf = (text: string): number => text.length - text.trimStart().length;
+
+/** Without a `type` it is no record, but an object that was printed to stderr. */
+function pieceOf({ members, line, offset }: Indented, isClosed: boolean): Captured[] {
+  const record = isClosed ? parseJson(`{${members.join("")}}`) : undefined;
+  if (isObject(record)) return record.type === undefined ? [] : [{ line, offset, record }];
+  return members.some((text) => text.trimStart().startsWith('"type":')) ? [{ line, offset, broken: true }] : [];
+}
+
+function* capturedIn(lines: LineReader, isRecord: IsRecord): Generator<Captured> {
+  let open: Indented | undefined;
+  while (lines.next()) {
+    const place = { line: lines.number, offset: lines.offset };
+    const whole = lines.text();
+    const text = whole.trim();
+    if (open?.members.length === 0 && FIRST_MEMBER.test(whole)) open.indent = indentOf(whole);
+    if (open && indentOf(whole) >= open.indent) {
+      open.members.push(whole);
+      continue;
     }
+    const pieces: Piece[] = lines.oversized ? [{ broken: true }] : piecesOf(text, isRecord);
+    const opens = text.endsWith("{");
+    // Other text in the middle of an object is from stderr, and the object goes on after it.
+    if (open && (opens || text.startsWith("}") || pieces.some(({ record }) => record))) {
+      yield* pieceOf(open, text.startsWith("}"));
+      open = undefined;
+    }
+    for (const piece of pieces) yield { ...place, ...piece, isLast: piece === pieces.at(-1) && !lines.terminated };
+    if (opens) open = { ...place, members: [], indent: Infinity };
+  }
+  if (open) yield* pieceOf(open, false).map((piece) => ({ ...piece, isLast: true }));
+}
+
+/** What a program printed: JSON objects, one to a line, indented or in an array, with other text between them. */
+export function* capturedOutput(path: string, isRecord: IsRecord, from?: LineOptions["from"]): Generator<Captured> {
+  const lines = new LineReader(path, { from });
+  try {
+    for (const piece of capturedIn(lines, isRecord)) yield { ...piece, end: lines.bytesRead };
   } finally {
-    coverage.bytes += lines.bytesRead;
     lines.close();
   }
 }

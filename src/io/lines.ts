@@ -9,7 +9,7 @@ const NEWLINE = 0x0a;
 export interface LineOptions {
   chunkBytes?: number;
   maxLineBytes?: number;
-  /** Where to start: the offset of a line, and the number of lines before it. */
+  /** Where to start: the offset of a line, and the number of lines before it. A compressed log is read whole. */
   from?: { offset: number; lines: number; file?: Prefix };
   /** Keeps a checksum of what is read, so that the source can be marked. */
   marks?: boolean;
@@ -49,7 +49,7 @@ export class LineReader {
     this.path = path;
     const markAfter = marks ? (from?.file ?? { length: 0, checksum: 0 }) : undefined;
     this.source = this.#guarded(() => openByteSource(path, from?.offset, markAfter));
-    this.number = from?.lines ?? 0;
+    this.number = from && this.source.start >= from.offset ? from.lines : 0;
     this.#maxLineBytes = maxLineBytes;
     this.#base = this.source.start;
     this.buffer = takeBuffer(chunkBytes);

@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-let root: string | undefined;
-
-/** The path of a file that ships with the package, from the bundle and from the source alike. */
-export function packageFile(...segments: string[]): string {
-  root ??= dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(root, "LICENSE")) && root !== dirname(root)) root = dirname(root);
-  return join(root, ...segments);
+/** The code runs from `dist` or from `src`, and the package's other folders stand beside those. */
+function rootAbove(path: string): string {
+  const parent = dirname(path);
+  return ["dist", "src"].includes(basename(path)) || parent === path ? parent : rootAbove(parent);
 }
+
+/** The path of a file that ships with the package. */
+export const packageFile = (...segments: string[]): string =>
+  join(rootAbove(fileURLToPath(import.meta.url)), ...segments);

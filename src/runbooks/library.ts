@@ -34,6 +34,25 @@ export function runbookFolders(env: Environment): Record<"bundled" | "user" | "p
   return { bundled: packageFile("runbooks"), user, project: projectFolder(env) };
 }
 
+type Prebuilt = Record<string, { text: string; runbook: Runbook }>;
+let parsedAtBuild: Prebuilt | undefined;
+
+/** The build parses the bundled runbooks, so that a run need not load a YAML parser unless a text has changed. */
+function prebuilt(): Prebuilt {
+  const path = packageFile("dist", "runbooks.json");
+  parsedAtBuild ??= existsSync(path) ? (JSON.parse(readFileSync(path, "utf8")) as Prebuilt) : {};
+  return parsedAtBuild;
+}
+
+/** Without its checks the tool would call every session healthy. */
+function requireBundled(files: readonly RunbookFile[]): void {
+  const found = new Set(files.flatMap(({ name, source }) => (source === "bundled" ? name : [])));
+  const missing = Object.keys(prebuilt()).find((name) => !found.has(name));
+  if (found.size > 0 && !missing) return;
+  const path = packageFile("runbooks", found.size > 0 ? `${missing}.md` : "");
+  throw new DoctorError(`this copy of agent-doctor is incomplete: it cannot find ${path}. Install it again.`);
+}
+
 /** For each name, in order, the files that have it: first the one that replaces the others. */
 function runbookVersions(env: Environment, unreadable: Unreadable[]): RunbookFile[][] {
   const files = new Map<string, RunbookFile[]>();
@@ -44,6 +63,7 @@ function runbookVersions(env: Environment, unreadable: Unreadable[]): RunbookFil
       if (isRunbook) getOrAdd(files, name, () => []).unshift({ name, path: join(folder, entry.name), source });
     }
   }
+  requireBundled([...files.values()].flat());
   return [...files].sort(byText(([name]) => name)).map(([, versions]) => versions);
 }
 
@@ -63,18 +83,9 @@ export function findRunbookFile(nameOrPath: string, env: Environment): RunbookFi
   );
 }
 
-let prebuilt: Record<string, { text: string; runbook: Runbook }> | undefined;
-
-/** The build parses the bundled runbooks, so that a run need not load a YAML parser unless a text has changed. */
-function prebuiltAs(name: string): { text: string; runbook: Runbook } | undefined {
-  const path = packageFile("dist", "runbooks.json");
-  prebuilt ??= existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
-  return own(prebuilt ?? {}, name);
-}
-
 export async function loadRunbook(file: RunbookFile): Promise<LoadedRunbook> {
   const text = readText(file.path);
-  const ready = prebuiltAs(file.name);
+  const ready = own(prebuilt(), file.name);
   if (ready?.text === text) return { ...ready.runbook, ...file };
   const { runbook, errors } = (await import("./parse.js")).parseRunbook(file.name, text);
   if (errors.length === 0) return { ...runbook, ...file };
@@ -93,7 +104,8 @@ export async function loadRunbooks(
   const unreadable: Unreadable[] = [];
   for (const versions of runbookVersions(env, unreadable)) {
     for (const file of versions) {
-      if (wanted && file.source === "bundled" && prebuiltAs(file.name)?.runbook.checks.some(wanted) === false) break;
+      if (wanted && file.source === "bundled" && own(prebuilt(), file.name)?.runbook.checks.some(wanted) === false)
+        break;
       try {
         runbooks.push(await loadRunbook(file));
         break;

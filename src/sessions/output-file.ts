@@ -5,7 +5,7 @@ import type { Environment } from "../core/environment.js";
 import { DoctorError, UsageError } from "../core/errors.js";
 import { openByteSource } from "../io/byte-source.js";
 import { realLocation } from "../io/files.js";
-import { sessionAtPath } from "./select.js";
+import { sessionsAtPath } from "./select.js";
 
 const OTLP_START = '{"resourceSpans":';
 
@@ -24,7 +24,7 @@ function isOtlpExport(path: string): boolean {
 function isSessionLog(path: string, env: Environment): boolean {
   try {
     if (isOtlpExport(path)) return false;
-    sessionAtPath(path, { ...env, runtime: undefined });
+    sessionsAtPath(path, { ...env, runtime: undefined });
     return true;
   } catch {
     return false;

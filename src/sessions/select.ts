@@ -28,8 +28,8 @@ export function listSessions(env: Environment, { topLevel = false } = {}): Listi
   return merge(agentsIn(env).map(({ store }) => (topLevel ? store.listTopLevel?.(env) : undefined) ?? store.list(env)));
 }
 
-/** The session in a log at any path. Its agent is told from its records. */
-export function sessionAtPath(path: string, env: Environment): Session {
+/** The session in a log at any path, or those in the saved output of unattended runs. The records tell the agent. */
+export function sessionsAtPath(path: string, env: Environment): Session[] {
   const absolute =
     path === "-" || path === STDIN
       ? STDIN
@@ -38,8 +38,11 @@ export function sessionAtPath(path: string, env: Environment): Session {
   const records = readHead(file, RECORDS_TO_RECOGNIZE);
   for (const runtime of agentsIn(env)) {
     const session = runtime.store.recognize(file, records);
-    if (session) return { ...session, ref: absolute };
+    if (session) return [{ ...session, ref: absolute }];
   }
+  const runs = agentsIn(env).flatMap(({ store }) => store.runsIn?.(file) ?? []);
+  if (runs.length > 0)
+    return runs.map((run) => ({ ...run, ref: runs.length > 1 ? `${absolute}@${run.id}` : absolute }));
   const cause =
     whyNoRecords(file) ??
     (records.length === 0 ? "it holds no JSON lines" : "its records are not those of a known agent");
@@ -64,10 +67,13 @@ function parseSelector(
 }
 
 /** An exact id wins over longer ids that start with it. */
-function theOne(candidates: Session[], id: string, selector: string): Session | undefined {
+function bestFor(id: string, candidates: Session[]): Session[] {
   const exact = candidates.filter((session) => session.id === id);
-  const matches = exact.length > 0 ? exact : candidates;
-  if (matches.length <= 1) return matches[0];
+  return exact.length > 0 ? exact : candidates;
+}
+
+function theOne(matches: Session[], selector: string): Session {
+  if (matches[0] && matches.length === 1) return matches[0];
   const refs = matches.map((session) => session.ref);
   const names = new Set(refs).size === refs.length ? refs : matches.map((session) => session.path);
   const shown = names.sort().slice(0, MAX_CANDIDATES_SHOWN);
@@ -75,37 +81,43 @@ function theOne(candidates: Session[], id: string, selector: string): Session | 
   throw new DoctorError(`"${selector}" is ambiguous: it matches ${names.length} sessions\n  ${shown.join("\n  ")}`);
 }
 
+export const sessionAtPath = (path: string, env: Environment): Session => theOne(sessionsAtPath(path, env), path);
+
 function sessionById(selector: string, env: Environment): Session {
   const { runtimes, id, bucket } = parseSelector(selector, env);
   if (id === "") throw new DoctorError(`the selector "${selector}" has no session id`);
   const { sessions, unreadable } = merge(runtimes.map((runtime) => runtime.store.list(env, id)));
   const candidates = sessions.filter((session) => bucket === undefined || session.bucket === bucket);
-  const session = theOne(candidates, id, selector);
-  if (session) return session;
+  if (candidates.length > 0) return theOne(bestFor(id, candidates), selector);
   const roots = new Set(runtimes.flatMap((runtime) => runtime.store.roots(env)));
   const notes = unreadable.map(({ path, error }) => `\n  ${path} could not be read: ${error}`);
   throw new DoctorError(`session "${selector}" not found. Looked in:\n  ${[...roots].join("\n  ")}${notes.join("")}`);
 }
 
-function descendant(root: Session, id: string, selector: string, env: Environment): Session {
-  const candidates = familyOf(root, env).filter((session) => session !== root && session.id.startsWith(id));
-  const session = theOne(candidates, id, selector);
-  if (session) return session;
-  throw new DoctorError(`session ${root.ref} has no child "${id}"`);
+/** One of the runs in a file, or a descendant. */
+function sessionWithin(parent: string, id: string, selector: string, env: Environment): Session {
+  const roots = selectSessions(parent, env);
+  const members = roots.flatMap((root) => familyOf(root, env).slice(roots.length > 1 ? 0 : 1));
+  const candidates = members.filter((session) => session.id.startsWith(id));
+  if (candidates.length > 0) return theOne(bestFor(id, candidates), selector);
+  throw new DoctorError(
+    roots.length > 1 ? `${parent} holds no session "${id}"` : `session ${roots[0]?.ref} has no child "${id}"`,
+  );
 }
 
 /**
- * The one session that a selector names: an id, a unique id prefix, `local:<id>`, `proj:<bucket>:<id>`,
- * `<runtime>:<id>` or a log's path. `<selector>@<child id>` names a descendant.
+ * What a selector names: an id, a unique id prefix, `local:<id>`, `proj:<bucket>:<id>`, `<runtime>:<id>` or a log's
+ * path. `<selector>@<id>` names a descendant, or a run in a file. Only a file of several runs gives several sessions.
  */
-export function selectSession(selector: string, env: Environment): Session {
+export function selectSessions(selector: string, env: Environment): Session[] {
   const isPath = (text: string): boolean => PATH_LIKE.test(text) || (/[/\\.]/.test(text) && !text.includes(":"));
   const [, parent, child] = /^(.+)@([\w-]+)$/s.exec(selector) ?? [];
-  if (parent && child && !existsSync(resolve(env.cwd, selector))) {
-    return descendant(selectSession(parent, env), child, selector, env);
-  }
-  return isPath(selector) ? sessionAtPath(selector, env) : sessionById(selector, env);
+  if (parent && child && !existsSync(resolve(env.cwd, selector))) return [sessionWithin(parent, child, selector, env)];
+  return isPath(selector) ? sessionsAtPath(selector, env) : [sessionById(selector, env)];
 }
+
+export const selectSession = (selector: string, env: Environment): Session =>
+  theOne(selectSessions(selector, env), selector);
 
 /** As `selectSession`, but a run's saved output leads to the session that the agent stored, which is what it resumes. */
 export function selectStoredSession(selector: string, env: Environment): Session {

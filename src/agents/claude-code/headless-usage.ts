@@ -1,8 +1,9 @@
 import type { Tokens } from "../../core/event.js";
 import { asCount, asObject, asString, type JsonObject } from "../../core/json.js";
+import type { Session } from "../../core/session.js";
 import { addTokens, noTokens, tokensBeyond } from "../../core/tokens.js";
-import { capturedOutput } from "../../io/captured-output.js";
-import { CoverageLog } from "../../io/coverage-log.js";
+import { outputOf } from "../kit/runs.js";
+import { MARKS } from "./headless-marks.js";
 import { tokensOf } from "./responses.js";
 
 /** The usage of each response in a headless run's output, by its id. */
@@ -31,12 +32,12 @@ export function totalOf(result: JsonObject): Tokens {
  * Each response is printed before its output has been counted, and only a `result` has the sums. What they hold beyond
  * the responses goes to the turn's last one, and for subagents to the last one of any subagent.
  */
-export function settleUsage(path: string): SettledUsage {
+export function settleUsage(session: Session): SettledUsage {
   const byResponse = new Map<string, Tokens>();
   let turn: Tokens[] = [];
   let lastOfChild: Tokens | undefined;
   let total = noTokens();
-  for (const { record } of capturedOutput(path, new CoverageLog())) {
+  for (const { record } of outputOf(session, MARKS)) {
     const { id, model, usage } = asObject(record?.message);
     if (record?.type === "result") {
       const last = turn.at(-1);

@@ -2,20 +2,19 @@ import type { Topic } from "../../core/coverage.js";
 import { asArray, asCount, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { allTokens } from "../../core/tokens.js";
-import { capturedOutput } from "../../io/captured-output.js";
-import { CoverageLog } from "../../io/coverage-log.js";
 import { addTo } from "../../util/tally.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import type { HeadlessFormat } from "../kit/headless.js";
 import type { DecoderContext } from "../kit/log-reader.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
+import { outputOf } from "../kit/runs.js";
 import { ConversationDecoder, newConversationState } from "./decoder.js";
+import { CONVERSATION_TYPES, MARKS } from "./headless-marks.js";
 import { type SettledUsage, settleUsage, totalOf } from "./headless-usage.js";
 import { tokensOf } from "./responses.js";
 import { CHILD_PREFIX } from "./store.js";
 import { actionOf } from "./tools.js";
 
-const TYPES = new Set<unknown>(["system", "assistant", "user", "result"]);
 const BOOKKEEPING = /^(?:stream_event|rate_limit_event|tool_progress|tool_use_summary|auth_status|prompt_suggestion)$/;
 const LIMITS = new Map<unknown, "turns" | "budget">([
   ["error_max_turns", "turns"],
@@ -109,17 +108,17 @@ function decodeEnding(result: JsonObject, out: EventWriter): void {
 }
 
 function read({ session, out, coverage }: DecoderContext): Topic[] {
-  const usage = settleUsage(session.path);
+  const usage = settleUsage(session);
   const conversation = new ConversationDecoder(newConversationState(), out);
   const denied = new Set<unknown>();
   const isChild = session.stream !== undefined;
   let [hasMessages, inTurn] = [false, false];
-  for (const { record, line, offset } of capturedOutput(session.path, coverage)) {
+  for (const { record, line, offset } of outputOf(session, MARKS, coverage)) {
     if (!record) continue;
     const { type, subtype } = record;
     const arrive = (): void => out.moveTo(line, offset, asTime(record.timestamp ?? record.written_at));
     if (subtype === "permission_denied") denied.add(record.tool_use_id);
-    if (!TYPES.has(type)) {
+    if (!CONVERSATION_TYPES.has(type)) {
       if (!BOOKKEEPING.test(asString(type) ?? "")) addTo(coverage.unknownKinds, asString(type) ?? "(no type)");
       continue;
     }
@@ -163,7 +162,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
 function children(parent: Session): Session[] {
   const ownCalls = new Set<unknown>();
   const found = new Map<string, Session>();
-  for (const { record } of capturedOutput(parent.path, new CoverageLog())) {
+  for (const { record } of outputOf(parent, MARKS)) {
     const stream = asString(record?.parent_tool_use_id);
     if (stream === parent.stream) {
       for (const block of asArray(asObject(record?.message).content)) ownCalls.add(asObject(block).id);
@@ -189,7 +188,7 @@ export const headless: HeadlessFormat = {
     "tool_calls",
   ],
   usageComes: "after-content",
-  sessionIdIn: (record) => (TYPES.has(record.type) ? asString(record.session_id) : undefined),
+  marks: MARKS,
   read,
   children,
 };

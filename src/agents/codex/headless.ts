@@ -3,13 +3,13 @@ import type { Topic } from "../../core/coverage.js";
 import type { Action, FileChange, Outcome, Tokens } from "../../core/event.js";
 import { asArray, asCount, asNumber, asObject, asString, type JsonObject, own } from "../../core/json.js";
 import { addTokens, noTokens, tokensBeyond } from "../../core/tokens.js";
-import { capturedOutput } from "../../io/captured-output.js";
 import { addTo } from "../../util/tally.js";
 import { contentText, showsServerDown } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import type { HeadlessFormat } from "../kit/headless.js";
 import type { DecoderContext } from "../kit/log-reader.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
+import { outputOf, type RunMarks } from "../kit/runs.js";
 import { actionOf, commandOutcome, shellAction, verdictOf } from "./tools.js";
 
 const CHANGES: Record<string, FileChange["change"]> = { add: "create", delete: "delete" };
@@ -17,7 +17,13 @@ const SILENT_ITEMS = new Set<unknown>(["reasoning", "todo_list", "error"]);
 const IN_SHELL = /^\S*sh -l?c /;
 const MAX_UNWRAPPED_LENGTH = 10_000;
 /** A call that was refused before it started leaves no item, and only this line on stderr. */
-const REFUSED_CALL = /^\S+ ERROR codex_core::tools::router: error=/;
+const REFUSED_CALL = /^.{0,2000}? ERROR codex_core::tools::router: error=/;
+
+const MARKS: RunMarks = {
+  isRecord: ({ type, message }) =>
+    /^(?:thread|turn|item)\./.test(asString(type) ?? "") || (type === "error" && !!message),
+  sessionIdIn: (record) => (record.type === "thread.started" ? asString(record.thread_id) : undefined),
+};
 
 /** The script inside `/bin/bash -lc '…'`. */
 function unwrapped(command: string): string {
@@ -105,23 +111,21 @@ function tokensOf(usage: JsonObject): Tokens {
 }
 
 function read({ session, out, coverage }: DecoderContext): Topic[] {
-  let thread = { id: session.id, counted: noTokens() };
+  const counted = noTokens();
   let lacksUsage = false;
-  for (const { record, text, line, offset } of capturedOutput(session.path, coverage)) {
+  for (const { record, text = "", line, offset } of outputOf(session, MARKS, coverage)) {
     out.moveTo(line, offset, null);
     const type = asString(record?.type) ?? "(no type)";
     if (!record) decodeStderr(text, out);
-    else if (type === "thread.started") {
-      if (record.thread_id !== thread.id) thread = { id: asString(record.thread_id) ?? "", counted: noTokens() };
-    } else if (type === "turn.started") {
+    else if (type === "turn.started") {
       out.endRun("abandoned");
       out.startRun();
       out.userInput("");
       lacksUsage = true;
     } else if (type === "turn.completed") {
       // The thread's running total, which says nothing of any one response.
-      const usage = tokensBeyond(tokensOf(asObject(record.usage)), thread.counted);
-      addTokens(thread.counted, usage);
+      const usage = tokensBeyond(tokensOf(asObject(record.usage)), counted);
+      addTokens(counted, usage);
       out.attempt({ final: true, usage, sideWork: true });
       out.endRun("completed");
       lacksUsage = false;
@@ -135,7 +139,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
       const item = asObject(record.item);
       if (!decodeItem(item, type === "item.completed", out))
         addTo(coverage.unknownKinds, `item/${asString(item.type) ?? ""}`);
-    } else addTo(coverage.unknownKinds, type);
+    } else if (type !== "thread.started") addTo(coverage.unknownKinds, type);
   }
   return lacksUsage ? ["tokens"] : [];
 }
@@ -144,6 +148,6 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
 export const headless: HeadlessFormat = {
   records: ["tokens", "provider_errors", "retries", "turn_ends", "tool_calls"],
   usageComes: "after-content",
-  sessionIdIn: (record) => (record.type === "thread.started" ? asString(record.thread_id) : undefined),
+  marks: MARKS,
   read,
 };

@@ -5,7 +5,7 @@ import type { Session } from "../../core/session.js";
 import { candidatesSince } from "../../diagnosis/scope.js";
 import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";
-import { listSessions, selectSession } from "../../sessions/select.js";
+import { listSessions, selectSessions } from "../../sessions/select.js";
 import { parseSince } from "../../util/since.js";
 import { sumOf } from "../../util/tally.js";
 
@@ -22,7 +22,7 @@ function selectEach(env: Environment, selectors: readonly string[]): Choice {
   const unreadable: UnreadableSession[] = [];
   for (const selector of selectors) {
     try {
-      chosen.push(selectSession(selector, env));
+      chosen.push(...selectSessions(selector, env));
     } catch (error) {
       if (!env.strict || !(error instanceof DoctorError)) throw error;
       unreadable.push({ session_id: selector, transcript_ref: selector, error: error.message });

@@ -4,10 +4,16 @@ import { plural } from "../../util/format.js";
 import type { Diagnosis } from "./run.js";
 import { allUnreadable } from "./unreadable.js";
 
+interface Gate {
+  failOn?: Severity;
+  requireSessions: boolean;
+  allowNoSessions: boolean;
+}
+
 /** The exit status for a script, and what to say on stderr. What could not be read never passes. */
 export function judge(
   diagnosis: Diagnosis,
-  { failOn, requireSessions }: { failOn?: Severity; requireSessions: boolean },
+  { failOn, requireSessions, allowNoSessions }: Gate,
 ): { exitCode: number; warning?: string } {
   const { findings, totals } = diagnosis;
   const unreadable = allUnreadable(diagnosis);
@@ -17,11 +23,12 @@ export function judge(
     const warning = `--fail-on cannot pass what was not read: ${first.path}: ${first.error}${more}`;
     return { exitCode: EXIT.failed, warning };
   }
-  if (totals.sessions === 0 && requireSessions) return { exitCode: EXIT.failed, warning: "found no session" };
+  const isBlind = totals.sessions === 0 && (failOn || requireSessions);
+  if (isBlind && (requireSessions || !allowNoSessions)) {
+    const hint = requireSessions ? "" : "; --allow-no-sessions lets that pass";
+    return { exitCode: EXIT.failed, warning: `found no session, so none was checked${hint}` };
+  }
   const fails = failOn && findings.some(({ severity }) => severityRank(severity) >= severityRank(failOn));
-  const isBlind = failOn && totals.sessions === 0;
-  const warning = isBlind
-    ? "found no session, so none was checked; --require-sessions makes that a failure"
-    : undefined;
+  const warning = isBlind ? "found no session, so none was checked" : undefined;
   return { exitCode: fails ? EXIT.findings : EXIT.answered, warning };
 }

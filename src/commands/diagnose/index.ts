@@ -20,9 +20,13 @@ export const diagnoseCommand: Command = {
     ["--severity <severity>", "list all findings of at least low, medium or high, and no others"],
     ["--category <name>", "list all findings of this category, and no others (repeatable)"],
     ...QUOTE_OPTIONS,
-    ["--fail-on <severity>", "exit 3 on a finding of at least low, medium or high, and 1 if something was not read"],
+    [
+      "--fail-on <severity>",
+      "exit 3 on a finding of at least low, medium or high, and 1 if something was not read or there is no session",
+    ],
     ["--format <format>", "text, markdown for a job summary or a comment, or github for annotations"],
-    ["--require-sessions", "exit 1 if there is no session to diagnose"],
+    ["--require-sessions", "exit 1 if there is no session to diagnose, also without --fail-on"],
+    ["--allow-no-sessions", "let --fail-on pass if there is no session"],
     ["--baseline <file>", "hide the findings that this file records"],
     ["--write-baseline <file>", "record the findings in this file"],
     NO_CACHE_OPTION,
@@ -71,7 +75,11 @@ export const diagnoseCommand: Command = {
       const hint = env.vars.npm_lifecycle_event === "start" ? NPM_START_HINT : undefined;
       const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, hint);
       if (isBlank && isBare) return reply(await diagnoseExamples(env, result, view), render);
-      const verdict = judge(result, { failOn, requireSessions: flags.on("requireSessions") });
+      const verdict = judge(result, {
+        failOn,
+        requireSessions: flags.on("requireSessions"),
+        allowNoSessions: flags.on("allowNoSessions"),
+      });
       if (flags.on("json") && flags.on("brief")) return { result: briefOf(result), ...verdict };
       return { ...reply(result, formatted ?? render), ...verdict };
     };

@@ -6,7 +6,7 @@ import { causeOf, FileError } from "../../core/errors.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { listFolder, measureFiles } from "../../io/files.js";
 import { plainName } from "../../io/log-files.js";
-import { sessionAtPath } from "../../sessions/select.js";
+import { sessionsAtPath } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
@@ -67,17 +67,19 @@ export function discover(
   const paths = inputs.map((input) => resolve(env.cwd, input));
   for (const path of findFiles(paths, unreadable)) {
     try {
-      const recognized = sessionAtPath(path, anyRuntime);
-      const session = { ...recognized, ref: recognized.path };
-      const runtime = agentNamed(session.runtime);
-      if (!wanted.includes(runtime)) continue;
-      // Files that one lease guards are one session.
-      const key = `${session.id}\0${runtime.store.leasePath?.(session) ?? plainName(session.path)}`;
-      const known = found.get(key);
-      found.set(key, {
-        session: known ? joined(known.session, session) : session,
-        sources: [...(known?.sources ?? []), path],
-      });
+      for (const recognized of sessionsAtPath(path, anyRuntime)) {
+        // A log's ref is its main file, which need not be the one that was found.
+        const session = recognized.headless ? recognized : { ...recognized, ref: recognized.path };
+        const runtime = agentNamed(session.runtime);
+        if (!wanted.includes(runtime)) continue;
+        // Files that one lease guards are one session.
+        const key = `${session.id}\0${runtime.store.leasePath?.(session) ?? plainName(session.path)}`;
+        const known = found.get(key);
+        found.set(key, {
+          session: known ? joined(known.session, session) : session,
+          sources: [...(known?.sources ?? []), path],
+        });
+      }
     } catch (error) {
       const failedToOpen = error instanceof FileError;
       if (!failedToOpen && AGENTS.some(({ store }) => store.sideFiles?.test(plainName(path)))) continue;

@@ -12,7 +12,7 @@ import { Cache } from "../../facts/cache.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { type Activity, activityOf } from "../../sessions/activity.js";
 import { parentIdOf, topmost, withDescendants } from "../../sessions/relatives.js";
-import { childFinder, familyOf, selectSession } from "../../sessions/select.js";
+import { childFinder, familyOf, selectSessions } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { candidates } from "./candidates.js";
@@ -49,7 +49,7 @@ async function spendOfFamily(family: DiagnosedSession[], env: Environment, cache
 
 function chosen(selectors: readonly string[], env: Environment): Listing {
   if (selectors.length === 0) return candidates(env);
-  return { sessions: selectors.map((selector) => selectSession(selector, env)), unreadable: [] };
+  return { sessions: selectors.flatMap((selector) => selectSessions(selector, env)), unreadable: [] };
 }
 
 /** What each running session is doing at `env.now`. */

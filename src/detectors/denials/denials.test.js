@@ -10,6 +10,10 @@ testDetector(denials, {
   },
   broken: {
     "the work ends on it": [turn("Push", denied("git push")), { severity: "medium", subject: "git push" }],
+    "it is refused again and again": [
+      [1, 2, 3, 4, 5].map((n) => turn("Push", denied(`git push r${n}`))).concat(turn("Leave it")),
+      { severity: "medium", times: 5 },
+    ],
     "what judges calls is down": [
       turn("Push", sh("git push", "The classifier is temporarily unavailable", 1, { outcome: "denied" })),
       { temporary: true },
