@@ -167,6 +167,6 @@ describe("several runs in one file", () => {
     const refused = await run(home, ["transcript", "run.jsonl"]);
     expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining(sessions[1].ref) });
     for (const { ref, id } of sessions) expect((await json(home, ["diagnose", ref])).sessions[0].id).toBe(id);
-    expect((await run(home, ["scan", "run.jsonl"])).stdout.match(/"kind":"session"/g)).toHaveLength(3);
+    expect((await run(home, ["scan", "run.jsonl"])).stdout.match(/"type":"session"/g)).toHaveLength(3);
   });
 });

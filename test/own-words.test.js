@@ -52,7 +52,7 @@ test("a runbook's own words stay, and the log's words in them are redacted", asy
     description: "It ran {match.subject}.",
     next_action: "Set API_KEY=from-the-vault-2 first.",
   };
-  const yaml = JSON.stringify({ audit: [check] });
+  const yaml = `audit:\n  - ${JSON.stringify(check)}`;
   put(`${home}/.config/agent-doctor/runbooks/own.md`, `# Own\n\n## CLASSIFY\n\n\`\`\`yaml\n${yaml}\n\`\`\`\n`);
   const { findings, sessions, baseline } = await json(home, ["--all", "--category", "deploy", "--write-baseline", "b"]);
   const signature = `token:${sessions[0].id}`;

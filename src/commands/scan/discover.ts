@@ -6,7 +6,7 @@ import { causeOf, FileError } from "../../core/errors.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { listFolder, measureFiles } from "../../io/files.js";
 import { plainName } from "../../io/log-files.js";
-import { sessionsAtPath } from "../../sessions/select.js";
+import { familyOf, sessionsAtPath } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
@@ -67,7 +67,9 @@ export function discover(
   const paths = inputs.map((input) => resolve(env.cwd, input));
   for (const path of findFiles(paths, unreadable)) {
     try {
-      for (const recognized of sessionsAtPath(path, anyRuntime)) {
+      // A subagent of an unattended run has no file of its own to be found by.
+      const held = sessionsAtPath(path, anyRuntime).flatMap((one) => (one.headless ? familyOf(one, env) : one));
+      for (const recognized of held) {
         // A log's ref is its main file, which need not be the one that was found.
         const session = recognized.headless ? recognized : { ...recognized, ref: recognized.path };
         const runtime = agentNamed(session.runtime);

@@ -46,11 +46,12 @@ function nearest(candidates: readonly Found[], { path }: Session): Found | undef
 }
 
 /**
- * Root sessions, each with its descendants and its forks. A group is judged with no regard to any other, so the rows
+ * Root sessions, each with its descendants, its forks and the other runs in its file. A group is judged with no regard to any other, so the rows
  * are the same however the groups are dealt out to batches or machines.
  */
 export function groupsOf(found: readonly Found[]): Found[][] {
   const byId = groupBy(found, ({ session }) => `${session.runtime}:${session.id}`);
+  const byPath = groupBy(found, ({ session }) => session.path);
 
   const leaders = new Map<Found, Found>();
   const leaderOf = (one: Found): Found => {
@@ -66,6 +67,7 @@ export function groupsOf(found: readonly Found[]): Found[][] {
   for (const one of found) {
     const { session } = one;
     const { ancestors, firstResponse } = openingOf(session);
+    unite(one, byPath.get(session.path)?.[0]);
     for (const id of ancestors) unite(one, nearest(byId.get(`${session.runtime}:${id}`) ?? [], session));
     if (!firstResponse) continue;
     const key = `${dirname(session.path)}\0${firstResponse}`;

@@ -53,7 +53,7 @@ export function parsePathList(text: string): string[] {
 /** The files, in sets that can be scanned apart and give the same rows as when they are scanned together. */
 export function scanGroups(env: Environment, { paths }: Pick<ScanOptions, "paths">): string[][] {
   const { found, unreadable } = discover(paths, env);
-  const groups = groupsOf(found).map((group) => group.flatMap(({ sources }) => sources));
+  const groups = groupsOf(found).map((group) => [...new Set(group.flatMap(({ sources }) => sources))]);
   return [...groups, ...unreadable.map(({ path }) => [path])];
 }
 
