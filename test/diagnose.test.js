@@ -79,7 +79,7 @@ describe("the screen", () => {
     expect(stdout).toMatch(/User +The total is still[\s\S]*`pnpm test` from `web\/`[\s\S]*Error +0 passed/);
     expect(await json(home, [])).toMatchObject({ findings: [], sessions: [], totals: { tokens: null } });
     expect(await run(home, ["--fail-on", "low"])).toMatchObject({
-      status: 0,
+      status: 1,
       stdout: expect.stringMatching(/^No sessions to diagnose/),
     });
   });
