@@ -9,6 +9,7 @@ const LAYERS = [
   "figures",
   "detectors",
   "facts",
+  "prices",
   "runbooks",
   "install",
   "diagnosis",

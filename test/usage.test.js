@@ -1,20 +1,21 @@
+import fs from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { homeWith, json, put, run, tempDir } from "./support/cli.js";
-import { addSession, ask, claudeRecords, homeTelling, read, say, sh, times } from "./support/sessions.js";
+import {
+  AGENTS,
+  addSession,
+  ask,
+  claudeRecords,
+  homeTelling,
+  logPath,
+  read,
+  say,
+  sh,
+  times,
+} from "./support/sessions.js";
 
 const GROUPINGS = ["session", "project", "day", "model", "window", "tool"];
-const MILLION = 1_000_000;
-const pricesIn = (home) => `${home}/.config/agent-doctor/prices.json`;
-
-/** A home with one response, as Claude Code records its usage. */
-function homeBilled(model, usage) {
-  const home = tempDir();
-  const [prompt, answer] = claudeRecords([ask(), say("Done.", { model })], "one");
-  answer.message.usage = { input_tokens: 0, output_tokens: 0, ...usage };
-  put(`${home}/.claude/projects/p/one.jsonl`, [prompt, answer]);
-  return home;
-}
-const costIn = async (home) => (await json(home, ["usage", "--all"])).totals.usd;
 
 test.each(GROUPINGS)("by %s, the rows add up to the totals of diagnose", async (by) => {
   const home = homeWith("claude-code/ok-subagent-nested", "codex/ok-fork", "muse/ok-subagents", "pi/ok-fork");
@@ -51,39 +52,93 @@ test("a result is charged for every later request that carried it", async () => 
   expect(cached.Read).toBeGreaterThan(21 * 9000);
 });
 
-describe("prices", () => {
-  const written = (lifetime) => ({
-    cache_creation_input_tokens: 100_000,
-    cache_creation: { [`ephemeral_${lifetime}_input_tokens`]: 100_000 },
+describe("windows", () => {
+  const hourly = (count) => times(count, () => [ask("Go.", { pause: 3596 }), say()]);
+  const windowsIn = async (home, ...scope) => (await json(home, ["usage", "--by", "window", ...scope])).rows;
+  const keysOf = (rows) => rows.map(({ key }) => key);
+
+  test.each([14, 100])("after %i hours without a pause start where they do without --since", async (hours) => {
+    const home = tempDir();
+    addSession(home, "one", hourly(hours));
+    const all = keysOf(await windowsIn(home, "--all"));
+    for (const since of ["7h", "8h", "9h"]) {
+      const keys = keysOf(await windowsIn(home, "--since", since));
+      expect(keys).toEqual(all.slice(0, Math.max(2, keys.length)));
+    }
   });
+
+  test("may be opened in another workspace, whose cost is shown beside the scope's", async () => {
+    const home = tempDir();
+    addSession(home, "opens", [ask(), say()], "/work/other", 3 / 24);
+    addSession(home, "joins", [ask(), say()], "/work/shop");
+    const [whole] = await windowsIn(home, "--all");
+    const part = { key: whole.key, tokens: { output: 100 }, whole_window: { tokens: { output: 200 }, usd: whole.usd } };
+    expect(await windowsIn(home, "--workspace", "/work/shop")).toMatchObject([part]);
+    expect(await windowsIn(home, "joins")).toMatchObject([part]);
+  });
+});
+
+describe("a fork's copies count for the session that made them", () => {
+  const shared = times(3, () => [ask(), say()]);
+  const outputs = async (home, ...scope) =>
+    Object.fromEntries((await json(home, ["usage", ...scope])).rows.map(({ key, tokens }) => [key, tokens.output]));
+  const ownTurn = (id, pause) =>
+    claudeRecords([...shared, ask("More.", { pause }), say()], id).map((record, index) =>
+      index === 7 ? { ...record, message: { ...record.message, id: `msg_${id}` } } : record,
+    );
+  const copies = (change) => (records) => records.map((record, index) => (index < 6 ? change(record) : record));
 
   test.each([
-    ["a cache write for five minutes", "claude-sonnet-4-5", written("5m"), 0.375],
-    ["a cache write for an hour", "claude-sonnet-4-5", written("1h"), 0.6],
-    ["a short context", "claude-sonnet-4-5", { input_tokens: 100_000 }, 0.3],
-    ["a long context", "claude-sonnet-4-5", { input_tokens: 300_000 }, 1.8],
-  ])("of %s", async (_, model, usage, usd) => {
-    expect(await costIn(homeBilled(model, usage))).toBeCloseTo(usd, 6);
+    ["name the original", copies((record) => ({ ...record, forkedFrom: { sessionId: "original" } }))],
+    ["keep the original's id", copies((record) => ({ ...record, sessionId: "original" }))],
+    [
+      "are older than the first queued prompt",
+      (records) => [{ type: "queue-operation", operation: "enqueue", timestamp: records[6].timestamp }, ...records],
+    ],
+  ])("where they %s, also if it went on later or is not in scope", async (_, mark) => {
+    const home = tempDir();
+    put(`${home}/.claude/projects/p/fork.jsonl`, mark(ownTurn("fork", 60)));
+    put(`${home}/.claude/projects/p/original.jsonl`, ownTurn("original", 600));
+    expect(await outputs(home, "--all")).toEqual({ "claude-code:original": 400, "claude-code:fork": 100 });
+    expect(await outputs(home, "fork")).toEqual({ "claude-code:fork": 100 });
   });
 
-  test("of an unknown model are null, until the user gives them", async () => {
-    const home = homeBilled("house-model", { input_tokens: MILLION, output_tokens: MILLION, speed: "fast" });
-    expect((await json(home, ["usage", "--all"])).totals.usd).toBe(null);
-    expect((await run(home, ["usage", "--all"])).stdout).toMatch(/house-model[\s\S]*prices\.json/);
-    put(pricesIn(home), '\ufeff{\r\n  // ours\r\n  "house-model": { "input": 1, "output": 4, "fast": 2 },\r\n}');
-    expect(await costIn(home)).toBe(10);
+  test("where nothing marks them, the older file is the original", async () => {
+    const home = tempDir();
+    const original = put(`${home}/.claude/projects/p/original.jsonl`, ownTurn("original", 600));
+    await setTimeout(30);
+    put(`${home}/.claude/projects/p/fork.jsonl`, ownTurn("fork", 60));
+    if (fs.statSync(original).birthtimeMs === 0) return;
+    expect(await outputs(home, "--all")).toEqual({ "claude-code:original": 400, "claude-code:fork": 100 });
+  });
+});
+
+describe("cache counts that the log lacks are not 0% cached", () => {
+  const withoutCounts = (agent) => {
+    const home = homeTelling([ask(), say()], [agent]);
+    const log = logPath(home, agent);
+    put(log, fs.readFileSync(log, "utf8").replace(/("cache\w+_tokens"):\d+/g, "$1:null"));
+    return home;
+  };
+
+  test.each(AGENTS)("in %s", async (agent) => {
+    const home = withoutCounts(agent);
+    const { totals } = await json(home, ["usage", "--all"]);
+    expect(totals).toMatchObject({ cached_share: null, cache_unrecorded_tokens: totals.tokens.input });
+    const { stdout } = await run(home, ["usage", "--all"]);
+    expect(stdout).toMatch(/total +\S+ +\? +~\$0\.00[\s\S]*no cache counts/);
+    expect((await json(home, ["diagnose", "--all"])).sessions[0].coverage.not_recorded).toContain("cache");
   });
 
-  test.each([
-    ['{"m": {"input": "1", "output": 2}}', /"input" must be a number/],
-    ['{"m": {"input": 1, "ouput": 2}}', /"ouput" is not one of/],
-    ['{\n"m": {input: 1}}', /not valid JSON at line 2/],
-  ])("in a file of %s are refused by name", async (text, cause) => {
-    const home = homeBilled("m", { input_tokens: 1 });
-    put(pricesIn(home), text);
-    const { status, stderr } = await run(home, ["usage", "--all"]);
-    expect([status, stderr]).toEqual([1, expect.stringContaining(pricesIn(home))]);
-    expect(stderr).toMatch(cause);
+  test("but a recorded zero is", async () => {
+    const home = homeTelling([ask(), say("Done.", { usage: { cached: 0 } })]);
+    const { totals } = await json(home, ["usage", "--all"]);
+    expect([totals.cached_share, totals.cache_unrecorded_tokens]).toEqual([0, undefined]);
+  });
+
+  test("and they do not lower the share of the others", async () => {
+    const home = homeTelling([ask(), say()], ["codex"], withoutCounts("claude-code"));
+    expect((await json(home, ["usage", "--all"])).totals.cached_share).toBeCloseTo(1000 / 1010, 3);
   });
 });
 

@@ -13,7 +13,11 @@ export function watchStdout(program: string): void {
 }
 
 /** The one place where a result reaches the terminal. Returns the exit status. */
-export function printReply({ result, render, warning, exitCode = EXIT.answered }: Reply, asJson: boolean): number {
+export function printReply(
+  { result, render, warning, warnings = [], exitCode = EXIT.answered }: Reply,
+  asJson: boolean,
+): number {
+  warnings.forEach(printWarning);
   if (result === undefined) return exitCode;
   const text = asJson || !render ? safeJson(result, 2) : render(safeData(result), terminalStyle()).join("\n");
   if (text !== "") print(`${text}\n`);

@@ -134,7 +134,7 @@ export interface RecordedAttempt {
   /** What the stored body holds, for an attempt recorded as empty whose body can be read. */
   recomputed?: { textLength: number; toolCallCount: number };
   /** Only the counts that the log gives. */
-  usage: Partial<Tokens>;
+  usage: Partial<Tokens> & { cache_write_1h?: number };
   endpointFamily?: string;
   historyMode?: string;
   /** Whether the log closes this attempt's group. A torn last line may have been the one that did. */
@@ -143,8 +143,25 @@ export interface RecordedAttempt {
   forensicIncomplete?: boolean;
 }
 
+/** A level of service whose price is not the standard one. */
+export type Tier = "fast" | "flex";
+
+/** What a log says of the tokens and the cost of one request. */
+export interface Billing {
+  usage?: Tokens;
+  tier?: Tier;
+  /** The part of `usage.cache_write` that is kept for an hour, at a higher price. */
+  longCacheWrite?: number;
+  /** The log does not say how much of the prompt was cached, so all of it is in `usage.input`. */
+  cacheUnrecorded?: boolean;
+  /** `usage` is the sum of several requests, and says nothing of the size of a prompt. */
+  isSum?: boolean;
+  /** The agent's own figure. Agents write 0 for a model whose price they lack. */
+  recordedUsd?: number;
+}
+
 /** One request to the model. A retried call is a group of attempts. */
-export interface ModelAttempt {
+export interface ModelAttempt extends Billing {
   kind: "model_attempt";
   at: Position;
   /** The provider's response id where there is one: a copy in a fork has the same. */
@@ -156,7 +173,6 @@ export interface ModelAttempt {
   final: boolean;
   model?: string;
   provider?: string;
-  usage?: Tokens;
   latencyMs?: number;
   error?: ProviderError;
   /** As the provider spells it. */
@@ -168,10 +184,6 @@ export interface ModelAttempt {
   toolCallCount?: number;
   /** How long the provider keeps the prompt cache that this request wrote. */
   cacheLifetimeMs?: number;
-  /** The part of `usage.cache_write` that is kept for an hour, at a higher price. */
-  longCacheWrite?: number;
-  /** It was billed at the provider's fast rate. */
-  fast?: boolean;
   /** The provider's own reason for missing the cache. */
   cacheMissReason?: string;
   /** Spend outside the conversation, such as writing a compaction summary. */
@@ -182,6 +194,11 @@ export interface ModelAttempt {
 /** Undefined where the log has no id for the attempt, and one was made up from its group and index. */
 export function providerIdOf({ id, groupId, index }: ModelAttempt): string | undefined {
   return id.startsWith(groupId) && id === `${groupId}.${index}` ? undefined : id;
+}
+
+/** An attempt's tokens without the cache counts, where the log does not give those. */
+export function recordedTokens({ usage, cacheUnrecorded }: Billing): Partial<Tokens> {
+  return cacheUnrecorded && usage ? { input: usage.input, output: usage.output } : (usage ?? {});
 }
 
 export type JobStatus = "completed" | "failed" | "cancelled" | "stopped" | "exhausted";
@@ -196,12 +213,24 @@ type StateFault =
   /** State of an earlier version that the agent refuses to resume. */
   | "legacy_state";
 
+/** What the agent says that one model has cost a session and its subagents so far. */
+export interface RecordedCost {
+  model: string;
+  usage: Tokens;
+  /** 0 where the agent lacks the model's price. */
+  usd: number;
+}
+
 export interface SessionInfo {
   workspace?: string;
   /** The user moved the session, so this workspace replaces the earlier one. */
   moved?: boolean;
   version?: string;
   model?: string;
+  /** Of the attempts that name none. */
+  provider?: string;
+  /** A later list replaces it. */
+  costs?: RecordedCost[];
   /** The agent's own name for the session. A later one replaces it. */
   title?: string;
   parentId?: string;
@@ -210,6 +239,8 @@ export interface SessionInfo {
   forkOf?: string;
   /** It refers to that history and holds no copy, so it cannot resume without the other log. */
   needsBase?: boolean;
+  /** Its events start with copies of another session's, of which the last response has this time. */
+  copiedUntil?: number;
 }
 
 type Detail =

@@ -21,6 +21,8 @@ export interface Profile extends SessionInfo {
   failedCalls: number;
   responses: number;
   tokens: Tokens;
+  /** The part of `tokens.input` of which the log does not say whether it was cached. */
+  cacheUnrecordedTokens: number;
   ledger: Ledger;
 }
 

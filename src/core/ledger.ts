@@ -1,17 +1,20 @@
-import type { Tokens } from "./event.js";
+import type { Billing, Tier, Tokens } from "./event.js";
+
+/** A model as one provider serves it at one tier. With the time, this decides the price. */
+export interface Service {
+  model?: string;
+  provider?: string;
+  tier?: Tier;
+}
 
 /** One billed response. */
-export interface LedgerRow {
+export interface LedgerRow extends Required<Omit<Billing, "tier">> {
   /** The end of the provider's id, which a copy in a fork shares; "" where there is none. */
   id: string;
   /** From 1. */
   response: number;
-  model: string | undefined;
-  usage: Tokens;
-  /** The part of `cache_write` that is kept for an hour, at a higher price. */
-  longCacheWrite: number;
-  /** It was billed at the provider's fast rate. */
-  fast: boolean;
+  /** One of its ledger's `services`. */
+  service: Service;
   /** To the second. */
   time: number | null;
 }
@@ -27,7 +30,7 @@ export interface LedgerResult {
 
 /** A session's responses in order. The rows are strings: most are never looked at, and a string loads at once. */
 export interface Ledger {
-  models: string[];
+  services: Service[];
   tools: string[];
   /** `ID_LENGTH` characters for each response. */
   ids: string;
@@ -38,7 +41,9 @@ export interface Ledger {
 }
 
 const ID_LENGTH = 10;
-const FIGURES_IN_ROW = 8;
+const FIGURES_IN_ROW = 10;
+/** A recorded cost is kept as a whole number, which is short. */
+const UNITS_IN_USD = 1e9;
 const ROWS_IN_BLOCK = 256;
 
 /** A ledger that is being written. Rows are joined a block at a time: a flat string takes a fifth of the memory. */
@@ -66,21 +71,27 @@ function closeBlock(draft: LedgerDraft): void {
     if (draft[list].length > 0) draft.blocks[list].push(JSON.stringify(draft[list].splice(0)).slice(1, -1));
 }
 
-export function addRow(draft: LedgerDraft, modelIndex: number, row: Omit<LedgerRow, "model" | "response">): void {
-  const { input, output, cache_read, cache_write } = row.usage;
-  const second = row.time === null ? 0 : Math.floor(row.time / 1000);
+export function addRow(
+  draft: LedgerDraft,
+  { id, serviceIndex, time }: Pick<LedgerRow, "id" | "time"> & { serviceIndex: number },
+  { input, output, cache_read, cache_write }: Tokens,
+  { longCacheWrite = 0, cacheUnrecorded = false, isSum = false, recordedUsd = 0 }: Billing,
+): void {
+  const second = time === null ? 0 : Math.floor(time / 1000);
   draft.figures.push(
-    modelIndex,
+    serviceIndex,
     input,
     output,
     cache_read,
     cache_write,
-    row.longCacheWrite,
-    Number(row.fast),
+    longCacheWrite,
+    Number(cacheUnrecorded),
+    Number(isSum),
+    Math.round(recordedUsd * UNITS_IN_USD),
     second - draft.second,
   );
   draft.second = second;
-  if (draft.ids.push(row.id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) closeBlock(draft);
+  if (draft.ids.push(id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) closeBlock(draft);
 }
 
 /** A tool index of -1 is a compaction. */
@@ -88,10 +99,15 @@ export function addResult(draft: LedgerDraft, response: number, toolIndex: numbe
   draft.results.push(response, toolIndex, length);
 }
 
-export function finishLedger(draft: LedgerDraft, models: string[], tools: string[]): Ledger {
+export function finishLedger(draft: LedgerDraft, services: Service[], tools: string[]): Ledger {
   closeBlock(draft);
   const { ids, figures, results } = draft.blocks;
-  return { models, tools, ids: ids.join(""), figures: figures.join(), results: results.join() };
+  return { services, tools, ids: ids.join(""), figures: figures.join(), results: results.join() };
+}
+
+/** The models that answered, in the order of their first response. */
+export function modelsIn({ services }: Ledger): string[] {
+  return [...new Set(services.flatMap(({ model }) => model ?? []))];
 }
 
 export function responseId({ ids }: Ledger, index: number): string {
@@ -110,10 +126,12 @@ export function rowReader(ledger: Ledger): (response: number) => LedgerRow | und
     return {
       id: responseId(ledger, response - 1),
       response,
-      model: ledger.models[take()],
+      service: ledger.services[take()] ?? {},
       usage: { input: take(), output: take(), cache_read: take(), cache_write: take() },
       longCacheWrite: take(),
-      fast: take() === 1,
+      cacheUnrecorded: take() === 1,
+      isSum: take() === 1,
+      recordedUsd: take() / UNITS_IN_USD,
       time: take() * 1000 || null,
     };
   };

@@ -21,6 +21,11 @@ export function allTokens(usage: Tokens): number {
   return promptTokens(usage) + usage.output;
 }
 
+/** Whether no prompt among these tokens had its cache counts recorded. */
+export function lacksCacheCounts(usage: Tokens, cacheUnrecordedTokens: number): boolean {
+  return cacheUnrecordedTokens > 0 && cacheUnrecordedTokens >= promptTokens(usage);
+}
+
 /** `rates` is the price of one token of each kind. */
 export function priceOf(usage: Tokens, rates: Tokens): number {
   const prompt =

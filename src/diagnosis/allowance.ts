@@ -2,10 +2,10 @@ import type { DiagnosedSession } from "../core/facts.js";
 import { allTokens, RELATIVE_PRICE } from "../core/tokens.js";
 import { formatTokens, plural } from "../util/format.js";
 import { billedResponses } from "./spend.js";
-import { type Billed, type Grouping, usageBy, WINDOW_MS } from "./usage.js";
+import { type Billed, usageBy, WINDOW_MS } from "./usage.js";
 
 function largest(
-  by: Grouping,
+  by: "session" | "tool",
   billed: Billed,
 ): { key: string; percent: number; count: number; tokens: number } | undefined {
   const sums = [...usageBy(by, billed, () => RELATIVE_PRICE)].sort(([, a], [, b]) => b.usd - a.usd);

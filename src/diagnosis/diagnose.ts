@@ -110,6 +110,23 @@ export async function diagnoseSessions(
   return { results, unreadable: scanner.unreadable, reading: scanner.counts };
 }
 
+/** Sessions beside those in scope, from the same cache, with nothing judged. One that cannot be read is left out. */
+export async function readSessions(
+  sessions: readonly Session[],
+  { cache, progress }: ReadingOptions,
+  env: Environment,
+): Promise<DiagnosedSession[]> {
+  if (sessions.length === 0) return [];
+  const { runbooks } = await loadRunbooks(env);
+  let members: DiagnosedSession[] = [];
+  const narrow = (read: DiagnosedSession[]): [] => {
+    members = read;
+    return [];
+  };
+  await diagnoseSessions(sessions, { cache, progress, runbooks, narrow }, env);
+  return members;
+}
+
 export interface ScopeDiagnosis extends Judged, Pick<Choice, "scope" | "from">, Pick<DiagnosisResult, "reading"> {
   /** The period before, which is empty unless it was asked for. */
   earlier: Judged;

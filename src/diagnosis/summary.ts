@@ -2,6 +2,7 @@ import { agentNamed } from "../agents/registry.js";
 import type { Counts, Coverage, Topic } from "../core/coverage.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
+import { modelsIn } from "../core/ledger.js";
 import { workingFolderOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
 import { isoTime } from "../util/format.js";
@@ -43,7 +44,7 @@ export function summarize(member: DiagnosedSession): SessionSummary {
     runtime: session.runtime,
     version: profile.version ?? null,
     workspace: workingFolderOf(member) ?? null,
-    models: profile.ledger.models,
+    models: modelsIn(profile.ledger),
     started_at: isoTime(profile.startedAt),
     ended_at: isoTime(profile.endedAt),
     parent: parent?.session.ref ?? null,

@@ -1,13 +1,14 @@
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
-import { type LedgerRow, rowsOf } from "../core/ledger.js";
+import { type LedgerRow, rowsOf, type Service } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens, priceOf } from "../core/tokens.js";
+import { commonNames } from "../prices/model-names.js";
+import type { RatesOf } from "../prices/rates.js";
 import { rootOf } from "../sessions/relatives.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
-import { HOUR_MS, isoTime } from "../util/format.js";
+import { HOUR_MS } from "../util/format.js";
 import { chargeCarried, PROMPTS } from "./carried.js";
-import type { RatesOf } from "./prices.js";
 
 export const GROUPINGS = ["session", "project", "day", "model", "window", "tool"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -23,17 +24,27 @@ export interface Sum {
   usd: number;
   /** Of the responses that have a price. */
   pricedUsd: number;
+  /** The part of `tokens.input` of which the logs do not say whether it was cached. */
+  cacheUnrecorded: number;
 }
 
 export type Billed = ReadonlyMap<DiagnosedSession, readonly LedgerRow[]>;
 
-export const noSum = (): Sum => ({ tokens: noTokens(), usd: 0, pricedUsd: 0 });
+const noSum = (): Sum => ({ tokens: noTokens(), usd: 0, pricedUsd: 0, cacheUnrecorded: 0 });
 
-export function addToSum(sum: Sum, tokens: Tokens, rates: Tokens | undefined): void {
+/** Adds a response, or a share of its tokens. */
+function addToSum(sum: Sum, row: LedgerRow, rates: Tokens | undefined, tokens = row.usage): void {
   const usd = rates ? priceOf(tokens, rates) : allTokens(tokens) > 0 ? Number.NaN : 0;
   addTokens(sum.tokens, tokens);
   sum.usd += usd;
   sum.pricedUsd += usd || 0;
+  if (row.cacheUnrecorded) sum.cacheUnrecorded += tokens.input;
+}
+
+export function sumOfRows(rows: readonly LedgerRow[], ratesOf: RatesOf): Sum {
+  const sum = noSum();
+  for (const row of rows) addToSum(sum, row, ratesOf(row));
+  return sum;
 }
 
 function localDay(time: number): string {
@@ -41,34 +52,20 @@ function localDay(time: number): string {
   return `${date.getFullYear()}-${String(date.getMonth() + 1).padStart(2, "0")}-${String(date.getDate()).padStart(2, "0")}`;
 }
 
-/** Each agent has its own allowance. A window starts at the full hour before its first request. */
-function windowsOf(billed: Billed): Map<LedgerRow, string> {
-  const timed = [...billed].flatMap(([{ session }, rows]) =>
-    rows.flatMap((row) => (row.time === null ? [] : { row, time: row.time, agent: session.runtime })),
-  );
-  const open = new Map<string, { end: number; key: string }>();
-  const windows = new Map<LedgerRow, string>();
-  for (const { row, time, agent } of timed.sort((a, b) => a.time - b.time)) {
-    const start = time - (time % HOUR_MS);
-    const known = open.get(agent);
-    const window = known && time < known.end ? known : { end: start + WINDOW_MS, key: `${isoTime(start)} ${agent}` };
-    open.set(agent, window);
-    windows.set(row, window.key);
-  }
-  return windows;
+/** The row that a response belongs in. `root` is its session, or the session that its subagent belongs to. */
+export type KeyOf = (root: DiagnosedSession, row: LedgerRow) => string | undefined;
+
+function modelKeys(billed: Billed): KeyOf {
+  const services = new Set<Service>();
+  for (const rows of billed.values()) for (const { service } of rows) services.add(service);
+  const names = commonNames([...services].flatMap(({ model }) => model ?? []));
+  return (_, { service }) => names.get(service.model ?? "");
 }
 
-function keysBy(
-  by: Exclude<Grouping, "tool">,
-  billed: Billed,
-): (root: DiagnosedSession, row: LedgerRow) => string | undefined {
+function keysBy(by: Exclude<Grouping, "tool" | "window">, billed: Billed): KeyOf {
   if (by === "session") return (root) => root.session.ref;
   if (by === "project") return workspaceOf;
-  if (by === "model") return (_, row) => row.model;
-  if (by === "window") {
-    const windows = windowsOf(billed);
-    return (_, row) => windows.get(row);
-  }
+  if (by === "model") return modelKeys(billed);
   // No time zone changes its day within a quarter of an hour.
   const days = new Map<number, string>();
   return (_, { time }) =>
@@ -85,17 +82,19 @@ function roundShares(sums: Map<string, Sum>): void {
   }
 }
 
-/** Splits what was billed. A subagent's responses count for the session that it belongs to. */
-export function usageBy(by: Grouping, billed: Billed, ratesOf: RatesOf): Map<string, Sum> {
+export function usageByKey(keyOf: KeyOf, billed: Billed, ratesOf: RatesOf): Map<string, Sum> {
   const sums = new Map<string, Sum>();
-  if (by !== "tool") {
-    const keyOf = keysBy(by, billed);
-    for (const [member, rows] of billed) {
-      const root = rootOf(member);
-      for (const row of rows) addToSum(getOrAdd(sums, keyOf(root, row) ?? UNKNOWN, noSum), row.usage, ratesOf(row));
-    }
-    return sums;
+  for (const [member, rows] of billed) {
+    const root = rootOf(member);
+    for (const row of rows) addToSum(getOrAdd(sums, keyOf(root, row) ?? UNKNOWN, noSum), row, ratesOf(row));
   }
+  return sums;
+}
+
+/** Splits what was billed. A subagent's responses count for the session that it belongs to. */
+export function usageBy(by: Exclude<Grouping, "window">, billed: Billed, ratesOf: RatesOf): Map<string, Sum> {
+  if (by !== "tool") return usageByKey(keysBy(by, billed), billed, ratesOf);
+  const sums = new Map<string, Sum>();
   for (const [{ facts }, rows] of billed) {
     // A response that is not billed here still shapes the context of those that are.
     const isWhole = rows.length === facts.profile.responses;
@@ -103,7 +102,7 @@ export function usageBy(by: Grouping, billed: Billed, ratesOf: RatesOf): Map<str
     chargeCarried(facts.profile.ledger, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
       if (!isWhole && !billedHere.has(row.response)) return () => {};
       const rates = ratesOf(row);
-      return (part, share) => addToSum(getOrAdd(sums, part, noSum), share, rates);
+      return (part, share) => addToSum(getOrAdd(sums, part, noSum), row, rates, share);
     });
   }
   roundShares(sums);

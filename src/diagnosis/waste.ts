@@ -6,8 +6,8 @@ import type { Loss } from "../core/incident.js";
 import type { LedgerRow } from "../core/ledger.js";
 import { allTokens, priceOf, priceOfMiss } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
+import { ratesFor } from "../prices/rates.js";
 import { getOrAdd } from "../util/collections.js";
-import { ratesFor } from "./prices.js";
 import { Responses } from "./responses.js";
 
 export interface Bill {
@@ -49,11 +49,8 @@ export async function priceLosses(bills: readonly Bill[], env: Environment, cach
   }
   for (const bill of bills) for (const [response, tokens] of bill.loss.repaid ?? []) charge(bill, response, tokens);
 
-  const ratesOf = await ratesFor(
-    [...charges.values()].flat().flatMap(({ row }) => row.model ?? []),
-    env,
-    cache,
-  );
+  const charged = bills.filter((bill) => charges.get(bill)?.length);
+  const ratesOf = await ratesFor(new Set(charged.map(spenderOf)), env, cache);
   return new Map(
     [...charges].map(([bill, own]): [Bill, Waste] => {
       const { not_recorded } = spenderOf(bill).facts.coverage;

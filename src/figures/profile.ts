@@ -2,7 +2,7 @@ import { isFault, providerIdOf, type SessionInfo } from "../core/event.js";
 import type { Profile } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
 import { spanOf } from "../core/incident.js";
-import { addResult, addRow, finishLedger, type LedgerDraft, startLedger } from "../core/ledger.js";
+import { addResult, addRow, finishLedger, type LedgerDraft, type Service, startLedger } from "../core/ledger.js";
 import { addTokens, noTokens } from "../core/tokens.js";
 import { redactedData } from "../privacy/gate.js";
 import { getOrAdd } from "../util/collections.js";
@@ -13,8 +13,8 @@ const LONGEST_TITLE = 120;
 interface State {
   info: SessionInfo;
   totals: Omit<Profile, keyof SessionInfo | "ledger">;
-  /** The index of each in the ledger. */
-  models: Map<string, number>;
+  /** Each with its index in the ledger. */
+  services: Map<string, { index: number; service: Service }>;
   tools: Map<string, number>;
   ledger: LedgerDraft;
 }
@@ -33,18 +33,23 @@ export const profileFold: Fold<State, Profile> = {
       failedCalls: 0,
       responses: 0,
       tokens: noTokens(),
+      cacheUnrecordedTokens: 0,
     },
-    models: new Map(),
+    services: new Map(),
     tools: new Map(),
     ledger: startLedger(),
   }),
   on: {
     session_info({ info, totals }, event) {
-      const { at, workspace, moved, version, model, title, parentId, helper, forkOf, needsBase } = redactedData(event);
+      const { at, workspace, moved, version, model, provider, costs, title, ...family } = redactedData(event);
+      const { parentId, helper, forkOf, needsBase, copiedUntil } = family;
       totals.startedAt ??= at.time;
       if (moved || info.workspace === undefined) info.workspace = workspace;
       info.version = version ?? info.version;
       info.model = model ?? info.model;
+      info.provider = provider ?? info.provider;
+      info.costs = costs ?? info.costs;
+      info.copiedUntil ??= copiedUntil;
       info.title = title?.slice(0, LONGEST_TITLE) ?? info.title;
       info.parentId ??= parentId;
       info.helper ??= helper;
@@ -76,19 +81,27 @@ export const profileFold: Fold<State, Profile> = {
         );
     },
     hook: ({ totals }) => void totals.hookRuns++,
-    model_attempt({ info, totals, models, ledger }, attempt) {
-      const { at, model = info.model, usage, longCacheWrite = 0, fast = false } = attempt;
+    model_attempt({ info, totals, services, ledger }, attempt) {
+      const { at, model = info.model, provider = info.provider, tier, usage } = attempt;
       if (!usage) return;
       totals.responses++;
       addTokens(totals.tokens, usage);
-      const modelIndex = model === undefined ? -1 : getOrAdd(models, model, () => models.size);
-      addRow(ledger, modelIndex, { id: providerIdOf(attempt) ?? "", usage, longCacheWrite, fast, time: at.time });
+      if (attempt.cacheUnrecorded) totals.cacheUnrecordedTokens += usage.input;
+      const { index } = getOrAdd(services, `${model} ${provider} ${tier}`, () => ({
+        index: services.size,
+        service: { model: model && shortName(model), provider: provider && shortName(provider), tier },
+      }));
+      addRow(ledger, { id: providerIdOf(attempt) ?? "", serviceIndex: index, time: at.time }, usage, attempt);
     },
   },
   // V8 is slow to spread two objects into one.
-  finish: ({ info, totals, models, tools, ledger }) =>
+  finish: ({ info, totals, services, tools, ledger }) =>
     Object.assign({}, info, totals, {
       endedAt: totals.endedAt ?? totals.startedAt,
-      ledger: finishLedger(ledger, [...models.keys()].map(shortName), [...tools.keys()].map(shortName)),
+      ledger: finishLedger(
+        ledger,
+        [...services.values()].map(({ service }) => service),
+        [...tools.keys()].map(shortName),
+      ),
     }),
 };

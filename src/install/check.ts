@@ -19,7 +19,8 @@ export type Layer =
   | "plugins"
   | "hooks"
   | "mcp"
-  | "variables";
+  | "variables"
+  | "prices";
 
 export type Confidence = "high" | "medium" | "low";
 

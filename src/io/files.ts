@@ -5,6 +5,7 @@ import {
   type Dirent,
   existsSync,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -76,6 +77,15 @@ export function readTextOrPipe(path: string): string {
     throw new FileError("read", path, error);
   }
   return decodeText(piped ?? readBytes(path), path);
+}
+
+/** False only if nothing is there. A broken link and a path that may not be looked at count, so that reading says why. */
+export function isPresent(path: string): boolean {
+  try {
+    return lstatSync(path, MAY_BE_MISSING) !== undefined;
+  } catch (error) {
+    return !isMissing(error);
+  }
 }
 
 /** A folder's entries. A missing folder has none; any other failure is noted. */

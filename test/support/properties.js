@@ -226,15 +226,18 @@ export const propertiesIn = (scratch) => ({
       const expected = rows.map(([id, count], index) => ({
         id: id.slice(-10).replace(/\W/g, "_"),
         response: index + 1,
-        model: "m",
+        service: { model: "m" },
         usage: usageOf(count),
         longCacheWrite: 1,
-        fast: count % 2 === 1,
+        cacheUnrecorded: count % 2 === 1,
+        isSum: count % 5 === 0,
+        recordedUsd: (count % 1000) / 8,
         time: count % 3 === 0 ? null : (1 + (count % 2 ** 31)) * 1000,
       }));
       const draft = startLedger();
-      for (const [index, [id]] of rows.entries()) addRow(draft, 0, { ...expected[index], id });
-      assert.equal(JSON.stringify(rowsOf(finishLedger(draft, ["m"], []))), JSON.stringify(expected));
+      for (const [index, row] of expected.entries())
+        addRow(draft, { id: rows[index][0], serviceIndex: 0, time: row.time }, row.usage, row);
+      assert.equal(JSON.stringify(rowsOf(finishLedger(draft, [{ model: "m" }], []))), JSON.stringify(expected));
     },
   ),
 

@@ -3,6 +3,7 @@ import type { HookNews } from "../../core/hook.js";
 import { asArray, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
+import { costsOf } from "./costs.js";
 import { InputQueue } from "./input-queue.js";
 import { Jobs, type JobsState, newJobsState, showsChildFailed } from "./jobs.js";
 import { Lineage, type LineageState, newLineageState } from "./lineage.js";
@@ -72,8 +73,10 @@ export class ConversationDecoder {
     if (record.type === "queue-operation") this.#queue.decode(record);
     else if (record.type === "progress" && asString(record.toolUseID)?.startsWith("agent_"))
       this.#jobs.onProgress(asString(record.parentToolUseID) ?? "", asTime(record.timestamp));
-    else if (record.type === "cost-state") this.#checkBudget(asNumber(record.totalCostUSD) ?? 0);
-    else if (record.type === "relocated" && typeof record.relocatedCwd === "string")
+    else if (record.type === "cost-state") {
+      out.emit({ kind: "session_info", at: out.at, costs: costsOf(record) });
+      this.#checkBudget(asNumber(record.totalCostUSD) ?? 0);
+    } else if (record.type === "relocated" && typeof record.relocatedCwd === "string")
       out.emit({ kind: "session_info", at: out.at, workspace: record.relocatedCwd, moved: true });
     else if (record.type === "custom-title" || (record.type === "ai-title" && !this.#state.named)) {
       this.#state.named ||= record.type === "custom-title";

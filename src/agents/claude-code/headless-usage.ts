@@ -1,8 +1,9 @@
 import type { Tokens } from "../../core/event.js";
 import { asCount, asObject, asString, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
-import { addTokens, noTokens, tokensBeyond } from "../../core/tokens.js";
+import { addTokens, allTokens, noTokens, tokensBeyond } from "../../core/tokens.js";
 import { outputOf } from "../kit/runs.js";
+import { costsOf } from "./costs.js";
 import { MARKS } from "./headless-marks.js";
 import { tokensOf } from "./responses.js";
 
@@ -16,16 +17,14 @@ export interface SettledUsage {
 const sumOf = (parts: readonly Tokens[]): Tokens => parts.reduce(addTokens, noTokens());
 
 /** The running total in a `result`, subagents included. */
-export function totalOf(result: JsonObject): Tokens {
-  const models = Object.values(asObject(result.modelUsage)).map(asObject);
-  return sumOf(
-    models.map((model) => ({
-      input: asCount(model.inputTokens),
-      output: asCount(model.outputTokens),
-      cache_read: asCount(model.cacheReadInputTokens),
-      cache_write: asCount(model.cacheCreationInputTokens),
-    })),
-  );
+const totalOf = (result: JsonObject): Tokens => sumOf(costsOf(result).map(({ usage }) => usage));
+
+/** What each model used, in a run that printed only its result. `usage` leaves out subagents, and names no model. */
+export function loneUsage(result: JsonObject): { model?: string; usage: Tokens }[] {
+  const models = costsOf(result).sort((a, b) => allTokens(b.usage) - allTokens(a.usage));
+  const delegated = asCount(asObject(result.subagent_stats).spawned) > 0;
+  const parts = delegated ? models : [{ model: models[0]?.model, usage: tokensOf(asObject(result.usage)) }];
+  return parts.filter(({ usage }) => allTokens(usage) > 0);
 }
 
 /**

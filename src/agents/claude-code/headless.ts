@@ -1,17 +1,16 @@
 import type { Topic } from "../../core/coverage.js";
-import { asArray, asCount, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
+import { asArray, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
-import { allTokens } from "../../core/tokens.js";
 import { addTo } from "../../util/tally.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import type { HeadlessFormat } from "../kit/headless.js";
 import type { DecoderContext } from "../kit/log-reader.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 import { outputOf } from "../kit/runs.js";
+import { costsOf } from "./costs.js";
 import { ConversationDecoder, newConversationState } from "./decoder.js";
 import { CONVERSATION_TYPES, MARKS } from "./headless-marks.js";
-import { type SettledUsage, settleUsage, totalOf } from "./headless-usage.js";
-import { tokensOf } from "./responses.js";
+import { loneUsage, type SettledUsage, settleUsage } from "./headless-usage.js";
 import { CHILD_PREFIX } from "./store.js";
 import { actionOf } from "./tools.js";
 
@@ -29,8 +28,10 @@ function asLogged(record: JsonObject, { byResponse }: SettledUsage, denied: Read
     ...asObject(message.usage),
     input_tokens: tokens.input,
     output_tokens: tokens.output,
-    cache_read_input_tokens: tokens.cache_read,
-    cache_creation_input_tokens: tokens.cache_write,
+    ...(tokens.cache_read + tokens.cache_write > 0 && {
+      cache_read_input_tokens: tokens.cache_read,
+      cache_creation_input_tokens: tokens.cache_write,
+    }),
   };
   const isDenied = asArray(message.content).some((block) => denied.has(asObject(block).tool_use_id));
   return {
@@ -86,10 +87,8 @@ function decodeLoneResult(result: JsonObject, out: EventWriter): void {
     out.openEntry("ASSISTANT", "assistant");
     out.assistantText(text);
   }
-  const delegated = asCount(asObject(result.subagent_stats).spawned) > 0;
-  const usage = delegated ? totalOf(result) : tokensOf(asObject(result.usage));
-  const [model] = Object.keys(asObject(result.modelUsage));
-  if (allTokens(usage) > 0) out.attempt({ final: true, provider: "anthropic", model, usage, sideWork: true });
+  for (const { model, usage } of loneUsage(result))
+    out.attempt({ final: true, provider: "anthropic", model, usage, isSum: true, sideWork: true });
 }
 
 /** `subtype` is `success` even after a provider error, so `is_error` decides. */
@@ -140,6 +139,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
       conversation.finish();
       arrive();
       if (!hasMessages) decodeLoneResult(record, out);
+      out.emit({ kind: "session_info", at: out.at, costs: costsOf(record) });
       decodeEnding(record, out);
       inTurn = false;
     } else if (type !== "system") {

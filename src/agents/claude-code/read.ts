@@ -4,6 +4,7 @@ import { readHead, type Skim } from "../../io/records.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
 import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { type CopiedHistory, noteCopies } from "./copied-history.js";
 import { ConversationDecoder, type ConversationState, newConversationState } from "./decoder.js";
 import { CHILD_PREFIX, isWarmUp } from "./store.js";
 
@@ -33,7 +34,7 @@ const SKIM: Skim = {
     ...under("message.", "role type stop_sequence"),
     ...under("message.usage.", "service_tier server_tool_use iterations cache_creation.ephemeral_5m_input_tokens"),
     ...under("attachment.", "content systemPrompt tools stdout"),
-    ...under("", "rendered snapshot data sessionId gitBranch userType entrypoint slug agentId requestId requestRef"),
+    ...under("", "rendered snapshot data gitBranch userType entrypoint slug agentId requestId requestRef"),
     ...under("", "requestedModel sourceToolAssistantUUID input apiBlockIndex lastPrompt leafUuid messageId toolUseId"),
     ...under("permissionDecision.", "decision reasonType reasonCode ruleSource"),
   ],
@@ -65,6 +66,7 @@ interface State {
   chains: Recent<string, string>;
   version: string | undefined;
   described: boolean;
+  copied: CopiedHistory;
 }
 
 function decoder(state: State, { session, out, coverage }: DecoderContext): LogDecoder {
@@ -89,6 +91,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
   return {
     decode(record, line) {
       const type = asString(record.type) ?? "(no type)";
+      noteCopies(state.copied, record);
       if (!CONVERSATION.has(type)) {
         if (!BOOKKEEPING.has(type)) addTo(coverage.unknownKinds, type);
         else if (session.stream === undefined) conversation.decodeAside(record);
@@ -115,6 +118,8 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
     prepareCheckpoint: () => !conversation.holdsText,
     finish() {
       conversation.finish();
+      const copiedUntil = state.copied.until;
+      if (copiedUntil !== undefined) out.emit({ kind: "session_info", at: out.at, copiedUntil });
       return /^(?:[01]\.|2\.0\.)/.test(state.version ?? "") ? ["retries"] : [];
     },
   };
@@ -141,6 +146,7 @@ export const reading = logReading<State>({
     chains: newRecent(REMEMBERED_SIDECHAIN_RECORDS),
     version: undefined,
     described: false,
+    copied: {},
   }),
   decoder,
 });

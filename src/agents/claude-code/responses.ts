@@ -11,7 +11,14 @@ const FAILED_COMPACTION = /^<local-command-stderr>[^\n]{0,30}compaction/i;
 
 type Ending = Pick<
   ModelAttempt,
-  "model" | "usage" | "finishReason" | "cacheLifetimeMs" | "longCacheWrite" | "fast" | "cacheMissReason"
+  | "model"
+  | "usage"
+  | "finishReason"
+  | "cacheLifetimeMs"
+  | "longCacheWrite"
+  | "tier"
+  | "cacheUnrecorded"
+  | "cacheMissReason"
 >;
 
 /** A response that is still arriving: the log has one line per content block. */
@@ -20,6 +27,7 @@ interface OpenResponse {
   at: Position;
   /** From the latest line. Earlier lines may hold a placeholder output count. */
   ending: Ending;
+  hadNulls: boolean;
   textLength: number;
   toolCallCount: number;
 }
@@ -33,17 +41,22 @@ export function tokensOf(usage: JsonObject): Tokens {
   };
 }
 
-function endingOf(message: JsonObject): Ending {
+/** `hadNulls`: some proxies give null for the cache counts on a response's first lines, and 0 on its last. */
+function endingOf(message: JsonObject, hadNulls: boolean): Ending {
   const usage = asObject(message.usage);
   const missReason = asObject(message.diagnostics).cache_miss_reason;
   const longCacheWrite = asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens);
+  const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
+  const lacksCounts = hadNulls || (read ?? written ?? null) === null;
+  const cached = asCount(read) + asCount(written);
   return {
     model: asString(message.model),
     usage: isObject(message.usage) ? tokensOf(usage) : undefined,
     finishReason: asString(message.stop_reason),
     cacheLifetimeMs: (longCacheWrite > 0 ? 60 : 5) * MINUTE_MS,
     longCacheWrite,
-    fast: usage.speed === "fast",
+    tier: usage.speed === "fast" ? "fast" : undefined,
+    cacheUnrecorded: lacksCounts && cached === 0,
     cacheMissReason: asString(missReason) ?? asString(asObject(missReason).type),
   };
 }
@@ -79,8 +92,10 @@ export class Responses {
 
   /** Takes in a line of the open response, or the first of a new one. */
   addLine(id: string, message: JsonObject): OpenResponse {
-    const ending = endingOf(message);
-    this.#state.open ??= { id, at: this.#out.at, ending, textLength: 0, toolCallCount: 0 };
+    const hadNulls = this.#state.open?.hadNulls || asObject(message.usage).cache_read_input_tokens === null;
+    const ending = endingOf(message, hadNulls);
+    this.#state.open ??= { id, at: this.#out.at, ending, hadNulls, textLength: 0, toolCallCount: 0 };
+    this.#state.open.hadNulls = hadNulls;
     this.#state.open.ending = ending;
     return this.#state.open;
   }
@@ -92,7 +107,8 @@ export class Responses {
     this.#state.open = undefined;
     if (remembers(this.#state.counted, id)) return;
     remember(this.#state.counted, id, true);
-    const { model, usage, finishReason, cacheLifetimeMs, longCacheWrite, fast, cacheMissReason } = ending;
+    const { model, usage, finishReason, cacheLifetimeMs, longCacheWrite, tier, cacheUnrecorded, cacheMissReason } =
+      ending;
     // Without a stop reason, no text may only mean that the rest of the response was never written.
     const complete = finishReason !== undefined || textLength + toolCallCount > 0;
     this.#state.cutOff = finishReason === "max_tokens";
@@ -110,7 +126,8 @@ export class Responses {
         toolCallCount: complete ? toolCallCount : undefined,
         cacheLifetimeMs,
         longCacheWrite,
-        fast,
+        tier,
+        cacheUnrecorded,
         cacheMissReason,
       },
       at,

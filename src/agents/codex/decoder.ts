@@ -196,6 +196,9 @@ export class RolloutDecoder {
       case "token_count":
         this.usage.tokenCount(event, false);
         break;
+      case "thread_settings_applied":
+        this.usage.applySettings(asObject(event.thread_settings));
+        break;
       case "item_completed":
         this.#calls.completed(asObject(event.item));
         break;

@@ -126,7 +126,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
       // The thread's running total, which says nothing of any one response.
       const usage = tokensBeyond(tokensOf(asObject(record.usage)), counted);
       addTokens(counted, usage);
-      out.attempt({ final: true, usage, sideWork: true });
+      out.attempt({ final: true, usage, isSum: true, sideWork: true });
       out.endRun("completed");
       lacksUsage = false;
     } else if (type === "turn.failed") {

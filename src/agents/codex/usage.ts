@@ -1,10 +1,17 @@
-import type { Tokens } from "../../core/event.js";
+import type { Tier, Tokens } from "../../core/event.js";
 import { asCount, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { newRecent, type Recent, remember, remembers } from "../../util/recent.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 
 const REMEMBERED_RESPONSES = 5000;
+
+/** By `service_tier`. Fast mode was first called `fast`. */
+const TIERS = new Map<unknown, Tier>([
+  ["priority", "fast"],
+  ["fast", "fast"],
+  ["flex", "flex"],
+]);
 
 function tokensOf(usage: JsonObject): Tokens {
   const cache_read = asCount(usage.cached_input_tokens);
@@ -16,6 +23,7 @@ function tokensOf(usage: JsonObject): Tokens {
 export interface UsageState {
   model: string | undefined;
   provider: string | undefined;
+  tier?: Tier;
   /** What the response that is still arriving has held. */
   textLength: number;
   toolCallCount: number;
@@ -44,6 +52,12 @@ export class Usage {
   constructor(state: UsageState, out: EventWriter) {
     this.#state = state;
     this.#out = out;
+  }
+
+  /** A thread's settings are logged whole whenever they change, and hold from then on. */
+  applySettings({ model_provider_id, service_tier }: JsonObject): void {
+    this.#state.provider = asString(model_provider_id) ?? this.#state.provider;
+    this.#state.tier = TIERS.get(service_tier);
   }
 
   usageRecord(payload: JsonObject): void {
@@ -82,10 +96,11 @@ export class Usage {
   }
 
   #respond(id: string | undefined, usage: JsonObject, model = this.#state.model): void {
-    const { provider, textLength, toolCallCount } = this.#state;
+    const { provider, tier, textLength, toolCallCount } = this.#state;
     this.#state.lacksContent = !this.#state.hasUsageRecords && textLength + toolCallCount === 0;
     const content = this.#state.lacksContent ? undefined : { textLength, toolCallCount };
-    this.#out.attempt({ id, final: true, model, provider, usage: tokensOf(usage), ...content });
+    const cacheUnrecorded = asNumber(usage.cached_input_tokens) === undefined;
+    this.#out.attempt({ id, final: true, model, provider, tier, usage: tokensOf(usage), cacheUnrecorded, ...content });
     this.#state.textLength = this.#state.toolCallCount = 0;
   }
 }

@@ -1,4 +1,4 @@
-import type { Position, Tokens } from "../../core/event.js";
+import type { Billing, Position } from "../../core/event.js";
 import { asArray, asCount, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import { contentText } from "../kit/content.js";
@@ -17,7 +17,7 @@ interface OpenResponse {
   id: string;
   at: Position;
   model?: string;
-  usage?: Tokens;
+  billing?: Billing;
   textLength: number;
   toolCallCount: number;
   /** Its content is an empty list. An empty string may yet be followed by calls. */
@@ -37,11 +37,12 @@ export function newMessagesState(): MessagesState {
   return { counted: newRecent(REMEMBERED), calls: newRecent(REMEMBERED), open: undefined, cutOff: false };
 }
 
-function tokensOf(tokens: unknown): Tokens | undefined {
+function billingOf(tokens: unknown): Billing | undefined {
   if (!isObject(tokens)) return undefined;
   const cached = asCount(tokens.cached);
   const output = asCount(tokens.output) + asCount(tokens.thoughts);
-  return { input: Math.max(0, asCount(tokens.input) - cached), output, cache_read: cached, cache_write: 0 };
+  const usage = { input: Math.max(0, asCount(tokens.input) - cached), output, cache_read: cached, cache_write: 0 };
+  return { usage, cacheUnrecorded: asNumber(tokens.cached) === undefined };
 }
 
 /** Turns messages into events, each once however often it is written. `arrive` moves the writer to the message. */
@@ -69,13 +70,13 @@ export class Messages {
   close(runGoesOn = false): void {
     const { open, cutOff, counted } = this.#state;
     if (!open) return;
-    const { id, at, model, usage, textLength, toolCallCount, isEmpty } = open;
+    const { id, at, model, billing, textLength, toolCallCount, isEmpty } = open;
     this.#state.open = undefined;
     this.#state.cutOff = false;
     const isWhole = isEmpty || textLength + toolCallCount > 0;
-    if (usage) remember(counted, id, true);
+    if (billing) remember(counted, id, true);
     const sizes = isWhole ? { textLength, toolCallCount } : {};
-    this.#out.attempt({ id, final: true, provider: "google", model, usage, cutOff, ...sizes }, at);
+    this.#out.attempt({ id, final: true, provider: "google", model, cutOff, ...billing, ...sizes }, at);
     if (isWhole && toolCallCount === 0 && !runGoesOn) this.#out.endRun("completed");
   }
 
@@ -102,10 +103,10 @@ export class Messages {
   response(message: JsonObject, arrive: () => void): void {
     const [out, state] = [this.#out, this.#state];
     const id = asString(message.id) ?? "";
-    const [usage, model] = [tokensOf(message.tokens), asString(message.model)];
+    const [billing, model] = [billingOf(message.tokens), asString(message.model)];
     const calls = asArray(message.toolCalls).map(asObject);
     // The CLI's own fillers and copies have neither.
-    if (!usage && !model && calls.length === 0) return;
+    if (!billing && !model && calls.length === 0) return;
     if (this.note(id)) {
       this.close(true);
       arrive();
@@ -116,10 +117,10 @@ export class Messages {
       state.open = { id, at: out.at, textLength: Buffer.byteLength(text), toolCallCount: 0, isEmpty };
       if (text) out.assistantText(text);
     }
-    if (state.open?.id === id) Object.assign(state.open, { model, usage, toolCallCount: calls.length });
-    else if (usage && !recall(state.counted, id)) {
+    if (state.open?.id === id) Object.assign(state.open, { model, billing, toolCallCount: calls.length });
+    else if (billing && !recall(state.counted, id)) {
       remember(state.counted, id, true);
-      out.attempt({ final: true, provider: "google", model, usage, sideWork: true });
+      out.attempt({ final: true, provider: "google", model, sideWork: true, ...billing });
     }
     const ended = decodeCalls(id, calls, state.calls, out);
     const answered = ended.some(({ name, status }) => name === "complete_task" && status === "success");

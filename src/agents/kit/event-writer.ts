@@ -1,4 +1,6 @@
+import type { Topic } from "../../core/coverage.js";
 import type { Action, EventOf, EventSink, ModelAttempt, Position, ToolCall, ToolResult } from "../../core/event.js";
+import { promptTokens } from "../../core/tokens.js";
 import { redactName } from "../../privacy/secrets.js";
 import { forget, newRecent, type Recent, recall, recallAll, remember } from "../../util/recent.js";
 
@@ -21,6 +23,8 @@ export interface WriterState {
   entry: number;
   entryLabel: string;
   responses: number;
+  /** Whether any response has had cache counts. Undefined until one has had a prompt. */
+  recordsCache?: boolean;
   runs: number;
   runId: string | null;
   running: boolean;
@@ -93,6 +97,11 @@ export class EventWriter {
       response: this.state.responses + this.#responseLead,
       runId: this.state.runId,
     };
+  }
+
+  /** The topics that a decoder found lacking, and any that the attempts show to be. */
+  withGaps(gaps: readonly Topic[]): readonly Topic[] {
+    return this.state.recordsCache === false && !gaps.includes("cache") ? [...gaps, "cache"] : gaps;
   }
 
   /** Called for each record. One without a time keeps the last that was seen. */
@@ -223,6 +232,7 @@ export class EventWriter {
   attempt(attempt: Attempt, at: Position = this.at): void {
     if (this.state.attemptsInGroup++ === 0) this.state.groups++;
     if (attempt.usage) at.response = ++this.state.responses;
+    if (attempt.usage && promptTokens(attempt.usage) > 0) this.state.recordsCache ||= !attempt.cacheUnrecorded;
     const groupId = attempt.groupId ?? `call-${this.state.groups}`;
     const index = attempt.index ?? this.state.attemptsInGroup;
     if (attempt.final) this.state.attemptsInGroup = 0;
@@ -245,7 +255,10 @@ export class EventWriter {
       toolCallCount: attempt.toolCallCount,
       cacheLifetimeMs: attempt.cacheLifetimeMs,
       longCacheWrite: attempt.longCacheWrite,
-      fast: attempt.fast,
+      tier: attempt.tier,
+      cacheUnrecorded: attempt.cacheUnrecorded,
+      isSum: attempt.isSum,
+      recordedUsd: attempt.recordedUsd,
       cacheMissReason: attempt.cacheMissReason,
       sideWork: attempt.sideWork,
       recorded: attempt.recorded,

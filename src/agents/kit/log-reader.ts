@@ -127,7 +127,8 @@ class LogReader<State> implements Reader {
   finish(): Coverage {
     this.#decoder ??= this.#readLines(undefined);
     this.#decodeTail?.();
-    const coverage = this.#context.coverage.finish(this.#format.records, this.#decoder.finish());
+    const gaps = this.#context.out.withGaps(this.#decoder.finish());
+    const coverage = this.#context.coverage.finish(this.#format.records, gaps);
     const forgotten = countForgotten([this.#state, this.#context.out.state]);
     return forgotten > 0 ? { ...coverage, dropped: { ...coverage.dropped, remembered_ids: forgotten } } : coverage;
   }

@@ -20,7 +20,7 @@ export function wholeReading({ records, usageComes, read }: WholeFormat): Pick<A
       const finish = (): Coverage => {
         const coverage = new CoverageLog(options.strict);
         const out = new EventWriter(newWriterState(), sink, usageComes);
-        result ??= coverage.finish(records, read({ session, out, coverage, options }));
+        result ??= coverage.finish(records, out.withGaps(read({ session, out, coverage, options })));
         return result;
       };
       return { advance: () => void finish(), finish };

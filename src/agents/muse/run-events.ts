@@ -1,4 +1,4 @@
-import type { Outcome, Tokens } from "../../core/event.js";
+import type { Billing, Outcome } from "../../core/event.js";
 import { asArray, asCount, asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import type { EventWriter } from "../kit/event-writer.js";
@@ -11,11 +11,12 @@ const SILENT_KINDS = new Set(
   provider_request_options_configured reasoning_committed resource_usage_sampled task_stream_linked`.split(/\s+/),
 );
 
-function tokensOf(usage: JsonObject): Tokens {
+function billingOf(usage: JsonObject): Billing {
   const cache_read = asCount(usage.cache_read_tokens) || asCount(usage.cached_tokens);
   const cache_write = asCount(usage.cache_write_tokens);
   const input = Math.max(0, asCount(usage.input_tokens) - cache_read);
-  return { input, output: asCount(usage.output_tokens), cache_read, cache_write };
+  const cacheUnrecorded = asNumber(usage.cache_read_tokens ?? usage.cached_tokens) === undefined;
+  return { usage: { input, output: asCount(usage.output_tokens), cache_read, cache_write }, cacheUnrecorded };
 }
 
 export interface RunsState {
@@ -134,7 +135,7 @@ export class RunEvents {
       final: true,
       model: asString(event.model),
       provider: this.#state.provider,
-      usage: event.usage === undefined ? undefined : tokensOf(asObject(event.usage)),
+      ...(event.usage !== undefined && billingOf(asObject(event.usage))),
       latencyMs: asNumber(event.duration_ms),
       finishReason,
       cutOff: /^(?:length|max_(?:output_)?tokens)$/.test(finishReason ?? ""),
@@ -144,12 +145,11 @@ export class RunEvents {
   /** Of the usage families, only compaction is recorded nowhere else. */
   #attribution(record: JsonObject): void {
     if (record.usage_family !== "compaction") return;
-    const usage = tokensOf(asObject(record.quantity));
     this.#out.attempt({
       id: asString(record.usage_id),
       final: true,
       provider: this.#state.provider,
-      usage,
+      ...billingOf(asObject(record.quantity)),
       sideWork: true,
     });
   }

@@ -1,4 +1,4 @@
-import type { ProviderError, Tokens } from "../../core/event.js";
+import type { Billing, ProviderError, Tokens } from "../../core/event.js";
 import { asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import { addTokens, allTokens, noTokens } from "../../core/tokens.js";
 import type { EventWriter } from "../kit/event-writer.js";
@@ -27,11 +27,18 @@ function tokensOf(value: unknown): Tokens {
   return tokens;
 }
 
-/** Undefined for the zeros of a step that did not finish. A message with several steps keeps only the last one's. */
-function usageOf({ data, parts }: StoredMessage): Tokens | undefined {
-  const steps = parts.filter(({ type }) => type === "step-finish");
-  const usage = (steps.length > 1 ? steps : [data]).map(({ tokens }) => tokensOf(tokens)).reduce(addTokens, noTokens());
-  return allTokens(usage) > 0 ? usage : undefined;
+/** There is no usage in the zeros of a step that did not finish. A message with several steps keeps only the last one's. */
+function billingOf({ data, parts }: StoredMessage): Billing {
+  const finished = parts.filter(({ type }) => type === "step-finish");
+  const steps = finished.length > 1 ? finished : [data];
+  const usage = steps.map(({ tokens }) => tokensOf(tokens)).reduce(addTokens, noTokens());
+  if (allTokens(usage) === 0) return {};
+  return {
+    usage,
+    isSum: steps.length > 1,
+    cacheUnrecorded: steps.every(({ tokens }) => asNumber(asObject(asObject(tokens).cache).read) === undefined),
+    recordedUsd: steps.reduce((sum, { cost }) => sum + (asNumber(cost) ?? 0), 0),
+  };
 }
 
 function errorOf({ name, data }: JsonObject): ProviderError {
@@ -76,17 +83,17 @@ export function decodeResponse(message: StoredMessage, unattended: boolean, out:
   const [model, provider, finish] = [data.modelID, data.providerID, data.finish].map(asString);
   const error = asObject(data.error);
   const isSummary = data.summary === true;
-  const usage = usageOf(message);
+  const billing = billingOf(message);
   const calls = parts.filter(({ type }) => type === "tool");
   const texts = parts.flatMap(({ type, text }) => (type === "text" && !isSummary && asString(text)?.trim()) || []);
   for (const retry of parts.filter(({ type }) => type === "retry"))
     out.attempt({ final: false, model, provider, error: errorOf(asObject(retry.error)) });
   if (!isSummary && !out.running) out.startRun();
   if (!isSummary && (finish || texts.length + calls.length > 0)) out.openEntry("ASSISTANT", "assistant");
-  if (usage || (finish && !error.name)) {
+  if (billing.usage || (finish && !error.name)) {
     const sizes = { textLength: Buffer.byteLength(texts.join("")), toolCallCount: calls.length };
     const ending = isSummary ? { sideWork: true } : { finishReason: finish, cutOff: finish === "length", ...sizes };
-    out.attempt({ id, final: true, model, provider, usage, ...ending });
+    out.attempt({ id, final: true, model, provider, ...billing, ...ending });
   }
   for (const text of texts) out.assistantText(text);
   for (const call of calls) startCall(call, out);

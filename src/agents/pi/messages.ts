@@ -1,4 +1,4 @@
-import type { Position, ProviderError, Tokens } from "../../core/event.js";
+import type { Billing, Position, ProviderError } from "../../core/event.js";
 import { asArray, asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import { allTokens } from "../../core/tokens.js";
 import { contentText } from "../kit/content.js";
@@ -10,21 +10,27 @@ const CACHE_LIFETIME_MS = { short: 300_000, long: 3_600_000 };
 
 export interface MessagesState {
   /** A failed attempt. Only the next record shows whether it was retried. */
-  failure: { at: Position; error: ProviderError; model?: string; provider?: string; usage?: Tokens } | undefined;
+  failure: (Billing & { at: Position; error: ProviderError; model?: string; provider?: string }) | undefined;
   /** How the run ends, unless the model is asked again. */
   ending: "completed" | "failed" | undefined;
 }
 
-/** Undefined for the zeros of an attempt that failed. */
-function tokensOf(value: unknown): Tokens | undefined {
-  const { input, output, cacheRead, cacheWrite } = asObject(value);
-  const tokens = {
+/** There is no usage in the zeros of an attempt that failed. */
+function billingOf(value: unknown): Billing {
+  const { input, output, cacheRead, cacheWrite, cacheWrite1h, cost } = asObject(value);
+  const usage = {
     input: asCount(input),
     output: asCount(output),
     cache_read: asCount(cacheRead),
     cache_write: asCount(cacheWrite),
   };
-  return allTokens(tokens) > 0 ? tokens : undefined;
+  if (allTokens(usage) === 0) return {};
+  return {
+    usage,
+    longCacheWrite: asCount(cacheWrite1h),
+    cacheUnrecorded: asNumber(cacheRead ?? cacheWrite) === undefined,
+    recordedUsd: asNumber(asObject(cost).total),
+  };
 }
 
 /** Turns pi's messages into events, and tells where runs start and end, which it does not mark. */
@@ -53,8 +59,9 @@ export class Messages {
 
   /** A model call outside the conversation: a summary, cache warming, or a tool's own. */
   sideWork(record: JsonObject): void {
-    const usage = tokensOf(record.usage);
-    if (usage) this.#out.attempt({ final: true, model: asString(record.model), usage, sideWork: true });
+    const billing = billingOf(record.usage);
+    const [model, provider] = [record.model, record.provider].map(asString);
+    if (billing.usage) this.#out.attempt({ final: true, model, provider, sideWork: true, ...billing });
   }
 
   /** `queued`: it was typed before the record that it follows was written. */
@@ -72,7 +79,8 @@ export class Messages {
   assistant(message: JsonObject): void {
     const [out, state] = [this.#out, this.#state];
     const [model, provider, stop] = [message.model, message.provider, message.stopReason].map(asString);
-    const usage = tokensOf(message.usage);
+    const billing = billingOf(message.usage);
+    const { usage, longCacheWrite } = billing;
     this.settleFailure(false);
     state.ending = undefined;
     if (!out.running) out.startRun();
@@ -80,7 +88,7 @@ export class Messages {
       const words = asString(message.errorMessage) ?? "";
       out.openEntry("TURN_FAILURE", "system");
       out.emit({ kind: "notice", at: out.at, text: words });
-      state.failure = { at: out.at, error: classifyProviderError(words), model, provider, usage };
+      state.failure = { at: out.at, error: classifyProviderError(words), model, provider, ...billing };
       state.ending = "failed";
       return;
     }
@@ -91,19 +99,18 @@ export class Messages {
       .filter(({ type }) => type === "toolCall");
     if (isWhole || usage || text) {
       out.openEntry("ASSISTANT", "assistant");
-      const longLived = asCount(asObject(message.usage).cacheWrite1h) > 0;
       out.attempt({
         id: asString(message.responseId),
         final: true,
         model,
         provider,
-        usage,
+        ...billing,
         latencyMs: asNumber(message.durationMs),
         finishReason: asString(message.rawStopReason) ?? stop,
         cutOff: stop === "length",
         textLength: isWhole ? Buffer.byteLength(text) : undefined,
         toolCallCount: isWhole ? calls.length : undefined,
-        cacheLifetimeMs: usage?.cache_write ? CACHE_LIFETIME_MS[longLived ? "long" : "short"] : undefined,
+        cacheLifetimeMs: usage?.cache_write ? CACHE_LIFETIME_MS[longCacheWrite ? "long" : "short"] : undefined,
       });
     }
     if (text) out.assistantText(text);

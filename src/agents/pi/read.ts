@@ -62,7 +62,12 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
         messages.sideWork(record);
         break;
       case "model_change":
-        out.emit({ kind: "session_info", at: out.at, model: asString(record.modelId) });
+        out.emit({
+          kind: "session_info",
+          at: out.at,
+          model: asString(record.modelId),
+          provider: asString(record.provider),
+        });
         break;
       case "session_info":
         out.emit({ kind: "session_info", at: out.at, title: asString(record.name) });

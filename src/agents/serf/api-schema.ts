@@ -127,6 +127,7 @@ const attempt = shape({
           total_tokens: count,
           cache_read_tokens: count,
           cache_write_tokens: count,
+          cache_write_1h_tokens: count,
         }),
       ),
       text_length: count,

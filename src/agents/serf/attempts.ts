@@ -1,4 +1,4 @@
-import type { ModelAttempt, ProviderError, RecordedAttempt, RetryClass, Tokens } from "../../core/event.js";
+import type { Billing, ModelAttempt, ProviderError, RecordedAttempt, RetryClass } from "../../core/event.js";
 import { asCount, asNumber, asObject, asTime, type JsonObject, parseJson } from "../../core/json.js";
 import type { LineReader } from "../../io/lines.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
@@ -26,25 +26,28 @@ function errorOf(record: JsonObject, status: number | undefined): ProviderError 
   return error.class === "other" && record.outcome !== "provider_rejection" ? { ...error, class: "network" } : error;
 }
 
-function recordedUsage(usage: JsonObject): Partial<Tokens> {
+function recordedUsage(usage: JsonObject): RecordedAttempt["usage"] {
   return {
     input: asNumber(usage.input_tokens),
     output: asNumber(usage.output_tokens),
     cache_read: asNumber(usage.cache_read_tokens),
     cache_write: asNumber(usage.cache_write_tokens),
+    cache_write_1h: asNumber(usage.cache_write_1h_tokens),
   };
 }
 
-/** The tokens of a `usage` object, which the transcript and the API log spell alike. */
-export function tokensOf(usage: unknown): Tokens | undefined {
-  const { input, output, cache_read, cache_write } = recordedUsage(asObject(usage));
-  if (input === undefined && output === undefined) return undefined;
-  return {
+/** A `usage` object, which the transcript and the API log spell alike. One-hour writes are apart from the others. */
+export function billingOf(logged: unknown): Billing {
+  const { input, output, cache_read, cache_write, cache_write_1h } = recordedUsage(asObject(logged));
+  if (input === undefined && output === undefined) return {};
+  const longCacheWrite = asCount(cache_write_1h);
+  const usage = {
     input: asCount(input),
     output: asCount(output),
     cache_read: asCount(cache_read),
-    cache_write: asCount(cache_write),
+    cache_write: asCount(cache_write) + longCacheWrite,
   };
+  return { usage, longCacheWrite, cacheUnrecorded: (cache_read ?? cache_write ?? cache_write_1h) === undefined };
 }
 
 function asRecorded(record: JsonObject, line: LineReader): RecordedAttempt {
@@ -86,7 +89,7 @@ export function attemptOf(record: JsonObject, line: LineReader): LoggedAttempt {
     final: false,
     model: text(record.request_model),
     provider: text(record.provider_instance),
-    usage: tokensOf(response.usage),
+    ...billingOf(response.usage),
     latencyMs: asCount(record.latency_ms),
     error: recorded.outcome === "success" ? undefined : errorOf(record, recorded.statusCode),
     finishReason,

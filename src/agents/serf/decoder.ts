@@ -4,7 +4,7 @@ import type { LineReader } from "../../io/lines.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 import type { ApiLog } from "./api-log.js";
-import { tokensOf } from "./attempts.js";
+import { billingOf } from "./attempts.js";
 import { optionalText, text } from "./fields.js";
 import { rawArguments } from "./raw-json.js";
 import type { Content } from "./response-body.js";
@@ -51,6 +51,8 @@ export interface TurnsState {
   /** The latest time and group of attempts that a turn has named. An attempt logged late may belong before them. */
   latestTime: number;
   latestGroup: string | undefined;
+  /** In a fork: an older turn is a copy, which its original has paid for. */
+  forkedAt?: number | null;
 }
 
 export const newTurnsState = (): TurnsState => ({ ending: undefined, latestTime: 0, latestGroup: undefined });
@@ -184,11 +186,12 @@ export class Decoder {
     } else if (turn.kind === "ASSISTANT") {
       const { textLength, toolCallCount } = contentOf(turn);
       const model = optionalText(response_model);
+      const isCopy = (turn.time ?? Infinity) < (this.#state.forkedAt ?? 0);
       this.#out.attempt({
         groupId: optionalText(groupId),
         model,
         final: true,
-        usage: tokensOf(usage),
+        ...(!isCopy && billingOf(usage)),
         textLength,
         toolCallCount,
       });

@@ -19,6 +19,7 @@ function infoOf(header: JsonObject, meta: JsonObject): SessionInfo {
     workspace: optionalText(header.working_dir) ?? optionalText(asObject(meta.env_info).working_dir),
     version: optionalText(header.build_version),
     model: optionalText(header.model) ?? optionalText(meta.model),
+    provider: optionalText(header.profile_id) ?? optionalText(meta.profile_id),
     parentId: meta.is_subagent === true || !forkOf ? optionalText(header.parent_session_id) : undefined,
     forkOf: meta.is_subagent === true ? undefined : forkOf,
   };
@@ -51,7 +52,9 @@ function decoder(state: State, { session, out, coverage, options }: DecoderConte
     decode: transcriptDecoder(state, coverage, {
       header(header, line) {
         out.moveTo(0, line.offset, asTime(header.created_at));
-        out.emit({ kind: "session_info", at: out.at, ...infoOf(header, layout.meta.fields) });
+        const info = infoOf(header, layout.meta.fields);
+        if (info.forkOf) state.turns.forkedAt = out.state.time;
+        out.emit({ kind: "session_info", at: out.at, ...info });
       },
       entry: (turn, record, line) => turns.entry(turn, record, line),
     }),

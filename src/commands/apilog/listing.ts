@@ -1,13 +1,14 @@
 import type { Collector } from "../../core/collector.js";
 import type { Counts } from "../../core/coverage.js";
-import type { ModelAttempt, RecordedAttempt, Tokens } from "../../core/event.js";
+import type { ModelAttempt, RecordedAttempt } from "../../core/event.js";
+import { recordedTokens } from "../../core/event.js";
 import { isRecordedEmpty } from "../../figures/api-health.js";
 import { isoTime } from "../../util/format.js";
 import { Latest } from "../../util/latest.js";
 import { addTo, countsOf, newTally, type Tally } from "../../util/tally.js";
 
 export const MAX_ROWS = 100;
-const TOKEN_KINDS = ["input", "output", "cache_read", "cache_write"] as const;
+const TOKEN_KINDS = ["input", "output", "cache_read", "cache_write", "cache_write_1h"] as const;
 
 export interface CallFilter {
   empty?: boolean;
@@ -32,6 +33,8 @@ export interface ApiCall {
   output_tokens?: number;
   cache_read_tokens?: number;
   cache_write_tokens?: number;
+  /** In a separate log of attempts, which keeps these apart from the other writes. */
+  cache_write_1h_tokens?: number;
   uncached_input_tokens?: number;
   cache_miss_reason?: string;
   finish_reason?: string;
@@ -56,6 +59,7 @@ interface TokenTotals {
   output_tokens?: number;
   cache_read_tokens?: number;
   cache_write_tokens?: number;
+  cache_write_1h_tokens?: number;
   total_tokens?: number;
 }
 
@@ -72,11 +76,12 @@ function outcomeOf({ recorded, error }: ModelAttempt): string {
   return error.class === "network" && error.status === undefined ? "transport_failure" : "provider_rejection";
 }
 
-const usageOf = (attempt: ModelAttempt): Partial<Tokens> => attempt.recorded?.usage ?? attempt.usage ?? {};
+const usageOf = (attempt: ModelAttempt): RecordedAttempt["usage"] => attempt.recorded?.usage ?? recordedTokens(attempt);
 
 /** Cache writes count as uncached input, except in a separate log of attempts, where only input counts. */
-function uncachedTokens({ recorded, usage }: ModelAttempt): number | undefined {
-  return recorded ? recorded.usage.input : usage && usage.input + usage.cache_write;
+function uncachedTokens({ recorded, usage, cacheUnrecorded }: ModelAttempt): number | undefined {
+  if (recorded) return recorded.usage.input;
+  return usage && !cacheUnrecorded ? usage.input + usage.cache_write : undefined;
 }
 
 function callOf(attempt: ModelAttempt, recompute: boolean): ApiCall {
@@ -96,6 +101,7 @@ function callOf(attempt: ModelAttempt, recompute: boolean): ApiCall {
     output_tokens: usage.output,
     cache_read_tokens: usage.cache_read,
     cache_write_tokens: usage.cache_write,
+    cache_write_1h_tokens: usage.cache_write_1h,
     uncached_input_tokens: uncachedTokens(attempt),
     cache_miss_reason: attempt.cacheMissReason,
     finish_reason: attempt.finishReason,

@@ -70,6 +70,7 @@ function totalLines({ totals, runtime, session_id }: ApiLog, style: Style): stri
     out: totals.output_tokens ?? null,
     cache_read: totals.cache_read_tokens ?? null,
     cache_write: totals.cache_write_tokens,
+    cache_write_1h: totals.cache_write_1h_tokens,
     total: totals.total_tokens ?? null,
   };
   return [

@@ -8,6 +8,7 @@ import { INCIDENT_KINDS } from "../../detectors/registry.js";
 import type { Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseSessions } from "../../diagnosis/diagnose.js";
 import { distinctSessions, lastActivityOf } from "../../diagnosis/scope.js";
+import { priceWarnings } from "../../prices/own-prices.js";
 import { findGaps, type Gap } from "../../runbooks/evaluate.js";
 import { findRunbookFile, loadRunbook } from "../../runbooks/library.js";
 import type { UnreadableSession } from "../../sessions/inspect.js";
@@ -46,6 +47,7 @@ export interface AuditResult {
   /** Neither passed nor tripped. */
   not_evaluated: NotEvaluated[];
   unreadable: UnreadableSession[];
+  warnings?: string[];
 }
 
 function describeGaps(gaps: readonly Gap<DiagnosedSession>[]): NotEvaluated[] {
@@ -124,5 +126,6 @@ export async function audit(env: Environment, options: AuditOptions): Promise<Au
         error: `${path}: ${error}`,
       })),
     ],
+    warnings: await priceWarnings(env),
   };
 }

@@ -7,9 +7,9 @@ export const tools = {
     "Check each agent's install: binary, settings, credentials (presence only), trust, skills, hooks and MCP servers. Items are the layers; context has each agent's first failure. Runs nothing but the agent's --version.",
     { workspace: z.string().optional().describe("The project whose settings count.") },
     async (input, env) => {
-      const { workspace, runtimes } = await check(env, input);
+      const { workspace, runtimes, prices } = await check(env, input);
       const items = runtimes.flatMap(({ runtime, checks }) => checks.map((layer) => ({ runtime, ...layer })));
-      return { items, context: { workspace, runtimes: runtimes.map(({ checks: _, ...report }) => report) } };
+      return { items, context: { workspace, prices, runtimes: runtimes.map(({ checks: _, ...report }) => report) } };
     },
   ),
 };

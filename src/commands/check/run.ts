@@ -5,6 +5,7 @@ import type { Check, Confidence, Layer, Subject } from "../../install/check.js";
 import { checkBinary, copiesOnPath } from "../../install/check-binary.js";
 import { checkHooks, checkPlugins, checkServers, checkSkills } from "../../install/check-extensions.js";
 import { checkOwnHook } from "../../install/check-own-hook.js";
+import { checkPrices } from "../../install/check-prices.js";
 import { checkHelpers, checkSettings } from "../../install/check-settings.js";
 import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, inDoubt } from "../../install/check-setup.js";
 import { checkSessions, checkStore } from "../../install/check-stores.js";
@@ -33,6 +34,8 @@ export interface InstallReport {
 export interface CheckResult {
   workspace: string;
   runtimes: InstallReport[];
+  /** The user's own `prices.json`, if there is one. It belongs to no agent. */
+  prices?: Check;
 }
 
 async function examine(
@@ -96,10 +99,11 @@ export async function check(env: Environment, options: CheckOptions = {}): Promi
   const runtimes: InstallReport[] = [];
   // One at a time: reading one agent's logs would otherwise count against another's time limit.
   for (const runtime of withInstall(agentsIn(env))) runtimes.push(await examine(env, runtime, workspace, timeoutMs));
-  return { workspace, runtimes };
+  return { workspace, runtimes, prices: await checkPrices(env) };
 }
 
 /** Whether any check is at least this bad. */
-export function reaches({ runtimes }: CheckResult, level: "warn" | "fail"): boolean {
-  return runtimes.some(({ checks }) => checks.some(({ status }) => status === "fail" || status === level));
+export function reaches({ runtimes, prices }: CheckResult, level: "warn" | "fail"): boolean {
+  const checks = [...runtimes.flatMap((report) => report.checks), prices];
+  return checks.some((one) => one?.status === "fail" || one?.status === level);
 }

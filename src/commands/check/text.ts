@@ -54,9 +54,10 @@ function reportLines({ title, checks, first_failure }: InstallReport, style: Sty
   return [style.bold(title), ...checks.flatMap((check) => checkLines(check, check === first, style)), "", ...verdict];
 }
 
-export function renderCheck({ runtimes }: CheckResult, style: Style): string[] {
+export function renderCheck({ runtimes, prices }: CheckResult, style: Style): string[] {
   const absent = runtimes.filter((report) => report.checks.length === 0).map((report) => report.title);
   const blocks = runtimes.filter((report) => report.checks.length > 0).map((report) => reportLines(report, style));
+  if (prices) blocks.push([style.bold("agent-doctor"), ...checkLines(prices, false, style)]);
   if (absent.length > 0) blocks.push(wrap(`No binary and no files: ${absent.join(", ")}.`, style.width));
   return blocks.flatMap((block, index) => (index === 0 ? block : ["", ...block]));
 }

@@ -34,6 +34,7 @@ export interface Brief {
   unreadable: number;
   /** What was read, and what was not. */
   coverage: string;
+  warnings?: string[];
 }
 
 function briefCause({ signatures, workspaces, ...cause }: Cause, finding: Finding): BriefCause {
@@ -74,5 +75,6 @@ export function briefOf(diagnosis: Diagnosis): Brief {
     period_start: digest.period_start,
     unreadable: allUnreadable(diagnosis).length,
     coverage: clip(safeText(notes), LONGEST_NOTES),
+    warnings: diagnosis.warnings,
   };
 }

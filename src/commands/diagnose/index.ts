@@ -80,7 +80,8 @@ export const diagnoseCommand: Command = {
         requireSessions: flags.on("requireSessions"),
         allowNoSessions: flags.on("allowNoSessions"),
       });
-      if (flags.on("json") && flags.on("brief")) return { result: briefOf(result), ...verdict };
+      if (flags.on("json") && flags.on("brief"))
+        return { result: briefOf(result), warnings: result.warnings, ...verdict };
       return { ...reply(result, formatted ?? render), ...verdict };
     };
   },

@@ -12,6 +12,7 @@ import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
 import { packageFile } from "../../io/package-files.js";
+import { priceWarnings } from "../../prices/own-prices.js";
 import { lockHistoryIn } from "../../sessions/lock-history.js";
 import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
@@ -60,6 +61,8 @@ export interface Diagnosis {
   /** How many sessions were read in this run, and how many were known from the cache. */
   reading: { read: number; cached: number };
   diagnosed_at: string | null;
+  /** Faults that cost only a part of the answer, if there are any. */
+  warnings?: string[];
 }
 
 async function locksOf(env: Environment, members: readonly DiagnosedSession[]): Promise<LockReport[]> {
@@ -141,6 +144,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     examples: false,
     reading,
     diagnosed_at: isoTime(env.now),
+    warnings: await priceWarnings(env),
   };
 }
 

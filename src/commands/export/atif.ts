@@ -1,4 +1,4 @@
-import type { Tokens } from "../../core/event.js";
+import type { Billing } from "../../core/event.js";
 import { addTokens, noTokens, promptTokens } from "../../core/tokens.js";
 import { VERSION } from "../../core/version.js";
 import { groupBy } from "../../util/collections.js";
@@ -27,13 +27,10 @@ function messageOf({ kind, attempt, texts, bytes }: Step): string {
   return texts.length > 0 ? texts.join("\n\n") : omitted(bytes);
 }
 
-function metricsOf(usage: Tokens): object {
-  return {
-    prompt_tokens: promptTokens(usage),
-    completion_tokens: usage.output,
-    cached_tokens: usage.cache_read,
-    extra: { cache_creation_input_tokens: usage.cache_write },
-  };
+function metricsOf({ usage, cacheUnrecorded }: Billing): object | undefined {
+  if (!usage) return undefined;
+  const cache = { cached_tokens: usage.cache_read, extra: { cache_creation_input_tokens: usage.cache_write } };
+  return { prompt_tokens: promptTokens(usage), completion_tokens: usage.output, ...(!cacheUnrecorded && cache) };
 }
 
 function resultOf({ id, result }: Call, children: ChildrenByCall): object[] {
@@ -63,7 +60,7 @@ function stepOf(step: Step, index: number, children: ChildrenByCall): object {
       calls.map(({ id, name, input = {} }) => ({ tool_call_id: id, function_name: name, arguments: input })),
     ),
     observation: results && { results },
-    metrics: attempt?.usage && metricsOf(attempt.usage),
+    metrics: attempt && metricsOf(attempt),
     extra: { entry: at.entry, error: attempt?.error?.class, outcomes: unlessEmpty(outcomes) },
   };
 }
@@ -77,6 +74,7 @@ function documentOf(trajectory: Trajectory, includeText: boolean): object {
   );
   const usages = steps.flatMap(({ attempt }) => attempt?.usage ?? []);
   const total = usages.length > 0 ? usages.reduce(addTokens, noTokens()) : undefined;
+  const recordsCache = steps.some(({ attempt }) => attempt?.usage && !attempt.cacheUnrecorded);
   return {
     schema_version: SCHEMA_VERSION,
     session_id: session.id,
@@ -89,7 +87,7 @@ function documentOf(trajectory: Trajectory, includeText: boolean): object {
     final_metrics: {
       total_prompt_tokens: total && promptTokens(total),
       total_completion_tokens: total?.output,
-      total_cached_tokens: total?.cache_read,
+      total_cached_tokens: recordsCache ? total?.cache_read : undefined,
       total_steps: Math.max(1, steps.length),
     },
     subagent_trajectories:

@@ -1,4 +1,4 @@
-import { isFault, providerIdOf } from "../../core/event.js";
+import { isFault, providerIdOf, recordedTokens } from "../../core/event.js";
 import { promptTokens } from "../../core/tokens.js";
 import { VERSION } from "../../core/version.js";
 import type { ExportFormat } from "./format.js";
@@ -23,6 +23,7 @@ function messages(role: string, steps: readonly Step[]): string | undefined {
 function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: number): Draft {
   const { attempt } = step;
   const { model = fallbackModel, usage, latencyMs, finishReason } = attempt ?? {};
+  const { cache_read, cache_write } = recordedTokens(attempt ?? {});
   const end = step.end ?? fallbackTime;
   return {
     name: model ? `chat ${model}` : "chat",
@@ -38,10 +39,10 @@ function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: n
       "gen_ai.response.finish_reasons": finishReason ? [finishReason] : undefined,
       "gen_ai.usage.input_tokens": usage && promptTokens(usage),
       "gen_ai.usage.output_tokens": usage?.output,
-      "gen_ai.usage.cache_read.input_tokens": usage?.cache_read,
-      "gen_ai.usage.cache_write.input_tokens": usage?.cache_write,
+      "gen_ai.usage.cache_read.input_tokens": cache_read,
+      "gen_ai.usage.cache_write.input_tokens": cache_write,
       // Its former name, which many readers still expect.
-      "gen_ai.usage.cache_creation.input_tokens": usage?.cache_write,
+      "gen_ai.usage.cache_creation.input_tokens": cache_write,
       "gen_ai.output.messages": messages("assistant", [step]),
     },
   };

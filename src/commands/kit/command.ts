@@ -1,4 +1,5 @@
 import type { Environment } from "../../core/environment.js";
+import { asArray, asObject, asString } from "../../core/json.js";
 import type { Style } from "../../terminal/style.js";
 import type { Flags } from "./flags.js";
 import type { McpOffer } from "./mcp.js";
@@ -21,10 +22,14 @@ export interface Reply {
   exitCode?: number;
   /** For stderr, after the result. */
   warning?: string;
+  /** For stderr, before the result: faults that cost only a part of the answer. */
+  warnings?: readonly string[];
 }
 
+/** The `warnings` in a result also go to stderr. */
 export function reply<Result>(result: Result, render: (result: Result, style: Style) => string[], exitCode = 0): Reply {
-  return { result, render, exitCode };
+  const warnings = asArray(asObject(result).warnings).flatMap((warning) => asString(warning) ?? []);
+  return { result, render, exitCode, warnings };
 }
 
 /** An argument or an option: its syntax, in commander's notation, and its meaning. */

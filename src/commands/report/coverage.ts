@@ -1,7 +1,7 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Unreadable } from "../../core/session.js";
 import { totalsOf } from "../../diagnosis/summary.js";
-import { abbreviateHome, formatBytes, plural } from "../../util/format.js";
+import { abbreviateHome, formatBytes, formatTokens, plural } from "../../util/format.js";
 import type { Report } from "./data.js";
 
 const UNREADABLE_SHOWN = 10;
@@ -12,6 +12,7 @@ export function coverageOf(
   members: readonly DiagnosedSession[],
   unreadable: readonly Unreadable[],
   home: string,
+  warnings: readonly string[] = [],
 ): Pick<Report, "coverage" | "partial"> {
   const { records, bytes, sessions, unknown_records, corrupt_lines, runtimes } = totalsOf(members);
   const failures = [...unreadable, ...members.flatMap(({ facts }) => facts.coverage.unreadable)];
@@ -19,11 +20,16 @@ export function coverageOf(
     const topics = SHOWN_TOPICS.filter((topic) => not_recorded[topic]).map((topic) => topic.replace("_", " "));
     return topics.length > 0 ? `Not recorded by ${title}, or by some of its versions: ${topics.join(", ")}.` : [];
   });
+  const unrecorded = members.reduce((sum, { facts }) => sum + facts.profile.cacheUnrecordedTokens, 0);
   const coverage = [
     `Read ${plural(records, "record")} (${formatBytes(bytes)}) in ${plural(sessions, "log")}.`,
     ...(unknown_records > 0 ? [`Not understood: ${plural(unknown_records, "record")}.`] : []),
     ...(corrupt_lines > 0 ? [`Skipped ${plural(corrupt_lines, "corrupt line")}.`] : []),
     ...gaps,
+    ...(unrecorded > 0
+      ? [`${formatTokens(unrecorded)} prompt tokens have no cache counts, and are priced as uncached.`]
+      : []),
+    ...warnings.map((warning) => `Warning: ${home.length > 1 ? warning.replace(home, "~") : warning}`),
     ...failures
       .slice(0, UNREADABLE_SHOWN)
       .map(({ path, error }) => `Could not read ${abbreviateHome(path, home)}: ${error}.`),

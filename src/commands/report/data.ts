@@ -16,8 +16,8 @@ export type Mark = [kind: MarkKind, start: number, duration: number, entry: numb
 /** A mark, by the index of its lane and its index there. */
 export type MarkAt = [lane: number, mark: number];
 
-/** One request's prompt, in tokens. */
-export type Request = [time: number, uncached: number, cacheWrite: number, cacheRead: number];
+/** One request's prompt, in tokens. Where the log has no cache counts, all of it is in `uncached`. */
+export type Request = [time: number, uncached: number, cacheWrite?: number, cacheRead?: number];
 
 export interface Amount {
   tokens: number;

@@ -28,7 +28,7 @@ export const reportCommand: Command = {
         cache: !flags.off("cache"),
       };
       const result = await withProgress((progress) => report(env, { ...options, progress }));
-      return result.path === "-" ? {} : reply(result, renderReport);
+      return result.path === "-" ? { warnings: result.warnings } : reply(result, renderReport);
     };
   },
 };

@@ -3,9 +3,10 @@ import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { LedgerRow } from "../../core/ledger.js";
 import { allTokens } from "../../core/tokens.js";
-import { asUsd, type RatesOf } from "../../diagnosis/prices.js";
 import { summarize } from "../../diagnosis/summary.js";
-import { addToSum, type Billed, noSum, type Sum } from "../../diagnosis/usage.js";
+import { type Billed, type Sum, sumOfRows } from "../../diagnosis/usage.js";
+import { asUsd } from "../../prices/price.js";
+import type { RatesOf } from "../../prices/rates.js";
 import { abbreviateHome } from "../../util/format.js";
 import { sumOf } from "../../util/tally.js";
 import type { Amount, SessionLine } from "./data.js";
@@ -22,11 +23,7 @@ export const isUntimed = ({ facts }: DiagnosedSession): boolean => facts.coverag
 
 export const amountOf = ({ tokens, usd }: Sum): Amount => ({ tokens: allTokens(tokens), usd: asUsd(usd) });
 
-export function costOf(rows: readonly LedgerRow[], ratesOf: RatesOf): Amount {
-  const sum = noSum();
-  for (const row of rows) addToSum(sum, row.usage, ratesOf(row));
-  return amountOf(sum);
-}
+export const costOf = (rows: readonly LedgerRow[], ratesOf: RatesOf): Amount => amountOf(sumOfRows(rows, ratesOf));
 
 /** `head` gives the names and times, and `members` the counts. */
 export function lineOf(head: DiagnosedSession, members: readonly DiagnosedSession[], context: Context): SessionLine {

@@ -66,8 +66,8 @@ export function lookOf(event: Event): Look | undefined {
       if (error) return ["error", `Request failed: ${spaced(error.class)}`, error.message];
       if (cutOff) return ["error", "Response cut off"];
       if (textLength === 0 && toolCallCount === 0) return ["note", "Empty response"];
-      const size =
-        usage && ` of ${formatCount(promptTokens(usage))} tokens, ${formatCount(usage.cache_read)} from the cache`;
+      const cached = usage && !event.cacheUnrecorded ? `, ${formatCount(usage.cache_read)} from the cache` : "";
+      const size = usage && ` of ${formatCount(promptTokens(usage))} tokens${cached}`;
       return ["note", `Request${size ?? ""}`];
     }
     case "hook":

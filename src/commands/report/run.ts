@@ -2,10 +2,10 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
 import { countBySeverity, sumWaste } from "../../core/finding.js";
 import { VERSION } from "../../core/version.js";
+import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
 import { diagnoseScope, type ReadingOptions } from "../../diagnosis/diagnose.js";
-import { ratesFor } from "../../diagnosis/prices.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
-import { billedResponses, modelsOf } from "../../diagnosis/spend.js";
+import { priceWarnings } from "../../prices/own-prices.js";
 import { topmost } from "../../sessions/relatives.js";
 import { abbreviateHome } from "../../util/format.js";
 import { installsIn } from "../kit/installs.js";
@@ -32,6 +32,7 @@ export interface ReportResult {
   includes_text: boolean;
   /** Of many sessions: how many with findings are listed without a timeline, for lack of room. */
   timelines_left_out?: number;
+  warnings?: string[];
 }
 
 function describeScope({ kind, workspace, since }: Scope, home: string): string {
@@ -56,16 +57,26 @@ export async function report(env: Environment, options: ReportOptions): Promise<
     members.flatMap(({ session }) => session.files),
   );
   const withText = options.includeText === true;
-  const context = { env, withText, billed: billedResponses(members), ratesOf: await ratesFor(modelsOf(members), env) };
+  const billed = await responsesMadeBy(members, options, env);
+  const context = { env, withText, billed, ratesOf: await ratesOfAll(billed, options, env) };
+  const warnings = await priceWarnings(env);
   const common = {
     generator: `agent-doctor ${VERSION}`,
     createdAt: env.now,
     withText,
-    ...coverageOf(members, unreadable, env.home),
+    ...coverageOf(members, unreadable, env.home, warnings),
   };
   const write = async (data: Report, details = new Map<number, string>()): Promise<ReportResult> => {
     const bytes = await writeOutput(path, htmlOf(data, details));
-    return { path, view: data.view, bytes, sessions: roots.length, findings: findings.length, includes_text: withText };
+    return {
+      path,
+      view: data.view,
+      bytes,
+      sessions: roots.length,
+      findings: findings.length,
+      includes_text: withText,
+      warnings,
+    };
   };
   if (roots.length === 1) return write({ ...common, view: "session", ...detailOf(root, diagnosis, context) });
 

@@ -175,7 +175,8 @@ export class Timeline {
     } else if (event.kind === "model_attempt" && event.usage) {
       const { input, cache_write, cache_read } = event.usage;
       this.#responses++;
-      if (!event.sideWork) this.requests.push([this.#timeOf(event.at), input, cache_write, cache_read]);
+      const cache: [number?, number?] = event.cacheUnrecorded ? [] : [cache_write, cache_read];
+      if (!event.sideWork) this.requests.push([this.#timeOf(event.at), input, ...cache]);
     }
     const look = lookOf(event);
     if (look && (look[0] !== "note" || this.#options.wanted.has(event.at.entry))) this.#add(event, ...look);

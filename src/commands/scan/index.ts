@@ -45,8 +45,7 @@ export const scanCommand: Command = {
       const out = flags.text("out") ?? "-";
       if (!isStdout(out))
         return reply(await withProgress((progress) => command.scan(env, { ...options, out, progress })), renderScan);
-      await command.scan(env, { ...options, out: print });
-      return {};
+      return { warnings: (await command.scan(env, { ...options, out: print })).warnings };
     };
   },
 };

@@ -1,6 +1,7 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
+import { lacksCacheCounts } from "../../core/tokens.js";
 import type { Spend } from "../../diagnosis/spend.js";
 import { type SessionSummary, summarize } from "../../diagnosis/summary.js";
 import { parentIdOf, rootOf } from "../../sessions/relatives.js";
@@ -25,9 +26,10 @@ function subjectOf(member: DiagnosedSession, summary: SessionSummary): SubjectCe
   };
 }
 
-export function sessionRow(member: DiagnosedSession, spend: Spend | undefined, findings: number): SessionRow {
+export function sessionRow(member: DiagnosedSession, spend: Spend | null, findings: number): SessionRow {
   const summary = summarize(member);
   const { tokens, coverage } = summary;
+  const cache = tokens && !lacksCacheCounts(tokens, member.facts.profile.cacheUnrecordedTokens) ? tokens : undefined;
   return {
     schema_version: SCHEMA_VERSION,
     type: "session",
@@ -43,8 +45,8 @@ export function sessionRow(member: DiagnosedSession, spend: Spend | undefined, f
     compactions: summary.compactions,
     input_tokens: whole(tokens?.input),
     output_tokens: whole(tokens?.output),
-    cache_read_tokens: whole(tokens?.cache_read),
-    cache_write_tokens: whole(tokens?.cache_write),
+    cache_read_tokens: whole(cache?.cache_read),
+    cache_write_tokens: whole(cache?.cache_write),
     billed_tokens: whole(spend?.tokens),
     billed_usd: spend?.usd ?? null,
     findings,

@@ -5,6 +5,7 @@ import { DoctorError, UsageError } from "../../core/errors.js";
 import { asString, parseJson } from "../../core/json.js";
 import type { Progress } from "../../facts/pool.js";
 import { streamAtomically, type Write } from "../../io/write.js";
+import { priceWarnings } from "../../prices/own-prices.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { outputPath } from "../../sessions/output-file.js";
 import { parseSince } from "../../util/since.js";
@@ -34,6 +35,7 @@ export interface ScanResult {
   format: TableFormat;
   schema_version: number;
   rows: Record<Row["type"], number>;
+  warnings?: string[];
 }
 
 export function scanSchema(): { schema_version: number; columns: readonly Column[] } {
@@ -95,5 +97,5 @@ export async function scan(
     table.end?.();
   };
   await (path === null ? writeTable(out as Write) : streamAtomically(path, writeTable));
-  return { path, format, schema_version: SCHEMA_VERSION, rows: counts };
+  return { path, format, schema_version: SCHEMA_VERSION, rows: counts, warnings: await priceWarnings(env) };
 }

@@ -2,7 +2,8 @@ import type { Environment } from "../../core/environment.js";
 import type { Runbook } from "../../core/runbook.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { diagnoseSessions } from "../../diagnosis/diagnose.js";
-import { spendOf } from "../../diagnosis/spend.js";
+import { billedResponses, spendOf } from "../../diagnosis/spend.js";
+import { ratesFor } from "../../prices/rates.js";
 import { groupBy } from "../../util/collections.js";
 import type { Found } from "./discover.js";
 import { errorRow, findingRow, sessionRow } from "./rows.js";
@@ -32,10 +33,12 @@ async function rowsOfGroup({ members, findings }: Judged, env: Environment): Pro
     findings.flatMap(({ evidence }) => evidence.sessionRefs),
     (ref) => ref,
   );
-  const spends = await spendOf(members, env);
+  const [billed, ratesOf] = [billedResponses(members), await ratesFor(members, env)];
   const unreadable = new Map(members.flatMap(({ facts }) => facts.coverage.unreadable.map((one) => [one.path, one])));
   return [
-    ...members.map((member) => sessionRow(member, spends.get(member), refs.get(member.session.ref)?.length ?? 0)),
+    ...members.map((member) =>
+      sessionRow(member, spendOf([member], billed, ratesOf), refs.get(member.session.ref)?.length ?? 0),
+    ),
     ...findings.flatMap((finding) => {
       const member = byRef.get(finding.evidence.places[0]?.sessionRef ?? "") ?? members[0];
       return member ? findingRow(finding, member) : [];

@@ -3,6 +3,7 @@ import { agentsIn } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { severityRank } from "../../core/finding.js";
+import { modelsIn } from "../../core/ledger.js";
 import type { Session } from "../../core/session.js";
 import { type DiagnosisRequest, diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
@@ -37,7 +38,7 @@ function summaryOf({ session, facts }: DiagnosedSession, children: readonly { he
   return {
     started_at: isoTime(profile.startedAt),
     last_activity: null,
-    models: [...new Set([...profile.ledger.models, ...(profile.model ? [profile.model] : [])])],
+    models: [...new Set([...modelsIn(profile.ledger), ...(profile.model ? [profile.model] : [])])],
     turn_count: profile.answers,
     is_subagent: parentId !== undefined,
     parent_session_id: parentId,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../../core/environment.js";
 import { safeData, safeJson } from "../../privacy/gate.js";
+import { wrap } from "../../terminal/layout.js";
 import { isTerminal, print, printWarning } from "../../terminal/stdio.js";
 import { terminalStyle } from "../../terminal/style.js";
 import { notification } from "./notify.js";
@@ -34,7 +35,8 @@ function changesSince(before: Status | undefined, result: Status): SessionStatus
 
 function onScreen(env: Environment): Show {
   return (result, changed, before) => {
-    const lines = renderStatus(safeData(result), terminalStyle());
+    const [shown, style] = [safeData(result), terminalStyle()];
+    const lines = [...renderStatus(shown, style), ...(shown.warnings ?? []).flatMap((text) => wrap(text, style.width))];
     const room = Math.max(2, (process.stdout.rows || Infinity) - 1);
     console.clear();
     print(`${(lines.length > room ? [...lines.slice(0, room - 1), "…"] : lines).join("\n")}\n`);
@@ -50,8 +52,9 @@ function asLines(asJson: boolean): Show {
   return (result, changed, before) => {
     for (const { path, error } of result.unreadable)
       if (!before?.unreadable.some((one) => one.path === path)) printWarning(`cannot read ${path}: ${error}`);
+    for (const warning of result.warnings ?? []) if (!before?.warnings?.includes(warning)) printWarning(warning);
     const lines = asJson
-      ? changed.map((row) => safeJson({ ...row, checked_at: result.checked_at }))
+      ? changed.map((row) => safeJson({ ...row, checked_at: result.checked_at, warnings: result.warnings }))
       : sessionLines(safeData(changed), safeData(result), terminalStyle());
     for (const line of lines) print(`${line}\n`);
   };

@@ -3,12 +3,12 @@ import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Listing, Unreadable } from "../../core/session.js";
+import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
 import { diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
 import { surroundingsOf } from "../../diagnosis/incidents.js";
-import { asUsd } from "../../diagnosis/prices.js";
 import { distinctSessions } from "../../diagnosis/scope.js";
-import { type Spend, spendOf } from "../../diagnosis/spend.js";
-import { Cache } from "../../facts/cache.js";
+import { spendOf } from "../../diagnosis/spend.js";
+import { priceWarnings } from "../../prices/own-prices.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { type Activity, activityOf } from "../../sessions/activity.js";
 import { parentIdOf, topmost, withDescendants } from "../../sessions/relatives.js";
@@ -29,6 +29,7 @@ export interface Status {
   /** Logs, folders and runbooks that could not be read. */
   unreadable: Unreadable[];
   checked_at: string | null;
+  warnings?: string[];
 }
 
 /** A process that is only guessed to own an idle session has left it, if a later one began in the same workspace. */
@@ -38,13 +39,6 @@ function wasLeft({ session, facts }: DiagnosedSession, { doing, since }: Activit
     other.facts.profile.workspace === facts.profile.workspace &&
     (other.facts.profile.startedAt ?? 0) > since;
   return doing === "idle" && agentNamed(session.runtime).store.guessesOwner === true && roots.some(isLater);
-}
-
-async function spendOfFamily(family: DiagnosedSession[], env: Environment, cache?: Cache): Promise<Spend | null> {
-  const spends = [...(await spendOf(family, env, cache)).values()];
-  if (spends.length === 0) return null;
-  const usd = spends.reduce((sum, one) => sum + (one.usd ?? Number.NaN), 0);
-  return { tokens: spends.reduce((sum, one) => sum + one.tokens, 0), usd: asUsd(usd) };
 }
 
 function chosen(selectors: readonly string[], env: Environment): Listing {
@@ -78,17 +72,21 @@ export async function status(env: Environment, { selectors = [], cache }: Status
   const [failure] = unreadable;
   if (selectors.length > 0 && shown.length === 0 && failure) throw new FileError("read", failure.path, failure.error);
 
-  const prices = cache === false ? undefined : new Cache(env);
-  const rows: SessionStatus[] = [];
-  for (const [index, { root, activity }] of shown.entries()) {
+  const billed = await responsesMadeBy(
+    results.flatMap(({ members }) => members),
+    { cache },
+    env,
+  );
+  const ratesOf = await ratesOfAll(billed, { cache }, env);
+  const rows = shown.flatMap(({ root, activity }, index) => {
     const judged = results[index];
-    if (judged) rows.push(rowOf(root, activity, judged, await spendOfFamily(judged.members, env, prices)));
-  }
-  prices?.save();
+    return judged ? rowOf(root, activity, judged, spendOf(judged.members, billed, ratesOf)) : [];
+  });
   const longestFirst = byText(({ since }: SessionStatus) => since ?? "");
   return {
     sessions: rows.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || longestFirst(a, b)),
     unreadable: [...library.unreadable, ...listing.unreadable, ...unreadable],
     checked_at: isoTime(env.now),
+    warnings: await priceWarnings(env),
   };
 }

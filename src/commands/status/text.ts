@@ -40,7 +40,8 @@ export function durationOf({ since }: SessionStatus, { checked_at }: Status): st
 
 function spendOf({ spend }: SessionStatus): string {
   if (!spend) return "not recorded";
-  return spend.usd === null ? `${formatTokens(spend.tokens)} tokens` : formatMoney(spend.usd);
+  if (spend.usd === null) return `${formatTokens(spend.tokens)} tokens`;
+  return (spend.cache_unrecorded_tokens && spend.usd >= 0.01 ? "~" : "") + formatMoney(spend.usd);
 }
 
 export const shortWorkspace = ({ workspace }: SessionStatus, home: string): string =>

@@ -1,14 +1,25 @@
 import type { Environment } from "../../core/environment.js";
 import type { Tokens } from "../../core/event.js";
+import type { LedgerRow } from "../../core/ledger.js";
 import type { Unreadable } from "../../core/session.js";
-import { allTokens } from "../../core/tokens.js";
+import { allTokens, promptTokens } from "../../core/tokens.js";
+import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
 import { type ReadingOptions, readScope } from "../../diagnosis/diagnose.js";
-import { ownPricesPath } from "../../diagnosis/own-prices.js";
-import { asUsd, ratesFor } from "../../diagnosis/prices.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
-import { billedResponses, modelsOf, recordsTokens } from "../../diagnosis/spend.js";
-import { addToSum, GROUPINGS, type Grouping, noSum, type Sum, usageBy } from "../../diagnosis/usage.js";
-import { Cache } from "../../facts/cache.js";
+import { recordsTokens } from "../../diagnosis/spend.js";
+import {
+  type Billed,
+  GROUPINGS,
+  type Grouping,
+  type Sum,
+  sumOfRows,
+  usageBy,
+  usageByKey,
+} from "../../diagnosis/usage.js";
+import { windowsAround } from "../../diagnosis/windows.js";
+import { ownPricesPath, priceWarnings } from "../../prices/own-prices.js";
+import { asUsd } from "../../prices/price.js";
+import type { RatesOf } from "../../prices/rates.js";
 import { byText } from "../../util/collections.js";
 
 export { GROUPINGS };
@@ -24,12 +35,22 @@ export interface Amount {
   usd: number | null;
   /** Then, what the rest cost. */
   priced_usd?: number;
+  /** The part of the prompts that was read from a cache, from 0 to 1. Null if no prompt has cache counts. */
+  cached_share: number | null;
+  /** The part of `tokens.input` that has no cache counts. It is priced as uncached, and is not in `cached_share`. */
+  cache_unrecorded_tokens?: number;
+}
+
+interface Row extends Amount {
+  key: string;
+  /** All that the agent used in this window, where that is more than the scope holds. */
+  whole_window?: Amount;
 }
 
 export interface Usage {
   by: Grouping;
   /** Days and windows from the latest, and the others from the costliest. */
-  rows: (Amount & { key: string })[];
+  rows: Row[];
   /** How many more `limit` left out. They are in the totals. */
   elided: number;
   totals: Amount;
@@ -43,45 +64,65 @@ export interface Usage {
     prices_file: string;
     unreadable: Unreadable[];
   };
+  warnings?: string[];
 }
 
-function amountOf({ tokens, usd, pricedUsd }: Sum): Amount {
-  return { tokens, usd: asUsd(usd), priced_usd: Number.isNaN(usd) ? (asUsd(pricedUsd) ?? 0) : undefined };
+function amountOf({ tokens, usd, pricedUsd, cacheUnrecorded }: Sum): Amount {
+  const unrecorded = Math.min(tokens.input, Math.round(cacheUnrecorded));
+  const recorded = promptTokens(tokens) - unrecorded;
+  return {
+    tokens,
+    usd: asUsd(usd),
+    priced_usd: Number.isNaN(usd) ? (asUsd(pricedUsd) ?? 0) : undefined,
+    cached_share: recorded > 0 ? Math.round((1e4 * tokens.cache_read) / recorded) / 1e4 : null,
+    cache_unrecorded_tokens: unrecorded || undefined,
+  };
+}
+
+const latestFirst = (a: Row, b: Row): number => byText(({ key }: Row) => key)(b, a);
+const costliestFirst = (a: Row, b: Row): number =>
+  (b.usd ?? b.priced_usd ?? 0) - (a.usd ?? a.priced_usd ?? 0) || allTokens(b.tokens) - allTokens(a.tokens);
+
+const rowsIn = (sums: Map<string, Sum>): Row[] => [...sums].map(([key, sum]) => ({ key, ...amountOf(sum) }));
+
+async function windowRows(billed: Billed, options: ReadingOptions, env: Environment): Promise<Row[]> {
+  const { keyOf, whole } = await windowsAround(billed, options, env);
+  const ratesOf = await ratesOfAll(whole, options, env);
+  const wholeSums = usageByKey(keyOf, whole, ratesOf);
+  return rowsIn(usageByKey(keyOf, billed, ratesOf)).map((row) => {
+    const sum = wholeSums.get(row.key);
+    return sum && allTokens(sum.tokens) > allTokens(row.tokens) ? { ...row, whole_window: amountOf(sum) } : row;
+  });
+}
+
+function unpricedModels(responses: readonly LedgerRow[], ratesOf: RatesOf): string[] {
+  const names = responses
+    .filter((row) => !ratesOf(row) && allTokens(row.usage) > 0)
+    .map(({ service: { model = "(not recorded)", tier } }) => (tier ? `${model} (${tier})` : model));
+  return [...new Set(names)].sort();
 }
 
 export async function usage(env: Environment, { by = "session", limit, ...options }: UsageOptions): Promise<Usage> {
   const { members, scope, from, unreadable } = await readScope(options, env);
-  const cache = options.cache === false ? undefined : new Cache(env);
-  const ratesOf = await ratesFor(modelsOf(members), env, cache);
-  cache?.save();
-  const billed = billedResponses(members, from);
-
-  const total = noSum();
-  const unpriced = new Set<string>();
-  for (const rows of billed.values()) {
-    for (const row of rows) {
-      const rates = ratesOf(row);
-      addToSum(total, row.usage, rates);
-      if (!rates && allTokens(row.usage) > 0)
-        unpriced.add(`${row.model ?? "(not recorded)"}${row.fast ? " (fast)" : ""}`);
-    }
-  }
-  const sums = [...usageBy(by, billed, ratesOf)];
-  if (by === "day" || by === "window") sums.sort(byText(([key]) => key)).reverse();
-  else sums.sort(([, a], [, b]) => b.pricedUsd - a.pricedUsd || allTokens(b.tokens) - allTokens(a.tokens));
-  const rows = sums.slice(0, limit).map(([key, sum]) => ({ key, ...amountOf(sum) }));
+  const billed = await responsesMadeBy(members, { ...options, from }, env);
+  const ratesOf = await ratesOfAll(billed, options, env);
+  const responses = [...billed.values()].flat();
+  const total = sumOfRows(responses, ratesOf);
+  const all = by === "window" ? await windowRows(billed, options, env) : rowsIn(usageBy(by, billed, ratesOf));
+  const rows = all.sort(by === "day" || by === "window" ? latestFirst : costliestFirst).slice(0, limit);
   return {
     by,
     rows,
-    elided: sums.length - rows.length,
+    elided: all.length - rows.length,
     totals: amountOf(total),
     scope,
     coverage: {
       sessions: members.length,
       sessions_without_tokens: members.length - members.filter(recordsTokens).length,
-      unpriced_models: [...unpriced].sort(),
+      unpriced_models: Number.isNaN(total.usd) ? unpricedModels(responses, ratesOf) : [],
       prices_file: ownPricesPath(env),
       unreadable,
     },
+    warnings: await priceWarnings(env),
   };
 }

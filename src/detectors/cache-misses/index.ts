@@ -52,7 +52,7 @@ export const cacheMisses: Detector<State> = {
       model_attempt(state, attempt) {
         const { usage, at, cacheMissReason } = attempt;
         if (usage) state.cost.all += priceOf(usage, RELATIVE_PRICE);
-        if (!usage || attempt.error || attempt.sideWork) return;
+        if (!usage || attempt.error || attempt.sideWork || attempt.cacheUnrecorded) return;
         const lost = state.previous && state.providerCaches ? repaidTokens(state.previous, attempt, usage) : 0;
         state.providerCaches ||= usage.cache_read + usage.cache_write > 0;
         state.previous = attempt;

@@ -99,10 +99,10 @@ function record({ byClass, retries, context }: State, error: ProviderError, end:
   return trouble;
 }
 
-function contextAfter(before: Context, { usage, sideWork }: ModelAttempt): Context {
+function contextAfter(before: Context, { usage, sideWork, cacheUnrecorded }: ModelAttempt): Context {
   if (!usage || sideWork) return before;
   const tokens = promptTokens(usage);
-  const isRewrite = tokens >= LARGE_CONTEXT_TOKENS && usage.cache_read < tokens / 2;
+  const isRewrite = !cacheUnrecorded && tokens >= LARGE_CONTEXT_TOKENS && usage.cache_read < tokens / 2;
   return { tokens, rewrites: before.rewrites + Number(isRewrite) };
 }
 

@@ -16,7 +16,14 @@ interface Bar {
   place: number;
 }
 
-const sizeOf = ([, uncached, written, read]: Request): number => uncached + written + read;
+const sizeOf = ([, uncached, written = 0, read = 0]: Request): number => uncached + written + read;
+const readOf = ([, , , read = 0]: Request): number => read;
+
+function describeCache(requests: readonly Request[]): string {
+  const counted = requests.filter(([, , , read]) => read !== undefined);
+  if (counted.length === 0) return "cache use not recorded";
+  return `${percent(sum(counted.map(readOf)) / (sum(counted.map(sizeOf)) || 1))} read from cache`;
+}
 
 /** Each request's prompt as a stacked bar, under the timeline and on its axis. */
 export class ContextChart {
@@ -73,7 +80,7 @@ export class ContextChart {
     this.#bars = [...slots.values()];
     const column = (figure: (request: Request) => number): number[] => this.#bars.map(({ request }) => figure(request));
     const places = this.#bars.map(({ place }) => place);
-    const stacks = [column(sizeOf), column(([, , written, read]) => written + read), column(([, , , read]) => read)];
+    const stacks = [column(sizeOf), column(([, , written = 0, read = 0]) => written + read), column(readOf)];
     this.#plot.setData([places, ...stacks], false);
     this.#plot.setScale("x", range);
     this.#describe(-1);
@@ -86,7 +93,7 @@ export class ContextChart {
     const shown = chosen ? [chosen.request] : requests;
     const sizes = shown.map(sizeOf);
     const peak = formatCount(sizes.reduce((a, b) => Math.max(a, b), 0));
-    const cached = `${percent(sum(shown.map(([, , , read]) => read)) / (sum(sizes) || 1))} read from cache`;
+    const cached = describeCache(shown);
     this.#caption.textContent = chosen
       ? `${name}, request ${formatCount(chosen.index + 1)}: ${peak} tokens, ${cached}`
       : requests.length === 0

@@ -1,0 +1,28 @@
+import type { Environment } from "../core/environment.js";
+import type { DiagnosedSession } from "../core/facts.js";
+import { Cache } from "../facts/cache.js";
+import { type RatesOf, ratesFor } from "../prices/rates.js";
+import { type ReadingOptions, readSessions } from "./diagnose.js";
+import { possibleOriginals } from "./originals.js";
+import { billedResponses } from "./spend.js";
+import type { Billed } from "./usage.js";
+
+/** `ratesFor`, with the list's answers in the user's cache unless that is off. */
+export async function ratesOfAll(billed: Billed, options: ReadingOptions, env: Environment): Promise<RatesOf> {
+  const cache = options.cache === false ? undefined : new Cache(env);
+  const ratesOf = await ratesFor(billed.keys(), env, cache);
+  cache?.save();
+  return ratesOf;
+}
+
+/** The responses that these sessions made since a time. A fork's original is read too, since its responses are not the fork's. */
+export async function responsesMadeBy(
+  members: readonly DiagnosedSession[],
+  options: ReadingOptions & { from?: number },
+  env: Environment,
+): Promise<Billed> {
+  const originals = await readSessions(possibleOriginals(members, env), options, env);
+  const billed = billedResponses([...members, ...originals], options.from);
+  for (const original of originals) billed.delete(original);
+  return billed;
+}
