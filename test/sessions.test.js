@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { json, put, run, tempDir } from "./support/cli.js";
-import { AGENTS, addSession, ask, edit, homeTelling, say, sh, times, UUID } from "./support/sessions.js";
+import { AGENTS, addSession, ask, edit, homeTelling, read, say, sh, times, UUID } from "./support/sessions.js";
 
 const idsIn = async (home, ...args) =>
   (await json(home, ["sessions", ...args])).sessions.map(({ session_id }) => session_id);
@@ -69,6 +69,54 @@ test.each([
   [["--text", "safe", "--command", "commit"], []],
 ])("%j finds %j", async (args, ids) => {
   expect(await idsIn(history(), ...args)).toEqual(ids);
+});
+
+describe("--file", () => {
+  const finds = async (step, file, workspace = "/work/shop") => {
+    const home = tempDir();
+    const inHome = (text) => text.replace("<home>", home);
+    addSession(home, "one", [ask(), step.file ? read(inHome(step.file)) : step, say()], workspace);
+    return (await idsIn(home, "--file", inHome(file))).length === 1;
+  };
+
+  test.each([
+    ["cat Makefile", "Makefile"],
+    ["git add configure", "configure"],
+    ["bash deploy", "deploy"],
+    ["echo A=1 >> .env", "/work/shop/.env"],
+    ["sed -i s/a/b/ src/café.ts", "src/cafe\u0301.ts"],
+    ["cat 'docs/My Notes.md'", "My Notes.md"],
+    ["cat docs/My\\ Notes.md", "docs/My Notes.md"],
+    ["cat 'app/[id]/page.tsx'", "shop/app/[id]/page.tsx"],
+    ["wc -l < 目次", "目次"],
+    ["rm -- -rf", "-rf"],
+    ["./bin/setup --fast", "bin/setup"],
+    ["docker build --file=Containerfile .", "Containerfile"],
+    ["git show HEAD:LICENSE", "LICENSE"],
+    ["pytest tests/a.py::test_b", "tests/a.py"],
+    ["cd src && cat cart.ts", "/work/shop/src/cart.ts"],
+    ["cat ../lib/x.py", "/work/lib/x.py"],
+    ["cat ~/.zshrc", "<home>/.zshrc"],
+    ['cat "$HOME/.zshrc"', "~/.zshrc"],
+  ])("finds `%s` by %s", async (command, file) => {
+    expect(await finds(sh(command), file)).toBe(true);
+  });
+
+  test.each([
+    ["npm run build", "build"],
+    ["git status", "status"],
+    ["echo Makefile", "Makefile"],
+    ["grep -n TODO cart.ts", "TODO"],
+    ["cat .env.local", ".env"],
+    ["cat /etc/hosts", "/work/shop/etc/hosts"],
+  ])("does not find `%s` by %s", async (command, file) => {
+    expect(await finds(sh(command), file)).toBe(false);
+  });
+
+  test("takes ~ for the home folder, and either slash on Windows", async () => {
+    expect(await finds(read("<home>/lib/x.py"), "~/lib/x.py")).toBe(true);
+    expect(await finds(sh("Get-Content src\\cart.ts"), "c:/shop/src/cart.ts", "C:\\shop")).toBe(true);
+  });
 });
 
 test("every search works for every agent", async () => {

@@ -98,7 +98,7 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
   const { members = [], occurrences = [] } = results[0] ?? {};
   const matching = members
     .filter((member) => candidates.has(member.session) && lastActivityOf(member) >= from)
-    .filter((member) => file === undefined || namesFile(member.facts.files, workingFolderOf(member), file))
+    .filter((member) => file === undefined || namesFile(member.facts.files, file, workingFolderOf(member), env.home))
     .filter((member) => workspace === undefined || isInside(workspaceOf(member), folderNamed(workspace, env)))
     .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
   const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));

@@ -6,9 +6,13 @@ import { baseName, innerLine, runnerIn, withoutWrappers } from "./wrappers.js";
 export interface Step {
   /** Without its folder, and without wrappers such as `sudo`, `timeout 5` or `npx`. */
   program: string;
+  /** The program as the line spells it. */
+  path: string;
   args: string[];
   /** The project's own runner, if one was taken off: `uv run`, `npx`. */
   runner?: string;
+  /** Files that its redirections read. */
+  reads: string[];
   /** Files that its redirections write. */
   writes: string[];
   /** The line can exit 0 only if this step did. A pipe, `;` or `||` after it hides its status. */
@@ -22,11 +26,13 @@ const MAX_SHELL_DEPTH = 3;
 const PLAIN_LINE = /^[\w ./:@%+,=-]*$/;
 /** Splitting a word into its parts is slow, and matters only where one may be a command. */
 const SUBSTITUTES = /\$\(|`/;
+const READS = /^<$/;
+const WRITES = /^(?:&?>>?|>\|)$/;
 
-function writtenFiles(redirects: readonly Redirection[]): string[] {
+function redirectedFiles(redirects: readonly Redirection[], operators: RegExp): string[] {
   return redirects.flatMap((redirect) => {
     const target =
-      redirect.type === "Redirect" && /^(?:&?>>?|>\|)$/.test(redirect.operator) ? redirect.target?.value : undefined;
+      redirect.type === "Redirect" && operators.test(redirect.operator) ? redirect.target?.value : undefined;
     return target && !target.startsWith("/dev/") ? target : [];
   });
 }
@@ -67,7 +73,8 @@ class Walk {
         break;
       case "Redirected":
         this.#node(node.command, decides);
-        this.steps.at(-1)?.writes.push(...writtenFiles(node.redirects));
+        this.steps.at(-1)?.reads.push(...redirectedFiles(node.redirects, READS));
+        this.steps.at(-1)?.writes.push(...redirectedFiles(node.redirects, WRITES));
         break;
       case "Subshell":
       case "BraceGroup":
@@ -103,10 +110,10 @@ class Walk {
       }
     }
     const args = command.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
-    this.#words(command.name ? [command.name.value, ...args] : [":"], writtenFiles(command.redirects), decides);
+    this.#words(command.name ? [command.name.value, ...args] : [":"], command.redirects, decides);
   }
 
-  #words(words: string[], writes: string[], decides: boolean): void {
+  #words(words: string[], redirects: readonly Redirection[], decides: boolean): void {
     const [path = ":", ...args] = withoutWrappers(words);
     const program = baseName(path);
     if (program === "set") {
@@ -114,8 +121,9 @@ class Walk {
       this.#errexit ||= args.some((arg) => /^-\w*e/.test(arg));
     }
     const inner = innerLine(program, args);
+    const [reads, writes] = [redirectedFiles(redirects, READS), redirectedFiles(redirects, WRITES)];
     if (inner !== undefined && this.#depth++ < MAX_SHELL_DEPTH) this.line(inner, decides);
-    else this.steps.push({ program, args, writes, decides, runner: runnerIn(words) });
+    else this.steps.push({ program, path, args, reads, writes, decides, runner: runnerIn(words) });
   }
 }
 
@@ -123,7 +131,7 @@ class Walk {
 export const stepsOf = memoized<readonly Step[]>(parseSteps);
 
 function parseSteps(command: string): Step[] {
-  const unknown = [{ program: "shell", args: [], writes: [], decides: false }];
+  const unknown = [{ program: "shell", path: "shell", args: [], reads: [], writes: [], decides: false }];
   if (command.length > MAX_COMMAND_LENGTH || command.split("$(").length > MAX_SUBSTITUTIONS + 1) return unknown;
   try {
     const walk = new Walk();
