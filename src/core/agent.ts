@@ -55,6 +55,8 @@ interface Store {
    * a walk over a family looks at the store once.
    */
   childFinder(env: Environment): (parent: Session) => Session[];
+  /** A session's stamp, where that is too costly to take while listing. Undefined keeps the session out of the cache. */
+  stampOf?(session: Session): string | undefined;
   /** The names that it gives sessions, by id, where it keeps them outside their logs. */
   titles?(env: Environment): Map<string, string>;
   /** The file on which a running session holds flock(2), if the agent uses one. */

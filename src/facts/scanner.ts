@@ -29,6 +29,11 @@ function worthBookmarks(sessions: readonly Session[], growing = false): Set<Sess
 
 const isFresh = ({ modifiedAt }: Session): boolean => Date.now() - modifiedAt < MINUTE_MS;
 
+function stampOf(session: Session): string | undefined {
+  const { store } = agentNamed(session.runtime);
+  return store.stampOf ? store.stampOf(session) : (session.stamp ?? measureFiles(session.files).stamp);
+}
+
 /** A hook's deadline, which holds for every session, and its news, which is of one. */
 interface HookReading extends Haste {
   session: Session;
@@ -65,7 +70,7 @@ export class Scanner {
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
       const isCached = this.#cache && !this.#isChanging(session);
-      const stamp = isCached ? (session.stamp ?? measureFiles(session.files).stamp) : undefined;
+      const stamp = isCached ? stampOf(session) : undefined;
       const packed = stamp && this.#cache?.get(this.#nameOf(session), stamp);
       if (!packed) toRead.set(session, stamp);
       return packed ? unpackFacts(packed) : undefined;

@@ -6,7 +6,7 @@ import { compileFunction } from "node:vm";
 import type { Database } from "node-sqlite3-wasm";
 import { FileError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
-import { measureFiles, openRegularFile } from "./files.js";
+import { measureFiles, openRegularFile, realLocation } from "./files.js";
 
 type Sqlite = typeof import("node-sqlite3-wasm");
 export type Query = (sql: string, ...values: (string | number)[]) => JsonObject[];
@@ -31,7 +31,7 @@ const READ_ONLY_FILES = {
 
 let sqlite: Sqlite | undefined;
 /** Opening replays the write-ahead log, so the last connection serves for as long as its files stay the same. */
-let kept: { key: string | undefined; database: Database } | undefined;
+let kept: { key: string | undefined; database: Database; query: Query } | undefined;
 
 function loadSqlite(): Sqlite {
   const load = createRequire(import.meta.url);
@@ -42,30 +42,35 @@ function loadSqlite(): Sqlite {
   return loaded.exports as Sqlite;
 }
 
-export const databaseFiles = (path: string): string[] => [path, `${path}-wal`];
+/** SQLite keeps the write-ahead log beside the target of a link, except on Windows. */
+const locationOf = (path: string): string => (process.platform === "win32" ? path : realLocation(path));
+const walOf = (path: string): string => `${locationOf(path)}-wal`;
+
+export const databaseFiles = (path: string): string[] => [path, walOf(path)];
 
 function disconnect(): void {
   kept?.database.close();
   kept = undefined;
 }
 
-function connect(path: string): Database {
+function connect(path: string): Query {
   const { stamp } = measureFiles(databaseFiles(path));
   const key = stamp && path + stamp;
-  if (key && kept?.key === key) return kept.database;
+  if (key && kept?.key === key) return kept.query;
   disconnect();
   fs.closeSync(openRegularFile(path).fd); // SQLite would not say why it cannot.
   sqlite ??= loadSqlite();
-  kept = { key, database: new sqlite.Database(path, { readOnly: true }) };
+  const database = new sqlite.Database(locationOf(path), { readOnly: true });
+  kept = { key, database, query: (sql, ...values) => database.all(sql, values) };
   // In this mode the index of the write-ahead log is in memory, and not in a `-shm` file.
-  kept.database.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA temp_store = MEMORY");
-  return kept.database;
+  database.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA temp_store = MEMORY");
+  return kept.query;
 }
 
 /** Changes when a writer overwrites pages: it copies the log into the database, or starts the log again. */
 function generationOf(path: string): string {
   const header = Buffer.alloc(WAL_HEADER_BYTES);
-  const fd = READ_ONLY_FILES.openSync(`${path}-wal`);
+  const fd = READ_ONLY_FILES.openSync(walOf(path));
   fs.readSync(fd, header, 0, header.length, 0);
   fs.closeSync(fd);
   return `${measureFiles([path]).modifiedAt} ${header.toString("hex")}`;
@@ -76,8 +81,7 @@ export function readDatabase<Result>(path: string, read: (query: Query) => Resul
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const generation = generationOf(path);
     try {
-      const database = connect(path);
-      const result = read((sql, ...values) => database.all(sql, values));
+      const result = read(connect(path));
       if (generationOf(path) === generation) return result;
     } catch (error) {
       disconnect();

@@ -1,7 +1,7 @@
 import type { Agent } from "../../core/agent.js";
 import { ownerAmongProcesses } from "../kit/process-owner.js";
 import { reading } from "./read.js";
-import { childFinder, list, NAME, roots, workspaceOf } from "./store.js";
+import { childFinder, list, NAME, roots, stampOf, workspaceOf } from "./store.js";
 
 export const opencode: Agent = {
   name: NAME,
@@ -13,6 +13,7 @@ export const opencode: Agent = {
     // No file holds one session.
     recognize: () => undefined,
     childFinder,
+    stampOf,
     owner: (session) => ownerAmongProcesses("opencode", session, workspaceOf),
     guessesOwner: true,
   },

@@ -19,6 +19,14 @@ function filesIn(folder: string, unreadable?: Unreadable[]): string[] {
     .sort();
 }
 
+const partFiles = (storage: string, messages: readonly string[]): string[] =>
+  messages.flatMap((message) => filesIn(join(storage, "part", idOf(message))));
+
+export function allFilesOf({ path, id }: Session): string[] {
+  const messages = filesIn(join(storageOf(path), "message", id));
+  return [path, ...messages, ...partFiles(storageOf(path), messages)];
+}
+
 export function listFiles(storage: string, wanted: (id: string) => boolean, unreadable: Unreadable[]): ListedSession[] {
   const projects = listFolder(join(storage, "session"), unreadable);
   const paths = projects.flatMap(({ name }) => filesIn(join(storage, "session", name), unreadable));
@@ -27,9 +35,8 @@ export function listFiles(storage: string, wanted: (id: string) => boolean, unre
     .map((path) => {
       const id = idOf(path);
       const messages = filesIn(join(storage, "message", id));
-      const latestParts = messages.slice(-2).flatMap((message) => filesIn(join(storage, "part", idOf(message))));
-      // Only the parts of the latest messages still change.
-      const files = [path, ...messages, ...latestParts];
+      // opencode writes only to the parts of the latest messages, and a store has too many others to look at each.
+      const files = [path, ...messages, ...partFiles(storage, messages.slice(-2))];
       const { bytes, modifiedAt } = measureFiles(files);
       const parentId = asString(peekJson(path).parentID);
       return { id, path, files, bucket: basename(dirname(path)), parentId, bytes, modifiedAt };

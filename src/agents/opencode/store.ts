@@ -4,11 +4,13 @@ import { FileError } from "../../core/errors.js";
 import { asString } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
-import { listFolder } from "../../io/files.js";
+import { isPresent, listFolder, measureFiles } from "../../io/files.js";
 import { getOrAdd, groupBy } from "../../util/collections.js";
+import { digest } from "../../util/digest.js";
 import { peekJson } from "../kit/setup.js";
-import { infoInDatabase, listDatabase, parentsInDatabase } from "./database.js";
-import { listFiles, storageOf } from "./json-files.js";
+import { infoInDatabase } from "./database.js";
+import { listDatabase, parentsInDatabase } from "./database-listing.js";
+import { allFilesOf, listFiles, storageOf } from "./json-files.js";
 import type { ListedSession } from "./stored.js";
 
 export const NAME = "opencode";
@@ -32,7 +34,8 @@ function orNone<Item>(read: () => Item[], unreadable: Unreadable[] = []): Item[]
     return read();
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
-    if (!error.missing) unreadable.push({ path: error.path, error: error.reason });
+    // A link that leads nowhere may be to a disk that is not mounted.
+    if (isPresent(error.path)) unreadable.push({ path: error.path, error: error.reason });
     return [];
   }
 }
@@ -40,7 +43,9 @@ function orNone<Item>(read: () => Item[], unreadable: Unreadable[] = []): Item[]
 export function list(env: Environment, idPrefix = ""): Listing {
   const unreadable: Unreadable[] = [];
   if (!ID_START.startsWith(idPrefix.slice(0, ID_START.length))) return { sessions: [], unreadable };
-  const rows = databasesIn(env, unreadable).flatMap((path) => orNone(() => listDatabase(path, idPrefix), unreadable));
+  const rows = databasesIn(env, unreadable).flatMap((path) =>
+    orNone(() => listDatabase(path, idPrefix, unreadable), unreadable),
+  );
   const byId = new Map(rows.sort((a, b) => a.modifiedAt - b.modifiedAt).map((session) => [session.id, session]));
   // Files that were imported into the database stay behind.
   const isWanted = (id: string): boolean => id.startsWith(idPrefix) && !byId.has(id);
@@ -66,6 +71,15 @@ export function childFinder(): (parent: Session) => Session[] {
     const byParent = getOrAdd(stored, storage, () => groupBy(listFiles(storage, Boolean, []), (one) => one.parentId));
     return (byParent.get(id) ?? []).map(named);
   };
+}
+
+/**
+ * Any write to a database counts as a change of all its sessions. No size or time in a row shows that its text was
+ * overwritten, and a digest of the rows takes half as long as reading them.
+ */
+export function stampOf(session: Session): string | undefined {
+  const { stamp } = measureFiles(session.inDatabase ? session.files : allFilesOf(session));
+  return stamp && digest(stamp);
 }
 
 export function workspaceOf(session: Session): string | undefined {
