@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const MOCKING = ["test/fast-paths.test.js", "test/family-walk.test.js"];
+const MOCKING = ["test/family-walk.test.js"];
 
 export default defineConfig({
   test: {

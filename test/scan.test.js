@@ -2,25 +2,18 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { FIXTURES, filesUnder, fingerprint, homeWith, json, put, ROOT, run, tempDir } from "./support/cli.js";
-import { documentedQueries, query } from "./support/duckdb.js";
+import { FIXTURES, filesUnder, fingerprint, homeWith, json, put, run, tempDir } from "./support/cli.js";
+import { query } from "./support/duckdb.js";
 import { Log } from "./support/generated.js";
+import { AS_OF, scan } from "./support/scan.js";
 
-const AS_OF = ["--as-of", new Date(Date.now() + 86_400_000).toISOString()];
 const MIXED = [
   ...["ok-fork", "ok-subagent-nested", "v1.0-ok-subagent", "mcp-start-failure"].map((name) => `claude-code/${name}`),
   ...["ok-editor-revert-compact", "ok-fork", "subagent-failed", "ok-v029-plain"].map((name) => `codex/${name}`),
   ...["muse/ok-subagents", "muse/error-loop", "serf/evener-delegate-failed", "serf/evener-run-timeouts"],
 ];
 
-const linesOf = (text) => text.split("\n").filter(Boolean);
 const ofType = (rows, wanted) => rows.filter(({ type }) => type === wanted);
-
-async function scan(home, args, options) {
-  const { status, stdout, stderr } = await run(home, ["scan", ...AS_OF, ...args], options);
-  expect(status, stderr).toBe(0);
-  return linesOf(stdout).map((line) => JSON.parse(line));
-}
 
 test("a folder of mixed agents gives the sessions, tokens and findings of diagnose, and is left alone", async () => {
   const home = homeWith(...MIXED);
@@ -49,17 +42,6 @@ test("paths on stdin give the same rows, also twice over and with side files amo
   const expected = await scan(home, ["."]);
   expect(await scan(home, [], { input: `\ufeff${[...paths, ...paths].reverse().join("\r\n")}\r\n` })).toEqual(expected);
   expect(await scan(home, ["-"], { input: paths.join("\0") })).toEqual(expected);
-});
-
-test("groups that are scanned apart give the rows of one scan", async () => {
-  const home = tempDir();
-  const groups = linesOf((await run(home, ["scan", "--groups", FIXTURES])).stdout);
-  const parts = [];
-  for (const part of [0, 1, 2])
-    parts.push(...(await scan(home, [], { input: groups.filter((_, index) => index % 3 === part).join("\n") })));
-  const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
-  expect(groups.length).toBeGreaterThan(150);
-  expect(sorted(parts)).toEqual(sorted(await scan(home, [FIXTURES])));
 });
 
 test("two copies of a store stay two families", async () => {
@@ -134,23 +116,4 @@ test("no rows make a valid Parquet file, and so do several row groups", async ()
       { rows: count + log.length },
     ]);
   }
-});
-
-test("the documented queries run, and every column is documented", async () => {
-  const home = tempDir();
-  const { rows } = await json(home, ["scan", FIXTURES, "--out", "fleet.parquet"]);
-  const results = {};
-  for (const [name, sql] of Object.entries(documentedQueries())) results[name] = await query(sql, home);
-  const total = (name, column) => results[name].reduce((sum, row) => sum + Number(row[column]), 0);
-  expect(Object.values(results).map((found) => found.length > 0)).toEqual([true, true, true, true, true]);
-  expect(total("What wastes the most", "findings")).toBe(rows.finding);
-  expect(total("Findings merged by signature", "root_sessions")).toBe(rows.finding);
-  expect(results["What could not be read"]).toHaveLength(rows.error);
-
-  const page = fs.readFileSync(path.join(ROOT, "docs/fleets.md"), "utf8");
-  const documented = [...page.matchAll(/^\|[^|]*\| (`[^|]*`) +\| (\w+) +\|/gm)].flatMap(([, names, type]) =>
-    names.split(", ").map((name) => `${name.slice(1, -1)} ${type}`),
-  );
-  const { columns } = await json(home, ["scan", "--schema"]);
-  expect(documented.sort()).toEqual(columns.map(({ name, type }) => `${name} ${type}`).sort());
 });

@@ -1,16 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { AGENTS as REGISTRY } from "../src/agents/registry.ts";
-import { packFacts, unpackFacts } from "../src/facts/packed-facts.ts";
-import { readFacts } from "../src/facts/read-facts.ts";
-import { readSession } from "../src/sessions/read.ts";
-import { FIXTURES, put, tempDir } from "./support/cli.js";
-import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "./support/sessions.js";
+import { AGENTS as REGISTRY } from "../../src/agents/registry.ts";
+import { packFacts, unpackFacts } from "../../src/facts/packed-facts.ts";
+import { readFacts } from "../../src/facts/read-facts.ts";
+import { readSession } from "../../src/sessions/read.ts";
+import { FIXTURES, put, tempDir } from "../support/cli.js";
+import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "../support/sessions.js";
 
 const paths = vi.hoisted(() => ({ fast: true, skimmedLines: 0 }));
 
-vi.mock("../src/io/skim.ts", async (original) => {
+vi.mock("../../src/io/skim.ts", async (original) => {
   const skim = await original();
   function skimLines(...args) {
     const batch = paths.fast ? skim.skimLines(...args) : skim.NO_LINES;
