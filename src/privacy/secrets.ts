@@ -11,8 +11,8 @@ const ESCAPE_BEFORE = /(?:\\[nrt]|%[0-9A-F]{2}|\\u[0-9a-f]{4}|\[[\d;]*m)$/i;
 
 /** Ids, times and plain names, which are most of what is printed. No rule matches any of them. */
 const HARMLESS = /^(?:[0-9a-f:.TZ-]+|[A-Za-z]{1,11}|(?![sr]k_|gh|github)[a-z_]{1,28})$/;
-/** A session's ref, and a signature from its first colon. Their colons part no name from a value. */
-const OWN_IDS = [/proj:[\w.-]{1,200}:\w{20,26}\b/g, /:[a-z_]{1,40}:[\w-]{1,120}:(?:[0-9a-f]{12}|\d{4}-W\d\d)\b/g];
+/** A session's ref or a finding's signature. Its colons part no name from a value, whatever word stands before one. */
+const OWN_ID = /^(?:proj:[\w.-]+:\w{20,26}|[\w.-]+:[a-z_]+:[\w-]+:(?:[0-9a-f]{12}|\d{4}-W\d\d))[.:]?$/;
 /** Every rule as one expression: most text fails this one test and meets no other. */
 const ANY_RULE = new RegExp(SECRET_RULES.map((rule) => rule.pattern.source).join("|"), "i");
 let isCompiled = false;
@@ -70,7 +70,7 @@ function hide(text: string, kind: string, secrets: Iterable<Found>): string {
 }
 
 function outsideOwnIds(text: string, found: Found[]): Found[] {
-  const ids = found.length > 0 ? OWN_IDS.flatMap((pattern) => [...text.matchAll(pattern)]) : [];
+  const ids = found.length > 0 ? [...text.matchAll(/[\w.:-]+/g)].filter(([word]) => OWN_ID.test(word)) : [];
   const isInId = new Uint8Array(ids.length > 0 ? text.length : 0);
   for (const { index, 0: id } of ids) isInId.fill(1, index, index + id.length);
   return found.filter(({ start }) => !isInId[start]);
