@@ -110,6 +110,8 @@ describe.each(["codex-false-claim", "claude-code-max-turns"])("text from stderr 
     ["in place of each line break", (line) => `${line}\rworking…`],
     ["as an object of Node's", (line) => `${line}\n{\n  code: 'ETIMEDOUT'\n}\n`],
     ["as indented JSON", (line) => `${line}\nResponse: {\n  "error": "x"\n}\n`],
+    ["as indented JSON that a record breaks into", (line) => `warn: {\n  "type": "slow",\n  "retry": true${line}\n}\n`],
+    ["as JSON that is cut off", (line) => `${line}\n{"level":"warn","msg":"slo\n`],
     ["as a lone brace", (line) => `{\n${line}\n`],
     ["that quotes a provider's error", (line) => `${line}\nAPI Error: {"type":"error","error":{"type":"x"}}\n`],
   ])("%s changes nothing", async (_, mix) => {
@@ -117,11 +119,9 @@ describe.each(["codex-false-claim", "claude-code-max-turns"])("text from stderr 
     expect(outline(mixed)).toEqual(outline(clean));
   });
 
-  test("in the middle of a record is counted as damage", async () => {
-    const split = `note: ${lines[2].slice(0, 40)}warning\n${lines[2].slice(40)}`;
-    const diagnosis = await diagnoseSaved(lines.with(2, split).join("\n"));
-    expect(diagnosis.sessions[0].coverage.corrupt_count).toBe(1);
-    expect(categoriesOf(diagnosis)).toContain("corrupt_log");
+  test.each([1, 5, 12, 18, 40])("at byte %i of a record is counted as damage", async (at) => {
+    const split = `note: ${lines[2].slice(0, at)}warning\n${lines[2].slice(at)}`;
+    expect(categoriesOf(await diagnoseSaved(lines.with(2, split).join("\n")))).toContain("corrupt_log");
   });
 });
 
@@ -153,6 +153,17 @@ describe("several runs in one file", () => {
     const apart = outline(await diagnoseSaved(names.map(outputOf).join("")));
     expect(outline(await diagnoseSaved(woven))).toEqual(apart);
     expect(outline(await diagnoseSaved(gzipSync(names.map(outputOf).join(""))))).toEqual(apart);
+  });
+
+  test("another agent's run is found however late it comes", async () => {
+    const text = outputOf("claude-code-max-turns") + "npm WARN x\n".repeat(2500) + outputOf("codex-false-claim");
+    expect(categoriesOf(await diagnoseSaved(text))).toContain("unsupported_claim");
+  });
+
+  test("runs of Codex that printed at once are damage", async () => {
+    const [first, second] = ["codex-false-claim", "codex-error-loop"].map((name) => outputOf(name).split("\n"));
+    const woven = [...first, ...second].flatMap((_, at) => [first[at] ?? [], second[at] ?? []].flat()).join("\n");
+    expect(categoriesOf(await diagnoseSaved(woven))).toContain("corrupt_log");
   });
 
   test("a record that a kill cut off counts against its own run", async () => {

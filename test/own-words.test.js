@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { safeData, safeText } from "../src/privacy/gate.ts";
+import { madeHere, safeData, safeText } from "../src/privacy/gate.ts";
 import { json, put, run, tempDir } from "./support/cli.js";
 import { CERTAIN } from "./support/credentials.js";
 import { ask, homeTelling, recordsOf, say, sh } from "./support/sessions.js";
@@ -20,12 +20,17 @@ test("no ref and no signature is taken for a secret, alone or in a sentence", ()
   fc.assert(fc.property(fc.oneof(ref, signature), isKept), { seed: 1, numRuns: 500 });
 });
 
-test("a key is hidden even under a name that is the tool's own", () => {
-  const jwt = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln";
-  expect(safeData({ signature: TOKEN, signatures: [jwt] })).toEqual({
-    signature: "[redacted GitHub token]",
-    signatures: ["[redacted JWT]"],
+test("a call's argument is redacted, though it has the name of a finding's field", () => {
+  expect(safeData({ signature: "password=Zq8hunter2Xy1", signatures: [{ password: "Zq8hunter2Xy1" }] })).toEqual({
+    signature: "password=[redacted secret value]",
+    signatures: [{ password: "[redacted secret value]" }],
   });
+});
+
+test("a key is hidden even in what the tool made, and a copy of that is checked in full", () => {
+  const made = madeHere({ key: TOKEN, advice: "password=from-the-vault-2" });
+  expect(safeData(made)).toEqual({ key: "[redacted GitHub token]", advice: made.advice });
+  expect(safeData({ ...made }).advice).toBe("password=[redacted secret value]");
 });
 
 test("a secret's finding, in a bucket with a telling name, can be shown and put in a baseline", async () => {

@@ -45,6 +45,11 @@ describe("a lost brace or bracket", () => {
     fc.assert(fc.property(object, layouts, fc.nat(), keepsItsMeaning), { seed: 1, numRuns: 3000 });
   });
 
+  test.each(["", ","])("is left to the user where it stands at the end, with %j in its place", (comma) => {
+    const text = `{\n  "env": {\n    "A": "1"${comma}\n  "permissions": {\n    "deny": [],\n  }\n  }\n}\n`;
+    expect(mended(text)).toBe(text);
+  });
+
   test("is left to the user where the file has a key twice, or ends in a comma", () => {
     for (const text of ['{\n  "a": 1,\n  "a": 2\n', '{\n  "a": 1,\n']) expect(mended(text)).toBe(text);
   });
@@ -136,6 +141,16 @@ describe("the hook's entries", () => {
     const settings = settingsOf(home, withStopHook(command));
     await json(home, ["hook", "install", "claude-code"]);
     expect(stopHooks(settings)).toEqual([expect.stringContaining("hook run claude-code 2>/dev/null")]);
+  });
+
+  test("uninstall removes no file of the user's, though its backup went to a temporary folder", async () => {
+    const home = tempDir();
+    const settings = settingsOf(home, "{}\n");
+    fs.mkdirSync(`${home}/.git`);
+    const env = { XDG_CACHE_HOME: `${home}/.cache`, TMPDIR: tempDir() };
+    expect((await json(home, ["hook", "install", "claude-code"], { env })).backup).toContain(env.TMPDIR);
+    await json(home, ["hook", "uninstall", "claude-code"], { env });
+    expect(read(settings)).toBe("{}\n");
   });
 
   test("uninstall keeps a layout that the user gave the file later", async () => {

@@ -48,8 +48,8 @@ interface Store {
   listTopLevel?(env: Environment): Listing;
   /** The session that a log at any path holds, if its first records are this agent's. */
   recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined;
-  /** The sessions of this agent in a file of what unattended runs printed. */
-  runsIn?(path: string): Session[];
+  /** The sessions of this agent in a file of what unattended runs printed. Only with `toTheEnd` does it look far. */
+  runsIn?(path: string, toTheEnd: boolean): Session[];
   /**
    * A function that gives a session's direct children, helpers included. It may remember what it has listed, so that
    * a walk over a family looks at the store once.

@@ -5,7 +5,7 @@ import { asObject, parseJson } from "../core/json.js";
 import { jsonFault } from "../install/settings.js";
 import { readTextOrPipe } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
-import { safeJson } from "../privacy/gate.js";
+import { madeHere, safeJson } from "../privacy/gate.js";
 import { byText, groupBy } from "../util/collections.js";
 import { firstSignaturesOf } from "./first-signatures.js";
 import type { Occurrence } from "./occurrence.js";
@@ -70,7 +70,7 @@ export function writeBaseline(path: string, occurrences: readonly Occurrence[]):
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
   writeAtomically(
     path,
-    `${safeJson({ format: FORMAT, version: FORMAT_VERSION, findings: entries }, 2)}\n`,
+    `${safeJson({ format: FORMAT, version: FORMAT_VERSION, findings: madeHere(entries) }, 2)}\n`,
     mode && mode & 0o777,
   );
 }

@@ -1,5 +1,6 @@
 import type { DiagnosedSession } from "../core/facts.js";
 import { byCost, type Finding, type Severity, severityRank, sumWaste, type Waste } from "../core/finding.js";
+import { madeHere } from "../privacy/gate.js";
 import { namesIn } from "../runbooks/template.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
@@ -116,7 +117,7 @@ function causesOf(
       waste: sumWaste(group.map(({ finding }) => finding.waste)),
       trend: trendOf(times, places, earlierKeys.has(key), periods),
       last_seen: times.length > 0 ? isoTime(times.reduce((a, b) => Math.max(a, b))) : null,
-      signatures: group.map(({ finding }) => finding.signature),
+      signatures: madeHere(group.map(({ finding }) => finding.signature)),
     });
   }
   return causes;

@@ -1,7 +1,7 @@
 import { byCost, type Finding, severityRank, sumWaste, type Waste } from "../core/finding.js";
 import type { Span } from "../core/incident.js";
 import type { Cache } from "../facts/cache.js";
-import { MADE_HERE } from "../privacy/gate.js";
+import { madeHere } from "../privacy/gate.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { groupBy } from "../util/collections.js";
 import { formatCount } from "../util/format.js";
@@ -66,7 +66,7 @@ function findingOf(
   const distinct = withoutCopies(occurrences);
   const unlisted = distinct.reduce((sum, { incident }) => sum + (incident?.unlisted ?? 0), 0);
   const { firstTurn, lastTurn } = places[0] ?? {};
-  const finding: Finding = {
+  return madeHere({
     signature,
     severity,
     category: check.category,
@@ -91,8 +91,7 @@ function findingOf(
     runbook: runbook.name,
     occurrences: distinct.length + unlisted,
     waste,
-  };
-  return Object.assign(finding, { [MADE_HERE]: true });
+  });
 }
 
 /** One finding for each signature, in the order of the occurrences, with its worst occurrence, which it is worded after. */

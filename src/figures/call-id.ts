@@ -1,4 +1,5 @@
 import type { ToolCall } from "../core/event.js";
+import { redactSecrets } from "../privacy/secrets.js";
 import { digest } from "../util/digest.js";
 import { type Step, stepsOf } from "../util/shell/steps.js";
 import { fileName, shortName } from "./subject.js";
@@ -24,6 +25,7 @@ const HAVE_TASKS = words(`git gh kubectl astro bash bazel bun cabal cargo cmake 
   swift task ts-node tsx turbo vite xcodebuild yarn zig`);
 const GIT_TAKES_VALUE = words("-C -c --git-dir --work-tree");
 const TAKES_VALUE = words("-C -F -f -p -w --cwd --dir --filter --manifest-path --prefix --workspace");
+const MAX_CASE_LENGTH = 2000;
 const SUBCOMMAND = /^[a-z][a-z-]{0,30}$/;
 
 function taskIn({ program, args }: Step): string {
@@ -59,19 +61,35 @@ export function callId({ name, action }: ToolCall): string {
   return path ? `${shortName(name)} ${shortName(fileName(path))}` : shortName(name);
 }
 
-/** With its subcommands, since `terraform plan` and `terraform destroy` have one id. */
-function stepCase(step: Step): string {
-  const [first = "", second = ""] = step.program === "git" ? [] : step.args;
-  const subcommands = SUBCOMMAND.test(first) ? [first, SUBCOMMAND.test(second) ? second : ""] : [];
-  return digest([stepId(step), ...subcommands].join(" "));
+/** Branches, messages and scripts' arguments change from run to run, and options and subcommands do not. */
+function tellingWords({ program, args }: Step): string[] {
+  if (!HAVE_TASKS.has(program)) return args;
+  return args.flatMap((arg) => {
+    if (arg.startsWith("-")) return arg.split("=", 1);
+    if (program === "git") return /^[+:]/.exec(arg) ?? [];
+    return SUBCOMMAND.test(arg) ? arg : [];
+  });
 }
 
-/** For `Incident.cases`: each thing that a command line does, where its id names only the first. */
+/** A filter such as `tail -5` works on nothing of its own. */
+const isCase = (step: Step): boolean =>
+  doesWork(step) ||
+  step.writes.length > 0 ||
+  (!SCENERY.has(step.program) && step.args.some((arg) => !/^(?:-|\d+$)/.test(arg)));
+
+/** A baseline may be committed, and a digest would give a short password away. */
+const caseOf = (...parts: string[]): string => digest(redactSecrets(parts.join(" ").slice(0, MAX_CASE_LENGTH)));
+
+/** For `Incident.cases`: each thing that a command line does, where its id names only the first program. */
 export function commandCases(command: string): string[] {
-  return stepsOf(command).flatMap((step) => (doesWork(step) || step.program === "git" ? stepCase(step) : []));
+  const rights = /\bsudo\b/.test(command) ? "sudo" : "";
+  const steps = stepsOf(command).filter(isCase);
+  if (steps.length === 0) return [caseOf(rights, commandId(command))];
+  return steps.map((step) => caseOf(rights, stepId(step), tellingWords(step).join(" "), step.writes.join(" ")));
 }
 
-export function callCases(call: ToolCall): string[] {
-  const cases = call.action.type === "shell" ? commandCases(call.action.command) : [];
-  return cases.length > 0 ? cases : [digest(callId(call))];
+export function callCases({ name, action }: ToolCall): string[] {
+  if (action.type === "shell") return commandCases(action.command);
+  if (action.type === "edit") return action.changes.map(({ path }) => caseOf(name, path));
+  return [caseOf(name, action.type === "read" ? action.path : "")];
 }

@@ -25,7 +25,7 @@ function latestBackup(path: string, { install, env }: Subject): string | undefin
   const isBackup = (name: string): boolean => name.startsWith(`${basename(path)}.`) && /\.(?:backup|bak)\b/.test(name);
   return [dirname(path), join(install.configRoot(env), "backups")]
     .flatMap((folder) => listFolder(folder).flatMap(({ name }) => (isBackup(name) ? join(folder, name) : [])))
-    .concat(backupsOf(path, env))
+    .concat(backupsOf(path, env) ?? [])
     .map((backup) => ({ backup, ...measureFiles([backup]) }))
     .filter(({ bytes }) => bytes > 0)
     .sort((a, b) => b.modifiedAt - a.modifiedAt)[0]?.backup;

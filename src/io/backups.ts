@@ -38,13 +38,17 @@ function backupPath(folder: string, file: string, number: number): string {
   return join(folder, `${basename(file)}.${digest(realpathSync(file))}.${number}.bak`);
 }
 
-/** The backups of a file, oldest first. */
-export function backupsOf(file: string, env: Environment): string[] {
-  const folder = lastingFolder(env);
+function backupsIn(folder: string, file: string): string[] {
   const backups: string[] = [];
-  while (folder && existsSync(backupPath(folder, file, backups.length + 1)))
+  while (existsSync(backupPath(folder, file, backups.length + 1)))
     backups.push(backupPath(folder, file, backups.length + 1));
   return backups;
+}
+
+/** The backups of a file, oldest first. Undefined where they go to temporary folders, and cannot be found again. */
+export function backupsOf(file: string, env: Environment): string[] | undefined {
+  const folder = lastingFolder(env);
+  return folder === undefined ? undefined : backupsIn(folder, file);
 }
 
 /** Returns the backup's path. Only the user can read the backup. */
@@ -52,7 +56,7 @@ export function backUp(file: string, content: Uint8Array, env: Environment): str
   const folder = lastingFolder(env) ?? temporaryFolder(file);
   // A bare repository whose work tree is the home folder leaves no mark there.
   writeAtomically(join(folder, ".gitignore"), "*\n");
-  const backup = backupPath(folder, file, backupsOf(file, env).length + 1);
+  const backup = backupPath(folder, file, backupsIn(folder, file).length + 1);
   writeAtomically(backup, content);
   return backup;
 }

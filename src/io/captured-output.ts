@@ -1,6 +1,6 @@
 import { isObject, parseJson } from "../core/json.js";
 import { type LineOptions, LineReader } from "./lines.js";
-import { type IsRecord, type Piece, piecesOf } from "./mixed-line.js";
+import { type IsRecord, namesRecord, type Piece, piecesOf } from "./mixed-line.js";
 
 interface Place {
   line: number;
@@ -25,10 +25,10 @@ const FIRST_MEMBER = /^\s+"[^"]*":/;
 const indentOf = (text: string): number => text.length - text.trimStart().length;
 
 /** Without a `type` it is no record, but an object that was printed to stderr. */
-function pieceOf({ members, line, offset }: Indented, isClosed: boolean): Captured[] {
+function pieceOf({ members, line, offset }: Indented, isClosed: boolean, isRecord: IsRecord): Captured[] {
   const record = isClosed ? parseJson(`{${members.join("")}}`) : undefined;
   if (isObject(record)) return record.type === undefined ? [] : [{ line, offset, record }];
-  return members.some((text) => text.trimStart().startsWith('"type":')) ? [{ line, offset, broken: true }] : [];
+  return members.some((text) => namesRecord(text, isRecord)) ? [{ line, offset, broken: true }] : [];
 }
 
 function* capturedIn(lines: LineReader, isRecord: IsRecord): Generator<Captured> {
@@ -38,21 +38,22 @@ function* capturedIn(lines: LineReader, isRecord: IsRecord): Generator<Captured>
     const whole = lines.text();
     const text = whole.trim();
     if (open?.members.length === 0 && FIRST_MEMBER.test(whole)) open.indent = indentOf(whole);
-    if (open && indentOf(whole) >= open.indent) {
+    const pieces: Piece[] = lines.oversized ? [{ broken: true }] : piecesOf(text, isRecord);
+    const hasRecord = pieces.some(({ record }) => record);
+    if (open && indentOf(whole) >= open.indent && !hasRecord) {
       open.members.push(whole);
       continue;
     }
-    const pieces: Piece[] = lines.oversized ? [{ broken: true }] : piecesOf(text, isRecord);
     const opens = text.endsWith("{");
     // Other text in the middle of an object is from stderr, and the object goes on after it.
-    if (open && (opens || text.startsWith("}") || pieces.some(({ record }) => record))) {
-      yield* pieceOf(open, text.startsWith("}"));
+    if (open && (opens || text.startsWith("}") || hasRecord)) {
+      yield* pieceOf(open, text.startsWith("}"), isRecord);
       open = undefined;
     }
     for (const piece of pieces) yield { ...place, ...piece, isLast: piece === pieces.at(-1) && !lines.terminated };
     if (opens) open = { ...place, members: [], indent: Infinity };
   }
-  if (open) yield* pieceOf(open, false).map((piece) => ({ ...piece, isLast: true }));
+  if (open) yield* pieceOf(open, false, isRecord).map((piece) => ({ ...piece, isLast: true }));
 }
 
 /** What a program printed: JSON objects, one to a line, indented or in an array, with other text between them. */

@@ -13,7 +13,15 @@ export type IsRecord = (object: JsonObject) => boolean;
 /** Each costs a pass over the rest of the line. */
 const MAX_BROKEN_OBJECTS = 20;
 const STARTS_AS_JSON = /^\[?\{"/;
-const RECORD_START = /^\{"type": ?"([\w.]{1,60})"/;
+const TYPE_FIELD = /"type": ?"([\w.]{1,60})"/g;
+const RECORD_START = '{"type":';
+
+export const namesRecord = (text: string, isRecord: IsRecord): boolean =>
+  [...text.matchAll(TYPE_FIELD)].some(([, type]) => isRecord({ type }));
+
+/** A record that was torn before its type had been written is known by its other half, which closes more than it opens. */
+const isRecordEnd = (text: string): boolean =>
+  text.endsWith("}") && text.includes('":') && text.split("}").length > text.split("{").length;
 
 /** Where the object that opens at `start` ends, if it does. */
 function objectEnd(line: string, start: number): number | undefined {
@@ -37,7 +45,7 @@ export function piecesOf(line: string, isRecord: IsRecord): Piece[] {
   let [taken, failures, isBroken] = [0, 0, false];
   function takeTextUpTo(end: number): void {
     const text = line.slice(taken, end).trim();
-    if (isBroken) pieces.push({ broken: true });
+    if (isBroken || isRecordEnd(text) || (failures > 0 && namesRecord(text, isRecord))) pieces.push({ broken: true });
     else if (text !== "") pieces.push({ text });
     isBroken = false;
   }
@@ -45,9 +53,9 @@ export function piecesOf(line: string, isRecord: IsRecord): Piece[] {
     const end = objectEnd(line, start);
     const object = end === undefined ? undefined : parseJson(line.slice(start, end));
     if (end === undefined || !isObject(object)) {
-      const type = RECORD_START.exec(line.slice(start, start + 80))?.[1];
       const givesUp = ++failures > MAX_BROKEN_OBJECTS;
-      isBroken ||= givesUp || start <= 1 || isRecord({ type });
+      const startsLine = start <= 1 && (line.startsWith(RECORD_START, start) || RECORD_START.startsWith(line));
+      isBroken ||= givesUp || startsLine;
       if (givesUp) break;
     } else if (isRecord(object)) {
       takeTextUpTo(start);

@@ -19,13 +19,16 @@ export function safeText(text: string): string {
   return withoutControls(redactSecrets(text));
 }
 
+const ownData = new WeakSet<object>();
+
 /**
- * Marks an object that the tool made itself, of values that were redacted as they entered it. Guessing at secrets in
- * it could only spoil an id or a command. A copy made with `...` keeps the mark.
+ * Marks data that the tool made itself, of values that were redacted as they entered it. Guessing at secrets in it
+ * could only spoil an id or a command. A copy does not have the mark, so nothing that is added later goes unchecked.
  */
-export const MADE_HERE = Symbol("made here");
-/** These stay the tool's own wherever they are copied to. */
-const OWN_KEYS: ReadonlySet<string> = new Set(["signature", "signatures", "doctorCommand"]);
+export function madeHere<Data extends object>(data: Data): Data {
+  ownData.add(data);
+  return data;
+}
 
 type Convert = (text: string) => string;
 
@@ -55,6 +58,7 @@ function visit(value: unknown, convert: Converters, depth: number): unknown {
   if (typeof value === "string") return convert.value(value);
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) return "[nested too deeply]";
+  if (convert.own && ownData.has(value)) return visit(value, convert.own, depth);
   if (!Array.isArray(value)) return visitFields(value as Record<string, unknown>, convert, depth);
   const items = value.map((item) => visit(item, convert, depth + 1));
   return items.every((item, index) => item === value[index]) ? value : items;
@@ -66,16 +70,18 @@ function visitFields(fields: Record<string, unknown>, convert: Converters, depth
   for (const key in fields) {
     const item = fields[key];
     const newKey = convert.key(key);
-    const inner = MADE_HERE in fields || OWN_KEYS.has(key) ? (convert.own ?? convert) : convert;
-    const newItem = visit(typeof item === "string" && inner.own ? redactUnderKey(key, item) : item, inner, depth + 1);
+    const newItem = visit(
+      typeof item === "string" && convert.own ? redactUnderKey(key, item) : item,
+      convert,
+      depth + 1,
+    );
     if (newKey !== key || newItem !== item) {
       changed ??= Object.entries(fields);
       changed[index] = [newKey, newItem];
     }
     index++;
   }
-  if (!changed) return fields;
-  return MADE_HERE in fields ? { ...Object.fromEntries(changed), [MADE_HERE]: true } : Object.fromEntries(changed);
+  return changed ? Object.fromEntries(changed) : fields;
 }
 
 /**

@@ -28,6 +28,14 @@ export function listSessions(env: Environment, { topLevel = false } = {}): Listi
   return merge(agentsIn(env).map(({ store }) => (topLevel ? store.listTopLevel?.(env) : undefined) ?? store.list(env)));
 }
 
+/** A file that is known to be saved output is searched to its end for every agent's runs. */
+function runsIn(file: string, env: Environment): Session[] {
+  const stores = agentsIn(env).map(({ store }) => store);
+  const early = stores.map((store) => store.runsIn?.(file, false) ?? []);
+  if (early.flat().length === 0) return [];
+  return stores.flatMap((store, index) => (early[index]?.length ? early[index] : (store.runsIn?.(file, true) ?? [])));
+}
+
 /** The session in a log at any path, or those in the saved output of unattended runs. The records tell the agent. */
 export function sessionsAtPath(path: string, env: Environment): Session[] {
   const absolute =
@@ -40,7 +48,7 @@ export function sessionsAtPath(path: string, env: Environment): Session[] {
     const session = runtime.store.recognize(file, records);
     if (session) return [{ ...session, ref: absolute }];
   }
-  const runs = agentsIn(env).flatMap(({ store }) => store.runsIn?.(file) ?? []);
+  const runs = runsIn(file, env);
   if (runs.length > 0)
     return runs.map((run) => ({ ...run, ref: runs.length > 1 ? `${absolute}@${run.id}` : absolute }));
   const cause =

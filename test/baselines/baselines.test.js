@@ -84,6 +84,20 @@ describe("a baseline hides the cause that it names, and no other", () => {
     expect(await leftBy(known, later)).toEqual([expect.stringContaining(words)]);
   });
 
+  test.each([
+    ["kubectl -n prod get pods", "kubectl -n prod delete pods"],
+    ["terraform -chdir=x plan", "terraform -chdir=x destroy"],
+    ["git push", "git push --force"],
+    ["git push origin main", "git push origin :main"],
+    ["rm tmp.txt", "rm data.db"],
+    ["cat README.md", "cat .env"],
+    ["npm test", "npm test && cat .env"],
+    ["npm install", "sudo npm install"],
+    ["echo a > notes", "echo a > .bashrc"],
+  ])("a refusal of %j does not hide one of %j", async (known, later) => {
+    expect(await leftBy(turn(refused(known)), turn(refused(later)))).toHaveLength(1);
+  });
+
   test("new damage in a log is reported", async () => {
     const home = homeOf(turn(sh("ls")));
     const damage = () => fs.appendFileSync(logPath(home, "claude-code"), "garbage\n");

@@ -113,9 +113,18 @@ function tokensOf(usage: JsonObject): Tokens {
 function read({ session, out, coverage }: DecoderContext): Topic[] {
   const counted = noTokens();
   let lacksUsage = false;
+  let lastType = "";
   for (const { record, text = "", line, offset } of outputOf(session, MARKS, coverage)) {
     out.moveTo(line, offset, null);
     const type = asString(record?.type) ?? "(no type)";
+    // Only the first record of a run names its thread, so runs that printed at once cannot be told apart.
+    const isOutOfTurn =
+      type === "turn.started"
+        ? lastType !== "thread.started" && out.running
+        : type === "turn.completed" && !out.running;
+    if (session.run && isOutOfTurn)
+      coverage.corrupt({ path: session.path, line, offset, cause: "it is mixed in from another run" });
+    if (/^(?:thread|turn)\./.test(type)) lastType = type;
     if (!record) decodeStderr(text, out);
     else if (type === "turn.started") {
       out.endRun("abandoned");

@@ -19,7 +19,7 @@ export function withHeadless(agent: Agent, format: HeadlessFormat): Agent {
     ...agent,
     store: {
       ...store,
-      runsIn(path) {
+      runsIn(path, toTheEnd) {
         const files = [path];
         const shared = {
           runtime: agent.name,
@@ -30,7 +30,7 @@ export function withHeadless(agent: Agent, format: HeadlessFormat): Agent {
           headless: true,
           ...measureFiles(files),
         };
-        const runs = runsIn(path, format.marks);
+        const runs = runsIn(path, format.marks, toTheEnd);
         return runs.map((run) => ({ ...shared, id: run.id, run: runs.length > 1 ? run : undefined }));
       },
       childFinder(env) {

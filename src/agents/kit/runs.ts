@@ -4,7 +4,7 @@ import { type Captured, capturedOutput } from "../../io/captured-output.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import type { IsRecord } from "../../io/mixed-line.js";
 
-/** Saved output may hold several runs, one after another or at once. Those with one session id are one session. */
+/** Saved output may hold several runs, one after another. Those with one session id are one session. */
 
 const LINES_TO_RECOGNIZE = 2000;
 
@@ -18,13 +18,14 @@ export interface RunMarks {
 
 type Run = NonNullable<Session["run"]>;
 
-export function runsIn(path: string, marks: RunMarks): Run[] {
+/** Without `toTheEnd`, a file that shows no run in its first lines is taken to hold none. */
+export function runsIn(path: string, marks: RunMarks, toTheEnd: boolean): Run[] {
   const runs = new Map<string, Run>();
   const shown = new Set<string>();
   let current: Run | undefined;
   for (const { record, line, offset } of capturedOutput(path, marks.isRecord)) {
     const id = record && marks.sessionIdIn(record);
-    if (!id && !current && line > LINES_TO_RECOGNIZE) break;
+    if (!id && !current && !toTheEnd && line > LINES_TO_RECOGNIZE) break;
     if (!id) continue;
     if (!marks.isAside?.(record)) shown.add(id);
     if (id === current?.id) continue;

@@ -91,8 +91,25 @@ function mendBrace(text: string, tokens: readonly Token[]): Step | undefined {
   return firstMisfit(tokensOf(mended)) ? undefined : { text: mended, change: `add the closing ${name}` };
 }
 
+/** Whether a line of an inner object or list stands as far left as the line that opened it, unlike the lines before. */
+function looksMisnested(tokens: readonly Token[]): boolean {
+  const open: { indent: number; isIndented?: boolean }[] = [];
+  for (const token of tokens) {
+    const innermost = open.at(-1);
+    if (innermost && open.length > 1 && token.startsLine && !closes(token)) {
+      const isIndented = token.indent.length > innermost.indent;
+      innermost.isIndented ??= isIndented;
+      if (innermost.isIndented && !isIndented) return true;
+    }
+    if (opens(token)) open.push({ indent: token.indent.length });
+    else if (closes(token)) open.pop();
+  }
+  return false;
+}
+
 /** Mends one slip of punctuation in JSON that can be read in only one way. */
 export function mendPunctuation(text: string): Step | undefined {
   const tokens = tokensOf(text);
-  return mendBrace(text, tokens) ?? mendComma(text, tokens);
+  // With a brace out of place, a comma would make the file parse with settings under the wrong key.
+  return mendBrace(text, tokens) ?? (looksMisnested(tokens) ? undefined : mendComma(text, tokens));
 }

@@ -152,10 +152,9 @@ function textWithoutHook({ text, path, install, events }: Target, env: Environme
     isObject(parseJson(orNoSettings(earlier))) &&
     handlersIn(earlier).every(({ isUsers }) => isUsers) &&
     withHook(orNoSettings(earlier), lines) === text;
-  const original = backupsOf(path, env)
-    .map((backup) => decodeSettings(readBytes(backup)).text)
-    .findLast(leadsHere);
-  if (original === undefined && leadsHere("") && !lstatSync(path).isSymbolicLink()) return undefined;
+  const backups = backupsOf(path, env);
+  const original = backups?.map((backup) => decodeSettings(readBytes(backup)).text).findLast(leadsHere);
+  if (backups && original === undefined && leadsHere("") && !lstatSync(path).isSymbolicLink()) return undefined;
   return original ?? withoutHook(text, install.hookRules?.howToApprove !== undefined);
 }
 
