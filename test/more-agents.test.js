@@ -47,8 +47,9 @@ describe.each(AGENTS)("%s", (name, program, flag, skills) => {
     await once(child.stdout, "data");
     const { store } = agentNamed(name);
     const [session] = store.list({ home, cwd: home, vars: {}, platform: "linux" }).sessions;
+    // The list of processes is kept for a moment, so it may be older than the child.
+    await expect.poll(() => store.owner({ ...session, id: "other-session" }), { timeout: 20_000 }).toBe("live");
     expect(store.owner(session)).toBe("unknown");
-    expect(store.owner({ ...session, id: "other-session" })).toBe("live");
   });
 
   test.runIf(process.platform === "linux")("lock names the process that has the session open", async () => {
