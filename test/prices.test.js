@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { isSameModel } from "../src/prices/model-names.ts";
 import { json, put, run, tempDir } from "./support/cli.js";
 import { addOpencodeSession, withOpencodeDatabase } from "./support/opencode.js";
 import { ask, claudeRecords, codexRecords, logPath, recordsOf, say } from "./support/sessions.js";
@@ -100,6 +101,7 @@ describe("the cost that the agent recorded", () => {
   test.each([
     ["counts where the list lacks the model", "house", "house-model", 1.25, 1.25],
     ["counts where the list has the model only at another provider", "github-copilot", SONNET, 1.25, 1.25],
+    ["counts where the list lacks the provider", "house-gateway", "openai/gpt-oss-120b", 1.25, 1.25],
     ["does not count where the list has a price", "anthropic", SONNET, 1.25, 0.3],
     ["is no price if it is 0", "house", "house-model", 0, null],
     ["is all that a model on this machine can have", "ollama", "gpt-oss-120b", 0, null],
@@ -163,4 +165,9 @@ describe("the user's own price", () => {
     setPrices(home, { [key]: { input: 100, output: 100 } });
     expect(await costIn(home)).toBe(usd);
   });
+});
+
+test("a way of routing makes no other model, but a free one and a tag do", () => {
+  expect(isSameModel("openai/gpt-5:nitro", "gpt-5")).toBe(true);
+  expect([isSameModel("openai/gpt-5:free", "gpt-5"), isSameModel("qwen3:8b", "qwen3:32b")]).toEqual([false, false]);
 });

@@ -82,6 +82,11 @@ describe("--file", () => {
   test.each([
     ["cat Makefile", "Makefile"],
     ["git add configure", "configure"],
+    ["for f in NOTES TODO; do wc -l $f; done", "TODO"],
+    ["diff <(sort AUTHORS) b", "AUTHORS"],
+    ["rg --regexp=MIT COPYING", "COPYING"],
+    ["grep Procfile Procfile", "Procfile"],
+    ["git -C web add a.ts", "web/a.ts"],
     ["bash deploy", "deploy"],
     ["echo A=1 >> .env", "/work/shop/.env"],
     ["sed -i s/a/b/ src/café.ts", "src/cafe\u0301.ts"],

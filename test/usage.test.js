@@ -110,6 +110,21 @@ describe("a fork's copies count for the session that made them", () => {
     put(`${home}/.claude/projects/p/fork.jsonl`, ownTurn("fork", 60));
     if (fs.statSync(original).birthtimeMs === 0) return;
     expect(await outputs(home, "--all")).toEqual({ "claude-code:original": 400, "claude-code:fork": 100 });
+    expect(await outputs(home, "fork")).toEqual({ "claude-code:fork": 100 });
+  });
+
+  test("a log that is younger than its first records is the fork, also if the original was saved anew", async () => {
+    const home = tempDir();
+    const endingAt = (records, end) =>
+      records.map((record) => {
+        const time = Date.parse(record.timestamp) - Date.parse(ownTurn("fork", 60).at(-1).timestamp) + end;
+        return { ...record, timestamp: new Date(time).toISOString() };
+      });
+    const end = Date.now() + 30_000;
+    const fork = put(`${home}/.claude/projects/p/fork.jsonl`, endingAt(ownTurn("fork", 60), end));
+    put(`${home}/.claude/projects/p/original.jsonl`, endingAt(ownTurn("original", 1), end));
+    if (fs.statSync(fork).birthtimeMs === 0) return;
+    expect(await outputs(home, "--all")).toEqual({ "claude-code:original": 400, "claude-code:fork": 100 });
   });
 });
 

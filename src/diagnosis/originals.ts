@@ -2,13 +2,17 @@ import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
+import { FileError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import { responseId } from "../core/ledger.js";
 import type { Session } from "../core/session.js";
+import { readUntil } from "../sessions/read.js";
 import { groupBy } from "../util/collections.js";
-import { MINUTE_MS } from "../util/format.js";
 
 /** Which of the sessions that hold a response made it. A copy keeps the id and the time of its original. */
+
+/** An agent creates its log within this time of the record that it first writes there. */
+const SLACK_MS = 5000;
 
 function createdAt({ path }: Session): number {
   try {
@@ -21,7 +25,13 @@ function createdAt({ path }: Session): number {
 /** When the log was created, if that was while the session ran. A later time is that of a backup or a move. */
 function begunAt({ session, facts }: DiagnosedSession): number {
   const time = createdAt(session);
-  return time <= (facts.profile.endedAt ?? 0) + MINUTE_MS ? time : Infinity;
+  return time <= (facts.profile.endedAt ?? 0) + SLACK_MS ? time : Infinity;
+}
+
+/** Its first records are older than its log, so they were copied into it. */
+function startsBeforeItsLog(member: DiagnosedSession): boolean {
+  const begun = begunAt(member);
+  return begun < Infinity && begun > (member.facts.profile.startedAt ?? Infinity) + SLACK_MS;
 }
 
 const lastResponseOf = ({ facts: { profile } }: DiagnosedSession): string =>
@@ -39,6 +49,7 @@ export function originalsFirst(sharing: readonly DiagnosedSession[]): DiagnosedS
     const signs = [
       copiedUntil,
       startedAt ?? 0,
+      Number(startsBeforeItsLog(member)),
       begunAt(member),
       isContinued(member) ? 0 : 1,
       createdAt(member.session),
@@ -49,26 +60,46 @@ export function originalsFirst(sharing: readonly DiagnosedSession[]): DiagnosedS
   return ranked.map(({ member }) => member);
 }
 
-/** Its log marks the copies, or was created well after its first record. */
-function holdsCopies(member: DiagnosedSession): boolean {
-  const { copiedUntil, startedAt, forkOf } = member.facts.profile;
-  // A reader that names the original has left the copies out already.
-  if (forkOf !== undefined || member.parent || member.session.inDatabase || startedAt === null) return false;
-  if (copiedUntil !== undefined) return true;
-  const begun = begunAt(member);
-  return begun < Infinity && begun > startedAt + MINUTE_MS;
+/** A reader that names the original has left the copies out already. */
+function mayHoldCopies({ facts: { profile }, parent, session }: DiagnosedSession): boolean {
+  return profile.forkOf === undefined && !parent && !session.inDatabase && profile.startedAt !== null;
+}
+
+/** As `profile.startedAt`, from the head of the log alone. */
+function startOf(session: Session): number | null {
+  let start: number | null = null;
+  try {
+    readUntil(
+      session,
+      ({ kind, at }) => {
+        if (kind === "session_info" || kind === "entry") start = at.time;
+        return start !== null;
+      },
+      0,
+    );
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+  }
+  return start;
+}
+
+/** A fork that shows no sign of being one still starts at the same moment as its original. */
+function mayBeOriginalOf(forks: readonly DiagnosedSession[], session: Session): boolean {
+  const later = forks.filter(({ facts }) => session.modifiedAt >= (facts.profile.startedAt ?? 0));
+  if (later.length === 0) return false;
+  if (later.some((fork) => fork.facts.profile.copiedUntil !== undefined || startsBeforeItsLog(fork))) return true;
+  const start = startOf(session);
+  return later.some(({ facts }) => facts.profile.startedAt === start);
 }
 
 /** The sessions in the store that may have made responses which these sessions have only copied. */
 export function possibleOriginals(members: readonly DiagnosedSession[], env: Environment): Session[] {
   const known = new Set(members.map(({ session }) => session.path));
-  return [...groupBy(members.filter(holdsCopies), ({ session }) => session.runtime)].flatMap(([runtime, forks]) => {
+  return [...groupBy(members.filter(mayHoldCopies), ({ session }) => session.runtime)].flatMap(([runtime, forks]) => {
     const byFolder = groupBy(forks, ({ session }) => dirname(session.path));
     const { store } = agentNamed(runtime);
     return (store.listTopLevel?.(env) ?? store.list(env)).sessions.filter(
-      ({ path, modifiedAt }) =>
-        !known.has(path) &&
-        byFolder.get(dirname(path))?.some(({ facts }) => modifiedAt >= (facts.profile.startedAt ?? 0)),
+      (session) => !known.has(session.path) && mayBeOriginalOf(byFolder.get(dirname(session.path)) ?? [], session),
     );
   });
 }

@@ -8,7 +8,7 @@ import type { Price } from "./price.js";
 
 export interface Listed {
   price?: Price;
-  /** The list has the provider, but has this model only at another one. */
+  /** The list has this model only at another provider than the one that served it. */
   elsewhere?: boolean;
 }
 
@@ -49,7 +49,7 @@ async function lookUp(model: string, logged = ""): Promise<Listed> {
     })[0];
   const { own, others } = placesOf(model, provider);
   const price = firstPrice(own);
-  return price ? { price } : { price: firstPrice(others), elsewhere: own.length > 0 };
+  return price ? { price } : { price: firstPrice(others), elsewhere: own.length > 0 || logged !== "" };
 }
 
 /** A scan asks once for each family of sessions. */

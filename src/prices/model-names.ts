@@ -9,6 +9,8 @@ const BEDROCK_VERSION = /-v\d(?::\d)?$|-\d:\d$/;
 const SNAPSHOT = /[-@](?:20\d{6}|20\d\d-\d\d-\d\d|latest|default)$/;
 /** Claude Code's mark for a larger context window. */
 const CONTEXT_MARK = /\[\w{1,4}\]$/;
+/** OpenRouter's ways of routing a request. `:free` and a local model's tag are part of the name. */
+const ROUTING = /:(?:nitro|floor|exacto|online)$/;
 const VERSION_BEFORE_FAMILY = /^claude-([4-9](?:-\d)?)-([a-z]{1,12})$/;
 
 const lastSegment = (model: string): string => model.slice(model.lastIndexOf("/") + 1);
@@ -20,7 +22,7 @@ export const namesGateway = (model: string): boolean => model.includes("/") || i
 
 /** The name that the model's maker uses, with its snapshot date. */
 export function makersName(model: string): string {
-  const name = lastSegment(model.trim().toLowerCase()).replace(CONTEXT_MARK, "");
+  const name = lastSegment(model.trim().toLowerCase()).replace(CONTEXT_MARK, "").replace(ROUTING, "");
   return isBedrockName(name) ? name.replace(BEDROCK_PREFIX, "").replace(BEDROCK_VERSION, "") : name;
 }
 

@@ -1,5 +1,5 @@
 import { hasTasks, taskOf } from "./purpose.js";
-import type { Step } from "./steps.js";
+import { type Step, stepsOf } from "./steps.js";
 
 /** A file may have any name, so every word counts unless its place in the command shows it to be something else. */
 
@@ -11,27 +11,39 @@ const INTERPRETERS = /^(?:(?:ba)?sh|node|php|python3?|ruby|ts-node|tsx)$/;
 /** What joins a path to other text: `--config=a.json`, `HEAD:Makefile`, `a.py::test_b`, `-d @body.json`. */
 const JOINTS = /^@|=@?|::?(?![/\\])/;
 const LOOKS_LIKE_PATH = /[./\\]/;
+const PATTERN_OPTION = /^(?:--regexp=|--file=|-e.)/;
+const PROCESS_SUBSTITUTION = /^[<>]\((.*)\)$/;
 
-/** The words that are a subcommand, a pattern or plain text. */
-function otherWords(step: Step): readonly string[] {
+/** Where the words stand that are a subcommand, a pattern or plain text. */
+function otherWordsAt(step: Step): readonly number[] {
   const { program, args } = step;
-  if (TAKES_TEXT.test(program)) return args;
-  if (TAKES_PATTERN_FIRST.test(program)) return args.filter((arg) => !arg.startsWith("-")).slice(0, 1);
+  if (TAKES_TEXT.test(program)) return [...args.keys()];
+  if (TAKES_PATTERN_FIRST.test(program))
+    return args.some((arg) => PATTERN_OPTION.test(arg)) ? [] : [args.findIndex((arg) => !arg.startsWith("-"))];
   if (!hasTasks(step) || INTERPRETERS.test(program)) return [];
-  return [taskOf(step), ...args.slice(0, 1)];
+  return [args.indexOf(taskOf(step)), 0];
+}
+
+/** `git -C web add a.ts` names `web/a.ts`. */
+function inItsFolder({ program, args }: Step, path: string): string {
+  const folder = program === "git" && args[0] === "-C" ? args[1] : undefined;
+  return folder && path !== folder && !/^[/~$]/.test(path) ? `${folder}/${path}` : path;
 }
 
 /** The words of a step that may be the paths of files. */
 export function filesNamedBy(step: Step): string[] {
   const { path, args, reads, writes } = step;
-  const others = otherWords(step);
+  const others = new Set(otherWordsAt(step));
   const optionsEnd = args.includes("--") ? args.indexOf("--") : args.length;
   const operands = args.flatMap((arg, index) => {
     if (arg.length > LONGEST_PATH || arg.includes("\n")) return [];
-    if (others.includes(arg) && !LOOKS_LIKE_PATH.test(arg)) return [];
+    const inner = PROCESS_SUBSTITUTION.exec(arg)?.[1];
+    if (inner) return stepsOf(inner).flatMap(filesNamedBy);
+    if (others.has(index) && !LOOKS_LIKE_PATH.test(arg)) return [];
     const pieces = JOINTS.test(arg) && !arg.includes(" ") ? [arg, ...arg.split(JOINTS)] : [arg];
     if (index > optionsEnd || !arg.startsWith("-")) return pieces;
     return arg.includes("=") ? [arg.slice(arg.indexOf("=") + 1)] : [];
   });
-  return [...(path.includes("/") ? [path] : []), ...operands, ...reads, ...writes].filter((word) => word !== "");
+  const named = operands.flatMap((word) => (word === "" ? [] : inItsFolder(step, word)));
+  return [...(path.includes("/") ? [path] : []), ...named, ...reads, ...writes].filter((word) => word !== "");
 }

@@ -11,7 +11,7 @@ export interface Step {
   args: string[];
   /** The project's own runner, if one was taken off: `uv run`, `npx`. */
   runner?: string;
-  /** Files that its redirections read. */
+  /** Files that its redirections read, and the words that a loop around it goes through. */
   reads: string[];
   /** Files that its redirections write. */
   writes: string[];
@@ -89,6 +89,9 @@ class Walk {
         this.#list([...node.clause.commands, ...node.body.commands], false);
         break;
       case "For":
+        this.#list(node.body.commands, false);
+        for (const { value } of node.wordlist ?? []) this.steps.at(-1)?.reads.push(value);
+        break;
       case "ArithmeticFor":
         this.#list(node.body.commands, false);
         break;
