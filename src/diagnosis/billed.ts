@@ -1,5 +1,6 @@
 import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession } from "../core/facts.js";
+import type { Session } from "../core/session.js";
 import { Cache } from "../facts/cache.js";
 import { type RatesOf, ratesFor } from "../prices/rates.js";
 import { type ReadingOptions, readSessions } from "./diagnose.js";
@@ -18,10 +19,10 @@ export async function ratesOfAll(billed: Billed, options: ReadingOptions, env: E
 /** The responses that these sessions made since a time. A fork's original is read too, since its responses are not the fork's. */
 export async function responsesMadeBy(
   members: readonly DiagnosedSession[],
-  options: ReadingOptions & { from?: number },
+  options: ReadingOptions & { from?: number; stored?: readonly Session[] },
   env: Environment,
 ): Promise<Billed> {
-  const originals = await readSessions(possibleOriginals(members, env), options, env);
+  const originals = await readSessions(possibleOriginals(members, env, options.stored), options, env);
   const billed = billedResponses([...members, ...originals], options.from);
   for (const original of originals) billed.delete(original);
   return billed;

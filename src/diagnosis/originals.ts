@@ -92,14 +92,24 @@ function mayBeOriginalOf(forks: readonly DiagnosedSession[], session: Session): 
   return later.some(({ facts }) => facts.profile.startedAt === start);
 }
 
-/** The sessions in the store that may have made responses which these sessions have only copied. */
-export function possibleOriginals(members: readonly DiagnosedSession[], env: Environment): Session[] {
+/**
+ * The sessions in the store that may have made responses which these sessions have only copied. A caller that has
+ * listed the store passes it as `stored`.
+ */
+export function possibleOriginals(
+  members: readonly DiagnosedSession[],
+  env: Environment,
+  stored?: readonly Session[],
+): Session[] {
   const known = new Set(members.map(({ session }) => session.path));
   return [...groupBy(members.filter(mayHoldCopies), ({ session }) => session.runtime)].flatMap(([runtime, forks]) => {
     const byFolder = groupBy(forks, ({ session }) => dirname(session.path));
     const { store } = agentNamed(runtime);
-    return (store.listTopLevel?.(env) ?? store.list(env)).sessions.filter(
-      (session) => !known.has(session.path) && mayBeOriginalOf(byFolder.get(dirname(session.path)) ?? [], session),
+    return (stored ?? (store.listTopLevel?.(env) ?? store.list(env)).sessions).filter(
+      (session) =>
+        session.runtime === runtime &&
+        !known.has(session.path) &&
+        mayBeOriginalOf(byFolder.get(dirname(session.path)) ?? [], session),
     );
   });
 }

@@ -3,7 +3,6 @@ import type { Agent } from "../../core/agent.js";
 import type { Environment } from "../../core/environment.js";
 import type { Listing, Session } from "../../core/session.js";
 import { PRESUMED_RUNNING_MS } from "../../sessions/activity.js";
-import { listSessions } from "../../sessions/select.js";
 
 function runningTest({ store }: Agent, env: Environment): (session: Session) => boolean {
   const claimed = store.claimedIds && new Set(store.claimedIds(env));
@@ -15,8 +14,7 @@ function runningTest({ store }: Agent, env: Environment): (session: Session) => 
 }
 
 /** The top-level sessions that may be running, found without reading a log. */
-export function candidates(env: Environment): Listing {
-  const { sessions, unreadable } = listSessions(env, { topLevel: true });
+export function candidates({ sessions, unreadable }: Listing, env: Environment): Listing {
   const tests = new Map(agentsIn(env).map((agent) => [agent.name, runningTest(agent, env)]));
   return { sessions: sessions.filter((one) => !one.parentId && tests.get(one.runtime)?.(one)), unreadable };
 }

@@ -12,7 +12,7 @@ import { priceWarnings } from "../../prices/own-prices.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { type Activity, activityOf } from "../../sessions/activity.js";
 import { parentIdOf, topmost, withDescendants } from "../../sessions/relatives.js";
-import { childFinder, familyOf, selectSessions } from "../../sessions/select.js";
+import { childFinder, familyOf, listSessions, selectSessions } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { candidates } from "./candidates.js";
@@ -41,14 +41,14 @@ function wasLeft({ session, facts }: DiagnosedSession, { doing, since }: Activit
   return doing === "idle" && agentNamed(session.runtime).store.guessesOwner === true && roots.some(isLater);
 }
 
-function chosen(selectors: readonly string[], env: Environment): Listing {
-  if (selectors.length === 0) return candidates(env);
+function selected(selectors: readonly string[], env: Environment): Listing {
   return { sessions: selectors.flatMap((selector) => selectSessions(selector, env)), unreadable: [] };
 }
 
 /** What each running session is doing at `env.now`. */
 export async function status(env: Environment, { selectors = [], cache }: StatusOptions = {}): Promise<Status> {
-  const listing = chosen(selectors, env);
+  const stored = selectors.length === 0 ? listSessions(env, { topLevel: true }) : undefined;
+  const listing = stored ? candidates(stored, env) : selected(selectors, env);
   const childrenOf = childFinder(env);
   const sessions = distinctSessions(listing.sessions.flatMap((session) => familyOf(session, env, childrenOf)));
   const { runbooks, ...library } = await loadRunbooks(env);
@@ -74,7 +74,7 @@ export async function status(env: Environment, { selectors = [], cache }: Status
 
   const billed = await responsesMadeBy(
     results.flatMap(({ members }) => members),
-    { cache },
+    { cache, stored: stored?.sessions },
     env,
   );
   const ratesOf = await ratesOfAll(billed, { cache }, env);
