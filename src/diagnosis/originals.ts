@@ -7,6 +7,7 @@ import type { DiagnosedSession } from "../core/facts.js";
 import { responseId } from "../core/ledger.js";
 import type { Session } from "../core/session.js";
 import { readUntil } from "../sessions/read.js";
+import { listTopLevel } from "../sessions/select.js";
 import { groupBy } from "../util/collections.js";
 
 /** Which of the sessions that hold a response made it. A copy keeps the id and the time of its original. */
@@ -104,8 +105,7 @@ export function possibleOriginals(
   const known = new Set(members.map(({ session }) => session.path));
   return [...groupBy(members.filter(mayHoldCopies), ({ session }) => session.runtime)].flatMap(([runtime, forks]) => {
     const byFolder = groupBy(forks, ({ session }) => dirname(session.path));
-    const { store } = agentNamed(runtime);
-    return (stored ?? (store.listTopLevel?.(env) ?? store.list(env)).sessions).filter(
+    return (stored ?? listTopLevel(agentNamed(runtime), env).sessions).filter(
       (session) =>
         session.runtime === runtime &&
         !known.has(session.path) &&

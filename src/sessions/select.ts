@@ -20,12 +20,16 @@ function merge(listings: Listing[]): Listing {
   };
 }
 
+/** An agent's sessions. Children are left out where that saves work. */
+export const listTopLevel = ({ store }: Agent, env: Environment): Listing =>
+  store.listTopLevel?.(env) ?? store.list(env);
+
 /** Every session of every runtime, children included unless `topLevel` says that they are not needed. */
 export function listSessions(env: Environment, { topLevel = false } = {}): Listing {
   if (env.stateDir && !(existsSync(env.stateDir) && statSync(env.stateDir).isDirectory())) {
     throw new DoctorError(`--state-dir ${env.stateDir} is not a folder`);
   }
-  return merge(agentsIn(env).map(({ store }) => (topLevel ? store.listTopLevel?.(env) : undefined) ?? store.list(env)));
+  return merge(agentsIn(env).map((agent) => (topLevel ? listTopLevel(agent, env) : agent.store.list(env))));
 }
 
 /** A file that is known to be saved output is searched to its end for every agent's runs. */
