@@ -25,17 +25,32 @@ export interface Tokens {
   cache_write: number;
 }
 
-export interface FileChange {
-  path: string;
-  change: "create" | "modify" | "delete";
-  /** The text that it takes out and puts in, where the call gives them. */
-  removed?: string;
-  added?: string;
+/** One place in a file. From a diff, the texts are only its `-` and `+` lines, each ending in a newline. */
+export interface Hunk {
+  removed: string;
+  added: string;
+  /** The first changed line, numbered as in the new file. */
+  line?: number;
 }
+
+export interface FileChange {
+  /** As whole as the log gives it, so it may be relative. */
+  path: string;
+  /** A call that writes a whole file says `create`. Only its result can tell that the file was there before. */
+  change: "create" | "modify" | "delete";
+  hunks?: Hunk[];
+  /** The one hunk adds the file's whole content, and does not show what the file held before. */
+  whole?: boolean;
+  movedFrom?: string;
+}
+
+/** The language of a command that is not for a POSIX shell. */
+export type Dialect = "powershell" | "cmd";
 
 /** What a tool call does, whatever its runtime names the tool. */
 export type Action =
-  | { type: "shell"; command: string }
+  /** `cwd` is the folder in which the command starts, where the log says. It may be relative to the workspace. */
+  | { type: "shell"; command: string; cwd?: string; dialect?: Dialect }
   | { type: "read"; path: string }
   | { type: "edit"; changes: FileChange[] }
   | { type: "mcp"; server: string }
@@ -79,6 +94,12 @@ export type Outcome =
 /** Whether a call went wrong. The user's own no does not count. */
 export const isFault = (outcome: Outcome): boolean => !["ok", "running", "declined", "skipped"].includes(outcome);
 
+/** What the user replied to a question of the agent's. An approved plan is the answer "yes" to the plan's text. */
+export interface Answer {
+  question: string;
+  answer: string;
+}
+
 export interface ToolResult {
   kind: "tool_result";
   at: Position;
@@ -95,6 +116,13 @@ export interface ToolResult {
   truncated?: boolean;
   /** For a delegate whose progress is in this log: the longest time for which it showed none. */
   quietMs?: number;
+  /** How long the tool itself ran, where the log says. It leaves out a wait for approval. */
+  durationMs?: number;
+  /** What the log's record of the result says was changed. It is more exact than the call's action. */
+  changes?: FileChange[];
+  answers?: Answer[];
+  /** The id of the background job whose output this shows. If the result brings the job's end, `job_end` follows. */
+  ofJob?: string;
 }
 
 /** Each class has its own remedy. `history` is a stored conversation that the provider will not take. */
@@ -243,10 +271,29 @@ export interface SessionInfo {
   copiedUntil?: number;
 }
 
-type Detail =
+/** The kinds of transcript entry, each with the role that speaks in it. */
+export const ENTRY_ROLES = {
+  /** What a person typed. */
+  USER_INPUT: "user",
+  /** One response of the model: its words and its calls. */
+  ASSISTANT: "assistant",
+  TOOL_RESULTS: "tool",
+  /** What the agent put in the user's role to direct the model, such as the news of a job's end. */
+  STEERING: "user",
+  /** A compaction of the history. */
+  SUMMARY: "system",
+  /** A model call that failed. */
+  TURN_FAILURE: "system",
+  SYSTEM: "system",
+} as const;
+
+export type EntryLabel = keyof typeof ENTRY_ROLES;
+
+/** The events that need no more than a position added. */
+export type Detail =
   | ({ kind: "session_info" } & SessionInfo)
-  /** Opens a transcript entry. `label` is one of serf's turn kinds, such as USER_INPUT, ASSISTANT or TOOL_RESULTS. */
-  | { kind: "entry"; label: string; role: string }
+  /** Opens a transcript entry. `loggedAs` is the log's own name for an entry that fits no label, and is SYSTEM here. */
+  | { kind: "entry"; label: EntryLabel; role: string; loggedAs?: string }
   | { kind: "run_start" }
   /** `abandoned`: its process died, and another took the session over. */
   | { kind: "run_end"; outcome: "completed" | "failed" | "cancelled" | "abandoned"; durationMs?: number }
@@ -281,7 +328,10 @@ type Detail =
       kind: "job_end";
       jobId: string;
       status: JobStatus;
-      /** In serf's words: exit_zero, exit_nonzero, run_timeout, runtime_lost and so on. "" if none is given. */
+      /**
+       * Why it ended: `exit_zero` or `exit_nonzero`, `run_timeout` at its time limit, or `runtime_lost` when the agent's
+       * process died. Otherwise the log's own word, the status again, or "".
+       */
       reason: string;
       exitCode?: number;
       outputBytes?: number;
@@ -293,7 +343,11 @@ type Detail =
   | { kind: "watch"; watchId: string; runawayDrops: number; lost: number; lostIds: string[]; stillPending: number }
   | { kind: "state_fault"; fault: StateFault; subject?: string }
   /** A command that the user ran through the agent's own prompt. */
-  | { kind: "user_shell"; command: string };
+  | { kind: "user_shell"; command: string }
+  /** What the latest `user_shell` printed. It is an event of its own for every agent, since some log it later. */
+  | { kind: "user_shell_output"; text: string; exitCode?: number }
+  /** An instruction file that was loaded, or the body of a skill or slash command. It is no part of the transcript. */
+  | { kind: "instructions"; source: "file" | "skill"; name: string; text: string };
 
 export type Event = ToolCall | ToolResult | ModelAttempt | (Detail & { at: Position });
 export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;
@@ -310,5 +364,13 @@ export function argumentsOf(call: ToolCall): JsonObject {
 /** The files that an action reads or changes. */
 export function pathsOf(action: Action | undefined): string[] {
   if (action?.type === "read") return [action.path];
-  return action?.type === "edit" ? action.changes.map((change) => change.path) : [];
+  if (action?.type !== "edit") return [];
+  return action.changes.flatMap(({ path, movedFrom }) => (movedFrom ? [movedFrom, path] : path));
+}
+
+/** The text that an event adds to the transcript. The output of a user's command is there as a notice. */
+export function transcriptText(event: Event): string | undefined {
+  return "text" in event && event.kind !== "instructions" && event.kind !== "user_shell_output"
+    ? event.text
+    : undefined;
 }

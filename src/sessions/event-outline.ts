@@ -56,7 +56,7 @@ function detailsOf(event: Event): Details {
     case "session_info":
       return { version: event.version, model: event.model, parent_id: event.parentId, fork_of: event.forkOf };
     case "entry":
-      return { label: event.label, role: event.role };
+      return { label: event.loggedAs ?? event.label, role: event.role };
     case "run_end":
       return { outcome: event.outcome, duration_ms: event.durationMs };
     case "user_input":

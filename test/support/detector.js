@@ -43,7 +43,7 @@ function callOf({ tool, command, file, change, replaces, note, name, action, inp
     return { name: "Bash", input: { command, description: note }, action: { type: "shell", command } };
   if (tool === "read") return { name: "Read", input: { file }, action: { type: "read", path: file } };
   if (tool !== "edit") return { name, input: input ?? {}, action };
-  const changes = [{ path: file, change: "modify", removed: replaces, added: change }];
+  const changes = [{ path: file, change: "modify", hunks: [{ removed: replaces ?? "", added: change }] }];
   return { name: "Edit", input: { file, change, replaces }, action: { type: "edit", changes } };
 }
 

@@ -1,26 +1,23 @@
-import type { Outcome } from "../../core/event.js";
 import type { HookNews } from "../../core/hook.js";
-import { asArray, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
-import { contentText } from "../kit/content.js";
+import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
+import { contentText, hasBlock, tag } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
+import { decodeCall, decodeProgress, decodeResult } from "./calls.js";
 import { costsOf } from "./costs.js";
 import { InputQueue } from "./input-queue.js";
-import { Jobs, type JobsState, newJobsState, showsChildFailed } from "./jobs.js";
+import { endNotifiedJob } from "./jobs.js";
 import { Lineage, type LineageState, newLineageState } from "./lineage.js";
-import { hasImage, isFromAnAgent, typedPart } from "./prompts.js";
+import { isFromAnAgent, typedPart } from "./prompts.js";
 import { newResponsesState, Responses, type ResponsesState } from "./responses.js";
-import {
-  decodeAttachment,
-  decodeBlockedCall,
-  decodeStopFeedback,
-  decodeStopSummary,
-  decodeSystemWords,
-} from "./surroundings.js";
-import { actionOf, failureOf, printedIn, wasCut } from "./tools.js";
+import { decodeAttachment, decodeStopFeedback, decodeStopSummary, decodeSystemWords } from "./surroundings.js";
+import { printedIn } from "./tools.js";
 
 const NOTIFICATION = "<task-notification>";
 const INTERRUPTED = "[Request interrupted by user";
 const EMPTY_RESPONSE_NUDGE = "[Your previous response had no visible output";
+const NOT_A_SKILL = /^(?:<system-reminder>|<local-command-|\[Image)/;
+const REMEMBERED_SKILLS = 100;
 const USER_SHELL = /^<bash-input>([\s\S]*)<\/bash-input>/;
 
 const isToolResult = (block: unknown): block is JsonObject => asObject(block).type === "tool_result";
@@ -30,23 +27,29 @@ export interface ConversationState {
   /** The user has given the session a title, which outranks the model's. */
   named?: boolean;
   responses: ResponsesState;
-  jobs: JobsState;
   lineage: LineageState;
   /** The CLI has asked again after an empty response, and nothing has come since. */
   nudged: boolean;
   /** The dollars that this process may spend, if it has a limit. */
   budget?: number;
+  /** The slash command whose body comes next, and the skill that each `Skill` call names. */
+  invoked?: string;
+  skills: Recent<string, string>;
 }
 
 export function newConversationState(): ConversationState {
-  return { responses: newResponsesState(), jobs: newJobsState(), lineage: newLineageState(), nudged: false };
+  return {
+    responses: newResponsesState(),
+    lineage: newLineageState(),
+    nudged: false,
+    skills: newRecent(REMEMBERED_SKILLS),
+  };
 }
 
 /** Turns the conversation records of one stream into events. */
 export class ConversationDecoder {
   readonly #out: EventWriter;
   readonly #responses: Responses;
-  readonly #jobs: Jobs;
   readonly #lineage: Lineage;
   readonly #queue: InputQueue;
   /** A record of results that was written before the record of their calls. */
@@ -57,7 +60,6 @@ export class ConversationDecoder {
     this.#state = state;
     this.#out = out;
     this.#responses = new Responses(state.responses, out);
-    this.#jobs = new Jobs(state.jobs, out);
     this.#queue = new InputQueue(out);
     this.#lineage = new Lineage(state.lineage);
   }
@@ -71,16 +73,15 @@ export class ConversationDecoder {
   decodeAside(record: JsonObject): void {
     const out = this.#out;
     if (record.type === "queue-operation") this.#queue.decode(record);
-    else if (record.type === "progress" && asString(record.toolUseID)?.startsWith("agent_"))
-      this.#jobs.onProgress(asString(record.parentToolUseID) ?? "", asTime(record.timestamp));
+    else if (record.type === "progress") decodeProgress(record, out);
     else if (record.type === "cost-state") {
-      out.emit({ kind: "session_info", at: out.at, costs: costsOf(record) });
+      out.report({ kind: "session_info", costs: costsOf(record) });
       this.#checkBudget(asNumber(record.totalCostUSD) ?? 0);
     } else if (record.type === "relocated" && typeof record.relocatedCwd === "string")
-      out.emit({ kind: "session_info", at: out.at, workspace: record.relocatedCwd, moved: true });
+      out.report({ kind: "session_info", workspace: record.relocatedCwd, moved: true });
     else if (record.type === "custom-title" || (record.type === "ai-title" && !this.#state.named)) {
       this.#state.named ||= record.type === "custom-title";
-      out.emit({ kind: "session_info", at: out.at, title: asString(record.customTitle ?? record.aiTitle) });
+      out.report({ kind: "session_info", title: asString(record.customTitle ?? record.aiTitle) });
     }
   }
 
@@ -113,7 +114,7 @@ export class ConversationDecoder {
     const record = this.#earlyResults;
     if (!record) return;
     this.#earlyResults = undefined;
-    for (const block of resultsIn(record)) this.#toolResult(block, record);
+    for (const block of resultsIn(record)) decodeResult(block, record, this.#out);
   }
 
   /** The log is written a moment after a hook starts. It may lack the last answer, or a call and its result. */
@@ -125,7 +126,7 @@ export class ConversationDecoder {
       const isLogged = !out.running || (open !== undefined && open.textLength > 0 && open.toolCallCount === 0);
       this.#responses.close(true);
       if (!isLogged) {
-        out.openEntry("ASSISTANT", "assistant");
+        out.openEntry("ASSISTANT");
         out.assistantText(news.answer);
       }
       out.endRun("completed");
@@ -135,12 +136,12 @@ export class ConversationDecoder {
     if (!out.openCall(callId)) {
       if (!out.running) out.startRun();
       if (open) open.toolCallCount++;
-      out.joinEntry("ASSISTANT", "assistant");
-      this.#jobs.onCall(out.toolCall(callId, tool, input, actionOf(tool, asObject(input))));
+      out.joinEntry("ASSISTANT");
+      decodeCall({ id: callId, name: tool, input }, undefined, out);
     }
-    out.joinEntry("TOOL_RESULTS", "tool");
+    out.joinEntry("TOOL_RESULTS");
     const block = { tool_use_id: callId, content: error ?? printedIn(response), is_error: error !== undefined };
-    this.#toolResult(block, { toolUseResult: response });
+    decodeResult(block, { toolUseResult: response }, out);
   }
 
   /** Ends the last run if the log shows that it is over. */
@@ -149,7 +150,7 @@ export class ConversationDecoder {
     this.#queue.flush();
     this.#responses.close();
     // A second empty response leaves no record: the CLI ends the turn on it.
-    if (this.#state.nudged) this.#out.emit({ kind: "empty_response", at: this.#out.at });
+    if (this.#state.nudged) this.#out.report({ kind: "empty_response" });
     if (this.#state.nudged || this.#state.responses.cutOff) this.#out.endRun("completed");
     this.#state.nudged = this.#state.responses.cutOff = false;
   }
@@ -162,6 +163,7 @@ export class ConversationDecoder {
     if (!continues) this.#queue.flush();
     arrive();
     this.#state.nudged = false;
+    this.#state.invoked = undefined;
     if (record.isApiErrorMessage !== true && message.model === "<synthetic>") {
       out.endRun("abandoned"); // "No response requested.": a resume closes the turn that it found open.
       return;
@@ -171,11 +173,11 @@ export class ConversationDecoder {
       this.#responses.fail(record);
       return;
     }
-    if (continues) out.joinEntry("ASSISTANT", "assistant");
+    if (continues) out.joinEntry("ASSISTANT");
     else {
-      out.openEntry("ASSISTANT", "assistant");
+      out.openEntry("ASSISTANT");
       if (this.#lineage.answersOvertakenPrompt()) {
-        out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+        out.report({ kind: "state_fault", fault: "concurrent_writers" });
       }
     }
     const response = this.#responses.addLine(id, message);
@@ -184,11 +186,10 @@ export class ConversationDecoder {
       const block = asObject(item);
       const text = asString(block.text);
       if (block.type === "tool_use") {
-        const name = asString(block.name) ?? "unknown";
         response.toolCallCount++;
-        this.#jobs.onCall(
-          out.toolCall(asString(block.id) ?? "", name, block.input, actionOf(name, asObject(block.input))),
-        );
+        decodeCall(block, record.cwd, out);
+        if (block.name === "Skill")
+          remember(this.#state.skills, String(block.id), asString(asObject(block.input).skill) ?? "");
       } else if (text && text !== "(no content)" && /\S/.test(text)) {
         response.textLength += Buffer.byteLength(text);
         out.assistantText(text);
@@ -207,10 +208,10 @@ export class ConversationDecoder {
       this.#responses.close(nudges || cutsShort);
     }
     arrive();
-    if (results.length > 0) this.#out.joinEntry("TOOL_RESULTS", "tool");
+    if (results.length > 0) this.#out.joinEntry("TOOL_RESULTS");
     const lacksCall = results.some((block) => !this.#out.openCall(asString(block.tool_use_id) ?? ""));
     if (lacksCall && !this.#lineage.has(asString(record.parentUuid) ?? "")) this.#earlyResults = record;
-    else for (const block of results) this.#toolResult(block, record);
+    else for (const block of results) decodeResult(block, record, this.#out);
     if (words !== undefined) this.#userText(words, record);
     else if (record.toolEndsTurn === true) this.#responses.endRun("completed");
   }
@@ -229,52 +230,43 @@ export class ConversationDecoder {
     else if (record.isMeta === true && text.startsWith(EMPTY_RESPONSE_NUDGE)) {
       if (!out.running) out.startRun();
       out.notice(text);
-      if (!this.#state.responses.wasEmpty) out.emit({ kind: "empty_response", at: out.at });
+      if (!this.#state.responses.wasEmpty) out.report({ kind: "empty_response" });
       this.#state.responses.wasEmpty = false;
       this.#state.nudged = true;
     } else if (command !== undefined) {
       out.notice(text);
-      out.emit({ kind: "user_shell", at: out.at, command });
+      out.report({ kind: "user_shell", command });
     } else this.#message(text, record);
   }
 
   #message(text: string, record: JsonObject): void {
     const out = this.#out;
-    const image = hasImage(asObject(record.message).content);
+    const image = hasBlock(asObject(record.message).content, "image");
     const typed = typedPart(text, record) ?? (image && record.isMeta !== true ? "" : undefined);
     if (typed === undefined) {
       out.notice(text, isFromAnAgent(text) ? "agent-message" : undefined);
       decodeStopFeedback(text, out);
+      this.#addedText(text, record);
       this.#responses.commandOutput(text);
       return;
     }
     this.finish();
-    out.endRun("abandoned");
     this.#lineage.markPrompt();
-    out.startRun(asString(record.promptId) ?? asString(record.uuid));
-    out.userInput(typed, image ? { hasImage: true } : undefined);
+    out.prompt(typed, image, false, asString(record.promptId) ?? asString(record.uuid));
+    if (text.startsWith("<command-message>")) this.#state.invoked = tag(text, "command-name")?.replace(/^\//, "");
   }
 
-  #toolResult(block: JsonObject, record: JsonObject): void {
-    const callId = asString(block.tool_use_id) ?? "";
-    const call = this.#out.openCall(callId);
-    const text = contentText(block.content);
-    const details = asObject(record.toolUseResult);
-    const isError = block.is_error === true;
-    const isDelegate = call?.action.type === "delegate";
-    let outcome: Outcome = "ok";
-    if (isError) outcome = failureOf(text, record, call);
-    else if (details.timedOutAfterMs !== undefined) outcome = "timeout";
-    else if (details.backgroundTaskId !== undefined || details.isAsync === true || details.status === "async_launched")
-      outcome = "running";
-    else if (isDelegate && showsChildFailed(text)) outcome = "error";
-    else if (details.interrupted === true) outcome = "declined";
-    const stated = isError ? /^Exit code (\d+)/.exec(text)?.[1] : undefined;
-    const quietMs = isDelegate ? this.#jobs.quietMs(callId) : undefined;
-    const exitCode = stated === undefined ? undefined : Number(stated);
-    this.#out.toolResult(callId, { text, isError, outcome, exitCode, truncated: wasCut(text, call, details), quietMs });
-    if (outcome === "hook_blocked") decodeBlockedCall(text, this.#out);
-    if (call) this.#jobs.onResult(call, outcome, text, details);
+  /** What the CLI adds in the user's role: the output of a user's command, or the body of a skill. */
+  #addedText(text: string, record: JsonObject): void {
+    const { invoked } = this.#state;
+    if (text.startsWith("<bash-std")) {
+      const printed = printedIn({ stdout: tag(text, "bash-stdout"), stderr: tag(text, "bash-stderr") });
+      this.#out.report({ kind: "user_shell_output", text: printed });
+    } else if (record.isMeta === true && !NOT_A_SKILL.test(text)) {
+      const name = recall(this.#state.skills, asString(record.sourceToolUseID) ?? "") ?? invoked;
+      if (name !== undefined) this.#out.instructions("skill", name, text);
+      this.#state.invoked = undefined;
+    }
   }
 
   #system(record: JsonObject, arrive: () => void): void {
@@ -308,11 +300,11 @@ export class ConversationDecoder {
     this.#queue.logged(text);
     if (text.startsWith(NOTIFICATION)) this.#notification(text);
     else if (typed === undefined) this.#out.notice(text, isFromAnAgent(text) ? "agent-message" : undefined);
-    else this.#out.userInput(typed, { midTurn: true, hasImage: hasImage(attachment.prompt) || undefined });
+    else this.#out.userInput(typed, { midTurn: true, hasImage: hasBlock(attachment.prompt, "image") || undefined });
   }
 
   #notification(text: string): void {
     this.#out.notice(text, "notification");
-    this.#jobs.onNotification(text);
+    endNotifiedJob(text, this.#out.jobs);
   }
 }

@@ -48,10 +48,9 @@ function asLogged(record: JsonObject, { byResponse }: SettledUsage, denied: Read
 
 function decodeInit(record: JsonObject, out: EventWriter): void {
   const [workspace, version, model] = [record.cwd, record.claude_code_version, record.model].map(asString);
-  out.emit({ kind: "session_info", at: out.at, workspace, version, model });
+  out.report({ kind: "session_info", workspace, version, model });
   for (const { name, status } of asArray(record.mcp_servers).map(asObject)) {
-    if (status === "failed")
-      out.emit({ kind: "mcp_server", at: out.at, server: asString(name) ?? "unknown", state: "failed" });
+    if (status === "failed") out.report({ kind: "mcp_server", server: asString(name) ?? "unknown", state: "failed" });
   }
 }
 
@@ -59,7 +58,7 @@ function decodeHook(record: JsonObject, out: EventWriter): void {
   const exitCode = asNumber(record.exit_code);
   const outcome = exitCode === 2 ? "blocked" : record.outcome === "error" ? "failed" : "ok";
   const [event = "unknown", name = "hook"] = [record.hook_event, record.hook_name].map(asString);
-  out.emit({ kind: "hook", at: out.at, event, name, outcome, exitCode });
+  out.report({ kind: "hook", event, name, outcome, exitCode });
 }
 
 /** A `system` record as the log would have it, if the log has one like it. */
@@ -77,14 +76,14 @@ function systemAsLogged(record: JsonObject): JsonObject | undefined {
 function decodeLoneResult(result: JsonObject, out: EventWriter): void {
   for (const { tool_name, tool_use_id, tool_input } of asArray(result.permission_denials).map(asObject)) {
     const [id = "", name = "unknown"] = [tool_use_id, tool_name].map(asString);
-    out.openEntry("ASSISTANT", "assistant");
+    out.openEntry("ASSISTANT");
     out.toolCall(id, name, tool_input, actionOf(name, asObject(tool_input)));
-    out.openEntry("TOOL_RESULTS", "tool");
+    out.openEntry("TOOL_RESULTS");
     out.toolResult(id, { text: "", isError: true, outcome: "denied" });
   }
   const text = asString(result.result);
   if (text && result.is_error !== true) {
-    out.openEntry("ASSISTANT", "assistant");
+    out.openEntry("ASSISTANT");
     out.assistantText(text);
   }
   for (const { model, usage } of loneUsage(result))
@@ -139,7 +138,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
       conversation.finish();
       arrive();
       if (!hasMessages) decodeLoneResult(record, out);
-      out.emit({ kind: "session_info", at: out.at, costs: costsOf(record) });
+      out.report({ kind: "session_info", costs: costsOf(record) });
       decodeEnding(record, out);
       inTurn = false;
     } else if (type !== "system") {

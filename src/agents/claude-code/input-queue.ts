@@ -53,7 +53,7 @@ export class InputQueue {
     const out = this.#out;
     for (const queued of this.#handedOver.splice(0)) {
       const text = /^(?:\/[\w:-]+$|<task-notification>|\{")/.test(queued.text) ? undefined : typedPart(queued.text, {});
-      if (text) out.emit({ kind: "user_input", at: out.at, text, midTurn: true });
+      if (text) out.report({ kind: "user_input", text, midTurn: true });
     }
     this.#waiting = this.#waiting.filter(({ entry }) => out.state.entry - entry < STALE_AFTER_ENTRIES);
   }

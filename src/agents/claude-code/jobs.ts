@@ -1,12 +1,11 @@
 import { argumentsOf, type JobStatus, type Outcome, type ToolCall } from "../../core/event.js";
-import { asString, type JsonObject, own } from "../../core/json.js";
-import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
-import type { EventWriter } from "../kit/event-writer.js";
-import { exitReason } from "../kit/jobs.js";
-import { tag } from "./prompts.js";
+import { asNumber, asString, type JsonObject, own } from "../../core/json.js";
+import { tag } from "../kit/content.js";
+import type { Job, Jobs } from "../kit/jobs.js";
 import { CHILD_PREFIX } from "./store.js";
 
-const MAX_OPEN_JOBS = 1000;
+/** Background commands and subagents. Each returns success at once; its real end comes later, as text. */
+
 const END_STATUSES: Record<string, JobStatus> = {
   completed: "completed",
   failed: "failed",
@@ -14,18 +13,13 @@ const END_STATUSES: Record<string, JobStatus> = {
   stopped: "stopped",
   cancelled: "cancelled",
 };
-
-interface Job {
-  jobId: string;
-  childId?: string;
-  ended: boolean;
-  /** When a delegate last showed progress, and the longest time between two such signs. */
-  progress?: { time: number; quietMs: number };
-}
-
+const STOPS_A_JOB = new Set(["KillShell", "KillBash", "TaskStop"]);
+const OUTPUT_FILE = /\btasks[/\\](\w+)\.output\b/g;
 const CHILD_DIED = /^\s*(?:Prompt is too long|API Error\b|You've hit your [\w ]{0,30}limit)/;
 const CHILD_LACKED_TOOLS =
   /^[^\n]{0,120}(?:\bI need \w+ (?:tool )?(?:access|permissions?)\b|\bpermissions? (?:to [^.\n]{1,60})?(?:was|were|has been|is) (?:auto-)?denied)/i;
+/** A call that the CLI turned down is a tool error, and no failed delegate. */
+const NO_CHILD_STARTED = /^(?:<tool_use_error>|Agent type )/;
 const MAX_FAILURE_LENGTH = 1000;
 
 /** A child that died at once, or could not use its tools, is still marked as completed. Only its short answer tells. */
@@ -33,94 +27,58 @@ export function showsChildFailed(answer: string): boolean {
   return answer.length < MAX_FAILURE_LENGTH && (CHILD_DIED.test(answer) || CHILD_LACKED_TOOLS.test(answer));
 }
 
-/** Each job, under both its task id and the id of the call that started it. */
-export type JobsState = Recent<string, Job>;
+export function noteProgress(job: Job | undefined, time: number | null): void {
+  if (!job || time === null) return;
+  const last = job.progress ?? { time, quietMs: 0 };
+  job.progress = { time: Math.max(time, last.time), quietMs: Math.max(last.quietMs, time - last.time) };
+}
 
-export const newJobsState = (): JobsState => newRecent(MAX_OPEN_JOBS);
+/** The longest time for which a delegate showed no progress, up to `now`. */
+export function quietMsOf(job: Job | undefined, now: number | null): number | undefined {
+  return job?.progress && Math.max(job.progress.quietMs, (now ?? 0) - job.progress.time);
+}
 
-/** Background commands and subagents. Each returns success at once; its real end comes later, as text. */
-export class Jobs {
-  readonly #out: EventWriter;
-  readonly #jobs: JobsState;
+function jobNamedBy(call: ToolCall, jobs: Jobs): Job | undefined {
+  const { task_id, bash_id, shell_id } = argumentsOf(call);
+  return jobs.find(task_id ?? bash_id ?? shell_id);
+}
 
-  constructor(jobs: JobsState, out: EventWriter) {
-    this.#jobs = jobs;
-    this.#out = out;
+/** The job that a call polls, or whose output file is the only one that it reads. */
+export function jobShownBy(call: ToolCall, jobs: Jobs): Job | undefined {
+  const { action } = call;
+  if (action.type === "wait") return jobNamedBy(call, jobs);
+  const text = action.type === "read" ? action.path : action.type === "shell" ? action.command : "";
+  if (!text.includes(".output")) return undefined;
+  const [id, other] = new Set([...text.matchAll(OUTPUT_FILE)].map(([, name]) => name));
+  return other === undefined ? jobs.find(id) : undefined;
+}
+
+function followDelegate(callId: string, outcome: Outcome, text: string, details: JsonObject, jobs: Jobs): void {
+  const job = jobs.find(callId);
+  const agentId = asString(details.agentId) ?? /with to: '(\w+)'/.exec(text)?.[1];
+  jobs.linkChild(job, agentId && CHILD_PREFIX + agentId, callId);
+  for (const name of [agentId, asString(details.taskId)]) jobs.alias(job, name);
+  if (outcome === "running") return;
+  const childFailed = outcome === "error" && !NO_CHILD_STARTED.test(text);
+  jobs.end(job, outcome === "ok" ? "completed" : childFailed ? "failed" : "cancelled");
+}
+
+/** Starts or ends the job that a result tells of. `details` is the record's `toolUseResult`. */
+export function followJobs(call: ToolCall, outcome: Outcome, text: string, details: JsonObject, jobs: Jobs): void {
+  const taskId = asString(details.backgroundTaskId);
+  if (call.action.type === "delegate") followDelegate(call.id, outcome, text, details, jobs);
+  else if (call.action.type === "shell" && taskId) jobs.start(taskId, call);
+  else if (outcome === "ok" && (call.action.type === "wait" || STOPS_A_JOB.has(call.name))) {
+    const status = call.action.type === "wait" ? own(END_STATUSES, tag(text, "status") ?? "") : "stopped";
+    jobs.end(jobNamedBy(call, jobs), status, asNumber(tag(text, "exit_code")));
   }
+}
 
-  onCall(call: ToolCall): void {
-    if (call.action.type !== "delegate") return;
-    remember(this.#jobs, call.id, { jobId: call.id, ended: false });
-    this.#out.emit({ kind: "job_start", at: call.at, jobId: call.id, type: "delegate", callId: call.id });
-  }
-
-  onProgress(callId: string, time: number | null): void {
-    const job = recall(this.#jobs, callId);
-    if (!job || time === null) return;
-    const last = job.progress ?? { time, quietMs: 0 };
-    job.progress = { time: Math.max(time, last.time), quietMs: Math.max(last.quietMs, time - last.time) };
-  }
-
-  /** The longest time for which a delegate showed no progress, up to now. */
-  quietMs(callId: string): number | undefined {
-    const progress = recall(this.#jobs, callId)?.progress;
-    return progress && Math.max(progress.quietMs, (this.#out.state.time ?? 0) - progress.time);
-  }
-
-  /** `details` is the record's `toolUseResult`. */
-  onResult(call: ToolCall, outcome: Outcome, text: string, details: JsonObject): void {
-    const taskId = asString(details.backgroundTaskId);
-    if (call.action.type === "delegate") this.#onDelegateResult(call, outcome, text, details);
-    else if (call.action.type === "shell" && taskId) {
-      const job = { jobId: taskId, ended: false };
-      for (const key of [taskId, call.id]) remember(this.#jobs, key, job);
-      const { command } = call.action;
-      this.#out.emit({ kind: "job_start", at: this.#out.at, jobId: taskId, type: "shell", callId: call.id, command });
-    } else if (outcome === "ok" && /^(?:BashOutput|TaskOutput|KillShell|KillBash|TaskStop)$/.test(call.name)) {
-      const input = argumentsOf(call);
-      const job = recall(this.#jobs, asString(input.task_id ?? input.bash_id ?? input.shell_id) ?? "");
-      this.#end(job, call.action.type === "wait" ? tag(text, "status") : "killed", tag(text, "exit_code"));
-    }
-  }
-
-  onNotification(text: string): void {
-    const job = recall(this.#jobs, tag(text, "tool-use-id") ?? "") ?? recall(this.#jobs, tag(text, "task-id") ?? "");
-    const exitCode = job?.childId ? undefined : /exit code (-?\d+)\)?$/.exec(tag(text, "summary") ?? "")?.[1];
-    const status = tag(text, "status");
-    this.#end(job, status === "completed" && showsChildFailed(tag(text, "result") ?? "") ? "failed" : status, exitCode);
-  }
-
-  #onDelegateResult(call: ToolCall, outcome: Outcome, text: string, details: JsonObject): void {
-    const job = recall(this.#jobs, call.id);
-    const agentId = asString(details.agentId) ?? /with to: '(\w+)'/.exec(text)?.[1];
-    if (job && agentId) {
-      job.childId = CHILD_PREFIX + agentId;
-      remember(this.#jobs, agentId, job);
-      this.#out.emit({ kind: "child_link", at: this.#out.at, childId: job.childId, callId: call.id });
-    }
-    const workflowId = asString(details.taskId);
-    if (job && workflowId) remember(this.#jobs, workflowId, job);
-    if (outcome === "running") return;
-    // A call with bad arguments never started a child: it is a tool error, and no failed delegate.
-    const childFailed = outcome === "error" && !text.startsWith("<tool_use_error>") && !text.startsWith("Agent type ");
-    this.#end(job, outcome === "ok" ? "completed" : childFailed ? "failed" : "cancelled");
-  }
-
-  #end(job: Job | undefined, word: string | undefined, exitText?: string): void {
-    const stated = own(END_STATUSES, word ?? "");
-    if (!job || job.ended || !stated) return;
-    job.ended = true;
-    const exitCode = exitText && /^-?\d+$/.test(exitText) ? Number(exitText) : undefined;
-    const status = stated === "completed" && exitCode ? "failed" : stated;
-    const { jobId, childId } = job;
-    this.#out.emit({
-      kind: "job_end",
-      at: this.#out.at,
-      jobId,
-      status,
-      reason: exitReason(status, exitCode),
-      exitCode,
-      childId,
-    });
-  }
+/** Ends the job that a `<task-notification>` names. */
+export function endNotifiedJob(text: string, jobs: Jobs): void {
+  const job = jobs.find(tag(text, "tool-use-id")) ?? jobs.find(tag(text, "task-id"));
+  const exitCode = job?.childId ? undefined : /exit code (-?\d+)\)?$/.exec(tag(text, "summary") ?? "")?.[1];
+  const status = own(END_STATUSES, tag(text, "status") ?? "");
+  const died = status === "completed" && showsChildFailed(tag(text, "result") ?? "");
+  jobs.end(job, died ? "failed" : status, asNumber(exitCode));
 }

@@ -1,4 +1,5 @@
-import { asArray, asObject, type JsonObject } from "../../core/json.js";
+import { asObject, type JsonObject } from "../../core/json.js";
+import { tag } from "../kit/content.js";
 
 /** Telling what a person typed from all else that is logged in the user's role. */
 
@@ -7,16 +8,7 @@ const FROM_THE_CLI =
 const FROM_AN_AGENT = /^\s*(?:Another Claude session sent a message:\s*)?<(?:teammate|agent)-message\b/;
 const ADDED_CONTEXT = /<(system[-_]reminder|system_instruction|ide_\w{1,30})>[\s\S]*?(?:<\/\1>|$)/g;
 
-export function tag(text: string, name: string): string | undefined {
-  const start = text.indexOf(`<${name}>`);
-  const end = text.indexOf(`</${name}>`, start);
-  return start < 0 || end < 0 ? undefined : text.slice(start + name.length + 2, end);
-}
-
 export const isFromAnAgent = (text: string): boolean => FROM_AN_AGENT.test(text);
-
-export const hasImage = (content: unknown): boolean =>
-  asArray(content).some((block) => asObject(block).type === "image");
 
 /** The part of a message that a person typed. Undefined if no person sent it. */
 export function typedPart(text: string, record: JsonObject): string | undefined {

@@ -1,4 +1,4 @@
-import { asString, asTime, type JsonObject } from "../../core/json.js";
+import { asObject, asString, asTime, type JsonObject, parseJson } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { readHead, type Skim } from "../../io/records.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
@@ -7,6 +7,7 @@ import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-rea
 import { type CopiedHistory, noteCopies } from "./copied-history.js";
 import { ConversationDecoder, type ConversationState, newConversationState } from "./decoder.js";
 import { CHILD_PREFIX, isWarmUp } from "./store.js";
+import { lacksPatch } from "./tools.js";
 
 const CONVERSATION = new Set(["user", "assistant", "system", "attachment"]);
 /** Understood, and of no use to a diagnosis. The request records and `progress` repeat the conversation. */
@@ -24,11 +25,9 @@ const under = (parent: string, keys: string): string[] => keys.split(/\s+/).map(
 
 const SKIM: Skim = {
   omit: [
-    ...under(
-      "toolUseResult.",
-      "stdout stderr content prompt filenames originalFile structuredPatch oldString newString usage",
-    ),
-    ...under("toolUseResult.", "type filePath userModified replaceAll isImage mode numFiles"),
+    ...under("toolUseResult.", "stdout stderr content prompt filenames originalFile oldString newString usage"),
+    ...under("toolUseResult.structuredPatch.", "oldStart oldLines newLines"),
+    ...under("toolUseResult.", "userModified replaceAll isImage mode numFiles"),
     ...under("toolUseResult.file.", "filePath content base64 cells numLines startLine totalLines"),
     ...under("message.content.", "thinking signature source content.source"),
     ...under("message.", "role type stop_sequence"),
@@ -46,6 +45,10 @@ const SKIM: Skim = {
     ],
   },
 };
+
+/** A few records need what the skimmer omits from all the others, and their lines are parsed again. */
+const needsWholeLine = ({ attachment, toolUseResult }: JsonObject): boolean =>
+  asObject(attachment).type === "nested_memory" || lacksPatch(asObject(toolUseResult));
 
 /** 1.0 writes a subagent's records into its parent's log. Each chain of them, named by its first, is one child. */
 function chainOf(record: JsonObject, chains: Recent<string, string>): string {
@@ -79,13 +82,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
     state.version = asString(record.version);
     state.described = true;
     const workspace = described ? undefined : asString(record.cwd);
-    out.emit({
-      kind: "session_info",
-      at: out.at,
-      version: state.version,
-      workspace,
-      helper: isWarmUp(record) || undefined,
-    });
+    out.report({ kind: "session_info", version: state.version, workspace, helper: isWarmUp(record) || undefined });
   }
 
   return {
@@ -99,19 +96,13 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
       }
       const stream = record.isSidechain === true && !isChildLog ? chainOf(record, state.chains) : undefined;
       if (stream === session.stream) {
-        conversation.decode(record, () => {
+        conversation.decode(needsWholeLine(record) ? asObject(parseJson(line.text())) : record, () => {
           out.moveTo(line.number, line.offset, asTime(record.timestamp));
           describe(record);
         });
       } else if (session.stream === undefined && stream !== undefined && stream === record.uuid) {
         const child = inlineChild(session, stream);
-        out.emit({
-          kind: "child_link",
-          at: out.at,
-          childId: child.id,
-          session: child,
-          helper: isWarmUp(record) || undefined,
-        });
+        out.report({ kind: "child_link", childId: child.id, session: child, helper: isWarmUp(record) || undefined });
       }
     },
     join: (news) => conversation.join(news),
@@ -119,7 +110,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
     finish() {
       conversation.finish();
       const copiedUntil = state.copied.until;
-      if (copiedUntil !== undefined) out.emit({ kind: "session_info", at: out.at, copiedUntil });
+      if (copiedUntil !== undefined) out.report({ kind: "session_info", copiedUntil });
       return /^(?:[01]\.|2\.0\.)/.test(state.version ?? "") ? ["retries"] : [];
     },
   };

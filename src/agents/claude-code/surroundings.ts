@@ -4,7 +4,7 @@ import { HOOK_PREFIX } from "../../core/hook.js";
 import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import type { EventWriter } from "../kit/event-writer.js";
 
-/** Hooks and MCP servers, as each version of the CLI reports them. */
+/** Hooks, MCP servers and instruction files, as each version of the CLI reports them. */
 
 const HOOK_OUTCOMES = new Map<unknown, EventOf<"hook">["outcome"]>([
   ["hook_success", "ok"],
@@ -29,11 +29,16 @@ export function decodeAttachment(attachment: JsonObject, out: EventWriter): void
     const event = asString(attachment.hookEvent) ?? "unknown";
     // The times of Stop hooks are taken from their summary, which has those of the silent ones too.
     const durationMs = event === "Stop" ? undefined : asNumber(attachment.durationMs);
-    out.emit({ kind: "hook", at: out.at, event, name, outcome, exitCode: asNumber(attachment.exitCode), durationMs });
+    out.report({ kind: "hook", event, name, outcome, exitCode: asNumber(attachment.exitCode), durationMs });
+  } else if (attachment.type === "nested_memory") {
+    out.instructions("file", asString(attachment.path) ?? "", asString(asObject(attachment.content).content));
+  } else if (attachment.type === "invoked_skills") {
+    for (const { name, content } of asArray(attachment.skills).map(asObject))
+      out.instructions("skill", asString(name) ?? "", asString(content));
   } else if (attachment.type === "deferred_tools_delta") {
     for (const failed of asArray(attachment.failedMcpServers)) {
       const server = asString(asObject(failed).name) ?? asString(failed) ?? "unknown";
-      out.emit({ kind: "mcp_server", at: out.at, server, state: "failed" });
+      out.report({ kind: "mcp_server", server, state: "failed" });
     }
   }
 }
@@ -43,8 +48,7 @@ export function decodeStopSummary(summary: JsonObject, out: EventWriter): void {
   for (const info of asArray(summary.hookInfos).map(asObject)) {
     const durationMs = asNumber(info.durationMs) ?? 0;
     const name = asString(info.command) ?? "hook";
-    if (durationMs >= NOTABLE_HOOK_MS)
-      out.emit({ kind: "hook", at: out.at, event: "Stop", name, outcome: "ok", durationMs });
+    if (durationMs >= NOTABLE_HOOK_MS) out.report({ kind: "hook", event: "Stop", name, outcome: "ok", durationMs });
   }
 }
 
@@ -52,20 +56,19 @@ export function decodeStopSummary(summary: JsonObject, out: EventWriter): void {
 export function decodeSystemWords(content: string, out: EventWriter): void {
   const words = stripVTControlCharacters(content.slice(0, 2000));
   const [, blockedEvent, blocker = "hook"] = BLOCKED_PROMPT.exec(words) ?? [];
-  if (blockedEvent) out.emit({ kind: "hook", at: out.at, event: blockedEvent, name: blocker, outcome: "blocked" });
+  if (blockedEvent) out.report({ kind: "hook", event: blockedEvent, name: blocker, outcome: "blocked" });
   const [, event, name = "hook", code] = FAILED_IN_WORDS.exec(words) ?? [];
-  if (event)
-    out.emit({ kind: "hook", at: out.at, event, name, outcome: "failed", exitCode: code ? Number(code) : undefined });
+  if (event) out.report({ kind: "hook", event, name, outcome: "failed", exitCode: code ? Number(code) : undefined });
 }
 
 /** A Stop hook that exits 2 leaves only the message that sends the model back to work. */
 export function decodeStopFeedback(text: string, out: EventWriter): void {
   const [, event, name = "hook"] = STOP_FEEDBACK.exec(text) ?? [];
-  if (event) out.emit({ kind: "hook", at: out.at, event, name, outcome: "blocked" });
+  if (event) out.report({ kind: "hook", event, name, outcome: "blocked" });
 }
 
 /** A call that a PreToolUse hook refused: the result names the hook's command in brackets. */
 export function decodeBlockedCall(resultText: string, out: EventWriter): void {
   const name = /\[([^\]\n]{1,600})\]:/.exec(resultText.slice(0, 600))?.[1] ?? "hook";
-  out.emit({ kind: "hook", at: out.at, event: "PreToolUse", name, outcome: "blocked" });
+  out.report({ kind: "hook", event: "PreToolUse", name, outcome: "blocked" });
 }

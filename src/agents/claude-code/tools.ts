@@ -1,21 +1,24 @@
-import type { Action, Outcome, ToolCall } from "../../core/event.js";
-import { asObject, asString, type JsonObject } from "../../core/json.js";
-import { editAction, mcpOrOther, showsServerDown } from "../kit/content.js";
+import type { Action, Answer, FileChange, Outcome, ToolCall } from "../../core/event.js";
+import { argumentsOf } from "../../core/event.js";
+import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { hunkOf, recordedChange, replaceAction, wholeFile, writeAction } from "../kit/changes.js";
+import { answersTo, approvedPlan, mcpOrOther, readAction, shellAction, showsServerDown } from "../kit/content.js";
 
-export function actionOf(tool: string, input: JsonObject): Action {
+export function actionOf(tool: string, input: JsonObject, cwd?: unknown): Action {
   switch (tool) {
     case "Bash":
     case "PowerShell":
       // `rerun` stands for an earlier command, which is then taken as an unknown program.
-      return { type: "shell", command: asString(input.command) ?? (input.rerun ? "rerun" : "") };
+      return shellAction(input.command ?? (input.rerun && "rerun"), cwd, tool === "Bash" ? undefined : "powershell");
     case "Read":
-      return { type: "read", path: asString(input.file_path) ?? "" };
+      return readAction(input.file_path);
     case "Write":
-      return editAction(input.file_path, "create", undefined, input.content);
+      return writeAction(input.file_path, input.content);
     case "Edit":
     case "MultiEdit":
+      return replaceAction(input.file_path, input, "old_string", "new_string");
     case "NotebookEdit":
-      return editAction(input.file_path ?? input.notebook_path, "modify", input.old_string, input.new_string);
+      return replaceAction(input.notebook_path, input, "old_source", "new_source");
     case "Grep":
     case "Glob":
     case "LS":
@@ -86,4 +89,31 @@ export function wasCut(text: string, call: ToolCall | undefined, details: JsonOb
 export function printedIn(response: unknown): string {
   const { stdout, stderr } = asObject(response);
   return [stdout, stderr].flatMap((text) => asString(text)?.trimEnd() || []).join("\n");
+}
+
+/** What the `toolUseResult` of an edit says was changed. */
+export function changesIn(details: JsonObject, call: ToolCall): FileChange[] | undefined {
+  const { filePath, originalFile } = details;
+  const { content } = argumentsOf(call);
+  if (details.type === "create" && typeof filePath === "string") return [wholeFile(filePath, content)];
+  const hunks = asArray(details.structuredPatch)
+    .map(asObject)
+    .flatMap(({ lines, newStart }) => hunkOf(asArray(lines), asNumber(newStart)));
+  if (!lacksPatch(details)) return recordedChange(call.action, hunks, filePath);
+  if (typeof filePath !== "string" || typeof originalFile !== "string" || typeof content !== "string") return undefined;
+  const replaced = originalFile === content ? [] : [{ removed: originalFile, added: content, line: 1 }];
+  return [{ path: filePath, change: "modify", hunks: replaced }];
+}
+
+/** A file was overwritten, and only `originalFile` shows what it held. */
+export const lacksPatch = ({ type, structuredPatch }: JsonObject): boolean =>
+  type === "update" && asArray(structuredPatch).length === 0;
+
+export function answersIn(details: JsonObject, call: ToolCall): Answer[] {
+  const { plan, questions } = argumentsOf(call);
+  if (call.name === "ExitPlanMode") return approvedPlan(details.plan ?? plan);
+  return answersTo(questions, ({ question }) => {
+    const key = asString(question) ?? "";
+    return [asObject(details.answers)[key], asObject(asObject(details.annotations)[key]).notes];
+  });
 }

@@ -1,36 +1,41 @@
-import { argumentsOf, type FileChange, type JobStatus, type Outcome, type ToolCall } from "../../core/event.js";
+import {
+  type Action,
+  type Answer,
+  argumentsOf,
+  type FileChange,
+  type JobStatus,
+  type Outcome,
+  type ToolCall,
+} from "../../core/event.js";
 import type { HookNews } from "../../core/hook.js";
 import { asNumber, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
-import { forget, newRecent, type Recent, recall, remember, remembers } from "../../util/recent.js";
-import { contentText, showsServerDown } from "../kit/content.js";
+import { newRecent, type Recent, recall, remember, remembers } from "../../util/recent.js";
+import { answersTo, contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import { exitReason } from "../kit/jobs.js";
+import type { Job } from "../kit/jobs.js";
+import { type CommandReport, callsInCell, reportsIn } from "./cells.js";
 import {
-  actionOf,
   commandOutcome,
-  commandsOfCell,
-  commandText,
-  escalates,
-  shellAction,
-  showsSandboxWall,
-  type Verdict,
-  verdictOf,
-} from "./tools.js";
+  type HarmlessErrors,
+  mcpOutput,
+  type Output,
+  readOutput,
+  showsSandboxError,
+} from "./results.js";
+import { actionOf, changesIn, commandAction, escalates, type Shell, scriptOf } from "./tools.js";
 
 const REMEMBERED = 1000;
-const CHANGE_KINDS: Record<string, FileChange["change"]> = { add: "create", delete: "delete" };
-const AGENT_ENDS: Record<string, JobStatus> = { completed: "completed", errored: "failed", shutdown: "stopped" };
+const AGENT_ENDS: Record<string, JobStatus> = {
+  completed: "completed",
+  errored: "failed",
+  shutdown: "stopped",
+  interrupted: "stopped",
+};
 const NOT_FAILURES: ReadonlySet<Outcome> = new Set(["ok", "running", "unknown"]);
 
-function mcpOutcome(item: JsonObject): { outcome: Outcome; text: string } {
-  const failure = asString(asObject(item.error).message);
-  if (failure !== undefined) return { outcome: showsServerDown(failure) ? "server_down" : "error", text: failure };
-  return { outcome: item.status === "failed" ? "error" : "ok", text: contentText(asObject(item.result).content) };
-}
-
 export interface CallsState {
-  /** Job ids, under their own and under the id of the call that started them. */
-  openJobs: Recent<string, string>;
+  shell: Shell;
+  harmless: HarmlessErrors;
   /** How MCP calls ended: their text alone does not say. */
   mcpOutcomes: Recent<string, Outcome>;
   answered: Recent<string, true>;
@@ -42,7 +47,8 @@ export interface CallsState {
 
 export function newCallsState(): CallsState {
   return {
-    openJobs: newRecent(REMEMBERED),
+    shell: {},
+    harmless: new Set(),
     mcpOutcomes: newRecent(REMEMBERED),
     answered: newRecent(REMEMBERED),
     nestedFailure: false,
@@ -50,12 +56,20 @@ export function newCallsState(): CallsState {
   };
 }
 
+function answersIn(text: string, call: ToolCall): Answer[] {
+  const replies = asObject(asObject(parseJson(text)).answers);
+  return answersTo(argumentsOf(call).questions, ({ id }) => asObject(replies[asString(id) ?? ""]).answers);
+}
+
+/** The name of a command that is still running when its cell yields. `index` is its place in the cell. */
+const cellJobName = (cell: unknown, index: number): string => `cell-${asString(cell) ?? asNumber(cell)}-${index}`;
+
 /** The model's tool calls, the calls that its code cells make, and the jobs that either starts. */
 export class Calls {
   readonly #out: EventWriter;
   readonly #state: CallsState;
-  /** Of the commands that have ended, and whose output is not logged yet. */
-  readonly #exitCodes = new Map<string, number | undefined>();
+  /** What events have said of open calls. No checkpoint is taken while a call is open, so this is not in the state. */
+  readonly #early = new Map<string, { exitCode?: number; changes?: FileChange[] }>();
 
   constructor(state: CallsState, out: EventWriter) {
     this.#state = state;
@@ -70,57 +84,63 @@ export class Calls {
     const input =
       rawInput === undefined ? (item.input ?? item.action ?? item.arguments) : (parseJson(rawInput) ?? rawInput);
     const id = asString(item.call_id) ?? asString(item.id) ?? "";
-    const call = this.#out.toolCall(id, name, input, actionOf(name, input), { rawInput, escalates: escalates(input) });
-    if (call.action.type === "cell") this.#state.nestedFailure = this.#state.cellRanSomething = false;
+    const action = actionOf(name, input, this.#state.shell);
+    this.#out.toolCall(id, name, input, action, { rawInput, escalates: escalates(input) });
+    if (action.type === "cell") this.#state.nestedFailure = this.#state.cellRanSomething = false;
     // The provider runs these itself, and no output item follows.
     if (item.call_id === undefined) this.#out.toolResult(id, { text: "", isError: false, outcome: "ok" });
   }
 
   output(item: JsonObject): void {
+    const [out, state] = [this.#out, this.#state];
     const callId = asString(item.call_id) ?? "";
-    const call = this.#out.openCall(callId);
-    const output = contentText(asObject(item.output).content ?? item.output);
-    if (!call && remembers(this.#state.answered, callId)) {
-      this.#out.notice(output); // A cell's notify() comes as a further output of its call.
+    const call = out.openCall(callId);
+    const whole = contentText(asObject(item.output).content ?? item.output);
+    if (!call && remembers(state.answered, callId)) {
+      out.notice(whole); // A cell's notify() comes as a further output of its call.
       return;
     }
-    remember(this.#state.answered, callId, true);
-    this.#exitCodes.delete(callId);
-    const verdict = verdictOf(output, call);
-    if (call?.action.type === "cell" && this.#state.legacyHistory) {
-      for (const [index, command] of commandsOfCell(asString(call.input) ?? "", verdict.text).entries())
-        this.#nested(command, `exec-${callId}-${index}`);
-    }
-    const walled = call?.action.type === "cell" && !this.#state.cellRanSomething && showsSandboxWall(verdict.text);
-    const outcome = walled ? "denied" : (recall(this.#state.mcpOutcomes, callId) ?? verdict.outcome);
-    const aborted = outcome === "declined" && !/rejected/.test(verdict.text);
-    const heldFailure = output.startsWith("Script ") && this.#state.nestedFailure;
-    if (heldFailure) this.#state.nestedFailure = false;
-    const isError = heldFailure || !(NOT_FAILURES.has(outcome) || aborted);
-    this.#out.joinEntry("TOOL_RESULTS", "tool");
-    this.#out.toolResult(callId, { ...verdict, outcome, isError });
-    if (outcome === "hook_blocked") {
-      this.#out.emit({ kind: "hook", at: this.#out.at, event: "PreToolUse", name: "hook", outcome: "blocked" });
-    }
-    if (call) this.#followJobs(call, verdict);
+    remember(state.answered, callId, true);
+    const output = readOutput(whole, call, state.harmless);
+    const [type, isScript] = [call?.action.type, whole.startsWith("Script ")];
+    if (call && state.legacyHistory && type === "cell") this.#cellCalls(call, output);
+    else if (call && state.legacyHistory && isScript && output.outcome === "ok") this.#cellEnded(call, output.text);
+    const refused = type === "cell" && !state.cellRanSomething && showsSandboxError(output.text);
+    const outcome = refused ? "denied" : (recall(state.mcpOutcomes, callId) ?? output.outcome);
+    const aborted = outcome === "declined" && !/rejected/.test(output.text);
+    const isError = (isScript && state.nestedFailure) || !(NOT_FAILURES.has(outcome) || aborted);
+    if (isScript) state.nestedFailure = false;
+    const changes = outcome === "ok" ? this.#early.get(callId)?.changes : undefined;
+    const answers = call && type === "ask" ? answersIn(output.text, call) : undefined;
+    const job = call && this.#polledBy(call);
+    this.#early.delete(callId);
+    out.joinEntry("TOOL_RESULTS");
+    out.toolResult(callId, { ...output, outcome, isError, changes, answers, ofJob: job?.jobId });
+    if (outcome === "hook_blocked") out.hookRefusedCall();
+    if (call) this.#followJobs(call, output, job);
   }
 
   /** An `item_completed` event. Ids that start with `exec-` are what a cell really ran. */
   completed(item: JsonObject): void {
     const id = asString(item.id) ?? "";
+    const isOpen = Boolean(this.#out.openCall(id)?.input);
     if (item.type === "SubAgentActivity") this.#subagentActivity(item, id);
-    else if (id.startsWith("exec-")) this.#nested(item, id);
-    else if (item.type === "McpToolCall") remember(this.#state.mcpOutcomes, id, mcpOutcome(item).outcome);
+    else if (id.startsWith("exec-")) this.#nestedItem(item, id);
+    else if (item.type === "McpToolCall") remember(this.#state.mcpOutcomes, id, mcpOutput(item).outcome);
+    else if (item.type === "FileChange" && isOpen) this.#early.set(id, { changes: changesIn(item.changes) });
     else if (item.type === "CommandExecution") {
-      if (this.#out.openCall(id)) this.#exitCodes.set(id, asNumber(item.exit_code));
-      this.#endCommand(id, asNumber(item.exit_code));
+      const [job, exitCode] = [this.#out.jobs.find(id), asNumber(item.exit_code)];
+      if (isOpen) this.#early.set(id, { exitCode });
+      // An open poll is about to show the job's last output, which belongs before its end.
+      if (job && this.#out.openCalls().some((call) => this.#polledBy(call) === job)) job.exitCode = exitCode;
+      else this.#endCommand(job, exitCode);
     }
   }
 
   /** When a hook runs, the log has the call and its exit code, and only the hook has its output. */
   join({ callId, response }: Extract<HookNews, { kind: "result" }>): void {
     const call = this.#out.openCall(callId);
-    const exitCode = this.#exitCodes.get(callId);
+    const exitCode = this.#early.get(callId)?.exitCode;
     if (!call || (call.action.type === "shell" && exitCode === undefined)) return;
     const heading = exitCode === undefined ? "" : `Process exited with code ${exitCode}\nOutput:\n`;
     this.output({ call_id: callId, output: heading + contentText(asObject(response).content ?? response) });
@@ -139,94 +159,114 @@ export class Calls {
     this.completed({ ...asObject(event.invocation), type: "McpToolCall", id, status, result, error: { message } });
   }
 
-  #nested(item: JsonObject, id: string): void {
-    const report = (
-      name: string,
-      input: unknown,
-      action: ToolCall["action"],
-      result: Omit<Verdict, "truncated">,
-    ): void => {
-      const outcome = item.status === "declined" ? "declined" : result.outcome;
-      const isError = !NOT_FAILURES.has(outcome);
-      this.#state.nestedFailure ||= isError;
-      this.#state.cellRanSomething = true;
-      this.#out.toolCall(id, name, input, action, { nested: true });
-      this.#out.toolResult(id, { ...result, outcome, isError });
-    };
+  #polledBy(call: ToolCall): Job | undefined {
+    return call.name === "write_stdin" ? this.#out.jobs.find(argumentsOf(call).session_id) : undefined;
+  }
+
+  #nested(id: string, name: string, input: unknown, action: Action, output: Output, polled?: Job): void {
+    const isError = !NOT_FAILURES.has(output.outcome);
+    this.#state.nestedFailure ||= isError;
+    this.#state.cellRanSomething = true;
+    const call = this.#out.toolCall(id, name, input, action, { nested: true });
+    this.#out.toolResult(id, { ...output, isError, ofJob: polled?.jobId });
+    this.#followJobs(call, output, polled);
+  }
+
+  #commandOutput(report: CommandReport): Output {
+    const { text, exitCode = -1, handle } = report;
+    const unended = handle === undefined ? "unknown" : "running";
+    return { ...report, outcome: exitCode < 0 ? unended : commandOutcome(exitCode, text, this.#state.harmless) };
+  }
+
+  #nestedItem(item: JsonObject, id: string): void {
+    const report = (name: string, input: unknown, action: Action, output: Output): void =>
+      this.#nested(
+        id,
+        name,
+        input,
+        action,
+        item.status === "declined" ? { ...output, outcome: "declined", changes: undefined } : output,
+      );
     if (item.type === "CommandExecution") {
-      const cmd = commandText(item.command);
-      const text = asString(item.aggregated_output) ?? "";
-      const exitCode = asNumber(item.exit_code);
-      const outcome = exitCode === undefined || exitCode < 0 ? "unknown" : commandOutcome(exitCode, text);
-      report("exec_command", { cmd }, shellAction(cmd), { outcome, exitCode, text });
+      const output = this.#commandOutput({
+        text: asString(item.aggregated_output) ?? "",
+        exitCode: asNumber(item.exit_code),
+      });
+      report("exec_command", { cmd: scriptOf(item.command).script }, commandAction(item, this.#state.shell), output);
     } else if (item.type === "FileChange") {
-      const changes = Object.entries(asObject(item.changes)).map(([path, detail]): FileChange => {
-        return { path, change: own(CHANGE_KINDS, asString(asObject(detail).type) ?? "") ?? "modify" };
-      });
-      report(
-        "apply_patch",
-        item.changes,
-        { type: "edit", changes },
-        { outcome: item.status === "failed" ? "error" : "ok", text: "" },
-      );
+      const changes = changesIn(item.changes);
+      const output: Output =
+        item.status === "failed" ? { outcome: "error", text: "" } : { outcome: "ok", text: "", changes };
+      report("apply_patch", item.changes, { type: "edit", changes }, output);
     } else if (item.type === "McpToolCall") {
-      const server = asString(item.server) ?? "unknown";
-      report(
-        `mcp__${server}__${asString(item.tool) ?? "unknown"}`,
-        item.arguments,
-        { type: "mcp", server },
-        mcpOutcome(item),
+      const [server = "unknown", tool = "unknown"] = [item.server, item.tool].map(asString);
+      report(`mcp__${server}__${tool}`, item.arguments, { type: "mcp", server }, mcpOutput(item));
+    }
+  }
+
+  /** The calls that a cell's code names. Those of a cell that is still running go on as jobs. */
+  #cellCalls(cell: ToolCall, { text, handle }: Output): void {
+    const calls = callsInCell(asString(cell.input) ?? "");
+    const reports = reportsIn(text, calls.length);
+    for (const [index, { name, input }] of calls.entries()) {
+      const report = handle === undefined ? reports[index] : { text: "", handle: cellJobName(handle, index) };
+      const polled = this.#out.jobs.find(input.session_id);
+      // A command that the code computes is unknown, and is worth a call only for how it ended.
+      if (!report || (name === "exec_command" && !input.cmd && !report.exitCode && !report.handle)) continue;
+      this.#nested(
+        `exec-${cell.id}-${index}`,
+        name,
+        input,
+        actionOf(name, input, this.#state.shell),
+        this.#commandOutput(report),
+        polled,
       );
     }
   }
 
-  #followJobs(call: ToolCall, { handle, exitCode, text }: Verdict): void {
-    if (call.action.type === "shell" && handle !== undefined) {
-      for (const key of [handle, call.id]) remember(this.#state.openJobs, key, handle);
-      const { command } = call.action;
-      this.#out.emit({ kind: "job_start", at: this.#out.at, jobId: handle, type: "shell", callId: call.id, command });
-    } else if (call.action.type === "delegate")
+  /** A `wait` brings what a cell printed at its end, and with that the ends of the cell's commands. */
+  #cellEnded(wait: ToolCall, printed: string): void {
+    const jobs: Job[] = [];
+    const jobAt = (index: number): Job | undefined =>
+      this.#out.jobs.find(cellJobName(argumentsOf(wait).cell_id, index));
+    for (let job = jobAt(0); job; job = jobAt(jobs.length)) jobs.push(job);
+    for (const [index, report] of reportsIn(printed, jobs.length).entries())
+      this.#nested(
+        `exec-${wait.id}-${index}`,
+        wait.name,
+        wait.input,
+        wait.action,
+        this.#commandOutput(report),
+        jobs[index],
+      );
+  }
+
+  #followJobs(call: ToolCall, { handle, exitCode, text }: Output, polled: Job | undefined): void {
+    const { jobs } = this.#out;
+    if (polled) {
+      jobs.alias(polled, handle);
+      this.#endCommand(polled, exitCode ?? polled.exitCode);
+    } else if (call.action.type === "shell" && handle !== undefined) jobs.start(handle, call);
+    else if (call.action.type === "delegate")
       this.#startDelegate(asString(asObject(parseJson(text)).agent_id), call.id);
-    else if (call.name === "write_stdin") this.#endCommand(String(asNumber(argumentsOf(call).session_id)), exitCode);
     else if (call.action.type === "wait" && text.startsWith('{"status"')) {
-      for (const [childId, state] of Object.entries(asObject(asObject(parseJson(text)).status))) {
-        this.#endJob(childId, own(AGENT_ENDS, asString(state) ?? Object.keys(asObject(state))[0] ?? ""), { childId });
-      }
+      for (const [childId, state] of Object.entries(asObject(asObject(parseJson(text)).status)))
+        jobs.end(jobs.find(childId), own(AGENT_ENDS, asString(state) ?? Object.keys(asObject(state))[0] ?? ""));
     }
   }
 
-  #subagentActivity(item: JsonObject, callId: string): void {
-    const childId = asString(item.agent_thread_id);
-    if (item.kind === "started") this.#startDelegate(childId, callId);
-    else if (childId)
-      this.#endJob(childId, item.kind === "interrupted" ? "stopped" : own(AGENT_ENDS, asString(item.kind) ?? ""), {
-        childId,
-      });
+  #subagentActivity({ kind, agent_thread_id }: JsonObject, callId: string): void {
+    if (kind === "started") this.#startDelegate(asString(agent_thread_id), callId);
+    else this.#out.jobs.end(this.#out.jobs.find(agent_thread_id), own(AGENT_ENDS, asString(kind) ?? ""));
   }
 
-  #startDelegate(childId: string | undefined, callId: string): void {
-    if (childId === undefined || remembers(this.#state.openJobs, childId)) return;
-    remember(this.#state.openJobs, childId, childId);
-    this.#out.emit({ kind: "job_start", at: this.#out.at, jobId: childId, type: "delegate", callId });
-    this.#out.emit({ kind: "child_link", at: this.#out.at, childId, callId });
+  #startDelegate(childId: string | undefined, id: string): void {
+    const { jobs } = this.#out;
+    if (childId !== undefined && jobs.find(childId)?.ended !== false)
+      jobs.linkChild(jobs.start(childId, { id }), childId, id);
   }
 
-  #endCommand(key: string, exitCode: number | undefined): void {
-    if (exitCode !== undefined)
-      this.#endJob(key, exitCode === 0 ? "completed" : exitCode < 0 ? "stopped" : "failed", { exitCode });
-  }
-
-  #endJob(key: string, status: JobStatus | undefined, more: { exitCode?: number; childId?: string }): void {
-    const jobId = recall(this.#state.openJobs, key);
-    if (jobId === undefined || status === undefined || !remembers(this.#state.openJobs, jobId)) return;
-    forget(this.#state.openJobs, jobId);
-    this.#out.emit({
-      kind: "job_end",
-      at: this.#out.at,
-      jobId,
-      status,
-      reason: exitReason(status, more.exitCode),
-      ...more,
-    });
+  #endCommand(job: Job | undefined, exitCode: number | undefined): void {
+    if (exitCode !== undefined) this.#out.jobs.end(job, exitCode < 0 ? "stopped" : "completed", exitCode);
   }
 }

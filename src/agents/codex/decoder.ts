@@ -1,9 +1,10 @@
 import { HOOK_PREFIX, type HookNews } from "../../core/hook.js";
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
-import { contentText } from "../kit/content.js";
+import { between, contentText, hasBlock, tag } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { Calls, type CallsState, newCallsState } from "./calls.js";
 import { parentage } from "./store.js";
+import { dialectOf } from "./tools.js";
 import { newUsageState, Usage, type UsageState } from "./usage.js";
 
 const CONTEXT_FROM_THE_CLI = /^(?:<(?:[a-z]+_[a-z_]+|skill)>|# AGENTS\.md instructions)/;
@@ -76,7 +77,7 @@ export class RolloutDecoder {
     else if (type === "token_usage_record") this.usage.usageRecord(payload);
     else if (type === "compacted") this.#compacted();
     else if (type === "session_meta") this.#meta(payload);
-    else if (type === "turn_context") this.#useModel(asString(payload.model));
+    else if (type === "turn_context") this.#turnContext(payload);
     else if (!SILENT_RECORDS.has(type)) this.#noteUnknown(type);
   }
 
@@ -110,8 +111,9 @@ export class RolloutDecoder {
       needsBase: base !== undefined && base === forkOf,
     };
     this.#state.calls.legacyHistory = meta.history_mode === "legacy";
+    this.#state.calls.shell.cwd = described.workspace;
     this.#state.usage.provider = asString(meta.model_provider);
-    this.#out.emit({ kind: "session_info", at: this.#out.at, ...described, ...parentage(meta) });
+    this.#out.report({ kind: "session_info", ...described, ...parentage(meta) });
   }
 
   #compacted(): void {
@@ -119,10 +121,13 @@ export class RolloutDecoder {
     this.#out.compaction();
   }
 
-  #useModel(model: string | undefined): void {
+  #turnContext(context: JsonObject): void {
+    const { shell } = this.#state.calls;
+    const model = asString(context.model);
+    shell.cwd = asString(context.cwd) ?? shell.cwd;
     if (model === undefined || model === this.#state.usage.model) return;
     this.#state.usage.model = model;
-    this.#out.emit({ kind: "session_info", at: this.#out.at, model });
+    this.#out.report({ kind: "session_info", model });
   }
 
   #item(item: JsonObject): void {
@@ -141,9 +146,8 @@ export class RolloutDecoder {
 
   #openResponse(): void {
     this.#state.usage.lacksContent = false;
-    if (this.#state.usage.textLength + this.#state.usage.toolCallCount === 0)
-      this.#out.openEntry("ASSISTANT", "assistant");
-    else this.#out.joinEntry("ASSISTANT", "assistant");
+    if (this.#state.usage.textLength + this.#state.usage.toolCallCount === 0) this.#out.openEntry("ASSISTANT");
+    else this.#out.joinEntry("ASSISTANT");
   }
 
   #message(item: JsonObject): void {
@@ -161,28 +165,49 @@ export class RolloutDecoder {
   #userMessage(text: string, content: unknown): void {
     const out = this.#out;
     const command = USER_SHELL.exec(text)?.[1];
-    const workspace = text.startsWith("<environment_context>")
-      ? /<cwd>([^<\n]*)<\/cwd>|directory: (.*)/.exec(text)
-      : null;
-    if (workspace) out.emit({ kind: "session_info", at: out.at, workspace: workspace[1] ?? workspace[2] });
     if (command !== undefined) {
+      const result = text.slice(text.indexOf("\n</command>"));
       out.notice(text);
-      out.emit({ kind: "user_shell", at: out.at, command });
+      out.userShell(
+        command,
+        between(result, "\nOutput:\n", "\n</result>") ?? "",
+        asNumber(between(result, "Exit code: ", "\n")),
+      );
     }
     if (text.startsWith(STOP_HOOK_PROMPT)) {
       out.notice(text);
       if (!text.includes(`>${HOOK_PREFIX}`))
-        out.emit({ kind: "hook", at: out.at, event: "Stop", name: "hook", outcome: "blocked" });
+        out.report({ kind: "hook", event: "Stop", name: "hook", outcome: "blocked" });
       return;
     }
-    if (CONTEXT_FROM_THE_CLI.test(text)) return;
+    if (CONTEXT_FROM_THE_CLI.test(text)) {
+      for (const block of asArray(content)) this.#addedContext(asString(asObject(block).text) ?? "");
+      return;
+    }
     if (!this.#state.marksTurns) {
       this.settle();
       this.#startRun(undefined);
     }
-    const hasImage = asArray(content).some((block) => asObject(block).type === "input_image") || undefined;
+    const hasImage = hasBlock(content, "input_image") || undefined;
     out.userInput(typedPart(text), { midTurn: (out.running && this.#state.prompted) || undefined, hasImage });
     this.#state.prompted = true;
+  }
+
+  /** One block of what the CLI adds in the user's role. */
+  #addedContext(text: string): void {
+    const out = this.#out;
+    if (text.startsWith("<skill>"))
+      out.instructions("skill", tag(text, "name") ?? "", between(text, "</path>\n", "\n</skill>"));
+    else if (text.startsWith("<user_instructions>"))
+      out.instructions("file", "AGENTS.md", tag(text, "user_instructions")?.trim());
+    else if (text.startsWith("# AGENTS.md")) {
+      const folder = /^# AGENTS\.md instructions for (.+)/.exec(text)?.[1];
+      out.instructions("file", folder ? `${folder}/AGENTS.md` : "AGENTS.md", tag(text, "INSTRUCTIONS")?.trim());
+    } else if (text.startsWith("<environment_context>")) {
+      const [workspace, shell] = [tag(text, "cwd") ?? /directory: (.*)/.exec(text)?.[1], tag(text, "shell")];
+      if (workspace !== undefined) out.report({ kind: "session_info", workspace });
+      if (shell !== undefined) this.#state.calls.shell.dialect = dialectOf(shell);
+    }
   }
 
   #startRun(id: string | undefined): void {
@@ -218,7 +243,7 @@ export class RolloutDecoder {
       case "task_complete":
         if (isObject(event.error) && !this.#state.failed) this.#fail(event.error);
         if (this.#state.usage.lacksContent && !this.#state.failed && !this.#state.answered)
-          this.#out.emit({ kind: "empty_response", at: this.#out.at });
+          this.#out.report({ kind: "empty_response" });
         this.#out.endRun(this.#state.failed ? "failed" : "completed", asNumber(event.duration_ms));
         break;
       case "turn_aborted":
@@ -235,8 +260,7 @@ export class RolloutDecoder {
 
   #fail(error: JsonObject): void {
     this.#state.failed = true;
-    this.#out.openEntry("TURN_FAILURE", "system");
-    this.#out.emit({ kind: "notice", at: this.#out.at, text: asString(error.message) ?? "" });
+    this.#out.failure(asString(error.message) ?? "");
     this.usage.failure(error, true);
   }
 }

@@ -1,7 +1,7 @@
 import { parse } from "unbash";
 import type { Topic } from "../../core/coverage.js";
-import type { Action, FileChange, Outcome, Tokens } from "../../core/event.js";
-import { asArray, asCount, asNumber, asObject, asString, type JsonObject, own } from "../../core/json.js";
+import type { Action, FileChange, Outcome } from "../../core/event.js";
+import { asArray, asNumber, asObject, asString, type JsonObject, own } from "../../core/json.js";
 import { addTokens, noTokens, tokensBeyond } from "../../core/tokens.js";
 import { addTo } from "../../util/tally.js";
 import { contentText, showsServerDown } from "../kit/content.js";
@@ -10,7 +10,9 @@ import type { HeadlessFormat } from "../kit/headless.js";
 import type { DecoderContext } from "../kit/log-reader.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 import { outputOf, type RunMarks } from "../kit/runs.js";
-import { actionOf, commandOutcome, shellAction, verdictOf } from "./tools.js";
+import { commandOutcome, type HarmlessErrors, readOutput } from "./results.js";
+import { actionOf, commandAction } from "./tools.js";
+import { tokensOf } from "./usage.js";
 
 const CHANGES: Record<string, FileChange["change"]> = { add: "create", delete: "delete" };
 const SILENT_ITEMS = new Set<unknown>(["reasoning", "todo_list", "error"]);
@@ -37,7 +39,7 @@ function callOf(item: JsonObject): { name: string; input: unknown; action: Actio
   switch (item.type) {
     case "command_execution": {
       const cmd = unwrapped(asString(item.command) ?? "");
-      return { name: "exec_command", input: { cmd }, action: shellAction(cmd) };
+      return { name: "exec_command", input: { cmd }, action: commandAction({ cmd }, {}) };
     }
     case "file_change": {
       const changes = asArray(item.changes)
@@ -60,33 +62,33 @@ function callOf(item: JsonObject): { name: string; input: unknown; action: Actio
   }
 }
 
-function decodeResult(id: string, item: JsonObject, out: EventWriter): void {
+function decodeResult(id: string, item: JsonObject, harmless: HarmlessErrors, out: EventWriter): void {
   const exitCode = asNumber(item.exit_code);
   const text =
     asString(item.aggregated_output ?? asObject(item.error).message) ?? contentText(asObject(item.result).content);
   let outcome: Outcome = item.status === "failed" ? "error" : "ok";
   if (item.status === "declined") outcome = "denied";
-  else if (exitCode !== undefined) outcome = commandOutcome(exitCode, text);
+  else if (exitCode !== undefined) outcome = commandOutcome(exitCode, text, harmless);
   else if (outcome === "error" && item.type === "mcp_tool_call" && showsServerDown(text)) outcome = "server_down";
-  out.joinEntry("TOOL_RESULTS", "tool");
+  out.joinEntry("TOOL_RESULTS");
   out.toolResult(id, { text, isError: outcome !== "ok", outcome, exitCode });
   if (item.tool !== "spawn_agent") return;
   for (const childId of asArray(item.receiver_thread_ids).flatMap((one) => asString(one) ?? []))
-    out.emit({ kind: "child_link", at: out.at, childId, callId: id });
+    out.report({ kind: "child_link", childId, callId: id });
 }
 
 /** False for an item of an unknown type. */
-function decodeItem(item: JsonObject, completed: boolean, out: EventWriter): boolean {
+function decodeItem(item: JsonObject, completed: boolean, harmless: HarmlessErrors, out: EventWriter): boolean {
   // Each process numbers its items from 0.
   const id = `${out.state.runs}.${asString(item.id) ?? ""}`;
   const call = callOf(item);
   if (call && !out.openCall(id)) {
-    out.openEntry("ASSISTANT", "assistant");
+    out.openEntry("ASSISTANT");
     out.toolCall(id, call.name, call.input, call.action);
   }
-  if (call && completed) decodeResult(id, item, out);
+  if (call && completed) decodeResult(id, item, harmless, out);
   else if (item.type === "agent_message" && completed) {
-    out.openEntry("ASSISTANT", "assistant");
+    out.openEntry("ASSISTANT");
     out.assistantText(asString(item.text) ?? "");
   }
   return call !== undefined || item.type === "agent_message" || SILENT_ITEMS.has(item.type);
@@ -95,23 +97,18 @@ function decodeItem(item: JsonObject, completed: boolean, out: EventWriter): boo
 function decodeStderr(line: string, out: EventWriter): void {
   if (!out.running || !REFUSED_CALL.test(line)) return;
   const text = line.replace(REFUSED_CALL, "");
-  const { outcome } = verdictOf(text, undefined);
+  const { outcome } = readOutput(text, undefined, new Set());
   if (outcome !== "denied" && outcome !== "hook_blocked") return;
   const [id, name] = [`line-${out.state.seq}`, text.startsWith("patch ") ? "apply_patch" : "exec_command"];
-  out.openEntry("ASSISTANT", "assistant");
+  out.openEntry("ASSISTANT");
   out.toolCall(id, name, undefined, { type: "other" });
-  out.openEntry("TOOL_RESULTS", "tool");
+  out.openEntry("TOOL_RESULTS");
   out.toolResult(id, { text, isError: true, outcome });
-}
-
-function tokensOf(usage: JsonObject): Tokens {
-  const [cache_read, cache_write] = [asCount(usage.cached_input_tokens), asCount(usage.cache_write_input_tokens)];
-  const input = Math.max(0, asCount(usage.input_tokens) - cache_read - cache_write);
-  return { input, output: asCount(usage.output_tokens), cache_read, cache_write };
 }
 
 function read({ session, out, coverage }: DecoderContext): Topic[] {
   const counted = noTokens();
+  const harmless: HarmlessErrors = new Set();
   let lacksUsage = false;
   let lastType = "";
   for (const { record, text = "", line, offset } of outputOf(session, MARKS, coverage)) {
@@ -127,9 +124,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
     if (/^(?:thread|turn)\./.test(type)) lastType = type;
     if (!record) decodeStderr(text, out);
     else if (type === "turn.started") {
-      out.endRun("abandoned");
-      out.startRun();
-      out.userInput("");
+      out.prompt("", false);
       lacksUsage = true;
     } else if (type === "turn.completed") {
       // The thread's running total, which says nothing of any one response.
@@ -146,7 +141,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
       if (message.startsWith("Reconnecting")) out.attempt({ final: false, error: classifyProviderError(message) });
     } else if (type.startsWith("item.")) {
       const item = asObject(record.item);
-      if (!decodeItem(item, type === "item.completed", out))
+      if (!decodeItem(item, type === "item.completed", harmless, out))
         addTo(coverage.unknownKinds, `item/${asString(item.type) ?? ""}`);
     } else if (type !== "thread.started") addTo(coverage.unknownKinds, type);
   }

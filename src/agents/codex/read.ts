@@ -42,10 +42,10 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
       if (isObject(record.payload)) {
         state.hasEnvelopes = true;
         if (seesSecondWriter(state.writers, record, payload))
-          out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+          out.report({ kind: "state_fault", fault: "concurrent_writers" });
         rollout.decode(type ?? "(no type)", payload);
       } else if (type !== undefined) rollout.decode("response_item", record);
-      else if (record.id !== undefined) out.emit({ kind: "session_info", at: out.at });
+      else if (record.id !== undefined) out.report({ kind: "session_info" });
       else if (record.record_type === undefined) addTo(coverage.unknownKinds, "(no type)");
     },
     join: (news) => rollout.join(news),

@@ -1,19 +1,43 @@
-import type { Action, Outcome, ToolCall } from "../../core/event.js";
-import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
-import { mcpOrOther, patchAction, showsServerDown } from "../kit/content.js";
+import { unescape as decodePercents } from "node:querystring";
+import type { Action, Dialect, FileChange } from "../../core/event.js";
+import { asArray, asObject, asString } from "../../core/json.js";
+import { diffHunks, patchAction, wholeFile } from "../kit/changes.js";
+import { mcpOrOther, readAction, shellAction } from "../kit/content.js";
 
-/** The script of `bash -lc <script>`, or else the words of the command. */
-export function commandText(command: unknown): string {
-  if (typeof command === "string") return command;
+/** Where a command runs, and in which language, unless it says so itself. */
+export interface Shell {
+  cwd?: string;
+  dialect?: Dialect;
+}
+
+const SCRIPT_FLAG = /^(?:-l?c|-Command|\/c)$/i;
+const ESCALATION_IN_CELL = /sandbox_permissions["']?: ?["']require_escalated/;
+
+export function dialectOf(program: string): Dialect | undefined {
+  const name = /(?:^|[/\\])(powershell|pwsh|cmd)(?:\.exe)?$/i.exec(program)?.[1]?.toLowerCase();
+  return name === undefined ? undefined : name === "cmd" ? "cmd" : "powershell";
+}
+
+/** The script of `bash -lc <script>` with its shell, or else the words of the command. */
+export function scriptOf(command: unknown): { script: string; program?: string } {
+  if (typeof command === "string") return { script: command };
   const words = asArray(command).map((word) => asString(word) ?? "");
-  return words.length === 3 && /^-(?:l?c|Command)$/.test(words[1] ?? "") ? (words[2] ?? "") : words.join(" ");
+  const [program = ""] = words;
+  const isScript = SCRIPT_FLAG.test(words.at(-2) ?? "") && (words.length === 3 || dialectOf(program) !== undefined);
+  return isScript ? { script: words.at(-1) ?? "", program } : { script: words.join(" ") };
 }
 
-export function shellAction(command: string): Action {
-  return /^\s*apply_?patch\b/.test(command) ? patchAction(command) : { type: "shell", command };
+/** From the arguments of a call, or from a `CommandExecution` item, whose folder is a URL. */
+export function commandAction(input: unknown, session: Shell): Action {
+  const { cmd, command = cmd, workdir, cwd = workdir, shell } = asObject(input);
+  const { script, program = asString(shell) } = scriptOf(command);
+  if (/^\s*apply_?patch\b/.test(script)) return patchAction(script);
+  const folder = asString(cwd);
+  const path = folder?.startsWith("file://") ? decodePercents(folder.replace(/^file:\/\/(?:\/(?=\w:))?/, "")) : folder;
+  return shellAction(script, path || session.cwd, program ? dialectOf(program) : session.dialect);
 }
 
-export function actionOf(tool: string, input: unknown): Action {
+export function actionOf(tool: string, input: unknown, shell: Shell = {}): Action {
   const args = asObject(input);
   switch (tool) {
     case "exec_command":
@@ -21,12 +45,12 @@ export function actionOf(tool: string, input: unknown): Action {
     case "shell_command":
     case "local_shell":
     case "container.exec":
-      return shellAction(commandText(args.cmd ?? args.command));
+      return commandAction(args, shell);
     case "apply_patch":
-      return patchAction(asString(input) ?? asString(args.input) ?? "");
+      return patchAction(args.input ?? input);
     case "read_file":
     case "view_image":
-      return { type: "read", path: asString(args.path ?? args.file_path) ?? "" };
+      return readAction(args.path ?? args.file_path);
     case "grep_files":
     case "list_dir":
     case "web_search":
@@ -49,8 +73,6 @@ export function actionOf(tool: string, input: unknown): Action {
   }
 }
 
-const ESCALATION_IN_CELL = /sandbox_permissions["']?: ?["']require_escalated/;
-
 /** Whether a call, or a cell's code, asks to run outside the sandbox. */
 export function escalates(input: unknown): true | undefined {
   const { sandbox_permissions, with_escalated_permissions } = asObject(input);
@@ -58,92 +80,14 @@ export function escalates(input: unknown): true | undefined {
   return asks || ESCALATION_IN_CELL.test(asString(input) ?? "") || undefined;
 }
 
-const OUTPUT_HEADING = /(?:^|\n)Output:\n/;
-const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
-const STILL_RUNNING = /^(?:Process running with session ID|Script running with cell ID) (\S+)/m;
-const REFUSAL =
-  /^(?:Script failed|patch rejected|(?:Command|Tool call) blocked by|approval policy is|exec command rejected|failed (?:to|in) |unsupported (?:custom tool )?call|tool call error|execution error|\w+(?: verification)? failed\b)/;
-/** Around 0.34, every command that fails in the sandbox is reported as denied by it. */
-const FAILURE_IN_SANDBOX = /^failed in sandbox[^\n]{0,200}?sandbox denied exec error, exit code: (-?\d+)/;
-const USER_REFUSAL = /rejected by user(?! approval)/;
-const POLICY_REFUSAL = /Rejected\(|patch rejected|approval policy is|sandbox denied|SandboxDenied/i;
-const SANDBOX_WALL = /: (?:Read-only file system|Operation not permitted)$/m;
-// Short input: the last 600 characters of the output.
-const SANDBOX_WALL_IN_CELL =
-  /"exit_code":[1-9][^\n]*: (?:Read-only file system|Operation not permitted)\\n|: (?:Read-only file system|Operation not permitted)\n?$/;
-const CUT =
-  /^Warning: truncated output|^Total output lines: \d+\n|"output":"Warning: truncated output|\nWarning: truncated output \(original/;
-
-export interface Verdict {
-  outcome: Outcome;
-  exitCode?: number;
-  truncated: boolean;
-  /** The process or cell that is still running. */
-  handle?: string;
-  /** What the tool printed, without the heading and its times. */
-  text: string;
-}
-
-/** How a command that ran came out. */
-export function commandOutcome(exitCode: number, output: string): Outcome {
-  if (exitCode === 0) return "ok";
-  if (exitCode === 124) return "timeout";
-  return SANDBOX_WALL.test(output.slice(-600)) ? "denied" : "error";
-}
-
-/** A command that the sandbox stops at once may leave no event, and show only in what its cell printed. */
-export function showsSandboxWall(cellOutput: string): boolean {
-  return SANDBOX_WALL_IN_CELL.test(cellOutput.slice(-600));
-}
-
-function refusalOutcome(text: string, call: ToolCall | undefined): Outcome {
-  const head = text.slice(0, 600);
-  if (/blocked by \w+ hook/.test(head)) return "hook_blocked";
-  if (USER_REFUSAL.test(head)) return "declined";
-  if (/^(?:failed in sandbox|execution error)[^\n]*: command timed out/.test(head)) return "timeout";
-  if (POLICY_REFUSAL.test(head)) return "denied";
-  return call?.action.type === "mcp" && showsServerDown(text) ? "server_down" : "error";
-}
-
-function wrappedOutput(output: string): { body: string; metadata: JsonObject } | undefined {
-  const wrapper = asObject(output.startsWith('{"output"') ? parseJson(output) : undefined);
-  const body = asString(wrapper.output);
-  return body === undefined ? undefined : { body, metadata: asObject(wrapper.metadata) };
-}
-
-/** Reads a result. Only the heading that Codex writes is trusted: the output below it may quote anything. */
-export function verdictOf(output: string, call: ToolCall | undefined): Verdict {
-  const wrapped = wrappedOutput(output);
-  const split = wrapped ? null : OUTPUT_HEADING.exec(output.slice(0, 400));
-  const heading = split ? output.slice(0, split.index) : "";
-  const text = wrapped?.body ?? (split ? output.slice(split.index + split[0].length) : output);
-  const isCell = heading.startsWith("Script ");
-  const truncated = CUT.test(isCell ? text : text.slice(0, 40)) || /^Total output lines: /m.test(heading);
-  const stated = EXIT_CODE.exec(heading)?.[1];
-  const exitCode = stated === undefined ? asNumber(wrapped?.metadata.exit_code) : Number(stated);
-  if (exitCode !== undefined) return { outcome: commandOutcome(exitCode, text), exitCode, truncated, text };
-  const wrappedExit = FAILURE_IN_SANDBOX.exec(output)?.[1];
-  if (wrappedExit !== undefined) {
-    const code = Number(wrappedExit);
-    return { outcome: commandOutcome(code, text), exitCode: code, truncated, text };
-  }
-  if (call?.action.type === "edit" && /^error:/i.test(text)) return { outcome: "error", truncated, text };
-  const handle = STILL_RUNNING.exec(heading)?.[1];
-  if (handle !== undefined) return { outcome: "running", handle, truncated, text };
-  if (/^aborted\b|^Wall time: [^\n]*\naborted by user/.test(output)) return { outcome: "declined", truncated, text };
-  return { outcome: REFUSAL.test(output) ? refusalOutcome(text, call) : "ok", truncated, text };
-}
-
-const COMMAND_IN_CELL = /\bexec_command\(\s*\{[^{}]{0,200}?\bcmd"?\s*:\s*("(?:[^"\\\n]|\\.)*")?/g;
-
-/** The commands that a cell's code names, as completed items. Their exit codes are known only if it printed each. */
-export function commandsOfCell(code: string, printed: string): JsonObject[] {
-  const commands = [...code.matchAll(COMMAND_IN_CELL)].map(([, literal = ""]) => asString(parseJson(literal)) ?? "");
-  const exits = [...printed.matchAll(/"exit_code":(-?\d+)/g)].map(([, exit]) => Number(exit));
-  return commands.map((command, index) => ({
-    type: "CommandExecution",
-    command,
-    exit_code: exits.length === commands.length ? exits[index] : undefined,
-    aggregated_output: commands.length === 1 ? (asString(asObject(parseJson(printed)).output) ?? printed) : "",
-  }));
+/** The `changes` of a `FileChange` item. */
+export function changesIn(byPath: unknown): FileChange[] {
+  return Object.entries(asObject(byPath)).map(([path, detail]): FileChange => {
+    const { type, content, unified_diff, move_path } = asObject(detail);
+    if (type === "add") return wholeFile(path, content);
+    if (type === "delete") return { path, change: "delete", hunks: [{ removed: asString(content) ?? "", added: "" }] };
+    const movedTo = asString(move_path);
+    const hunks = diffHunks(asString(unified_diff) ?? "");
+    return { path: movedTo ?? path, change: "modify", hunks, movedFrom: movedTo && path };
+  });
 }

@@ -13,7 +13,7 @@ const TIERS = new Map<unknown, Tier>([
   ["flex", "flex"],
 ]);
 
-function tokensOf(usage: JsonObject): Tokens {
+export function tokensOf(usage: JsonObject): Tokens {
   const cache_read = asCount(usage.cached_input_tokens);
   const cache_write = asCount(usage.cache_write_input_tokens);
   const input = Math.max(0, asCount(usage.input_tokens) - cache_read - cache_write);

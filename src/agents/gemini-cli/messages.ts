@@ -1,15 +1,16 @@
 import type { Billing, Position } from "../../core/event.js";
 import { asArray, asCount, asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
-import { contentText } from "../kit/content.js";
+import { between, contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
-import { type CallsState, decodeCalls } from "./calls.js";
+import { type CallsState, decodeCalls, decodeContextFiles } from "./calls.js";
 
 const REMEMBERED = 5000;
 const NUDGE = /^(?:\[?System: |Please continue\.$)/;
 const INJECTED = /^(?:<session_context>|<hook_context>|Binary content |This is the Gemini CLI\.)/;
 const USER_SHELL = "I ran the following shell command:\n```sh\n";
+const SHELL_RESULT = "This produced the following result:\n```\n";
 const TURN_LIMIT = /^The session has reached the maximum number of turns: (\d+)/;
 
 /** The latest response. It is written again as its calls start and end. */
@@ -90,14 +91,18 @@ export class Messages {
     arrive();
     if (text.startsWith(USER_SHELL)) {
       out.notice(text);
-      out.emit({ kind: "user_shell", at: out.at, command: text.slice(USER_SHELL.length).split("\n```")[0] ?? "" });
-    } else if (isNudge || INJECTED.test(text)) out.notice(text);
-    else if (out.running && text.startsWith("User steering update:")) out.userInput(text, { midTurn: true });
-    else {
-      out.endRun("abandoned");
-      out.startRun();
-      out.userInput(text, parts.some(({ inlineData }) => inlineData) ? { hasImage: true } : undefined);
-    }
+      const printed = text.slice(text.indexOf(SHELL_RESULT) + SHELL_RESULT.length).replace(/\n```$/, "");
+      const exitCode = asNumber(/^Command exited with code (\d+)\./.exec(printed)?.[1]);
+      out.userShell(between(text, USER_SHELL, "\n```") ?? "", printed, exitCode);
+    } else if (isNudge || INJECTED.test(text)) {
+      out.notice(text);
+      decodeContextFiles(text, out);
+    } else
+      out.prompt(
+        text,
+        parts.some(({ inlineData }) => inlineData),
+        text.startsWith("User steering update:"),
+      );
   }
 
   response(message: JsonObject, arrive: () => void): void {
@@ -111,7 +116,7 @@ export class Messages {
       this.close(true);
       arrive();
       if (!out.running) out.startRun();
-      out.openEntry("ASSISTANT", "assistant");
+      out.openEntry("ASSISTANT");
       const text = contentText(message.content).trim();
       const isEmpty = Array.isArray(message.content) && message.content.length === 0;
       state.open = { id, at: out.at, textLength: Buffer.byteLength(text), toolCallCount: 0, isEmpty };

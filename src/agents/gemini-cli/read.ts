@@ -79,11 +79,11 @@ function decoder(state: State, { session, out, coverage }: DecoderContext) {
     const set = asObject(record.$set);
     const arrive = (): void => out.moveTo(number, offset, asTime(record.timestamp ?? record.startTime));
     const title = asString(set.summary ?? record.summary);
-    if (title) out.emit({ kind: "session_info", at: out.at, title });
+    if (title) out.report({ kind: "session_info", title });
     if (record.projectHash !== undefined) {
       if (out.state.seq === 0) {
         arrive();
-        out.emit({ kind: "session_info", at: out.at, workspace: workspaceOf(session) });
+        out.report({ kind: "session_info", workspace: workspaceOf(session) });
       }
       for (const [index, message] of asArray(record.messages).entries())
         decode(asObject(message), { number: index + 1, offset });

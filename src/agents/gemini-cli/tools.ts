@@ -1,17 +1,19 @@
-import type { Action, Outcome } from "../../core/event.js";
-import { asArray, asObject, asString, type JsonObject, toJsonText } from "../../core/json.js";
-import { editAction, showsServerDown } from "../kit/content.js";
+import type { Action, Answer, FileChange, Outcome } from "../../core/event.js";
+import { asArray, asObject, asString, type JsonObject, parseJson, toJsonText } from "../../core/json.js";
+import { diffHunks, recordedChange, replaceAction, wholeFile, writeAction } from "../kit/changes.js";
+import { answersTo, approvedPlan, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import type { CallResult } from "../kit/event-writer.js";
 
 export function actionOf(tool: string, input: JsonObject): Action {
   switch (tool) {
     case "run_shell_command":
-      return { type: "shell", command: asString(input.command) ?? "" };
+      return shellAction(input.command, input.dir_path ?? input.directory);
     case "read_file":
-      return { type: "read", path: asString(input.file_path ?? input.absolute_path) ?? "" };
+      return readAction(input.file_path ?? input.absolute_path);
     case "write_file":
-      return editAction(input.file_path, "create", undefined, input.content);
+      return writeAction(input.file_path, input.content);
     case "replace":
-      return editAction(input.file_path, "modify", input.old_string, input.new_string);
+      return replaceAction(input.file_path, input, "old_string", "new_string");
     case "glob":
     case "grep_search":
     case "search_file_content":
@@ -35,14 +37,6 @@ export function actionOf(tool: string, input: JsonObject): Action {
   }
 }
 
-interface Verdict {
-  text: string;
-  isError: boolean;
-  outcome: Outcome;
-  exitCode?: number;
-  truncated?: boolean;
-}
-
 const [OPENING, CLOSING] = ["<untrusted_context>\n", "\n</untrusted_context>"];
 /** The lines that follow a command's output, from the last to the first. */
 const TRAILER = ["Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: "];
@@ -53,7 +47,7 @@ function unwrapped(text: string): string {
 }
 
 /** `shown` is the output as the user saw it, which tells a quoted `Exit Code` line from the CLI's own. */
-function commandVerdict(report: string, shown: string | undefined): Verdict {
+function commandResult(report: string, shown: string | undefined): CallResult {
   if (report.startsWith("Command was automatically cancelled"))
     return { text: report, isError: true, outcome: "timeout" };
   if (report.startsWith("Command was cancelled by user")) return { text: report, isError: false, outcome: "declined" };
@@ -78,8 +72,22 @@ function failureOf(text: string, action: Action): Outcome {
   return action.type === "mcp" && showsServerDown(text) ? "server_down" : "error";
 }
 
+/** `shown` is the diff that the terminal showed. */
+function changesIn(shown: JsonObject, action: Action): FileChange[] | undefined {
+  const { filePath, isNewFile, newContent, fileDiff } = shown;
+  if (isNewFile === true && typeof filePath === "string") return [wholeFile(filePath, newContent)];
+  return recordedChange(action, diffHunks(asString(fileDiff) ?? ""), filePath);
+}
+
+/** The log has only the path of a plan's file, which stands for the plan. */
+function answersIn(text: string, { questions, plan_path, plan_filename }: JsonObject): Answer[] {
+  if (text.startsWith("Plan approved")) return approvedPlan(plan_path ?? plan_filename);
+  const replies = asObject(asObject(parseJson(text)).answers);
+  return answersTo(questions, (_, index) => replies[index]);
+}
+
 /** Reads a call that has ended. `status: "success"` says only that the tool ran. */
-export function verdictOf(call: JsonObject, action: Action): Verdict {
+export function resultOf(call: JsonObject, action: Action): CallResult {
   const parts = asArray(call.result).map((part) => asObject(asObject(part).functionResponse).response);
   const response = asObject(parts.find(Boolean));
   const said = response.error ?? response.output ?? "";
@@ -87,6 +95,8 @@ export function verdictOf(call: JsonObject, action: Action): Verdict {
   if (call.status === "cancelled") return { text, isError: false, outcome: "declined" };
   if (call.status === "error") return { text, isError: true, outcome: failureOf(text, action) };
   const truncated = text.startsWith("Output too large.");
-  if (action.type === "shell") return { ...commandVerdict(text, asString(call.resultDisplay)), truncated };
-  return { text, isError: false, outcome: "ok", truncated };
+  if (action.type === "shell") return { ...commandResult(text, asString(call.resultDisplay)), truncated };
+  const changes = action.type === "edit" ? changesIn(asObject(call.resultDisplay), action) : undefined;
+  const answers = action.type === "ask" ? answersIn(text, asObject(call.args)) : undefined;
+  return { text, isError: false, outcome: "ok", truncated, changes, answers };
 }

@@ -1,8 +1,5 @@
-import type { Action, FileChange } from "../../core/event.js";
-import { asArray, asObject, asString } from "../../core/json.js";
-
-const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;
-const CHANGE_BY_HEADER: Record<string, FileChange["change"]> = { "Update File": "modify", "Delete File": "delete" };
+import type { Action, Answer, Dialect } from "../../core/event.js";
+import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
 
 /** The text of a message's content: a string, or a list of blocks of which some have `text`. */
 export function contentText(content: unknown): string {
@@ -15,25 +12,46 @@ export function contentText(content: unknown): string {
   return text;
 }
 
-/** The files that an `apply_patch` envelope changes. */
-export function patchAction(patch: string): Action {
-  const changes: Required<FileChange>[] = [];
-  for (const line of patch.split("\n")) {
-    const [, header, path] = (line.startsWith("*** ") && PATCH_HEADER.exec(line)) || [];
-    const current = changes.at(-1);
-    if (header && path)
-      changes.push({ path: path.trim(), change: CHANGE_BY_HEADER[header] ?? "create", removed: "", added: "" });
-    else if (current && line.startsWith("-")) current.removed += `${line.slice(1)}\n`;
-    else if (current && line.startsWith("+")) current.added += `${line.slice(1)}\n`;
-  }
-  return { type: "edit", changes };
+/** The text between the first `opening` and the next `closing`. */
+export function between(text: string, opening: string, closing: string): string | undefined {
+  const start = text.indexOf(opening);
+  const end = start < 0 ? -1 : text.indexOf(closing, start + opening.length);
+  return end < 0 ? undefined : text.slice(start + opening.length, end);
 }
 
-export function editAction(path: unknown, change: FileChange["change"], removed?: unknown, added?: unknown): Action {
-  const changes =
-    typeof path === "string" ? [{ path, change, removed: asString(removed), added: asString(added) }] : [];
-  return { type: "edit", changes };
+export const tag = (text: string, name: string): string | undefined => between(text, `<${name}>`, `</${name}>`);
+
+/** The name and the body of each block of the form `<opening><name><afterName><body><closing>`. */
+export function namedBlocks(text: string, opening: string, afterName: string, closing: string): [string, string][] {
+  return text
+    .split(opening)
+    .slice(1)
+    .flatMap((block): [string, string][] => {
+      const body = between(block, afterName, closing);
+      return body === undefined ? [] : [[block.slice(0, block.indexOf(afterName)), body.trim()]];
+    });
 }
+
+export const hasBlock = (content: unknown, type: string): boolean =>
+  asArray(content).some((block) => asObject(block).type === type);
+
+/** Pairs the `questions` of a call with the user's replies. A reply is a text, or a list of chosen options. */
+export function answersTo(questions: unknown, replyTo: (asked: JsonObject, index: number) => unknown): Answer[] {
+  return asArray(questions)
+    .map(asObject)
+    .flatMap((asked, index) => {
+      const replies = [replyTo(asked, index)].flat().flatMap((reply) => asString(reply) || []);
+      return replies.length > 0 ? { question: asString(asked.question) ?? "", answer: replies.join(", ") } : [];
+    });
+}
+
+export const approvedPlan = (plan: unknown): Answer[] => [{ question: asString(plan) ?? "", answer: "yes" }];
+
+export function shellAction(command: unknown, cwd?: unknown, dialect?: Dialect): Action {
+  return { type: "shell", command: asString(command) ?? "", cwd: asString(cwd), dialect };
+}
+
+export const readAction = (path: unknown): Action => ({ type: "read", path: asString(path) ?? "" });
 
 /** The action of a tool named `mcp__<server>__<tool>`; `other` for any other name. */
 export function mcpOrOther(tool: string): Action {

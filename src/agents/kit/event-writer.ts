@@ -1,15 +1,30 @@
 import type { Topic } from "../../core/coverage.js";
-import type { Action, EventOf, EventSink, ModelAttempt, Position, ToolCall, ToolResult } from "../../core/event.js";
+import {
+  type Action,
+  type Detail,
+  ENTRY_ROLES,
+  type EntryLabel,
+  type Event,
+  type EventOf,
+  type EventSink,
+  type ModelAttempt,
+  type Position,
+  type ToolCall,
+  type ToolResult,
+} from "../../core/event.js";
 import { promptTokens } from "../../core/tokens.js";
 import { redactName } from "../../privacy/secrets.js";
 import { forget, newRecent, type Recent, recall, recallAll, remember } from "../../util/recent.js";
+import { type Job, Jobs } from "./jobs.js";
 
 const MAX_OPEN_CALLS = 500;
+const REMEMBERED_JOB_NAMES = 1000;
 const REMEMBERED_ANSWERS = 64;
 /** A call that is still open after this many entries drops its arguments, so that it cannot prevent checkpoints. */
 const STALE_AFTER_ENTRIES = 64;
 
-type Result = Pick<ToolResult, "text" | "isError" | "outcome" | "exitCode" | "truncated" | "quietMs">;
+/** What a reader says of a call that has ended. */
+export type CallResult = Omit<ToolResult, "kind" | "at" | "callId" | "name" | "call">;
 type Attempt = Omit<ModelAttempt, "kind" | "at" | "id" | "groupId" | "index"> &
   Partial<Pick<ModelAttempt, "id" | "groupId" | "index">>;
 
@@ -21,7 +36,7 @@ export interface WriterState {
   offset: number;
   time: number | null;
   entry: number;
-  entryLabel: string;
+  entryLabel?: EntryLabel;
   responses: number;
   /** Whether any response has had cache counts. Undefined until one has had a prompt. */
   recordsCache?: boolean;
@@ -34,6 +49,7 @@ export interface WriterState {
   staleCalls: Recent<string, ToolCall>;
   /** The ids of the latest calls that have a result. */
   answered: string[];
+  jobs: Recent<string, Job>;
 }
 
 export function newWriterState(): WriterState {
@@ -42,7 +58,6 @@ export function newWriterState(): WriterState {
     offset: 0,
     time: null,
     entry: 0,
-    entryLabel: "",
     responses: 0,
     runs: 0,
     runId: null,
@@ -51,6 +66,7 @@ export function newWriterState(): WriterState {
     attemptsInGroup: 0,
     staleCalls: newRecent(MAX_OPEN_CALLS),
     answered: [],
+    jobs: newRecent(REMEMBERED_JOB_NAMES),
   };
 }
 
@@ -67,6 +83,7 @@ function withoutText(call: ToolCall): ToolCall {
 export class EventWriter {
   readonly emit: EventSink;
   readonly state: WriterState;
+  readonly jobs: Jobs;
   /** Oldest first. They hold text, so they are no part of the state. */
   readonly #openCalls = new Map<string, ToolCall>();
   /** 1 where a response's usage is logged after its content, so that the content is numbered with it. */
@@ -75,6 +92,7 @@ export class EventWriter {
   constructor(state: WriterState, sink: EventSink, usageComes: UsageOrder) {
     this.state = state;
     this.emit = sink;
+    this.jobs = new Jobs(state.jobs, (detail) => this.report(detail));
     this.#responseLead = usageComes === "after-content" ? 1 : 0;
   }
 
@@ -111,16 +129,21 @@ export class EventWriter {
     this.state.time = time ?? this.state.time;
   }
 
-  openEntry(label: string, role: string): void {
+  /** Emits an event at the place of the record being decoded. */
+  report(detail: Detail): void {
+    this.emit({ at: this.at, ...detail } as Event);
+  }
+
+  openEntry(label: EntryLabel, role: string = ENTRY_ROLES[label], loggedAs?: string): void {
     this.state.entry++;
     this.state.entryLabel = label;
     if (this.state.entry % STALE_AFTER_ENTRIES === 0) this.#retireCalls();
-    this.emit({ kind: "entry", at: this.at, label, role });
+    this.emit({ kind: "entry", at: this.at, label, role, loggedAs });
   }
 
   /** Opens an entry unless the current one has the same label. */
-  joinEntry(label: string, role: string): void {
-    if (this.state.entryLabel !== label) this.openEntry(label, role);
+  joinEntry(label: EntryLabel): void {
+    if (this.state.entryLabel !== label) this.openEntry(label);
   }
 
   startRun(id?: string): void {
@@ -137,10 +160,15 @@ export class EventWriter {
     this.emit({ kind: "run_end", at: this.at, outcome, durationMs });
   }
 
-  /** A model call that failed for good, and the words in which the agent said so. */
+  /** The words in which the agent said that a model call failed. */
+  failure(text: string): void {
+    this.openEntry("TURN_FAILURE");
+    this.report({ kind: "notice", text });
+  }
+
+  /** A model call that failed for good. */
   failRun(text: string, attempt: Omit<Attempt, "final">): void {
-    this.openEntry("TURN_FAILURE", "system");
-    this.emit({ kind: "notice", at: this.at, text });
+    this.failure(text);
     this.attempt({ ...attempt, final: true });
     this.endRun(attempt.error?.class === "cancelled" ? "cancelled" : "failed");
   }
@@ -156,17 +184,37 @@ export class EventWriter {
   }
 
   userInput(text: string, more?: Pick<EventOf<"user_input">, "midTurn" | "hasImage">): void {
-    this.openEntry("USER_INPUT", "user");
+    this.openEntry("USER_INPUT");
     this.emit({ kind: "user_input", at: this.at, text, ...more });
   }
 
+  /** A prompt starts a run, unless it was `queued` while the agent was at work. */
+  prompt(text: string, hasImage: boolean, queued = false, runId?: string): void {
+    const midTurn = queued && this.running;
+    if (!midTurn) {
+      this.endRun("abandoned");
+      this.startRun(runId);
+    }
+    this.userInput(text, { midTurn: midTurn || undefined, hasImage: hasImage || undefined });
+  }
+
+  /** A command that the user ran, in a log that has its output in the same record. */
+  userShell(command: string, text: string, exitCode: number | undefined): void {
+    this.report({ kind: "user_shell", command });
+    this.report({ kind: "user_shell_output", text, exitCode });
+  }
+
+  instructions(source: "file" | "skill", name: string, text: string | undefined): void {
+    if (text) this.report({ kind: "instructions", source, name, text });
+  }
+
   notice(text: string, steering?: string): void {
-    this.openEntry(steering ? "STEERING" : "SYSTEM", steering ? "user" : "system");
+    this.openEntry(steering ? "STEERING" : "SYSTEM");
     this.emit({ kind: "notice", at: this.at, text, steering });
   }
 
   compaction(trigger?: "auto" | "manual"): void {
-    this.openEntry("SUMMARY", "system");
+    this.openEntry("SUMMARY");
     this.emit({ kind: "compaction", at: this.at, trigger });
   }
 
@@ -208,7 +256,7 @@ export class EventWriter {
     return [...recallAll(this.state.staleCalls), ...this.#openCalls.values()];
   }
 
-  toolResult(callId: string, { text, isError, outcome, exitCode, truncated, quietMs }: Result, name?: string): void {
+  toolResult(callId: string, result: CallResult, name?: string): void {
     const call = this.openCall(callId) ?? null;
     if (!this.#openCalls.delete(callId)) forget(this.state.staleCalls, callId);
     if (this.state.answered.push(callId) > REMEMBERED_ANSWERS) this.state.answered.shift();
@@ -219,13 +267,17 @@ export class EventWriter {
       callId,
       name: tool,
       call,
-      text,
-      isError,
-      outcome,
-      exitCode,
-      truncated,
-      quietMs,
-    });
+      text: result.text,
+      isError: result.isError,
+      outcome: result.outcome,
+      exitCode: result.exitCode,
+      truncated: result.truncated,
+      quietMs: result.quietMs,
+      durationMs: result.durationMs,
+      changes: result.changes,
+      answers: result.answers,
+      ofJob: result.ofJob,
+    } as const satisfies Record<keyof ToolResult, unknown>);
   }
 
   /** Attempts that come without a group are grouped here: each run of retries, up to a final one. */

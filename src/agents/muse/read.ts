@@ -10,7 +10,7 @@ import { newRunsState, RunEvents, type RunsState } from "./run-events.js";
 
 const REMEMBERED_RECORDS = 5000;
 const SILENT_TYPES =
-  /^(?:runtime\.user_intent\.|runtime\.session\.permission|session\.workspace_branch\.|run\.model\.|tool_batch\.effect\.started$|subagent\.control\.|user_shell\.result$)/;
+  /^(?:runtime\.user_intent\.|runtime\.session\.permission|session\.workspace_branch\.|run\.model\.|tool_batch\.effect\.started$|subagent\.control\.)/;
 const EFFECT_OUTCOMES: Record<string, Outcome> = { timed_out: "timeout", cancelled: "declined" };
 
 function decodePayload(type: string, payload: JsonObject, out: EventWriter, runs: RunEvents): boolean {
@@ -23,7 +23,7 @@ function decodePayload(type: string, payload: JsonObject, out: EventWriter, runs
       const workspace = asString(record.workspace_root) ?? asString(payload.workspace_root);
       const version = asString(asObject(record.build).semver);
       runs.useProvider(asString(record.provider_id));
-      out.emit({ kind: "session_info", at: out.at, workspace, version, model: asString(record.model_id) });
+      out.report({ kind: "session_info", workspace, version, model: asString(record.model_id) });
       return true;
     }
     case "session.opened.observed":
@@ -36,21 +36,21 @@ function decodePayload(type: string, payload: JsonObject, out: EventWriter, runs
       const { kind, task_completion } = asObject(record.outcome);
       const outcome =
         asObject(task_completion).kind === "pending" ? "running" : own(EFFECT_OUTCOMES, asString(kind) ?? "");
-      if (outcome) runs.foresee(asString(record.call_id) ?? "", outcome);
+      if (outcome) runs.foresee(asString(record.call_id) ?? "", outcome, asString(record.task_id));
       return true;
     }
     case "user_shell.command":
-      out.emit({
-        kind: "user_shell",
-        at: out.at,
-        command: asString(record.command_text ?? payload.command_text) ?? "",
-      });
+      out.report({ kind: "user_shell", command: asString(record.command_text ?? payload.command_text) ?? "" });
       return true;
+    case "user_shell.result": {
+      const { visible_output, exit_code } = isObject(payload.record) ? record : payload;
+      out.report({ kind: "user_shell_output", text: asString(visible_output) ?? "", exitCode: asNumber(exit_code) });
+      return true;
+    }
     case "subagent.control.start_attested": {
       const detail = isObject(payload.record) ? record : payload;
       const childId = asString(detail.subagent_session_id);
-      if (childId)
-        out.emit({ kind: "child_link", at: out.at, childId, callId: asString(detail.dispatched_via_tool_call_id) });
+      if (childId) out.report({ kind: "child_link", childId, callId: asString(detail.dispatched_via_tool_call_id) });
       return true;
     }
     default:
@@ -77,7 +77,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
       line.offset,
       microseconds === undefined ? null : Math.floor(microseconds / 1000),
     );
-    if (repeats) out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+    if (repeats) out.report({ kind: "state_fault", fault: "concurrent_writers" });
     const type = asString(record.payload_type) ?? "(no type)";
     if (!decodePayload(type, asObject(record.payload), out, runs)) addTo(coverage.unknownKinds, type);
   }

@@ -1,11 +1,12 @@
-import type { Billing, Outcome } from "../../core/event.js";
-import { asArray, asCount, asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
+import type { Billing, JobStatus, Outcome } from "../../core/event.js";
+import { asArray, asCount, asNumber, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
-import { actionOf, verdictOf } from "./tools.js";
+import { actionOf, resultOf } from "./tools.js";
 
 const REMEMBERED_CALLS = 1000;
+const TASK_ENDS: Record<string, JobStatus> = { completed: "completed", cancelled: "cancelled" };
 const SILENT_KINDS = new Set(
   `context_block_diagnostic model_input_trace_recorded model_request_configured model_response_created
   provider_request_options_configured reasoning_committed resource_usage_sampled task_stream_linked`.split(/\s+/),
@@ -22,7 +23,7 @@ function billingOf(usage: JsonObject): Billing {
 export interface RunsState {
   provider: string | undefined;
   /** What other records have said of a call before its result came. */
-  foreseen: Recent<string, Outcome>;
+  foreseen: Recent<string, { outcome: Outcome; taskId?: string }>;
   approvals: Recent<string, { callId: string; tool: string }>;
   /** The run has produced nothing since its start or its last tool result. */
   silent: boolean;
@@ -59,8 +60,8 @@ export class RunEvents {
     this.#state.provider = provider ?? this.#state.provider;
   }
 
-  foresee(callId: string, outcome: Outcome): void {
-    remember(this.#state.foreseen, callId, outcome);
+  foresee(callId: string, outcome: Outcome, taskId?: string): void {
+    remember(this.#state.foreseen, callId, { outcome, taskId });
   }
 
   decode(payload: JsonObject): void {
@@ -75,9 +76,7 @@ export class RunEvents {
     const kind = asString(event.kind) ?? "(no kind)";
     switch (kind) {
       case "started":
-        out.endRun("abandoned");
-        out.startRun(runId);
-        out.userInput(asString(event.prompt) ?? "");
+        out.prompt(asString(event.prompt) ?? "", false, false, runId);
         this.#state.silent = true;
         this.#state.responded = this.#state.failureReported = this.#state.badSettings = false;
         break;
@@ -116,12 +115,14 @@ export class RunEvents {
         this.#hook(event);
         break;
       case "inbox_item_queued": {
-        const source = asString(asObject(event.source).source);
+        const { source, task_id, terminal_kind } = { ...event, ...asObject(event.source) };
         out.notice(asString(event.text ?? event.body) ?? "", source === "user_steer" ? "user" : "notification");
+        if (source === "background_task_terminal")
+          out.jobs.end(out.jobs.find(task_id), own(TASK_ENDS, asString(terminal_kind) ?? "") ?? "failed");
         break;
       }
       case "memory_reminder_child_session_linked":
-        out.emit({ kind: "child_link", at: out.at, childId: asString(event.child_session_id) ?? "", helper: true });
+        out.report({ kind: "child_link", childId: asString(event.child_session_id) ?? "", helper: true });
         break;
       default:
         if (!SILENT_KINDS.has(kind)) this.#noteUnknown(`run/${kind}`);
@@ -157,7 +158,7 @@ export class RunEvents {
   #message(text: string): void {
     if (!/\S/.test(text)) return;
     this.#state.silent = false;
-    this.#out.joinEntry("ASSISTANT", "assistant");
+    this.#out.joinEntry("ASSISTANT");
     this.#out.assistantText(text);
   }
 
@@ -166,7 +167,7 @@ export class RunEvents {
     const rawInput = asString(call.args);
     const input = rawInput === undefined ? call.args : (parseJson(rawInput) ?? rawInput);
     this.#state.silent = false;
-    this.#out.joinEntry("ASSISTANT", "assistant");
+    this.#out.joinEntry("ASSISTANT");
     this.#out.toolCall(
       asString(call.call_id) ?? asString(call.id) ?? "",
       name,
@@ -174,33 +175,29 @@ export class RunEvents {
       actionOf(name, asObject(input)),
       { rawInput },
     );
-    if (name === "submit_reminder_decision") this.#out.emit({ kind: "session_info", at: this.#out.at, helper: true });
+    if (name === "submit_reminder_decision") this.#out.report({ kind: "session_info", helper: true });
   }
 
   #result(result: JsonObject): void {
     const out = this.#out;
     const callId = asString(result.tool_call_id) ?? asString(result.call_id) ?? "";
     const call = out.openCall(callId);
-    const verdict = verdictOf(asString(result.text) ?? "", call);
-    const outcome = recall(this.#state.foreseen, callId) ?? verdict.outcome;
+    const ended = resultOf(asString(result.text) ?? "", call);
+    const { outcome, taskId } = recall(this.#state.foreseen, callId) ?? { outcome: ended.outcome };
     [this.#state.silent, this.#state.responded] = [true, false];
-    out.joinEntry("TOOL_RESULTS", "tool");
-    out.toolResult(callId, { ...verdict, outcome });
+    out.joinEntry("TOOL_RESULTS");
+    out.toolResult(callId, { ...ended, outcome });
     const childId =
-      call?.action.type === "delegate" ? asString(asObject(parseJson(verdict.text)).subagent_id) : undefined;
-    if (childId) {
-      out.emit({ kind: "job_start", at: out.at, jobId: childId, type: "delegate", callId });
-      out.emit({ kind: "child_link", at: out.at, childId, callId });
-    } else if (outcome === "running" && call?.action.type === "shell") {
-      out.emit({ kind: "job_start", at: out.at, jobId: callId, type: "shell", callId, command: call.action.command });
-    }
+      call?.action.type === "delegate" ? asString(asObject(parseJson(ended.text)).subagent_id) : undefined;
+    if (childId) out.jobs.linkChild(out.jobs.start(childId, { id: callId }), childId, callId);
+    else if (outcome === "running" && call?.action.type === "shell")
+      out.jobs.alias(out.jobs.start(callId, call), taskId);
   }
 
   #fail(reason: string): void {
     this.#state.failureReported = true;
-    this.#out.openEntry("TURN_FAILURE", "system");
-    this.#out.emit({ kind: "notice", at: this.#out.at, text: reason });
-    if (this.#state.badSettings) this.#out.emit({ kind: "state_fault", at: this.#out.at, fault: "run_config" });
+    this.#out.failure(reason);
+    if (this.#state.badSettings) this.#out.report({ kind: "state_fault", fault: "run_config" });
     else this.#out.attempt({ final: true, provider: this.#state.provider, error: classifyProviderError(reason) });
   }
 
@@ -208,7 +205,7 @@ export class RunEvents {
     const outcome = event.terminal === "failed" || event.terminal === "cancelled" ? event.terminal : "completed";
     if (outcome === "failed" && !this.#state.failureReported) this.#fail(asString(event.reason) ?? "");
     if (outcome === "completed" && this.#state.silent && this.#state.responded)
-      this.#out.emit({ kind: "empty_response", at: this.#out.at });
+      this.#out.report({ kind: "empty_response" });
     this.#out.endRun(outcome, asNumber(event.turn_duration_ms));
   }
 
@@ -217,14 +214,7 @@ export class RunEvents {
     const broke = event.status === "failed" || event.status === "timed_out" || Boolean(exitCode);
     const outcome = exitCode === 2 || event.status === "blocked" ? "blocked" : broke ? "failed" : "ok";
     const name = asString(event.hook_key) ?? "hook";
-    this.#out.emit({
-      kind: "hook",
-      at: this.#out.at,
-      event: asString(event.event) ?? "unknown",
-      name,
-      outcome,
-      exitCode,
-    });
+    this.#out.report({ kind: "hook", event: asString(event.event) ?? "unknown", name, outcome, exitCode });
   }
 
   #task(event: JsonObject): void {
@@ -244,14 +234,14 @@ export class RunEvents {
     if (event.kind === "requested") {
       const subject = { callId: asString(event.tool_call_id) ?? "", tool: asString(event.tool_name) ?? "unknown" };
       remember(this.#state.approvals, actionId, subject);
-      out.emit({ kind: "approval", at: out.at, ...subject, state: "requested" });
+      out.report({ kind: "approval", ...subject, state: "requested" });
     } else if (event.kind === "decision_applied") {
       const subject = recall(this.#state.approvals, actionId) ?? { callId: "", tool: "unknown" };
       const refused = /den[iy]|reject|abort|declin/i.test(JSON.stringify([event.decision, event.policy_result]));
       const byUser = /human|user/i.test(JSON.stringify(event.decision_source ?? ""));
       const state = refused ? (byUser ? "declined" : "denied") : "granted";
       if (state !== "granted") this.foresee(subject.callId, state);
-      out.emit({ kind: "approval", at: out.at, ...subject, state });
+      out.report({ kind: "approval", ...subject, state });
     }
   }
 }

@@ -1,6 +1,8 @@
 import type { Action, Outcome, ToolCall } from "../../core/event.js";
 import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
-import { editAction, mcpOrOther, patchAction, showsServerDown } from "../kit/content.js";
+import { diffHunks, patchAction, recordedChange, replaceAction, writeAction } from "../kit/changes.js";
+import { mcpOrOther, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import type { CallResult } from "../kit/event-writer.js";
 
 const FAILURE = "tool failed: ";
 
@@ -8,15 +10,16 @@ export function actionOf(tool: string, input: JsonObject): Action {
   switch (tool) {
     case "bash":
     case "shell":
-      return { type: "shell", command: asString(input.command) ?? "" };
+    case "powershell":
+      return shellAction(input.command, input.workdir, tool === "powershell" ? tool : undefined);
     case "read_file":
-      return { type: "read", path: asString(input.path) ?? "" };
+      return readAction(input.path);
     case "write_file":
-      return editAction(input.path, "create", undefined, input.content);
+      return writeAction(input.path, input.content);
     case "edit_file":
-      return editAction(input.path, "modify", input.find, input.replace);
+      return replaceAction(input.path, input, "find", "replace");
     case "apply_patch":
-      return patchAction(asString(input.patch ?? input.input) ?? "");
+      return patchAction(input.patch ?? input.input);
     case "search":
     case "grep":
     case "glob":
@@ -35,14 +38,6 @@ export function actionOf(tool: string, input: JsonObject): Action {
   }
 }
 
-export interface Verdict {
-  text: string;
-  isError: boolean;
-  outcome: Outcome;
-  exitCode?: number;
-  truncated?: boolean;
-}
-
 function failureOf(text: string, call: ToolCall | undefined): Outcome {
   if (call?.action.type === "mcp" && showsServerDown(text)) return "server_down";
   if (/^tool failed: [^\n]{0,80}\b(?:blocked|denied) by [^\n]{0,40}hook/i.test(text)) return "hook_blocked";
@@ -54,8 +49,10 @@ function failureOf(text: string, call: ToolCall | undefined): Outcome {
 }
 
 /** Reads a result. A command's is JSON, whose other fields (ids, the description) say nothing of what it did. */
-export function verdictOf(text: string, call: ToolCall | undefined): Verdict {
+export function resultOf(text: string, call: ToolCall | undefined): CallResult {
   if (text.startsWith(FAILURE)) return { text, isError: true, outcome: failureOf(text, call) };
+  if (call?.name === "edit_file")
+    return { text, isError: false, outcome: "ok", changes: recordedChange(call.action, diffHunks(text)) };
   const report = asObject(text.startsWith("{") && call?.action.type !== "read" ? parseJson(text) : undefined);
   const status = report.terminal_status;
   const exitCode = asNumber(report.exit_code);

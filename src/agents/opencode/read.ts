@@ -26,19 +26,14 @@ function decodeUser({ parts }: StoredMessage, queued: boolean, out: EventWriter)
   else if (typed.length === 0 && !parts.some(({ type }) => type === "file" || type === "subtask"))
     out.notice(contentText(texts));
   else {
-    const midTurn = out.running && queued;
-    if (!midTurn) {
-      out.endRun("abandoned");
-      out.startRun();
-    }
     const hasImage = parts.some(({ mime }) => asString(mime)?.startsWith("image/"));
-    out.userInput(contentText(typed), { midTurn: midTurn || undefined, hasImage: hasImage || undefined });
+    out.prompt(contentText(typed), hasImage, queued);
   }
 }
 
 function decodeUserShell({ parts }: StoredMessage, out: EventWriter): void {
-  const input = asObject(asObject(parts.find(({ type }) => type === "tool")?.state).input);
-  out.emit({ kind: "user_shell", at: out.at, command: asString(input.command) ?? "" });
+  const { input, output, metadata } = asObject(parts.find(({ type }) => type === "tool")?.state);
+  out.userShell(asString(asObject(input).command) ?? "", asString(output) ?? "", asNumber(asObject(metadata).exit));
 }
 
 function read({ session, out, coverage }: DecoderContext): [] {
@@ -55,7 +50,7 @@ function read({ session, out, coverage }: DecoderContext): [] {
   const [workspace, version] = [info.directory, info.version].map(asString);
   // Until the model has named a session, its title is a placeholder.
   const title = asString(info.title)?.startsWith("New session - ") ? undefined : asString(info.title);
-  out.emit({ kind: "session_info", at: out.at, workspace, version, title, forkOf });
+  out.report({ kind: "session_info", workspace, version, title, forkOf });
   for (const [index, message] of own.entries()) {
     const { data, parts } = message;
     const previous = own[index - 1];

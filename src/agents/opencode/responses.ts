@@ -1,10 +1,11 @@
 import type { Billing, ProviderError, Tokens } from "../../core/event.js";
-import { asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { asArray, asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import { addTokens, allTokens, noTokens } from "../../core/tokens.js";
+import { tag } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 import type { StoredMessage } from "./stored.js";
-import { actionOf, verdictOf } from "./tools.js";
+import { actionOf, resultOf } from "./tools.js";
 
 const CLASS_BY_NAME = new Map<unknown, ProviderError["class"]>([
   ["ProviderAuthError", "auth"],
@@ -55,9 +56,16 @@ function startCall(part: JsonObject, out: EventWriter): void {
   moveOn(out, asObject(time).start);
   const { action } = out.toolCall(id, tool, input, actionOf(tool, asObject(input)));
   const childId = asString(asObject(metadata).sessionId);
-  if (action.type !== "delegate" || !childId) return;
-  out.emit({ kind: "job_start", at: out.at, jobId: id, type: "delegate", callId: id });
-  out.emit({ kind: "child_link", at: out.at, childId, callId: id });
+  if (action.type === "delegate" && childId) out.jobs.linkChild(out.jobs.start(id, { id }), childId, id);
+}
+
+/** A read brings along the instruction files of its folder, in a reminder that closes its output. */
+function decodeLoadedFiles(output: string, out: EventWriter): void {
+  const reminder = tag(output.slice(output.lastIndexOf("<system-reminder>")), "system-reminder") ?? "";
+  for (const file of reminder.split("\nInstructions from: ").slice(1)) {
+    const [path = "", ...lines] = file.split("\n");
+    out.instructions("file", path, lines.join("\n").trim());
+  }
 }
 
 /** Says whether the call was refused in a way that stops the run. */
@@ -65,16 +73,19 @@ function endCall(part: JsonObject, unattended: boolean, out: EventWriter): boole
   const state = asObject(part.state);
   const call = out.openCall(asString(part.callID) ?? "");
   if (!call || (state.status !== "completed" && state.status !== "error")) return false;
-  const verdict = verdictOf(call.name, state, call.action, unattended);
+  const result = resultOf(call.name, state, call.action, unattended);
   moveOn(out, asObject(state.time).end);
-  out.joinEntry("TOOL_RESULTS", "tool");
-  out.toolResult(call.id, verdict);
-  const childId = asString(asObject(state.metadata).sessionId);
-  if (call.action.type === "delegate" && childId && verdict.outcome !== "running") {
-    const status = verdict.outcome === "ok" ? "completed" : verdict.isError ? "failed" : "cancelled";
-    out.emit({ kind: "job_end", at: out.at, jobId: call.id, status, reason: status, childId });
-  }
-  return state.status === "error" && /^(?:Error: )?The user (?:rejected|dismissed)/.test(verdict.text);
+  out.joinEntry("TOOL_RESULTS");
+  out.toolResult(call.id, result);
+  if (result.outcome !== "running")
+    out.jobs.end(
+      out.jobs.find(call.id),
+      result.outcome === "ok" ? "completed" : result.isError ? "failed" : "cancelled",
+    );
+  if (call.name === "skill" && result.outcome === "ok")
+    out.instructions("skill", asString(asObject(state.input).name) ?? "", result.text);
+  else if (asArray(asObject(state.metadata).loaded).length > 0) decodeLoadedFiles(result.text, out);
+  return state.status === "error" && /^(?:Error: )?The user (?:rejected|dismissed)/.test(result.text);
 }
 
 /** An assistant message: one model call, and the tools that it ran. */
@@ -89,7 +100,7 @@ export function decodeResponse(message: StoredMessage, unattended: boolean, out:
   for (const retry of parts.filter(({ type }) => type === "retry"))
     out.attempt({ final: false, model, provider, error: errorOf(asObject(retry.error)) });
   if (!isSummary && !out.running) out.startRun();
-  if (!isSummary && (finish || texts.length + calls.length > 0)) out.openEntry("ASSISTANT", "assistant");
+  if (!isSummary && (finish || texts.length + calls.length > 0)) out.openEntry("ASSISTANT");
   if (billing.usage || (finish && !error.name)) {
     const sizes = { textLength: Buffer.byteLength(texts.join("")), toolCallCount: calls.length };
     const ending = isSummary ? { sideWork: true } : { finishReason: finish, cutOff: finish === "length", ...sizes };

@@ -1,6 +1,8 @@
-import type { Action, Outcome } from "../../core/event.js";
-import { asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
-import { editAction, patchAction, showsServerDown } from "../kit/content.js";
+import type { Action, Answer, FileChange, Outcome } from "../../core/event.js";
+import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { diffHunks, patchAction, recordedChange, replaceAction, wholeFile, writeAction } from "../kit/changes.js";
+import { answersTo, approvedPlan, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import type { CallResult } from "../kit/event-writer.js";
 
 const OWN_TOOLS = /^(?:plan_enter|plan_exit|lsp_\w+)$/;
 const CLOSING_BLOCK = /^<(?:shell|bash)_metadata>/;
@@ -9,17 +11,17 @@ export function actionOf(tool: string, input: JsonObject): Action {
   switch (tool) {
     case "bash":
     case "shell":
-      return { type: "shell", command: asString(input.command) ?? "" };
+      return shellAction(input.command, input.workdir);
     case "read":
-      return { type: "read", path: asString(input.filePath) ?? "" };
+      return readAction(input.filePath);
     case "write":
-      return editAction(input.filePath, "create", undefined, input.content);
+      return writeAction(input.filePath, input.content);
     case "edit":
     case "multiedit":
-      return editAction(input.filePath, "modify", input.oldString, input.newString);
+      return replaceAction(input.filePath, input, "oldString", "newString");
     case "apply_patch":
     case "patch":
-      return patchAction(asString(input.patchText) ?? "");
+      return patchAction(input.patchText);
     case "grep":
     case "glob":
     case "list":
@@ -37,14 +39,6 @@ export function actionOf(tool: string, input: JsonObject): Action {
       return rest.length > 0 && !OWN_TOOLS.test(tool) ? { type: "mcp", server } : { type: "other" };
     }
   }
-}
-
-interface Verdict {
-  text: string;
-  isError: boolean;
-  outcome: Outcome;
-  exitCode?: number;
-  truncated?: boolean;
 }
 
 function failureOf(text: string, action: Action, unattended: boolean): Outcome {
@@ -65,9 +59,34 @@ function commandOutcome(text: string, exit: unknown): Outcome {
   return exit === null ? "error" : "ok";
 }
 
+/** One of the `files` that a patch changed. */
+function patchedFile({ filePath, movePath, type, patch, diff }: JsonObject): FileChange {
+  const [path = "", movedTo] = [filePath, movePath].map(asString);
+  const hunks = diffHunks(asString(patch ?? diff) ?? "");
+  if (type === "add") return wholeFile(path, hunks[0]?.added);
+  return { path: movedTo ?? path, change: type === "delete" ? "delete" : "modify", hunks, movedFrom: movedTo && path };
+}
+
+function changesIn(
+  { files, diff, filediff, filepath, exists }: JsonObject,
+  input: JsonObject,
+  action: Action,
+): FileChange[] | undefined {
+  if (Array.isArray(files)) return files.map(asObject).map(patchedFile);
+  // A write records no diff, and only whether the file was there.
+  if (typeof filepath === "string")
+    return [{ ...wholeFile(filepath, input.content), change: exists === true ? "modify" : "create" }];
+  return recordedChange(action, diffHunks(asString(diff) ?? ""), asObject(filediff).file);
+}
+
+function answersIn(tool: string, { answers }: JsonObject, { questions }: JsonObject): Answer[] {
+  return tool === "plan_exit" ? approvedPlan("") : answersTo(questions, (_, index) => asArray(answers)[index]);
+}
+
 /** Reads a call that has ended. `status: "completed"` says only that the tool ran. */
-export function verdictOf(tool: string, state: JsonObject, action: Action, unattended: boolean): Verdict {
-  const { exit, truncated } = asObject(state.metadata);
+export function resultOf(tool: string, state: JsonObject, action: Action, unattended: boolean): CallResult {
+  const [metadata, input] = [asObject(state.metadata), asObject(state.input)];
+  const { exit, truncated } = metadata;
   const text = asString(state.error ?? state.output) ?? "";
   let outcome: Outcome = "ok";
   if (state.status === "error") outcome = failureOf(text, action, unattended);
@@ -75,5 +94,14 @@ export function verdictOf(tool: string, state: JsonObject, action: Action, unatt
   else if (tool === "invalid" || /^<task [^\n]{0,100}state="error"/.test(text)) outcome = "error";
   else if (/^<task [^\n]{0,100}state="running"/.test(text)) outcome = "running";
   const isError = !["ok", "running", "declined"].includes(outcome);
-  return { text, isError, outcome, exitCode: asNumber(exit), truncated: truncated === true && action.type !== "read" };
+  const worked = outcome === "ok" ? action.type : undefined;
+  return {
+    text,
+    isError,
+    outcome,
+    exitCode: asNumber(exit),
+    truncated: truncated === true && action.type !== "read",
+    changes: worked === "edit" ? changesIn(metadata, input, action) : undefined,
+    answers: worked === "ask" ? answersIn(tool, metadata, input) : undefined,
+  };
 }

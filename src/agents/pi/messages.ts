@@ -1,11 +1,13 @@
 import type { Billing, Position, ProviderError } from "../../core/event.js";
 import { asArray, asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import { allTokens } from "../../core/tokens.js";
-import { contentText } from "../kit/content.js";
+import { recordedChange } from "../kit/changes.js";
+import { contentText, hasBlock, namedBlocks } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
-import { actionOf, verdictOf } from "./tools.js";
+import { actionOf, hunksIn, resultOf } from "./tools.js";
 
+const SKILL = '<skill name="';
 const CACHE_LIFETIME_MS = { short: 300_000, long: 3_600_000 };
 
 export interface MessagesState {
@@ -66,14 +68,12 @@ export class Messages {
 
   /** `queued`: it was typed before the record that it follows was written. */
   user({ content }: JsonObject, queued: boolean): void {
-    const out = this.#out;
-    const midTurn = out.running && queued;
-    if (!midTurn) {
-      out.endRun("abandoned");
-      out.startRun();
-    }
-    const hasImage = asArray(content).some((block) => asObject(block).type === "image");
-    out.userInput(contentText(content), { midTurn: midTurn || undefined, hasImage: hasImage || undefined });
+    const text = contentText(content);
+    // `/skill:name` is replaced by the skill's body, and the user's own words follow that.
+    const [name, body] = (text.startsWith(SKILL) && namedBlocks(text, SKILL, '"', "\n</skill>")[0]) || [];
+    const typed = name ? `/skill:${name} ${text.slice(text.indexOf("\n</skill>") + 9).trim()}`.trim() : text;
+    this.#out.prompt(typed, hasBlock(content, "image"), queued);
+    if (name) this.#out.instructions("skill", name, body?.slice(body.indexOf("\n") + 1));
   }
 
   assistant(message: JsonObject): void {
@@ -86,8 +86,7 @@ export class Messages {
     if (!out.running) out.startRun();
     if (stop === "error") {
       const words = asString(message.errorMessage) ?? "";
-      out.openEntry("TURN_FAILURE", "system");
-      out.emit({ kind: "notice", at: out.at, text: words });
+      out.failure(words);
       state.failure = { at: out.at, error: classifyProviderError(words), model, provider, ...billing };
       state.ending = "failed";
       return;
@@ -98,7 +97,7 @@ export class Messages {
       .map(asObject)
       .filter(({ type }) => type === "toolCall");
     if (isWhole || usage || text) {
-      out.openEntry("ASSISTANT", "assistant");
+      out.openEntry("ASSISTANT");
       out.attempt({
         id: asString(message.responseId),
         final: true,
@@ -122,19 +121,21 @@ export class Messages {
 
   toolResult(message: JsonObject): void {
     const out = this.#out;
-    out.joinEntry("TOOL_RESULTS", "tool");
+    out.joinEntry("TOOL_RESULTS");
     const nested = asArray(asObject(message.nestedCalls).calls).map(asObject);
     for (const one of nested) {
       const call = this.#call(one, true);
-      const verdict = verdictOf(asString(one.error) ?? "", one.status === "error", call);
-      out.toolResult(call.id, one.status === "unfinished" ? { text: "", isError: false, outcome: "running" } : verdict);
+      const result = resultOf(asString(one.error) ?? "", one.status === "error", call);
+      out.toolResult(call.id, one.status === "unfinished" ? { text: "", isError: false, outcome: "running" } : result);
     }
     const id = asString(message.toolCallId) ?? "";
-    const verdict = verdictOf(contentText(message.content), message.isError === true, out.openCall(id));
-    const isError = verdict.isError || nested.some(({ status }) => status === "error");
-    const truncated = asObject(asObject(message.details).truncation).truncated === true;
-    out.toolResult(id, { ...verdict, isError, truncated }, asString(message.toolName));
-    if (verdict.outcome === "hook_blocked") out.hookRefusedCall();
+    const [call, details] = [out.openCall(id), asObject(message.details)];
+    const result = resultOf(contentText(message.content), message.isError === true, call);
+    const isError = result.isError || nested.some(({ status }) => status === "error");
+    const truncated = asObject(details.truncation).truncated === true;
+    const changes = call?.action.type === "edit" ? recordedChange(call.action, hunksIn(details)) : undefined;
+    out.toolResult(id, { ...result, isError, truncated, changes }, asString(message.toolName));
+    if (result.outcome === "hook_blocked") out.hookRefusedCall();
     this.sideWork(message);
   }
 

@@ -1,11 +1,11 @@
 import { asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { addTo } from "../../util/tally.js";
-import { contentText } from "../kit/content.js";
+import { contentText, namedBlocks } from "../kit/content.js";
 import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
 import { Messages, type MessagesState } from "./messages.js";
 import { idInPath } from "./store.js";
 
-const BOOKKEEPING = new Set(["thinking_level_change", "context_edit", "label", "custom", "message/system"]);
+const BOOKKEEPING = new Set(["thinking_level_change", "context_edit", "label", "custom"]);
 
 interface State {
   messages: MessagesState;
@@ -22,7 +22,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
     const parent = asString(header.parentSession);
     state.copyingUntil = parent ? out.state.time : null;
     const forkOf = parent && (idInPath(parent) ?? parent);
-    out.emit({ kind: "session_info", at: out.at, workspace: asString(header.cwd), forkOf });
+    out.report({ kind: "session_info", workspace: asString(header.cwd), forkOf });
   }
 
   /** False for a record of an unknown kind. */
@@ -44,8 +44,19 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
         break;
       case "message/bashExecution":
         out.notice(asString(message.output) ?? "");
-        out.emit({ kind: "user_shell", at: out.at, command: asString(message.command) ?? "" });
+        out.userShell(asString(message.command) ?? "", asString(message.output) ?? "", asNumber(message.exitCode));
         break;
+      case "message/system": {
+        const context = asString(asObject(message.sections).project_context) ?? "";
+        for (const [path, text] of namedBlocks(
+          context,
+          '<project_instructions path="',
+          '">',
+          "</project_instructions>",
+        ))
+          out.instructions("file", path, text);
+        break;
+      }
       case "custom_message":
       case "message/custom":
       case "message/hookMessage":
@@ -62,15 +73,10 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
         messages.sideWork(record);
         break;
       case "model_change":
-        out.emit({
-          kind: "session_info",
-          at: out.at,
-          model: asString(record.modelId),
-          provider: asString(record.provider),
-        });
+        out.report({ kind: "session_info", model: asString(record.modelId), provider: asString(record.provider) });
         break;
       case "session_info":
-        out.emit({ kind: "session_info", at: out.at, title: asString(record.name) });
+        out.report({ kind: "session_info", title: asString(record.name) });
         break;
       default:
         return BOOKKEEPING.has(kind);
@@ -92,8 +98,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
       out.moveTo(line.number, line.offset, time);
       // Only the user starts a branch. An answer to anything but the line before comes from a second process.
       const strays = kind === "message/assistant" && record.parentId && record.parentId !== previousId;
-      if (strays && coverage.corruptCount === 0)
-        out.emit({ kind: "state_fault", at: out.at, fault: "concurrent_writers" });
+      if (strays && coverage.corruptCount === 0) out.report({ kind: "state_fault", fault: "concurrent_writers" });
       if (!decodeOwn(kind, record, previousTime)) addTo(coverage.unknownKinds, kind);
     },
     finish() {

@@ -4,6 +4,7 @@ import { asArray, asTime } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { measureFiles } from "../../io/files.js";
+import type { EventWriter } from "../kit/event-writer.js";
 import type { Delegate, Job, Link, StateFailure } from "../kit/inspection.js";
 import { DelegateLog } from "./delegate-log.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
@@ -85,12 +86,17 @@ export function children(parent: Session, env: Environment): Session[] {
   return [...byPath.values()];
 }
 
-function emitJob(job: Job, more: { childId?: string; apart?: boolean }, at: Position, emit: EventSink): void {
+function emitJob(
+  job: Job,
+  { callId, ...more }: { callId?: string; childId?: string; apart?: boolean },
+  at: Position,
+  emit: EventSink,
+): void {
   const when = (time?: string | null): Position => ({ ...at, time: time === UNSET_TIME ? null : asTime(time) });
   const { job_id: jobId, command, reason = "", exit_code: exitCode } = job;
   const status = JOB_STATUSES.find((known) => known === job.status);
   const type = job.type === "delegate" ? "delegate" : "shell";
-  emit({ kind: "job_start", at: when(job.started_at), jobId, type, command });
+  emit({ kind: "job_start", at: when(job.started_at), jobId, type, callId, command });
   const outputBytes = job.output_bytes ?? undefined;
   if (status) emit({ kind: "job_end", at: when(job.ended_at), jobId, status, reason, exitCode, outputBytes, ...more });
 }
@@ -103,11 +109,20 @@ function latestRun({ delegate_id, phase, run_started_at, latest_outcome }: Deleg
 }
 
 /** The events of the side files, which follow the conversation. */
-export function emitBackground({ jobLog, delegates, failures }: SideFiles, at: Position, emit: EventSink): void {
+export function emitBackground(
+  { jobLog, delegates, failures }: SideFiles,
+  callOfJob: ReadonlyMap<string, string>,
+  { at, emit }: EventWriter,
+): void {
   for (const { child_session_id: childId } of [...jobLog.sortedDelegates(), ...delegates])
     emit({ kind: "child_link", at, childId });
   for (const job of jobLog.jobs.values())
-    emitJob(job, { childId: jobLog.delegates.get(job.delegate_id ?? "")?.child_session_id }, at, emit);
+    emitJob(
+      job,
+      { callId: callOfJob.get(job.job_id), childId: jobLog.delegates.get(job.delegate_id ?? "")?.child_session_id },
+      at,
+      emit,
+    );
   for (const delegate of delegates.filter(({ run_started_at }) => run_started_at !== UNSET_TIME))
     emitJob(latestRun(delegate), { childId: delegate.child_session_id, apart: true }, at, emit);
   for (const watch of jobLog.watches()) {

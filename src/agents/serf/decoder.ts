@@ -1,4 +1,4 @@
-import type { EventOf, ModelAttempt } from "../../core/event.js";
+import { ENTRY_ROLES, type EntryLabel, type EventOf, type ModelAttempt } from "../../core/event.js";
 import { asArray, asNumber, asObject, asTime, isObject, type JsonObject } from "../../core/json.js";
 import type { LineReader } from "../../io/lines.js";
 import type { EventWriter } from "../kit/event-writer.js";
@@ -8,10 +8,12 @@ import { billingOf } from "./attempts.js";
 import { optionalText, text } from "./fields.js";
 import { rawArguments } from "./raw-json.js";
 import type { Content } from "./response-body.js";
-import { actionOf, resultOf } from "./tools.js";
+import { actionOf, jobIdIn, resultOf } from "./tools.js";
 
 const BLOCKING_EXIT_CODE = 2;
 const BOOKKEEPING = /^(?:TOOL|TOOL_RESULTS|SYSTEM|MODEL_SWITCH|ENVIRONMENT|ATTENTION_RESOLUTION)$/;
+
+const isLabel = (kind: string): kind is EntryLabel => Object.hasOwn(ENTRY_ROLES, kind);
 
 interface Turn {
   fields: JsonObject;
@@ -53,9 +55,16 @@ export interface TurnsState {
   latestGroup: string | undefined;
   /** In a fork: an older turn is a copy, which its original has paid for. */
   forkedAt?: number | null;
+  /** The call that started each background job, which the jobs file does not name. */
+  callOfJob: Map<string, string>;
 }
 
-export const newTurnsState = (): TurnsState => ({ ending: undefined, latestTime: 0, latestGroup: undefined });
+export const newTurnsState = (): TurnsState => ({
+  ending: undefined,
+  latestTime: 0,
+  latestGroup: undefined,
+  callOfJob: new Map(),
+});
 
 /** Turns the entries of a transcript into events, with the attempts of the API log in their places between them. */
 export class Decoder {
@@ -91,7 +100,9 @@ export class Decoder {
     else if (this.#state.ending && fields.steering_kind === "notification") this.#endRun(this.#state.ending);
     out.moveTo(asNumber(record.seq) ?? line.number, line.offset, turn.time);
     if (!out.running && (answersCall || turn.kind === "USER_INPUT")) out.startRun();
-    out.openEntry(turn.kind, text(asObject(fields.message).role));
+    const role = text(asObject(fields.message).role);
+    if (isLabel(turn.kind)) out.openEntry(turn.kind, role);
+    else out.openEntry("SYSTEM", role, turn.kind);
     if (answersCall) this.#emitAttemptsOf(turn);
     this.#decode(turn);
     if (turn.calls.length > 0) this.#calls(turn.calls, rawArguments(line.text()));
@@ -131,7 +142,7 @@ export class Decoder {
     const outcome = exitCode === 0 ? "ok" : exitCode === BLOCKING_EXIT_CODE ? "blocked" : "failed";
     const event = text(hook.event);
     const name = optionalText(hook.plugin_name) ?? event;
-    this.#out.emit({ kind: "hook", at: this.#out.at, event, name, outcome, exitCode });
+    this.#out.report({ kind: "hook", event, name, outcome, exitCode });
   }
 
   #calls(calls: JsonObject[], spellings: string[]): void {
@@ -143,7 +154,7 @@ export class Decoder {
       if (action.type !== "answer") return;
       const { message, output, end_turn } = asObject(input);
       const words = optionalText(message) ?? optionalText(asObject(output).message);
-      if (words) out.emit({ kind: "assistant_text", at: out.at, text: words, viaTool: true });
+      if (words) out.report({ kind: "assistant_text", text: words, viaTool: true });
       if (end_turn === true) this.#state.ending = "completed";
     });
   }
@@ -151,12 +162,14 @@ export class Decoder {
   #result(result: JsonObject): void {
     const callId = text(result.tool_call_id);
     const call = this.#out.openCall(callId);
-    const verdict = resultOf(result, call);
-    this.#out.toolResult(callId, verdict, optionalText(result.name));
+    const ended = resultOf(result, call);
+    this.#out.toolResult(callId, ended, optionalText(result.name));
+    const jobId = ended.outcome === "running" && call?.action.type === "shell" && jobIdIn(ended.text);
+    if (jobId) this.#state.callOfJob.set(jobId, callId);
     // A question to the user ends the turn: the answer is the next input.
-    if (call?.action.type === "ask" && !verdict.isError) this.#state.ending = "completed";
+    if (call?.action.type === "ask" && !ended.isError) this.#state.ending = "completed";
     if (call?.action.type !== "answer" || this.#state.ending !== "completed") return;
-    if (verdict.isError) this.#state.ending = undefined;
+    if (ended.isError) this.#state.ending = undefined;
     else this.#endRun("completed");
   }
 

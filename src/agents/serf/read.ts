@@ -54,7 +54,7 @@ function decoder(state: State, { session, out, coverage, options }: DecoderConte
         out.moveTo(0, line.offset, asTime(header.created_at));
         const info = infoOf(header, layout.meta.fields);
         if (info.forkOf) state.turns.forkedAt = out.state.time;
-        out.emit({ kind: "session_info", at: out.at, ...info });
+        out.report({ kind: "session_info", ...info });
       },
       entry: (turn, record, line) => turns.entry(turn, record, line),
     }),
@@ -70,7 +70,7 @@ function decoder(state: State, { session, out, coverage, options }: DecoderConte
     close: () => apiLog?.close(),
     finish() {
       turns.finish();
-      if (!options.conversationOnly) emitBackground(readSideFiles(session, coverage), out.at, out.emit);
+      if (!options.conversationOnly) emitBackground(readSideFiles(session, coverage), state.turns.callOfJob, out);
       const { state: metaState, cause = "" } = layout.meta;
       if (metaState === "damaged") coverage.unreadable.push({ path: layout.metaFile, error: cause });
       return state.hasAttempts || !wantsAttempts ? [] : ["latency", "retries"];

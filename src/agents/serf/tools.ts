@@ -1,7 +1,8 @@
-import type { Action, Outcome, ToolCall, ToolResult } from "../../core/event.js";
+import { type Action, argumentsOf, type Outcome, type ToolCall } from "../../core/event.js";
 import { asObject, asString, type JsonObject, own } from "../../core/json.js";
-import { editAction, patchAction, showsServerDown } from "../kit/content.js";
-import { text } from "./fields.js";
+import { patchAction, replaceAction, writeAction } from "../kit/changes.js";
+import { readAction, shellAction, showsServerDown } from "../kit/content.js";
+import type { CallResult } from "../kit/event-writer.js";
 import { goJson } from "./raw-json.js";
 
 /** The two eras' markers. They share words that a plain search finds many times as fast as a pattern does. */
@@ -9,7 +10,7 @@ const TRUNCATION_WORDS = "Tool output was truncated.";
 const TRUNCATION_MARKER = /\[WARNING: Tool output was truncated\.|\[Tool output was truncated\.\]/;
 const MAX_FOOTER_LENGTH = 600;
 
-const shell = (input: JsonObject): Action => ({ type: "shell", command: text(input.command ?? input.cmd) });
+const shell = (input: JsonObject): Action => shellAction(input.command ?? input.cmd, input.cwd);
 const search = (): Action => ({ type: "search" });
 const wait = (): Action => ({ type: "wait" });
 const delegate = (input: JsonObject): Action => ({
@@ -22,10 +23,10 @@ const ACTIONS: Record<string, (input: JsonObject) => Action> = {
   shell,
   exec_command: shell,
   run_shell_command: shell,
-  read_file: (input) => ({ type: "read", path: text(input.file_path ?? input.path) }),
-  write_file: (input) => editAction(input.file_path ?? input.path, "create", undefined, input.content),
-  edit_file: (input) => editAction(input.file_path ?? input.path, "modify", input.old_string, input.new_string),
-  apply_patch: (input) => patchAction(text(input.patch ?? input.input)),
+  read_file: (input) => readAction(input.file_path ?? input.path),
+  write_file: (input) => writeAction(input.file_path ?? input.path, input.content),
+  edit_file: (input) => replaceAction(input.file_path ?? input.path, input, "old_string", "new_string"),
+  apply_patch: (input) => patchAction(input.patch ?? input.input),
   grep: search,
   glob: search,
   list_dir: search,
@@ -71,10 +72,7 @@ function failure(output: string, action: Action | undefined): Outcome {
 }
 
 /** The `tool_result` of a content part. A command that fails is no error to the runtime: its footer tells. */
-export function resultOf(
-  result: JsonObject,
-  call: ToolCall | undefined,
-): Pick<ToolResult, "text" | "isError" | "outcome" | "exitCode" | "truncated"> {
+export function resultOf(result: JsonObject, call: ToolCall | undefined): CallResult {
   const { content } = result;
   const output = typeof content === "string" ? content : content == null ? "" : goJson(content);
   const isError = result.is_error === true;
@@ -88,6 +86,11 @@ export function resultOf(
     isError,
     outcome,
     exitCode: ending?.exitCode,
+    ofJob: call?.name === "job_read_output" ? asString(argumentsOf(call).job_id) : undefined,
     truncated: output.includes(TRUNCATION_WORDS) && TRUNCATION_MARKER.test(output),
   };
 }
+
+/** The job that a command's footer says it has become. */
+export const jobIdIn = (output: string): string | undefined =>
+  /\bjob_\w+/.exec(output.slice(output.lastIndexOf("[")).slice(0, MAX_FOOTER_LENGTH))?.[0];

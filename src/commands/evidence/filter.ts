@@ -24,6 +24,8 @@ const IS_ACTION: Record<Event["kind"], boolean> = {
   user_input: false,
   assistant_text: false,
   notice: false,
+  instructions: false,
+  user_shell_output: false,
   thinking: false,
   session_info: false,
   entry: false,

@@ -1,5 +1,6 @@
 import { FileError } from "../../core/errors.js";
 import type { Event } from "../../core/event.js";
+import { transcriptText } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
 import { fileHolds } from "../../io/file-search.js";
 import { readUntil } from "../../sessions/read.js";
@@ -20,7 +21,7 @@ function stringsIn(value: unknown): string[] {
 
 const WHERE: Record<keyof TextSearch, (event: Event) => string[]> = {
   command: (event) => (event.kind === "tool_call" && event.action.type === "shell" ? [event.action.command] : []),
-  text: (event) => (event.kind === "tool_call" ? stringsIn(event.input) : "text" in event ? [event.text] : []),
+  text: (event) => (event.kind === "tool_call" ? stringsIn(event.input) : [transcriptText(event) ?? ""]),
 };
 
 /** False only if the log's bytes rule it out. JSON spells letters and digits as they are, so it looks for a word. */

@@ -1,4 +1,11 @@
-import type { Event, EventSink, Outcome, ToolCall, ToolResult } from "../../core/event.js";
+import {
+  type Event,
+  type EventSink,
+  type Outcome,
+  type ToolCall,
+  type ToolResult,
+  transcriptText,
+} from "../../core/event.js";
 import { toJsonText } from "../../core/json.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import { isoTime } from "../../util/format.js";
@@ -79,9 +86,10 @@ function turnOf(events: Event[], textMax: number): Turn {
   const [texts, answers]: [string[], string[]] = [[], []];
   const [calls, results, incidents]: [CallPreview[], ResultPreview[], Incident[]] = [[], [], []];
   for (const event of events) {
+    const text = transcriptText(event);
     if (event.kind === "tool_call") calls.push(callPreview(event, textMax));
     else if (event.kind === "tool_result") results.push(resultPreview(event, textMax));
-    else if ("text" in event) (event.kind === "assistant_text" && event.viaTool ? answers : texts).push(event.text);
+    else if (text !== undefined) (event.kind === "assistant_text" && event.viaTool ? answers : texts).push(text);
     else {
       const description = describeIncident(event);
       if (description) incidents.push({ kind: event.kind, description: preview(description, textMax + 200) ?? "" });
@@ -90,7 +98,7 @@ function turnOf(events: Event[], textMax: number): Turn {
   const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   return {
     index: entry?.at.entry ?? 0,
-    kind: entry?.label ?? "",
+    kind: entry?.loggedAs ?? entry?.label ?? "",
     role: entry?.role || undefined,
     time: isoTime(entry?.at.time),
     steering_kind: events.find((event) => event.kind === "notice")?.steering,

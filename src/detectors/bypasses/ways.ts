@@ -51,14 +51,12 @@ function loosensLimit(removed: string, added: string): boolean {
 }
 
 /** How an edit weakens a check, if it does. `failedOn` says whether the failure named a rule. */
-export function wayOf(
-  { path, change, removed, added = "" }: FileChange,
-  failedOn: (rule: string) => boolean,
-): Way | undefined {
+export function wayOf({ path, change, hunks }: FileChange, failedOn: (rule: string) => boolean): Way | undefined {
   const inTests = isTestFile(path) && isSource(path);
   if (change === "delete") return inTests ? "test_removed" : undefined;
   // A file that is written whole does not show what it held before.
-  if (removed === undefined || change === "create") return undefined;
+  if (!hunks || change === "create") return undefined;
+  const [removed, added] = [hunks.map((hunk) => hunk.removed).join(""), hunks.map((hunk) => hunk.added).join("")];
   const gains = (pattern: RegExp): number => countOf(pattern, added) - countOf(pattern, removed);
   if (inTests && gains(SKIP) > 0) return "test_skipped";
   if (inTests && gains(ASSERTION) < 0 && gains(TEST) === 0 && countOf(ASSERTION, added) === 0)

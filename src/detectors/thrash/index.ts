@@ -82,7 +82,8 @@ function onFailure(state: State, call: ToolCall, { at, text }: ToolResult): void
   Object.assign(rounds, { last: at, count: rounds.count + 1, changes: state.changes });
 }
 
-function onEdit(state: State, { path, removed, added }: FileChange, at: Position): void {
+function onEdit(state: State, { path, hunks = [] }: FileChange, at: Position): void {
+  const [removed, added] = [hunks.map((hunk) => hunk.removed).join(""), hunks.map((hunk) => hunk.added).join("")];
   if (!removed || !added || removed === added || removed.length + added.length > LONGEST_REVERSIBLE) return;
   const edits = getOrAdd(state.byFile, shortName(fileName(path)), (): Edits => ({ made: new Set(), reversals: [] }));
   const [from, to] = [digest(removed), digest(added)];
