@@ -6,6 +6,7 @@ const LAYERS = [
   "io",
   "agents",
   "sessions",
+  "work",
   "figures",
   "detectors",
   "facts",
@@ -15,17 +16,17 @@ const LAYERS = [
   "diagnosis",
   "terminal",
   "commands",
-  "mcp",
+
   "cli",
   "serf-doctor",
 ];
 
 /** The folders of one kind of feature are reached through their registry, and share code only through `kit`. */
-const featureRules = (kind) => [
+const featureRules = (kind, alsoFrom = kind) => [
   {
     name: `${kind}-stay-in-their-folder`,
     severity: "error",
-    from: { path: "^src/", pathNot: `^src/(${kind}|commands)/` },
+    from: { path: "^src/", pathNot: `^src/(${kind}|${alsoFrom})[/.]` },
     to: { path: `^src/${kind}/[^/]+/`, pathNot: `^src/${kind}/kit/` },
   },
   {
@@ -41,20 +42,21 @@ module.exports = {
     ...LAYERS.map((folder, index) => ({
       name: `${folder}-imports`,
       severity: "error",
-      from: { path: `^src/${folder}/` },
+      from: { path: `^src/${folder}/`, pathNot: "^src/cli/bin/" },
       to: { path: "^src/", pathNot: `^src/(${LAYERS.slice(0, index + 1).join("|")})/` },
     })),
     ...featureRules("agents"),
-    ...featureRules("detectors"),
-    {
-      name: "commands-know-no-agent",
-      severity: "error",
-      from: { path: "^src/commands/" },
-      to: { path: "^src/agents/[^/]+/" },
-    },
+    ...featureRules("detectors", "commands"),
+    // The library and the Go tools' stand-ins are doors onto single commands.
+    ...featureRules("commands", "serf-doctor|index"),
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
     { name: "no-network", severity: "error", from: {}, to: { path: "^(node:)?(net|tls|dgram|dns|http|https|http2)$" } },
   ],
-  // Imports of types alone are erased, so they are free.
-  options: { doNotFollow: { path: "node_modules" }, exclude: "\\.test\\.js$", tsConfig: { fileName: "tsconfig.json" } },
+
+  options: {
+    doNotFollow: { path: "node_modules" },
+    exclude: "\\.test\\.js$",
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+  },
 };

@@ -13,14 +13,7 @@ const SLACK = 3;
 /** The hook's own code, in this process: a process for each of many thousand calls would take an hour. */
 async function loadSource() {
   const modules = ["agents/registry", "commands/hook/input", "commands/hook/watch", "diagnosis/diagnose"];
-  const more = [
-    "commands/hook/topics",
-    "core/finding",
-    "diagnosis/wording",
-    "runbooks/library",
-    "sessions/read",
-    "sessions/select",
-  ];
+  const more = ["commands/hook/topics", "core/finding", "diagnosis/occurrence", "sessions/read", "sessions/select"];
   const contents = [...modules, ...more].map((name) => `export * from "./src/${name}.ts";`).join("\n");
   const outfile = resolve("node_modules/.cache/replay-hook.mjs");
   await build({
@@ -38,7 +31,6 @@ const doctor = await loadSource();
 const home = fs.mkdtempSync(join(tmpdir(), "agent-doctor-replay-"));
 process.on("exit", () => fs.rmSync(home, { recursive: true }));
 const env = { home, cwd: home, vars: {}, platform: process.platform, now: Date.now() };
-const { runbooks } = await doctor.loadRunbooks(env);
 
 /** Each moment at which the hook would run: its input, and how much of the log is written by then. */
 function momentsOf(session, bytes) {
@@ -111,11 +103,12 @@ for (const name of fs.readdirSync(process.argv[2], { recursive: true }).filter((
   const bytes = fs.readFileSync(session.path);
   const moments = momentsOf(session, bytes);
   const said = await replay(session, moments, bytes);
-  const { results } = await doctor.diagnoseSessions([session], { runbooks, cache: false }, env);
+  const reading = await doctor.readSessions([session], { cache: false }, env);
+  const { occurrences } = await doctor.judge(reading.members, reading, env);
   totals.sessions++;
   totals.messages += said.length;
   for (const { input } of moments) totals[input.tool_name ? "calls" : "stops"]++;
-  for (const category of worthSaying(results[0].occurrences)) {
+  for (const category of worthSaying(occurrences)) {
     if (said.flat().some((finding) => finding.category === category)) continue;
     totals["never said"]++;
     console.log(`${name}: never said ${category}`);
@@ -123,7 +116,7 @@ for (const name of fs.readdirSync(process.argv[2], { recursive: true }).filter((
   for (const finding of said.flat()) {
     const kind = `${finding.category} (${finding.severity})`;
     byCategory[kind] = (byCategory[kind] ?? 0) + 1;
-    if (isUpheld(finding, results[0].occurrences)) continue;
+    if (isUpheld(finding, occurrences)) continue;
     totals["not upheld"]++;
     console.log(`${name}, entry ${finding.evidence.places[0].lastTurn}: ${finding.description}`);
   }

@@ -1,4 +1,4 @@
-// Fails if a regular expression in src/ can take more than linear time, as recheck finds.
+// Fails if a regular expression in src/ can take more than linear time, or if recheck cannot tell.
 // usage: npm run patterns [-- <folder or file>...]
 // A comment just above a pattern exempts it: `// Short input: <what>`, or `// Linear: <why>` if it is built at run time.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -103,15 +103,14 @@ const faults = calls
   .map(({ place }) => `${place}: it is not built when its module loads, so it cannot be checked`);
 
 const verdicts = existsSync(VERDICTS) ? JSON.parse(readFileSync(VERDICTS, "utf8")) : {};
-let undecided = 0;
+
 for (const pattern of patterns.filter(({ source }) => UNBOUNDED.test(source))) {
   const key = `/${pattern.source}/${pattern.flags}`;
   verdicts[key] ??= await verdictOn(pattern);
   writeFileSync(VERDICTS, JSON.stringify(verdicts));
   if (verdicts[key].slow) faults.push(`${pattern.place}: ${key.slice(0, 100)} is ${verdicts[key].slow}`);
-  if (!verdicts[key].undecided) continue;
-  undecided++;
-  console.log(`${pattern.place}: undecided (${verdicts[key].undecided})`);
+  if (verdicts[key].undecided)
+    faults.push(`${pattern.place}: undecided (${verdicts[key].undecided}); simplify it, or say why it is linear`);
 }
-console.log([...faults, `${patterns.length} patterns: ${faults.length} at fault, ${undecided} undecided`].join("\n"));
+console.log([...faults, `${patterns.length} patterns: ${faults.length} at fault`].join("\n"));
 process.exit(faults.length > 0 ? 1 : 0);

@@ -22,7 +22,7 @@ describe.each(Object.keys(DRIVERS))("%s", (shell) => {
         .split("\n")
         .sort();
     };
-    expect(offers("")).toEqual([...COMMANDS.map(({ name }) => name), "mcp"].sort());
+    expect(offers("")).toEqual(COMMANDS.map(({ name }) => name).sort());
     expect(offers("runbook ")).toEqual(["check", "list", "metrics", "new", "show", "test"]);
     expect(offers("runbook test mine --he")).toEqual(["--healthy", "--help"]);
     expect(offers("diagnose 3f2a91 --fail")).toEqual(["--fail-on"]);

@@ -3,14 +3,14 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { homeWith, json, ROOT, run } from "./support/cli.js";
 
-test.each(fs.readdirSync(path.join(ROOT, "runbooks")))(
+const textOf = (file) => fs.readFileSync(path.join(ROOT, "runbooks", file), "utf8");
+const namesRecordings = (file) => !textOf(file).includes(".test.js`");
+
+// `testDetector` tries the runbooks that name the stories beside their detector.
+test.each(fs.readdirSync(path.join(ROOT, "runbooks")).filter(namesRecordings))(
   "%s passes its healthy example and catches its broken one",
   async (file) => {
-    const text = fs.readFileSync(path.join(ROOT, "runbooks", file), "utf8");
-    // Some name the cases beside their detector, which run in process.
-    const cases = /`(src\/detectors\/\S+\.test\.js)`/.exec(text)?.[1];
-    if (cases) return expect(fs.readFileSync(path.join(ROOT, cases), "utf8")).toMatch(/healthy: \{[\s\S]*broken: \{/);
-    const [, healthy, broken] = /`(\S+)` is healthy and\s`(\S+)` is broken/.exec(text);
+    const [, healthy, broken] = /`(\S+)` is healthy and\s`(\S+)` is broken/.exec(textOf(file));
     const audit = async (home) =>
       (await json(home, ["audit", "--runbook", path.basename(file, ".md"), "--since", "2020-01-01"])).findings;
     expect(await audit(homeWith(healthy))).toEqual([]);

@@ -11,7 +11,7 @@ const EXAMPLE_LOG = "examples/projects/-home-dev-project/f3c5d032-8a6c-4f46-8be2
 
 export async function writeCodeCache() {
   const launcher = resolve("dist/launch.js");
-  await build({ ...FOR_NODE, format: "cjs", entryPoints: ["src/cli/launch.ts"], outfile: launcher });
+  await build({ ...FOR_NODE, format: "cjs", entryPoints: ["src/cli/bin/launch.ts"], outfile: launcher });
   const home = mkdtempSync(join(tmpdir(), "agent-doctor-build-"));
   const examples = ["--state-dir", resolve("examples")];
   const calls = [

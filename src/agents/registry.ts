@@ -4,27 +4,27 @@ import { UsageError } from "../core/errors.js";
 import { claudeCode } from "./claude-code/index.js";
 import { codex } from "./codex/index.js";
 import { geminiCli } from "./gemini-cli/index.js";
-import type { InspectableAgent } from "./kit/inspection.js";
+
 import { muse } from "./muse/index.js";
 import { opencode } from "./opencode/index.js";
 import { pi } from "./pi/index.js";
 import { serf } from "./serf/index.js";
 
-export const AGENTS: readonly InspectableAgent[] = [claudeCode, codex, muse, serf, geminiCli, opencode, pi];
+export const AGENTS: readonly Agent[] = [claudeCode, codex, muse, serf, geminiCli, opencode, pi];
 
-export function findAgent(name: string): InspectableAgent | undefined {
+export function findAgent(name: string): Agent | undefined {
   const wanted = name.toLowerCase();
-  return AGENTS.find((runtime) => runtime.name === wanted || runtime.aliases.includes(wanted));
+  return AGENTS.find((agent) => agent.name === wanted || agent.aliases.includes(wanted));
 }
 
-export function agentNamed(name: string): InspectableAgent {
-  const runtime = findAgent(name);
-  if (runtime) return runtime;
+export function agentNamed(name: string): Agent {
+  const agent = findAgent(name);
+  if (agent) return agent;
   throw new UsageError(`unknown agent "${name}". The agents are ${AGENTS.map((known) => known.name).join(", ")}.`);
 }
 
-/** The runtimes that a command looks at: all of them, or the one that `--runtime` names. */
-export function agentsIn(env: Environment): readonly InspectableAgent[] {
+/** The agents that a command looks at: all of them, or the one that `--runtime` names. */
+export function agentsIn(env: Environment): readonly Agent[] {
   return env.runtime ? [agentNamed(env.runtime)] : AGENTS;
 }
 
@@ -33,4 +33,12 @@ export type InstallableAgent = Agent & Required<Pick<Agent, "install">>;
 /** Those of the agents that have install checks. */
 export function withInstall(agents: readonly Agent[]): InstallableAgent[] {
   return agents.filter((agent): agent is InstallableAgent => agent.install !== undefined);
+}
+
+export type * from "./serf/go-schema.js";
+export type Inspection = typeof import("./serf/inspection.js").inspection;
+
+/** The records that serf keeps beyond events, for the commands that took the place of its doctor. No other agent has any. */
+export async function inspectionOf(name: string): Promise<Inspection | undefined> {
+  return name === serf.name ? (await import("./serf/inspection.js")).inspection : undefined;
 }

@@ -9,13 +9,11 @@ import { EXIT } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
 import { tuning } from "../facts/tuning.js";
 import { currentEnvironment } from "../io/environment.js";
-import { mcpCommand } from "../mcp/index.js";
 import { safeText } from "../privacy/gate.js";
 import { wrap } from "../terminal/layout.js";
 import { type Output, print, printError, redirectOutput } from "../terminal/stdio.js";
 import { printFailure, printReply, watchStdout } from "./output.js";
 
-const ALL_COMMANDS = [...COMMANDS, mcpCommand];
 const PROGRAM = "agent-doctor";
 const SELECTOR_OR_CURRENT = ["[selector]", `${SELECTOR_ARG[1]} (default: the session that runs this command)`] as const;
 const OVERVIEW_EXAMPLES = `
@@ -42,7 +40,7 @@ function optionFor([syntax, meaning]: Parameter): Option {
 
 async function currentSelector(env: Environment): Promise<string> {
   const { currentSession } = await import("../sessions/current-session.js");
-  return (await currentSession(env)).ref;
+  return currentSession(env).ref;
 }
 
 /** Has the parser throw the status for wrong usage, where it would end the process. */
@@ -69,17 +67,15 @@ function define(command: Parser, spec: Subcommand, onStatus: OnStatus): void {
   if (spec.neverFails) keepFromFailing(command);
   command.action(async () => {
     const flags = new Flags(command.opts());
-    const run = await spec.load();
     const env = environmentFor(flags);
     const args = takesSession && command.args.length === 0 ? [await currentSelector(env)] : command.args;
-    const invocation = { program: PROGRAM, args, flags, env, commands: ALL_COMMANDS };
-    onStatus(printReply(await run(invocation), flags.on("json")));
+    onStatus(printReply(await spec.run({ args, flags, env, commands: COMMANDS }), flags.on("json")));
   });
 }
 
 function addCommand(program: Parser, spec: Command | ParentCommand, onStatus: OnStatus): void {
   const command = program.command(spec.name, { hidden: !spec.everyday });
-  if ("load" in spec) define(command, spec, onStatus);
+  if ("run" in spec) define(command, spec, onStatus);
   else {
     command.description(spec.summary).helpCommand(false);
     for (const subcommand of spec.subcommands) define(command.command(subcommand.name), subcommand, onStatus);
@@ -87,7 +83,7 @@ function addCommand(program: Parser, spec: Command | ParentCommand, onStatus: On
 }
 
 function otherCommands(): string {
-  const names = ALL_COMMANDS.flatMap(({ name, everyday }) => (everyday ? [] : name));
+  const names = COMMANDS.flatMap(({ name, everyday }) => (everyday ? [] : name));
   return wrap(names.sort().join(", "), 80, "  ").join("\n");
 }
 
@@ -106,8 +102,8 @@ function createProgram(called: string | undefined, onStatus: OnStatus): Parser {
     })
     .helpCommand(false)
     .addHelpText("after", () => `\nMore commands:\n${otherCommands()}\n${OVERVIEW_EXAMPLES}`);
-  const named = ALL_COMMANDS.filter(({ name }) => name === called);
-  for (const spec of named.length > 0 ? named : ALL_COMMANDS) addCommand(program, spec, onStatus);
+  const named = COMMANDS.filter(({ name }) => name === called);
+  for (const spec of named.length > 0 ? named : COMMANDS) addCommand(program, spec, onStatus);
   return program;
 }
 

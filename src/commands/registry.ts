@@ -14,6 +14,7 @@ import { jobsCommand } from "./jobs/index.js";
 import type { Command, ParentCommand } from "./kit/command.js";
 import { locateCommand } from "./locate/index.js";
 import { lockCommand } from "./lock/index.js";
+import { mcpCommand } from "./mcp/index.js";
 import { mutationsCommand } from "./mutations/index.js";
 import { pluginsCommand } from "./plugins/index.js";
 import { repairCommand } from "./repair/index.js";
@@ -64,4 +65,5 @@ export const COMMANDS: readonly (Command | ParentCommand)[] = [
   scanCommand,
   skillCommand,
   completionsCommand,
+  mcpCommand,
 ];

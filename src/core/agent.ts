@@ -1,6 +1,7 @@
 import type { Coverage, Topic } from "./coverage.js";
 import type { Environment } from "./environment.js";
 import type { EventSink } from "./event.js";
+import type { History } from "./history.js";
 import type { HookNews, HookProtocol } from "./hook.js";
 import type { Install } from "./install.js";
 import type { JsonObject } from "./json.js";
@@ -13,8 +14,6 @@ export interface ReadOptions {
   conversationOnly?: boolean;
   /** Model attempts are of no interest: a runtime may leave a log that holds only those unopened. */
   withoutAttempts?: boolean;
-  /** Read what the agent's own doctor reads, and throw where it gives up, in place of reading on. */
-  strict?: boolean;
 }
 
 /**
@@ -34,6 +33,26 @@ export interface Reader {
   join?(news: HookNews): void;
   /** Streams what holds only if the log ends here, such as the end of its last response. */
   finish(): Coverage;
+}
+
+/** A record that some process had a session open. */
+export interface ProcessHint {
+  pid: number;
+  source: string;
+  running: boolean;
+  /** It is from another PID namespace, so whether it runs cannot be seen from here. */
+  foreign?: boolean;
+}
+
+export interface LockLayout {
+  /** The lock file's body names its owner. */
+  holdsPid?: boolean;
+  /** False for a session of a version that takes no lease, so that a missing lock means nothing. */
+  isTaken?(session: Session, version: string | undefined): boolean;
+  /** Owner-control files of earlier versions. */
+  legacyFiles?(session: Session): string[];
+  /** For an agent without a lock. */
+  processHints?(session: Session, env: Environment): ProcessHint[];
 }
 
 /** Where an agent keeps its sessions: files, folders or a database. */
@@ -92,6 +111,13 @@ export interface Agent {
 
   /** The words of the command that resumes a session. */
   resume?(session: Session): string[];
+  /** The variable through which it tells its own commands which session runs them. */
+  currentSession?: { variable: string; holds: "path" | "id" };
+  lock?: LockLayout;
+  /** It finds a session only from that session's workspace. */
+  resumesInWorkspace?: boolean;
+  /** Present where the rules of its stored conversation are known well enough to write one. */
+  history?(): Promise<History>;
   /** Present if our hook can run in it. */
   readonly hook?: HookProtocol;
   /** How it is installed and configured. Without it, the agent has no install checks. */

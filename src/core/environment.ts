@@ -10,8 +10,6 @@ export interface Environment {
   stateDir?: string;
   /** From `--runtime`: look at this runtime alone. */
   runtime?: string;
-  /** For an agent that was renamed, and keeps a store under each name: the name whose store comes first. */
-  preferredAlias?: string;
-  /** Take whole ids only, read only the agent's current store, and fail on a damaged file instead of reading on. */
-  strict?: boolean;
+  /** The agent, by its name or an alias, whose own doctor this run stands in for. Only that agent looks at it. */
+  standsInFor?: string;
 }

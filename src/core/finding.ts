@@ -1,10 +1,11 @@
-import type { Value } from "./incident.js";
-
 export const SEVERITIES = ["low", "medium", "high"] as const;
 export const SUGGESTED_FIXES = ["diagnosis", "runbook", "skill"] as const;
 
 export type Severity = (typeof SEVERITIES)[number];
 export type SuggestedFix = (typeof SUGGESTED_FIXES)[number];
+
+/** The value of a metric. */
+export type Value = string | number | boolean | null;
 
 /** What a problem cost. Null is not measurable, or for `usd` a model without a known price; it is not zero. */
 export interface Waste {

@@ -1,8 +1,6 @@
 import type { Topic } from "./coverage.js";
 import type { Event, Position } from "./event.js";
-import type { Quote } from "./finding.js";
-
-export type Value = string | number | boolean | null;
+import type { Quote, Value } from "./finding.js";
 
 export interface Span {
   firstEntry: number;

@@ -1,7 +1,5 @@
 import type { Environment } from "./environment.js";
-import type { History } from "./history.js";
 import type { JsonObject } from "./json.js";
-import type { Session } from "./session.js";
 
 /** A file that an agent reads when it starts. It need not exist. */
 export interface SettingsFile {
@@ -110,26 +108,6 @@ export interface Plugin {
   path?: string;
 }
 
-/** A record that some process had a session open. */
-export interface ProcessHint {
-  pid: number;
-  source: string;
-  running: boolean;
-  /** It is from another PID namespace, so whether it runs cannot be seen from here. */
-  foreign?: boolean;
-}
-
-export interface LockLayout {
-  /** The lock file's body names its owner. */
-  holdsPid?: boolean;
-  /** False for a session of a version that takes no lease, so that a missing lock means nothing. */
-  isTaken?(session: Session, version: string | undefined): boolean;
-  /** Owner-control files of earlier versions. */
-  legacyFiles?(session: Session): string[];
-  /** For an agent without a lock. */
-  processHints?(session: Session, env: Environment): ProcessHint[];
-}
-
 /** Where an agent keeps what, and how it reads it. The checks in src/install/ know nothing else of it. */
 export interface Install {
   /** The names of its binary, the current one first. */
@@ -188,13 +166,6 @@ export interface Install {
   variables: readonly string[];
   /** Matches every variable that belongs to this product. */
   ownVariable: RegExp;
-  /** The variable through which it tells its own commands which session runs them. */
-  currentSession?: { variable: string; holds: "path" | "id" };
-  lock: LockLayout;
-  /** It finds a session only from that session's workspace. */
-  resumesInWorkspace?: boolean;
-  /** Present where the rules of its stored conversation are known well enough to write one. */
-  history?(): Promise<History>;
 }
 
 export interface ConfigFault {

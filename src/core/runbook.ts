@@ -2,11 +2,8 @@ import type { Remedy, Severity, SuggestedFix } from "./finding.js";
 
 export const OPERATORS = [">=", ">", "<=", "<", "==", "!="] as const;
 export const TOOL_ERROR_CLASSES = ["schema-rejection", "not-found", "denied", "timeout", "other"] as const;
-/** Who can run a check: our two commands, and `audit` under each bin that stands in for the Go tool. */
-export const RUNNERS = ["diagnose", "audit", "serf-doctor", "evener-doctor"] as const;
 
 export type ToolErrorClass = (typeof TOOL_ERROR_CLASSES)[number];
-export type Runner = (typeof RUNNERS)[number];
 
 export interface Condition {
   metric: string;
@@ -44,7 +41,8 @@ export interface Check {
   /** The check is tried on each incident of this kind. Without one, it is tried once on the session. */
   each?: string;
   match?: { id: string; pattern: CallPattern };
-  runners?: Runner[];
+  /** The commands that run it. By default all do. */
+  runners?: string[];
   /** It skips a session that an earlier check of its runbook caught. */
   fallback: boolean;
   /** Categories that are only symptoms of this one, where both are found in one place. */

@@ -22,7 +22,8 @@ export async function responsesMadeBy(
   options: ReadingOptions & { from?: number; stored?: readonly Session[] },
   env: Environment,
 ): Promise<Billed> {
-  const originals = await readSessions(possibleOriginals(members, env, options.stored), options, env);
+  const candidates = possibleOriginals(members, env, options.stored);
+  const originals = candidates.length > 0 ? (await readSessions(candidates, options, env)).members : [];
   const billed = billedResponses([...members, ...originals], options.from);
   for (const original of originals) billed.delete(original);
   return billed;

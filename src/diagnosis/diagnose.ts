@@ -1,9 +1,12 @@
+import { isAbsolute } from "node:path";
+import { agentsIn } from "../agents/registry.js";
 import type { Agent } from "../core/agent.js";
+import type { Surroundings } from "../core/detector.js";
 import type { Environment } from "../core/environment.js";
 import { FileError } from "../core/errors.js";
-import type { DiagnosedSession, Scanned } from "../core/facts.js";
+import type { DiagnosedSession } from "../core/facts.js";
 import type { Finding } from "../core/finding.js";
-import type { Runbook, Runner } from "../core/runbook.js";
+import type { Runbook } from "../core/runbook.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { Cache } from "../facts/cache.js";
 import type { Progress } from "../facts/pool.js";
@@ -23,154 +26,127 @@ export interface ReadingOptions {
   progress?: Progress;
 }
 
-export interface DiagnosisRequest extends ReadingOptions, ScanOptions {
-  runbooks: readonly Runbook[];
-  /** Sets of sessions that are judged with no regard to each other or to any store. */
-  apart?: readonly (readonly Session[])[];
-  /** The sets to judge, now that the sessions have been read. One that is in none still counts as a relative. */
-  narrow?(read: DiagnosedSession[]): DiagnosedSession[][];
-  /** The agents whose settings are judged with the first set, and the sessions that bear on those. */
-  installs?(members: readonly DiagnosedSession[]): { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
+export interface JudgingOptions {
+  /** The agents whose settings are judged too, and the sessions that bear on those. */
+  installs?: { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
   /** Which occurrences become findings. By default all do. */
   keep?(occurrence: Occurrence): boolean;
-  /** Only the occurrences are wanted, so that nothing is priced or put in words. */
-  withoutFindings?: boolean;
-  /** An audit reports every check by itself, in the runbook's order, and ends each signature with its period. */
-  audit?: { runner: Runner; period: string };
+  surroundings?: Surroundings;
 }
 
 export interface Judged {
   members: DiagnosedSession[];
   findings: Finding[];
   occurrences: Occurrence[];
-  /** Those that `keep` left out. */
+  /** The occurrences that `keep` left out. */
   leftOut: Occurrence[];
   /** The occurrence that each finding is worded after. */
   leads: Map<Finding, Occurrence>;
 }
 
-export interface DiagnosisResult {
-  /** One for each set. */
-  results: Judged[];
-  unreadable: Scanner["unreadable"];
-  reading: Scanner["counts"];
+/** What sessions are judged by. The cache holds prices too. */
+export interface Judging {
+  runbooks: readonly Runbook[];
+  cache?: Cache;
 }
 
-async function judge(
-  members: DiagnosedSession[],
-  request: DiagnosisRequest,
-  env: Environment,
-  cache?: Cache,
-): Promise<Judged> {
-  const { runbooks, audit } = request;
-  const surroundings = surroundingsOf(env);
-  // A hook is run by the session's owner, so no lock need be probed.
-  if (request.hook) surroundings.ownerOf = () => "live";
-  for (const member of members) member.incidents = incidentsOf(member, surroundings);
-  const local = request.installs?.(members);
-  const installs = await Promise.all(local?.agents.map((agent) => inspectInstall(agent, local.members, env)) ?? []);
-  const hits = evaluate(runbooks, [...members, ...installs], audit?.runner ?? "diagnose");
-  const parted = groupBy(audit ? hits : withoutSymptoms(hits), (one) => request.keep?.(one) ?? true);
-  const [occurrences, leftOut] = [parted.get(true) ?? [], parted.get(false) ?? []];
-  const leads = await toFindings(
-    request.withoutFindings ? [] : occurrences,
-    { env, members },
-    { scope: audit?.period, cache },
-  );
-  const findings = [...leads.keys()];
-  return { members, occurrences, leftOut, leads, findings: audit ? findings : rankFindings(findings) };
+export interface Reading extends Judging, Pick<Scanner, "unreadable" | "counts"> {
+  members: DiagnosedSession[];
+  unreadableRunbooks: Unreadable[];
 }
 
-function setsOf(apart: readonly (readonly Session[])[], scanned: readonly Scanned[]): DiagnosedSession[][] {
-  const byPath = groupBy(scanned, ({ session }) => session.path);
-  return apart.map((set) =>
-    linkFamilies([...new Set(set.map(({ path }) => path))].flatMap((path) => byPath.get(path) ?? [])),
-  );
-}
-
-/** The one way from sessions to findings: read them, join their families, derive, evaluate, price and rank. */
-export async function diagnoseSessions(
-  sessions: readonly Session[],
-  request: DiagnosisRequest,
-  env: Environment,
-): Promise<DiagnosisResult> {
-  const { apart, narrow = (read) => [read] } = request;
-  const cache = request.cache === false ? undefined : new Cache(env);
-  const scanner = new Scanner({ patterns: patternsOf(request.runbooks) }, cache, request);
-  const scanned = await scanWithInlineChildren(sessions, scanner);
-  const sets = apart
-    ? setsOf(apart, scanned)
-    : narrow(linkFamilies([...scanned, ...(await scanAncestors(scanned, scanner, env))]).slice(0, scanned.length));
-  const results: Judged[] = [];
-  for (const members of sets)
-    results.push(
-      await judge(members, results.length === 0 ? request : { ...request, installs: undefined }, env, cache),
-    );
-  cache?.save();
-  return { results, unreadable: scanner.unreadable, reading: scanner.counts };
-}
-
-/** Sessions beside those in scope, from the same cache, with nothing judged. One that cannot be read is left out. */
+/** Gets the facts of sessions, and joins their families. The call patterns of the runbooks, by default all, are counted. */
 export async function readSessions(
   sessions: readonly Session[],
-  { cache, progress }: ReadingOptions,
+  options: ReadingOptions & ScanOptions & { runbooks?: readonly Runbook[] },
   env: Environment,
-): Promise<DiagnosedSession[]> {
-  if (sessions.length === 0) return [];
-  const { runbooks } = await loadRunbooks(env);
-  let members: DiagnosedSession[] = [];
-  const narrow = (read: DiagnosedSession[]): [] => {
-    members = read;
-    return [];
+): Promise<Reading> {
+  const { runbooks, unreadable } = options.runbooks
+    ? { runbooks: options.runbooks, unreadable: [] }
+    : await loadRunbooks(env);
+  const cache = options.cache === false ? undefined : new Cache(env);
+  const scanner = new Scanner({ patterns: patternsOf(runbooks) }, cache, options);
+  const scanned = await scanWithInlineChildren(sessions, scanner);
+  const members = linkFamilies([...scanned, ...(await scanAncestors(scanned, scanner, env))]).slice(0, scanned.length);
+  cache?.save();
+  return {
+    members,
+    runbooks,
+    cache,
+    unreadable: scanner.unreadable,
+    counts: scanner.counts,
+    unreadableRunbooks: unreadable,
   };
-  await diagnoseSessions(sessions, { cache, progress, runbooks, narrow }, env);
-  return members;
 }
 
-export interface ScopeDiagnosis extends Judged, Pick<Choice, "scope" | "from">, Pick<DiagnosisResult, "reading"> {
+/** For sessions that the user named: that none could be read is a failure, and not an empty answer. */
+export function requireReadable({ members, unreadable: [failure] }: Reading): void {
+  if (members.length === 0 && failure) throw new FileError("read", failure.path, failure.error);
+}
+
+/** Derives the sessions' incidents, and tries every check that `runner` runs. */
+export async function occurrencesIn(
+  members: readonly DiagnosedSession[],
+  runbooks: readonly Runbook[],
+  env: Environment,
+  { installs, surroundings = surroundingsOf(env), runner = "diagnose" }: JudgingOptions & { runner?: string } = {},
+): Promise<Occurrence[]> {
+  for (const member of members) member.incidents = incidentsOf(member, surroundings);
+  const installations = installs?.agents.map((agent) => inspectInstall(agent, installs.members, env)) ?? [];
+  return evaluate(runbooks, [...members, ...(await Promise.all(installations))], runner);
+}
+
+/** From sessions that have been read to ranked, priced findings. */
+export async function judge(
+  members: DiagnosedSession[],
+  { runbooks, cache }: Judging,
+  env: Environment,
+  options: JudgingOptions = {},
+): Promise<Judged> {
+  const found = withoutSymptoms(await occurrencesIn(members, runbooks, env, options));
+  const parted = groupBy(found, (one) => options.keep?.(one) ?? true);
+  const [occurrences, leftOut] = [parted.get(true) ?? [], parted.get(false) ?? []];
+  const leads = await toFindings(occurrences, { env, members }, { cache });
+  return { members, occurrences, leftOut, leads, findings: rankFindings([...leads.keys()]) };
+}
+
+/** `unreadable` has folders and logs, and `reading.unreadable` the logs alone. */
+export type ScopeReading = Choice & { reading: Reading; unreadable: Unreadable[] };
+
+/** Reads the sessions that a command's selectors and scope flags name. */
+export async function readScope(options: ScopeOptions & ReadingOptions, env: Environment): Promise<ScopeReading> {
+  const { sessions, choose, unreadable } = selectScope(options, env);
+  const reading = await readSessions(sessions, options, env);
+  const choice = choose(reading.members);
+  if (choice.scope.kind === "selected") requireReadable(reading);
+  return { ...choice, reading, unreadable: [...unreadable, ...reading.unreadable] };
+}
+
+export interface ScopeDiagnosis extends Judged, Omit<ScopeReading, "earlier"> {
   /** The period before, which is empty unless it was asked for. */
   earlier: Judged;
-  runbooks: readonly Runbook[];
-  /** Runbooks, folders and logs. */
-  unreadable: Unreadable[];
-  unreadableLogs: Unreadable[];
 }
 
-type ScopeRequest = ScopeOptions &
-  Pick<DiagnosisRequest, "cache" | "progress" | "installs" | "keep"> & { withEarlier?: boolean };
+/** Whose settings are judged with a scope: every agent's, or with selectors those of the sessions' agents. */
+function installsIn({ scope, members: all }: Choice, env: Environment): JudgingOptions["installs"] {
+  // Logs from elsewhere say nothing of the agents that are installed here.
+  const members = all.filter(({ session }) => !isAbsolute(session.ref));
+  const isUsed = ({ name }: Agent): boolean =>
+    scope.kind !== "selected" || members.some(({ session }) => session.runtime === name);
+  return { members, agents: env.stateDir ? [] : agentsIn(env).filter(isUsed) };
+}
 
-async function judgeScope(options: ScopeRequest, env: Environment, judges: boolean): Promise<ScopeDiagnosis> {
-  const { sessions, choose, ...listing } = selectScope(options, env, options.withEarlier);
-  const { runbooks, ...library } = await loadRunbooks(env);
-  let choice = choose([]);
-  const narrow = (read: DiagnosedSession[]): DiagnosedSession[][] => {
-    choice = choose(read);
-    return judges ? [choice.members, choice.earlier] : [[], []];
-  };
-  const { results, unreadable, reading } = await diagnoseSessions(sessions, { ...options, runbooks, narrow }, env);
-  const [current, earlier] = results as [Judged, Judged];
-  const { scope, members, from } = choice;
-  const [failure] = unreadable;
-  if (scope.kind === "selected" && members.length === 0 && failure)
-    throw new FileError("read", failure.path, failure.error);
-  const unread = [...(judges ? library.unreadable : []), ...listing.unreadable, ...unreadable];
+/** Reads and judges a scope, with every runbook. */
+export async function diagnoseScope(
+  { keep, ...options }: ScopeOptions & ReadingOptions & Pick<JudgingOptions, "keep">,
+  env: Environment,
+): Promise<ScopeDiagnosis> {
+  const read = await readScope(options, env);
+  const { reading } = read;
   return {
-    ...current,
-    members,
-    scope,
-    from,
-    earlier,
-    runbooks,
-    unreadable: unread,
-    unreadableLogs: unreadable,
-    reading,
+    ...read,
+    ...(await judge(read.members, reading, env, { keep, installs: installsIn(read, env) })),
+    earlier: await judge(read.earlier, reading, env, { keep }),
+    unreadable: [...reading.unreadableRunbooks, ...read.unreadable],
   };
 }
-
-/** `diagnoseSessions` with every runbook, for the sessions that a command's selectors and scope flags name. */
-export const diagnoseScope = (options: ScopeRequest, env: Environment): Promise<ScopeDiagnosis> =>
-  judgeScope(options, env, true);
-
-/** The same sessions, from the same cache, with nothing judged. */
-export const readScope = (options: ScopeRequest, env: Environment): Promise<ScopeDiagnosis> =>
-  judgeScope(options, env, false);

@@ -18,6 +18,8 @@ export interface ScopeOptions {
   since?: string;
   /** Only the sessions of this folder, or of one inside it. */
   workspace?: string;
+  /** The period before, of the same length, is read too. */
+  withEarlier?: boolean;
 }
 
 /** Which sessions were taken. `latest`: none is recent, so the last few were. */
@@ -103,9 +105,8 @@ function latestWritten(sessions: readonly Session[]): readonly Session[] {
   return sessions.filter(({ id, parentId }) => ids.has(parentId ?? id));
 }
 
-/** `withEarlier` also reads the period before, of the same length. */
-export function selectScope(options: ScopeOptions, env: Environment, withEarlier = false): Selection {
-  const { selectors = [], all, since } = options;
+export function selectScope(options: ScopeOptions, env: Environment): Selection {
+  const { selectors = [], all, since, withEarlier } = options;
   if (selectors.length > 0) {
     if (all || since !== undefined || options.workspace !== undefined)
       throw new UsageError("give selectors, or --all, --since and --workspace, but not both");

@@ -51,6 +51,7 @@ export async function priceLosses(bills: readonly Bill[], env: Environment, cach
 
   const charged = bills.filter((bill) => charges.get(bill)?.length);
   const ratesOf = await ratesFor(new Set(charged.map(spenderOf)), env, cache);
+  cache?.save();
   return new Map(
     [...charges].map(([bill, own]): [Bill, Waste] => {
       const { not_recorded } = spenderOf(bill).facts.coverage;

@@ -1,5 +1,4 @@
 import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession } from "../core/facts.js";
 import { listSessions } from "../sessions/select.js";
 import { groupBy } from "../util/collections.js";
 import { DAY_MS, HOUR_MS, isoTime } from "../util/format.js";
@@ -57,7 +56,7 @@ export async function windowsAround(billed: Billed, options: ReadingOptions, env
   const known = new Set(members.map(({ session }) => `${session.path}\0${session.id}`));
   const others = sessions.filter(({ runtime, path, id }) => agents.has(runtime) && !known.has(`${path}\0${id}`));
   const billedSince = async (from: number): Promise<Billed> => {
-    const around: DiagnosedSession[] = await readSessions(candidatesSince(others, from), options, env);
+    const { members: around } = await readSessions(candidatesSince(others, from), options, env);
     return billedResponses([...members, ...around], from);
   };
 

@@ -1,8 +1,7 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
-import type { Finding, Remedy } from "../core/finding.js";
-import type { Value } from "../core/incident.js";
+import type { Finding, Remedy, Value } from "../core/finding.js";
 import { own } from "../core/json.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { conditionsOf, holdsFor, metricValue } from "../runbooks/evaluate.js";

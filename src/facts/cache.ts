@@ -71,9 +71,9 @@ export class Cache {
       const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
       const text = kept.map(([key, { stamp, day, text }]) => `${key}\t${stamp}\t${day}\t${text}`).join("\n");
       writeSealed(join(this.#folder, name), Buffer.from(text, "latin1"));
+      shard.changed = false;
     }
     if (changed.length > 0) this.#removeOldFiles();
-    this.#shards.clear();
   }
 
   #shardOf(key: string): Shard {

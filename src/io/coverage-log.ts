@@ -1,15 +1,14 @@
 import { type CorruptLine, type Coverage, TOPICS, type Topic } from "../core/coverage.js";
-import { DoctorError, FileError } from "../core/errors.js";
+import { FileError } from "../core/errors.js";
 import type { Unreadable } from "../core/session.js";
 import { countsOf, newTally } from "../util/tally.js";
 
 const MAX_LISTED_LINES = 20;
 
-export type SavedCoverage = Omit<CoverageLog, "strict" | "corrupt" | "sideFile" | "save" | "finish">;
+export type SavedCoverage = Omit<CoverageLog, "corrupt" | "sideFile" | "save" | "finish">;
 
-/** Collects a session's coverage while its files are read. A strict one throws at the first damage. */
+/** Collects a session's coverage while its files are read. */
 export class CoverageLog {
-  readonly strict: boolean;
   records = 0;
   /** Of the files that have been closed. */
   bytes = 0;
@@ -19,13 +18,11 @@ export class CoverageLog {
   readonly unknownKinds = newTally();
   readonly unreadable: Unreadable[] = [];
 
-  constructor(strict = false, saved?: SavedCoverage) {
-    this.strict = strict;
+  constructor(saved?: SavedCoverage) {
     Object.assign(this, saved);
   }
 
   corrupt(line: CorruptLine): void {
-    if (this.strict) throw new DoctorError(`${line.path}: line ${line.line} (byte ${line.offset}): ${line.cause}`);
     if (this.corruptCount++ < MAX_LISTED_LINES) this.corruptLines.push(line);
   }
 
@@ -34,7 +31,7 @@ export class CoverageLog {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof FileError) || (this.strict && !error.missing)) throw error;
+      if (!(error instanceof FileError)) throw error;
       if (!error.missing) this.unreadable.push({ path: error.path, error: error.reason });
       return undefined;
     }

@@ -1,7 +1,7 @@
 import type { Facts } from "../core/facts.js";
-import type { Severity } from "../core/finding.js";
-import type { Incident, Value } from "../core/incident.js";
-import type { CallPattern, Check, Condition, Runbook, Runner } from "../core/runbook.js";
+import type { Severity, Value } from "../core/finding.js";
+import type { Incident } from "../core/incident.js";
+import type { CallPattern, Check, Condition, Runbook } from "../core/runbook.js";
 import { findMetric } from "./metrics.js";
 
 /** What checks are tried on: a session, or an install, which has incidents but no facts. */
@@ -72,7 +72,7 @@ function incidentsFor({ each, match }: Check, subject: Subject): readonly Incide
   return subject.incidents.filter(({ kind, identity }) => kind === each && (!match || identity === match.id));
 }
 
-function checksFor(runbook: Runbook, runner: Runner): Check[] {
+function checksFor(runbook: Runbook, runner: string): Check[] {
   return runbook.checks.filter((check) => !check.runners || check.runners.includes(runner));
 }
 
@@ -93,7 +93,7 @@ function byIncidentKind<Of extends Subject>(subjects: readonly Of[]): Map<string
 export function evaluate<Of extends Subject>(
   runbooks: readonly Runbook[],
   subjects: readonly Of[],
-  runner: Runner,
+  runner: string,
 ): Hit<Of>[] {
   const having = byIncidentKind(subjects);
   const hits: Hit<Of>[] = [];
@@ -133,7 +133,7 @@ function hitsOf<Of extends Subject>(runbook: Runbook, check: Check, subjects: re
 export function findGaps<Of extends Subject>(
   runbook: Runbook,
   subjects: readonly Of[],
-  runner: Runner,
+  runner: string,
   hits: readonly Hit[],
 ): Gap<Of>[] {
   return checksFor(runbook, runner).flatMap((check) => {

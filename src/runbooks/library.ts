@@ -118,3 +118,6 @@ export async function loadRunbooks(
   }
   return { runbooks, unreadable };
 }
+
+/** The folders of runbooks that the user may write to. */
+export type RunbookFolder = "user" | "project";

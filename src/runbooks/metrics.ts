@@ -1,6 +1,6 @@
 import type { Topic } from "../core/coverage.js";
 import type { Facts } from "../core/facts.js";
-import type { Value } from "../core/incident.js";
+import type { Value } from "../core/finding.js";
 import { own } from "../core/json.js";
 import { TOOL_ERROR_CLASSES } from "../core/runbook.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { SEVERITIES, SUGGESTED_FIXES } from "../core/finding.js";
-import { OPERATORS, RUNNERS, TOOL_ERROR_CLASSES } from "../core/runbook.js";
+import { OPERATORS, TOOL_ERROR_CLASSES } from "../core/runbook.js";
+
+/** Who can run a check: our two commands, and `audit` under each bin that stands in for a Go tool. */
+const RUNNERS = ["diagnose", "audit", "serf-doctor", "evener-doctor"] as const;
 
 const MAX_PATTERN_LENGTH = 500;
 const MAX_CHECKS = 200;

@@ -1,4 +1,4 @@
-import type { Value } from "../core/incident.js";
+import type { Value } from "../core/finding.js";
 import { formatCount, formatTimes, plural } from "../util/format.js";
 
 /** `{name}`, or `{name|noun}` for a count with its noun. */

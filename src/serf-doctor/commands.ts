@@ -7,7 +7,13 @@ const FORMAT_OPTION = ["--format <format>", "markdown (the default), or outline:
 
 function asInGo(command: Subcommand): Subcommand {
   if (command.name === "sessions")
-    return { ...command, options: LISTING_OPTIONS, load: async () => (await import("./sessions.js")).runSessions };
+    return {
+      ...command,
+      options: LISTING_OPTIONS,
+      run: async (call) => (await import("./sessions.js")).runSessions(call),
+    };
+  if (command.name === "audit")
+    return { ...command, run: async (call) => (await import("./audit.js")).runGoAudit(call) };
   const options = command.options
     ?.filter(([syntax]) => syntax !== "--wide")
     .map((option) => (option[0] === FORMAT_OPTION[0] ? FORMAT_OPTION : option));

@@ -40,11 +40,9 @@ async function runCommand(program: string, spec: Subcommand, { positionals, valu
     ...base,
     stateDir: stateDir && resolve(base.cwd, stateDir),
     runtime: "serf",
-    preferredAlias: program.replace("-doctor", ""),
-    strict: true,
+    standsInFor: program.replace("-doctor", ""),
   };
-  const run = await spec.load();
-  return printReply(await run({ program, args: positionals, flags, env, commands: [] }), flags.on("json"));
+  return printReply(await spec.run({ args: positionals, flags, env, commands: [] }), flags.on("json"));
 }
 
 function answer(text: string): number {

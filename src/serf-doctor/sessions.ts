@@ -1,8 +1,8 @@
+import { inspectionOf } from "../agents/registry.js";
 import { type Invocation, type Reply, reply } from "../commands/kit/command.js";
 import { listBucket, rowsOf } from "../commands/sessions/listing.js";
 import { listingOptionsIn } from "../commands/sessions/options.js";
 import { measureLog, rowOf } from "../commands/sessions/row.js";
-import { inspectionOf } from "../sessions/inspect.js";
 import { renderSessionTable } from "./session-table.js";
 
 /** The Go tools choose and order sessions by the time at which their logs were written. */

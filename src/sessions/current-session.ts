@@ -1,4 +1,4 @@
-import { agentsIn, withInstall } from "../agents/registry.js";
+import { agentsIn } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, UsageError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
@@ -12,12 +12,9 @@ export interface SessionChoice {
 }
 
 /** The session that runs this command, as its agent's variable says. */
-export async function currentSession(env: Environment): Promise<Session> {
-  const offers = await Promise.all(
-    withInstall(agentsIn(env)).map(async ({ name, install }) => ({ name, ...(await install()).currentSession })),
-  );
-  const known = offers.flatMap(({ variable, ...offer }) =>
-    variable ? { ...offer, variable, value: env.vars[variable] } : [],
+export function currentSession(env: Environment): Session {
+  const known = agentsIn(env).flatMap(({ name, currentSession: told }) =>
+    told ? { ...told, name, value: env.vars[told.variable] } : [],
   );
   const [only, ...others] = known.filter(({ value }) => value);
   if (!only?.value) {
@@ -32,10 +29,7 @@ export async function currentSession(env: Environment): Promise<Session> {
   return only.holds === "path" ? sessionAtPath(only.value, within) : selectSession(only.value, within);
 }
 
-export async function chosenSession(
-  { selector, sessionId, sessionLog }: SessionChoice,
-  env: Environment,
-): Promise<Session> {
+export function chosenSession({ selector, sessionId, sessionLog }: SessionChoice, env: Environment): Session {
   const given = [selector, sessionId, sessionLog].filter((choice) => choice !== undefined);
   if (given.length > 1) throw new UsageError("give only one of a selector, --session-id and --session-log");
   if (sessionLog !== undefined) return sessionAtPath(sessionLog, env);

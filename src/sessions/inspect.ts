@@ -1,7 +1,11 @@
-import type { Inspection } from "../agents/kit/inspection.js";
-import { agentNamed } from "../agents/registry.js";
+import type { Inspection } from "../agents/registry.js";
+import { inspectionOf } from "../agents/registry.js";
+import type { ReadOptions } from "../core/agent.js";
+import type { Coverage } from "../core/coverage.js";
 import type { Environment } from "../core/environment.js";
+import type { EventSink } from "../core/event.js";
 import type { Session, Unreadable } from "../core/session.js";
+import { readSession } from "./read.js";
 import { selectSession } from "./select.js";
 
 /** What every result about one session starts with. */
@@ -22,16 +26,21 @@ export function unlistedSession({ path, error }: Unreadable): UnreadableSession 
   return { session_id: "", transcript_ref: path, error };
 }
 
-export async function inspectionOf(runtime: string): Promise<Inspection | undefined> {
-  return agentNamed(runtime).inspection?.();
+export interface InspectedSession {
+  session: Session;
+  subject: Subject;
+  /** The records that its agent keeps beyond events, if there are any. */
+  inspection: Inspection | undefined;
+  read(sink: EventSink, options?: ReadOptions): Coverage;
 }
 
-/** The session that a selector names, with the records that its runtime keeps beyond events, if any. */
-export async function inspectSession(
-  selector: string,
-  env: Environment,
-): Promise<{ session: Session; subject: Subject; inspection: Inspection | undefined }> {
+export async function inspectSession(selector: string, env: Environment): Promise<InspectedSession> {
   const session = selectSession(selector, env);
-  const subject = { session_id: session.id, runtime: session.runtime };
-  return { session, subject, inspection: await inspectionOf(session.runtime) };
+  const inspection = await inspectionOf(session.runtime);
+  return {
+    session,
+    subject: { session_id: session.id, runtime: session.runtime },
+    inspection,
+    read: (sink, options) => inspection?.read(session, env, sink, options) ?? readSession(session, sink, options),
+  };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { LockLayout, ProcessHint } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
-import type { LockLayout, ProcessHint } from "../core/install.js";
 import type { Session } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { type Lease, probeLease } from "../io/flock.js";

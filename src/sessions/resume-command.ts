@@ -4,14 +4,10 @@ import type { Session } from "../core/session.js";
 import { shellLine } from "../util/shell-quote.js";
 
 /** The agent's own command, to be pasted. A child is resumed through its parent. */
-export async function resumeCommand(
-  session: Session,
-  workspace: string | undefined,
-  env: Environment,
-): Promise<string | null> {
-  const runtime = agentNamed(session.runtime);
-  if (!runtime.resume) return null;
-  const command = shellLine(runtime.resume({ ...session, id: session.parentId ?? session.id }));
-  const mustMove = (await runtime.install?.())?.resumesInWorkspace && workspace && workspace !== env.cwd;
+export function resumeCommand(session: Session, workspace: string | undefined, env: Environment): string | null {
+  const agent = agentNamed(session.runtime);
+  if (!agent.resume) return null;
+  const command = shellLine(agent.resume({ ...session, id: session.parentId ?? session.id }));
+  const mustMove = agent.resumesInWorkspace && workspace && workspace !== env.cwd;
   return mustMove ? `${shellLine(["cd", workspace])} && ${command}` : command;
 }

@@ -1,4 +1,4 @@
-import type { StateFailure } from "../agents/kit/inspection.js";
+import type { StateFailure } from "../agents/registry.js";
 import type { Counts } from "../core/coverage.js";
 import { displayWidth, oneLine, wrap } from "./layout.js";
 import type { Style } from "./style.js";

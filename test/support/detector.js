@@ -161,6 +161,14 @@ export function findingsOf(detector, story, { children = [], owner = "live", own
     }));
 }
 
+/** The runbooks on this detector's incidents that name its stories as their examples. */
+function runbooksShownBy({ incidents }) {
+  const namesStories = ({ name }) => fs.readFileSync(new URL(`${name}.md`, FOLDER), "utf8").includes(".test.js`");
+  return RUNBOOKS.filter(({ checks }) => checks.some(({ each }) => incidents.some(({ name }) => name === each))).filter(
+    namesStories,
+  );
+}
+
 /**
  * A healthy case is a story, and must give no finding. A broken one is `[story, finding, options]`, where `finding` is
  * a part of the one finding that is expected, or a list of several.
@@ -172,6 +180,10 @@ export function testDetector(detector, { healthy, broken }) {
     });
     test.each(Object.entries(broken))("broken: %s", (_, [story, expected, options]) => {
       expect(findingsOf(detector, story, options)).toMatchObject([expected].flat());
+    });
+    test.each(runbooksShownBy(detector))("the runbook $name catches a broken story", ({ checks }) => {
+      const found = Object.values(broken).flatMap(([story, , options]) => findingsOf(detector, story, options));
+      expect(found.some(({ category }) => checks.some((check) => check.category === category))).toBe(true);
     });
   });
 }

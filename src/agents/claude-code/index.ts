@@ -1,7 +1,7 @@
 import type { Agent } from "../../core/agent.js";
 import { withHeadless } from "../kit/headless.js";
 import { headless } from "./headless.js";
-import { claimedIds, owner, ownStatus } from "./process.js";
+import { claimedIds, isRunning, owner, ownStatus, processRecords } from "./process.js";
 import { inlineChildren, reading } from "./read.js";
 import { CHILD_PREFIX, childLogFinder, list, NAME, recognize, roots } from "./store.js";
 
@@ -30,6 +30,18 @@ const withLogs: Agent = {
     afterCall: ["PostToolUse", "PostToolUseFailure"],
     childIn: ({ agent_id }) => (typeof agent_id === "string" ? CHILD_PREFIX + agent_id : undefined),
   },
+  currentSession: { variable: "CLAUDE_CODE_SESSION_ID", holds: "id" },
+  history: async () => (await import("./history.js")).history,
+  lock: {
+    processHints: (session, env) =>
+      processRecords(session, env).map((record) => ({
+        pid: record.pid,
+        source: record.path,
+        running: isRunning(record),
+        foreign: record.foreign,
+      })),
+  },
+  resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
 };
 

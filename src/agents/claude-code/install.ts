@@ -15,7 +15,6 @@ import {
 } from "../kit/setup.js";
 import { hookRules } from "./install-hooks.js";
 import { serverFault, validate } from "./install-rules.js";
-import { isRunning, processRecords } from "./process.js";
 import { roots } from "./store.js";
 
 const MANAGED_FOLDERS = { darwin: "/Library/Application Support/ClaudeCode", win32: "C:\\Program Files\\ClaudeCode" };
@@ -233,16 +232,4 @@ export const install: Install = {
     "CLAUDE_CONFIG_DIR",
   ],
   ownVariable: /^(?:CLAUDE|ANTHROPIC_)/,
-  currentSession: { variable: "CLAUDE_CODE_SESSION_ID", holds: "id" },
-  history: async () => (await import("./history.js")).history,
-  lock: {
-    processHints: (session, env) =>
-      processRecords(session, env).map((record) => ({
-        pid: record.pid,
-        source: record.path,
-        running: isRunning(record),
-        foreign: record.foreign,
-      })),
-  },
-  resumesInWorkspace: true,
 };

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Agent } from "../../core/agent.js";
 import { ownerOfLease } from "../../io/flock.js";
 import { withHeadless } from "../kit/headless.js";
@@ -5,6 +7,8 @@ import { headless } from "./headless.js";
 import { reading } from "./read.js";
 import { childFinder, claimedIds, leasePath, list, NAME, recognize, roots } from "./store.js";
 import { titles } from "./titles.js";
+
+const LAST_MINOR_WITHOUT_LEASE = 98;
 
 const withLogs: Agent = {
   name: NAME,
@@ -24,6 +28,15 @@ const withLogs: Agent = {
   ...reading,
   resume: (session) => ["codex", "resume", session.id],
   hook: { afterCall: ["PostToolUse"] },
+  currentSession: { variable: "CODEX_THREAD_ID", holds: "id" },
+  history: async () => (await import("./history.js")).history,
+  lock: {
+    isTaken: (session, version) => {
+      const lease = leasePath(session);
+      const minor = Number(/^0\.(\d+)/.exec(version ?? "0.0")?.[1] ?? Number.POSITIVE_INFINITY);
+      return lease !== undefined && existsSync(dirname(lease)) && minor > LAST_MINOR_WITHOUT_LEASE;
+    },
+  },
   install: async () => (await import("./install.js")).install,
 };
 

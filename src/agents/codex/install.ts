@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup } from "../../core/install.js";
@@ -9,9 +8,8 @@ import { valueAt, visibleNames, winningValue } from "../kit/setup.js";
 import { baseUrl, chosen, credentials, hasProvider, remarks } from "./install-auth.js";
 import { hookRules } from "./install-hooks.js";
 import { effectiveData, TRIED_VERSION, validate } from "./install-rules.js";
-import { leasePath, roots } from "./store.js";
+import { roots } from "./store.js";
 
-const LAST_MINOR_WITHOUT_LEASE = 98;
 const MAX_SKILL_NAME = 64;
 const LARGE_FILE_BYTES = 1e9;
 
@@ -147,13 +145,4 @@ export const install: Install = {
   serverLog: "its logs_*.sqlite files",
   variables: ["CODEX_HOME", "CODEX_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"],
   ownVariable: /^(?:CODEX_|OPENAI_)/,
-  currentSession: { variable: "CODEX_THREAD_ID", holds: "id" },
-  history: async () => (await import("./history.js")).history,
-  lock: {
-    isTaken: (session, version) => {
-      const lease = leasePath(session);
-      const minor = Number(/^0\.(\d+)/.exec(version ?? "0.0")?.[1] ?? Number.POSITIVE_INFINITY);
-      return lease !== undefined && existsSync(dirname(lease)) && minor > LAST_MINOR_WITHOUT_LEASE;
-    },
-  },
 };

@@ -1,5 +1,5 @@
 import type { Agent } from "../../core/agent.js";
-import { ownerAmongProcesses } from "../kit/process-owner.js";
+import { lockAmongProcesses, ownerAmongProcesses } from "../kit/process-owner.js";
 import { reading } from "./read.js";
 import { children, list, NAME, recognize, roots, workspaceOf } from "./store.js";
 
@@ -17,5 +17,8 @@ export const geminiCli: Agent = {
   },
   ...reading,
   resume: (session) => ["gemini", "--resume", session.id],
+  currentSession: { variable: "GEMINI_SESSION_ID", holds: "id" },
+  lock: lockAmongProcesses("gemini", workspaceOf),
+  resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
 };

@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
 import { own } from "../../core/json.js";
-import { lockAmongProcesses } from "../kit/process-owner.js";
 import { foldersUpFrom } from "../kit/repository.js";
 import {
   fromSettings,
@@ -15,7 +14,7 @@ import {
   visibleNames,
 } from "../kit/setup.js";
 import { isTrusted, trustPath } from "./install-trust.js";
-import { configRoot, workspaceOf } from "./store.js";
+import { configRoot } from "./store.js";
 
 const SYSTEM_FOLDERS = { darwin: "/Library/Application Support/GeminiCli", win32: "C:\\ProgramData\\gemini-cli" };
 const PROVIDER_OF_VARIABLE = {
@@ -101,7 +100,4 @@ export const install: Install = {
     ..."GEMINI_CLI GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_MODEL GOOGLE_GEMINI_BASE_URL".split(" "),
   ],
   ownVariable: /^GEMINI_/,
-  currentSession: { variable: "GEMINI_SESSION_ID", holds: "id" },
-  lock: lockAmongProcesses("gemini", workspaceOf),
-  resumesInWorkspace: true,
 };

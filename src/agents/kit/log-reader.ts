@@ -57,6 +57,8 @@ export interface LogFormat<State> {
   /** All that the decoder remembers between records: plain data without conversation text. */
   newState(): State;
   decoder(state: State, context: DecoderContext): LogDecoder;
+  /** For a format that treats damage in its own way. */
+  newCoverage?(): CoverageLog;
   /** False if something outside the logs has changed what they meant. */
   stillHolds?(state: State, session: Session): boolean;
 }
@@ -108,7 +110,8 @@ class LogReader<State> implements Reader {
   ) {
     const out = new EventWriter(saved?.writer ?? newWriterState(), sink, format.usageComes);
     this.#format = format;
-    this.#context = { session, out, coverage: new CoverageLog(options.strict, saved?.coverage), options };
+    const coverage = format.newCoverage?.() ?? new CoverageLog(saved?.coverage);
+    this.#context = { session, out, coverage, options };
     this.#state = saved?.state ?? format.newState();
     this.#from = saved?.cursor;
   }

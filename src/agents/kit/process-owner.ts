@@ -1,4 +1,4 @@
-import type { LockLayout } from "../../core/install.js";
+import type { LockLayout } from "../../core/agent.js";
 import type { Ownership, Session } from "../../core/session.js";
 import { processesOf, type RunningProgram } from "../../io/processes.js";
 

@@ -18,7 +18,7 @@ export function wholeReading({ records, usageComes, read }: WholeFormat): Pick<A
     open(session, sink, options = {}) {
       let result: Coverage | undefined;
       const finish = (): Coverage => {
-        const coverage = new CoverageLog(options.strict);
+        const coverage = new CoverageLog();
         const out = new EventWriter(newWriterState(), sink, usageComes);
         result ??= coverage.finish(records, out.withGaps(read({ session, out, coverage, options })));
         return result;

@@ -1,4 +1,6 @@
+import { dirname, join } from "node:path";
 import type { Agent } from "../../core/agent.js";
+import { listFolder } from "../../io/files.js";
 import { ownerOfLease } from "../../io/flock.js";
 import { reading } from "./read.js";
 import { children, leasePath, list, NAME, recognize, roots } from "./store.js";
@@ -18,5 +20,11 @@ export const muse: Agent = {
   },
   ...reading,
   resume: (session) => ["muse", "resume", session.id],
+  currentSession: { variable: "MUSE_CURRENT_SESSION_LOG", holds: "path" },
+  lock: {
+    holdsPid: true,
+    legacyFiles: ({ path }) =>
+      listFolder(dirname(path)).flatMap(({ name }) => (/owner/i.test(name) ? join(dirname(path), name) : [])),
+  },
   install: async () => (await import("./install.js")).install,
 };

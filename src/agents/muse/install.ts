@@ -1,8 +1,7 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile } from "../../core/install.js";
 import { xdgFolder } from "../../io/environment.js";
-import { listFolder } from "../../io/files.js";
 import {
   COMMON_HOOK_EVENTS,
   fromSettings,
@@ -78,10 +77,4 @@ export const install: Install = {
   },
   variables: ["MUSE_MODEL", "MUSE_CURRENT_SESSION_LOG", "META_API_KEY", "XDG_CONFIG_HOME", "XDG_DATA_HOME"],
   ownVariable: /^(?:MUSE_|META_(?:API_KEY|\w*BASE_URL)$)/,
-  currentSession: { variable: "MUSE_CURRENT_SESSION_LOG", holds: "path" },
-  lock: {
-    holdsPid: true,
-    legacyFiles: ({ path }) =>
-      listFolder(dirname(path)).flatMap(({ name }) => (/owner/i.test(name) ? join(dirname(path), name) : [])),
-  },
 };

@@ -1,5 +1,5 @@
 import type { Agent } from "../../core/agent.js";
-import { ownerAmongProcesses } from "../kit/process-owner.js";
+import { lockAmongProcesses, ownerAmongProcesses } from "../kit/process-owner.js";
 import { reading } from "./read.js";
 import { childFinder, list, NAME, roots, stampOf, workspaceOf } from "./store.js";
 
@@ -19,5 +19,6 @@ export const opencode: Agent = {
   },
   ...reading,
   resume: (session) => ["opencode", "--session", session.id],
+  lock: lockAmongProcesses("opencode", workspaceOf),
   install: async () => (await import("./install.js")).install,
 };

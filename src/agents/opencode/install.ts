@@ -3,7 +3,6 @@ import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile } from "../../core/install.js";
 import { asObject, own } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
-import { lockAmongProcesses } from "../kit/process-owner.js";
 import { foldersDownTo } from "../kit/repository.js";
 import {
   fromSettings,
@@ -16,7 +15,7 @@ import {
   visibleNames,
 } from "../kit/setup.js";
 import { serverFault, TRIED_VERSION, validate } from "./install-rules.js";
-import { dataRoot, workspaceOf } from "./store.js";
+import { dataRoot } from "./store.js";
 
 const SYSTEM_FOLDERS = { darwin: "/Library/Application Support/opencode", win32: "C:\\ProgramData\\opencode" };
 
@@ -95,5 +94,4 @@ export const install: Install = {
   serverLog: "the log folder in its data folder",
   variables: "OPENCODE OPENCODE_PID OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_DB".split(" "),
   ownVariable: /^OPENCODE(?:$|_)/,
-  lock: lockAmongProcesses("opencode", workspaceOf),
 };

@@ -1,5 +1,5 @@
 import type { Agent } from "../../core/agent.js";
-import { ownerAmongProcesses } from "../kit/process-owner.js";
+import { lockAmongProcesses, ownerAmongProcesses } from "../kit/process-owner.js";
 import { reading } from "./read.js";
 import { list, NAME, recognize, roots, workspaceOf } from "./store.js";
 
@@ -17,5 +17,8 @@ export const pi: Agent = {
   },
   ...reading,
   resume: (session) => ["pi", "--session", session.id],
+  currentSession: { variable: "PI_SESSION_FILE", holds: "path" },
+  lock: lockAmongProcesses("pi", workspaceOf),
+  resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
 };

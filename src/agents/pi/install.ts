@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup } from "../../core/install.js";
 import { own } from "../../core/json.js";
-import { lockAmongProcesses } from "../kit/process-owner.js";
 import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
 import {
   fromSettings,
@@ -13,7 +12,7 @@ import {
   skillNeeding,
   visibleNames,
 } from "../kit/setup.js";
-import { agentFolder, workspaceOf } from "./store.js";
+import { agentFolder } from "./store.js";
 
 const inRoot = (env: Environment, name: string): string => join(agentFolder(env), name);
 
@@ -73,7 +72,4 @@ export const install: Install = {
   variables: `PI_CODING_AGENT PI_CODING_AGENT_DIR PI_CODING_AGENT_SESSION_DIR PI_OFFLINE PI_SKIP_VERSION_CHECK
     PI_TELEMETRY PI_SESSION_ID PI_SESSION_FILE`.split(/\s+/),
   ownVariable: /^PI_/,
-  currentSession: { variable: "PI_SESSION_FILE", holds: "path" },
-  lock: lockAmongProcesses("pi", workspaceOf),
-  resumesInWorkspace: true,
 };

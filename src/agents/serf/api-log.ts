@@ -3,10 +3,11 @@ import { CoverageLog } from "../../io/coverage-log.js";
 import { hasOnlyGrown } from "../../io/file-mark.js";
 import { type Cursor, RecordReader } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
-import type { Settlement } from "../kit/inspection.js";
 import { ATTEMPT, recordFault, SETTLEMENT } from "./api-schema.js";
 import { attemptOf, type LoggedAttempt } from "./attempts.js";
 import { optionalText, text } from "./fields.js";
+import type { Settlement } from "./go-schema.js";
+import { isStrict } from "./strict.js";
 
 /** How far past an attempt its settlement is sought. It is nearly always the next line. */
 const MAX_WAITING = 1000;
@@ -84,7 +85,8 @@ export class ApiLog {
   }
 
   #decode(record: JsonObject): void {
-    const { strict, unknownKinds } = this.#reading;
+    const { unknownKinds } = this.#reading;
+    const strict = isStrict(this.#reading);
     const isKnown = record.kind === ATTEMPT || record.kind === SETTLEMENT;
     const fault = recordFault(record, strict ? "strict" : "usable");
     if (!isKnown && !strict) addTo(unknownKinds, `api: ${text(record.kind) || "(no kind)"}`);

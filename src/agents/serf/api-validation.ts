@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { isObject, parseJson } from "../../core/json.js";
 import { measureFiles } from "../../io/files.js";
 import { LineReader, MAX_LINE_BYTES } from "../../io/lines.js";
-import type { Validation } from "../kit/inspection.js";
 import { recordFault } from "./api-schema.js";
+import type { Validation } from "./go-schema.js";
 
 const MAX_PROBLEMS = 100;
 

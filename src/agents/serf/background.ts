@@ -5,12 +5,13 @@ import type { Session } from "../../core/session.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { measureFiles } from "../../io/files.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import type { Delegate, Job, Link, StateFailure } from "../kit/inspection.js";
 import { DelegateLog } from "./delegate-log.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
+import type { Delegate, JobRecord, Link, StateFailure } from "./go-schema.js";
 import { JobLog } from "./job-log.js";
 import { Layout } from "./layout.js";
 import { findLinked } from "./store.js";
+import { isStrict, newCoverage } from "./strict.js";
 import { lostDeliveries } from "./watches.js";
 
 const JOB_STATUSES: readonly JobStatus[] = ["completed", "failed", "cancelled", "stopped", "exhausted"];
@@ -32,7 +33,7 @@ function sharedJournal(path: string, strict: boolean): DelegateLog {
   const { stamp } = measureFiles([path]);
   const key = JSON.stringify([path, stamp, strict]);
   if (stamp === undefined || lastJournal?.key !== key)
-    lastJournal = { key, journal: new DelegateLog(path, new CoverageLog(strict)) };
+    lastJournal = { key, journal: new DelegateLog(path, newCoverage(strict)) };
   return lastJournal.journal;
 }
 
@@ -42,7 +43,7 @@ export function readSideFiles(session: Session, reading: CoverageLog, env?: Envi
   // Damage to a tree's journal is reported once, with its root.
   const journal = layout.ownsDelegates
     ? new DelegateLog(layout.delegates, reading)
-    : sharedJournal(layout.delegates, reading.strict);
+    : sharedJournal(layout.delegates, isStrict(reading));
   return {
     layout,
     jobLog,
@@ -87,7 +88,7 @@ export function children(parent: Session, env: Environment): Session[] {
 }
 
 function emitJob(
-  job: Job,
+  job: JobRecord,
   { callId, ...more }: { callId?: string; childId?: string; apart?: boolean },
   at: Position,
   emit: EventSink,
@@ -102,7 +103,7 @@ function emitJob(
 }
 
 /** A delegate's latest run, as the job that it was in the serf era. */
-function latestRun({ delegate_id, phase, run_started_at, latest_outcome }: Delegate): Job {
+function latestRun({ delegate_id, phase, run_started_at, latest_outcome }: Delegate): JobRecord {
   const outcome = phase === "running" || phase === "settling" ? undefined : latest_outcome;
   const job = { job_id: delegate_id, type: "delegate", output_bytes: null, started_at: run_started_at };
   return { ...job, status: "running", ...outcome };

@@ -2,8 +2,9 @@ import { asArray, asCount, asObject, asString, isObject, type JsonObject } from 
 import type { CoverageLog } from "../../io/coverage-log.js";
 import { RecordReader } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
-import type { Delegate } from "../kit/inspection.js";
 import { optionalText, text, UNSET_TIME } from "./fields.js";
+import type { Delegate } from "./go-schema.js";
+import { isStrict } from "./strict.js";
 
 const PREFIX = "delegate_";
 const STOPPED_PACKET = { kind: "terminal_error", message: "stopped by parent" };
@@ -45,7 +46,7 @@ export class DelegateLog {
     reading.sideFile(() => {
       const reader = new RecordReader(path, reading, { newlineCommits: true });
       try {
-        this.#read(reader, reading.strict);
+        this.#read(reader, isStrict(reading));
       } finally {
         reader.close();
       }

@@ -1,6 +1,7 @@
+import type { Agent } from "../../core/agent.js";
 import type { Session } from "../../core/session.js";
 import { ownerOfLease } from "../../io/flock.js";
-import type { InspectableAgent } from "../kit/inspection.js";
+
 import { children } from "./background.js";
 import { Layout } from "./layout.js";
 import { reading } from "./read.js";
@@ -8,7 +9,7 @@ import { list, NAME, recognize, roots } from "./store.js";
 
 const leasePath = (session: Session): string => new Layout(session.path).apiLog;
 
-export const serf: InspectableAgent = {
+export const serf: Agent = {
   name: NAME,
   title: "serf/evener",
   aliases: ["evener"],
@@ -24,5 +25,4 @@ export const serf: InspectableAgent = {
   ...reading,
   resume: (session) => [new Layout(session.path).era() ?? "evener", "--resume", session.id],
   install: async () => (await import("./install.js")).install,
-  inspection: async () => (await import("./inspection.js")).inspection,
 };

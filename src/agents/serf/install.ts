@@ -94,5 +94,4 @@ export const install: Install = {
     registeredPlugins(join(configRoot(env), "plugins", "installed_plugins.json"), (_, entry) => entry.enabled === true),
   variables: [...Object.keys(PROVIDER_OF_VARIABLE), "XDG_CONFIG_HOME", "XDG_STATE_HOME"],
   ownVariable: /^(?:EVENER|SERF)_/,
-  lock: {},
 };

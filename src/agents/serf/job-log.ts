@@ -3,8 +3,8 @@ import type { CoverageLog } from "../../io/coverage-log.js";
 import { readRecords } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
 import { addTo } from "../../util/tally.js";
-import type { Delegate, Job, StateFailure, Watch } from "../kit/inspection.js";
 import { optionalNumber, optionalText, text, UNSET_TIME } from "./fields.js";
+import type { Delegate, JobRecord, StateFailure, Watch } from "./go-schema.js";
 import { WatchLedger } from "./watches.js";
 
 const SKIM = { omit: ["watch_send.frame", "watch_send.message"] };
@@ -15,11 +15,11 @@ const STOPPED = new Set(["stopped", "cancelled"]);
 export type JobDelegate = Pick<
   Delegate,
   "child_session_id" | "transcript_ref" | "agent_type" | "phase" | "resumable" | "not_resumable_reason"
-> & { disposed?: boolean; lastJob?: Job };
+> & { disposed?: boolean; lastJob?: JobRecord };
 
 /** The state that the events of a jobs file lead to. */
 export class JobLog {
-  readonly jobs = new Map<string, Job>();
+  readonly jobs = new Map<string, JobRecord>();
   readonly delegates = new Map<string, JobDelegate>();
   readonly #watches = new WatchLedger();
   /** By job, once it has finished. */
@@ -62,7 +62,7 @@ export class JobLog {
   #start(event: JsonObject): void {
     const id = text(event.job_id);
     if (id === "" || this.#terminalGenerations.has(id)) return;
-    const job: Job = {
+    const job: JobRecord = {
       job_id: id,
       type: optionalText(event.type),
       status: "running",
@@ -97,7 +97,7 @@ export class JobLog {
     }
   }
 
-  #assignSession(job: Job, event: JsonObject): void {
+  #assignSession(job: JobRecord, event: JsonObject): void {
     for (const holder of [job, this.delegates.get(job.delegate_id ?? "")]) {
       if (!holder) continue;
       holder.transcript_ref = optionalText(event.transcript_ref) ?? holder.transcript_ref;
@@ -107,7 +107,7 @@ export class JobLog {
     }
   }
 
-  #finish(job: Job, event: JsonObject): void {
+  #finish(job: JobRecord, event: JsonObject): void {
     this.#terminalGenerations.set(job.job_id, text(event.terminal_generation));
     job.status = text(event.status);
     job.reason = optionalText(event.reason);

@@ -22,7 +22,7 @@ export function isSafeName(name: string): boolean {
 
 /** The era that the caller asked for, if any. */
 export function eraOfCaller(env: Environment | undefined): Era | undefined {
-  return ERAS.find((era) => env?.preferredAlias === era);
+  return ERAS.find((era) => env?.standsInFor === era);
 }
 
 export interface Meta {

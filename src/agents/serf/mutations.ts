@@ -2,8 +2,8 @@ import { DoctorError, FileError } from "../../core/errors.js";
 import { asArray, asCount, asNumber, asObject, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import { readText } from "../../io/files.js";
 import { byText } from "../../util/collections.js";
-import type { Mutations } from "../kit/inspection.js";
 import { optionalText, text } from "./fields.js";
+import type { Mutations } from "./go-schema.js";
 
 const REQUIRED_MAPS = ["journal", "pending_executions", "budget_reservations"];
 

@@ -7,8 +7,8 @@ import { pathFolders } from "../../io/environment.js";
 import { listFolder, readText } from "../../io/files.js";
 import { byText } from "../../util/collections.js";
 import { DAY_MS } from "../../util/format.js";
-import type { PluginFinding } from "../kit/inspection.js";
 import { optionalText, text } from "./fields.js";
+import type { PluginFinding } from "./go-schema.js";
 
 const STALE_DAYS = 30;
 const MANIFESTS = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];

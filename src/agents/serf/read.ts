@@ -4,12 +4,14 @@ import { asObject, asTime, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { digest } from "../../util/digest.js";
 import { addTo } from "../../util/tally.js";
+import type { LogFormat } from "../kit/log-reader.js";
 import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
 import { ApiLog, type ApiLogPlace, apiLogGoesOn } from "./api-log.js";
 import { emitBackground, readSideFiles } from "./background.js";
 import { Decoder, newTurnsState, type TurnsState } from "./decoder.js";
 import { optionalText } from "./fields.js";
 import { Layout } from "./layout.js";
+import { isStrict, newCoverage } from "./strict.js";
 import { requireStart, TRANSCRIPT_LINES, transcriptDecoder } from "./transcript.js";
 
 /** A header names the parent of a delegate and of a fork alike. The meta file names only a fork's origin. */
@@ -40,7 +42,7 @@ const digestOfMeta = (layout: Layout): string =>
 
 /** The transcript and the API log are read on from their places. The other files are small, and are read whole. */
 function decoder(state: State, { session, out, coverage, options }: DecoderContext): LogDecoder {
-  const wantsAttempts = !options.conversationOnly && !options.withoutAttempts && !options.strict;
+  const wantsAttempts = !options.conversationOnly && !options.withoutAttempts && !isStrict(coverage);
   const layout = new Layout(session.path);
   const apiLog = wantsAttempts
     ? coverage.sideFile(() => new ApiLog(layout.apiLog, coverage, undefined, state.apiLog))
@@ -89,7 +91,7 @@ function stillHolds({ meta, hasAttempts, apiLog, turns }: State, session: Sessio
   );
 }
 
-export const reading = logReading<State>({
+const FORMAT: LogFormat<State> = {
   records: [
     "tool_calls",
     "prompts",
@@ -113,4 +115,8 @@ export const reading = logReading<State>({
   newState: () => ({ started: false, turns: newTurnsState(), meta: "", hasAttempts: false, apiLog: undefined }),
   decoder,
   stillHolds,
-});
+};
+
+export const reading = logReading(FORMAT);
+/** Reads what the Go tools read, and throws where they give up. */
+export const strictReading = logReading({ ...FORMAT, newCoverage: () => newCoverage(true) });

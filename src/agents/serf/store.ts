@@ -28,7 +28,7 @@ export function roots(env: Environment): string[] {
 }
 
 function bucketsIn(projects: string, env: Environment, unreadable: Unreadable[]): string[] {
-  const isBucket = (name: string): boolean => BUCKET.test(name) || (!env.strict && OLD_BUCKET.test(name));
+  const isBucket = (name: string): boolean => BUCKET.test(name) || (!env.standsInFor && OLD_BUCKET.test(name));
   const entries = listFolder(projects, unreadable).filter((entry) => mayBeFolder(entry) && isBucket(entry.name));
   return entries.map((entry) => join(projects, entry.name)).sort();
 }
@@ -37,7 +37,7 @@ function bucketsIn(projects: string, env: Environment, unreadable: Unreadable[])
 export function bucketFolders(env: Environment, unreadable: Unreadable[]): string[] {
   const eras = erasFor(env);
   const stores = eras.map((era) => join(stateRoot(env, era), era, "projects")).filter((store) => existsSync(store));
-  if (env.strict) return stores[0] ? bucketsIn(stores[0], env, unreadable) : [stateRoot(env)];
+  if (env.standsInFor) return stores[0] ? bucketsIn(stores[0], env, unreadable) : [stateRoot(env)];
   // `--state-dir` may also name an era's own folder.
   if (env.stateDir) stores.push(join(env.stateDir, "projects"));
   const flatRoots = new Set(eras.map((era) => stateRoot(env, era)));
@@ -58,7 +58,7 @@ function sessionAt(path: string, id: string, env?: Environment): Session {
     files,
     bucket,
     bytes,
-    modifiedAt: env?.strict ? measureFiles([path]).modifiedAt : modifiedAt,
+    modifiedAt: env?.standsInFor ? measureFiles([path]).modifiedAt : modifiedAt,
   };
 }
 
@@ -84,7 +84,7 @@ export function list(env: Environment, idPrefix = ""): Listing {
   const unreadable: Unreadable[] = [];
   const folders = bucketFolders(env, unreadable);
   const exact = SESSION_ID.test(idPrefix) ? sessionsNamed(idPrefix, folders, env) : [];
-  if (exact.length > 0 || (env.strict && idPrefix !== "")) return { sessions: exact, unreadable };
+  if (exact.length > 0 || (env.standsInFor && idPrefix !== "")) return { sessions: exact, unreadable };
   const sessions = folders.flatMap((folder) =>
     idsIn(folder, TRANSCRIPT_SUFFIX, unreadable)
       .filter((id) => id.startsWith(idPrefix))

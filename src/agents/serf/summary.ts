@@ -1,13 +1,13 @@
 import type { Environment } from "../../core/environment.js";
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
-import { CoverageLog } from "../../io/coverage-log.js";
 import { measureFiles } from "../../io/files.js";
 import { isoTime } from "../../util/format.js";
-import type { SessionSummary } from "../kit/inspection.js";
 import { observerIds, readSideFiles } from "./background.js";
 import { optionalList, optionalText, UNSET_TIME } from "./fields.js";
+import type { SessionDescription } from "./go-schema.js";
 import { Layout } from "./layout.js";
+import { coverageFor, isStrict } from "./strict.js";
 import { readTranscript } from "./transcript.js";
 
 function outcomeOf(lastAssistantTurn: JsonObject, resultTool: string): string {
@@ -23,11 +23,11 @@ function modifiedAt(path: string): string | null {
   return isoTime(Math.round(measureFiles([path]).modifiedAt))?.replace(/\.?0{0,3}Z$/, "Z") ?? null;
 }
 
-export function summary(session: Session, env: Environment): SessionSummary | undefined {
+export function summary(session: Session, env: Environment): SessionDescription | undefined {
   const layout = new Layout(session.path);
-  const reading = new CoverageLog(env.strict === true);
+  const reading = coverageFor(env);
   const meta = layout.meta.fields;
-  if (reading.strict && layout.meta.state !== "read") return undefined;
+  if (isStrict(reading) && layout.meta.state !== "read") return undefined;
   let header: JsonObject = {};
   let lastAssistantTurn: JsonObject = {};
   let assistantTurns = 0;

@@ -5,6 +5,7 @@ import type { LineReader } from "../../io/lines.js";
 import { type DecodeRecord, readRecords } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
 import { text } from "./fields.js";
+import { isStrict } from "./strict.js";
 
 const FORMAT_VERSION = 2;
 const ENTRY_KEYS = new Set(["kind", "seq", "turn", "machinery_flagged"]);
@@ -27,16 +28,16 @@ export function transcriptDecoder(
     const reject = (cause: string): void =>
       reading.corrupt({ path: line.path, line: line.number, offset: line.offset, cause });
     const unknown = (what: string): void =>
-      reading.strict ? reject(`unsupported ${what}`) : addTo(reading.unknownKinds, what);
+      isStrict(reading) ? reject(`unsupported ${what}`) : addTo(reading.unknownKinds, what);
     const isFirst = !state.started;
     state.started = true;
     if (isFirst && record.kind === "header") {
       if (record.format_version !== FORMAT_VERSION) unknown(`format_version ${JSON.stringify(record.format_version)}`);
       return sink.header?.(record, line);
     }
-    if (isFirst && (line.number === 1 || reading.strict)) reject("the header is missing");
+    if (isFirst && (line.number === 1 || isStrict(reading))) reject("the header is missing");
     if (record.kind !== "entry") return unknown(`record ${text(record.kind) || "(no kind)"}`);
-    const strayKey = reading.strict ? Object.keys(record).find((key) => !ENTRY_KEYS.has(key)) : undefined;
+    const strayKey = isStrict(reading) ? Object.keys(record).find((key) => !ENTRY_KEYS.has(key)) : undefined;
     if (strayKey !== undefined) unknown(`key ${strayKey}`);
     if (isObject(record.turn)) sink.entry(record.turn, record, line);
     else reject("an entry without a turn");
@@ -45,7 +46,7 @@ export function transcriptDecoder(
 
 /** A strict reading refuses a transcript without any record. */
 export function requireStart(path: string, { started }: { started: boolean }, reading: CoverageLog): void {
-  if (!started && reading.strict) throw new DoctorError(`${path}: the header is missing`);
+  if (!started && isStrict(reading)) throw new DoctorError(`${path}: the header is missing`);
 }
 
 export function readTranscript(path: string, reading: CoverageLog, sink: TranscriptSink): void {

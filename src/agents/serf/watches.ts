@@ -1,7 +1,7 @@
 import { asCount, asObject, type JsonObject } from "../../core/json.js";
 import { byText } from "../../util/collections.js";
-import type { Delivery, Job, Watch } from "../kit/inspection.js";
 import { optionalList, optionalNumber, optionalText, text } from "./fields.js";
+import type { Delivery, JobRecord, Watch } from "./go-schema.js";
 
 const SEND_PREFIX = "watch_send_";
 const TERMINALS = new Set(["delivered", "dropped", "evicted"]);
@@ -97,7 +97,7 @@ export class WatchLedger {
     }
   }
 
-  list(jobs: ReadonlyMap<string, Job>): Watch[] {
+  list(jobs: ReadonlyMap<string, JobRecord>): Watch[] {
     const settled = [...this.#sends].filter(([, sends]) => sends.terminals.size > 0).map(([id]) => id);
     const watches = [...new Set([...this.#registered.keys(), ...settled])].map((id): Watch => {
       const registration = this.#registered.get(id) ?? { active: false };

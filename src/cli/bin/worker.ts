@@ -1,3 +1,3 @@
-import { loadProgram } from "../launch.js";
+import { loadProgram } from "./launch.js";
 
 void loadProgram().program.runWorker();

@@ -26,21 +26,19 @@ export const apilogCommand: Command = {
     { name: "apilog", shows: "token totals, and the last 100 model calls", list: "calls" },
     { name: "api_errors", shows: "the last 100 failed model calls", flags: { errors: true }, list: "calls" },
   ],
-  async load() {
+  async run({ args: [selector = ""], flags, env }) {
     const { apilog, apilogHealth, validateApilog } = await import("./run.js");
     const { renderApiLog, renderApiLogHealth, renderValidation } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) => {
-      const threshold = flags.integer("threshold") || DEFAULT_SPIKE_THRESHOLD;
-      if (flags.on("validate")) {
-        const validation = await validateApilog(env, { selector });
-        return reply(validation, renderValidation, validation.clean ? EXIT.answered : EXIT.failed);
-      }
-      if (flags.on("health")) return reply(await apilogHealth(env, { selector }), renderApiLogHealth);
-      const filter = { empty: flags.on("empty"), errors: flags.on("errors"), recompute: flags.on("recompute") };
-      const spikeThreshold = flags.on("cacheSpikes") ? threshold : undefined;
-      const layout = flags.on("summary") ? "summary" : flags.on("wide") ? "wide" : "narrow";
-      const result = await apilog(env, { selector, ...filter, spikeThreshold });
-      return reply(result, (gated, style) => renderApiLog(gated, layout, style));
-    };
+    const threshold = flags.integer("threshold") || DEFAULT_SPIKE_THRESHOLD;
+    if (flags.on("validate")) {
+      const validation = await validateApilog(env, { selector });
+      return reply(validation, renderValidation, validation.clean ? EXIT.answered : EXIT.failed);
+    }
+    if (flags.on("health")) return reply(await apilogHealth(env, { selector }), renderApiLogHealth);
+    const filter = { empty: flags.on("empty"), errors: flags.on("errors"), recompute: flags.on("recompute") };
+    const spikeThreshold = flags.on("cacheSpikes") ? threshold : undefined;
+    const layout = flags.on("summary") ? "summary" : flags.on("wide") ? "wide" : "narrow";
+    const result = await apilog(env, { selector, ...filter, spikeThreshold });
+    return reply(result, (gated, style) => renderApiLog(gated, layout, style));
   },
 };

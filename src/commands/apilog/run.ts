@@ -1,8 +1,7 @@
-import type { Settlement, Validation } from "../../agents/kit/inspection.js";
+import type { Settlement, Validation } from "../../agents/registry.js";
 import { collectorOf, type Handlers, sinkFor } from "../../core/collector.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
-import { FileError } from "../../core/errors.js";
 import type { ApiHealth } from "../../core/facts.js";
 import { apiHealthFold } from "../../figures/api-health.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
@@ -45,17 +44,8 @@ async function readAttempts(
 ): Promise<{ subject: Subject; coverage: Coverage; fromOwnLog: boolean }> {
   const { session, subject, inspection } = await inspectSession(selector, env);
   const attempt = sinkFor(folds);
-  const unreadable: Coverage["unreadable"] = [];
-  try {
-    if (inspection)
-      return { subject, coverage: inspection.attempts(session, env, { attempt, settlement }), fromOwnLog: true };
-  } catch (error) {
-    if (!(error instanceof FileError) || env.strict) throw error;
-    unreadable.push({ path: error.path, error: error.reason });
-  }
-  const coverage = readSession(session, attempt, { conversationOnly: inspection !== undefined });
-  coverage.unreadable.push(...unreadable);
-  return { subject, coverage, fromOwnLog: false };
+  if (inspection) return { subject, ...inspection.attempts(session, env, { attempt, settlement }) };
+  return { subject, coverage: readSession(session, attempt), fromOwnLog: false };
 }
 
 export async function apilog(env: Environment, options: ApiLogOptions): Promise<ApiLog> {

@@ -1,8 +1,23 @@
 import { UsageError } from "../../core/errors.js";
-import { RUNNERS } from "../../core/runbook.js";
-import { withProgress } from "../../terminal/progress.js";
+import type { Invocation, Reply } from "../kit/command.js";
 import { type Command, reply } from "../kit/command.js";
 import { NO_CACHE_OPTION } from "../kit/parameters.js";
+import { whileReading } from "../kit/reading.js";
+import type { Auditor } from "./run.js";
+
+export async function runAudit({ flags, env }: Invocation, auditor?: Auditor): Promise<Reply> {
+  const { audit } = await import("./run.js");
+  const { renderAudit } = await import("./text.js");
+  const runbook = flags.text("runbook");
+  if (!runbook) throw new UsageError("audit needs --runbook; `agent-doctor runbook list` shows the names");
+  const options = {
+    runbook,
+    sessions: flags.items("sessions"),
+    since: flags.text("since"),
+    findings: flags.inputFile("findings"),
+  };
+  return reply(await whileReading(flags, (reading) => audit(env, { ...options, ...reading }, auditor)), renderAudit);
+}
 
 export const auditCommand: Command = {
   name: "audit",
@@ -17,22 +32,5 @@ export const auditCommand: Command = {
   examples: ["audit --runbook error-loop --since 7d", "audit --runbook ./force-push.md --sessions 3f2a91,019e7d96"],
   readOnly: true,
   mcp: () => import("./mcp.js"),
-  async load() {
-    const { audit } = await import("./run.js");
-    const { renderAudit } = await import("./text.js");
-    return async ({ program, flags, env }) => {
-      const runbook = flags.text("runbook");
-      if (!runbook) throw new UsageError("audit needs --runbook; `agent-doctor runbook list` shows the names");
-      const sessions = flags.items("sessions");
-      const options = {
-        runbook,
-        runner: RUNNERS.find((runner) => runner === program),
-        sessions,
-        since: flags.text("since"),
-        findings: flags.inputFile("findings"),
-        cache: !flags.off("cache"),
-      };
-      return reply(await withProgress((progress) => audit(env, { ...options, progress })), renderAudit);
-    };
-  },
+  run: runAudit,
 };

@@ -1,20 +1,23 @@
 import { resolve } from "node:path";
 import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
+import { UsageError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding, Severity } from "../../core/finding.js";
-import type { Runbook, Runner } from "../../core/runbook.js";
-import { INCIDENT_KINDS } from "../../detectors/registry.js";
-import type { Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
-import { diagnoseSessions } from "../../diagnosis/diagnose.js";
-import { distinctSessions, lastActivityOf } from "../../diagnosis/scope.js";
+import type { Session } from "../../core/session.js";
+import { neededFor, tryRunbook } from "../../diagnosis/audit.js";
+import type { ReadingOptions } from "../../diagnosis/diagnose.js";
+import { readSessions } from "../../diagnosis/diagnose.js";
+import { toFindings } from "../../diagnosis/findings.js";
+import { candidatesSince, distinctSessions, lastActivityOf } from "../../diagnosis/scope.js";
 import { priceWarnings } from "../../prices/own-prices.js";
-import { findGaps, type Gap } from "../../runbooks/evaluate.js";
+import type { Gap } from "../../runbooks/evaluate.js";
 import { findRunbookFile, loadRunbook } from "../../runbooks/library.js";
 import type { UnreadableSession } from "../../sessions/inspect.js";
-import { familyOf } from "../../sessions/select.js";
+import { unlistedSession } from "../../sessions/inspect.js";
+import { listSessions, selectSessions } from "../../sessions/select.js";
 import { isoWeek } from "../../util/format.js";
-import { chooseSessions, refusalOf } from "./sessions.js";
+import { parseSince } from "../../util/since.js";
 
 export interface AuditOptions extends ReadingOptions {
   /** A name or a path. */
@@ -22,10 +25,52 @@ export interface AuditOptions extends ReadingOptions {
   /** Exactly one of these two. */
   sessions?: readonly string[];
   since?: string;
-  /** Whose checks to run. By default those of the program that was called. */
-  runner?: Runner;
+
   /** A file of the findings that a reader wrote for the manual steps. */
   findings?: string;
+}
+
+/** The sessions of an audit. */
+export interface Chosen {
+  sessions: readonly Session[];
+  unreadable: UnreadableSession[];
+  /** Whether a session counts, now that it has been read. */
+  counts(member: DiagnosedSession): boolean;
+}
+
+/** Whose checks an audit runs, and how it finds its sessions. */
+export interface Auditor {
+  runner: string;
+  named(selectors: readonly string[], env: Environment): Chosen;
+  since(time: number, listed: readonly Session[]): Chosen;
+}
+
+const OWN_AUDITOR: Auditor = {
+  runner: "audit",
+  named: (selectors, env) => ({
+    sessions: selectors.flatMap((one) => selectSessions(one, env)),
+    unreadable: [],
+    counts: () => true,
+  }),
+  since: (time, listed) => ({
+    sessions: candidatesSince(listed, time),
+    unreadable: [],
+    counts: (member) => lastActivityOf(member) >= time,
+  }),
+};
+
+function choose({ sessions = [], since }: AuditOptions, auditor: Auditor, env: Environment): Chosen {
+  if (sessions.length > 0 === (since !== undefined))
+    throw new UsageError("audit takes exactly one of --sessions and --since");
+  if (since === undefined) return auditor.named(sessions, env);
+  const time = parseSince(since, env.now);
+  const listing = listSessions(env);
+  const chosen = auditor.since(
+    time,
+    listing.sessions.toSorted((a, b) => b.modifiedAt - a.modifiedAt),
+  );
+  chosen.unreadable.push(...listing.unreadable.map(unlistedSession));
+  return chosen;
 }
 
 interface NotEvaluated {
@@ -62,40 +107,16 @@ function describeGaps(gaps: readonly Gap<DiagnosedSession>[]): NotEvaluated[] {
   return [...rows.values()];
 }
 
-function usesKindThat(runbook: Runbook, trait: "needsFamily" | "inSettings"): boolean {
-  return runbook.checks.some(({ each }) => each !== undefined && INCIDENT_KINDS.get(each)?.[trait]);
-}
-
-export async function audit(env: Environment, options: AuditOptions): Promise<AuditResult> {
+export async function audit(env: Environment, options: AuditOptions, auditor = OWN_AUDITOR): Promise<AuditResult> {
   const runbook = await loadRunbook(findRunbookFile(options.runbook, env));
-  const runner = options.runner ?? "audit";
-  const { chosen, unreadable, activeSince = -Infinity } = chooseSessions(env, options);
-  const wanted = new Set(chosen.map(({ ref }) => ref));
-  const isWanted = (member: DiagnosedSession): boolean => {
-    const { id, ref } = member.session;
-    const error = env.strict && wanted.has(ref) ? refusalOf(member) : undefined;
-    if (error && wanted.delete(ref)) unreadable.push({ session_id: id, transcript_ref: ref, error });
-    return wanted.has(ref) && lastActivityOf(member) >= activeSince;
-  };
-  const checksSettings = !env.stateDir && usesKindThat(runbook, "inSettings");
-  const withFamilies = options.since === undefined && usesKindThat(runbook, "needsFamily");
+  const { sessions, unreadable, counts } = choose(options, auditor, env);
+  const toRead = options.since === undefined ? neededFor(runbook, sessions, env) : distinctSessions(sessions);
+  const reading = await readSessions(toRead, { ...options, runbooks: [runbook] }, env);
+  const ids = new Map(sessions.map(({ ref, id }) => [ref, id]));
+  const members = reading.members.filter((member) => ids.has(member.session.ref) && counts(member));
+  const { occurrences, gaps } = await tryRunbook(runbook, members, auditor.runner, env);
   const scope = isoWeek(env.now);
-  const { results, unreadable: unread } = await diagnoseSessions(
-    distinctSessions(withFamilies ? chosen.flatMap((session) => familyOf(session, env)) : chosen),
-    {
-      cache: options.cache,
-      progress: options.progress,
-      runbooks: [runbook],
-      audit: { runner, period: scope },
-      narrow: (read) => [read.filter(isWanted)],
-      installs: (members) => {
-        const names = new Set(checksSettings ? members.map(({ session }) => session.runtime) : []);
-        return { members, agents: [...names].map(agentNamed) };
-      },
-    },
-    env,
-  );
-  const [{ members, occurrences, findings: measured }] = results as [Judged];
+  const measured = [...(await toFindings(occurrences, { env, members }, { scope, cache: reading.cache })).keys()];
   const { findings, submitted } =
     options.findings === undefined
       ? { findings: measured, submitted: undefined }
@@ -105,7 +126,7 @@ export async function audit(env: Environment, options: AuditOptions): Promise<Au
           members,
           env,
         });
-  const idOf = (ref: string): string => chosen.find((session) => session.ref === ref)?.id ?? "";
+
   return {
     runbook: runbook.name,
     sessions_checked: members.length,
@@ -117,11 +138,11 @@ export async function audit(env: Environment, options: AuditOptions): Promise<Au
     })),
     manual: runbook.manual,
     submitted,
-    not_evaluated: describeGaps(findGaps(runbook, members, runner, occurrences)),
+    not_evaluated: describeGaps(gaps),
     unreadable: [
       ...unreadable,
-      ...unread.map(({ ref, path, error }) => ({
-        session_id: idOf(ref),
+      ...reading.unreadable.map(({ ref, path, error }) => ({
+        session_id: ids.get(ref) ?? "",
         transcript_ref: ref,
         error: `${path}: ${error}`,
       })),

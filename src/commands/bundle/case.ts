@@ -3,10 +3,10 @@ import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { VERSION } from "../../core/version.js";
 import type { Check } from "../../install/check.js";
+import type { InstallReport } from "../../install/examine.js";
+import type { Fix } from "../../install/mend/plan.js";
+import type { LockReport } from "../../sessions/lock-report.js";
 import { formatBytes, plural } from "../../util/format.js";
-import type { InstallReport } from "../check/run.js";
-import type { Fix } from "../fix/plan.js";
-import type { LockReport } from "../lock/run.js";
 import type { BundleReport, PossibleCause } from "./report.js";
 
 /** A finding without its description, which may quote a command or a file's name. */

@@ -14,14 +14,12 @@ export const bundleCommand: Command = {
   ],
   examples: ["bundle 3f2a91 --symptom 'hangs on resume'", "bundle muse --out muse.zip"],
   readOnly: false,
-  async load() {
+  async run({ args: [subject], flags, env }) {
     const { bundle } = await import("./run.js");
     const { renderBundle } = await import("./text.js");
-    return async ({ args: [subject], flags, env }) => {
-      if (isStdout(flags.text("out")) && isTerminal("stdout"))
-        throw new UsageError("a zip file cannot be written to a terminal");
-      const result = await bundle(env, { subject, out: flags.text("out"), symptom: flags.text("symptom") });
-      return result.path === "-" ? {} : reply(result, renderBundle);
-    };
+    if (isStdout(flags.text("out")) && isTerminal("stdout"))
+      throw new UsageError("a zip file cannot be written to a terminal");
+    const result = await bundle(env, { subject, out: flags.text("out"), symptom: flags.text("symptom") });
+    return result.path === "-" ? {} : reply(result, renderBundle);
   },
 };

@@ -1,20 +1,22 @@
-import { findAgent } from "../../agents/registry.js";
+import { agentsIn, findAgent, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { UsageError } from "../../core/errors.js";
+import { DoctorError, UsageError } from "../../core/errors.js";
 import type { Session } from "../../core/session.js";
 import { VERSION } from "../../core/version.js";
-import { isFolder } from "../../install/workspace.js";
+import { diagnoseScope } from "../../diagnosis/diagnose.js";
+import { traceSession } from "../../figures/trace.js";
+import { examineInstall } from "../../install/examine.js";
+import { planFixes } from "../../install/mend/plan.js";
+import { chosenWorkspace, isFolder } from "../../install/workspace.js";
 import { safeData, safeJson } from "../../privacy/gate.js";
+import { inspectLock } from "../../sessions/lock-report.js";
 import { readSession } from "../../sessions/read.js";
+import { writeSession } from "../../sessions/redacted-export.js";
 import { familyOf, selectSession } from "../../sessions/select.js";
 import { isoTime } from "../../util/format.js";
 import { shellLine } from "../../util/shell-quote.js";
-import { check, type InstallReport } from "../check/run.js";
-import { diagnose } from "../diagnose/run.js";
-import { writeSession } from "../export/session.js";
-import { fix } from "../fix/run.js";
+
 import { destinationOf, writeOutput } from "../kit/output.js";
-import { traceSession } from "../trace/run.js";
 import { Archive, type ArchiveEntry } from "./archive.js";
 import { type Case, describeCase, describeSystem, shareable, versionOf } from "./case.js";
 import { reportMarkdown } from "./report.js";
@@ -54,13 +56,15 @@ function loggedBy(session: Session): Case["logged"] {
 
 async function gather(env: Environment, subject: string): Promise<Case> {
   const session = findAgent(subject) ? undefined : selectSession(subject, env);
-  const diagnosis = session && (await diagnose(env, { selectors: [session.ref], cache: false }));
-  const lock = diagnosis?.locks[0];
+  const diagnosis = session && (await diagnoseScope({ selectors: [session.ref], cache: false }, env));
+  const lock = session && (await inspectLock(env, session, { watchMs: 0 }));
   const within = { ...env, runtime: session?.runtime ?? subject };
-  const workspace = lock?.workspace && isFolder(lock.workspace) ? lock.workspace : undefined;
+  const workspace = chosenWorkspace(lock?.workspace && isFolder(lock.workspace) ? lock.workspace : undefined, env);
+  const [agent] = withInstall(agentsIn(within));
+  if (!agent) throw new DoctorError(`${within.runtime} has no install checks`);
   return {
-    install: (await check(within, { workspace })).runtimes[0] as InstallReport,
-    fixes: (await fix(within, { workspace })).fixes,
+    install: await examineInstall(within, agent, workspace),
+    fixes: planFixes(within, await agent.install(), workspace).edits.map(({ fix }) => fix),
     family: session ? familyOf(session, env) : [],
     findings: diagnosis?.findings.map(shareable) ?? [],
     lock,

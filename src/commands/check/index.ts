@@ -16,14 +16,12 @@ export const checkCommand: Command = {
   examples: ["check", "check muse --workspace ~/shop", "check codex --fail-on fail"],
   readOnly: true,
   mcp: () => import("./mcp.js"),
-  async load() {
+  async run({ args: [agent], flags, env }) {
     const { check, reaches } = await import("./run.js");
     const { renderCheck } = await import("./text.js");
-    return async ({ args: [agent], flags, env }) => {
-      const options = { workspace: flags.text("workspace"), timeoutMs: flags.integer("timeoutMs", 1) };
-      const failOn = flags.choice("failOn", ["warn", "fail"] as const);
-      const result = await check({ ...env, runtime: agent ?? env.runtime }, options);
-      return reply(result, renderCheck, failOn && reaches(result, failOn) ? EXIT.findings : EXIT.answered);
-    };
+    const options = { workspace: flags.text("workspace"), timeoutMs: flags.integer("timeoutMs", 1) };
+    const failOn = flags.choice("failOn", ["warn", "fail"] as const);
+    const result = await check({ ...env, runtime: agent ?? env.runtime }, options);
+    return reply(result, renderCheck, failOn && reaches(result, failOn) ? EXIT.findings : EXIT.answered);
   },
 };

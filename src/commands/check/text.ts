@@ -1,9 +1,10 @@
 import type { Check, Extension } from "../../install/check.js";
+import type { InstallReport } from "../../install/examine.js";
 import { wrap, wrapCommand } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { formatBytes, plural } from "../../util/format.js";
-import type { CheckResult, InstallReport } from "./run.js";
+import type { CheckResult } from "./run.js";
 
 const FILES_SHOWN = 3;
 const LAYER_WIDTH = 10;

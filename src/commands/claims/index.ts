@@ -9,9 +9,9 @@ export const claimsCommand: Command = {
   examples: ["claims 3f2a91", "claims codex:019e7d96 --json"],
   readOnly: true,
   views: [{ name: "claims", shows: "what the assistant said it did, against the record", list: "claims" }],
-  async load() {
+  async run({ args: [selector = ""], env }) {
     const { claims } = await import("./run.js");
     const { renderClaims } = await import("./text.js");
-    return async ({ args: [selector = ""], env }) => reply(await claims(env, { selector }), renderClaims);
+    return reply(await claims(env, { selector }), renderClaims);
   },
 };

@@ -3,8 +3,8 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import { type ClaimKind, describeClaim, type Moment, type Reason, type Verdict } from "../../detectors/claims/claim.js";
 import { claimsOf } from "../../detectors/claims/relatives.js";
-import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
-import { diagnoseScope } from "../../diagnosis/diagnose.js";
+import type { ScopeReading } from "../../diagnosis/diagnose.js";
+import { readScope } from "../../diagnosis/diagnose.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { isoTime } from "../../util/format.js";
 
@@ -39,15 +39,12 @@ export interface ClaimsResult {
   coverage: Coverage;
 }
 
-export async function claims(
-  env: Environment,
-  { selector, cache = false }: { selector: string; cache?: boolean },
-): Promise<ClaimsResult> {
-  return claimsIn(await diagnoseScope({ selectors: [selector], cache }, env), env);
+export async function claims(env: Environment, { selector }: { selector: string }): Promise<ClaimsResult> {
+  return claimsIn(await readScope({ selectors: [selector], cache: false }, env), env);
 }
 
-/** The claims of one diagnosed family. */
-function claimsIn({ members, unreadableLogs }: ScopeDiagnosis, env: Environment): ClaimsResult {
+/** The claims of one family. */
+function claimsIn({ members, reading }: ScopeReading, env: Environment): ClaimsResult {
   const [root] = members;
   if (!root) throw new DoctorError("found no session to read");
   const placeOf = (ref: string, { entry, offset, time }: Moment, lead: number): ClaimPlace => {
@@ -85,6 +82,6 @@ function claimsIn({ members, unreadableLogs }: ScopeDiagnosis, env: Environment)
     claims: rows,
     counts: { supported: count("supported"), contradicted: count("contradicted"), unverified: count("unverified") },
     sessions_read: members.length,
-    coverage: { ...coverage, unreadable: [...coverage.unreadable, ...unreadableLogs] },
+    coverage: { ...coverage, unreadable: [...coverage.unreadable, ...reading.unreadable] },
   };
 }

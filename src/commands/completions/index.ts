@@ -10,9 +10,9 @@ export const completionsCommand: Command = {
     "completions fish > ~/.config/fish/completions/agent-doctor.fish",
   ],
   readOnly: true,
-  async load() {
+  async run({ args: [shell = ""], commands }) {
     const { completions } = await import("./run.js");
     const { renderCompletions } = await import("./text.js");
-    return async ({ args: [shell = ""], commands }) => reply(completions(shell, commands), renderCompletions);
+    return reply(completions(shell, commands), renderCompletions);
   },
 };

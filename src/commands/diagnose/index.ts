@@ -1,7 +1,7 @@
 import { SEVERITIES } from "../../core/finding.js";
-import { withProgress } from "../../terminal/progress.js";
 import { type Command, reply } from "../kit/command.js";
 import { NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG, scopeIn } from "../kit/parameters.js";
+import { whileReading } from "../kit/reading.js";
 
 const NPM_START_HINT = "In this clone, type `npm start --` in place of `agent-doctor`.";
 
@@ -42,47 +42,44 @@ export const diagnoseCommand: Command = {
   readOnly: true,
   writingOptions: ["--write-baseline"],
   mcp: () => import("./mcp.js"),
-  async load() {
+  async run(invocation) {
     const { rendererFor } = await import("./formats.js");
     const { judge } = await import("./gate.js");
     const { diagnose, diagnoseExamples } = await import("./run.js");
     const { renderDiagnosis } = await import("./text.js");
     const { briefOf } = await import("./brief.js");
     const { viewIn } = await import("./view.js");
-    return async (invocation) => {
-      const { flags, env } = invocation;
-      const formatted = rendererFor(flags);
-      const failOn = flags.choice("failOn", SEVERITIES);
-      const view = viewIn(invocation);
-      const options = {
-        ...scopeIn(invocation),
-        ...view,
-        baseline: flags.inputFile("baseline"),
-        writeBaseline: flags.text("writeBaseline"),
-        cache: !flags.off("cache"),
-      };
-      const result = await withProgress((progress) => diagnose(env, { ...options, progress }));
-      const isBlank = result.totals.sessions + result.findings.length + result.unreadable.length === 0;
-      // Only a bare call gets examples: a script must never take them for its own sessions.
-      const isBare =
-        !flags.on("json") &&
-        !formatted &&
-        !env.stateDir &&
-        !env.runtime &&
-        !options.all &&
-        !flags.on("requireSessions") &&
-        !(failOn ?? options.since ?? options.workspace ?? options.baseline ?? options.writeBaseline);
-      const hint = env.vars.npm_lifecycle_event === "start" ? NPM_START_HINT : undefined;
-      const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, hint);
-      if (isBlank && isBare) return reply(await diagnoseExamples(env, result, view), render);
-      const verdict = judge(result, {
-        failOn,
-        requireSessions: flags.on("requireSessions"),
-        allowNoSessions: flags.on("allowNoSessions"),
-      });
-      if (flags.on("json") && flags.on("brief"))
-        return { result: briefOf(result), warnings: result.warnings, ...verdict };
-      return { ...reply(result, formatted ?? render), ...verdict };
+    const { flags, env } = invocation;
+    const formatted = rendererFor(flags);
+    const failOn = flags.choice("failOn", SEVERITIES);
+    const view = viewIn(invocation);
+    const options = {
+      ...scopeIn(invocation),
+      ...view,
+      baseline: flags.inputFile("baseline"),
+      writeBaseline: flags.text("writeBaseline"),
     };
+    const result = await whileReading(flags, (reading) => diagnose(env, { ...options, ...reading }));
+    const isBlank = result.totals.sessions + result.findings.length + result.unreadable.length === 0;
+    // Only a bare call gets examples: a script must never take them for its own sessions.
+    const isBare =
+      !flags.on("json") &&
+      !formatted &&
+      !env.stateDir &&
+      !env.runtime &&
+      !options.all &&
+      !flags.on("requireSessions") &&
+      !(failOn ?? options.since ?? options.workspace ?? options.baseline ?? options.writeBaseline);
+    const hint = env.vars.npm_lifecycle_event === "start" ? NPM_START_HINT : undefined;
+    const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, hint);
+    if (isBlank && isBare) return reply(await diagnoseExamples(env, result, view), render);
+    const verdict = judge(result, {
+      failOn,
+      requireSessions: flags.on("requireSessions"),
+      allowNoSessions: flags.on("allowNoSessions"),
+    });
+    if (flags.on("json") && flags.on("brief"))
+      return { result: briefOf(result), warnings: result.warnings, ...verdict };
+    return { ...reply(result, formatted ?? render), ...verdict };
   },
 };

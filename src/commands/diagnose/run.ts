@@ -5,7 +5,7 @@ import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, sumWaste, type Waste } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
-import type { DiagnosisRequest, Judged, ReadingOptions } from "../../diagnosis/diagnose.js";
+import type { Judged, JudgingOptions, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import type { Digest } from "../../diagnosis/digest.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
@@ -14,11 +14,10 @@ import { type SessionSummary, summarize, type Totals, totalsOf } from "../../dia
 import { packageFile } from "../../io/package-files.js";
 import { priceWarnings } from "../../prices/own-prices.js";
 import { lockHistoryIn } from "../../sessions/lock-history.js";
+import type { LockReport } from "../../sessions/lock-report.js";
 import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
-import { installsIn } from "../kit/installs.js";
-import type { LockReport } from "../lock/run.js";
 import { type FindingFilter, filterOf } from "./filter.js";
 
 export interface DiagnoseOptions extends ScopeOptions, ReadingOptions, FindingFilter {
@@ -66,7 +65,7 @@ export interface Diagnosis {
 }
 
 async function locksOf(env: Environment, members: readonly DiagnosedSession[]): Promise<LockReport[]> {
-  const { inspectLock } = await import("../lock/run.js");
+  const { inspectLock } = await import("../../sessions/lock-report.js");
   return Promise.all(
     topmost(members).map((member) => inspectLock(env, member.session, { watchMs: 0, history: lockHistoryIn(member) })),
   );
@@ -85,7 +84,7 @@ function gapsOf(members: readonly DiagnosedSession[]): Pick<Diagnosis, "unreadab
 }
 
 /** Gives the test of whether an occurrence is new, if there is a baseline. */
-async function noveltyTest(env: Environment, path?: string): Promise<DiagnosisRequest["keep"]> {
+async function noveltyTest(env: Environment, path?: string): Promise<JudgingOptions["keep"]> {
   if (path === undefined) return undefined;
   const isKnown = (await import("../../diagnosis/baseline.js")).readBaseline(resolve(env.cwd, path));
   return (one) => !isKnown(one);
@@ -117,12 +116,11 @@ async function quoteSome(
 
 export async function diagnose(env: Environment, options: DiagnoseOptions = {}): Promise<Diagnosis> {
   const selected = (options.selectors ?? []).length > 0;
-  const installs = installsIn(options, env);
-  const withEarlier = options.digest;
+
   const keep = await noveltyTest(env, options.baseline);
-  const judged = await diagnoseScope({ ...options, installs, withEarlier, keep }, env);
+  const judged = await diagnoseScope({ ...options, withEarlier: options.digest, keep }, env);
   const { members, scope, unreadable, reading } = judged;
-  const filter = filterOf(options, judged.runbooks);
+  const filter = filterOf(options, reading.runbooks);
   const baseline = await baselineOf(env, judged, options.writeBaseline);
   const isShown = (finding: Finding): boolean => filter?.(finding) !== false;
   const findings = judged.findings.filter(isShown);
@@ -142,7 +140,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     baseline,
     roots: [...new Set(agentsIn(env).flatMap((runtime) => runtime.store.roots(env)))],
     examples: false,
-    reading,
+    reading: reading.counts,
     diagnosed_at: isoTime(env.now),
     warnings: await priceWarnings(env),
   };

@@ -1,10 +1,10 @@
 import type { Finding } from "../../core/finding.js";
+import type { LockReport } from "../../sessions/lock-report.js";
 import { describeSeverities, findingLines } from "../../terminal/finding.js";
 import { wrap } from "../../terminal/layout.js";
+import { lockLines } from "../../terminal/lock.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, plural } from "../../util/format.js";
-import type { LockReport } from "../lock/run.js";
-import { lockLines } from "../lock/text.js";
 import { digestLines } from "./digest-text.js";
 import { footer } from "./footer.js";
 import type { Diagnosis } from "./run.js";

@@ -20,23 +20,21 @@ export const evidenceCommand: Command = {
   examples: ["evidence 3f2a91", "evidence --workspace . --path src/cart.js", "evidence 3f2a91 --kind hook,approval"],
   readOnly: true,
   mcp: () => import("./mcp.js"),
-  async load() {
+  async run(invocation) {
     const { evidence } = await import("./run.js");
     const { renderEvidence } = await import("./text.js");
-    return async (invocation) => {
-      const { flags, env } = invocation;
-      const result = await evidence(env, {
-        ...sessionChoice(invocation),
-        workspace: flags.text("workspace"),
-        kinds: flags.items("kind"),
-        path: flags.text("path"),
-        tool: flags.text("tool"),
-        runId: flags.text("runId"),
-        fromSeq: flags.integer("fromSeq"),
-        toSeq: flags.integer("toSeq"),
-        limit: flags.integer("limit", 1),
-      });
-      return reply(result, renderEvidence);
-    };
+    const { flags, env } = invocation;
+    const result = await evidence(env, {
+      ...sessionChoice(invocation),
+      workspace: flags.text("workspace"),
+      kinds: flags.items("kind"),
+      path: flags.text("path"),
+      tool: flags.text("tool"),
+      runId: flags.text("runId"),
+      fromSeq: flags.integer("fromSeq"),
+      toSeq: flags.integer("toSeq"),
+      limit: flags.integer("limit", 1),
+    });
+    return reply(result, renderEvidence);
   },
 };

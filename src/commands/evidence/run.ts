@@ -86,7 +86,7 @@ function allot([main = 0, ...children]: readonly number[], limit: number): numbe
 export async function evidence(env: Environment, options: EvidenceOptions = {}): Promise<EvidenceResult> {
   const passes = eventFilter(options);
   const limit = options.limit ?? DEFAULT_LIMIT;
-  const session = await chosenSession(options, env);
+  const session = chosenSession(options, env);
   const main = readStream(session, MAIN, limit, passes);
   if (options.workspace !== undefined) requireWorkspace(env, main, options.workspace);
 

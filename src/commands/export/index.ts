@@ -12,18 +12,16 @@ export const exportCommand: Command = {
   ],
   examples: ["export 3f2a91 --out session.json", "export 3f2a91 --format otlp --out spans.json"],
   readOnly: false,
-  async load() {
+  async run({ args: [selector = ""], flags, env }) {
     const { exportSession, EXPORT_FORMAT_NAMES } = await import("./run.js");
     const { renderExport } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) => {
-      const options = {
-        selector,
-        out: flags.required("out"),
-        format: flags.choice("format", EXPORT_FORMAT_NAMES),
-        includeText: flags.on("includeText"),
-      };
-      const result = await exportSession(env, options);
-      return result.path === "-" ? {} : reply(result, renderExport);
+    const options = {
+      selector,
+      out: flags.required("out"),
+      format: flags.choice("format", EXPORT_FORMAT_NAMES),
+      includeText: flags.on("includeText"),
     };
+    const result = await exportSession(env, options);
+    return result.path === "-" ? {} : reply(result, renderExport);
   },
 };

@@ -4,7 +4,16 @@ import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { familyOf, selectSession } from "../../sessions/select.js";
 import { destinationOf, writeOutput } from "../kit/output.js";
-import { EXPORT_FORMATS, type ExportFormatName } from "./format.js";
+import type { ExportFormat } from "./format.js";
+
+/** Each format is one file, loaded only when it is asked for. */
+const EXPORT_FORMATS = {
+  session: async (): Promise<ExportFormat> => (await import("../../sessions/redacted-export.js")).writeSession,
+  atif: async (): Promise<ExportFormat> => (await import("./atif.js")).writeAtif,
+  otlp: async (): Promise<ExportFormat> => (await import("./otlp.js")).writeOtlp,
+};
+
+type ExportFormatName = keyof typeof EXPORT_FORMATS;
 
 export const EXPORT_FORMAT_NAMES = Object.keys(EXPORT_FORMATS) as ExportFormatName[];
 
@@ -26,16 +35,9 @@ export interface ExportResult {
 }
 
 async function findingsOf(env: Environment, family: readonly Session[]): Promise<Finding[]> {
-  const [{ diagnoseSessions }, { loadRunbooks }] = await Promise.all([
-    import("../../diagnosis/diagnose.js"),
-    import("../../runbooks/library.js"),
-  ]);
-  const { results } = await diagnoseSessions(
-    family,
-    { runbooks: (await loadRunbooks(env)).runbooks, cache: false },
-    env,
-  );
-  return results.flatMap(({ findings }) => findings);
+  const { judge, readSessions } = await import("../../diagnosis/diagnose.js");
+  const reading = await readSessions(family, { cache: false }, env);
+  return (await judge(reading.members, reading, env)).findings;
 }
 
 export async function exportSession(

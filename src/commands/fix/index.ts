@@ -13,12 +13,10 @@ export const fixCommand: Command = {
   examples: ["fix", "fix codex --apply"],
   readOnly: true,
   writingOptions: ["--apply"],
-  async load() {
+  async run({ args: [agent], flags, env }) {
     const { fix } = await import("./run.js");
     const { renderFix } = await import("./text.js");
-    return async ({ args: [agent], flags, env }) => {
-      const options = { workspace: flags.text("workspace"), apply: flags.on("apply"), expect: flags.text("expect") };
-      return reply(await fix({ ...env, runtime: agent ?? env.runtime }, options), renderFix);
-    };
+    const options = { workspace: flags.text("workspace"), apply: flags.on("apply"), expect: flags.text("expect") };
+    return reply(await fix({ ...env, runtime: agent ?? env.runtime }, options), renderFix);
   },
 };

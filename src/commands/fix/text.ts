@@ -1,14 +1,9 @@
+import type { Fix } from "../../install/mend/plan.js";
+import { diffLines } from "../../terminal/diff.js";
 import { wrapCommand } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
-import type { Fix } from "./plan.js";
 import type { FixResult } from "./run.js";
-
-export function diffLines(diff: string, style: Style): string[] {
-  const paint = (line: string): string =>
-    /^\+(?!\+\+ )/.test(line) ? style.green(line) : /^-(?!-- )/.test(line) ? style.red(line) : style.dim(line);
-  return diff ? diff.split("\n").map(paint) : [];
-}
 
 function fixLines({ path, changes, diff, backup }: Fix, style: Style): string[] {
   return [

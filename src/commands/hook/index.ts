@@ -1,14 +1,20 @@
-import { type ParentCommand, type Run, reply } from "../kit/command.js";
+import type { Invocation, Reply } from "../kit/command.js";
+import { type ParentCommand, reply } from "../kit/command.js";
 
-const AGENT = "claude-code or codex";
+const AGENT = "an agent that runs hooks";
 const STEER = ["--steer", "tell the model too, and let the hook refuse one stop"] as const;
 const DRY_RUN = ["--dry-run", "show the edit, and change nothing"] as const;
 
-async function load(verb: "installHook" | "uninstallHook"): Promise<Run> {
+async function run(
+  verb: "installHook" | "uninstallHook",
+  { args: [agent = ""], flags, env }: Invocation,
+): Promise<Reply> {
   const commands = await import("./install.js");
   const { renderHookEdit } = await import("./text.js");
-  return async ({ args: [agent = ""], flags, env }) =>
-    reply(await commands[verb](agent, env, { steer: flags.on("steer"), dryRun: flags.on("dryRun") }), renderHookEdit);
+  return reply(
+    await commands[verb](agent, env, { steer: flags.on("steer"), dryRun: flags.on("dryRun") }),
+    renderHookEdit,
+  );
 }
 
 export const hookCommand: ParentCommand = {
@@ -23,7 +29,7 @@ export const hookCommand: ParentCommand = {
       options: [STEER, DRY_RUN],
       examples: ["hook install claude-code", "hook install codex --steer"],
       readOnly: false,
-      load: () => load("installHook"),
+      run: (invocation) => run("installHook", invocation),
     },
     {
       name: "uninstall",
@@ -32,7 +38,7 @@ export const hookCommand: ParentCommand = {
       options: [DRY_RUN],
       examples: ["hook uninstall claude-code"],
       readOnly: false,
-      load: () => load("uninstallHook"),
+      run: (invocation) => run("uninstallHook", invocation),
     },
     {
       name: "run",
@@ -43,12 +49,10 @@ export const hookCommand: ParentCommand = {
       examples: ["hook run codex < event.json"],
       readOnly: true,
       neverFails: true,
-      async load() {
+      async run({ args, flags, env }) {
         const { runHook } = await import("./run.js");
-        return async ({ args, flags, env }) => {
-          await runHook(args, flags.on("steer"), env);
-          return {};
-        };
+        await runHook(args, flags.on("steer"), env);
+        return {};
       },
     },
   ],

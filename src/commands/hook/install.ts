@@ -10,13 +10,13 @@ import { repeatedKeys } from "../../install/json-text.js";
 import { ownHookEvents } from "../../install/own-hook.js";
 import { isOnlyOwnHook, ownHookLine, runsOwnHook } from "../../install/own-hook-command.js";
 import { decodeSettings, loadSettings } from "../../install/settings.js";
+import { settingsDiff } from "../../install/settings-diff.js";
 import { loadSetup } from "../../install/setup.js";
 import { backupsOf } from "../../io/backups.js";
 import { readBytes } from "../../io/files.js";
 import { packageFile } from "../../io/package-files.js";
 import { replaceFile, requireReplaceable } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";
-import { settingsDiff } from "../fix/settings-diff.js";
 import { handlersIn, withHook, withoutHook } from "./edit.js";
 
 const BYTE_ORDER_MARK = "\uFEFF";

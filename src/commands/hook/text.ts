@@ -1,6 +1,6 @@
+import { diffLines } from "../../terminal/diff.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
-import { diffLines } from "../fix/text.js";
 import type { HookEdit } from "./install.js";
 
 function outcomeOf({ action, path, diff, written, backup, next }: HookEdit): string {

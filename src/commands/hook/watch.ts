@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Agent } from "../../core/agent.js";
+import type { Surroundings } from "../../core/detector.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
 import type { LastRun } from "../../core/facts.js";
@@ -9,7 +10,8 @@ import type { HookNews } from "../../core/hook.js";
 import { own } from "../../core/json.js";
 import type { Check, Runbook } from "../../core/runbook.js";
 import type { Session } from "../../core/session.js";
-import type { DiagnosisRequest } from "../../diagnosis/diagnose.js";
+import type { Occurrence } from "../../diagnosis/occurrence.js";
+
 import { readHead } from "../../io/records.js";
 import type { Hit } from "../../runbooks/evaluate.js";
 import { loadRunbooks } from "../../runbooks/library.js";
@@ -75,21 +77,22 @@ export async function newFindings(
   const seen = glance(session, await topical(news, env), env, { news, deadline });
   if (seen && !seen.hits.some((hit) => isNew(hit, seen.run))) return [];
 
-  const { diagnoseSessions } = await import("../../diagnosis/diagnose.js");
-  const { runbooks } = await loadRunbooks(env);
+  const { judge, readSessions } = await import("../../diagnosis/diagnose.js");
+  const { surroundingsOf } = await import("../../diagnosis/incidents.js");
+  // A hook is run by the session's owner, so no lock need be probed.
+  const surroundings: Surroundings = { ...surroundingsOf(env), ownerOf: () => "live" };
+  const keep = (hit: Occurrence): boolean => isNew(hit, hit.subject.facts?.lastRun);
   const diagnose = async (): Promise<Map<Finding, Hit>> => {
     const sessions = toRead(agent, session, news, env);
-    const request: DiagnosisRequest = {
-      runbooks,
-      growing: true,
-      hook: { session: sessions[0], news, deadline },
-      narrow: (read) => [read.filter((member) => member.session === sessions[0])],
-      keep: (hit) => isNew(hit, hit.subject.facts?.lastRun),
-    };
-    const { results, unreadable } = await diagnoseSessions(sessions, request, env);
-    const [failure] = unreadable;
+    const reading = await readSessions(
+      sessions,
+      { growing: true, hook: { session: sessions[0], news, deadline } },
+      env,
+    );
+    const [failure] = reading.unreadable;
     if (failure) throw new FileError("read", failure.path, failure.error);
-    return results[0]?.leads ?? new Map();
+    const own = reading.members.filter((member) => member.session === sessions[0]);
+    return (await judge(own, reading, env, { keep, surroundings })).leads;
   };
   if ((await diagnose()).size === 0) return [];
   // What clears the agent, such as an edit just before this call, may be on its way to the log.

@@ -12,12 +12,10 @@ export const isolateCommand: Command = {
   options: [["--keep-env <name>", "pass on one of the agent's variables (repeatable)"]],
   examples: ["isolate muse -- muse", "isolate codex --keep-env CODEX_API_KEY -- codex exec hello"],
   readOnly: false,
-  async load() {
+  async run({ args: [runtime = "", ...command], flags, env }) {
     const { isolate } = await import("./run.js");
-    return async ({ args: [runtime = "", ...command], flags, env }) => {
-      const announce = (notice: string): void => void process.stderr.write(`${safeText(notice)}\n\n`);
-      const result = await isolate(env, { runtime, command, keepVariables: flags.list("keepEnv"), announce });
-      return reply(result, () => [], result.exit_code);
-    };
+    const announce = (notice: string): void => void process.stderr.write(`${safeText(notice)}\n\n`);
+    const result = await isolate(env, { runtime, command, keepVariables: flags.list("keepEnv"), announce });
+    return reply(result, () => [], result.exit_code);
   },
 };

@@ -9,10 +9,9 @@ export const jobsCommand: Command = {
   examples: ["jobs 3f2a91"],
   readOnly: true,
   views: [{ name: "jobs", shows: "background commands", list: "jobs" }],
-  async load() {
+  async run({ args: [selector = ""], flags, env }) {
     const { jobs } = await import("./run.js");
     const { renderJobs } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) =>
-      reply(await jobs(env, { selector, job: flags.text("job") }), renderJobs);
+    return reply(await jobs(env, { selector, job: flags.text("job") }), renderJobs);
   },
 };

@@ -1,9 +1,9 @@
-import type { Job } from "../../agents/kit/inspection.js";
+import type { JobRecord } from "../../agents/registry.js";
 import type { Collector } from "../../core/collector.js";
 import { isoTime } from "../../util/format.js";
 
 export interface ListedJob {
-  job: Job;
+  job: JobRecord;
   callId?: string;
   childId?: string;
 }

@@ -1,4 +1,4 @@
-import type { Background, Job } from "../../agents/kit/inspection.js";
+import type { Background, JobRecord } from "../../agents/registry.js";
 import { sinkFor } from "../../core/collector.js";
 import type { Environment } from "../../core/environment.js";
 import type { Session } from "../../core/session.js";
@@ -16,7 +16,7 @@ export interface Jobs extends Subject, Omit<Background, "watches"> {
 }
 
 /** A parent may never hear of its child's end, or hear of a failure as a success. The child's own log knows. */
-function withChild(job: Job, child: Session): Job {
+function withChild(job: JobRecord, child: Session): JobRecord {
   const outline = outlineIfReadable(child);
   const linked = { ...job, transcript_ref: child.ref, started_at: job.started_at ?? isoTime(outline?.startedAt) };
   const outcome = outline?.outcome ?? "none";

@@ -1,4 +1,4 @@
-import type { Delegate, Job } from "../../agents/kit/inspection.js";
+import type { Delegate, JobRecord } from "../../agents/registry.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { failureLines, fieldLines, fileHeading, notRecorded } from "../../terminal/fields.js";
 import { oneLine } from "../../terminal/layout.js";
@@ -12,7 +12,7 @@ function heading(text: string, failed: boolean, style: Style): string[] {
   return ["", (failed ? style.red : style.bold)(oneLine(text))];
 }
 
-function jobLines(job: Job, style: Style): string[] {
+function jobLines(job: JobRecord, style: Style): string[] {
   const groups = [
     {
       type: job.type,

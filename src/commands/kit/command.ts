@@ -5,8 +5,6 @@ import type { Flags } from "./flags.js";
 import type { McpOffer } from "./mcp.js";
 
 export interface Invocation {
-  /** The name by which the program was called. */
-  program: string;
   /** The positional arguments, in order. */
   args: string[];
   flags: Flags;
@@ -45,8 +43,6 @@ interface View {
   list?: string;
 }
 
-export type Run = (invocation: Invocation) => Promise<Reply>;
-
 export interface Subcommand {
   name: string;
   summary: string;
@@ -61,8 +57,8 @@ export interface Subcommand {
   writingOptions?: readonly string[];
   /** An agent runs it, and would take exit status 2 as an order. Words that it does not know reach it as arguments. */
   neverFails?: boolean;
-  /** Imports the command's code, so that start-up pays for no other command. */
-  load(): Promise<Run>;
+  /** Imports the command's code only now, so that start-up pays for no other command. */
+  run(invocation: Invocation): Promise<Reply>;
 }
 
 interface TopLevel {

@@ -8,9 +8,9 @@ export const locateCommand: Command = {
   examples: ["locate 3f2a91"],
   readOnly: true,
   views: [{ name: "locate", shows: "its files" }],
-  async load() {
+  async run({ args: [selector = ""], env }) {
     const { locate } = await import("./run.js");
     const { renderLocation } = await import("./text.js");
-    return async ({ args: [selector = ""], env }) => reply(await locate(env, { selector }), renderLocation);
+    return reply(await locate(env, { selector }), renderLocation);
   },
 };

@@ -1,4 +1,4 @@
-import type { SessionPaths } from "../../agents/kit/inspection.js";
+import type { SessionPaths } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
 

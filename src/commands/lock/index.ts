@@ -10,10 +10,11 @@ export const lockCommand: Command = {
   examples: ["lock 3f2a91", "lock muse:01a011 --watch-ms 10000"],
   readOnly: true,
   views: [{ name: "lock", shows: "whether a process has it open" }],
-  async load() {
-    const { lock } = await import("./run.js");
-    const { renderLock } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) =>
-      reply(await lock(env, { selector, watchMs: flags.integer("watchMs") }), renderLock);
+  async run({ args: [selector = ""], flags, env }) {
+    const { inspectLock } = await import("../../sessions/lock-report.js");
+    const { selectStoredSession } = await import("../../sessions/select.js");
+    const { renderLock } = await import("../../terminal/lock.js");
+    const options = { watchMs: flags.integer("watchMs") };
+    return reply(await inspectLock(env, selectStoredSession(selector, env), options), renderLock);
   },
 };

@@ -8,9 +8,9 @@ export const mutationsCommand: Command = {
   examples: ["mutations 3f2a91"],
   readOnly: true,
   views: [{ name: "mutations", shows: "whether a client's message arrived" }],
-  async load() {
+  async run({ args: [selector = ""], env }) {
     const { mutations } = await import("./run.js");
     const { renderMutations } = await import("./text.js");
-    return async ({ args: [selector = ""], env }) => reply(await mutations(env, { selector }), renderMutations);
+    return reply(await mutations(env, { selector }), renderMutations);
   },
 };

@@ -1,4 +1,4 @@
-import type { Mutations } from "../../agents/kit/inspection.js";
+import type { Mutations } from "../../agents/registry.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { CoverageLog } from "../../io/coverage-log.js";

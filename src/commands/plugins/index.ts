@@ -6,9 +6,9 @@ export const pluginsCommand: Command = {
   options: [["--store-root <dir>", "the store to check (default: that of serf/evener)"]],
   examples: ["plugins", "plugins --store-root ~/.claude/plugins"],
   readOnly: true,
-  async load() {
+  async run({ flags, env }) {
     const { plugins } = await import("./run.js");
     const { renderPlugins } = await import("./text.js");
-    return async ({ flags, env }) => reply(await plugins(env, { storeRoot: flags.text("storeRoot") }), renderPlugins);
+    return reply(await plugins(env, { storeRoot: flags.text("storeRoot") }), renderPlugins);
   },
 };

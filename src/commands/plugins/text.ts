@@ -1,4 +1,4 @@
-import type { PluginFinding } from "../../agents/kit/inspection.js";
+import type { PluginFinding } from "../../agents/registry.js";
 import { wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 

@@ -20,14 +20,12 @@ export const repairCommand: ParentCommand = {
       ],
       examples: ["repair add force-push.md --healthy 3f2a91 --broken 019e7d96"],
       readOnly: false,
-      async load() {
+      async run({ args: [file = ""], flags, env }) {
         const { addRunbook } = await import("./runbook.js");
         const { renderRunbookRepair } = await import("./text.js");
-        return async ({ args: [file = ""], flags, env }) => {
-          const to = flags.choice("to", RUNBOOK_FOLDERS);
-          const result = await addRunbook(env, { file, to, targets: targetsIn(flags), write: !flags.on("dryRun") });
-          return reply(result, renderRunbookRepair, exitFor(result));
-        };
+        const to = flags.choice("to", RUNBOOK_FOLDERS);
+        const result = await addRunbook(env, { file, to, targets: targetsIn(flags), write: !flags.on("dryRun") });
+        return reply(result, renderRunbookRepair, exitFor(result));
       },
     },
     {
@@ -38,13 +36,11 @@ export const repairCommand: ParentCommand = {
       options: [...TARGET_OPTIONS, ["--apply", "write the change, and keep a backup"]],
       examples: ["repair change call-loop.md --healthy 3f2a91 --broken 019e7d96"],
       readOnly: false,
-      async load() {
+      async run({ args: [file = ""], flags, env }) {
         const { changeRunbook } = await import("./runbook.js");
         const { renderRunbookRepair } = await import("./text.js");
-        return async ({ args: [file = ""], flags, env }) => {
-          const result = await changeRunbook(env, { file, targets: targetsIn(flags), write: flags.on("apply") });
-          return reply(result, renderRunbookRepair, exitFor(result));
-        };
+        const result = await changeRunbook(env, { file, targets: targetsIn(flags), write: flags.on("apply") });
+        return reply(result, renderRunbookRepair, exitFor(result));
       },
     },
     {
@@ -60,14 +56,12 @@ export const repairCommand: ParentCommand = {
       ],
       examples: ["repair propose first.patch second.patch --source ~/agent-doctor"],
       readOnly: false,
-      async load() {
+      async run({ args: candidates, flags, env }) {
         const { propose } = await import("./propose.js");
         const { renderProposal } = await import("./text.js");
-        return async ({ args: candidates, flags, env }) => {
-          const options = { source: flags.text("source"), out: flags.text("out"), sameFormat: flags.on("sameFormat") };
-          const result = propose(env, { candidates, ...options });
-          return reply(result, renderProposal, exitFor(result));
-        };
+        const options = { source: flags.text("source"), out: flags.text("out"), sameFormat: flags.on("sameFormat") };
+        const result = propose(env, { candidates, ...options });
+        return reply(result, renderProposal, exitFor(result));
       },
     },
   ],

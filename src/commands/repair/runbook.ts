@@ -1,13 +1,13 @@
 import { join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
+import { type RunbookTest, type Targets, testRunbook } from "../../diagnosis/runbook-test.js";
 import { readBytes, readText } from "../../io/files.js";
 import { replaceFile } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";
+import type { RunbookFolder } from "../../runbooks/library.js";
 import { findRunbookFile, type RunbookFile, runbookFiles, runbookFolders } from "../../runbooks/library.js";
 import { parseRunbook } from "../../runbooks/parse.js";
 import { requireRunbookName } from "../../runbooks/scaffold.js";
-import type { RunbookFolder } from "../runbook/run.js";
-import { type RunbookTest, type Targets, testRunbook } from "../runbook/test.js";
 import { unifiedDiff } from "./patch.js";
 
 export interface RunbookRepairOptions {

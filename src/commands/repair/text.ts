@@ -1,8 +1,9 @@
+import { diffLines } from "../../terminal/diff.js";
 import { oneLine } from "../../terminal/layout.js";
+import { targetLines } from "../../terminal/runbook-test.js";
 import { listSection } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, plural } from "../../util/format.js";
-import { targetLines } from "../runbook/text.js";
 import type { Proposal } from "./propose.js";
 import type { RunbookRepair } from "./runbook.js";
 
@@ -21,10 +22,8 @@ function outcomeLines({ tier, runbook, written, path, backup }: RunbookRepair, s
 }
 
 export function renderRunbookRepair(repair: RunbookRepair, style: Style): string[] {
-  const paint = (line: string): string =>
-    line[0] === "+" ? style.green(line) : line[0] === "-" ? style.red(line) : line;
   return [
-    ...(repair.diff ? repair.diff.split("\n").map(paint) : []),
+    ...diffLines(repair.diff ?? "", style),
     ...(repair.test ? [...targetLines(repair.test, style), ""] : []),
     ...(repair.accepted
       ? outcomeLines(repair, style)

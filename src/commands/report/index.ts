@@ -1,6 +1,6 @@
-import { withProgress } from "../../terminal/progress.js";
 import { type Command, reply } from "../kit/command.js";
 import { NO_CACHE_OPTION, SCOPE_OPTIONS, SELECTORS_ARG, scopeIn } from "../kit/parameters.js";
+import { whileReading } from "../kit/reading.js";
 
 export const reportCommand: Command = {
   name: "report",
@@ -16,19 +16,16 @@ export const reportCommand: Command = {
   ],
   examples: ["report 3f2a91 --out session.html", "report --all --since 30d --out month.html"],
   readOnly: false,
-  async load() {
+  async run(invocation) {
     const { report } = await import("./run.js");
     const { renderReport } = await import("./text.js");
-    return async (invocation) => {
-      const { flags, env } = invocation;
-      const options = {
-        ...scopeIn(invocation),
-        out: flags.required("out"),
-        includeText: flags.on("includeText"),
-        cache: !flags.off("cache"),
-      };
-      const result = await withProgress((progress) => report(env, { ...options, progress }));
-      return result.path === "-" ? { warnings: result.warnings } : reply(result, renderReport);
+    const { flags, env } = invocation;
+    const options = {
+      ...scopeIn(invocation),
+      out: flags.required("out"),
+      includeText: flags.on("includeText"),
     };
+    const result = await whileReading(flags, (reading) => report(env, { ...options, ...reading }));
+    return result.path === "-" ? { warnings: result.warnings } : reply(result, renderReport);
   },
 };

@@ -8,7 +8,6 @@ import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { priceWarnings } from "../../prices/own-prices.js";
 import { topmost } from "../../sessions/relatives.js";
 import { abbreviateHome } from "../../util/format.js";
-import { installsIn } from "../kit/installs.js";
 import { destinationOf, writeOutput } from "../kit/output.js";
 import { coverageOf } from "./coverage.js";
 import type { Report } from "./data.js";
@@ -41,12 +40,12 @@ function describeScope({ kind, workspace, since }: Scope, home: string): string 
 }
 
 export async function report(env: Environment, options: ReportOptions): Promise<ReportResult> {
-  const diagnosis = await diagnoseScope({ ...options, installs: installsIn(options, env) }, env);
+  const diagnosis = await diagnoseScope(options, env);
   const { scope, members, findings, unreadable } = diagnosis;
   const roots = topmost(members);
   const [root] = roots;
   if (!root) {
-    const [failure] = diagnosis.unreadableLogs.concat(unreadable);
+    const [failure] = [...diagnosis.reading.unreadable, ...unreadable];
     throw failure
       ? new FileError("read", failure.path, failure.error)
       : new DoctorError("found no session to report on");

@@ -14,12 +14,10 @@ export const resumableCommand: Command = {
   readOnly: true,
   writingOptions: ["--rescue"],
   views: [{ name: "resumable", shows: "what would stop a resume", list: "problems" }],
-  async load() {
+  async run({ args: [selector = ""], flags, env }) {
     const { resumable } = await import("./run.js");
     const { renderResumable } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) => {
-      const options = { selector, rescue: flags.on("rescue"), workspace: flags.text("workspace") };
-      return reply(await resumable(env, options), renderResumable);
-    };
+    const options = { selector, rescue: flags.on("rescue"), workspace: flags.text("workspace") };
+    return reply(await resumable(env, options), renderResumable);
   },
 };

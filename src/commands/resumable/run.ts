@@ -10,12 +10,12 @@ import { findInstallFaults } from "../../install/faults.js";
 import { loadSetup } from "../../install/setup.js";
 import { chosenWorkspace, isFolder } from "../../install/workspace.js";
 import { streamAtomically } from "../../io/write.js";
+import { inspectLock, type LockReport } from "../../sessions/lock-report.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { copyIdOf } from "../../sessions/rescued-copy.js";
 import { resumeCommand } from "../../sessions/resume-command.js";
 import { selectStoredSession } from "../../sessions/select.js";
 import { isOlder } from "../../util/versions.js";
-import { inspectLock, type LockReport } from "../lock/run.js";
 import { CHANGES, type ChangeKind, Occurrences, PROBLEMS, type ProblemKind } from "./problems.js";
 import { type LogSurvey, noteBrokenLines, surveyLog } from "./survey.js";
 
@@ -131,7 +131,7 @@ async function writeCopy(
     path,
     cause_known: !rejected || (changedContent && !has("refusal_repeats")),
     changes: changes.list().map((entry) => ({ ...entry, ...CHANGES[entry.kind] })),
-    resume_command: await resumeCommand({ ...session, id }, moved ?? recorded, env),
+    resume_command: resumeCommand({ ...session, id }, moved ?? recorded, env),
   };
 }
 
@@ -143,7 +143,7 @@ export async function resumable(env: Environment, options: ResumableOptions): Pr
   const runtime = agentNamed(session.runtime);
   if (session.parentId)
     throw new DoctorError(`${session.ref} is a child session. Ask about its parent, ${session.parentId}.`);
-  const history = await (await runtime.install?.())?.history?.();
+  const history = await runtime.history?.();
   if (options.rescue && !history)
     throw new DoctorError(`--rescue cannot write a ${runtime.title} session: no copy could be shown to resume there`);
 

@@ -14,10 +14,10 @@ export const runbookCommand: ParentCommand = {
       summary: "List the runbooks, and the folders that they load from",
       examples: ["runbook list"],
       readOnly: true,
-      async load() {
+      async run({ env }) {
         const { listRunbooks } = await import("./run.js");
         const { renderRunbookList } = await import("./text.js");
-        return async ({ env }) => reply(await listRunbooks(env), renderRunbookList);
+        return reply(await listRunbooks(env), renderRunbookList);
       },
     },
     {
@@ -26,10 +26,9 @@ export const runbookCommand: ParentCommand = {
       args: [RUNBOOK_ARG],
       examples: ["runbook show error-loop"],
       readOnly: true,
-      async load() {
+      async run({ args: [runbook = ""], env }) {
         const { showRunbook } = await import("./run.js");
-        return async ({ args: [runbook = ""], env }) =>
-          reply(showRunbook(env, runbook), ({ text }) => [text.trimEnd()]);
+        return reply(showRunbook(env, runbook), ({ text }) => [text.trimEnd()]);
       },
     },
     {
@@ -39,11 +38,10 @@ export const runbookCommand: ParentCommand = {
       options: [["--to <folder>", "user or project, to load it at once (default: a draft here)"]],
       examples: ["runbook new force-push", "runbook new force-push --to project"],
       readOnly: false,
-      async load() {
+      async run({ args: [name = ""], flags, env }) {
         const { newRunbook } = await import("./run.js");
         const { renderNewRunbook } = await import("./text.js");
-        return async ({ args: [name = ""], flags, env }) =>
-          reply(newRunbook(env, { name, to: flags.choice("to", RUNBOOK_FOLDERS) }), renderNewRunbook);
+        return reply(newRunbook(env, { name, to: flags.choice("to", RUNBOOK_FOLDERS) }), renderNewRunbook);
       },
     },
     {
@@ -52,13 +50,11 @@ export const runbookCommand: ParentCommand = {
       args: [["[runbook...]", "names or paths; by default, every runbook"]],
       examples: ["runbook check", "runbook check force-push.md"],
       readOnly: true,
-      async load() {
+      async run({ args, env }) {
         const { checkRunbooks } = await import("./run.js");
         const { renderRunbookReview } = await import("./text.js");
-        return async ({ args, env }) => {
-          const review = await checkRunbooks(env, args);
-          return reply(review, renderRunbookReview, review.valid ? EXIT.answered : EXIT.failed);
-        };
+        const review = await checkRunbooks(env, args);
+        return reply(review, renderRunbookReview, review.valid ? EXIT.answered : EXIT.failed);
       },
     },
     {
@@ -69,13 +65,11 @@ export const runbookCommand: ParentCommand = {
       options: TARGET_OPTIONS,
       examples: ["runbook test force-push.md --healthy 3f2a91 --broken 019e7d96"],
       readOnly: true,
-      async load() {
-        const { testRunbook } = await import("./test.js");
+      async run({ args: [runbook = ""], flags, env }) {
+        const { testRunbook } = await import("../../diagnosis/runbook-test.js");
         const { renderRunbookTest } = await import("./text.js");
-        return async ({ args: [runbook = ""], flags, env }) => {
-          const test = await testRunbook(env, runbook, targetsIn(flags));
-          return reply(test, renderRunbookTest, test.passed ? EXIT.answered : EXIT.failed);
-        };
+        const test = await testRunbook(env, runbook, targetsIn(flags));
+        return reply(test, renderRunbookTest, test.passed ? EXIT.answered : EXIT.failed);
       },
     },
     {
@@ -83,10 +77,10 @@ export const runbookCommand: ParentCommand = {
       summary: "List what a check can test",
       examples: ["runbook metrics"],
       readOnly: true,
-      async load() {
+      async run() {
         const { listMetrics } = await import("./run.js");
         const { renderMetrics } = await import("./text.js");
-        return async () => reply(listMetrics(), renderMetrics);
+        return reply(listMetrics(), renderMetrics);
       },
     },
   ],

@@ -6,6 +6,7 @@ import type { Problem } from "../../core/runbook.js";
 import type { Unreadable } from "../../core/session.js";
 import { readText } from "../../io/files.js";
 import { writeAtomically } from "../../io/write.js";
+import type { RunbookFolder } from "../../runbooks/library.js";
 import {
   findRunbookFile,
   loadRunbooks,
@@ -15,8 +16,6 @@ import {
 } from "../../runbooks/library.js";
 import { METRICS, type MetricType } from "../../runbooks/metrics.js";
 import { requireRunbookName, scaffold } from "../../runbooks/scaffold.js";
-
-export type RunbookFolder = "user" | "project";
 
 export interface RunbookList {
   runbooks: (RunbookFile & { summary: string; categories: string[]; checks: number; manual_steps: number })[];

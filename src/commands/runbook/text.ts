@@ -1,10 +1,11 @@
+import type { RunbookTest } from "../../diagnosis/runbook-test.js";
 import { oneLine, table, wrap, wrapCommand } from "../../terminal/layout.js";
+import { targetLines } from "../../terminal/runbook-test.js";
 import { listSection } from "../../terminal/sentences.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, plural } from "../../util/format.js";
 import { shellLine } from "../../util/shell-quote.js";
 import type { MetricRow, RunbookList, RunbookReview } from "./run.js";
-import type { RunbookTest } from "./test.js";
 
 const NAME_WIDTH = 23;
 const METRIC_WIDTH = 36;
@@ -50,13 +51,6 @@ export function renderRunbookReview({ runbooks, unreadable }: RunbookReview, sty
     ...[...lines, ...unreadable.map(({ path, error }) => `${path}: ${style.red("error")}: ${error}`)].map(oneLine),
     `${plural(runbooks.length, "runbook")} checked: ${plural(errors, "error")}, ${plural(warnings, "warning")}.`,
   ];
-}
-
-export function targetLines({ targets }: RunbookTest, style: Style): string[] {
-  return targets.flatMap(({ selector, expected, tripped, not_evaluated }) => {
-    const gaps = not_evaluated.length > 0 ? ` (not evaluated: ${not_evaluated.join("; ")})` : "";
-    return wrap(`${selector}: ${tripped.join("; ") || "no findings"}${gaps}`, style.width, `  ${expected.padEnd(9)}`);
-  });
 }
 
 export function renderRunbookTest(test: RunbookTest, style: Style): string[] {

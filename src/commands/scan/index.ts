@@ -27,25 +27,23 @@ export const scanCommand: Command = {
   examples: ["scan ci-logs --out fleet.parquet", "scan ~/.claude ~/.codex --format csv", "scan < paths.txt"],
   readOnly: true,
   writingOptions: ["--out"],
-  async load() {
+  async run({ args, flags, env }) {
     const command = await import("./run.js");
     const { renderScan } = await import("./text.js");
-    return async ({ args, flags, env }) => {
-      if (flags.on("schema")) return { result: command.scanSchema() };
-      const format = flags.choice("format", command.TABLE_FORMAT_NAMES);
-      const named = args.length === 0 && env.stateDir ? [env.stateDir] : args.filter((arg) => arg !== "-");
-      command.requirePaths(env, named);
-      const piped = named.length === 0 || args.includes("-") ? command.parsePathList(await readStdin()) : [];
-      const paths = named.concat(piped);
-      if (flags.on("groups")) {
-        for (const group of command.scanGroups(env, { paths })) print(`${safeJson(group)}\n`);
-        return {};
-      }
-      const options = { paths, format, asOf: flags.text("asOf") };
-      const out = flags.text("out") ?? "-";
-      if (!isStdout(out))
-        return reply(await withProgress((progress) => command.scan(env, { ...options, out, progress })), renderScan);
-      return { warnings: (await command.scan(env, { ...options, out: print })).warnings };
-    };
+    if (flags.on("schema")) return { result: command.scanSchema() };
+    const format = flags.choice("format", command.TABLE_FORMAT_NAMES);
+    const named = args.length === 0 && env.stateDir ? [env.stateDir] : args.filter((arg) => arg !== "-");
+    command.requirePaths(env, named);
+    const piped = named.length === 0 || args.includes("-") ? command.parsePathList(await readStdin()) : [];
+    const paths = named.concat(piped);
+    if (flags.on("groups")) {
+      for (const group of command.scanGroups(env, { paths })) print(`${safeJson(group)}\n`);
+      return {};
+    }
+    const options = { paths, format, asOf: flags.text("asOf") };
+    const out = flags.text("out") ?? "-";
+    if (!isStdout(out))
+      return reply(await withProgress((progress) => command.scan(env, { ...options, out, progress })), renderScan);
+    return { warnings: (await command.scan(env, { ...options, out: print })).warnings };
   },
 };

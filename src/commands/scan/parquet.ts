@@ -2,8 +2,8 @@ import { ByteWriter, type ColumnSource, ParquetWriter, schemaFromColumnData } fr
 import { VERSION } from "../../core/version.js";
 import type { Write } from "../../io/write.js";
 import { redactedData } from "../../privacy/gate.js";
+import type { TableWriter } from "./schema.js";
 import { type Cell, COLUMNS, type ColumnType, cellOf, type Row } from "./schema.js";
-import type { TableWriter } from "./tables.js";
 
 const ROWS_PER_GROUP = 20_000;
 const TYPES = {

@@ -83,6 +83,12 @@ export const COLUMNS: readonly Column[] = Object.entries({
   ...ERROR,
 }).map(([name, type]) => ({ name, type }));
 
+/** Writes rows as they come. All that it writes must pass the gate. */
+export interface TableWriter {
+  add(rows: readonly Row[]): void;
+  end?(): void;
+}
+
 /** A column that belongs to another type of row is null. */
 export function cellOf(row: Readonly<Record<string, Cell>>, { name }: Column): Cell {
   return row[name] ?? null;

@@ -1,9 +1,12 @@
 import type { Environment } from "../../core/environment.js";
 import type { Runbook } from "../../core/runbook.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
-import { diagnoseSessions } from "../../diagnosis/diagnose.js";
+import { judge } from "../../diagnosis/diagnose.js";
+import { linkFamilies, scanWithInlineChildren } from "../../diagnosis/families.js";
 import { billedResponses, spendOf } from "../../diagnosis/spend.js";
+import { Scanner } from "../../facts/scanner.js";
 import { ratesFor } from "../../prices/rates.js";
+import { patternsOf } from "../../runbooks/evaluate.js";
 import { groupBy } from "../../util/collections.js";
 import type { Found } from "./discover.js";
 import { errorRow, findingRow, sessionRow } from "./rows.js";
@@ -54,10 +57,18 @@ export async function* survey(
   env: Environment,
 ): AsyncGenerator<Row[]> {
   for (const batch of batchesOf(groups)) {
-    const apart = batch.map((group) => group.map(({ session }) => session));
-    const { results, unreadable } = await diagnoseSessions(apart.flat(), { runbooks, apart, cache: false }, env);
-    const rows: Row[][] = [unreadable.map(errorRow)];
-    for (const result of results) rows.push(await rowsOfGroup(result, env));
+    const scanner = new Scanner({ patterns: patternsOf(runbooks) });
+    const scanned = await scanWithInlineChildren(
+      batch.flat().map(({ session }) => session),
+      scanner,
+    );
+    const byPath = groupBy(scanned, ({ session }) => session.path);
+    const rows: Row[][] = [scanner.unreadable.map(errorRow)];
+    for (const group of batch) {
+      const paths = new Set(group.map(({ session }) => session.path));
+      const members = linkFamilies([...paths].flatMap((path) => byPath.get(path) ?? []));
+      rows.push(await rowsOfGroup(await judge(members, { runbooks }, env), env));
+    }
     yield rows.flat();
   }
 }

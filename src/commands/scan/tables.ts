@@ -1,12 +1,7 @@
 import type { Write } from "../../io/write.js";
 import { safeJson, safeText } from "../../privacy/gate.js";
+import type { TableWriter } from "./schema.js";
 import { type Cell, COLUMNS, cellOf, type Row } from "./schema.js";
-
-/** Writes rows as they come. All that it writes must pass the gate. */
-export interface TableWriter {
-  add(rows: readonly Row[]): void;
-  end?(): void;
-}
 
 function jsonLines(write: Write): TableWriter {
   return { add: (rows) => write(rows.map((row) => `${safeJson(row)}\n`).join("")) };

@@ -1,8 +1,8 @@
-import { withProgress } from "../../terminal/progress.js";
 import { isTerminal } from "../../terminal/stdio.js";
 import { type Command, reply } from "../kit/command.js";
 import { NO_CACHE_OPTION, QUOTE_OPTIONS } from "../kit/parameters.js";
 import { wantsQuotes } from "../kit/quotes.js";
+import { whileReading } from "../kit/reading.js";
 import { LISTING_OPTIONS, listingOptionsIn } from "./options.js";
 
 const SHOWN_IN_TERMINAL = 10;
@@ -24,23 +24,20 @@ export const sessionsCommand: Command = {
   examples: ["sessions --since 24h", "sessions --file src/cart.ts", 'sessions --command "git push" --limit 5 --json'],
   readOnly: true,
   mcp: () => import("./mcp.js"),
-  async load() {
+  async run(invocation) {
     const { sessions } = await import("./run.js");
     const { renderSessions } = await import("./text.js");
-    return async (invocation) => {
-      const { flags, env } = invocation;
-      const listing = listingOptionsIn(flags);
-      const options = {
-        ...listing,
-        limit: listing.limit ?? (isTerminal("stdout") && !flags.on("json") ? SHOWN_IN_TERMINAL : undefined),
-        workspace: flags.nonEmpty("workspace"),
-        file: flags.nonEmpty("file"),
-        command: flags.nonEmpty("command"),
-        text: flags.nonEmpty("text"),
-        quotes: wantsQuotes(invocation),
-        cache: !flags.off("cache"),
-      };
-      return reply(await withProgress((progress) => sessions(env, { ...options, progress })), renderSessions);
+    const { flags, env } = invocation;
+    const listing = listingOptionsIn(flags);
+    const options = {
+      ...listing,
+      limit: listing.limit ?? (isTerminal("stdout") && !flags.on("json") ? SHOWN_IN_TERMINAL : undefined),
+      workspace: flags.nonEmpty("workspace"),
+      file: flags.nonEmpty("file"),
+      command: flags.nonEmpty("command"),
+      text: flags.nonEmpty("text"),
+      quotes: wantsQuotes(invocation),
     };
+    return reply(await whileReading(flags, (reading) => sessions(env, { ...options, ...reading })), renderSessions);
   },
 };

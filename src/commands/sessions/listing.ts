@@ -1,4 +1,4 @@
-import { agentsIn } from "../../agents/registry.js";
+import { agentsIn, inspectionOf } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { Listing, Session } from "../../core/session.js";
@@ -24,7 +24,7 @@ interface BucketListing extends Listing {
 export async function listBucket(env: Environment, { since, bucket }: ListingOptions): Promise<BucketListing> {
   const from = since === undefined ? -Infinity : parseSince(since, env.now);
   const { sessions, unreadable } = listSessions(env);
-  const inspections = await Promise.all(agentsIn(env).map((runtime) => runtime.inspection?.()));
+  const inspections = await Promise.all(agentsIn(env).map(({ name }) => inspectionOf(name)));
   const inBucket = (session: Session): boolean => !bucket || session.bucket === bucket;
   const isKnownBucket = sessions.some(inBucket) || inspections.some((it) => it?.buckets(env).includes(bucket ?? ""));
   if (bucket && !isKnownBucket) throw new DoctorError(`there is no bucket "${bucket}"`);

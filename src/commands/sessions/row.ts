@@ -1,10 +1,10 @@
-import type { SessionSummary } from "../../agents/kit/inspection.js";
+import type { SessionDescription } from "../../agents/registry.js";
 import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
 import type { Subject, UnreadableSession } from "../../sessions/inspect.js";
 
-export interface SessionRow extends Subject, SessionSummary {
+export interface SessionRow extends Subject, SessionDescription {
   transcript_ref: string;
   bucket: string;
   transcript_bytes: number;
@@ -24,7 +24,7 @@ export interface Sessions {
 export const measureLog = (session: Session): Pick<Session, "bytes" | "modifiedAt"> =>
   session.stream ? session : measureFiles([session.path]);
 
-export function rowOf(session: Session, summary: SessionSummary): SessionRow {
+export function rowOf(session: Session, summary: SessionDescription): SessionRow {
   const { id, runtime, ref, bucket } = session;
   const { bytes } = measureLog(session);
   return { session_id: id, runtime, transcript_ref: ref, bucket, transcript_bytes: bytes, ...summary };

@@ -1,18 +1,17 @@
-import type { SessionSummary } from "../../agents/kit/inspection.js";
-import { agentsIn } from "../../agents/registry.js";
+import type { SessionDescription } from "../../agents/registry.js";
+import { agentsIn, inspectionOf } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { severityRank } from "../../core/finding.js";
 import { modelsIn } from "../../core/ledger.js";
 import type { Session } from "../../core/session.js";
-import { type DiagnosisRequest, diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
+import { occurrencesIn, type ReadingOptions, readSessions } from "../../diagnosis/diagnose.js";
+import { withoutSymptoms } from "../../diagnosis/findings.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
 import { candidatesSince, lastActivityOf } from "../../diagnosis/scope.js";
 import { namesFile } from "../../figures/files.js";
 import { shortLine } from "../../privacy/gate.js";
-import { loadRunbooks } from "../../runbooks/library.js";
 import { excerptOf } from "../../sessions/excerpt.js";
-import { inspectionOf } from "../../sessions/inspect.js";
 import { markedChildren } from "../../sessions/outline.js";
 import { childFinder } from "../../sessions/select.js";
 import { folderNamed, isInside, workingFolderOf, workspaceOf } from "../../sessions/workspace.js";
@@ -32,7 +31,10 @@ export interface SessionsOptions extends ListingOptions, TextSearch, ReadingOpti
   quotes?: boolean;
 }
 
-function summaryOf({ session, facts }: DiagnosedSession, children: readonly { helper?: boolean }[]): SessionSummary {
+function summaryOf(
+  { session, facts }: DiagnosedSession,
+  children: readonly { helper?: boolean }[],
+): SessionDescription {
   const { profile, lastRun, coverage } = facts;
   const parentId = session.parentId ?? profile.parentId;
   return {
@@ -76,33 +78,32 @@ function worstOf(occurrences: readonly Occurrence[] = []): SessionRow["worst_fin
 async function timeOfNewest(
   listed: readonly Session[],
   count: number,
-  request: DiagnosisRequest,
+  options: ReadingOptions,
   env: Environment,
 ): Promise<number> {
   const latest = listed.toSorted((a, b) => b.modifiedAt - a.modifiedAt).slice(0, count);
-  const { results } = await diagnoseSessions(latest, request, env);
-  const times = results[0]?.members.filter(({ session }) => latest.includes(session)).map(lastActivityOf) ?? [];
+  const { members } = await readSessions(latest, options, env);
+  const times = members.filter(({ session }) => latest.includes(session)).map(lastActivityOf);
   return times.length < count ? -Infinity : times.reduce((a, b) => Math.min(a, b));
 }
 
 /** Sessions by the last time in their logs, from the same cache as a diagnosis. */
 export async function sessions(env: Environment, options: SessionsOptions): Promise<Sessions> {
-  const { limit = Infinity, workspace, file, command, text, cache, progress } = options;
+  const { limit = Infinity, workspace, file, command, text } = options;
   const listing = await listBucket(env, options);
-  const request = { runbooks: (await loadRunbooks(env)).runbooks, cache, progress, withoutFindings: true };
+
   const skipsOld =
     limit < listing.sessions.length && (options.since ?? workspace ?? file ?? command ?? text) === undefined;
-  const from = skipsOld ? await timeOfNewest(listing.sessions, limit, request, env) : listing.from;
+  const from = skipsOld ? await timeOfNewest(listing.sessions, limit, options, env) : listing.from;
   const candidates = new Set(candidatesSince(listing.sessions, from).filter((one) => matchesSearch(one, options)));
-  const { results, unreadable } = await diagnoseSessions([...candidates], request, env);
-  const { members = [], occurrences = [] } = results[0] ?? {};
+  const { members, runbooks, unreadable } = await readSessions([...candidates], options, env);
   const matching = members
     .filter((member) => candidates.has(member.session) && lastActivityOf(member) >= from)
     .filter((member) => file === undefined || namesFile(member.facts.files, file, workingFolderOf(member), env.home))
     .filter((member) => workspace === undefined || isInside(workspaceOf(member), folderNamed(workspace, env)))
     .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
   const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));
-  const findings = groupBy(occurrences, sessionOf);
+  const findings = groupBy(withoutSymptoms(await occurrencesIn([...shown.values()], runbooks, env)), sessionOf);
   const children = candidates.size < listing.sessions.length ? childrenInStore([...shown.values()], env) : undefined;
   const titles = new Map(agentsIn(env).map(({ name, store }) => [name, store.titles?.(env)]));
 

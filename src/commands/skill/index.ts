@@ -1,5 +1,6 @@
 import { EXIT } from "../../core/errors.js";
-import { type ParentCommand, type Run, reply } from "../kit/command.js";
+import type { Invocation, Reply } from "../kit/command.js";
+import { type ParentCommand, reply } from "../kit/command.js";
 import { AGENT_ARG } from "../kit/parameters.js";
 
 const SYNTAX = {
@@ -8,13 +9,11 @@ const SYNTAX = {
   readOnly: false,
 } as const;
 
-async function load(verb: "installSkill" | "uninstallSkill"): Promise<Run> {
+async function run(verb: "installSkill" | "uninstallSkill", { args: [agent], flags, env }: Invocation): Promise<Reply> {
   const commands = await import("./run.js");
   const { renderSkill } = await import("./text.js");
-  return async ({ args: [agent], flags, env }) => {
-    const result = await commands[verb]({ ...env, runtime: agent ?? env.runtime }, { dryRun: flags.on("dryRun") });
-    return reply(result, renderSkill, result.targets.some(({ refusal }) => refusal) ? EXIT.failed : EXIT.answered);
-  };
+  const result = await commands[verb]({ ...env, runtime: agent ?? env.runtime }, { dryRun: flags.on("dryRun") });
+  return reply(result, renderSkill, result.targets.some(({ refusal }) => refusal) ? EXIT.failed : EXIT.answered);
 }
 
 export const skillCommand: ParentCommand = {
@@ -27,14 +26,14 @@ export const skillCommand: ParentCommand = {
       summary: "Install or update the skill; your edits are kept",
       ...SYNTAX,
       examples: ["skill install", "skill install codex --dry-run"],
-      load: () => load("installSkill"),
+      run: (invocation) => run("installSkill", invocation),
     },
     {
       name: "uninstall",
       summary: "Remove the skill; files that you changed are kept",
       ...SYNTAX,
       examples: ["skill uninstall"],
-      load: () => load("uninstallSkill"),
+      run: (invocation) => run("uninstallSkill", invocation),
     },
   ],
 };

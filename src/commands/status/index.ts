@@ -15,18 +15,16 @@ export const statusCommand: Command = {
   examples: ["status", "status --follow", "status --follow --json"],
   readOnly: true,
   mcp: () => import("./mcp.js"),
-  async load() {
+  async run({ args, flags, env }) {
     const { status } = await import("./run.js");
     const { renderStatus } = await import("./text.js");
-    return async ({ args, flags, env }) => {
-      const options = { selectors: args, cache: !flags.off("cache") };
-      if (flags.on("line")) {
-        if (flags.on("follow") || args.length > 0) throw new UsageError("--line takes no selector and no --follow");
-        const { renderLine, statusOfInput } = await import("./line.js");
-        return reply(await statusOfInput(env, options), (result) => renderLine(result, env.vars.COLUMNS));
-      }
-      if (flags.on("follow")) return (await import("./follow.js")).follow(env, options, flags.on("json"));
-      return reply(await status(env, options), renderStatus);
-    };
+    const options = { selectors: args, cache: !flags.off("cache") };
+    if (flags.on("line")) {
+      if (flags.on("follow") || args.length > 0) throw new UsageError("--line takes no selector and no --follow");
+      const { renderLine, statusOfInput } = await import("./line.js");
+      return reply(await statusOfInput(env, options), (result) => renderLine(result, env.vars.COLUMNS));
+    }
+    if (flags.on("follow")) return (await import("./follow.js")).follow(env, options, flags.on("json"));
+    return reply(await status(env, options), renderStatus);
   },
 };

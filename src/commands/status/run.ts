@@ -1,15 +1,13 @@
 import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { FileError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Listing, Unreadable } from "../../core/session.js";
 import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
-import { diagnoseSessions, type ReadingOptions } from "../../diagnosis/diagnose.js";
+import { judge, type ReadingOptions, readSessions, requireReadable } from "../../diagnosis/diagnose.js";
 import { surroundingsOf } from "../../diagnosis/incidents.js";
 import { distinctSessions } from "../../diagnosis/scope.js";
 import { spendOf } from "../../diagnosis/spend.js";
 import { priceWarnings } from "../../prices/own-prices.js";
-import { loadRunbooks } from "../../runbooks/library.js";
 import { type Activity, activityOf } from "../../sessions/activity.js";
 import { parentIdOf, topmost, withDescendants } from "../../sessions/relatives.js";
 import { childFinder, familyOf, listSessions, selectSessions } from "../../sessions/select.js";
@@ -51,41 +49,25 @@ export async function status(env: Environment, { selectors = [], cache }: Status
   const listing = stored ? candidates(stored, env) : selected(selectors, env);
   const childrenOf = childFinder(env);
   const sessions = distinctSessions(listing.sessions.flatMap((session) => familyOf(session, env, childrenOf)));
-  const { runbooks, ...library } = await loadRunbooks(env);
-
+  const reading = await readSessions(sessions, { cache, growing: true }, env);
+  if (!stored) requireReadable(reading);
   const surroundings = surroundingsOf(env);
-  let shown: { root: DiagnosedSession; activity: Activity }[] = [];
-  const narrow = (read: DiagnosedSession[]): DiagnosedSession[][] => {
-    const roots = topmost(read).filter((root) => selectors.length > 0 || parentIdOf(root) === undefined);
-    shown = roots
-      .map((root) => ({ root, activity: activityOf(root, surroundings) }))
-      .filter(
-        ({ root, activity }) => selectors.length > 0 || !(activity.doing === "ended" || wasLeft(root, activity, roots)),
-      );
-    return shown.map(({ root }) => withDescendants(root));
-  };
-  const { results, unreadable } = await diagnoseSessions(
-    sessions,
-    { runbooks, cache, narrow, growing: true, keep: isInPresentTurn },
-    env,
-  );
-  const [failure] = unreadable;
-  if (selectors.length > 0 && shown.length === 0 && failure) throw new FileError("read", failure.path, failure.error);
-
-  const billed = await responsesMadeBy(
-    results.flatMap(({ members }) => members),
-    { cache, stored: stored?.sessions },
-    env,
-  );
+  const roots = topmost(reading.members).filter((root) => !stored || parentIdOf(root) === undefined);
+  const shown = roots
+    .map((root) => ({ root, activity: activityOf(root, surroundings) }))
+    .filter(({ root, activity }) => !stored || !(activity.doing === "ended" || wasLeft(root, activity, roots)));
+  const members = shown.flatMap(({ root }) => withDescendants(root));
+  const billed = await responsesMadeBy(members, { cache, stored: stored?.sessions }, env);
   const ratesOf = await ratesOfAll(billed, { cache }, env);
-  const rows = shown.flatMap(({ root, activity }, index) => {
-    const judged = results[index];
-    return judged ? rowOf(root, activity, judged, spendOf(judged.members, billed, ratesOf)) : [];
-  });
+  const rows: SessionStatus[] = [];
+  for (const { root, activity } of shown) {
+    const judged = await judge(withDescendants(root), reading, env, { keep: isInPresentTurn });
+    rows.push(rowOf(root, activity, judged, spendOf(judged.members, billed, ratesOf)));
+  }
   const longestFirst = byText(({ since }: SessionStatus) => since ?? "");
   return {
     sessions: rows.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || longestFirst(a, b)),
-    unreadable: [...library.unreadable, ...listing.unreadable, ...unreadable],
+    unreadable: [...reading.unreadableRunbooks, ...listing.unreadable, ...reading.unreadable],
     checked_at: isoTime(env.now),
     warnings: await priceWarnings(env),
   };

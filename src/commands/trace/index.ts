@@ -17,13 +17,11 @@ export const traceCommand: Command = {
       list: "runs",
     },
   ],
-  async load() {
+  async run(invocation) {
     const { trace } = await import("./run.js");
     const { renderTrace } = await import("./text.js");
-    return async (invocation) => {
-      const { flags, env } = invocation;
-      const options = { ...sessionChoice(invocation), runId: flags.text("runId"), allRuns: flags.on("allRuns") };
-      return reply(await trace(env, options), renderTrace);
-    };
+    const { flags, env } = invocation;
+    const options = { ...sessionChoice(invocation), runId: flags.text("runId"), allRuns: flags.on("allRuns") };
+    return reply(await trace(env, options), renderTrace);
   },
 };

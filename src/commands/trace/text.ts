@@ -1,11 +1,10 @@
 import { own } from "../../core/json.js";
 import { promptTokens } from "../../core/tokens.js";
+import type { RunTrace, TraceResult } from "../../figures/trace.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { oneLine, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { formatCount, formatDuration, formatTokens, plural } from "../../util/format.js";
-import type { TraceResult } from "./run.js";
-import type { RunTrace } from "./run-trace.js";
 
 const phrase = (parts: readonly (string | false | 0 | null)[]): string => parts.filter(Boolean).join(", ");
 

@@ -18,19 +18,17 @@ export const transcriptCommand: Command = {
   readOnly: true,
   views: [{ name: "health", shows: "counts of calls, errors and repeats", flags: { health: true } }],
   mcp: () => import("./mcp.js"),
-  async load() {
+  async run({ args: [selector = ""], flags, env }) {
     const { countTool, story, transcript, transcriptHealth } = await import("./run.js");
     const { renderStory, renderToolCount, renderTranscript, renderTranscriptHealth } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) => {
-      const format = flags.choice("format", ["markdown", "outline", "story"]) ?? "markdown";
-      const textMax = flags.on("fullText") ? Infinity : flags.integer("textMax", 1);
-      const tool = flags.text("count");
-      if (tool) return reply(await countTool(env, { selector, tool }), renderToolCount);
-      if (flags.on("health")) return reply(await transcriptHealth(env, { selector }), renderTranscriptHealth);
-      if (format === "story")
-        return reply(await story(env, { selector, range: flags.text("range"), textMax }), renderStory);
-      const result = await transcript(env, { selector, range: flags.text("range"), textMax });
-      return reply(result, (gated, style) => renderTranscript(gated, format, style));
-    };
+    const format = flags.choice("format", ["markdown", "outline", "story"]) ?? "markdown";
+    const textMax = flags.on("fullText") ? Infinity : flags.integer("textMax", 1);
+    const tool = flags.text("count");
+    if (tool) return reply(await countTool(env, { selector, tool }), renderToolCount);
+    if (flags.on("health")) return reply(await transcriptHealth(env, { selector }), renderTranscriptHealth);
+    if (format === "story")
+      return reply(await story(env, { selector, range: flags.text("range"), textMax }), renderStory);
+    const result = await transcript(env, { selector, range: flags.text("range"), textMax });
+    return reply(result, (gated, style) => renderTranscript(gated, format, style));
   },
 };

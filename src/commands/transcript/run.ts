@@ -7,7 +7,6 @@ import type { Event } from "../../core/event.js";
 import type { Health } from "../../core/facts.js";
 import { healthFold } from "../../figures/health.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";
-import { readSession } from "../../sessions/read.js";
 import { type StoryPage, storyTeller } from "./story.js";
 import { type Turn, type TurnRange, turnCollector } from "./turns.js";
 
@@ -55,7 +54,7 @@ export interface TranscriptHealth
   coverage: Coverage;
 }
 
-const conversation = (env: Environment): ReadOptions => ({ conversationOnly: true, strict: env.strict });
+const CONVERSATION: ReadOptions = { conversationOnly: true };
 
 function parseRange(range: string | undefined): TurnRange {
   const [, last, start, from, to, single] =
@@ -71,8 +70,8 @@ function parseRange(range: string | undefined): TurnRange {
 
 export async function transcript(env: Environment, options: TranscriptOptions): Promise<Transcript> {
   const collector = turnCollector(parseRange(options.range), options.textMax ?? DEFAULT_TEXT_MAX);
-  const { session, subject, inspection } = await inspectSession(options.selector, env);
-  const coverage = readSession(session, collector.sink, conversation(env));
+  const { session, subject, inspection, read } = await inspectSession(options.selector, env);
+  const coverage = read(collector.sink, CONVERSATION);
   const { total, turns } = collector.finish();
   return {
     ...subject,
@@ -88,35 +87,35 @@ export async function transcript(env: Environment, options: TranscriptOptions): 
 /** A session in brief, a page at a time. */
 export async function story(env: Environment, options: TranscriptOptions): Promise<Story> {
   const range = parseRange(options.range);
-  const { session, subject } = await inspectSession(options.selector, env);
+  const { subject, read } = await inspectSession(options.selector, env);
   let entries = 0;
-  if ("last" in range) readSession(session, (event) => (entries += Number(event.kind === "entry")), conversation(env));
+  if ("last" in range) read((event) => (entries += Number(event.kind === "entry")), CONVERSATION);
   const teller = storyTeller(
     "last" in range ? { from: entries - range.last + 1, to: Infinity } : range,
     options.textMax,
   );
-  const coverage = readSession(session, teller.sink, conversation(env));
+  const coverage = read(teller.sink, CONVERSATION);
   return { ...subject, ...teller.finish(), coverage };
 }
 
 /** Counts the calls of a tool and, apart from them, the mentions of its name in the assistant's text. */
 export async function countTool(env: Environment, options: { selector: string; tool: string }): Promise<ToolCount> {
   const { tool } = options;
-  const { session, subject } = await inspectSession(options.selector, env);
+  const { subject, read } = await inspectSession(options.selector, env);
   const counts = { calls: 0, nested_calls: 0, mentions_assistant_text: 0 };
   function count(event: Event): void {
     if (event.kind === "tool_call" && event.name === tool) counts[event.nested ? "nested_calls" : "calls"]++;
     if (event.kind === "assistant_text" && !event.viaTool)
       counts.mentions_assistant_text += event.text.split(tool).length - 1;
   }
-  const coverage = readSession(session, count, conversation(env));
+  const coverage = read(count, CONVERSATION);
   return { ...subject, tool, ...counts, coverage };
 }
 
 export async function transcriptHealth(env: Environment, options: { selector: string }): Promise<TranscriptHealth> {
-  const { session, subject } = await inspectSession(options.selector, env);
+  const { subject, read } = await inspectSession(options.selector, env);
   const fold = collectorOf(healthFold);
-  const coverage = readSession(session, sinkFor([fold]), { strict: env.strict, withoutAttempts: true });
+  const coverage = read(sinkFor([fold]), { withoutAttempts: true });
   const health = fold.finish();
   const ifRecorded = <Figure>(topic: Topic, figure: Figure): Figure | null =>
     coverage.not_recorded.includes(topic) ? null : figure;

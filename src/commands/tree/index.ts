@@ -12,12 +12,10 @@ export const treeCommand: Command = {
   examples: ["tree 3f2a91", "tree 3f2a91 --depth 1 --observers"],
   readOnly: true,
   views: [{ name: "tree", shows: "subagents", list: "children" }],
-  async load() {
+  async run({ args: [selector = ""], flags, env }) {
     const { tree } = await import("./run.js");
     const { renderTree } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) => {
-      const options = { selector, depth: flags.integer("depth"), observers: flags.on("observers") };
-      return reply(await tree(env, options), renderTree);
-    };
+    const options = { selector, depth: flags.integer("depth"), observers: flags.on("observers") };
+    return reply(await tree(env, options), renderTree);
   },
 };

@@ -1,4 +1,4 @@
-import type { Link, Links, StateFailure } from "../../agents/kit/inspection.js";
+import type { Link, Links, StateFailure } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { Session } from "../../core/session.js";
 import { inspectSession } from "../../sessions/inspect.js";

@@ -5,9 +5,9 @@ export const turnidsCommand: Command = {
   summary: "Find stored turn ids that collide with generated ones",
   examples: ["turnids"],
   readOnly: true,
-  async load() {
+  async run({ env }) {
     const { turnids } = await import("./run.js");
     const { renderTurnIds } = await import("./text.js");
-    return async ({ env }) => reply(await turnids(env), renderTurnIds);
+    return reply(await turnids(env), renderTurnIds);
   },
 };

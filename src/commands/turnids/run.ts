@@ -1,5 +1,5 @@
-import type { Inspection, ReservedTurn } from "../../agents/kit/inspection.js";
-import { agentsIn } from "../../agents/registry.js";
+import type { Inspection, ReservedTurn } from "../../agents/registry.js";
+import { agentsIn, inspectionOf } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { Session } from "../../core/session.js";
@@ -35,7 +35,7 @@ function scan(env: Environment, session: Session, inspection: Inspection, result
 export async function turnids(env: Environment): Promise<TurnIds> {
   const result: TurnIds = { state_base: null, sessions_scanned: 0, sessions: [], unreadable: [], not_recorded_by: [] };
   for (const runtime of agentsIn(env)) {
-    const inspection = await runtime.inspection?.();
+    const inspection = await inspectionOf(runtime.name);
     if (!inspection) {
       result.not_recorded_by.push(runtime.name);
       continue;

@@ -1,6 +1,6 @@
-import { withProgress } from "../../terminal/progress.js";
 import { type Command, reply } from "../kit/command.js";
 import { NO_CACHE_OPTION, SCOPE_OPTIONS, SELECTORS_ARG, scopeIn } from "../kit/parameters.js";
+import { whileReading } from "../kit/reading.js";
 
 export const usageCommand: Command = {
   name: "usage",
@@ -18,14 +18,12 @@ export const usageCommand: Command = {
   examples: ["usage", "usage --all --by project", "usage --since 24h --by window", "usage 3f2a91 --by tool"],
   readOnly: true,
   mcp: () => import("./mcp.js"),
-  async load() {
+  async run(invocation) {
     const { GROUPINGS, usage } = await import("./run.js");
     const { renderUsage } = await import("./text.js");
-    return async (invocation) => {
-      const { flags, env } = invocation;
-      const limit = flags.integer("limit", 1) ?? (flags.on("json") ? undefined : 20);
-      const options = { ...scopeIn(invocation), by: flags.choice("by", GROUPINGS), limit, cache: !flags.off("cache") };
-      return reply(await withProgress((progress) => usage(env, { ...options, progress })), renderUsage);
-    };
+    const { flags, env } = invocation;
+    const limit = flags.integer("limit", 1) ?? (flags.on("json") ? undefined : 20);
+    const options = { ...scopeIn(invocation), by: flags.choice("by", GROUPINGS), limit };
+    return reply(await whileReading(flags, (reading) => usage(env, { ...options, ...reading })), renderUsage);
   },
 };

@@ -12,12 +12,10 @@ export const watchesCommand: Command = {
   examples: ["watches 3f2a91", "watches 3f2a91 --self-loops"],
   readOnly: true,
   views: [{ name: "watches", shows: "what watches delivered and dropped", list: "watches" }],
-  async load() {
+  async run({ args: [selector = ""], flags, env }) {
     const { watches } = await import("./run.js");
     const { renderWatches } = await import("./text.js");
-    return async ({ args: [selector = ""], flags, env }) => {
-      const options = { selector, watch: flags.text("watch"), selfLoops: flags.on("selfLoops") };
-      return reply(await watches(env, options), renderWatches);
-    };
+    const options = { selector, watch: flags.text("watch"), selfLoops: flags.on("selfLoops") };
+    return reply(await watches(env, options), renderWatches);
   },
 };

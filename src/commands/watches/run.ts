@@ -1,4 +1,4 @@
-import type { Background, Watch } from "../../agents/kit/inspection.js";
+import type { Background, Watch } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { inspectSession, type Subject } from "../../sessions/inspect.js";

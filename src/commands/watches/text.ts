@@ -1,4 +1,4 @@
-import type { Delivery, Watch } from "../../agents/kit/inspection.js";
+import type { Delivery, Watch } from "../../agents/registry.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { failureLines, fieldLines, fileHeading, notRecorded } from "../../terminal/fields.js";
 import { oneLine, wrap } from "../../terminal/layout.js";

@@ -1,7 +1,7 @@
 import type { HookRules, SettingsFile } from "../../core/install.js";
-import { type HookRepair, hooksIn } from "../../install/hooks.js";
-import { endOf, nodeAt, repeatedKeys, splice } from "../../install/json-text.js";
-import { parseSettings } from "../../install/settings.js";
+import { type HookRepair, hooksIn } from "../hooks.js";
+import { endOf, nodeAt, repeatedKeys, splice } from "../json-text.js";
+import { parseSettings } from "../settings.js";
 import { mendPunctuation, type Step } from "./punctuation.js";
 
 const MAX_STEPS = 200;

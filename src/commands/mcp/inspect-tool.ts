@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Command } from "../commands/kit/command.js";
-import { Flags } from "../commands/kit/flags.js";
-import { sessionInput, type Tool, tool } from "../commands/kit/mcp.js";
-import { UsageError } from "../core/errors.js";
-import { asArray, asObject } from "../core/json.js";
+import { UsageError } from "../../core/errors.js";
+import { asArray, asObject } from "../../core/json.js";
+import type { Command } from "../kit/command.js";
+import { Flags } from "../kit/flags.js";
+import { sessionInput, type Tool, tool } from "../kit/mcp.js";
 
 /** One tool for the views of all commands, since every tool's description costs the agent tokens. */
 export function inspectTool(commands: readonly Command[]): Tool {
@@ -14,14 +14,8 @@ export function inspectTool(commands: readonly Command[]): Tool {
     async (input, env) => {
       const view = views.find(({ name }) => name === input.view);
       if (!view) throw new UsageError(`there is no view "${input.view}"`);
-      const run = await view.command.load();
-      const { result } = await run({
-        program: "agent-doctor",
-        args: [input.session],
-        flags: new Flags(view.flags ?? {}),
-        env,
-        commands,
-      });
+      const flags = new Flags(view.flags ?? {});
+      const { result } = await view.command.run({ args: [input.session], flags, env, commands });
       if (!view.list) return { items: [result], context: {} };
       const { [view.list]: items, ...context } = asObject(result);
       return { items: asArray(items), context };

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
-import { asObject, parseJson } from "../core/json.js";
+import { asObject, parseJson } from "../../core/json.js";
 
 const MAX_LINE_CHARS = 10 * 2 ** 20;
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 
-type Program = typeof import("../program.js");
+type Program = typeof import("../../program.js");
 
 function readCodeCache(path: string): Buffer | undefined {
   try {

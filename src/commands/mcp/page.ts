@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Answer, Paging } from "../commands/kit/mcp.js";
-import { isObject } from "../core/json.js";
-import { safeData } from "../privacy/gate.js";
+import { isObject } from "../../core/json.js";
+import { safeData } from "../../privacy/gate.js";
+import type { Answer, Paging } from "../kit/mcp.js";
 
 /** In characters of JSON. Together they stay under the limits at which agents cut a tool's result. */
 const ITEMS_BUDGET = 14_000;

@@ -1,8 +1,8 @@
-import { coverageLines } from "../../terminal/coverage.js";
-import { oneLine, wrap, wrapCommand } from "../../terminal/layout.js";
-import type { Style } from "../../terminal/style.js";
-import { abbreviateHome } from "../../util/format.js";
-import type { LockReport } from "./run.js";
+import type { LockReport } from "../sessions/lock-report.js";
+import { abbreviateHome } from "../util/format.js";
+import { coverageLines } from "./coverage.js";
+import { oneLine, wrap, wrapCommand } from "./layout.js";
+import type { Style } from "./style.js";
 
 function verdict({ classification, lease, lock_path }: LockReport, style: Style): string {
   const paint =

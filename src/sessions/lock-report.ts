@@ -1,17 +1,16 @@
-import { agentNamed } from "../../agents/registry.js";
-import type { Coverage } from "../../core/coverage.js";
-import type { Environment } from "../../core/environment.js";
-import type { LockLayout } from "../../core/install.js";
-import type { Session } from "../../core/session.js";
-import { measureFiles } from "../../io/files.js";
-import type { Lease } from "../../io/flock.js";
-import type { LockHistory } from "../../sessions/lock-history.js";
-import { readLockHistory } from "../../sessions/lock-history.js";
-import { isVisible, pidInFile } from "../../sessions/lock-holders.js";
-import { classify, type LockClass, type Observation, observe, signsOfMutation } from "../../sessions/lock-state.js";
-import { resumeCommand } from "../../sessions/resume-command.js";
-import { selectStoredSession } from "../../sessions/select.js";
-import { isoTime } from "../../util/format.js";
+import { agentNamed } from "../agents/registry.js";
+import type { LockLayout } from "../core/agent.js";
+import type { Coverage } from "../core/coverage.js";
+import type { Environment } from "../core/environment.js";
+import type { Session } from "../core/session.js";
+import { measureFiles } from "../io/files.js";
+import type { Lease } from "../io/flock.js";
+import { isoTime } from "../util/format.js";
+import type { LockHistory } from "./lock-history.js";
+import { readLockHistory } from "./lock-history.js";
+import { isVisible, pidInFile } from "./lock-holders.js";
+import { classify, type LockClass, type Observation, observe, signsOfMutation } from "./lock-state.js";
+import { resumeCommand } from "./resume-command.js";
 
 const DEFAULT_WATCH_MS = 1500;
 
@@ -77,7 +76,7 @@ function pidHint(seen: Observation, path: string | undefined, layout: LockLayout
 /** Whether a process owns the session, and what is safe to do. It changes nothing and signals nobody. */
 export async function inspectLock(env: Environment, session: Session, options: LockOptions = {}): Promise<LockReport> {
   const runtime = agentNamed(session.runtime);
-  const layout = (await runtime.install?.())?.lock ?? {};
+  const layout = runtime.lock ?? {};
   const path = runtime.store.leasePath?.(session);
   const { watchMs = DEFAULT_WATCH_MS, history = readLockHistory(session) } = options;
   const seen = await observe(env, session, { path, layout, watchMs, history });
@@ -103,11 +102,7 @@ export async function inspectLock(env: Environment, session: Session, options: L
     evidence,
     next_action: NEXT_ACTIONS[classification],
     workspace: workspace ?? null,
-    resume_command: signs.length > 0 ? null : await resumeCommand({ ...session, parentId }, workspace, env),
+    resume_command: signs.length > 0 ? null : resumeCommand({ ...session, parentId }, workspace, env),
     coverage,
   };
-}
-
-export function lock(env: Environment, options: LockOptions & { selector: string }): Promise<LockReport> {
-  return inspectLock(env, selectStoredSession(options.selector, env), options);
 }

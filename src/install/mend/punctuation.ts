@@ -1,4 +1,4 @@
-import { indentAt, lineEnding, splice } from "../../install/json-text.js";
+import { indentAt, lineEnding, splice } from "../json-text.js";
 
 /** A text after an edit, and what the edit was. */
 export interface Step {

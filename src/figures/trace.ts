@@ -1,9 +1,12 @@
-import type { Counts } from "../../core/coverage.js";
-import type { Event, EventOf, ModelAttempt, Tokens, ToolResult } from "../../core/event.js";
-import { addTokens, noTokens } from "../../core/tokens.js";
-import { isoTime } from "../../util/format.js";
-import { Latest } from "../../util/latest.js";
-import { addTo, countsOf, newTally } from "../../util/tally.js";
+import type { Counts, Coverage } from "../core/coverage.js";
+import { DoctorError } from "../core/errors.js";
+import type { Event, EventOf, ModelAttempt, Tokens, ToolResult } from "../core/event.js";
+import type { Session } from "../core/session.js";
+import { addTokens, noTokens } from "../core/tokens.js";
+import { readSession } from "../sessions/read.js";
+import { isoTime } from "../util/format.js";
+import { Latest } from "../util/latest.js";
+import { addTo, countsOf, newTally } from "../util/tally.js";
 
 const ERRORS_LISTED = 10;
 const NOT_ERRORS = new Set<ToolResult["outcome"]>(["ok", "running", "declined", "skipped"]);
@@ -51,7 +54,7 @@ function errorIn(event: Event): Omit<TraceError, "seq"> | undefined {
 }
 
 /** Sums up the events of one run, in memory that does not grow with it. */
-export class RunTracer {
+class RunTracer {
   readonly #first: Event["at"];
   #lastSeq: number;
   #lastTime: number | null;
@@ -129,4 +132,39 @@ export class RunTracer {
     if (!call.nested && at.time !== null && call.at.time !== null)
       this.#toolTime = (this.#toolTime ?? 0) + Math.max(0, at.time - call.at.time);
   }
+}
+
+const MAX_RUNS = 2000;
+
+export interface TraceOptions {
+  runId?: string;
+  allRuns?: boolean;
+}
+
+export interface TraceResult {
+  ref: string;
+  runtime: string;
+  runs: RunTrace[];
+  /** All the runs in the log, shown or not. */
+  run_count: number;
+  coverage: Coverage;
+}
+
+export function traceSession(session: Session, { runId, allRuns }: TraceOptions): TraceResult {
+  const tracers = new Map<string, RunTracer>();
+  let runCount = 0;
+  const coverage = readSession(session, (event) => {
+    const id = event.at.runId;
+    if (id === null) return;
+    if (event.kind === "run_start" && !tracers.has(id)) {
+      runCount++;
+      if (runId === undefined || id === runId) tracers.set(id, new RunTracer(event.at));
+      if (tracers.size > MAX_RUNS) tracers.delete(tracers.keys().next().value ?? "");
+    }
+    tracers.get(id)?.add(event);
+  });
+  if (runId !== undefined && tracers.size === 0)
+    throw new DoctorError(`${session.ref} has no run "${runId}". --all-runs lists them.`);
+  const runs = [...tracers.values()].slice(allRuns ? 0 : -1).map((tracer) => tracer.finish());
+  return { ref: session.ref, runtime: session.runtime, runs, run_count: runCount, coverage };
 }

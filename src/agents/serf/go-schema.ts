@@ -1,8 +1,8 @@
-import type { Agent } from "../../core/agent.js";
 import type { Coverage } from "../../core/coverage.js";
-import type { Environment } from "../../core/environment.js";
-import type { ModelAttempt } from "../../core/event.js";
+import type { EventSink } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
+
+/** What serf's own doctor prints, under its names. The commands that took its place print the same. */
 
 /** Stored state that the agent refuses to resume. */
 export interface StateFailure {
@@ -18,7 +18,7 @@ export interface SessionPaths {
   mutations_path: string;
 }
 
-export interface SessionSummary {
+export interface SessionDescription {
   started_at: string | null;
   last_activity: string | null;
   models: string[];
@@ -33,7 +33,7 @@ export interface SessionSummary {
   coverage: Coverage;
 }
 
-export interface Job {
+export interface JobRecord {
   job_id: string;
   type?: string;
   status: string;
@@ -104,7 +104,7 @@ export interface Watch {
   condition?: string;
   active: boolean;
   end_reason?: string;
-  target_job?: Job;
+  target_job?: JobRecord;
   target_job_missing?: boolean;
   pending_lines: number;
   distinct_deliveries: number;
@@ -121,7 +121,7 @@ export interface Watch {
 
 /** What runs beside the conversation. */
 export interface Background {
-  jobs: Job[];
+  jobs: JobRecord[];
   watches: Watch[];
   /** Those that are kept apart from the jobs. */
   delegates?: Delegate[];
@@ -189,8 +189,8 @@ export interface Settlement {
   settled_at: string | null;
 }
 
-interface AttemptSink {
-  attempt(attempt: ModelAttempt): void;
+export interface AttemptSink {
+  attempt: EventSink;
   settlement(settlement: Settlement): void;
 }
 
@@ -210,30 +210,4 @@ export interface PluginFinding {
   category: "registry" | "component" | "autoupgrade" | "marketplace" | "environment";
   message: string;
   remediation?: string;
-}
-
-/** Records that a runtime keeps beyond what events carry. With `env.strict`, damage is an error. */
-export interface Inspection {
-  stateRoot(env: Environment): string;
-  paths(session: Session, env: Environment): SessionPaths;
-  /** The name of the tool through which the agent answers. */
-  resultTool(session: Session): string;
-  /** Undefined for a session that the agent's own doctor does not list. */
-  summary(session: Session, env: Environment): SessionSummary | undefined;
-  /** The names of the buckets, those without sessions too. */
-  buckets(env: Environment): string[];
-  /** Sessions of which the metadata is left, and the main log is gone. */
-  orphans(env: Environment): Session[];
-  background(session: Session, env: Environment): Background;
-  links(session: Session, env: Environment): Links;
-  mutations(session: Session): Mutations;
-  reservedTurns(session: Session, env: Environment): { turns: ReservedTurn[]; coverage: Coverage };
-  /** Streams the log of attempts alone. Throws a FileError if it cannot be opened. */
-  attempts(session: Session, env: Environment, sink: AttemptSink): Coverage;
-  validateAttempts(session: Session): Validation;
-  plugins(storeRoot: string | undefined, env: Environment): PluginFinding[];
-}
-
-export interface InspectableAgent extends Agent {
-  inspection?(): Promise<Inspection>;
 }

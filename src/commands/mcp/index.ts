@@ -1,4 +1,4 @@
-import type { Command } from "../commands/kit/command.js";
+import type { Command } from "../kit/command.js";
 
 export const mcpCommand: Command = {
   name: "mcp",
@@ -6,11 +6,9 @@ export const mcpCommand: Command = {
   details: "Your agent starts this command. It speaks the Model Context Protocol until its input closes.",
   examples: ["mcp"],
   readOnly: true,
-  async load() {
+  async run({ env, commands }) {
     const { serve } = await import("./server.js");
-    return async ({ env }) => {
-      await serve(env);
-      return {};
-    };
+    await serve(env, commands);
+    return {};
   },
 };

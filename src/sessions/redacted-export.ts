@@ -1,13 +1,18 @@
 import { basename } from "node:path";
-import type { Coverage } from "../../core/coverage.js";
-import { FileError } from "../../core/errors.js";
-import type { Session } from "../../core/session.js";
-import { VERSION } from "../../core/version.js";
-import type { Write } from "../../io/write.js";
-import { safeJson } from "../../privacy/gate.js";
-import { outlineOf } from "../../sessions/event-outline.js";
-import { readSession } from "../../sessions/read.js";
-import type { ExportSummary } from "./format.js";
+import type { Coverage } from "../core/coverage.js";
+import { FileError } from "../core/errors.js";
+import type { Session } from "../core/session.js";
+import { VERSION } from "../core/version.js";
+import type { Write } from "../io/write.js";
+import { safeJson } from "../privacy/gate.js";
+import { outlineOf } from "./event-outline.js";
+import { readSession } from "./read.js";
+
+export interface ExportSummary {
+  events: number;
+  /** What was taken out, in words for the user. */
+  redactions: readonly string[];
+}
 
 const FORMAT = { format: "agent-doctor-session", format_version: 1 };
 const BATCH_CHARACTERS = 2 ** 16;

@@ -1,7 +1,10 @@
-import type { Environment } from "../../core/environment.js";
-import { DoctorError, UsageError } from "../../core/errors.js";
-import { findRunbookFile } from "../../runbooks/library.js";
-import { audit } from "../audit/run.js";
+import type { Environment } from "../core/environment.js";
+import { UsageError } from "../core/errors.js";
+import type { Runbook } from "../core/runbook.js";
+import { findRunbookFile, loadRunbook } from "../runbooks/library.js";
+import { selectSessions } from "../sessions/select.js";
+import { neededFor, tryRunbook } from "./audit.js";
+import { readSessions, requireReadable } from "./diagnose.js";
 
 /** Selectors of sessions that a runbook must pass, and of those that it must catch. */
 export interface Targets {
@@ -25,21 +28,22 @@ export interface RunbookTest {
   targets: TargetResult[];
 }
 
-/** A check may be meant for only one of the two commands, so both run. */
 async function tryOn(
   env: Environment,
-  runbook: string,
+  runbook: Runbook,
   selector: string,
   expected: keyof Targets,
 ): Promise<TargetResult> {
-  const [tripped, blind] = [new Set<string>(), new Set<string>()];
-  for (const runner of ["diagnose", "audit"] as const) {
-    const result = await audit(env, { runbook, sessions: [selector], runner, cache: false });
-    if (result.sessions_checked === 0) throw new DoctorError(`cannot read ${selector}: ${result.unreadable[0]?.error}`);
-    for (const { title } of result.findings) tripped.add(title);
-    for (const { title } of result.not_evaluated) blind.add(title);
-  }
-  return { selector, expected, tripped: [...tripped], not_evaluated: [...blind] };
+  const named = selectSessions(selector, env);
+  const reading = await readSessions(neededFor(runbook, named, env), { runbooks: [runbook], cache: false }, env);
+  const members = reading.members.filter(({ session }) => named.some(({ ref }) => ref === session.ref));
+  requireReadable({ ...reading, members });
+  // A check may be meant for only one of the two commands, so both run.
+  const tried = [await tryRunbook(runbook, members, "diagnose", env), await tryRunbook(runbook, members, "audit", env)];
+  const titles = (list: "occurrences" | "gaps"): string[] => [
+    ...new Set(tried.flatMap((one) => one[list].map(({ check }) => check.title))),
+  ];
+  return { selector, expected, tripped: titles("occurrences"), not_evaluated: titles("gaps") };
 }
 
 function failuresOf(healthy: readonly TargetResult[], broken: readonly TargetResult[]): string[] {
@@ -57,14 +61,19 @@ function failuresOf(healthy: readonly TargetResult[], broken: readonly TargetRes
 }
 
 /** Demands no finding on each healthy session, and at least one on each broken one. */
-export async function testRunbook(env: Environment, runbook: string, targets: Targets): Promise<RunbookTest> {
+export async function testRunbook(env: Environment, nameOrPath: string, targets: Targets): Promise<RunbookTest> {
   if (targets.healthy.length === 0 || targets.broken.length === 0)
     throw new UsageError("a test needs both --healthy and --broken, each with a session");
+  const runbook = await loadRunbook(findRunbookFile(nameOrPath, env));
   const results: Record<keyof Targets, TargetResult[]> = { healthy: [], broken: [] };
   for (const expected of ["healthy", "broken"] as const) {
     for (const selector of targets[expected]) results[expected].push(await tryOn(env, runbook, selector, expected));
   }
   const failures = failuresOf(results.healthy, results.broken);
-  const { name } = findRunbookFile(runbook, env);
-  return { runbook: name, passed: failures.length === 0, failures, targets: [...results.healthy, ...results.broken] };
+  return {
+    runbook: runbook.name,
+    passed: failures.length === 0,
+    failures,
+    targets: [...results.healthy, ...results.broken],
+  };
 }

@@ -1,13 +1,13 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import type { Tool } from "../commands/kit/mcp.js";
-import { COMMANDS } from "../commands/registry.js";
-import type { Environment } from "../core/environment.js";
-import { causeOf } from "../core/errors.js";
-import { VERSION } from "../core/version.js";
-import { safeText } from "../privacy/gate.js";
-import { printWarning, stdoutStream } from "../terminal/stdio.js";
+import type { Environment } from "../../core/environment.js";
+import { causeOf } from "../../core/errors.js";
+import { VERSION } from "../../core/version.js";
+import { safeText } from "../../privacy/gate.js";
+import { printWarning, stdoutStream } from "../../terminal/stdio.js";
+import type { Invocation } from "../kit/command.js";
+import type { Tool } from "../kit/mcp.js";
 import { inspectTool } from "./inspect-tool.js";
 import { PAGING, pageSchema, toPage } from "./page.js";
 import { LineTransport } from "./transport.js";
@@ -36,11 +36,11 @@ async function answer(tool: Tool, input: unknown, env: Environment): Promise<Cal
 }
 
 /** Starts the server. It lives for as long as standard input is open. */
-export async function serve(env: Environment): Promise<void> {
+export async function serve(env: Environment, commands: Invocation["commands"]): Promise<void> {
   const server = new McpServer({ name: "agent-doctor", version: VERSION }, { instructions: INSTRUCTIONS });
-  const offers = await Promise.all(COMMANDS.map((command) => command.mcp?.()));
+  const offers = await Promise.all(commands.map((command) => command.mcp?.()));
   const tools = offers.flatMap((offer) => Object.entries(offer?.tools ?? {}));
-  tools.push(["inspect", inspectTool(COMMANDS.filter((command) => "load" in command))]);
+  tools.push(["inspect", inspectTool(commands.filter((command) => "run" in command))]);
   for (const [name, tool] of tools) {
     const config = {
       description: tool.description,

@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import type { InstallableAgent } from "../agents/registry.js";
+import type { Environment } from "../core/environment.js";
+import type { Check, Confidence, Layer, Subject } from "./check.js";
+import { checkBinary, copiesOnPath } from "./check-binary.js";
+import { checkHooks, checkPlugins, checkServers, checkSkills } from "./check-extensions.js";
+import { checkOwnHook } from "./check-own-hook.js";
+import { checkHelpers, checkSettings } from "./check-settings.js";
+import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, inDoubt } from "./check-setup.js";
+import { checkSessions, checkStore } from "./check-stores.js";
+import { planEdit } from "./mend/plan.js";
+import { readRecentErrors } from "./recent-errors.js";
+import { loadSetup } from "./setup.js";
+
+const DEFAULT_TIMEOUT_MS = 5000;
+
+export interface InstallReport {
+  runtime: string;
+  title: string;
+  /** There is a binary, a folder or a session of it. */
+  installed: boolean;
+  checks: Check[];
+  first_failure: { layer: Layer; confidence: Confidence; detail: string; next: string; command?: string } | null;
+}
+
+/** Checks one agent's install, layer by layer. `timeoutMs` is how long its `--version` may take. */
+export async function examineInstall(
+  env: Environment,
+  runtime: InstallableAgent,
+  workspace: string,
+  timeoutMs = DEFAULT_TIMEOUT_MS,
+): Promise<InstallReport> {
+  const install = await runtime.install();
+  const listing = runtime.store.list(env);
+  const installed =
+    listing.sessions.length + copiesOnPath(install.programs, env).length > 0 ||
+    [install.configRoot(env), install.dataRoot(env), ...install.settingsFiles(env).map(({ path }) => path)].some(
+      existsSync,
+    );
+  const identity = { runtime: runtime.name, title: runtime.title, installed };
+  if (!installed && !env.runtime) return { ...identity, checks: [], first_failure: null };
+
+  const binaries = await checkBinary(install, env, timeoutMs);
+  const setup = loadSetup(install, env, workspace);
+  const edits = setup.files.flatMap((file) => planEdit(file, install) ?? []);
+  const mendable = new Set(edits.flatMap(({ file, obstacle }) => (obstacle ? [] : file.path)));
+  const subject: Subject = { ...setup, runtime, install, mendable, version: binaries[0]?.version };
+  const remarks = install.remarks?.(subject) ?? [];
+  const remarksOn = (layer: Layer): Check[] => remarks.filter((remark) => remark.layer === layer);
+  const errors = readRecentErrors(listing.sessions);
+  const checks = [
+    binaries,
+    checkRoots(subject),
+    checkSettings(subject),
+    remarksOn("settings"),
+    checkAuth(subject),
+    checkHelpers("auth", subject),
+    remarksOn("auth"),
+    checkTrust(subject),
+    checkModel(subject),
+    remarksOn("model"),
+    checkStore("catalog", subject),
+    checkSessions(listing),
+    checkStore("memory", subject),
+    checkStore("crashes", subject),
+    checkSkills(subject),
+    checkPlugins(subject),
+    checkHooks(subject, errors),
+    checkOwnHook(subject),
+    checkServers(subject, errors),
+    await checkVariables(subject),
+  ]
+    .flat()
+    .map((one) => inDoubt(one, subject));
+  const first = checks.find((one) => one.status === "fail");
+  if (!first) return { ...identity, checks, first_failure: null };
+  const { layer, detail, command, confidence = "low", next = "" } = first;
+  return { ...identity, checks, first_failure: { layer, confidence, detail, next, command } };
+}
