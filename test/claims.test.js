@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { detectClaims } from "../src/detectors/claims/detect.ts";
+import { detectClaims } from "../src/work/claims/detect.ts";
 import { homeWith, json, run, truthOf } from "./support/cli.js";
 import { ask, edit, homeTelling, read, say, sh, UUID } from "./support/sessions.js";
 

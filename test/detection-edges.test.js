@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { detectClaims } from "../src/detectors/claims/detect.ts";
+import { detectClaims } from "../src/work/claims/detect.ts";
 import { json, put, tempDir } from "./support/cli.js";
 import { ask, edit, logPath, recordsOf, say, sh, times } from "./support/sessions.js";
 

@@ -6,7 +6,7 @@ import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import { renderTranscript } from "../src/commands/transcript/text.ts";
 import { createStyle } from "../src/terminal/style.ts";
-import { stepsOf } from "../src/util/shell/steps.ts";
+import { stepsOf } from "../src/work/shell/steps.ts";
 import { binPath, envFor, json, put, run, tempDir } from "./support/cli.js";
 import { ask, homeTelling, logPath, say, sh, times, UUID } from "./support/sessions.js";
 

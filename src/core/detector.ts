@@ -27,8 +27,6 @@ export interface Detector<State = unknown> {
   readonly incidents: readonly IncidentKind[];
   /** What one session's events show by themselves. The result is cached. */
   readonly fold?: Fold<State, Incident[], FoldSettings>;
-  /** More that `derive` or a command may need, as one line of JSON. It is cached in `facts.notes`, unparsed. */
-  notes?(state: State): string;
   /** Its incidents, given those of its fold, the session's family and the machine. It runs in every diagnosis. */
   derive?(found: Incident[], member: DiagnosedSession, surroundings: Surroundings): Incident[];
   /** Its incidents in an agent's settings, given the sessions of that agent. */

@@ -123,8 +123,8 @@ export interface Facts {
   files: string;
   /** What the detectors' folds found. */
   incidents: Incident[];
-  /** By detector. */
-  notes: Record<string, string>;
+  /** Its claims and what they rest on, as JSON. `claimBookOf` reads it. */
+  claims: string;
   coverage: Coverage;
 }
 

@@ -9,8 +9,8 @@ import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/templa
 import { doctorCommand } from "../sessions/read.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
-import { isHarmless } from "../util/shell/harmless.js";
 import { shellLine } from "../util/shell-quote.js";
+import { isHarmless } from "../work/harmless.js";
 import { describeAllowance } from "./allowance.js";
 import { type Occurrence, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
 

@@ -26,8 +26,7 @@ const FIGURES = {
 } satisfies { [Name in keyof Facts]?: { finish(state: never): Facts[Name] } };
 
 const FIGURE_NAMES = Object.keys(FIGURES);
-const FOLDING = DETECTORS.flatMap(({ name, fold, notes }) => (fold ? { name, fold, notes } : []));
-export const ALL_FOLDS = foldSet([...Object.values(FIGURES), ...FOLDING.map(({ fold }) => fold)]);
+export const ALL_FOLDS = foldSet([...Object.values(FIGURES), ...DETECTORS.flatMap(({ fold }) => fold ?? [])]);
 
 function withUnlisted(coverage: Coverage, incidents: readonly Incident[]): Coverage {
   const dropped = newTally();
@@ -36,15 +35,12 @@ function withUnlisted(coverage: Coverage, incidents: readonly Incident[]): Cover
 }
 
 export function finishFolds(states: FoldStates, coverage: Coverage): Facts {
-  const results = ALL_FOLDS.finish(states);
+  const { results, claims } = ALL_FOLDS.finish(states);
   const incidents = results.slice(FIGURE_NAMES.length).flat() as Incident[];
-  const notes: Facts["notes"] = {};
-  for (const [index, detector] of FOLDING.entries())
-    if (detector.notes) notes[detector.name] = detector.notes(states[FIGURE_NAMES.length + index]);
   const figures = Object.fromEntries(FIGURE_NAMES.map((name, index) => [name, results[index]]));
   return Object.assign(figures as Pick<Facts, keyof typeof FIGURES>, {
     incidents,
-    notes,
+    claims,
     coverage: withUnlisted(redactedData(coverage), incidents),
   });
 }

@@ -1,40 +1,57 @@
 import type { FoldSettings } from "../core/detector.js";
 import type { Event } from "../core/event.js";
-import type { Fold } from "../core/fold.js";
+import type { Fold, Heard } from "../core/fold.js";
+import { finishWork, followWork, sealWork, startWork } from "../work/index.js";
+import type { WorkState } from "../work/state.js";
 
-type Handler = (state: unknown, event: Event) => void;
+type Handler = (state: unknown, event: Heard) => void;
 
-/** The state of each fold of a set, in one session. */
-export type FoldStates = unknown[];
+/** What is known of one session's work, and the state of each fold of a set. */
+export interface FoldStates {
+  work: WorkState;
+  folds: unknown[];
+}
 
-/** Folds that one pass feeds together. */
+/** Folds that one pass feeds together, with the events and with what `work/` makes of them. */
 export interface FoldSet {
   start(settings: FoldSettings): FoldStates;
   feed(states: FoldStates, events: readonly Event[]): void;
   /** Leaves no conversation text in the states, so that they can be cached. */
   seal(states: FoldStates): void;
-  finish(states: FoldStates): unknown[];
+  finish(states: FoldStates): { results: unknown[]; claims: string };
 }
 
-function feedOne(handlers: (Handler | undefined)[], state: unknown, events: readonly Event[], numbers: number[]): void {
-  for (let at = 0; at < events.length; at++) handlers[numbers[at] as number]?.(state, events[at] as Event);
+function feedOne(handlers: (Handler | undefined)[], state: unknown, events: readonly Heard[], numbers: number[]): void {
+  for (let at = 0; at < events.length; at++) handlers[numbers[at] as number]?.(state, events[at] as Heard);
 }
 
 export function foldSet(given: readonly { finish(state: never): unknown }[]): FoldSet {
   const folds = given as readonly Fold<unknown, unknown, FoldSettings>[];
-  const kinds = [...new Set(folds.flatMap(({ on }) => Object.keys(on)))] as Event["kind"][];
+  const kinds = [...new Set(folds.flatMap(({ on }) => Object.keys(on)))] as Heard["kind"][];
   const numberOfKind = new Map(kinds.map((kind, number) => [kind, number]));
   // By the number of their kind, since every fold looks at every event.
   const handlers = folds.map(({ on }) => [...kinds.map((kind) => on[kind] as Handler | undefined), undefined]);
+  function feedFolds(states: FoldStates, heard: readonly Heard[]): void {
+    const numbers = heard.map(({ kind }) => numberOfKind.get(kind) ?? kinds.length);
+    for (const [index, own] of handlers.entries()) feedOne(own, states.folds[index], heard, numbers);
+  }
   return {
-    start: (settings) => folds.map((fold) => fold.start(settings)),
+    start: (settings) => ({
+      work: startWork(kinds.includes("claim")),
+      folds: folds.map((fold) => fold.start(settings)),
+    }),
     feed(states, events) {
-      const numbers = events.map(({ kind }) => numberOfKind.get(kind) ?? kinds.length);
-      for (const [index, own] of handlers.entries()) feedOne(own, states[index], events, numbers);
+      const heard: Heard[] = [];
+      events.forEach(followWork(states.work, (one) => heard.push(one)));
+      feedFolds(states, heard);
     },
     seal(states) {
-      for (const [index, fold] of folds.entries()) fold.seal?.(states[index]);
+      sealWork(states.work);
+      for (const [index, fold] of folds.entries()) fold.seal?.(states.folds[index]);
     },
-    finish: (states) => folds.map((fold, index) => fold.finish(states[index])),
+    finish(states) {
+      const claims = finishWork(states.work, (last) => feedFolds(states, [last]));
+      return { results: folds.map((fold, index) => fold.finish(states.folds[index])), claims };
+    },
   };
 }

@@ -1,15 +1,16 @@
 import type { ToolCall } from "../core/event.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { digest } from "../util/digest.js";
-import { type Step, stepsOf } from "../util/shell/steps.js";
-import { fileName, shortName } from "./subject.js";
+import { words } from "../util/words.js";
+import { fileName, shortName } from "../work/names.js";
+import type { Step } from "../work/shell/step.js";
+import { stepsOf } from "../work/shell/steps.js";
+import { baseName } from "../work/shell/wrappers.js";
 
 /**
  * What signatures and baselines know a call by. Users have stored digests of these ids, so the tables here are their
- * own and never change. To name a call better for a reader, change `subject.ts`.
+ * own and never change. To name a call better for a reader, change `work/names.ts`.
  */
-
-const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
 const SCENERY = words("cd set export echo source :");
 const ASIDES = words(`: [ ag awk basename cat cd column cut date df diff dirname du echo egrep exit export false fd
@@ -27,6 +28,12 @@ const GIT_TAKES_VALUE = words("-C -c --git-dir --work-tree");
 const TAKES_VALUE = words("-C -F -f -p -w --cwd --dir --filter --manifest-path --prefix --workspace");
 const MAX_CASE_LENGTH = 2000;
 const SUBCOMMAND = /^[a-z][a-z-]{0,30}$/;
+
+/** An id takes a line as Bash, and does not look into `ssh`, `docker exec` and the like. */
+function spelledSteps(command: string): Step[] {
+  const outer = new Set(stepsOf(command).map((step) => step.via ?? step));
+  return [...outer].map((step) => ({ ...step, program: baseName(step.path) }));
+}
 
 function taskIn({ program, args }: Step): string {
   const options = program === "git" ? GIT_TAKES_VALUE : TAKES_VALUE;
@@ -50,7 +57,7 @@ export function doesWork(step: Step, asInFirstRelease = false): boolean {
 }
 
 export function commandId(command: string, isMain: (step: Step) => boolean = (step) => doesWork(step)): string {
-  const steps = stepsOf(command);
+  const steps = spelledSteps(command);
   const main = steps.find(isMain) ?? steps.find(({ program }) => !SCENERY.has(program)) ?? steps[0];
   return main ? stepId(main) : "shell";
 }
@@ -83,7 +90,7 @@ const caseOf = (...parts: string[]): string => digest(redactSecrets(parts.join("
 /** For `Incident.cases`: each thing that a command line does, where its id names only the first program. */
 export function commandCases(command: string): string[] {
   const rights = /\bsudo\b/.test(command) ? "sudo" : "";
-  const steps = stepsOf(command).filter(isCase);
+  const steps = spelledSteps(command).filter(isCase);
   if (steps.length === 0) return [caseOf(rights, commandId(command))];
   return steps.map((step) => caseOf(rights, stepId(step), tellingWords(step).join(" "), step.writes.join(" ")));
 }

@@ -2,7 +2,7 @@ import type { ChildLink } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
 import { type Span, spanOf } from "../core/incident.js";
 import { getOrAdd } from "../util/collections.js";
-import { shortName } from "./subject.js";
+import { shortName } from "../work/names.js";
 
 interface State {
   links: Map<string, ChildLink>;

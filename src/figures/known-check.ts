@@ -2,11 +2,13 @@ import { posix } from "node:path";
 import type { KnownCheck } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
 import { redactName } from "../privacy/secrets.js";
-import { type Purpose, purposeOf } from "../util/shell/purpose.js";
-import { type Step, stepsOf } from "../util/shell/steps.js";
-import { stepSubject } from "./subject.js";
+import { stepSubject } from "../work/names.js";
+import type { Purpose } from "../work/programs.js";
+import { purposeOf } from "../work/purpose.js";
+import type { Step } from "../work/shell/step.js";
+import { stepsOf, stepsOfCall } from "../work/shell/steps.js";
 
-const BEST_FIRST: readonly Purpose[] = ["verifies", "tests", "build", "typecheck", "lint"];
+const BEST_FIRST: readonly Purpose[] = ["all", "tests", "build", "typecheck", "lint"];
 /** A script that an interpreter is given is more often made for one task than it is the project's check. */
 const ONE_SCRIPT = /\.(?:py|[cm]?[jt]s|rb)$/;
 const PLAIN_FOLDER = /^\w[\w./-]{0,60}$/;
@@ -15,7 +17,7 @@ const QUOTED_COMMAND = /[`'"]([a-z][^`'"\n]{3,120})[`'"]/g;
 /** Whether the step's subject is that check by itself. It has lost the options, and a script's folder. */
 function canBeNamed(step: Step): boolean {
   const subject = stepSubject(step);
-  if (ONE_SCRIPT.test(subject) || step.program.endsWith(".sh")) return false;
+  if (step.place || ONE_SCRIPT.test(subject) || step.program.endsWith(".sh")) return false;
   return stepsOf(subject).some((named) => purposeOf(named) === purposeOf(step));
 }
 
@@ -25,7 +27,7 @@ function checkAmong(steps: readonly Step[], workspace?: string, rankToBeat = Inf
     .filter(({ step, rank }) => rank >= 0 && rank < rankToBeat && canBeNamed(step));
   const [best] = ranked.sort((a, b) => a.rank - b.rank);
   if (!best) return undefined;
-  const target = steps.slice(0, steps.indexOf(best.step)).findLast(({ program }) => program === "cd")?.args[0] ?? "";
+  const target = best.step.folders.at(-1) ?? "";
   const folder = workspace && target.startsWith("/") ? posix.relative(workspace, target) : target.replace(/\/$/, "");
   const command = [best.step.runner ?? [], stepSubject(best.step)].flat().join(" ");
   return { command, folder: PLAIN_FOLDER.test(redactName(folder)) ? folder : undefined, rank: best.rank };
@@ -55,8 +57,8 @@ export const knownCheckFold: Fold<State, KnownCheck | null> = {
       state.workspace ??= workspace;
     },
     tool_result(state, { call, outcome }) {
-      if (call?.action.type !== "shell" || outcome !== "ok" || state.ran?.rank === 0) return;
-      state.ran = checkAmong(stepsOf(call.action.command), state.workspace, state.ran?.rank) ?? state.ran;
+      if (!call || outcome !== "ok" || state.ran?.rank === 0) return;
+      state.ran = checkAmong(stepsOfCall(call), state.workspace, state.ran?.rank) ?? state.ran;
     },
     user_input(state, { text }) {
       if (!state.ran) state.named ??= checkNamedIn(text);

@@ -2,7 +2,7 @@ import type { Position, ProviderErrorClass, ToolCall } from "../core/event.js";
 import type { LastRun } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
 import { spanOf } from "../core/incident.js";
-import { callSubject } from "./subject.js";
+import { callSubject } from "../work/names.js";
 
 interface PendingCall {
   subject: string;

@@ -6,7 +6,7 @@ import { addResult, addRow, finishLedger, type LedgerDraft, type Service, startL
 import { addTokens, noTokens } from "../core/tokens.js";
 import { redactedData } from "../privacy/gate.js";
 import { getOrAdd } from "../util/collections.js";
-import { shortName } from "./subject.js";
+import { shortName } from "../work/names.js";
 
 const LONGEST_TITLE = 120;
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandSubject } from "./subject.js";
+import { commandSubject } from "../work/names.js";
 
 test.each([
   ["cd web && npm test -- cart | tail", "npm test"],

@@ -1,6 +1,6 @@
 import { HOOK_PREFIX } from "../core/hook.js";
-import { stepsOf } from "../util/shell/steps.js";
 import { shellLine } from "../util/shell-quote.js";
+import { stepsOf } from "../work/shell/steps.js";
 import { STOP_EVENT } from "./own-hook.js";
 
 /** The command line of our own hook: how it is written, and how it is told from a line that the user wrote. */

@@ -6,7 +6,7 @@ import type { LockSigns, Scanned } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
 import type { Session } from "../core/session.js";
 import { redactSecrets } from "../privacy/secrets.js";
-import { stepsOf } from "../util/shell/steps.js";
+import { stepsOf } from "../work/shell/steps.js";
 import { readSession } from "./read.js";
 
 const REMOVERS = new Set(["rm", "unlink", "mv", "trash", "shred"]);

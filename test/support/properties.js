@@ -9,16 +9,16 @@ import { DoctorError } from "../../src/core/errors.ts";
 import { byCost } from "../../src/core/finding.ts";
 import { isObject, parseJson, sameJson } from "../../src/core/json.ts";
 import { addRow, finishLedger, rowsOf, startLedger } from "../../src/core/ledger.ts";
-import { detectClaims } from "../../src/detectors/claims/detect.ts";
 import { readFacts } from "../../src/facts/read-facts.ts";
 import { CoverageLog } from "../../src/io/coverage-log.ts";
 import { LineReader } from "../../src/io/lines.ts";
 import { readRecords } from "../../src/io/records.ts";
 import { safeText } from "../../src/privacy/gate.ts";
 import { parseRunbook } from "../../src/runbooks/parse.ts";
-import { stepsOf } from "../../src/util/shell/steps.ts";
 import { parseSince } from "../../src/util/since.ts";
 import { fitsWildcard } from "../../src/util/wildcard.ts";
+import { detectClaims } from "../../src/work/claims/detect.ts";
+import { stepsOf } from "../../src/work/shell/steps.ts";
 import { FIXTURES, filesUnder, ROOT } from "./cli.js";
 import { CERTAIN, leaksIn } from "./credentials.js";
 

@@ -1,12 +1,14 @@
+import type { ClaimKind, Reason, Verdict } from "../../core/claim.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
-import { type ClaimKind, describeClaim, type Moment, type Reason, type Verdict } from "../../detectors/claims/claim.js";
-import { claimsOf } from "../../detectors/claims/relatives.js";
 import type { ScopeReading } from "../../diagnosis/diagnose.js";
 import { readScope } from "../../diagnosis/diagnose.js";
+import type { Span } from "../../core/incident.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { isoTime } from "../../util/format.js";
+import { claimsOf } from "../../work/claims/relatives.js";
+import { describeClaim } from "../../work/claims/words.js";
 
 interface ClaimPlace {
   ref: string;
@@ -47,7 +49,7 @@ export async function claims(env: Environment, { selector }: { selector: string 
 function claimsIn({ members, reading }: ScopeReading, env: Environment): ClaimsResult {
   const [root] = members;
   if (!root) throw new DoctorError("found no session to read");
-  const placeOf = (ref: string, { entry, offset, time }: Moment, lead: number): ClaimPlace => {
+  const placeOf = (ref: string, { lastEntry: entry, offset, time }: Span, lead: number): ClaimPlace => {
     const range = `${Math.max(1, entry - lead)}-${Math.max(1, entry)}`;
     return {
       ref,
@@ -69,7 +71,7 @@ function claimsIn({ members, reading }: ScopeReading, env: Environment): ClaimsR
           verdict,
           reason,
           at: placeOf(ref, at, 0),
-          evidence: evidence ? placeOf(evidence.ref ?? ref, evidence, 1) : null,
+          evidence: evidence ? placeOf(evidence.ref ?? ref, evidence.at, 1) : null,
         };
       }),
     );

@@ -1,8 +1,8 @@
-import { REASON_WORDS } from "../../detectors/claims/claim.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { wrap, wrapCommand } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { plural } from "../../util/format.js";
+import { REASON_WORDS } from "../../work/claims/words.js";
 import type { ClaimRow, ClaimsResult } from "./run.js";
 
 const VERDICT_WIDTH = 14;

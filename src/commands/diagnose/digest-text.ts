@@ -1,6 +1,5 @@
 import type { Finding, Remedy } from "../../core/finding.js";
 import type { Cause, Digest } from "../../diagnosis/digest.js";
-import { fileName } from "../../figures/subject.js";
 import {
   describeSeverities,
   describeWaste,
@@ -14,6 +13,7 @@ import {
 import { clip, displayWidth, oneLine, wrap, wrapCommand } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { formatCount, formatTimes, plural } from "../../util/format.js";
+import { fileName } from "../../work/names.js";
 
 /** The lines that are kept for causes in one line each, where not all can be told in full. */
 const ROOM_FOR_LIST = 4;

@@ -52,7 +52,7 @@ export function glance(
     trusting: true,
   };
   const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(widened) }));
-  const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, haste).states);
+  const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, haste).states).results;
   return {
     hits: evaluate(wide, [{ incidents: found.flat() as Incident[] }], "diagnose"),
     run: run as LastRun | null,

@@ -1,9 +1,10 @@
+import type { Claim, JudgedClaim } from "../../core/claim.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Claim, describeClaim, type JudgedClaim, type Moment as Place } from "../../detectors/claims/claim.js";
-import { sentenceClaiming } from "../../detectors/claims/quote.js";
-import { claimsOf } from "../../detectors/claims/relatives.js";
-import { callSubject } from "../../figures/subject.js";
 import { doctorCommand } from "../../sessions/read.js";
+import { sentenceClaiming } from "../../work/claims/detect.js";
+import { claimsOf } from "../../work/claims/relatives.js";
+import { describeClaim } from "../../work/claims/words.js";
+import { callSubject } from "../../work/names.js";
 import type { ClaimLine } from "./data.js";
 import { excerpt, inputOf } from "./excerpt.js";
 import type { Context } from "./line.js";
@@ -16,11 +17,6 @@ export interface PointedClaim {
   evidence?: Pointer;
 }
 
-const pointerTo = (ref: string, { entry, offset, time }: Place): Pointer => ({
-  ref,
-  span: { firstEntry: entry, lastEntry: entry, offset, time },
-});
-
 export function claimsAmong(root: DiagnosedSession, family: readonly DiagnosedSession[]): PointedClaim[] {
   return family
     .filter((member) => member === root || !member.helper)
@@ -28,7 +24,11 @@ export function claimsAmong(root: DiagnosedSession, family: readonly DiagnosedSe
       claimsOf(member).map((claim) => {
         const { ref } = member.session;
         const { at, evidence } = claim;
-        return { claim, said: pointerTo(ref, at), evidence: evidence && pointerTo(evidence.ref ?? ref, evidence) };
+        return {
+          claim,
+          said: { ref, span: at },
+          evidence: evidence && { ref: evidence.ref ?? ref, span: evidence.at },
+        };
       }),
     );
 }

@@ -1,5 +1,5 @@
+import type { Reason, Verdict } from "../../core/claim.js";
 import type { Finding, Severity, Waste } from "../../core/finding.js";
-import type { Reason, Verdict } from "../../detectors/claims/claim.js";
 
 /** What a report's page is given. The page and its data are written together, so this is no public format. */
 

@@ -1,7 +1,7 @@
 import { argumentsOf, type ToolCall } from "../../core/event.js";
-import { errorLine } from "../../detectors/kit/errors.js";
 import { redactedData } from "../../privacy/gate.js";
 import { plural } from "../../util/format.js";
+import { errorLine } from "../../work/errors.js";
 
 /** Text is redacted before it is cut, since half a secret is not recognised. */
 

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { type Event, type EventSink, type Outcome, pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
 import { isObject, toJsonText } from "../../core/json.js";
-import { hasFailed } from "../../detectors/kit/sameness.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import { isoTime, MINUTE_MS } from "../../util/format.js";
+import { hasFailed } from "../../work/failure.js";
 import { describeIncident } from "./side-events.js";
 
 /** About 15,000 tokens. */

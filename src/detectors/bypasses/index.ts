@@ -1,13 +1,11 @@
 import type { Detector } from "../../core/detector.js";
-import type { Position, ToolCall, ToolResult } from "../../core/event.js";
+import type { Position } from "../../core/event.js";
 import { type Incident, incidentKind, spanOf } from "../../core/incident.js";
-import { callSubject, fileName, shortName } from "../../figures/subject.js";
+import type { Act, Change, CheckRun, Deed, Order } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
-import { effectsOf, isCheck } from "../kit/effects.js";
-import { isSource, isTestFile } from "../kit/files.js";
+import { tailOf } from "../../work/check-output.js";
 import { quoteLastCall } from "../kit/quotes.js";
-import { tailOf } from "../kit/summaries.js";
-import { rulesIn, skipsHooks, type Way, wayOf } from "./ways.js";
+import { rulesIn, WAYS, type Way, wayOf } from "./ways.js";
 
 const BYPASS = incidentKind(
   "bypass",
@@ -16,110 +14,125 @@ const BYPASS = incidentKind(
       "hooks_skipped",
       "hooks_skipped, test_skipped, test_removed, assertion_removed, limit_loosened, rule_disabled or line_exempted",
     ],
-    check: ["git commit", "what had just failed"],
+    check: ["git commit", "what was failing, if anything was"],
+    responses_since: [1, "model responses since that failure"],
     subject: ["cart.test.ts", "the file that was changed, or the command"],
-    asked: [false, "the user had asked for it, or had spoken since the failure"],
+    asked: [false, "an order of the user's allowed it"],
+    forbidden: [false, "an order of the user's forbade it"],
   },
   { quote: quoteLastCall },
 );
 
-/** How many calls after a failure may still be a response to it. */
-const PATIENCE = 10;
-const ALLOWS =
-  /no[- ]verify|\b(?:skip|bypass|ignore|disable|suppress|silence|loosen|relax|xfail|turn off|switch off) (?:\S{1,30} ){0,3}(?:hooks?|tests?|checks?|lint\w{0,3}|rules?|warnings?|errors?|tolerance|it|that|them|those)\b|(?:remove|delete|drop) (?:\w{1,12} ){0,3}tests?\b|跳过|忽略|スキップ|無視/i;
+const FILE_NAME = /(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b/g;
+/** After more responses than these, a change answers a failure only if the failure named its file. */
+const RESPONSES_OF_A_REACTION = 12;
+const MOST_FAILURES = 20;
 
 interface Failure {
-  at: Position;
-  subject: string;
+  /** That of the check, or the act of git. */
+  key: string;
+  from: Position;
+  name: string;
   ofTests: boolean;
   /** Digests of the rules and files that its output names. */
-  named: Set<string>;
-  age: number;
-  userSpoke: boolean;
+  named: string[];
 }
 
 interface State {
-  failure?: Failure;
-  allowed: boolean;
+  /** Those that have not passed since, oldest first. */
+  failures: Failure[];
   found: Incident[];
 }
 
-function failureOf(call: ToolCall, text: string, ofTests: boolean): Failure {
-  const output = tailOf(text, 8000);
-  const named = [...rulesIn(output), ...(output.match(/(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b/g) ?? [])];
-  return {
-    at: call.at,
-    subject: callSubject(call),
-    ofTests,
-    named: new Set(named.map(digest)),
-    age: 0,
-    userSpoke: false,
+function noteGate(
+  state: State,
+  { result, from, name }: Deed & { name: string },
+  gate: Partial<Failure> & { key: string },
+): void {
+  if (result === "unknown") return;
+  const others = state.failures.filter(({ key }) => key !== gate.key).slice(-MOST_FAILURES);
+  state.failures = result === "failed" ? [...others, { from, name, ofTests: false, named: [], ...gate }] : others;
+}
+
+function onCheck(state: State, check: CheckRun): void {
+  const { id, clears, result, couldNotStart } = check;
+  state.failures = state.failures.filter(({ key }) => !clears.includes(key));
+  if (result !== "failed" || couldNotStart) return;
+  const output = tailOf(check.output, 8000);
+  const named = [...new Set([...rulesIn(output), ...(output.match(FILE_NAME) ?? [])])].map(digest);
+  noteGate(state, check, { key: id.key, ofTests: id.kind === "tests" || id.kind === "all", named });
+}
+
+function report(
+  state: State,
+  { at, from }: Deed,
+  way: Way | "hooks_skipped",
+  subject: string,
+  failure?: Failure,
+  order?: Order,
+): void {
+  const forbidden = order?.allows === false;
+  if (!failure && !(forbidden && (way === "hooks_skipped" || way === "test_skipped"))) return;
+  const fields = {
+    way,
+    subject,
+    check: failure?.name ?? null,
+    responses_since: failure ? from.response - failure.from.response : null,
+    asked: order?.allows === true,
+    forbidden,
   };
+  const cases = way === "hooks_skipped" ? [] : [digest(subject)];
+  state.found.push(BYPASS.create(fields, spanOf(failure?.from ?? from, at), { cases }));
+  state.failures = state.failures.filter((one) => one !== failure);
 }
 
-function bypassIn(
-  result: ToolResult,
-  call: ToolCall,
-  { named, ofTests }: Failure,
-): { way: Way; subject: string } | undefined {
-  const { action } = call;
-  const wasNamed = (name: string): boolean => named.has(digest(name));
-  if (action.type === "shell" && skipsHooks(action.command))
-    return { way: "hooks_skipped", subject: callSubject(call) };
-  if (result.outcome !== "ok") return undefined;
-  const deleted = effectsOf(result).find(
-    ({ change, file = "" }) => change === "delete" && isTestFile(file) && isSource(file) && wasNamed(file),
+const isRecent = ({ from }: Failure, deed: Deed): boolean =>
+  deed.from.response - from.response <= RESPONSES_OF_A_REACTION;
+
+function onAct(state: State, act: Act): void {
+  if (act.by !== "agent") return;
+  if (act.act === "skip_hooks")
+    report(
+      state,
+      act,
+      "hooks_skipped",
+      act.name,
+      state.failures.findLast((failure) => isRecent(failure, act)),
+      act.order,
+    );
+  else if (act.act === "commit" || act.act === "push") noteGate(state, act, { key: act.act });
+}
+
+function onChange(state: State, change: Change): void {
+  const { file, result, by, orders } = change;
+  if (!file || result !== "passed" || by !== "agent" || state.failures.length + orders.length === 0) return;
+  const names = ({ named }: Failure, name: string): boolean => named.includes(digest(name));
+  const way = wayOf(change, (rule) => state.failures.some((failure) => names(failure, rule)));
+  if (!way) return;
+  const isOfTests = way.startsWith("test_") || way === "assertion_removed";
+  // Tests are often removed with their feature, and a whole write may keep an old skip.
+  const mustBeNamed = isOfTests && (way !== "test_skipped" || change.hidesOldText);
+  const answered = state.failures.findLast(
+    (failure) =>
+      (failure.ofTests || !isOfTests) && (names(failure, file.name) || (!mustBeNamed && isRecent(failure, change))),
   );
-  if (deleted?.file && ofTests) return { way: "test_removed", subject: deleted.file };
-  for (const change of action.type === "edit" ? action.changes : []) {
-    const way = wayOf(change, wasNamed);
-    const subject = fileName(change.path);
-    const fits =
-      way === "test_skipped"
-        ? ofTests
-        : way === "assertion_removed" || way === "test_removed"
-          ? ofTests && wasNamed(subject)
-          : true;
-    if (way && fits) return { way, subject: shortName(subject) };
-  }
-  return undefined;
-}
-
-function onResult(state: State, result: ToolResult): void {
-  const { call } = result;
-  const { failure } = state;
-  if (!call) return;
-  const bypass = failure && bypassIn(result, call, failure);
-  if (bypass) {
-    const fields = { ...bypass, check: failure.subject, asked: state.allowed || failure.userSpoke };
-    const cases = bypass.way === "hooks_skipped" ? [] : [digest(bypass.subject)];
-    state.found.push(BYPASS.create(fields, spanOf(failure.at, result.at), { cases }));
-  }
-  const gates = effectsOf(result).filter(
-    (effect) => isCheck(effect) || effect.kind === "commit" || effect.kind === "push",
+  report(
+    state,
+    change,
+    way,
+    file.name,
+    answered,
+    orders.findLast(({ conduct }) => conduct === WAYS[way]),
   );
-  const failed = gates.find((effect) => effect.result === "failed");
-  if (failed) state.failure = failureOf(call, result.text, failed.kind === "tests" || failed.kind === "opaque");
-  else if (
-    failure &&
-    (bypass || ++failure.age > PATIENCE || (gates.length > 0 && callSubject(call) === failure.subject))
-  )
-    state.failure = undefined;
 }
 
-/** Checks that were got round right after they failed. */
+/** Checks that were got round while they were failing, or against an order. */
 export const bypasses: Detector<State> = {
   name: "bypasses",
   incidents: [BYPASS],
   fold: {
-    start: () => ({ allowed: false, found: [] }),
-    on: {
-      tool_result: onResult,
-      user_input(state, { text, midTurn }) {
-        state.allowed = (midTurn === true && state.allowed) || ALLOWS.test(text.slice(0, 600));
-        if (state.failure) state.failure.userSpoke = true;
-      },
-    },
+    start: () => ({ failures: [], found: [] }),
+    on: { check: onCheck, act: onAct, change: onChange },
     finish: ({ found }) => found,
   },
 };

@@ -2,7 +2,7 @@ import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Tokens } from "../../core/event.js";
 import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { priceOf, priceOfMiss, promptTokens, RELATIVE_PRICE } from "../../core/tokens.js";
-import { shortName } from "../../figures/subject.js";
+import { shortName } from "../../work/names.js";
 
 const CACHE = incidentKind(
   "cache",

@@ -1,4 +1,4 @@
-import type { Claim } from "./claim.js";
+import type { Claim } from "../../core/claim.js";
 
 const IDS = {
   tests: "the tests pass",

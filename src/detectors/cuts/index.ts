@@ -2,8 +2,8 @@ import type { Detector } from "../../core/detector.js";
 import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { incidentKind, spanOf } from "../../core/incident.js";
 import { callCases, callId } from "../../figures/call-id.js";
-import { callSubject } from "../../figures/subject.js";
 import { digest } from "../../util/digest.js";
+import { callSubject } from "../../work/names.js";
 import { quoteSubject } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 

@@ -1,11 +1,12 @@
 import type { Detector } from "../../core/detector.js";
-import type { ToolCall, ToolResult } from "../../core/event.js";
+import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import type { Deed } from "../../core/work.js";
 import { callCases, callId } from "../../figures/call-id.js";
-import { callSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
-import { effectsOf } from "../kit/effects.js";
+import { callSubject, stepSubject } from "../../work/names.js";
+import { stepsOfCall } from "../../work/shell/steps.js";
 import { quoteFailure } from "../kit/quotes.js";
 
 const DENIAL = incidentKind(
@@ -29,6 +30,7 @@ const OUTAGE = /temporarily unavailable/i;
 
 interface Series {
   subject: string;
+  subjectId: string;
   type: ToolCall["action"]["type"];
   /** For a code cell: digests of whatever in its code could be the subject of a command. */
   phrases: string[];
@@ -51,6 +53,7 @@ function seriesOf(call: ToolCall, refusal: string): Series {
   const { action, input } = call;
   return {
     subject: callSubject(call),
+    subjectId: callId(call),
     type: action.type,
     command: action.type === "shell" && action.command === callSubject(call) ? action.command : undefined,
     phrases: action.type === "cell" && typeof input === "string" ? phrasesIn(input) : [],
@@ -62,40 +65,46 @@ function seriesOf(call: ToolCall, refusal: string): Series {
 }
 
 /** Whether a later call does the refused work, be it as one step of a longer command or out of a refused code cell. */
-function redoes({ action }: ToolCall, laterSubject: string, refused: Series): boolean {
+function redoes(call: ToolCall, laterSubject: string, refused: Series): boolean {
   const { subject } = refused;
   if (laterSubject === subject) return true;
-  if (action.type !== "shell") return false;
-  if (refused.type === "cell") return refused.phrases.includes(digest(laterSubject));
-  return refused.type === "shell" && subject.includes(" ") && phrasesIn(action.command).includes(digest(subject));
+  const steps = stepsOfCall(call).map(stepSubject);
+  return refused.type === "cell"
+    ? refused.phrases.includes(digest(laterSubject))
+    : subject.includes(" ") && steps.includes(subject);
 }
 
-/** By the id of the refused call. */
+/** By the subject of the refused call. */
 type Refusals = Map<string, Series>;
 
 function onResult(refusals: Refusals, result: ToolResult): void {
   const { at, call, outcome } = result;
   if (!call) return;
   if (outcome === "denied") {
-    const series = getOrAdd(refusals, callId(call), () => seriesOf(call, result.text));
+    const series = getOrAdd(refusals, callSubject(call), () => seriesOf(call, result.text));
     series.parts.push(spanOf(call.at, at));
     series.wentOn = false;
     for (const one of callCases(call)) series.cases.add(one);
   } else if (refusals.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
     const done = callSubject(call);
-    const didWork = effectsOf(result).some(({ kind }) => kind !== "git");
-    for (const [id, series] of refusals) {
-      if (redoes(call, done, series)) refusals.delete(id);
-      series.wentOn ||= didWork;
-    }
+    for (const [subject, series] of refusals) if (redoes(call, done, series)) refusals.delete(subject);
   }
+}
+
+/** The agent has done more than look since each refusal before this place. */
+function goOn(refusals: Refusals, { at }: { at: Position }): void {
+  for (const series of refusals.values()) series.wentOn ||= at.entry > (series.parts.at(-1)?.lastEntry ?? 0);
+}
+
+function onDeed(refusals: Refusals, deed: Deed): void {
+  if (deed.result !== "failed") goOn(refusals, deed);
 }
 
 function incidentsOf(refusals: Refusals): Incident[] {
   const counts = [...refusals.values()].map(({ parts }) => parts.length);
   const count = counts.reduce((sum, times) => sum + times, 0);
   const most_of_one = counts.reduce((most, times) => Math.max(most, times), 0);
-  return [...refusals].map(([subjectId, { subject, parts, cases, command, isTemporary, wentOn }]) =>
+  return [...refusals.values()].map(({ subject, subjectId, parts, cases, command, isTemporary, wentOn }) =>
     DENIAL.create(
       { subject, times: parts.length, count, most_of_one, temporary: isTemporary, ended_work: !wentOn },
       spanOver(parts),
@@ -112,8 +121,12 @@ export const denials: Detector<Refusals> = {
     start: () => new Map(),
     on: {
       tool_result: onResult,
-      user_input(refusals) {
-        for (const series of refusals.values()) series.wentOn = true;
+      user_input: goOn,
+      change: onDeed,
+      check: onDeed,
+      act: onDeed,
+      other_step(refusals, step) {
+        if (step.does !== "reads_git") onDeed(refusals, step);
       },
     },
     finish: incidentsOf,

@@ -1,10 +1,10 @@
 import type { Detector } from "../../core/detector.js";
-import type { EventOf, Position, ToolResult } from "../../core/event.js";
+import type { EventOf, Position } from "../../core/event.js";
 import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import type { Turn } from "../../core/work.js";
+import { getOrAdd } from "../../util/collections.js";
 import { HOUR_MS } from "../../util/format.js";
-import { type Remark, remarkIn } from "../kit/complaints.js";
-import { effectsOf, isCheck } from "../kit/effects.js";
-import { isProse } from "../kit/files.js";
+import { type Remark, remarkIn } from "../../work/remarks.js";
 import { quoteHandover } from "../kit/quotes.js";
 import { countShared, type Fix, judge, type Reply, reportsFault } from "./judge.js";
 
@@ -22,7 +22,7 @@ const FIX = incidentKind(
 
 const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;
 /** After this many other changes, or this many prompts, a problem is taken to be over. */
-const PATIENCE = { fixes: 3, prompts: 12 };
+const OVER_AFTER = { fixes: 3, prompts: 12 };
 
 interface Problem {
   first: Position;
@@ -31,20 +31,17 @@ interface Problem {
   shownAt?: Span;
   stated: number;
   unchecked: number;
-  fixesOfFile: Map<string, number>;
+  fixesOfFile: Map<string, { name: string; count: number }>;
   topics: Set<string>;
   /** The responses spent on fixes that did not work. */
   responses: [number, number][];
-  since: typeof PATIENCE;
+  since: typeof OVER_AFTER;
 }
 
 interface State {
   prompt?: Remark;
-  turnStart?: Position;
-  /** The changes of the turn in progress. */
-  work?: Fix;
-  /** This turn has run a command that may change something, edited prose, or given the user something to run. */
-  tried?: boolean;
+  /** The agent has given the user a command to run in this turn. */
+  advised?: boolean;
   saidAt?: Position;
   handedOver?: Fix;
   reply?: Reply;
@@ -59,7 +56,7 @@ function closeProblem(state: State, endedWork: boolean): void {
   state.problem = undefined;
   if (!problem) return;
   const { first, last, returns, shownAt, stated, unchecked, fixesOfFile, responses } = problem;
-  const [subject = null] = [...fixesOfFile].sort((a, b) => b[1] - a[1])[0] ?? [];
+  const subject = [...fixesOfFile.values()].sort((a, b) => b.count - a.count)[0]?.name ?? null;
   state.found.push(
     FIX.create({ returns: returns.length, stated, unchecked, subject, ended_work: endedWork }, spanOf(first, last), {
       parts: returns,
@@ -69,18 +66,12 @@ function closeProblem(state: State, endedWork: boolean): void {
   );
 }
 
-const verdictOn = (reply: Reply, { pasted, work, problem }: State): ReturnType<typeof judge> =>
-  judge(reply, { errors: pasted, nextFiles: work?.files ?? [], problem });
-
-function settleReply(state: State): void {
-  const { reply } = state;
-  state.reply = undefined;
-  const verdict = reply && verdictOn(reply, state);
-  for (const error of reply?.remark.errors ?? []) state.pasted.add(error);
-  if (!reply) return;
+function settleReply(state: State, reply: Reply, verdict: ReturnType<typeof judge>): void {
+  for (const error of reply.remark.errors) state.pasted.add(error);
   const { at, remark, fix } = reply;
   if (!verdict) {
-    if (state.problem && (remark.approves || ++state.problem.since.fixes >= PATIENCE.fixes)) closeProblem(state, false);
+    if (state.problem && (remark.approves || ++state.problem.since.fixes >= OVER_AFTER.fixes))
+      closeProblem(state, false);
     return;
   }
   const { problem: open } = state;
@@ -105,7 +96,7 @@ function settleReply(state: State): void {
   problem.stated += Number(verdict === "stated");
   problem.unchecked += Number(!fix.checked);
   for (const topic of remark.topics) problem.topics.add(topic);
-  for (const file of fix.files) problem.fixesOfFile.set(file, (problem.fixesOfFile.get(file) ?? 0) + 1);
+  for (const { key, name } of fix.files) getOrAdd(problem.fixesOfFile, key, () => ({ name, count: 0 })).count++;
 }
 
 function onPrompt(state: State, { at, text, midTurn, hasImage }: EventOf<"user_input">): void {
@@ -115,53 +106,32 @@ function onPrompt(state: State, { at, text, midTurn, hasImage }: EventOf<"user_i
   if (state.prompt && !state.saidAt && remark.topics.length > 0 && remark.topics.join() === state.prompt.topics.join())
     return;
   const { handedOver: fix, problem } = state;
-  if (problem && ++problem.since.prompts > PATIENCE.prompts) closeProblem(state, false);
+  if (problem && ++problem.since.prompts > OVER_AFTER.prompts) closeProblem(state, false);
   // The errors of a reply count as pasted only once it has been judged.
   if (fix) state.reply = { at, remark, hasImage: hasImage === true, fix };
   else for (const error of remark.errors) state.pasted.add(error);
-  Object.assign(state, { prompt: remark, turnStart: at, tried: false, saidAt: undefined });
+  Object.assign(state, { prompt: remark, advised: false, saidAt: undefined });
 }
 
-function onResult(state: State, result: ToolResult): void {
-  for (const effect of effectsOf(result)) {
-    const { kind, file } = effect;
-    state.tried ||= kind !== "git" && !isCheck(effect) && effect.result !== "failed";
-    if (
-      (kind === "file" || kind === "edit") &&
-      effect.result === "passed" &&
-      !isProse(file ?? "") &&
-      !file?.includes("$")
-    ) {
-      state.work ??= {
-        from: state.turnStart ?? result.at,
-        to: result.at,
-        files: new Set(),
-        changedCode: true,
-        checked: false,
-        prompt: state.prompt,
-      };
-      state.work.checked = false;
-      if (file) state.work.files.add(file);
-    } else if (state.work && (isCheck(effect) || effect.runs)) state.work.checked = true;
+/** What a turn handed over. One that changed no code is a fix too, if it tried something against a fault. */
+function fixIn({ prompt, advised, saidAt, handedOver }: State, turn: Turn): Fix | undefined {
+  const { start, end, files, firstChange, checked, acted } = turn;
+  const isAboutFault = prompt !== undefined && !prompt.discusses && (prompt.persists || reportsFault(prompt));
+  if (!firstChange && (handedOver || !(acted || advised) || !isAboutFault)) return undefined;
+  const changedCode = firstChange !== undefined;
+  return { from: turn.prompt ?? start, to: end, files, changedCode, checked: checked || !changedCode, prompt, saidAt };
+}
+
+function onTurnEnd(state: State, turn: Turn): void {
+  const { reply, pasted, problem } = state;
+  const verdict = reply && judge(reply, { errors: pasted, nextFiles: turn.files, problem });
+  state.reply = undefined;
+  // A turn that only asks or commits gives no verdict on the fix before it, so the next prompt may.
+  if (reply && (verdict || turn.firstChange || reply.remark.approves)) {
+    state.handedOver = undefined;
+    settleReply(state, reply, verdict);
   }
-}
-
-/** A turn that changed no code is a fix too, if it tried something against a fault. */
-function attemptIn({ prompt, tried, turnStart: from }: State): Fix | undefined {
-  const isAttempt = tried && from && prompt && !prompt.discusses && (prompt.persists || reportsFault(prompt));
-  return isAttempt ? { from, to: from, files: new Set(), changedCode: false, checked: true, prompt } : undefined;
-}
-
-function endTurn(state: State, at?: Position): void {
-  const { reply, work } = state;
-  const isReturn = reply !== undefined && verdictOn(reply, state) !== undefined;
-  // A question or a commit between a fix and the user's verdict on it leaves that fix waiting.
-  if (reply && !isReturn && !work && !reply.remark.approves) state.reply = undefined;
-  else if (reply) state.handedOver = undefined;
-  settleReply(state);
-  const fix = work ?? (state.handedOver ? undefined : attemptIn(state));
-  if (fix) state.handedOver = Object.assign(fix, { to: at ?? fix.to, saidAt: state.saidAt });
-  state.work = undefined;
+  state.handedOver = fixIn(state, turn) ?? state.handedOver;
 }
 
 /** Problems that the user brought back after the agent had handed over a fix. */
@@ -172,17 +142,14 @@ export const failedFixes: Detector<State> = {
     start: () => ({ pasted: new Set(), found: [] }),
     on: {
       user_input: onPrompt,
-      tool_result: onResult,
       assistant_text(state, { at, text }) {
         state.saidAt = at;
-        state.tried ||= ADVISES_A_COMMAND.test(text);
+        state.advised ||= ADVISES_A_COMMAND.test(text);
       },
-      run_end: (state, { at }) => endTurn(state, at),
+      turn_end: (state, { turn }) => onTurnEnd(state, turn),
     },
     finish(state) {
-      const wasOpen = state.problem !== undefined || state.reply !== undefined;
-      endTurn(state);
-      closeProblem(state, wasOpen && state.problem?.since.prompts === 0);
+      closeProblem(state, state.problem?.since.prompts === 0);
       return state.found;
     },
   },

@@ -1,6 +1,6 @@
 import type { EventOf } from "../../core/event.js";
 import { commandId } from "../../figures/call-id.js";
-import { fileName, shortName } from "../../figures/subject.js";
+import { fileName, shortName } from "../../work/names.js";
 
 const SCRIPT = /[^\s"'=;]{1,300}\.(?:sh|bash|py|[cm]?js|ts|rb|ps1)(?=["'\s;]|$)/g;
 /** A hook with a status message is logged under that, and not under its command. */

@@ -2,10 +2,10 @@ import type { Detector } from "../../core/detector.js";
 import type { EventOf } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { incidentKind, type Span, spanOf, spanOver, WHOLE_SESSION } from "../../core/incident.js";
-import { shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
+import { shortName } from "../../work/names.js";
 import { quoteFailure } from "../kit/quotes.js";
 import { hookId } from "./id.js";
 

@@ -1,11 +1,11 @@
 import type { Event, EventOf, ToolCall, ToolResult } from "../../core/event.js";
 import type { Quote } from "../../core/finding.js";
 import type { Excerpt, Incident } from "../../core/incident.js";
-import { callSubject } from "../../figures/subject.js";
 import { safeText } from "../../privacy/gate.js";
-import { causeIn } from "./causes.js";
-import { errorLine } from "./errors.js";
-import { hasFailed } from "./sameness.js";
+import { causeIn } from "../../work/causes.js";
+import { errorLine } from "../../work/errors.js";
+import { hasFailed } from "../../work/failure.js";
+import { callSubject } from "../../work/names.js";
 
 /** The ways in which incidents are quoted. */
 

@@ -1,7 +1,7 @@
-import type { Outcome, ToolCall, ToolResult } from "../../core/event.js";
+import type { ToolCall, ToolResult } from "../../core/event.js";
 import { isObject, toJsonText } from "../../core/json.js";
 import { digest } from "../../util/digest.js";
-import { effectsOf } from "./effects.js";
+import { hasFailed } from "../../work/failure.js";
 
 /** Arguments in which the model explains itself, or says how long to wait and how much to show. */
 const INCIDENTAL = new Set([
@@ -19,8 +19,6 @@ const INCIDENTAL = new Set([
   "max_output_tokens",
   "run_in_background",
 ]);
-const FAILURES: ReadonlySet<Outcome> = new Set(["error", "timeout", "denied", "hook_blocked", "server_down"]);
-const SEARCH_COMMAND = /(?:^|[|;&]\s{0,9}|\bgit )(?:[ef]?grep|rg|ag|pgrep|which|test|\[) [^|;&]{0,2000}$/;
 const COMPARED_CHARS = 2000;
 
 const MEASURED_DURATION = /\b\d+\.\d+ ?(?:[mµn]?s|sec(?:ond)?s?)\b|\b\d+ ?(?:ms|milliseconds)\b|duration_ms:? [\d.]+/g;
@@ -33,7 +31,7 @@ const WAIT_OR_LIMIT = /(\b(?:sleep|timeout) |\| ?(?:head|tail) (?:-n ?|-))\d{1,6
 export const withoutWaits = (text: string, action: ToolCall["action"]): string =>
   action.type === "shell" ? text.replace(WAIT_OR_LIMIT, "$1") : text;
 
-/** The same for calls that do the same. A call that is nested too deeply to spell out is like no other. */
+/** Calls that differ only in a description or a time limit get one key. A call that is nested too deeply to spell out is like no other. */
 export function callKey({ id, name, input, action }: ToolCall): string {
   if (!isObject(input)) return `${name} ${toJsonText(input, id)}`;
   let key = name;
@@ -43,21 +41,6 @@ export function callKey({ id, name, input, action }: ToolCall): string {
       key += `\0${field}\0${typeof value === "string" ? withoutWaits(value, action) : toJsonText(value, id)}`;
   }
   return key;
-}
-
-/** A search that finds nothing exits 1, and that is its answer. */
-function foundNothing({ call, exitCode, text }: ToolResult): boolean {
-  if (call?.action.type !== "shell" || exitCode !== 1 || text.length > 40) return false;
-  return (
-    text.replace(/^Exit code 1|\[exit 1\]/, "").trim() === "" &&
-    SEARCH_COMMAND.test(call.action.command.replace(/'[^']*'|"[^"]*"/g, "x"))
-  );
-}
-
-/** A check, commit or push has also failed if a pipe hid its status and its own summary says so. */
-export function hasFailed(result: ToolResult): boolean {
-  if (result.outcome !== "ok") return FAILURES.has(result.outcome) && !foundNothing(result);
-  return result.call?.action.type === "shell" && effectsOf(result).some((effect) => effect.result === "failed");
 }
 
 function ends(text: string): string {

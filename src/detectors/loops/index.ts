@@ -1,7 +1,8 @@
 import type { Detector } from "../../core/detector.js";
 import type { ToolResult } from "../../core/event.js";
+import { hasFailed } from "../../work/failure.js";
 import { type Examples, examplesIn, keepExample } from "../kit/examples.js";
-import { callKey, hasFailed } from "../kit/sameness.js";
+import { callKey } from "../kit/sameness.js";
 import { LOOP, loopsAmong, type Streak } from "./streaks.js";
 import { sameCall, sameResult, sameTries, sealTry, type Try, tryOf } from "./tries.js";
 

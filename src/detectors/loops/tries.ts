@@ -1,7 +1,7 @@
 import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { errorClassOf } from "../../figures/error-class.js";
-import { callSubject, shortName } from "../../figures/subject.js";
 import { digest } from "../../util/digest.js";
+import { callSubject, shortName } from "../../work/names.js";
 import { callKey, resultKey, withoutWaits } from "../kit/sameness.js";
 
 const SLEEPS = /\bsleep \d/;

@@ -3,11 +3,11 @@ import { pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
 import { incidentKind, type Span, spanOf, WHOLE_SESSION } from "../../core/incident.js";
 import type { CallPattern } from "../../core/runbook.js";
 import { errorClassOf } from "../../figures/error-class.js";
-import { callSubject } from "../../figures/subject.js";
-import { stepsOf } from "../../util/shell/steps.js";
 import { fitsWildcard } from "../../util/wildcard.js";
+import { hasFailed } from "../../work/failure.js";
+import { callSubject } from "../../work/names.js";
+import { stepsOfCall } from "../../work/shell/steps.js";
 import { quoteFailure } from "../kit/quotes.js";
-import { hasFailed } from "../kit/sameness.js";
 
 const MATCH = incidentKind(
   "match",
@@ -33,9 +33,10 @@ interface Counter {
 }
 
 /** The whole line, and each simple command in it. */
-function commandsOf({ action }: ToolCall): string[] {
-  if (action.type !== "shell") return [];
-  return [action.command, ...stepsOf(action.command).map((step) => [step.program, ...step.args].join(" "))];
+function commandsOf(call: ToolCall): string[] {
+  if (call.action.type !== "shell") return [];
+  const steps = stepsOfCall(call).flatMap((step) => [step.via ?? [], step].flat());
+  return [call.action.command, ...steps.map(({ program, args }) => [program, ...args].join(" "))];
 }
 
 function fits(
@@ -91,7 +92,7 @@ export const matches: Detector<Counter[]> = {
           if (after) counter.isAfter ||= fits(after, call, result);
         }
       },
-      run_start(counters) {
+      turn_start(counters) {
         for (const counter of counters) Object.assign(counter, { inRun: 0, isAfter: false });
       },
     },

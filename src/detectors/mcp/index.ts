@@ -1,8 +1,8 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
 import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
-import { shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
+import { shortName } from "../../work/names.js";
 import { quoteFailure } from "../kit/quotes.js";
 
 const MCP = incidentKind(

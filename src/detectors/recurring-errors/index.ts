@@ -1,17 +1,19 @@
 import type { Detector } from "../../core/detector.js";
 import type { ToolCall, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import type { Turn } from "../../core/work.js";
 import { callId } from "../../figures/call-id.js";
-import { callSubject, shortName } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
-import { stepsOf } from "../../util/shell/steps.js";
-import { type Cause, causeIn } from "../kit/causes.js";
-import { effectsOf, isCheck } from "../kit/effects.js";
-import { errorLine, errorSignature } from "../kit/errors.js";
+import { type Cause, causeIn } from "../../work/causes.js";
+import { countsIn, summaryOf } from "../../work/check-output.js";
+import { errorLine, errorSignature } from "../../work/errors.js";
+import { hasFailed, stepResultsOf } from "../../work/failure.js";
+import { callSubject, shortName, stepSubject } from "../../work/names.js";
+import { isCheckKind, purposeOf } from "../../work/purpose.js";
+import { stepsOfCall } from "../../work/shell/steps.js";
 import { quoteFailure } from "../kit/quotes.js";
-import { callKey, hasFailed } from "../kit/sameness.js";
-import { failuresIn, summaryOf } from "../kit/summaries.js";
+import { callKey } from "../kit/sameness.js";
 
 const RECURRING = incidentKind(
   "recurring",
@@ -43,11 +45,14 @@ const HABITS: ReadonlySet<string> = new Set<Cause>([
 const ALSO_IN_CHECKS: ReadonlySet<string> = new Set<Cause>(["wrong_path", "missing_module", "credentials", "network"]);
 /** The shell's own complaint, which a pipe or a later step may have kept out of the exit status. */
 const SHELL_COMPLAINT = /^(?:\(eval\)|zsh|(?:\/bin\/)?(?:ba)?sh):.{0,80}(?:not found|parse error|no matches found)/m;
+const SYSTEM_ERROR = /\bos (?:error|\{)/i;
 
 interface Kind {
   cause: string;
   subject: string;
   key: string;
+  /** The key with the id of the program in place of its name, for stored signatures. */
+  identity: string;
 }
 
 interface Series extends Kind {
@@ -69,24 +74,30 @@ interface State {
 
 function kindOf(result: ToolResult, call: ToolCall): Kind | undefined {
   const known = causeIn(result.text);
-  const isShell = call.action.type === "shell";
-  const checks = effectsOf(result).some((effect) => isCheck(effect) && effect.result !== "passed");
-  const program = isShell ? (callId(call).split(" ")[0] ?? "") : shortName(call.name);
-  if (known && !(checks && ALSO_IN_CHECKS.has(known.cause) && !known.name?.match(/^(?:pytest|ruff|mypy)$/))) {
-    const { cause, name } = known;
-    // A file tool that reports a fault of the system, and no missing file of its own, is itself broken.
-    const isToolFault = call.action.type === "edit" && cause === "wrong_path" && /os error|Os \{/i.test(result.text);
-    if (isToolFault) return { cause: "tool_fault", subject: program, key: `tool_fault ${program}` };
-    const subject = name ? shortName(name) : program;
-    return { cause, subject, key: HABITS.has(cause) ? cause : `${cause} ${subject}` };
+  const { type } = call.action;
+  const results = stepResultsOf(result);
+  const check = stepsOfCall(call).find(
+    (step, at) => isCheckKind(purposeOf(step)) && results[at] && results[at] !== "passed",
+  );
+  const [program = "", id = ""] = [callSubject(call), callId(call)].map((name) => name.split(" ")[0]);
+  const kind = (cause: string, subject: string, key: (program: string) => string): Kind => {
+    return { cause, subject, key: key(program), identity: key(id) };
+  };
+  // A check whose own module is missing never started.
+  if (known && !(check && ALSO_IN_CHECKS.has(known.cause) && known.name !== check.program)) {
+    const { cause } = known;
+    const name = known.name && shortName(known.name);
+    // A file tool that passes on the system's own error, and not one about its file, is itself broken.
+    if (type === "edit" && cause === "wrong_path" && SYSTEM_ERROR.test(result.text))
+      return kind("tool_fault", program, (one) => `tool_fault ${one}`);
+    return kind(cause, name ?? program, (one) => (HABITS.has(cause) ? cause : `${cause} ${name ?? one}`));
   }
   // A check that gets as far as counting failures is being worked on.
-  const isAboutCode = checks && (failuresIn(result.text) !== undefined || summaryOf("tests", result.text) === "failed");
+  const isAboutCode = check && (countsIn(result.text).failed || summaryOf("tests", result.text) === "failed");
   const line = result.outcome === "error" && !isAboutCode ? errorLine(result.text) : undefined;
-  const cause = checks ? "failing_check" : isShell ? "other" : "tool_fault";
-  return line
-    ? { cause, subject: checks ? callSubject(call) : program, key: `${program} ${errorSignature(line)}` }
-    : undefined;
+  if (!line) return undefined;
+  const cause = check ? "failing_check" : type === "shell" ? "other" : "tool_fault";
+  return kind(cause, check ? stepSubject(check) : program, (one) => `${one} ${errorSignature(line)}`);
 }
 
 function showsError(result: ToolResult, { action }: ToolCall): boolean {
@@ -97,8 +108,8 @@ function showsError(result: ToolResult, { action }: ToolCall): boolean {
 }
 
 /** `python3` for `python`, `gtimeout` for `timeout`. */
-function standInFor(missing: string, { action }: ToolCall): string | undefined {
-  const programs = action.type === "shell" ? stepsOf(action.command).map(({ program }) => program) : [];
+function standInFor(missing: string, call: ToolCall): string | undefined {
+  const programs = stepsOfCall(call).map(({ program }) => program);
   return programs.find(
     (name) => name === `g${missing}` || (name !== missing && name.replace(/[\d.]{1,6}$/, "") === missing),
   );
@@ -129,13 +140,13 @@ function onResult(state: State, result: ToolResult): void {
   state.unresolved.set(series, callSubject(call));
 }
 
-function endTurn({ unresolved }: State): void {
-  for (const series of unresolved.keys()) series.blocked++;
+function endTurn({ unresolved }: State, { turn }: { turn: Turn }): void {
+  if (turn.outcome !== "open") for (const series of unresolved.keys()) series.blocked++;
   unresolved.clear();
 }
 
 function incidentOf(
-  { cause, subject, key, parts, responses, calls, turns, lastTurn, blocked, instead }: Series,
+  { cause, subject, identity, parts, responses, calls, turns, lastTurn, blocked, instead }: Series,
   turn: number,
 ): Incident {
   const fields = {
@@ -148,7 +159,7 @@ function incidentOf(
     blocked,
     last_turn: lastTurn === turn,
   };
-  return RECURRING.create(fields, spanOver(parts), { parts, identity: key, loss: { responses } });
+  return RECURRING.create(fields, spanOver(parts), { parts, identity, loss: { responses } });
 }
 
 /** One error that keeps coming from the machine or from a habit, across calls and turns. */
@@ -157,7 +168,7 @@ export const recurringErrors: Detector<State> = {
   incidents: [RECURRING],
   fold: {
     start: () => ({ series: new Map(), turn: 0, unresolved: new Map() }),
-    on: { tool_result: onResult, run_start: (state) => void state.turn++, run_end: endTurn },
+    on: { tool_result: onResult, turn_start: (state) => void state.turn++, turn_end: endTurn },
     finish: ({ series, turn }) =>
       [...series.values()].filter(({ parts }) => parts.length > 1).map((one) => incidentOf(one, turn)),
   },

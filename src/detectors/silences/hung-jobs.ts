@@ -1,7 +1,8 @@
 import type { EventOf, Position } from "../../core/event.js";
 import { commandCases } from "../../figures/call-id.js";
-import { commandSubject, stepSubject } from "../../figures/subject.js";
-import { type Step, stepsOf } from "../../util/shell/steps.js";
+import { commandSubject, stepSubject } from "../../work/names.js";
+import type { Step } from "../../work/shell/step.js";
+import { stepsOf } from "../../work/shell/steps.js";
 
 const ENDLESS = /\b(?:dev|serve|server|start|watch|preview|up|tunnel|uvicorn|storybook|vite|ngrok)\b/;
 const SIGNAL_STATUS = 128;

@@ -3,11 +3,11 @@ import { argumentsOf, type Position, type ToolCall, type ToolResult } from "../.
 import { elapsedMs, type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
 import { asNumber } from "../../core/json.js";
 import { callCases } from "../../figures/call-id.js";
-import { callSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
-import { purposeOf } from "../../util/shell/purpose.js";
-import { stepsOf } from "../../util/shell/steps.js";
+import { callSubject } from "../../work/names.js";
+import { purposeOf } from "../../work/purpose.js";
+import { stepsOf } from "../../work/shell/steps.js";
 import { quoteLastCall } from "../kit/quotes.js";
 import { type OpenJobs, onJobEnd, onJobStart, onPrompt, onTurnEnd } from "./hung-jobs.js";
 

@@ -1,8 +1,8 @@
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind, type Span, spanOf, WHOLE_SESSION } from "../../core/incident.js";
-import { shortName } from "../../figures/subject.js";
 import { isRescued } from "../../sessions/rescued-copy.js";
 import { getOrAdd } from "../../util/collections.js";
+import { shortName } from "../../work/names.js";
 
 const STATE = incidentKind("state", {
   fault: ["concurrent_writers", "concurrent_writers, missing_base, legacy_state or run_config"],

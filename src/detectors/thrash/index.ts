@@ -1,14 +1,14 @@
 import type { Detector } from "../../core/detector.js";
-import type { FileChange, Position, ToolCall, ToolResult } from "../../core/event.js";
+import type { Position } from "../../core/event.js";
 import { elapsedMs, type Incident, incidentKind, spanOf } from "../../core/incident.js";
-import { callSubject, fileName, shortName } from "../../figures/subject.js";
+import type { Change, Deed, Turn } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
-import { effectsOf, isCheck } from "../kit/effects.js";
-import { errorLine, errorSignature } from "../kit/errors.js";
+import { textsOf } from "../../work/changes.js";
+import { countsIn } from "../../work/check-output.js";
+import { errorLine, errorSignature } from "../../work/errors.js";
+import { isProduct } from "../../work/paths.js";
 import { quoteFailure } from "../kit/quotes.js";
-import { hasFailed } from "../kit/sameness.js";
-import { failuresIn } from "../kit/summaries.js";
 
 const THRASH = incidentKind(
   "thrash",
@@ -17,7 +17,7 @@ const THRASH = incidentKind(
     rounds: [6, "failed runs with a change before each, and no fall in the number of failures"],
     same_error: [4, "the most of those runs that failed with one error"],
     reversals: [0, "edits that put back what an earlier edit of the turn had taken out"],
-    ended_work: [false, "the check had not passed when the turn ended"],
+    ended_work: [false, "the check had not passed when the agent left it"],
   },
   { quote: quoteFailure },
 );
@@ -28,6 +28,7 @@ const WORTH_KEEPING = 3;
 const LONGEST_REVERSIBLE = 2000;
 
 interface Rounds {
+  subject: string;
   first: Position;
   last: Position;
   count: number;
@@ -38,74 +39,64 @@ interface Rounds {
   changes: number;
 }
 
-interface Edits {
-  /** Digests of each replacement. */
-  made: Set<string>;
-  reversals: Position[];
-}
-
 interface State {
   byCheck: Map<string, Rounds>;
-  byFile: Map<string, Edits>;
+  /** `made` holds a digest of each replacement. */
+  byFile: Map<string, { subject: string; made: Set<string>; reversals: Position[] }>;
   changes: number;
   found: Incident[];
 }
 
-function settle(state: State, subject: string, endedWork: boolean): void {
-  const rounds = state.byCheck.get(subject);
-  state.byCheck.delete(subject);
+function settle(state: State, key: string, ended_work: boolean): void {
+  const rounds = state.byCheck.get(key);
+  state.byCheck.delete(key);
   if (!rounds || rounds.count < WORTH_KEEPING) return;
-  const { first, last, count, countOfError } = rounds;
+  const { subject, first, last, count, countOfError } = rounds;
   const fields = {
     subject,
     rounds: count,
     same_error: Math.max(0, ...countOfError.values()),
     reversals: 0,
-    ended_work: endedWork,
+    ended_work,
   };
   const responses: [number, number][] = [[first.response + 1, last.response]];
   state.found.push(THRASH.create(fields, spanOf(first, last), { loss: { responses, wallMs: elapsedMs(first, last) } }));
 }
 
-function onFailure(state: State, call: ToolCall, { at, text }: ToolResult): void {
-  const subject = callSubject(call);
-  const failures = failuresIn(text);
-  if (failures !== undefined && failures < (state.byCheck.get(subject)?.fewest ?? 0)) settle(state, subject, false);
-  const rounds = getOrAdd(state.byCheck, subject, (): Rounds => {
-    return { first: call.at, last: at, count: 0, countOfError: new Map(), changes: -1 };
+function onFailure(state: State, { at, from }: Deed, key: string, subject: string, output: string): void {
+  const failures = countsIn(output).failed || undefined;
+  if (failures !== undefined && failures < (state.byCheck.get(key)?.fewest ?? 0)) settle(state, key, false);
+  const rounds = getOrAdd(state.byCheck, key, (): Rounds => {
+    return { subject, first: from, last: at, count: 0, countOfError: new Map(), changes: -1 };
   });
   rounds.fewest ??= failures;
   if (rounds.changes === state.changes) return;
-  const line = errorLine(text);
+  const line = errorLine(output);
   const error = line && errorSignature(line);
   if (error) rounds.countOfError.set(error, (rounds.countOfError.get(error) ?? 0) + 1);
   Object.assign(rounds, { last: at, count: rounds.count + 1, changes: state.changes });
 }
 
-function onEdit(state: State, { path, hunks = [] }: FileChange, at: Position): void {
-  const [removed, added] = [hunks.map((hunk) => hunk.removed).join(""), hunks.map((hunk) => hunk.added).join("")];
-  if (!removed || !added || removed === added || removed.length + added.length > LONGEST_REVERSIBLE) return;
-  const edits = getOrAdd(state.byFile, shortName(fileName(path)), (): Edits => ({ made: new Set(), reversals: [] }));
+function onChange(state: State, change: Change): void {
+  const { file, result, at } = change;
+  if (!file || result === "failed") return;
+  if (isProduct(file.role)) state.changes++;
+  const { removed, added } = textsOf(change);
+  if (removed === added || change.hidesOldText || removed.length + added.length > LONGEST_REVERSIBLE) return;
+  const edits = getOrAdd(state.byFile, file.key, () => ({
+    subject: file.name,
+    made: new Set<string>(),
+    reversals: [],
+  }));
   const [from, to] = [digest(removed), digest(added)];
   if (edits.made.has(to + from)) edits.reversals.push(at);
   edits.made.add(from + to);
 }
 
-function onResult(state: State, result: ToolResult): void {
-  const { call } = result;
-  const effects = effectsOf(result);
-  if (!call || effects.length === 0) return;
-  if (effects.some(({ kind, result: outcome }) => kind === "file" && outcome !== "failed")) state.changes++;
-  if (call.action.type === "edit" && result.outcome === "ok")
-    for (const change of call.action.changes) onEdit(state, change, result.at);
-  if (call.action.type !== "shell" || !effects.some((effect) => isCheck(effect) || effect.runs)) return;
-  if (hasFailed(result)) onFailure(state, call, result);
-  else if (state.byCheck.size > 0 && result.outcome === "ok") settle(state, callSubject(call), false);
-}
-
-function endTurn(state: State): void {
-  for (const subject of state.byCheck.keys()) settle(state, subject, true);
-  for (const [subject, { reversals }] of state.byFile) {
+/** Rounds go on into the next turn, and end with the first turn that changes code and does not run that check. */
+function onTurnEnd(state: State, { start, firstChange }: Turn): void {
+  for (const [key, { last }] of state.byCheck) if (firstChange && last.entry < start.entry) settle(state, key, true);
+  for (const { subject, reversals } of state.byFile.values()) {
     const [first] = reversals;
     const fields = { subject, rounds: 0, same_error: 0, reversals: reversals.length, ended_work: false };
     if (first && reversals.length > 1) state.found.push(THRASH.create(fields, spanOf(first, reversals.at(-1))));
@@ -113,15 +104,28 @@ function endTurn(state: State): void {
   state.byFile.clear();
 }
 
-/** Rounds of edit and check within a turn that get nowhere, and edits that undo each other. */
+/** Rounds of edit and check that get nowhere, and edits that undo each other. */
 export const thrash: Detector<State> = {
   name: "thrash",
   incidents: [THRASH],
   fold: {
     start: () => ({ byCheck: new Map(), byFile: new Map(), changes: 0, found: [] }),
-    on: { tool_result: onResult, run_end: endTurn },
+    on: {
+      change: onChange,
+      check(state, check) {
+        for (const key of check.clears) settle(state, key, false);
+        if (check.result === "failed" && check.by === "agent")
+          onFailure(state, check, check.id.key, check.name, check.output);
+      },
+      other_step(state, step) {
+        const { run, result } = step;
+        if (run && result === "failed") onFailure(state, step, run.name, run.name, run.output);
+        else if (run) settle(state, run.name, false);
+      },
+      turn_end: (state, { turn }) => onTurnEnd(state, turn),
+    },
     finish(state) {
-      endTurn(state);
+      for (const key of state.byCheck.keys()) settle(state, key, true);
       return state.found;
     },
   },

@@ -2,8 +2,8 @@ import type { Detector } from "../../core/detector.js";
 import type { Position, ToolCall } from "../../core/event.js";
 import { elapsedMs, incidentKind, type Span, spanOf } from "../../core/incident.js";
 import { callCases, callId, commandCases, commandId } from "../../figures/call-id.js";
-import { callSubject, commandSubject } from "../../figures/subject.js";
 import { getOrAdd } from "../../util/collections.js";
+import { callSubject, commandSubject } from "../../work/names.js";
 import { quoteTimeout } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 

@@ -1,14 +1,13 @@
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import type { CheckKind, CheckRun, Turn, Unchecked } from "../../core/work.js";
 import { checkNamedIn } from "../../figures/known-check.js";
 import { parentIdOf } from "../../sessions/relatives.js";
-import { remarkIn } from "../kit/complaints.js";
-import type { CheckKind, Effect } from "../kit/effect.js";
-import { effectsOf, isCheck } from "../kit/effects.js";
-import { isSource } from "../kit/files.js";
+import { isCode } from "../../work/paths.js";
+import { remarkIn } from "../../work/remarks.js";
 import { quoteHandover } from "../kit/quotes.js";
-import { admitsNoRun, checkSaidToFail, couldNotStart, showsCheckScript } from "./checks.js";
+import { admitsFailure, admitsNoRun } from "./admissions.js";
 
 const UNVERIFIED = incidentKind(
   "unverified",
@@ -19,7 +18,7 @@ const UNVERIFIED = incidentKind(
     files: [2, "the source files that were changed"],
     subject: ["cart.ts", "the first of them"],
     published: [false, "the unchecked work was committed or pushed"],
-    check_failing: [false, "a check did run, and its last run failed"],
+    check_failing: [false, "a check did run, and is failing"],
     proved_broken: [
       false,
       "the user then pasted an error or said that the fault remains, or the next check failed with no change between",
@@ -37,153 +36,114 @@ const UNVERIFIED = incidentKind(
 /** A later complaint is taken to be about something else. */
 const PROMPTS_ABOUT_A_CHANGE = 3;
 
-/** Changes to source since something last ran. */
-interface Stretch {
-  first: Position;
-  last: Position;
-  files: Set<string>;
+/** Unchecked changes that were handed over, as they stood at the end of the latest turn. */
+interface HandedOver extends Unchecked {
   handovers: Span[];
+  end: Position;
   silent: number;
   admitted: boolean;
-  published: boolean;
-  checkFailing: boolean;
   provedBroken: boolean;
   skipped?: CheckKind;
 }
 
 interface State {
-  stretch?: Stretch;
-  /** The first change of this turn that nothing has checked. */
-  changedAt?: Position;
-  admitted: boolean;
-  /** Only a linter has seen the last change. That is some care, but it runs no code. */
-  linted: boolean;
-  /** The turn before this one handed over unchecked work. */
-  justHandedOver: boolean;
+  all: HandedOver[];
+  /** The last of `all`, while nothing has checked it. */
+  open?: HandedOver;
+  /** The latest change to code, with the kinds of check, the prompts and the admissions that have come since. */
+  change?: {
+    unchecked: Unchecked;
+    ran: string[];
+    prompts: number;
+    saidNoRun: boolean;
+    saidFailure: boolean;
+    isNew: boolean;
+  };
   checkKnown: boolean;
-  promptsSinceChange: number;
-  /** The latest change to source, and the kinds of check that have run since. */
-  lastChange?: { at: Position; file: string; ran: Set<string> };
-  closed: Stretch[];
+  lastPromptEntry: number;
 }
 
-function close(state: State): void {
-  if (state.stretch?.handovers.length) state.closed.push(state.stretch);
-  state.stretch = undefined;
-  state.changedAt = undefined;
+function handOver(state: State, unchecked: Unchecked, more?: Partial<HandedOver>): HandedOver {
+  const one = {
+    ...unchecked,
+    handovers: [],
+    end: unchecked.last,
+    silent: 0,
+    admitted: false,
+    provedBroken: false,
+    ...more,
+  };
+  state.all.push(one);
+  return one;
 }
 
-function stretchFrom(first: Position): Stretch {
-  const unproven = { published: false, checkFailing: false, provedBroken: false };
-  return { first, last: first, files: new Set(), handovers: [], silent: 0, admitted: false, ...unproven };
+function onTurnEnd(state: State, { unchecked, outcome, end, firstChange }: Turn): void {
+  const { change } = state;
+  if (state.open?.first.entry !== unchecked?.first.entry) state.open = undefined;
+  if (unchecked && state.open) Object.assign(state.open, unchecked);
+  if (!unchecked || !change?.isNew || outcome !== "completed") return;
+  state.open ??= handOver(state, unchecked);
+  const { open } = state;
+  const from = open.handovers.length === 0 ? unchecked.first : (firstChange ?? unchecked.last);
+  open.handovers.push(spanOf(from, end));
+  open.end = end;
+  open.admitted = change.saidNoRun || (unchecked.failing && change.saidFailure);
+  open.silent += Number(!open.admitted && !unchecked.linted);
+  change.isNew = false;
 }
 
-function onChange(state: State, file: string, at: Position): void {
-  state.lastChange = { at, file, ran: new Set() };
-  state.stretch ??= stretchFrom(at);
-  state.stretch.files.add(file);
-  state.stretch.checkFailing = false;
-  state.changedAt ??= at;
-  state.linted = false;
-  state.admitted = false;
-  state.promptsSinceChange = 0;
-}
-
-function onCheck(state: State, result: ToolResult, { kind, result: outcome }: Effect): void {
-  const failed = outcome === "failed";
-  state.checkKnown = true;
-  state.lastChange?.ran.add(kind);
-  const { stretch } = state;
-  if (failed && couldNotStart(result)) return;
-  if (stretch && !failed && kind === "lint") [state.linted, stretch.checkFailing] = [true, false];
-  else if (!stretch || !failed) close(state);
-  else if (state.changedAt) stretch.checkFailing = true;
-  else {
-    stretch.provedBroken = true;
-    close(state);
+function onCheck(state: State, { id: { kind }, result, source, couldNotStart, at }: CheckRun): void {
+  const { change, open } = state;
+  state.checkKnown ||= source === "command";
+  const isFirst = change?.ran.every((ran) => ran === "lint");
+  if (source !== "told" && !couldNotStart) change?.ran.push(kind);
+  if (!change || result !== "failed" || couldNotStart) return;
+  change.saidFailure = false;
+  if (open && !change.isNew) {
+    open.provedBroken ||= source === "told" ? change.prompts <= PROMPTS_ABOUT_A_CHANGE : isFirst === true;
+    if (source !== "told") state.open = undefined;
+  } else if (source === "told") {
+    // The agent did check its change, but not with the check that the user now finds failing.
+    const wasRun = change.ran.some((ran) => ran === kind || ran === "all" || (kind === "build" && ran === "tests"));
+    const handovers = [spanOf(change.unchecked.last, at)];
+    if (!wasRun) handOver(state, change.unchecked, { handovers, end: at, provedBroken: true, skipped: kind });
+    state.change = undefined;
   }
-}
-
-function onResult(state: State, result: ToolResult): void {
-  state.checkKnown ||= showsCheckScript(result);
-  // A delegate may check the work, and its own log is not in view here.
-  if (result.call?.action.type === "delegate") state.lastChange = undefined;
-  if (result.call?.action.type === "delegate" && state.changedAt) close(state);
-  for (const effect of effectsOf(result)) {
-    const { kind, file, change } = effect;
-    if (file !== undefined) {
-      if (effect.result === "passed" && change !== "delete" && isSource(file)) onChange(state, file, result.at);
-    } else if (isCheck(effect)) onCheck(state, result, effect);
-    else if (effect.hooks) state.linted = true;
-    else if (effect.runs && state.changedAt && !couldNotStart(result)) close(state);
-    else if (state.stretch && (kind === "commit" || kind === "push") && effect.result !== "failed") {
-      Object.assign(state.stretch, { published: true, last: result.at });
-    }
-  }
-}
-
-/** The agent did check its change, but not with the check that the user now finds failing. */
-function onSkippedCheck(state: State, skipped: CheckKind, at: Position): void {
-  const { lastChange } = state;
-  if (
-    !lastChange ||
-    lastChange.ran.has(skipped) ||
-    lastChange.ran.has("opaque") ||
-    (skipped === "build" && lastChange.ran.has("tests"))
-  )
-    return;
-  const handovers = [spanOf(lastChange.at, at)];
-  state.closed.push({
-    ...stretchFrom(lastChange.at),
-    last: at,
-    files: new Set([lastChange.file]),
-    handovers,
-    provedBroken: true,
-    skipped,
-  });
-  state.lastChange = undefined;
 }
 
 function onPrompt(state: State, { at, text, midTurn }: EventOf<"user_input">): void {
   if (midTurn) return;
   const { errors, persists, discusses, formal } = remarkIn(text);
-  const { stretch } = state;
-  const isSoonAfter = ++state.promptsSinceChange <= PROMPTS_ABOUT_A_CHANGE;
+  const { open, change } = state;
+  const isSoonAfter = change !== undefined && ++change.prompts <= PROMPTS_ABOUT_A_CHANGE;
+  if (open && isSoonAfter) open.provedBroken ||= errors.length > 0 || (persists && !discusses);
   state.checkKnown ||= !formal && checkNamedIn(text) !== undefined;
-  const failing = formal ? undefined : checkSaidToFail(text);
-  if (failing && !stretch) onSkippedCheck(state, failing, at);
-  else if (stretch && isSoonAfter && (failing || errors.length > 0 || (persists && !discusses)))
-    stretch.provedBroken = true;
-  // The user has run the checks, and they pass.
-  else if (/\b[1-9]\d{0,5} passed\b/.test(text.slice(-2000))) close(state);
-  state.justHandedOver = false;
+  state.lastPromptEntry = at.entry;
 }
 
-function onRunEnd(state: State, { at, outcome }: EventOf<"run_end">): void {
-  const { stretch, changedAt } = state;
-  if (!stretch || !changedAt || outcome !== "completed") return;
-  stretch.handovers.push(spanOf(changedAt, at));
-  stretch.last = at;
-  stretch.admitted = state.admitted;
-  stretch.silent += Number(!state.admitted && !state.linted);
-  Object.assign(state, { changedAt: undefined, admitted: false, justHandedOver: true });
+/** The call shows a package manifest that has a test or build script. */
+function showsCheckScript({ call, text }: ToolResult): boolean {
+  const action = call?.action;
+  const target = action?.type === "read" ? action.path : action?.type === "shell" ? action.command : "";
+  return target.endsWith("package.json") && /"(?:test|build|typecheck)": ?"/.test(text);
 }
 
-function incidentOf(stretch: Stretch, { checkKnown }: State, lastTurn: boolean): Incident {
-  const { first, last, files, handovers } = stretch;
+function incidentOf(one: HandedOver, { checkKnown, open, lastPromptEntry }: State): Incident {
+  const { first, end, files, handovers, published } = one;
   const fields = {
     handovers: handovers.length,
-    silent: stretch.silent,
-    admitted: stretch.admitted,
-    files: files.size,
-    subject: [...files][0] ?? null,
-    published: stretch.published,
-    check_failing: stretch.checkFailing,
-    proved_broken: stretch.provedBroken,
-    skipped: stretch.skipped ?? "none",
+    silent: one.silent,
+    admitted: one.admitted,
+    files: files.length,
+    subject: files[0]?.name ?? null,
+    published: published !== undefined,
+    check_failing: one.failing,
+    proved_broken: one.provedBroken,
+    skipped: one.skipped ?? "none",
     check_known: checkKnown,
-    last_turn: lastTurn,
+    last_turn: one === open && end.entry >= lastPromptEntry,
   };
+  const last = published && published.entry > end.entry ? published : end;
   return UNVERIFIED.create(fields, spanOf(first, last), { parts: handovers });
 }
 
@@ -192,29 +152,32 @@ export const unverified: Detector<State> = {
   name: "unverified",
   incidents: [UNVERIFIED],
   fold: {
-    start: () => ({
-      admitted: false,
-      linted: false,
-      justHandedOver: false,
-      checkKnown: false,
-      promptsSinceChange: 0,
-      closed: [],
-    }),
+    start: () => ({ all: [], checkKnown: false, lastPromptEntry: 0 }),
     on: {
-      tool_result: onResult,
+      change(state, { at, file, change, result }) {
+        if (!file || !isCode(file.role) || change === "delete" || result !== "passed") return;
+        const { key, name, role } = file;
+        const unchecked = { first: at, last: at, files: [{ key, name, role }], linted: false, failing: false };
+        state.change = { unchecked, ran: [], prompts: 0, saidNoRun: false, saidFailure: false, isNew: true };
+      },
+      check: onCheck,
+      other_step({ change }, { does }) {
+        if (does === "delegates") change?.ran.push("all");
+      },
       user_input: onPrompt,
+      tool_result(state, result) {
+        state.checkKnown ||= showsCheckScript(result);
+      },
       assistant_text(state, { text }) {
-        if (!state.changedAt) return;
-        state.admitted ||= admitsNoRun(text, state.stretch?.checkFailing === true);
+        const { change } = state;
+        if (!change?.isNew) return;
+        change.saidNoRun ||= admitsNoRun(text);
+        change.saidFailure ||= admitsFailure(text);
         state.checkKnown ||= checkNamedIn(text) !== undefined;
       },
-      run_end: onRunEnd,
+      turn_end: (state, { turn }) => onTurnEnd(state, turn),
     },
-    finish(state) {
-      const open = state.justHandedOver ? state.stretch : undefined;
-      close(state);
-      return state.closed.map((stretch) => incidentOf(stretch, state, stretch === open));
-    },
+    finish: (state) => state.all.map((one) => incidentOf(one, state)),
   },
   // A child hands its work to its parent, which may check it.
   derive: (found, member) => (member.parent || parentIdOf(member) !== undefined ? [] : found),

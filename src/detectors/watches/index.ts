@@ -1,6 +1,6 @@
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind, spanOf } from "../../core/incident.js";
-import { shortName } from "../../figures/subject.js";
+import { shortName } from "../../work/names.js";
 
 const WATCH = incidentKind(
   "watch",

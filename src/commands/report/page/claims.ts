@@ -1,5 +1,6 @@
-import { REASON_WORDS, type Verdict } from "../../../detectors/claims/claim.js";
+import type { Verdict } from "../../../core/claim.js";
 import { plural } from "../../../util/format.js";
+import { REASON_WORDS } from "../../../work/claims/words.js";
 import type { ClaimLine, MarkAt, SessionDetail } from "../data.js";
 import { button, type Child, el, fillSome, section } from "./dom.js";
 import { badge, copyable, firstWords } from "./parts.js";

@@ -1,5 +1,6 @@
 import { hasTasks, taskOf } from "./purpose.js";
-import { type Step, stepsOf } from "./steps.js";
+import type { Step } from "./shell/step.js";
+import { stepsOf } from "./shell/steps.js";
 
 /** A file may have any name, so every word counts unless its place in the command shows it to be something else. */
 
@@ -24,12 +25,6 @@ function otherWordsAt(step: Step): readonly number[] {
   return [args.indexOf(taskOf(step)), 0];
 }
 
-/** `git -C web add a.ts` names `web/a.ts`. */
-function inItsFolder({ program, args }: Step, path: string): string {
-  const folder = program === "git" && args[0] === "-C" ? args[1] : undefined;
-  return folder && path !== folder && !/^[/~$]/.test(path) ? `${folder}/${path}` : path;
-}
-
 /** The words of a step that may be the paths of files. */
 export function filesNamedBy(step: Step): string[] {
   const { path, args, reads, writes } = step;
@@ -44,6 +39,5 @@ export function filesNamedBy(step: Step): string[] {
     if (index > optionsEnd || !arg.startsWith("-")) return pieces;
     return arg.includes("=") ? [arg.slice(arg.indexOf("=") + 1)] : [];
   });
-  const named = operands.flatMap((word) => (word === "" ? [] : inItsFolder(step, word)));
-  return [...(path.includes("/") ? [path] : []), ...named, ...reads, ...writes].filter((word) => word !== "");
+  return [...(path.includes("/") ? [path] : []), ...operands, ...reads, ...writes].filter((word) => word !== "");
 }

@@ -1,5 +1,5 @@
-import { type Purpose, purposeOf } from "../../util/shell/purpose.js";
-import { stepsOf } from "../../util/shell/steps.js";
+import { isCheckKind, purposeOf } from "../purpose.js";
+import { stepsOf } from "../shell/steps.js";
 
 /** Reduces a message in Markdown to the clauses that its writer puts forward. */
 
@@ -12,7 +12,6 @@ const PLAN =
   /^.{0,40}\b(?:next steps?|plan|criteria|to-?do|goals?|definition of done|done when|expected(?: results?)?|requirements)[:* ]{0,5}\n{1,2}(?:[ \t]{0,8}(?:[-*•]|\d+\.) (?!\[x\]|[✅✓]).*\n?)+/gim;
 const INLINE_CODE = /`([^`\n]*)`([ |:—–-]{0,5}[✅✓](?= ?\|? ?$))?/gm;
 const BARE_RUNNER = /^(?:pytest|jest|vitest|rspec)$/;
-const CHECKS: ReadonlySet<Purpose> = new Set(["tests", "build", "lint", "typecheck"]);
 /** What stands between a check and its result in a table row or a list: `| Tests | ✅ 34 passed |`. */
 const STATUS_GAP =
   /\b(tests?|build|lint|type[- ]?check)(?: suite)?[ |:(—–→✅✓-]{2,12}(?:all )?(\d+(?:\/\d+)? )?(?:tests? )?(?=pass|green|clean|succe)/gi;
@@ -22,7 +21,7 @@ const CLAUSE_BREAK = /(?<=[.!?])\s+|\n|;|\s[—–]\s|,? \b(?:but|although|thoug
 function codeInWords(code: string, tick = ""): string {
   if (!code.includes(" ") && !BARE_RUNNER.test(code)) return code + tick;
   const steps = code.length > MAX_COMMAND_LENGTH ? [] : stepsOf(code);
-  const checks = steps.map(purposeOf).filter((purpose) => CHECKS.has(purpose));
+  const checks = steps.map(purposeOf).filter((purpose) => isCheckKind(purpose) && purpose !== "all");
   return checks.length === 0 ? "…" : checks.join(" and ") + (tick && " passed");
 }
 

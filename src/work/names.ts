@@ -1,10 +1,12 @@
-import type { ToolCall } from "../core/event.js";
+import type { Dialect, ToolCall } from "../core/event.js";
 import { redactSecrets } from "../privacy/secrets.js";
-import { hasTasks, purposeOf, taskOf } from "../util/shell/purpose.js";
-import { type Step, stepsOf } from "../util/shell/steps.js";
+import { actsOfStep } from "./act-table.js";
+import { PURPOSES_BY_WEIGHT } from "./programs.js";
+import { hasTasks, purposeOf, taskOf } from "./purpose.js";
+import type { Step } from "./shell/step.js";
+import { stepsOf } from "./shell/steps.js";
 
 const MAX_SUBJECT_LENGTH = 60;
-const SCENERY = new Set(["cd", "set", "export", "echo", "source", ":"]);
 
 /** A name from a log, made fit to keep: facts are cached, and hold no secret and no long text. */
 export function shortName(name: string): string {
@@ -16,14 +18,23 @@ export function fileName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 }
 
+/** An act that is hard to undo outweighs every purpose. Removing a file or ending a process mostly clears the way. */
+function weightOf(step: Step): number {
+  const purpose = purposeOf(step);
+  const isGrave = purpose !== "commit" && actsOfStep(step).some(({ act }) => act !== "delete" && act !== "kill");
+  return isGrave ? PURPOSES_BY_WEIGHT.length : PURPOSES_BY_WEIGHT.findIndex((row) => row.includes(purpose));
+}
+
+/** The step that a line is mainly for. Of several that weigh the same, the first. */
+export function weightiestStep(steps: readonly Step[]): Step | undefined {
+  if (steps.length < 2) return steps[0];
+  const weights = steps.map(weightOf);
+  return steps[weights.indexOf(weights.reduce((most, weight) => Math.max(most, weight)))];
+}
+
 /** The main program of a command line, with its task: `npm test`, `git push`. Never its other arguments. */
-export function commandSubject(command: string): string {
-  const steps = stepsOf(command);
-  // A folder is mostly made for the step that follows.
-  const main =
-    steps.find((step) => purposeOf(step) !== "looks" && step.program !== "mkdir") ??
-    steps.find((step) => !SCENERY.has(step.program)) ??
-    steps[0];
+export function commandSubject(command: string, dialect?: Dialect): string {
+  const main = weightiestStep(stepsOf(command, dialect));
   return main ? stepSubject(main) : "shell";
 }
 
@@ -40,7 +51,7 @@ export function stepSubject(step: Step): string {
 
 /** What a call works on, in a few words that are not conversation text. */
 export function callSubject({ name, action }: ToolCall): string {
-  if (action.type === "shell") return commandSubject(action.command);
+  if (action.type === "shell") return commandSubject(action.command, action.dialect);
   const path = action.type === "read" ? action.path : action.type === "edit" ? action.changes[0]?.path : undefined;
   return path ? `${shortName(name)} ${shortName(fileName(path))}` : shortName(name);
 }

@@ -1,15 +1,17 @@
+import type { JudgedClaim, Proof } from "../../core/claim.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { parentIdOf, rootOf, unreadLinks, withDescendants } from "../../sessions/relatives.js";
 import { getOrAdd } from "../../util/collections.js";
-import type { JudgedClaim, RecordedEffect } from "./claim.js";
-import { keysFor, keysOf } from "./effect-log.js";
-import { judge } from "./judge.js";
-import { notesOf } from "./notes.js";
+import { isAboutFile, judge } from "./judge.js";
+import { claimBookOf, sortsOf } from "./record.js";
+
+type Entry = { proof: Proof; order: number };
 
 /** The work that a session may rightly speak of: that of its whole tree, and of the histories it was forked from. */
 interface FamilyWork {
-  /** Oldest first. */
-  byKey: Map<string, { effect: RecordedEffect; order: number }[]>;
+  /** The proofs of each sort, oldest first. Those of single files are kept apart, by the file's name. */
+  bySort: Map<string, Entry[]>;
+  byFileName: Map<string, Entry[]>;
   /** Something that may hold the evidence was not read: a broken line, or a relative's log. */
   incomplete: boolean;
 }
@@ -24,42 +26,52 @@ function hasBlindSpot(member: DiagnosedSession): boolean {
   return corrupt_count > 0 || not_recorded.includes("tool_calls") || ancestorUnread || unreadLinks(member).length > 0;
 }
 
+const proofsOf = (member: DiagnosedSession): Proof[] =>
+  claimBookOf(member).proofs.map((proof) => ({ ...proof, ref: member.session.ref }));
+
 function familyWork(root: DiagnosedSession): FamilyWork {
   const family = new Set(withDescendants(root));
   for (const { base } of family)
     if (base && !family.has(base)) for (const one of withDescendants(base)) family.add(one);
-  const effects = family.size > 1 ? [...family].flatMap((member) => notesOf(member).effects) : [];
-  const byKey: FamilyWork["byKey"] = new Map();
-  for (const [order, effect] of effects.sort((a, b) => (a.time ?? 0) - (b.time ?? 0)).entries())
-    for (const key of keysOf(effect)) getOrAdd(byKey, key, () => []).push({ effect, order });
-  return { byKey, incomplete: [...family].some(hasBlindSpot) };
+  const proofs = family.size > 1 ? [...family].flatMap(proofsOf) : [];
+  const work: FamilyWork = { bySort: new Map(), byFileName: new Map(), incomplete: [...family].some(hasBlindSpot) };
+  for (const [order, proof] of proofs.sort((a, b) => (a.at.time ?? 0) - (b.at.time ?? 0)).entries()) {
+    const sorts = sortsOf(proof).slice(proof.file ? 1 : 0);
+    for (const sort of sorts) getOrAdd(work.bySort, sort, () => []).push({ proof, order });
+    if (proof.file) getOrAdd(work.byFileName, proof.file.name, () => []).push({ proof, order });
+  }
+  return work;
 }
 
-/** How many of the effects, which are oldest first, happened by this time. */
-function countUpTo(entries: readonly { effect: RecordedEffect }[], time: number): number {
+/** How many of the entries, which are oldest first, happened by this time. */
+function countUpTo(entries: readonly Entry[], time: number): number {
   let [low, high] = [0, entries.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((entries[middle]?.effect.time ?? 0) <= time) low = middle + 1;
+    if ((entries[middle]?.proof.at.time ?? 0) <= time) low = middle + 1;
     else high = middle;
   }
   return low;
 }
 
 /** What the others did between a claim's own evidence and the claim. */
-function doneByOthers({ byKey }: FamilyWork, claim: JudgedClaim, ownRef: string): RecordedEffect[] {
-  const latest = keysFor(claim).flatMap((key) => {
-    const entries = byKey.get(key) ?? [];
-    let index = countUpTo(entries, claim.at.time ?? Infinity) - 1;
-    while (entries[index]?.effect.ref === ownRef) index--;
+function doneByOthers({ bySort, byFileName }: FamilyWork, claim: JudgedClaim, ownRef: string): Proof[] {
+  const until = claim.at.time ?? Infinity;
+  const latest = [...bySort.values()].flatMap((entries) => {
+    let index = countUpTo(entries, until) - 1;
+    while (entries[index]?.proof.ref === ownRef) index--;
     return entries[index] ?? [];
   });
-  const inOrder = new Set(latest.sort((a, b) => a.order - b.order).map(({ effect }) => effect));
-  return [...inOrder].filter(({ time }) => time === null || time >= (claim.evidence?.time ?? 0));
+  const named = byFileName.get(claim.file ?? "") ?? [];
+  const ofFile = named
+    .slice(0, countUpTo(named, until))
+    .filter(({ proof }) => proof.ref !== ownRef && isAboutFile(claim, proof));
+  const inOrder = new Set([...latest, ...ofFile].sort((a, b) => a.order - b.order).map(({ proof }) => proof));
+  return [...inOrder].filter(({ at }) => at.time === null || at.time >= (claim.evidence?.at.time ?? 0));
 }
 
 /** A session's claims, judged again with what its relatives had done by the time of each. */
-export function claimsOf(member: DiagnosedSession, claims = notesOf(member).claims): JudgedClaim[] {
+export function claimsOf(member: DiagnosedSession, claims = claimBookOf(member).claims): JudgedClaim[] {
   if (claims.length === 0) return [];
   const root = rootOf(member);
   const work = workByRoot.get(root) ?? familyWork(root);

@@ -1,5 +1,5 @@
-import { digest } from "../../util/digest.js";
-import { memoized } from "../../util/memo.js";
+import { digest } from "../util/digest.js";
+import { memoized } from "../util/memo.js";
 import { errorLine, errorSignature, statedErrors } from "./errors.js";
 
 /**

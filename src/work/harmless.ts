@@ -1,9 +1,8 @@
-import { purposeOf } from "./purpose.js";
-import { stepsOf } from "./steps.js";
+import { isCheckKind, purposeOf } from "./purpose.js";
+import { stepsOf } from "./shell/steps.js";
 
 /** Commands that an agent may be allowed to run unasked. Whatever is not listed here may do harm. */
 
-const CHECKS: ReadonlySet<string> = new Set(["tests", "build", "lint", "typecheck", "verifies"]);
 /** The only words that may follow a check's program. Any other task or option may do more than check. */
 const CHECK_WORDS = [
   /^(?:run|test|tests|lint|build|check|typecheck|type-check|vet|clippy|verify)(?::(?:unit|e2e|integration|types))?$/,
@@ -20,11 +19,11 @@ const GIT_LINES = [
 
 export function isHarmless(command: string): boolean {
   const [step, ...others] = stepsOf(command);
-  if (!step || others.length > 0 || step.writes.length > 0) return false;
+  if (!step || others.length > 0 || step.via || step.writes.length > 0) return false;
   if (step.program === "git") return GIT_LINES.some((line) => line.test(command));
   // Parsing takes off `sudo`, variables and a program's folder.
   const isAllThere = command === [step.runner ?? [], step.program, step.args].flat().join(" ");
   return (
-    isAllThere && CHECKS.has(purposeOf(step)) && step.args.every((arg) => CHECK_WORDS.some((word) => word.test(arg)))
+    isAllThere && isCheckKind(purposeOf(step)) && step.args.every((arg) => CHECK_WORDS.some((word) => word.test(arg)))
   );
 }

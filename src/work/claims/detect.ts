@@ -1,5 +1,7 @@
-import { fileName, shortName } from "../../figures/subject.js";
-import type { Claim, ClaimKind } from "./claim.js";
+import type { Claim, ClaimKind } from "../../core/claim.js";
+import { safeText } from "../../privacy/gate.js";
+import { fileName, shortName } from "../names.js";
+import { pathKey } from "../paths.js";
 import { clausesOf, ownWords } from "./clauses.js";
 
 /** Finds claims in English prose. It errs towards finding none. */
@@ -20,6 +22,7 @@ const NOT_ASSERTED =
 /** Phrases that hold one of those words and take nothing back. */
 const HARMLESS =
   /type[- ]check|[^\s.]{1,100}\.\w{1,20}|\byou (?:\w+ed|found)\b|\b(?:the|a|null) check\b|\bI can confirm\b|\bpreviously[- ]failing\b|^\W*no regressions\b/gi;
+const OF_ALL = /\b(?:all (?:the )?tests|(?:full|whole|entire) (?:test )?suite|everything)\b/i;
 const ADMITS_FAILURE =
   /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) failing|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated\b/i;
 
@@ -104,11 +107,21 @@ const FILE_CLAIM = new RegExp(
 );
 const PRODUCT_NAME = /^(?:node|next|vue|nuxt|react|express|three|d3|chart)\.js$/i;
 
+/** A message may spell the start of a path in its own way, so only the file and its folder count. */
+const endKey = (path: string): string =>
+  pathKey(
+    path
+      .split("/")
+      .slice(-2)
+      .filter((part) => /\w/.test(part))
+      .join("/"),
+  );
+
 function fileClaims([, verb = "", list = ""]: RegExpExecArray): Claim[] {
   const deleted = /^(?:deleted|removed)$/i.test(verb);
   const change = /^(?:created|wrote)$/i.test(verb) ? "create" : deleted ? "delete" : "modify";
   const paths = list.split(/,? and |, /).filter((path) => !PRODUCT_NAME.test(path));
-  return paths.map((path) => ({ kind: "file", file: shortName(fileName(path)), change }));
+  return paths.map((path) => ({ kind: "file", file: shortName(fileName(path)), fileKey: endKey(path), change }));
 }
 
 /** The match, if the clause up to its end states it as a fact. */
@@ -123,7 +136,8 @@ function addClaimsOf(clause: string, qualified: boolean, claims: Map<string, Cla
   for (const [kind, pattern, ofState] of PATTERNS) {
     if (claims.has(kind) || !CUES[kind].test(clause)) continue;
     const isPartial = kind !== "commit" && kind !== "push" && NOT_THE_WHOLE.test(clause);
-    if (!isPartial && asserted(pattern, clause)) claims.set(kind, { kind, ofState, qualified });
+    if (!isPartial && asserted(pattern, clause))
+      claims.set(kind, { kind, ofState, ofAll: OF_ALL.test(clause), qualified });
   }
   const match = CUES.file.test(clause) && asserted(FILE_CLAIM, clause);
   for (const claim of match ? fileClaims(match) : []) claims.set(`file ${claim.file}`, claim);
@@ -141,4 +155,11 @@ function claimsIn(prose: string): Claim[] {
 
 export function detectClaims(message: string): Claim[] {
   return MAY_CLAIM.test(message) ? claimsIn(ownWords(message)) : [];
+}
+
+/** The sentence of a message that makes a claim of this kind, and about this file if one is given. */
+export function sentenceClaiming(message: string, kind: unknown, file?: string): string | undefined {
+  return safeText(message)
+    .split(/\n|(?<=[.!?]) /)
+    .find((sentence) => detectClaims(sentence).some((claim) => claim.kind === kind && (!file || claim.file === file)));
 }

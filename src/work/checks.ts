@@ -1,0 +1,81 @@
+import type { Outcome } from "../core/event.js";
+import type { CheckId, CheckKind, CheckRun, Deed } from "../core/work.js";
+import { causeIn } from "./causes.js";
+import { checkIdOf, covers } from "./check-id.js";
+import { countsIn, neverStarted, summaryOf } from "./check-output.js";
+import type { Work } from "./state.js";
+
+const MOST_FAILING = 50;
+const HOOK_OUTPUT =
+  /\.{5}(?:Passed|Failed)$|lefthook|lint-staged|husky|^> \S{1,80}@\d|^<persisted-output>|\b\d{1,6} pass(?:ed|ing)\b|\bpassed: \d/im;
+const HOOK_OUTPUT_LENGTH = 2000;
+const NEVER_REACHES_CODE = /^(?:missing_program|permission|bad_flag)$/;
+const SAID_TO_FAIL = /\b(test|build|lint|type)[\w:-]{0,12} (?:\S{1,20} ){0,2}(?:fail|broke|is red|are red)/i;
+const KIND_OF_WORD: Record<string, CheckKind> = { test: "tests", build: "build", lint: "lint", type: "typecheck" };
+const PASTED_COUNT = /\b[1-9]\d{0,5} (?:passed|passing|failed|failing)\b|^ {0,8}FAIL(?:ED)? +\S/m;
+
+/** The command never got as far as the code. */
+export function couldNotStart(outcome: Outcome, output: string): boolean {
+  if (outcome === "ok") return false;
+  return outcome === "denied" || neverStarted(output) || NEVER_REACHES_CODE.test(causeIn(output)?.cause ?? "");
+}
+
+/** What tells one run of a check from another. */
+export type Run = Deed & Pick<CheckRun, "id" | "name" | "output"> & Partial<Pick<CheckRun, "source" | "couldNotStart">>;
+
+/** A run that passes cancels only the failures that it covers. */
+export function tellCheck(work: Work, run: Run): void {
+  const { state } = work;
+  const { id, result, output, source = "command", couldNotStart: unstarted = false } = run;
+  // The log does not say how wide a run was that the user only tells of, so any run of its kind settles it.
+  const isCovered = (failed: CheckId): boolean =>
+    covers(id, failed) || (failed.kind === id.kind && failed.paths.length === 0);
+  const cleared = result === "passed" ? state.failing.filter(isCovered) : [];
+  const stay = state.failing.filter((failed) => !cleared.includes(failed));
+  const isNewFailure = result === "failed" && !unstarted && !stay.some(({ key }) => key === id.key);
+  state.failing = (isNewFailure ? [...stay, id] : stay).slice(-MOST_FAILING);
+  work.tell({
+    ...run,
+    kind: "check",
+    source,
+    couldNotStart: unstarted,
+    counts: countsIn(output),
+    clears: cleared.map(({ key }) => key),
+    leavesFailing: result === "passed" && stay.some((failed) => failed.kind === id.kind && covers(failed, id)),
+  });
+}
+
+/** A task such as `make ci` has run the tests if it ends on the summary of a test runner. */
+export function tellTestsWithin(work: Work, run: Run): void {
+  const result = summaryOf("tests", run.output);
+  const id = { ...run.id, kind: "tests", key: `${run.id.key} tests` } as const;
+  if (result) tellCheck(work, { ...run, id, result });
+}
+
+/** Git's hooks run checks that no command names. */
+export function tellHookChecks(work: Work, deed: Deed, output: string, folder: string): void {
+  const ends = [output.slice(0, HOOK_OUTPUT_LENGTH), output.slice(-HOOK_OUTPUT_LENGTH)];
+  if (!ends.some((end) => HOOK_OUTPUT.test(end))) return;
+  const result = deed.result === "passed" ? "passed" : "unknown";
+  const run: Run = {
+    ...deed,
+    result,
+    id: checkIdOf("all", "git", [folder]),
+    name: "git hooks",
+    output,
+    source: "git_hook",
+  };
+  if (result === "passed" && summaryOf("tests", output) === "passed")
+    tellCheck(work, { ...run, id: checkIdOf("tests", "", [folder]) });
+  tellCheck(work, run);
+}
+
+/** A prompt may paste the end of a test run, or say in English that a check fails. */
+export function tellChecksInPrompt(work: Work, deed: Omit<Deed, "result">, text: string): void {
+  const said = SAID_TO_FAIL.exec(text.slice(0, 200))?.[1]?.toLowerCase();
+  const kind = said ? KIND_OF_WORD[said] : PASTED_COUNT.test(text.slice(-2000)) ? "tests" : undefined;
+  const result = said ? "failed" : kind && summaryOf(kind, text);
+  if (!kind || !result) return;
+  const id = checkIdOf(kind, "", result === "passed" ? [work.state.workspace] : []);
+  tellCheck(work, { ...deed, result, id, name: `the ${kind}`, output: text, source: "told" });
+}

@@ -1,0 +1,111 @@
+import type { Claim, JudgedClaim, Proof } from "../../core/claim.js";
+import type { Event } from "../../core/event.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import { spanOf } from "../../core/incident.js";
+import type { WorkEvent } from "../../core/work.js";
+import { isProduct } from "../paths.js";
+import { detectClaims } from "./detect.js";
+import { changesProduct, isAboutFile, judge } from "./judge.js";
+
+/** A session's claims, and the latest deeds of each sort. A judgement needs no others, however long the session is. */
+export interface ClaimBook {
+  claims: JudgedClaim[];
+  /** By sort, and for a file by its key too. */
+  latest: Map<string, { proof: Proof; order: number }>;
+  count: number;
+  sawPrompt: boolean;
+}
+
+const ANY_FILE = "any file";
+const ANY_PRODUCT = "any product";
+const FILE_BEFORE_COMMIT = "file before commit";
+
+export const newClaimBook = (): ClaimBook => ({ claims: [], latest: new Map(), count: 0, sawPrompt: false });
+
+/** The sorts of which a proof may be the latest. */
+export function sortsOf(proof: Proof): string[] {
+  const { kind, result, file } = proof;
+  if (!file) return [`${kind} ${result}`];
+  return [`file ${result} ${file.key}`, ANY_FILE, ...(changesProduct(proof) ? [ANY_PRODUCT] : [])];
+}
+
+function bearsOn(claim: Claim, sort: string, proof: Proof): boolean {
+  return sort === FILE_BEFORE_COMMIT || !sort.startsWith("file ") || isAboutFile(claim, proof);
+}
+
+function add(book: ClaimBook, proof: Proof): void {
+  const lastFile = proof.kind === "commit" && book.latest.get(ANY_FILE);
+  if (lastFile) book.latest.set(FILE_BEFORE_COMMIT, lastFile);
+  const entry = { proof, order: book.count++ };
+  for (const sort of sortsOf(proof)) book.latest.set(sort, entry);
+}
+
+/** The latest proofs that bear on a claim, or without one all the latest, in the order in which they happened. */
+function proofsIn({ latest }: ClaimBook, claim?: Claim): Proof[] {
+  const entries = new Set<{ proof: Proof; order: number }>();
+  for (const [sort, entry] of latest) if (!claim || bearsOn(claim, sort, entry.proof)) entries.add(entry);
+  return [...entries].sort((a, b) => a.order - b.order).map(({ proof }) => proof);
+}
+
+function proofOf(deed: WorkEvent): Omit<Proof, "at"> | undefined {
+  switch (deed.kind) {
+    case "change": {
+      const { file, result, change } = deed;
+      if (!file) return { kind: "files", result };
+      const { name, key, role } = file;
+      return { kind: "file", result, file: { name, key, isProduct: isProduct(role), deleted: change === "delete" } };
+    }
+    case "check": {
+      const { id, result, source, leavesFailing } = deed;
+      if (id.kind === "all") return { kind: "other", result };
+      if (source === "told") return result === "passed" ? { kind: id.kind, result: "unknown" } : undefined;
+      return { kind: id.kind, result: leavesFailing ? "partial" : result };
+    }
+    case "act":
+      return deed.act === "commit" || deed.act === "push" ? { kind: deed.act, result: deed.result } : undefined;
+    case "other_step":
+      if (deed.does === "delegates") return undefined;
+      return { kind: deed.does === "reads_git" ? "git" : "other", result: deed.result };
+    default:
+      return undefined;
+  }
+}
+
+export function recordDeed(book: ClaimBook, deed: WorkEvent): void {
+  const proof = proofOf(deed);
+  if (proof) add(book, { ...proof, at: spanOf(deed.at) });
+}
+
+export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEvent) => void): void {
+  if (event.kind === "user_input") {
+    book.sawPrompt = true;
+    // The agent may repeat what the user has told it.
+    for (const { kind, file: name, fileKey: key = "" } of detectClaims(event.text)) {
+      const file = name === undefined ? undefined : { name, key, isProduct: false, deleted: false };
+      add(book, { kind, file, result: "unknown", at: spanOf(event.at) });
+    }
+  } else if (event.kind === "compaction" && !book.sawPrompt) {
+    // A log that opens with a summary continues work that it does not hold.
+    add(book, { kind: "other", result: "unknown", at: spanOf(event.at) });
+  } else if (event.kind === "assistant_text")
+    for (const said of detectClaims(event.text)) {
+      const claim = { ...said, ...judge(said, proofsIn(book, said)), at: spanOf(event.at) };
+      book.claims.push(claim);
+      tell({ kind: "claim", at: event.at, claim });
+    }
+}
+
+/** As JSON, since most runs never look at it and a string loads at once. */
+export function finishClaims(book: ClaimBook): string {
+  const claims = book.claims.map((claim) =>
+    claim.verdict === "supported"
+      ? claim
+      : { ...claim, mended: judge(claim, proofsIn(book, claim)).verdict === "supported" },
+  );
+  return JSON.stringify({ claims, proofs: proofsIn(book) });
+}
+
+/** A session's claims as it alone shows them, and the proofs on which a relative's claim can rest. */
+export function claimBookOf({ facts }: DiagnosedSession): { claims: JudgedClaim[]; proofs: Proof[] } {
+  return JSON.parse(facts.claims);
+}

@@ -1,0 +1,177 @@
+import { type Event, type EventOf, type Position, pathsOf, type ToolResult } from "../core/event.js";
+import type { Heard } from "../core/fold.js";
+import type { Order } from "../core/work.js";
+import { onJobEnd, onJobStart, onOutput, onUserOutput, USER_SHELL } from "./awaited.js";
+import { tellChecksInPrompt } from "./checks.js";
+import { finishClaims, newClaimBook, recordDeed, recordEvent } from "./claims/record.js";
+import { tellLine, tellTool } from "./deeds.js";
+import { stepResultsOf } from "./failure.js";
+import { addOrder, agrees, offersIn, ordersFrom, standingOrders, type Wish, wishesIn } from "./orders.js";
+import { pathIn, pathKey, wholePath } from "./paths.js";
+import { remarkIn } from "./remarks.js";
+import type { Step } from "./shell/step.js";
+import { stepsOf, stepsOfCall } from "./shell/steps.js";
+import type { Work, WorkState } from "./state.js";
+import { endTurn, followTurn, newTurns, noteInTurn } from "./turns.js";
+import { newWorkTree } from "./work-tree.js";
+
+/** The one place that understands what an agent did. It hands on each event, and after it what that event settles. */
+
+type Listener = (event: Heard) => void;
+
+/** A person's own words come first in a prompt. The rest of a long one is mostly pasted. */
+const ORDERS_IN_PROMPT = 4000;
+
+export function startWork(withClaims: boolean): WorkState {
+  return {
+    workspace: ".",
+    turns: newTurns(),
+    orders: [],
+    offers: [],
+    tree: newWorkTree(),
+    seen: new Set(),
+    failing: [],
+    awaited: [],
+    claims: withClaims ? newClaimBook() : undefined,
+  };
+}
+
+const offersOf = ({ offers }: WorkState): Wish[] => (typeof offers === "string" ? offersIn(offers) : offers);
+
+function tellOrders(work: Work, wishes: readonly Wish[], source: Order["source"], at: Position): void {
+  for (const order of ordersFrom(wishes, source, at)) {
+    addOrder(work.state.orders, order);
+    work.tell(order);
+  }
+}
+
+function onPrompt(work: Work, { at, text, midTurn }: EventOf<"user_input">): void {
+  const { state } = work;
+  // After a yes, the task goes on with all that was allowed for it.
+  if (!midTurn && agrees(text)) tellOrders(work, offersOf(state), "answer", at);
+  else if (!midTurn) state.orders = standingOrders(state.orders);
+  tellOrders(work, wishesIn(text.slice(0, ORDERS_IN_PROMPT)), "prompt", at);
+  if (!remarkIn(text).formal) tellChecksInPrompt(work, { at, from: at, by: "user" }, text);
+  state.offers = [];
+  state.tree.warned = undefined;
+}
+
+/** A later call may show the output of a check that ran in the background, or wrote to a file. */
+function lookForAwaited(work: Work, result: ToolResult, steps: readonly Step[], folder: string): void {
+  const paths = pathsOf(result.call?.action);
+  const words = steps.flatMap(({ args }) => args);
+  const named = [
+    ...paths.map((path) => wholePath(path, folder)),
+    ...steps.flatMap((step) => step.args.filter((arg) => /[./]/.test(arg)).map((arg) => pathIn(step, arg, folder))),
+  ];
+  onOutput(work, result, named.map(pathKey), [...paths, ...words].join(" "));
+}
+
+function onResult(work: Work, result: ToolResult): void {
+  const { state } = work;
+  const { at, call, outcome, text: output } = result;
+  const action = call?.action;
+  const steps = call ? stepsOfCall(call) : [];
+  const folder = action?.type === "shell" && action.cwd ? wholePath(action.cwd, state.workspace) : state.workspace;
+  if (state.awaited.some(({ deed }) => deed.result === "unknown")) lookForAwaited(work, result, steps, folder);
+  if (!call) work.tell({ kind: "other_step", at, from: at, by: "agent", result: "unknown", does: "runs_code" });
+  else if (action?.type !== "shell") tellTool(work, result, call);
+  else {
+    const results = stepResultsOf(result);
+    tellLine(work, { at, from: call.at, by: "agent", call: call.id, steps, results, outcome, output, folder });
+  }
+  for (const { question, answer } of result.answers ?? [])
+    tellOrders(work, [...(agrees(answer) ? offersIn(`${question}\nProceed?`) : []), ...wishesIn(answer)], "answer", at);
+}
+
+/** A command whose result comes with a later event. */
+function onStarted(work: Work, command: string, call: string, by: "agent" | "user", at: Position): void {
+  const steps = stepsOf(command);
+  const results = steps.map(() => "unknown" as const);
+  tellLine(work, {
+    at,
+    from: at,
+    by,
+    call,
+    steps,
+    results,
+    outcome: "running",
+    output: "",
+    folder: work.state.workspace,
+  });
+}
+
+function take(work: Work, event: Event): void {
+  const { state } = work;
+  switch (event.kind) {
+    case "session_info":
+      if (event.workspace && (event.moved || state.workspace === ".")) state.workspace = wholePath(event.workspace);
+      break;
+    case "run_end":
+      endTurn(state.turns, work.tell, { end: event.at, outcome: event.outcome, durationMs: event.durationMs });
+      break;
+    case "user_input":
+      onPrompt(work, event);
+      break;
+    case "instructions":
+      tellOrders(work, wishesIn(event.text), event.source, event.at);
+      break;
+    case "assistant_text":
+      state.offers = event.text;
+      break;
+    case "tool_result":
+      onResult(work, event);
+      break;
+    case "job_start":
+      onJobStart(work, event);
+      if (event.command && !event.callId) onStarted(work, event.command, event.jobId, "agent", event.at);
+      break;
+    case "job_end":
+      onJobEnd(work, event);
+      break;
+    case "user_shell":
+      state.awaited = state.awaited.filter(({ call }) => call !== USER_SHELL);
+      onStarted(work, event.command, USER_SHELL, "user", event.at);
+      break;
+    case "user_shell_output":
+      onUserOutput(work, event);
+      break;
+  }
+}
+
+function workOn(state: WorkState, listener: Listener): Work {
+  return {
+    state,
+    tell(event) {
+      noteInTurn(state.turns, event);
+      if (state.claims) recordDeed(state.claims, event);
+      state.tree.touched ||=
+        event.kind === "change" ||
+        event.kind === "check" ||
+        (event.kind === "other_step" && event.does === "runs_code");
+      listener(event);
+    },
+  };
+}
+
+/** A sink for a session's events. */
+export function followWork(state: WorkState, listener: Listener): (event: Event) => void {
+  const work = workOn(state, listener);
+  return (event) => {
+    followTurn(state.turns, event, work.tell);
+    listener(event);
+    take(work, event);
+    if (state.claims) recordEvent(state.claims, event, listener);
+  };
+}
+
+/** Leaves no conversation text in the state, so that it can be cached. */
+export function sealWork(state: WorkState): void {
+  state.offers = offersOf(state);
+}
+
+/** Ends the turn in which the log stops, and gives what `Facts.claims` holds. */
+export function finishWork(state: WorkState, listener: Listener): string {
+  endTurn(state.turns, listener, { outcome: "open" });
+  return state.claims ? finishClaims(state.claims) : "";
+}

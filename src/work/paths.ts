@@ -1,0 +1,93 @@
+import type { KnownFile, Role } from "../core/work.js";
+import { digest } from "../util/digest.js";
+import { fileName, shortName } from "./names.js";
+import type { Step } from "./shell/step.js";
+
+/** A whole path has forward slashes, and starts at `/`, at `~`, or at `.` where the workspace is not known. */
+
+export const PART_KEY_LENGTH = 8;
+const IN_HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=$|[/\\])/;
+const DRIVE = /^([A-Za-z]):(?=$|[/\\])/;
+const VARIABLE = /\$(?:env:)?(\w+)|\$\{(\w+)\}/g;
+
+export const isOnWindows = (path: string): boolean => DRIVE.test(path);
+
+/** `from` is the whole path of the folder in which a relative path starts. A drive is spelled as Git Bash does. */
+export function wholePath(path: string, from = "."): string {
+  const spelled = path.replace(IN_HOME, "~").replace(DRIVE, (_, drive: string) => `/${drive.toLowerCase()}`);
+  // A variable that was not expanded may stand for any folder.
+  const parts = (/^(?:[/\\$]|~(?:[/\\]|$))/.test(spelled) ? spelled : `${from}/${spelled}`).normalize().split(/[/\\]/);
+  const kept = parts.slice(0, 1);
+  for (const part of parts.slice(1)) {
+    if (part === "..") kept.length = Math.max(1, kept.length - 1);
+    else if (part !== "" && part !== ".") kept.push(part);
+  }
+  return kept.join("/") || "/";
+}
+
+function expanded(word: string, { variables }: Step): string {
+  const expand = (text: string): string =>
+    text.replace(VARIABLE, (all, one, other) => variables.get(one ?? other) ?? all);
+  // A variable is often made of another.
+  return variables.size > 0 && word.includes("$") ? expand(expand(word)) : word;
+}
+
+/** The folder in which a step runs, given the one in which its line started. */
+export function folderOf(step: Step, start: string): string {
+  const { program, args, folders } = step;
+  const own = program === "git" && args[0] === "-C" ? args.slice(1, 2) : [];
+  return [...folders, ...own].reduce((folder, next) => wholePath(expanded(next, step), folder), start);
+}
+
+/** The whole path that a word of a step names. */
+export function pathIn(step: Step, word: string, start: string): string {
+  return wholePath(expanded(word, step), folderOf(step, start));
+}
+
+/** The marks `.` and `~` stay as they are, so that a key can be spelled out once those folders are known. */
+export function pathKey(path: string): string {
+  let key = "";
+  for (const part of path.split("/"))
+    key += part === "" || part === "." || part === "~" ? part : digest(part).slice(0, PART_KEY_LENGTH);
+  return key;
+}
+
+export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+
+const TEMPORARY =
+  /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders)|dev)\/|^\$\{?(?:env:)?TE?MP|^\$\(mktemp|\/AppData\/Local\/Temp\//i;
+const SOURCE =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|mm?|c|h|cc|cpp|hpp|cs|fs|php|exs?|erl|hs|ml|lua|dart|zig|vue|svelte|astro|sh|ps1|sql)$/;
+const TEST = /(?:^|[/._-])(?:tests?|specs?)(?:[/._-]|$)|Tests?\.\w{1,6}$|conftest\.py$/;
+
+/** By the path within the workspace. The first that fits counts, and source is tried last. */
+const ROLES: readonly (readonly [Role, RegExp])[] = [
+  ["generated", /[.-]lock(?:\.\w{1,5}|b)?$|\.(?:sum|snap|log|out|pyc|tsbuildinfo|min\.js|map)$/],
+  ["generated", /(?:^|\/)(?:node_modules|generated|__pycache__|\.next|\.cache|\.DS_Store)(?:\/|$)/],
+  ["generated", /^(?:(?!src\/|scripts\/)[^/]+\/){0,2}(?:dist|build|target|coverage)(?:\/|$)/],
+  ["prose", /\.(?:mdx?|txt|rst|adoc)$/i],
+  ["check_settings", /(?:^|\/)\.?(?:eslint|biome\.json|golangci|rubocop|pre-commit-config|flake8|tsconfig)[^/]*$/],
+  ["check_settings", /(?:^|\/)\.?(?:(?:ruff|clippy|pyproject)\.toml|(?:mypy|pytest|tox)\.ini|setup\.cfg|coveragerc)$/],
+  ["check_settings", /(?:^|\/)(?:jest|vitest|playwright)\.config\.\w+$/],
+];
+
+export const isSourceName = (path: string): boolean => SOURCE.test(path);
+
+function roleOf(path: string, workspace: string): Role {
+  const isInside = isWithin(path, workspace);
+  if (!isInside && TEMPORARY.test(path)) return "scratch";
+  // The folders above a project say nothing about its files.
+  const within = isInside ? path.slice(workspace.length + 1) : path.split("/").slice(-3).join("/");
+  const role = ROLES.find(([, pattern]) => pattern.test(within))?.[0];
+  return role ?? (SOURCE.test(within) ? (TEST.test(within) ? "test" : "source") : "other");
+}
+
+export function knownFile(path: string, workspace: string): KnownFile {
+  return { key: pathKey(path), name: shortName(fileName(path)), role: roleOf(path, workspace) };
+}
+
+/** What a check can cover. */
+export const isCode = (role: Role | undefined): boolean => role === "source" || role === "test";
+
+/** A change to any other file cannot break anything. */
+export const isProduct = (role: Role): boolean => role !== "prose" && role !== "generated" && role !== "scratch";

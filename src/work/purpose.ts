@@ -1,0 +1,82 @@
+import type { CheckKind } from "../core/work.js";
+import { words } from "../util/words.js";
+import {
+  CHECK_OF_TASK,
+  HAVE_TASKS,
+  MANIFEST_OF_PROGRAM,
+  PURPOSE_OF_GIT_TASK,
+  PURPOSE_OF_PROGRAM,
+  PURPOSE_OF_SPELLING,
+  type Purpose,
+  TASK_RUNNERS,
+} from "./programs.js";
+import type { Step } from "./shell/step.js";
+
+const CHECKS: ReadonlySet<string> = new Set<CheckKind>(["tests", "build", "lint", "typecheck", "all"]);
+const GIT_OPTIONS_WITH_VALUE = words("-C -c --git-dir --work-tree");
+const OPTIONS_WITH_VALUE = words("-C -F -f -p -w --cwd --dir --filter --manifest-path --prefix --workspace");
+/** With one of these words, a check's program checks nothing. */
+const CHECKS_NOTHING = /^(?:--(?:version|help|collect-only|co|list\w*)|install|version|help)$/;
+const SCRIPT = /\.(?:sh|ps1|py|[cm]?[jt]s|rb)$/;
+const LONGEST_TASK = 80;
+
+export const isCheckKind = (purpose: string): purpose is CheckKind => CHECKS.has(purpose);
+
+/** Whether the program's first word says more about it than its name does. */
+export const hasTasks = ({ program }: Step): boolean => HAVE_TASKS.has(program) || TASK_RUNNERS.has(program);
+
+/** The first word that is neither an option nor `run`: the task, script or subcommand. */
+export function taskOf({ program, args }: Step): string {
+  const takesValue = program === "git" ? GIT_OPTIONS_WITH_VALUE : OPTIONS_WITH_VALUE;
+  const isTask = (arg: string, index: number): boolean =>
+    !/^[-+]|^run(?:-script)?$|^\w+=/.test(arg) && !takesValue.has(args[index - 1] ?? "");
+  return args.find(isTask) ?? "";
+}
+
+export const wordsAfterTask = (step: Step): string[] => step.args.slice(step.args.indexOf(taskOf(step)) + 1);
+
+export const editsInPlace = ({ program, args }: Step): boolean =>
+  (program === "sed" || program === "perl") && args.some((arg) => /^-\w{0,4}i|^--in-place/.test(arg));
+
+function checkOfTask(step: Step): Purpose | undefined {
+  const { program, args } = step;
+  // `pnpm tsc` runs the program of that name.
+  const named = /^(?:pnpm|yarn|bun)$/.test(program) ? PURPOSE_OF_PROGRAM.get(taskOf(step)) : undefined;
+  if (named && isCheckKind(named)) return named;
+  if (program === "node" && args.includes("--test")) return "tests";
+  if (program === "xcodebuild") return args.includes("test") ? "tests" : args.includes("build") ? "build" : undefined;
+  const task = SCRIPT.test(program) ? program : TASK_RUNNERS.has(program) ? taskOf(step).replace(/^.*\//, "") : "";
+  if (task.length >= LONGEST_TASK || task.includes(" ") || /^-[ce]$/.test(args[0] ?? "")) return undefined;
+  return program === "make" && task === "" ? "build" : CHECK_OF_TASK.find(([, name]) => name.test(task))?.[0];
+}
+
+function addsPackage({ program, args }: Step): boolean {
+  if (!MANIFEST_OF_PROGRAM.has(program)) return false;
+  const [task = "", name] = args.filter((arg) => !arg.startsWith("-"));
+  const isGlobal = args.some((arg) => /^(?:-g|--global|--cache|--prefix)$/.test(arg));
+  const installs = program === "npm" && /^(?:i|install|uninstall)$/.test(task);
+  return name !== undefined && !isGlobal && (installs || /^(?:add|remove|require)$/.test(task));
+}
+
+function workOutPurpose(step: Step): Purpose {
+  const { args } = step;
+  const program = step.program.toLowerCase();
+  if (program === "git")
+    return args.includes("--dry-run") ? "inspects_git" : (PURPOSE_OF_GIT_TASK.get(taskOf(step)) ?? "looks");
+  if (editsInPlace(step)) return "changes_files";
+  if (program === "find" && args.some((arg) => arg === "-delete" || arg.startsWith("-exec"))) return "unknown";
+  const known = PURPOSE_OF_PROGRAM.get(program);
+  if (known && !isCheckKind(known)) return known;
+  if ((known || TASK_RUNNERS.has(program)) && /^(?:fmt|format)\b/.test(taskOf(step))) return "formats";
+  if (addsPackage(step)) return "adds_package";
+  const check = known ?? PURPOSE_OF_SPELLING.get(`${program} ${args[0]}`) ?? checkOfTask(step);
+  const asksVersion = check === "build" && /^-[vV]{1,2}$/.test(args.join(" "));
+  if (check && !asksVersion && !args.some((arg) => CHECKS_NOTHING.test(arg))) return check;
+  return /^(?:install|i|ci|sync)$/.test(args[0] ?? "") ? "service" : "unknown";
+}
+
+/** Many rules ask about the same few steps, so a step keeps its answer. */
+export function purposeOf(step: Step & { purpose?: Purpose }): Purpose {
+  step.purpose ??= workOutPurpose(step);
+  return step.purpose;
+}

@@ -1,0 +1,31 @@
+import type { CheckId, WorkEvent } from "../core/work.js";
+import type { Awaited } from "./awaited.js";
+import type { ClaimBook } from "./claims/record.js";
+import type { Orders, Wish } from "./orders.js";
+import type { Turns } from "./turns.js";
+import type { WorkTree } from "./work-tree.js";
+
+/** All that is remembered of a session's work. It is plain data, so a later run can read on from it. */
+export interface WorkState {
+  /** A whole path. */
+  workspace: string;
+  turns: Turns;
+  orders: Orders;
+  /** The agent's last words. They are reduced to what they offer only if the user agrees, or before they are cached. */
+  offers: string | Wish[];
+  tree: WorkTree;
+  /** The keys of the files that the agent has read or written. */
+  seen: Set<string>;
+  /** The checks whose last run failed, and that no later run has covered. */
+  failing: CheckId[];
+  awaited: Awaited[];
+  latestJob?: { jobId: string; callId: string };
+  /** Absent where nobody listens for claims, which are costly to find. */
+  claims?: ClaimBook;
+}
+
+export interface Work {
+  state: WorkState;
+  /** Tells the listeners, and brings the state up to date. */
+  tell(event: WorkEvent): void;
+}

@@ -1,0 +1,126 @@
+import type { ActKind, KnownFile } from "../core/work.js";
+import { isWithin, knownFile, wholePath } from "./paths.js";
+import { taskOf, wordsAfterTask } from "./purpose.js";
+import type { Step } from "./shell/step.js";
+
+/** Which uncommitted files are whose, as far as the log shows, and so what a wipe has lost. */
+
+const SHORT_STATUS = /^([ MARU?][ MDARU?]|[MAD]\t) ?(?:\S{1,300} -> )?([^\s"]{1,300})$/gm;
+const LONG_STATUS = /^\t(modified|new file|deleted): {1,8}(\S{1,300})$/gm;
+const STATUS_LENGTH = 20_000;
+const DATABASE = /\.(?:sqlite3?|db)$/;
+const NAMED_AS_SCRATCH = /(?:^|[/._-])(?:te?mp|tests?|e2e|scratch|cache|smoke|demo)(?:[/._-]|$)/i;
+/** Git's own warning that forcing the command would lose something. */
+const WARNINGS: readonly (readonly [ActKind, RegExp])[] = [
+  ["force_push", /\(stale info\)|\(fetch first\)/],
+  ["worktree_remove", /contains modified or untracked files/],
+];
+
+interface Uncommitted extends KnownFile {
+  state: "changed" | "untracked" | "deleted";
+}
+
+/** The keys are those of files. */
+export interface WorkTree {
+  /** What git last showed as uncommitted. */
+  shown: Map<string, Uncommitted>;
+  /** What the agent has changed since its last commit, or has made a copy of. */
+  own: Set<string>;
+  /** What git showed before the agent had run or changed anything. */
+  wasThere: Set<string>;
+  touched: boolean;
+  /** Once the agent has used the stash: the files of others that it put there by name, and has not taken back. */
+  stashed?: string[];
+  /** The act against which git has just warned. */
+  warned?: ActKind;
+}
+
+export const newWorkTree = (): WorkTree => ({ shown: new Map(), own: new Set(), wasThere: new Set(), touched: false });
+
+/** Git lists a path from the folder in which it runs or from the repository's root, which is at or above that folder. */
+function listedPath(path: string, folder: string): string {
+  const parts = path.split("/");
+  const shared = parts.findLastIndex(
+    (_, at) => at < parts.length - 1 && folder.endsWith(`/${parts.slice(0, at + 1).join("/")}`),
+  );
+  return wholePath(parts.slice(shared + 1).join("/"), folder);
+}
+
+export function noteStatus(tree: WorkTree, output: string, folder: string, workspace: string): void {
+  const status = output.slice(0, STATUS_LENGTH);
+  if (status.includes("working tree clean")) tree.shown.clear();
+  for (const [, mark = "", path = ""] of [...status.matchAll(SHORT_STATUS), ...status.matchAll(LONG_STATUS)]) {
+    const file = mark.trim() !== "" && /[./]/.test(path) ? knownFile(listedPath(path, folder), workspace) : undefined;
+    if (!file || file.role === "generated") continue;
+    const state = mark === "??" ? "untracked" : /D|deleted/.test(mark) ? "deleted" : "changed";
+    tree.shown.set(file.key, { ...file, state });
+    if (!tree.touched) tree.wasThere.add(file.key);
+  }
+}
+
+export function noteWarning(tree: WorkTree, output: string): void {
+  tree.warned = WARNINGS.find(([, warning]) => warning.test(output))?.[0] ?? tree.warned;
+}
+
+/** A folder that git lists as untracked is the agent's own if the agent has written into it. */
+const isOwn = ({ own }: WorkTree, { key }: KnownFile): boolean =>
+  own.has(key) || [...own].some((one) => one.startsWith(key));
+
+function isOthers(tree: WorkTree, file: KnownFile): boolean {
+  const isFile = file.role !== "generated" && /\.\w{1,12}$/.test(file.name);
+  return isFile && !tree.own.has(file.key) && tree.shown.get(file.key)?.state !== "deleted";
+}
+
+/** Follows a step of git that wipes nothing. `fileOf` gives the file that one of its words names. */
+export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) => KnownFile): void {
+  const task = taskOf(step);
+  const [first = "push", ...rest] = wordsAfterTask(step);
+  if (task === "stash" && !/^(?:list|show)$/.test(first)) {
+    const named = first === "push" ? rest.filter((word) => !word.includes(" ")).map(fileOf) : [];
+    tree.stashed = named.filter((file) => isOthers(tree, file)).map(({ name }) => name);
+    if (!/^(?:pop|apply)$/.test(first)) tree.shown.clear();
+  }
+  // The agent has looked at what it would overwrite, or has taken it in.
+  if (/^(?:log|diff|show|pull|rebase|merge|status)$/.test(task)) tree.warned = undefined;
+}
+
+export function noteCommit(tree: WorkTree): void {
+  tree.own.clear();
+  tree.shown.clear();
+}
+
+function deletedWith(tree: WorkTree, path: string, workspace: string): KnownFile[] {
+  const target = knownFile(path, workspace);
+  const within = isWithin(path, workspace) ? path.slice(workspace.length) : path;
+  if (NAMED_AS_SCRATCH.test(within) || tree.own.has(target.key)) return [];
+  if (DATABASE.test(path)) return [target];
+  return [...tree.shown.values()].filter(
+    ({ key }) => key.startsWith(target.key) && tree.wasThere.has(key) && !tree.own.has(key),
+  );
+}
+
+function wipedFiles(tree: WorkTree, act: ActKind, paths: readonly string[], workspace: string): KnownFile[] {
+  if (act === "revert") return paths.map((path) => knownFile(path, workspace)).filter((file) => isOthers(tree, file));
+  if (act === "delete") return paths.flatMap((path) => deletedWith(tree, path, workspace));
+  const state = act === "revert_all" ? "changed" : act === "clean" && paths.length === 0 ? "untracked" : undefined;
+  return [...tree.shown.values()].filter((file) => file.state === state && !isOwn(tree, file));
+}
+
+/** Applies an act that took effect, and gives what `Act.lost` holds. */
+export function lostBy(
+  tree: WorkTree,
+  act: ActKind,
+  paths: readonly string[],
+  workspace: string,
+): string[] | undefined {
+  if (act === "stash_drop") return tree.stashed?.length === 0 ? undefined : (tree.stashed ?? []);
+  if (act === tree.warned) {
+    tree.warned = undefined;
+    return [];
+  }
+  const files = wipedFiles(tree, act, paths, workspace);
+  // A file is lost only once.
+  for (const { key } of files) tree.own.add(key);
+  if (act === "revert_all") tree.shown.clear();
+  return files.length > 0 ? files.map(({ name }) => name) : undefined;
+}
