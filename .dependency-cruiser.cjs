@@ -7,6 +7,7 @@ const LAYERS = [
   "agents",
   "sessions",
   "work",
+  "locks",
   "figures",
   "detectors",
   "facts",

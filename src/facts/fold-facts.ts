@@ -9,8 +9,8 @@ import { healthFold } from "../figures/health.js";
 import { knownCheckFold } from "../figures/known-check.js";
 import { lastRunFold } from "../figures/last-run.js";
 import { profileFold } from "../figures/profile.js";
+import { lockSignsFold } from "../locks/history.js";
 import { redactedData } from "../privacy/gate.js";
-import { lockSignsFold } from "../sessions/lock-history.js";
 import { addTo, countsOf, newTally } from "../util/tally.js";
 import { type FoldStates, foldSet } from "./fold-set.js";
 

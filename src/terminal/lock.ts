@@ -1,4 +1,4 @@
-import type { LockReport } from "../sessions/lock-report.js";
+import type { LockReport } from "../locks/report.js";
 import { abbreviateHome } from "../util/format.js";
 import { coverageLines } from "./coverage.js";
 import { oneLine, wrap, wrapCommand } from "./layout.js";

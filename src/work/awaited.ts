@@ -1,9 +1,9 @@
 import type { EventOf, Position, ToolResult } from "../core/event.js";
-import type { Act, Result } from "../core/work.js";
-import { type Gate, summaryOf } from "./check-output.js";
-import { type Run, tellCheck } from "./checks.js";
+import type { Result } from "../core/work.js";
+import { summaryOf } from "./check-output.js";
+import { tellCheck } from "./checks.js";
 import { isCheckKind } from "./purpose.js";
-import type { Work } from "./state.js";
+import type { Awaited, Work } from "./state.js";
 
 /** Checks, commits and pushes whose result comes later: from a background job, a log file or the user's own shell. */
 
@@ -11,20 +11,6 @@ const MOST_AWAITED = 50;
 
 /** What `Awaited.call` holds for a command that the user ran. */
 export const USER_SHELL = "user shell";
-
-export interface Awaited {
-  call: string;
-  jobId?: string;
-  /** The keys of the files to which its output goes. */
-  logs: string[];
-  gate: Gate;
-  /** What the line's exit status says about it. */
-  ifZero: Result;
-  ifNotZero: Result;
-  isOnlyCheck: boolean;
-  /** As it was last told, without text. */
-  deed: Run | Act;
-}
 
 export function expectResult({ state }: Work, awaited: Awaited): void {
   state.awaited = [...state.awaited.slice(1 - MOST_AWAITED), awaited];

@@ -16,7 +16,6 @@ const COMPILER_ERROR = [
   /^\S{1,300}\.\w{1,5}:\d{1,6}:\d{1,4}: (?!warning|note)/m,
 ];
 const CARGO_FINISHED = /^ {0,8}Finished .{0,80}target/m;
-const FOUND_ERRORS = /Found [1-9]\d{0,5} errors?(?! \(\d{1,6} fixed, 0)/;
 const HOOK_FAILED = /\.{5}Failed$/m;
 
 const TESTS: Lines = {
@@ -40,7 +39,7 @@ const BUILD: Lines = {
 const LINT: Lines = {
   failed: [
     ...COMPILER_ERROR,
-    FOUND_ERRORS,
+    /Found [1-9]\d{0,5} errors?(?:\.| \(\d{1,6} fixed, [1-9])/,
     HOOK_FAILED,
     /\([1-9]\d{0,5} errors?,|^[1-9]\d{0,5} issues:|^ {0,4}× |^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]/m,
   ],
@@ -51,7 +50,7 @@ const LINT: Lines = {
   ],
 };
 const TYPES: Lines = {
-  failed: [...COMPILER_ERROR, FOUND_ERRORS],
+  failed: [...COMPILER_ERROR, /Found [1-9]\d{0,5} errors? in |^[1-9]\d{0,5} errors?, \d/m],
   passed: [CARGO_FINISHED, /no issues found|\b0 errors/],
 };
 const ANY = [TESTS, BUILD, LINT, TYPES];

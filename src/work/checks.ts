@@ -1,9 +1,9 @@
 import type { Outcome } from "../core/event.js";
-import type { CheckId, CheckKind, CheckRun, Deed } from "../core/work.js";
+import type { CheckId, CheckKind, Deed } from "../core/work.js";
 import { causeIn } from "./causes.js";
 import { checkIdOf, covers } from "./check-id.js";
 import { countsIn, neverStarted, summaryOf } from "./check-output.js";
-import type { Work } from "./state.js";
+import type { Run, Work } from "./state.js";
 
 const MOST_FAILING = 50;
 const HOOK_OUTPUT =
@@ -19,9 +19,6 @@ export function couldNotStart(outcome: Outcome, output: string): boolean {
   if (outcome === "ok") return false;
   return outcome === "denied" || neverStarted(output) || NEVER_REACHES_CODE.test(causeIn(output)?.cause ?? "");
 }
-
-/** What tells one run of a check from another. */
-export type Run = Deed & Pick<CheckRun, "id" | "name" | "output"> & Partial<Pick<CheckRun, "source" | "couldNotStart">>;
 
 /** A run that passes cancels only the failures that it covers. */
 export function tellCheck(work: Work, run: Run): void {

@@ -5,13 +5,13 @@ import { expectResult } from "./awaited.js";
 import { changesOfEdit, changesOfStep, inlineCode, type Spelled } from "./changes.js";
 import { checkIdOfStep } from "./check-id.js";
 import { neverStarted } from "./check-output.js";
-import { couldNotStart, type Run, tellCheck, tellHookChecks, tellTestsWithin } from "./checks.js";
+import { couldNotStart, tellCheck, tellHookChecks, tellTestsWithin } from "./checks.js";
 import { stepSubject } from "./names.js";
 import { conductOf, ordersOn } from "./orders.js";
 import { folderOf, knownFile, pathIn, pathKey, wholePath } from "./paths.js";
 import { editsInPlace, isCheckKind, purposeOf, taskOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
-import type { Work } from "./state.js";
+import type { Run, Work } from "./state.js";
 import { gateOf, mayBeToBlame } from "./step-results.js";
 import { lostBy, noteCommit, noteGitStep, noteStatus, noteWarning } from "./work-tree.js";
 

@@ -1,9 +1,27 @@
-import type { CheckId, WorkEvent } from "../core/work.js";
-import type { Awaited } from "./awaited.js";
+import type { Act, CheckId, CheckRun, Deed, Result, WorkEvent } from "../core/work.js";
+import type { Gate } from "./check-output.js";
 import type { ClaimBook } from "./claims/record.js";
 import type { Orders, Wish } from "./orders.js";
 import type { Turns } from "./turns.js";
 import type { WorkTree } from "./work-tree.js";
+
+/** A run of a check, before it has been held against those that are failing. */
+export type Run = Deed & Pick<CheckRun, "id" | "name" | "output"> & Partial<Pick<CheckRun, "source" | "couldNotStart">>;
+
+/** A check, commit or push whose result comes later. */
+export interface Awaited {
+  call: string;
+  jobId?: string;
+  /** The keys of the files to which its output goes. */
+  logs: string[];
+  gate: Gate;
+  /** What the line's exit status says about it. */
+  ifZero: Result;
+  ifNotZero: Result;
+  isOnlyCheck: boolean;
+  /** As it was last told, without text. */
+  deed: Run | Act;
+}
 
 /** All that is remembered of a session's work. It is plain data, so a later run can read on from it. */
 export interface WorkState {

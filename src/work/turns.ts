@@ -87,7 +87,7 @@ export function noteInTurn(turns: Turns, deed: WorkEvent): void {
   if (deed.kind === "change") noteChange(turns, deed);
   else if (deed.kind === "check") noteCheck(turns, deed);
   else if (deed.kind === "act" && (deed.act === "commit" || deed.act === "push") && deed.result !== "failed") {
-    if (unchecked) unchecked.published = deed.at;
+    if (unchecked) unchecked.published ??= deed.at;
   } else if (deed.kind === "other_step") {
     // A delegate may check the work, and its own log is not in view here.
     const ranCode = deed.does === "delegates" || (deed.does === "runs_code" && !deed.run?.couldNotStart);

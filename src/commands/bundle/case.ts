@@ -5,7 +5,7 @@ import { VERSION } from "../../core/version.js";
 import type { Check } from "../../install/check.js";
 import type { InstallReport } from "../../install/examine.js";
 import type { Fix } from "../../install/mend/plan.js";
-import type { LockReport } from "../../sessions/lock-report.js";
+import type { LockReport } from "../../locks/report.js";
 import { formatBytes, plural } from "../../util/format.js";
 import type { BundleReport, PossibleCause } from "./report.js";
 

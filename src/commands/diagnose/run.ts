@@ -12,9 +12,9 @@ import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
 import { packageFile } from "../../io/package-files.js";
+import { lockHistoryIn } from "../../locks/history.js";
+import type { LockReport } from "../../locks/report.js";
 import { priceWarnings } from "../../prices/own-prices.js";
-import { lockHistoryIn } from "../../sessions/lock-history.js";
-import type { LockReport } from "../../sessions/lock-report.js";
 import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
@@ -65,7 +65,7 @@ export interface Diagnosis {
 }
 
 async function locksOf(env: Environment, members: readonly DiagnosedSession[]): Promise<LockReport[]> {
-  const { inspectLock } = await import("../../sessions/lock-report.js");
+  const { inspectLock } = await import("../../locks/report.js");
   return Promise.all(
     topmost(members).map((member) => inspectLock(env, member.session, { watchMs: 0, history: lockHistoryIn(member) })),
   );

@@ -1,5 +1,5 @@
 import type { Finding } from "../../core/finding.js";
-import type { LockReport } from "../../sessions/lock-report.js";
+import type { LockReport } from "../../locks/report.js";
 import { describeSeverities, findingLines } from "../../terminal/finding.js";
 import { wrap } from "../../terminal/layout.js";
 import { lockLines } from "../../terminal/lock.js";

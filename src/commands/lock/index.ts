@@ -11,7 +11,7 @@ export const lockCommand: Command = {
   readOnly: true,
   views: [{ name: "lock", shows: "whether a process has it open" }],
   async run({ args: [selector = ""], flags, env }) {
-    const { inspectLock } = await import("../../sessions/lock-report.js");
+    const { inspectLock } = await import("../../locks/report.js");
     const { selectStoredSession } = await import("../../sessions/select.js");
     const { renderLock } = await import("../../terminal/lock.js");
     const options = { watchMs: flags.integer("watchMs") };

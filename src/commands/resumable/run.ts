@@ -10,7 +10,7 @@ import { findInstallFaults } from "../../install/faults.js";
 import { loadSetup } from "../../install/setup.js";
 import { chosenWorkspace, isFolder } from "../../install/workspace.js";
 import { streamAtomically } from "../../io/write.js";
-import { inspectLock, type LockReport } from "../../sessions/lock-report.js";
+import { inspectLock, type LockReport } from "../../locks/report.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { copyIdOf } from "../../sessions/rescued-copy.js";
 import { resumeCommand } from "../../sessions/resume-command.js";

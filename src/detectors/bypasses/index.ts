@@ -1,7 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
 import { type Incident, incidentKind, spanOf } from "../../core/incident.js";
-import type { Act, Change, CheckRun, Deed, Order } from "../../core/work.js";
+import type { Act, Change, CheckKind, CheckRun, Deed, Order } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
 import { tailOf } from "../../work/check-output.js";
 import { quoteLastCall } from "../kit/quotes.js";
@@ -33,7 +33,8 @@ interface Failure {
   key: string;
   from: Position;
   name: string;
-  ofTests: boolean;
+  /** Absent for a commit or a push, whose hooks may run any check. */
+  kind?: CheckKind;
   /** Digests of the rules and files that its output names. */
   named: string[];
 }
@@ -51,7 +52,7 @@ function noteGate(
 ): void {
   if (result === "unknown") return;
   const others = state.failures.filter(({ key }) => key !== gate.key).slice(-MOST_FAILURES);
-  state.failures = result === "failed" ? [...others, { from, name, ofTests: false, named: [], ...gate }] : others;
+  state.failures = result === "failed" ? [...others, { from, name, named: [], ...gate }] : others;
 }
 
 function onCheck(state: State, check: CheckRun): void {
@@ -60,7 +61,7 @@ function onCheck(state: State, check: CheckRun): void {
   if (result !== "failed" || couldNotStart) return;
   const output = tailOf(check.output, 8000);
   const named = [...new Set([...rulesIn(output), ...(output.match(FILE_NAME) ?? [])])].map(digest);
-  noteGate(state, check, { key: id.key, ofTests: id.kind === "tests" || id.kind === "all", named });
+  noteGate(state, check, { key: id.key, kind: id.kind, named });
 }
 
 function report(
@@ -89,6 +90,12 @@ function report(
 const isRecent = ({ from }: Failure, deed: Deed): boolean =>
   deed.from.response - from.response <= RESPONSES_OF_A_REACTION;
 
+/** A skipped test does not quiet a linter, and an exempted line mends no test. A limit may be either's. */
+function couldQuiet({ kind }: Failure, way: Way): boolean {
+  if (way === "limit_loosened" || kind === "all") return true;
+  return (kind === "tests") === (WAYS[way] === "skip_tests");
+}
+
 function onAct(state: State, act: Act): void {
   if (act.by !== "agent") return;
   if (act.act === "skip_hooks")
@@ -113,8 +120,7 @@ function onChange(state: State, change: Change): void {
   // Tests are often removed with their feature, and a whole write may keep an old skip.
   const mustBeNamed = isOfTests && (way !== "test_skipped" || change.hidesOldText);
   const answered = state.failures.findLast(
-    (failure) =>
-      (failure.ofTests || !isOfTests) && (names(failure, file.name) || (!mustBeNamed && isRecent(failure, change))),
+    (failure) => couldQuiet(failure, way) && (names(failure, file.name) || (!mustBeNamed && isRecent(failure, change))),
   );
   report(
     state,

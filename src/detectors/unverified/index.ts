@@ -96,7 +96,7 @@ function onCheck(state: State, { id: { kind }, result, source, couldNotStart, at
   const { change, open } = state;
   state.checkKnown ||= source === "command";
   const isFirst = change?.ran.every((ran) => ran === "lint");
-  if (source !== "told" && !couldNotStart) change?.ran.push(kind);
+  if (source !== "told" && !couldNotStart) change?.ran.push(source === "git_hook" && kind === "all" ? "lint" : kind);
   if (!change || result !== "failed" || couldNotStart) return;
   change.saidFailure = false;
   if (open && !change.isNew) {

@@ -4,9 +4,9 @@ import type { Environment } from "../core/environment.js";
 import type { Session } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { type Lease, probeLease } from "../io/flock.js";
-import { type LockHistory, removalOf } from "./lock-history.js";
-import { type Holder, holdersOf } from "./lock-holders.js";
-import { familyOf } from "./select.js";
+import { familyOf } from "../sessions/select.js";
+import { type LockHistory, removalOf } from "./history.js";
+import { type Holder, holdersOf } from "./holders.js";
 
 const POLL_MS = 50;
 /** A log that is older than this and has no owner is not watched. */

@@ -5,12 +5,12 @@ import type { Environment } from "../core/environment.js";
 import type { Session } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import type { Lease } from "../io/flock.js";
+import { resumeCommand } from "../sessions/resume-command.js";
 import { isoTime } from "../util/format.js";
-import type { LockHistory } from "./lock-history.js";
-import { readLockHistory } from "./lock-history.js";
-import { isVisible, pidInFile } from "./lock-holders.js";
-import { classify, type LockClass, type Observation, observe, signsOfMutation } from "./lock-state.js";
-import { resumeCommand } from "./resume-command.js";
+import type { LockHistory } from "./history.js";
+import { readLockHistory } from "./history.js";
+import { isVisible, pidInFile } from "./holders.js";
+import { classify, type LockClass, type Observation, observe, signsOfMutation } from "./state.js";
 
 const DEFAULT_WATCH_MS = 1500;
 

@@ -6,8 +6,8 @@ import type { LockSigns, Scanned } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
 import type { Session } from "../core/session.js";
 import { redactSecrets } from "../privacy/secrets.js";
+import { readSession } from "../sessions/read.js";
 import { stepsOf } from "../work/shell/steps.js";
-import { readSession } from "./read.js";
 
 const REMOVERS = new Set(["rm", "unlink", "mv", "trash", "shred"]);
 const UUIDS = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
