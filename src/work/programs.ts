@@ -16,6 +16,7 @@ export type Purpose =
   | "prepares"
   | "looks"
   | "inspects_git"
+  | "makes_folder"
   | "changes_files"
   | "formats"
   | "adds_package"
@@ -23,7 +24,7 @@ export type Purpose =
   | "unknown";
 
 export const PURPOSE_OF_PROGRAM = rowOfWord<Purpose>({
-  prepares: `: . alias cd chdir chcp echo export mkdir popd pop-location pushd push-location set set-location
+  prepares: `: . alias cd chdir chcp echo export popd pop-location pushd push-location set set-location
     set-strictmode sl source trap ulimit umask unset write-host`,
   looks: `[ ag awk basename cat column command cut date df diff dir dirname du egrep exit false fd fgrep file find findstr
     grep head jq less ls lsof nl pgrep printenv printf ps pwd readlink realpath rg sed seq sleep sort stat tac tail test
@@ -31,6 +32,7 @@ export const PURPOSE_OF_PROGRAM = rowOfWord<Purpose>({
     foreach-object format-list format-table get-childitem get-command get-content get-date get-item get-location
     get-process measure-object out-null out-string resolve-path select-object select-string sort-object start-sleep
     test-path where-object write-output`,
+  makes_folder: "md mkdir",
   changes_files: `chmod cp ln mv patch rm rmdir tee touch truncate unlink copy del erase move rd ren
     add-content copy-item move-item new-item out-file remove-item rename-item set-content`,
   formats: "black clang-format dprint gofmt gofumpt goimports isort prettier rustfmt shfmt swiftformat",
@@ -118,6 +120,7 @@ export const PURPOSES_BY_WEIGHT: readonly (readonly Purpose[])[] = [
   ["prepares"],
   ["looks"],
   ["inspects_git"],
+  ["makes_folder"],
   ["changes_files", "formats"],
   ["adds_package", "service", "unknown"],
   ["lint", "typecheck", "build"],

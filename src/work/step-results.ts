@@ -30,7 +30,12 @@ export function gateOf(step: Step): Gate | undefined {
 /** Whether a line's failure could be this step's. `cd`, `echo` and `git add` hardly ever fail. */
 export function mayBeToBlame(step: Step): boolean {
   const purpose = purposeOf(step);
-  return step.decides && purpose !== "prepares" && !(step.program === "git" && purpose === "looks");
+  return (
+    step.decides &&
+    purpose !== "prepares" &&
+    purpose !== "makes_folder" &&
+    !(step.program === "git" && purpose === "looks")
+  );
 }
 
 /** The result that `&& echo OK`, `|| echo FAILED` or `; echo "exit $?"` has put into the output. */

@@ -162,7 +162,7 @@ export const unverified: Detector<State> = {
       },
       check: onCheck,
       other_step({ change }, { does }) {
-        if (does === "delegates") change?.ran.push("all");
+        if (does === "delegates" && change?.isNew) change.ran.push("all");
       },
       user_input: onPrompt,
       tool_result(state, result) {
