@@ -1,21 +1,8 @@
-import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { classifyProviderError } from "../src/agents/kit/provider-errors.ts";
-import { readSession } from "../src/sessions/read.ts";
-import { sessionAtPath } from "../src/sessions/select.ts";
-import { put, tempDir } from "./support/cli.js";
-
-/** Reads records, and gives a function from a kind to its events. */
-function readLog(records) {
-  const home = tempDir();
-  const session = sessionAtPath(put(path.join(home, "log.jsonl"), records), { home, cwd: home, vars: {} });
-  const events = [];
-  expect(readSession(session, (event) => events.push(event)).unknown_kinds).toEqual({});
-  return (kind) => events.filter((event) => event.kind === kind);
-}
+import { minute, readLog } from "./support/events.js";
 
 describe("Claude Code", () => {
-  const minute = (count) => new Date(Date.UTC(2026, 0, 5, 10, count)).toISOString();
   const claude = (...records) =>
     readLog(
       records.map((record, n) => ({
@@ -189,4 +176,10 @@ test.each([
   ["Something odd happened\nserver_error", "other"],
   ["You've hit your monthly spend limit\nrate_limit", "quota"],
   ["Overloaded", "overloaded"],
+  ["No capacity available for model m on the server", "overloaded"],
+  ["Service Unavailable", "overloaded"],
+  ["fetch failed", "network"],
+  ["terminated", "network"],
+  ["The operation was aborted due to timeout", "network"],
+  ["This operation was aborted", "cancelled"],
 ])("the provider error %j is %s", (words, expected) => expect(classifyProviderError(words).class).toBe(expected));

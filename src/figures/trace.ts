@@ -125,12 +125,12 @@ class RunTracer {
     if (usage) requests.tokens = addTokens(requests.tokens ?? noTokens(), usage);
   }
 
-  #result({ name, call, at }: ToolResult, failed: boolean): void {
+  #result({ name, call, at, durationMs = 0 }: ToolResult, failed: boolean): void {
     if (failed) addTo(this.#toolErrors, name);
     if (!call) return;
     this.#unanswered--;
     if (!call.nested && at.time !== null && call.at.time !== null)
-      this.#toolTime = (this.#toolTime ?? 0) + Math.max(0, at.time - call.at.time);
+      this.#toolTime = (this.#toolTime ?? 0) + Math.max(durationMs, at.time - call.at.time);
   }
 }
 

@@ -1,21 +1,26 @@
 import type { Outcome, ToolCall } from "../../core/event.js";
 import { asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
-import { contentText } from "../kit/content.js";
+import { contentText, tag } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { followJobs, jobShownBy, noteProgress, quietMsOf, showsChildFailed } from "./jobs.js";
 import { decodeBlockedCall } from "./surroundings.js";
-import { actionOf, answersIn, changesIn, failureOf, wasCut } from "./tools.js";
+import { actionOf, answersIn, changesIn, failureOf, printedIn, wasCut } from "./tools.js";
 
 /** A `tool_use` block. `cwd` is its record's, which follows the shell from folder to folder. */
 export function decodeCall({ id, name, input }: JsonObject, cwd: unknown, out: EventWriter): void {
   const tool = asString(name) ?? "unknown";
-  const call = out.toolCall(asString(id) ?? "", tool, input, actionOf(tool, asObject(input), cwd));
+  const call = out.toolCall(asString(id) ?? "", tool, input, actionOf(tool, asObject(input), { cwd }));
   if (call.action.type === "delegate") out.jobs.start(call.id, call);
 }
 
+/** A `progress` record: a sign of a delegate's life, or of when a command or an MCP call really started. */
 export function decodeProgress(record: JsonObject, out: EventWriter): void {
+  const { type, status, elapsedTimeSeconds } = asObject(record.data);
+  if (type === "hook_progress") return;
   const [callId, time] = [asString(record.parentToolUseID) ?? "", asTime(record.timestamp)];
+  const seconds = type === "mcp_progress" && status === "started" ? 0 : asNumber(elapsedTimeSeconds);
   if (asString(record.toolUseID)?.startsWith("agent_")) noteProgress(out.jobs.find(callId), time);
+  else if (time !== null && seconds !== undefined) out.toolStarted(callId, time - seconds * 1000);
 }
 
 /** How a call came out that the CLI does not mark as an error. */
@@ -49,4 +54,11 @@ export function decodeResult(block: JsonObject, record: JsonObject, out: EventWr
   });
   if (outcome === "hook_blocked") decodeBlockedCall(text, out);
   if (call) followJobs(call, outcome, text, details, out.jobs);
+}
+
+/** What a command of the user's printed, which is a message of its own. The log has no exit code for it. */
+export function decodeShellOutput(text: string, out: EventWriter): void {
+  if (!text.startsWith("<bash-std")) return;
+  const printed = printedIn({ stdout: tag(text, "bash-stdout"), stderr: tag(text, "bash-stderr") });
+  out.report({ kind: "user_shell_output", text: printed });
 }

@@ -2,9 +2,9 @@ import { asString, asTime, type JsonObject } from "../../core/json.js";
 
 /** What shows that a log starts with a copy of another's records. A fork may have any of three signs, or none. */
 export interface CopiedHistory {
-  /** When the first prompt was queued, if the log has that before any response. An older response is a copy. */
+  /** When the first prompt was queued, if the log has that record before any response. An older response is a copy. */
   queuedAt?: number | null;
-  /** Of the last response. Some versions leave the original's id on the copies. */
+  /** The session id and time of the last response. Some versions leave the original's id on the copies. */
   last?: { sessionId: string | undefined; time: number | null };
   /** The time of the last response that is known to be a copy. */
   until?: number;

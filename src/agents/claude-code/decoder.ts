@@ -1,23 +1,20 @@
 import type { HookNews } from "../../core/hook.js";
-import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
-import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
-import { contentText, hasBlock, tag } from "../kit/content.js";
+import { asArray, asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
+import { contentText, hasBlock } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import { decodeCall, decodeProgress, decodeResult } from "./calls.js";
+import { decodeCall, decodeProgress, decodeResult, decodeShellOutput } from "./calls.js";
 import { costsOf } from "./costs.js";
 import { InputQueue } from "./input-queue.js";
-import { endNotifiedJob } from "./jobs.js";
+import { endNotifiedJob, NOTIFICATION } from "./jobs.js";
 import { Lineage, type LineageState, newLineageState } from "./lineage.js";
 import { isFromAnAgent, typedPart } from "./prompts.js";
 import { newResponsesState, Responses, type ResponsesState } from "./responses.js";
+import { decodeSkillBody, noteSkillCall, noteSlashCommand, type SkillsState } from "./skills.js";
 import { decodeAttachment, decodeStopFeedback, decodeStopSummary, decodeSystemWords } from "./surroundings.js";
 import { printedIn } from "./tools.js";
 
-const NOTIFICATION = "<task-notification>";
 const INTERRUPTED = "[Request interrupted by user";
 const EMPTY_RESPONSE_NUDGE = "[Your previous response had no visible output";
-const NOT_A_SKILL = /^(?:<system-reminder>|<local-command-|\[Image)/;
-const REMEMBERED_SKILLS = 100;
 const USER_SHELL = /^<bash-input>([\s\S]*)<\/bash-input>/;
 
 const isToolResult = (block: unknown): block is JsonObject => asObject(block).type === "tool_result";
@@ -32,9 +29,11 @@ export interface ConversationState {
   nudged: boolean;
   /** The dollars that this process may spend, if it has a limit. */
   budget?: number;
-  /** The slash command whose body comes next, and the skill that each `Skill` call names. */
-  invoked?: string;
-  skills: Recent<string, string>;
+  skills: SkillsState;
+  /** See `InputQueue`. */
+  queuedInput: string[];
+  /** How many failed Stop hooks have left an attachment since the last summary. */
+  stopFailures: number;
 }
 
 export function newConversationState(): ConversationState {
@@ -42,7 +41,9 @@ export function newConversationState(): ConversationState {
     responses: newResponsesState(),
     lineage: newLineageState(),
     nudged: false,
-    skills: newRecent(REMEMBERED_SKILLS),
+    skills: { byCall: new Map() },
+    queuedInput: [],
+    stopFailures: 0,
   };
 }
 
@@ -60,16 +61,16 @@ export class ConversationDecoder {
     this.#state = state;
     this.#out = out;
     this.#responses = new Responses(state.responses, out);
-    this.#queue = new InputQueue(out);
+    this.#queue = new InputQueue(state.queuedInput, out);
     this.#lineage = new Lineage(state.lineage);
   }
 
-  /** It remembers text that its state does not hold. */
+  /** The decoder holds text that is not in its state, so no checkpoint can be taken. */
   get holdsText(): boolean {
     return !this.#queue.isEmpty || this.#earlyResults !== undefined;
   }
 
-  /** A record that is no part of the conversation, but says something of it. */
+  /** A record that is no part of the conversation, but tells of the session: its queue, cost or title. */
   decodeAside(record: JsonObject): void {
     const out = this.#out;
     if (record.type === "queue-operation") this.#queue.decode(record);
@@ -147,7 +148,7 @@ export class ConversationDecoder {
   /** Ends the last run if the log shows that it is over. */
   finish(): void {
     this.#releaseResults();
-    this.#queue.flush();
+    this.#queue.flush(null);
     this.#responses.close();
     // A second empty response leaves no record: the CLI ends the turn on it.
     if (this.#state.nudged) this.#out.report({ kind: "empty_response" });
@@ -160,15 +161,17 @@ export class ConversationDecoder {
     const message = asObject(record.message);
     const id = asString(message.id) ?? asString(record.uuid) ?? "";
     const continues = this.#responses.continues(id);
-    if (!continues) this.#queue.flush();
+    if (!continues) this.#queue.flush(asTime(record.timestamp));
     arrive();
     this.#state.nudged = false;
-    this.#state.invoked = undefined;
+    this.#state.skills.command = undefined;
     if (record.isApiErrorMessage !== true && message.model === "<synthetic>") {
       out.endRun("abandoned"); // "No response requested.": a resume closes the turn that it found open.
       return;
     }
-    if (!out.running) out.startRun();
+    const blocks = typeof message.content === "string" ? [{ text: message.content }] : asArray(message.content);
+    // The last words of a response can be logged after the record that ends its run.
+    if (!out.running && (!continues || hasBlock(blocks, "tool_use"))) out.startRun();
     if (record.isApiErrorMessage === true) {
       this.#responses.fail(record);
       return;
@@ -181,15 +184,13 @@ export class ConversationDecoder {
       }
     }
     const response = this.#responses.addLine(id, message);
-    const blocks = typeof message.content === "string" ? [{ text: message.content }] : asArray(message.content);
     for (const item of blocks) {
       const block = asObject(item);
       const text = asString(block.text);
       if (block.type === "tool_use") {
         response.toolCallCount++;
         decodeCall(block, record.cwd, out);
-        if (block.name === "Skill")
-          remember(this.#state.skills, String(block.id), asString(asObject(block.input).skill) ?? "");
+        noteSkillCall(this.#state.skills, block);
       } else if (text && text !== "(no content)" && /\S/.test(text)) {
         response.textLength += Buffer.byteLength(text);
         out.assistantText(text);
@@ -205,7 +206,8 @@ export class ConversationDecoder {
     if (words !== undefined) {
       const nudges = record.isMeta === true && words.startsWith(EMPTY_RESPONSE_NUDGE);
       const cutsShort = words.startsWith(INTERRUPTED) && this.#state.responses.open?.ending.finishReason === undefined;
-      this.#responses.close(nudges || cutsShort);
+      if (nudges || record.isMeta !== true || !this.#responses.awaitsContent)
+        this.#responses.close(nudges || cutsShort);
     }
     arrive();
     if (results.length > 0) this.#out.joinEntry("TOOL_RESULTS");
@@ -219,7 +221,7 @@ export class ConversationDecoder {
   #userText(text: string, record: JsonObject): void {
     const out = this.#out;
     const command = USER_SHELL.exec(text)?.[1];
-    this.#queue.logged(text);
+    this.#queue.loggedAsPrompt(text);
     // Whatever wakes an idle agent starts a branch, as a prompt does. It may follow a rewind.
     if (!out.running) this.#lineage.markPrompt();
     if (text.startsWith(INTERRUPTED)) {
@@ -246,38 +248,29 @@ export class ConversationDecoder {
     if (typed === undefined) {
       out.notice(text, isFromAnAgent(text) ? "agent-message" : undefined);
       decodeStopFeedback(text, out);
-      this.#addedText(text, record);
+      decodeShellOutput(text, out);
+      if (record.isMeta === true) decodeSkillBody(this.#state.skills, text, record, out);
       this.#responses.commandOutput(text);
       return;
     }
     this.finish();
     this.#lineage.markPrompt();
     out.prompt(typed, image, false, asString(record.promptId) ?? asString(record.uuid));
-    if (text.startsWith("<command-message>")) this.#state.invoked = tag(text, "command-name")?.replace(/^\//, "");
-  }
-
-  /** What the CLI adds in the user's role: the output of a user's command, or the body of a skill. */
-  #addedText(text: string, record: JsonObject): void {
-    const { invoked } = this.#state;
-    if (text.startsWith("<bash-std")) {
-      const printed = printedIn({ stdout: tag(text, "bash-stdout"), stderr: tag(text, "bash-stderr") });
-      this.#out.report({ kind: "user_shell_output", text: printed });
-    } else if (record.isMeta === true && !NOT_A_SKILL.test(text)) {
-      const name = recall(this.#state.skills, asString(record.sourceToolUseID) ?? "") ?? invoked;
-      if (name !== undefined) this.#out.instructions("skill", name, text);
-      this.#state.invoked = undefined;
-    }
+    noteSlashCommand(this.#state.skills, text);
   }
 
   #system(record: JsonObject, arrive: () => void): void {
     const { subtype } = record;
+    if (subtype === "turn_duration" && this.#responses.endRunAfterContent()) return;
     if (subtype === "api_error" || subtype === "compact_boundary" || subtype === "turn_duration")
       this.#responses.close();
     arrive();
     if (subtype === "api_error") this.#responses.retry(record);
     else if (subtype === "turn_duration") this.#out.endRun("completed");
-    else if (subtype === "stop_hook_summary") decodeStopSummary(record, this.#out);
-    else if (subtype === "local_command") this.#responses.commandOutput(asString(record.content) ?? "");
+    else if (subtype === "stop_hook_summary") {
+      decodeStopSummary(record, this.#state.stopFailures, this.#out);
+      this.#state.stopFailures = 0;
+    } else if (subtype === "local_command") this.#responses.commandOutput(asString(record.content) ?? "");
     else if (subtype === "compact_boundary") {
       this.#out.compaction(asObject(record.compactMetadata).trigger === "manual" ? "manual" : "auto");
     } else if (subtype === undefined || subtype === "informational")
@@ -286,7 +279,8 @@ export class ConversationDecoder {
 
   #attachment(attachment: JsonObject): void {
     if (attachment.type !== "queued_command") {
-      decodeAttachment(attachment, this.#out);
+      if (decodeAttachment(attachment, this.#out) === "failed" && attachment.hookEvent === "Stop")
+        this.#state.stopFailures++;
       if (attachment.type === "hook_stopped_continuation") this.#responses.endRun("cancelled");
       else if (attachment.type === "budget_usd") this.#state.budget = asNumber(attachment.total);
       else if (attachment.type === "max_turns_reached") {
@@ -297,7 +291,7 @@ export class ConversationDecoder {
     }
     const text = contentText(attachment.prompt);
     const typed = typedPart(text, attachment);
-    this.#queue.logged(text);
+    if (!this.#queue.loggedInMidTurn(text)) return;
     if (text.startsWith(NOTIFICATION)) this.#notification(text);
     else if (typed === undefined) this.#out.notice(text, isFromAnAgent(text) ? "agent-message" : undefined);
     else this.#out.userInput(typed, { midTurn: true, hasImage: hasBlock(attachment.prompt, "image") || undefined });

@@ -77,7 +77,7 @@ function decodeLoneResult(result: JsonObject, out: EventWriter): void {
   for (const { tool_name, tool_use_id, tool_input } of asArray(result.permission_denials).map(asObject)) {
     const [id = "", name = "unknown"] = [tool_use_id, tool_name].map(asString);
     out.openEntry("ASSISTANT");
-    out.toolCall(id, name, tool_input, actionOf(name, asObject(tool_input)));
+    out.toolCall(id, name, tool_input, actionOf(name, asObject(tool_input), {}));
     out.openEntry("TOOL_RESULTS");
     out.toolResult(id, { text: "", isError: true, outcome: "denied" });
   }

@@ -6,6 +6,7 @@ import { CHILD_PREFIX } from "./store.js";
 
 /** Background commands and subagents. Each returns success at once; its real end comes later, as text. */
 
+export const NOTIFICATION = "<task-notification>";
 const END_STATUSES: Record<string, JobStatus> = {
   completed: "completed",
   failed: "failed",
@@ -19,7 +20,7 @@ const CHILD_DIED = /^\s*(?:Prompt is too long|API Error\b|You've hit your [\w ]{
 const CHILD_LACKED_TOOLS =
   /^[^\n]{0,120}(?:\bI need \w+ (?:tool )?(?:access|permissions?)\b|\bpermissions? (?:to [^.\n]{1,60})?(?:was|were|has been|is) (?:auto-)?denied)/i;
 /** A call that the CLI turned down is a tool error, and no failed delegate. */
-const NO_CHILD_STARTED = /^(?:<tool_use_error>|Agent type )/;
+const NO_CHILD_STARTED = /^(?:<tool_use_error>|Agent type |Cannot |No transcript found|\S+ is temporarily unavailable)/;
 const MAX_FAILURE_LENGTH = 1000;
 
 /** A child that died at once, or could not use its tools, is still marked as completed. Only its short answer tells. */

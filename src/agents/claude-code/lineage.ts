@@ -48,7 +48,7 @@ export class Lineage {
     if (this.#state.lastUuid !== undefined) remember(this.#state.promptOf, this.#state.lastUuid, this.#state.prompts);
   }
 
-  /** The last record opens a response. Says whether that belongs to a prompt that a later one has overtaken. */
+  /** The last record opens a response. Says whether it answers a prompt after a later prompt was answered. */
   answersOvertakenPrompt(): boolean {
     this.#state.latestAnswered = Math.max(this.#state.latestAnswered, this.#state.lastPrompt);
     return this.#state.lastPrompt < this.#state.latestAnswered;

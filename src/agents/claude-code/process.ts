@@ -88,7 +88,7 @@ export function owner(session: Session, env: Environment): Ownership {
   return records.length === 0 || records.some((record) => record.foreign) ? "unknown" : "none";
 }
 
-/** That of a process which runs, or else of one which may. */
+/** The status of a process that is seen to run, or else of one in another PID namespace. */
 export function ownStatus(session: Session, env: Environment): OwnStatus | undefined {
   const records = processRecords(session, env);
   return (records.find(isRunning) ?? records.find(({ foreign }) => foreign))?.status;

@@ -3,7 +3,7 @@ import type { Session } from "../../core/session.js";
 import { readHead, type Skim } from "../../io/records.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
-import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { type CopiedHistory, noteCopies } from "./copied-history.js";
 import { ConversationDecoder, type ConversationState, newConversationState } from "./decoder.js";
 import { CHILD_PREFIX, isWarmUp } from "./store.js";
@@ -33,7 +33,9 @@ const SKIM: Skim = {
     ...under("message.", "role type stop_sequence"),
     ...under("message.usage.", "service_tier server_tool_use iterations cache_creation.ephemeral_5m_input_tokens"),
     ...under("attachment.", "content systemPrompt tools stdout"),
-    ...under("", "rendered snapshot data gitBranch userType entrypoint slug agentId requestId requestRef"),
+    ...under("data.", "message normalizedMessages prompt agentId output fullOutput command hookEvent hookName"),
+    ...under("data.", "promptText statusMessage totalLines totalBytes taskId timeoutMs"),
+    ...under("", "rendered snapshot gitBranch userType entrypoint slug agentId requestId requestRef"),
     ...under("", "requestedModel sourceToolAssistantUUID input apiBlockIndex lastPrompt leafUuid messageId toolUseId"),
     ...under("permissionDecision.", "decision reasonType reasonCode ruleSource"),
   ],
@@ -117,19 +119,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
 }
 
 export const reading = logReading<State>({
-  records: [
-    "tool_calls",
-    "prompts",
-    "tokens",
-    "cache",
-    "timestamps",
-    "provider_errors",
-    "turn_ends",
-    "steering",
-    "jobs",
-    "retries",
-    "hook_failures",
-  ],
+  records: [...USUAL_TOPICS, "steering", "jobs", "retries", "hook_failures"],
   usageComes: "after-content",
   lines: { skim: SKIM },
   newState: () => ({

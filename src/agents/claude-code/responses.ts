@@ -30,6 +30,8 @@ interface OpenResponse {
   hadNulls: boolean;
   textLength: number;
   toolCallCount: number;
+  /** The log has marked the end of the run already. */
+  endsRun?: boolean;
 }
 
 export function tokensOf(usage: JsonObject): Tokens {
@@ -64,6 +66,8 @@ function endingOf(message: JsonObject, hadNulls: boolean): Ending {
 export interface ResponsesState {
   counted: Recent<string, true>;
   open: OpenResponse | undefined;
+  /** The id of the latest response, open or not. */
+  latestId?: string;
   /** The last response stopped at the output limit. The CLI may still ask for the rest. */
   cutOff: boolean;
   /** The last response is in the log, and holds no text and no call. */
@@ -84,10 +88,22 @@ export class Responses {
     this.#out = out;
   }
 
-  /** Says whether the response with this id is the open one. Any other is closed first. */
+  /** The open response has shown only thinking, so that its words or calls may still come. */
+  get awaitsContent(): boolean {
+    const { open } = this.#state;
+    return open !== undefined && open.textLength + open.toolCallCount === 0;
+  }
+
+  /** Says whether this is the id of the latest response. Any other closes the open one. */
   continues(id: string): boolean {
     if (this.#state.open?.id !== id) this.close();
-    return this.#state.open !== undefined;
+    return this.#state.latestId === id;
+  }
+
+  /** The mark of a run's end can lie between a response's thinking and its words. Says whether the end is put off. */
+  endRunAfterContent(): boolean {
+    if (this.#state.open && this.awaitsContent) this.#state.open.endsRun = true;
+    return this.awaitsContent;
   }
 
   /** Takes in a line of the open response, or the first of a new one. */
@@ -95,6 +111,7 @@ export class Responses {
     const hadNulls = this.#state.open?.hadNulls || asObject(message.usage).cache_read_input_tokens === null;
     const ending = endingOf(message, hadNulls);
     this.#state.open ??= { id, at: this.#out.at, ending, hadNulls, textLength: 0, toolCallCount: 0 };
+    this.#state.latestId = id;
     this.#state.open.hadNulls = hadNulls;
     this.#state.open.ending = ending;
     return this.#state.open;
@@ -103,38 +120,21 @@ export class Responses {
   /** `runGoesOn`: the next record shows that this response did not end the run. */
   close(runGoesOn = false): void {
     if (!this.#state.open) return;
-    const { id, at, ending, textLength, toolCallCount } = this.#state.open;
+    const { id, at, ending, textLength, toolCallCount, endsRun } = this.#state.open;
     this.#state.open = undefined;
     if (remembers(this.#state.counted, id)) return;
     remember(this.#state.counted, id, true);
-    const { model, usage, finishReason, cacheLifetimeMs, longCacheWrite, tier, cacheUnrecorded, cacheMissReason } =
-      ending;
+    const { finishReason } = ending;
     // Without a stop reason, no text may only mean that the rest of the response was never written.
     const complete = finishReason !== undefined || textLength + toolCallCount > 0;
     this.#state.cutOff = finishReason === "max_tokens";
     this.#state.wasEmpty = complete && textLength + toolCallCount === 0;
-    this.#out.attempt(
-      {
-        id,
-        final: true,
-        model,
-        provider: "anthropic",
-        usage,
-        finishReason,
-        cutOff: this.#state.cutOff,
-        textLength: complete ? textLength : undefined,
-        toolCallCount: complete ? toolCallCount : undefined,
-        cacheLifetimeMs,
-        longCacheWrite,
-        tier,
-        cacheUnrecorded,
-        cacheMissReason,
-      },
-      at,
-    );
+    const sizes = complete ? { textLength, toolCallCount } : undefined;
+    const { cutOff } = this.#state;
+    this.#out.attempt(Object.assign(ending, { id, final: true, provider: "anthropic", cutOff }, sizes), at);
     const goesOn =
       toolCallCount > 0 || this.#state.cutOff || finishReason === "tool_use" || finishReason === "pause_turn";
-    if (complete && !goesOn && !runGoesOn) this.#out.endRun("completed");
+    if ((complete || endsRun) && !goesOn && !runGoesOn) this.#out.endRun("completed");
   }
 
   /** The run ends without a last answer: at a limit, on a hook's word, or with a tool that delivers the result. */

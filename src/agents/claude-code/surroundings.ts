@@ -16,13 +16,16 @@ const HOOK_OUTCOMES = new Map<unknown, EventOf<"hook">["outcome"]>([
 const NOTABLE_HOOK_MS = 10_000;
 const BLOCKED_PROMPT = /^(\w+) operation blocked by hook:\s*(?:\[([^\]\n]*)\])?/;
 const STOP_FEEDBACK = /^(\w*Stop) hook feedback:\n\[([^\]\n]+)\]:/;
+/** The other `hookErrors` are the reasons of hooks that blocked. */
+const STOP_FAILURE = /^Failed (?:with non-blocking status code|to run)/;
 const FAILED_IN_WORDS = /^(\w+)(?::\S+)? \[([^\n]*?)\] failed (?:with non-blocking status code (\d+)|to run)/;
 
-export function decodeAttachment(attachment: JsonObject, out: EventWriter): void {
+/** Gives the outcome of the hook that it tells of, if any. */
+export function decodeAttachment(attachment: JsonObject, out: EventWriter): EventOf<"hook">["outcome"] | undefined {
   // A hook that is cancelled without a timeout was stopped by the user.
   const timedOut = attachment.type === "hook_cancelled" && attachment.timedOut === true;
   const outcome = timedOut ? "failed" : HOOK_OUTCOMES.get(attachment.type);
-  if (asString(asObject(attachment.blockingError).blockingError)?.startsWith(HOOK_PREFIX)) return;
+  if (asString(asObject(attachment.blockingError).blockingError)?.startsWith(HOOK_PREFIX)) return undefined;
   if (outcome) {
     const command = asString(attachment.command) ?? asString(asObject(attachment.blockingError).command);
     const name = command ?? asString(attachment.hookName) ?? "hook";
@@ -41,15 +44,22 @@ export function decodeAttachment(attachment: JsonObject, out: EventWriter): void
       out.report({ kind: "mcp_server", server, state: "failed" });
     }
   }
+  return outcome;
 }
 
-/** Every turn ends in a summary of its Stop hooks. Only the slow ones are worth an event. */
-export function decodeStopSummary(summary: JsonObject, out: EventWriter): void {
-  for (const info of asArray(summary.hookInfos).map(asObject)) {
-    const durationMs = asNumber(info.durationMs) ?? 0;
-    const name = asString(info.command) ?? "hook";
-    if (durationMs >= NOTABLE_HOOK_MS) out.report({ kind: "hook", event: "Stop", name, outcome: "ok", durationMs });
-  }
+/**
+ * Every turn ends in a summary of its Stop hooks. The slow ones are worth an event, and so are the failures beyond the
+ * `known` ones that left an attachment. An error does not name its hook, so the hook is known only if it ran alone.
+ */
+export function decodeStopSummary(summary: JsonObject, known: number, out: EventWriter): void {
+  const hooks = asArray(summary.hookInfos)
+    .map(asObject)
+    .map((info) => ({ name: asString(info.command) ?? "hook", durationMs: asNumber(info.durationMs) ?? 0 }));
+  for (const hook of hooks)
+    if (hook.durationMs >= NOTABLE_HOOK_MS) out.report({ kind: "hook", event: "Stop", outcome: "ok", ...hook });
+  const name = (hooks.length === 1 && hooks[0]?.name) || "hook";
+  const failures = asArray(summary.hookErrors).filter((error) => STOP_FAILURE.test(asString(error) ?? ""));
+  for (const _ of failures.slice(known)) out.report({ kind: "hook", event: "Stop", name, outcome: "failed" });
 }
 
 /** A `system` record's words, which are all that 1.0 keeps of a hook. */

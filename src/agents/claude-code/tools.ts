@@ -1,50 +1,23 @@
-import type { Action, Answer, FileChange, Outcome, ToolCall } from "../../core/event.js";
+import type { Answer, FileChange, Outcome, ToolCall } from "../../core/event.js";
 import { argumentsOf } from "../../core/event.js";
 import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { delegateAction, readAction, shellAction, toolTable } from "../kit/actions.js";
 import { hunkOf, recordedChange, replaceAction, wholeFile, writeAction } from "../kit/changes.js";
-import { answersTo, approvedPlan, mcpOrOther, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import { answersTo, approvedPlan, showsServerDown } from "../kit/content.js";
 
-export function actionOf(tool: string, input: JsonObject, cwd?: unknown): Action {
-  switch (tool) {
-    case "Bash":
-    case "PowerShell":
-      // `rerun` stands for an earlier command, which is then taken as an unknown program.
-      return shellAction(input.command ?? (input.rerun && "rerun"), cwd, tool === "Bash" ? undefined : "powershell");
-    case "Read":
-      return readAction(input.file_path);
-    case "Write":
-      return writeAction(input.file_path, input.content);
-    case "Edit":
-    case "MultiEdit":
-      return replaceAction(input.file_path, input, "old_string", "new_string");
-    case "NotebookEdit":
-      return replaceAction(input.notebook_path, input, "old_source", "new_source");
-    case "Grep":
-    case "Glob":
-    case "LS":
-    case "ToolSearch":
-    case "WebSearch":
-      return { type: "search" };
-    case "Agent":
-    case "Task":
-    case "Workflow":
-      return { type: "delegate", role: asString(input.subagent_type), task: asString(input.description) };
-    case "BashOutput":
-    case "TaskOutput":
-    case "AgentOutputTool":
-    case "Monitor":
-    case "Sleep":
-    case "ScheduleWakeup":
-    case "TaskList":
-    case "ListAgents":
-      return { type: "wait" };
-    case "AskUserQuestion":
-    case "ExitPlanMode":
-      return { type: "ask" };
-    default:
-      return mcpOrOther(tool);
-  }
-}
+export const actionOf = toolTable<{ cwd?: unknown }>({
+  // `rerun` stands for an earlier command, which is then taken as an unknown program.
+  Bash: ({ command, rerun }, { cwd }) => shellAction(command ?? (rerun && "rerun"), cwd),
+  PowerShell: ({ command, rerun }, { cwd }) => shellAction(command ?? (rerun && "rerun"), cwd, "powershell"),
+  Read: (input) => readAction(input.file_path),
+  Write: (input) => writeAction(input.file_path, input.content),
+  "Edit MultiEdit": (input) => replaceAction(input.file_path, input, "old_string", "new_string"),
+  NotebookEdit: (input) => replaceAction(input.notebook_path, input, "old_source", "new_source"),
+  "Agent Task Workflow": (input) => delegateAction(input.subagent_type, input.description),
+  "Grep Glob LS ToolSearch WebSearch": "search",
+  "BashOutput TaskOutput AgentOutputTool Monitor Sleep ScheduleWakeup TaskList ListAgents": "wait",
+  "AskUserQuestion ExitPlanMode": "ask",
+});
 
 const HOOK_BLOCK =
   /^(?:Error: )?PreToolUse:\S+ hook (?:blocking )?error|^\w+ operation blocked by hook|^Hook PreToolUse:\S+ denied/;
@@ -67,8 +40,10 @@ export function failureOf(text: string, record: JsonObject, call: ToolCall | und
   if (HOOK_BLOCK.test(head)) return "hook_blocked";
   if (SIBLING_FAILED.test(head)) return "skipped";
   if (denial === "interrupted" || head.startsWith("[Tool call interrupted")) return "unknown";
-  // A headless run labels its own refusal `user-rejected`, so the words come first, and then who decided.
-  if (NOBODY_TO_ASK.test(head) || RULE_DENIAL.test(head) || OUTSIDE_WORKSPACE.test(head)) return "denied";
+  // A rule's denial quotes the whole command before its last words. A headless run labels its own refusal
+  // `user-rejected`, so the words come first, and then who decided.
+  if (NOBODY_TO_ASK.test(head) || RULE_DENIAL.test(head + text.slice(-600)) || OUTSIDE_WORKSPACE.test(head))
+    return "denied";
   if (USER_REFUSAL.test(head)) return "declined";
   if (denial === "user-rejected")
     return asObject(record.permissionDecision).source === "config" ? "denied" : "declined";

@@ -41,11 +41,16 @@ export interface RolloutState {
   marksTurns: boolean;
   /** The last item was the assistant's words: without turn marks, that is how a finished turn looks. */
   answered: boolean;
-  /** Those words were marked as the final answer. */
+  /** The assistant's last words were marked as the final answer. */
   delivered?: boolean;
   failed: boolean;
   /** The run has had its prompt. */
   prompted?: boolean;
+  /**
+   * Older versions log a response's items only once its calls have run, after its usage. The time of the usage is then
+   * when the model finished. Undefined until the run's first response shows the order.
+   */
+  writesLate?: boolean;
   /** When the last item was logged, if that is reasoning. */
   thoughtAt?: number | null;
 }
@@ -140,11 +145,16 @@ export class RolloutDecoder {
       this.#state.answered = false;
       this.#state.usage.toolCallCount++;
       this.#calls.call(item);
-    } else if (type.endsWith("_output")) this.#calls.output(item);
-    else if (!SILENT_ITEMS.has(type)) this.#noteUnknown(`response_item/${type}`);
+    } else if (type.endsWith("_output")) {
+      this.#state.usage.countedAt = null;
+      this.#calls.output(item);
+    } else if (!SILENT_ITEMS.has(type)) this.#noteUnknown(`response_item/${type}`);
   }
 
   #openResponse(): void {
+    const { seq, offset } = this.#out.state;
+    this.#state.writesLate ??= this.#state.usage.lacksContent === true;
+    if (this.#state.writesLate) this.#out.moveTo(seq, offset, this.#state.usage.countedAt ?? null);
     this.#state.usage.lacksContent = false;
     if (this.#state.usage.textLength + this.#state.usage.toolCallCount === 0) this.#out.openEntry("ASSISTANT");
     else this.#out.joinEntry("ASSISTANT");
@@ -213,6 +223,7 @@ export class RolloutDecoder {
   #startRun(id: string | undefined): void {
     this.#out.endRun("abandoned");
     this.#state.answered = this.#state.failed = this.#state.prompted = this.#state.usage.lacksContent = false;
+    this.#state.writesLate = undefined;
     this.#out.startRun(id);
   }
 
@@ -232,7 +243,7 @@ export class RolloutDecoder {
         this.#calls.ended(event);
         break;
       case "exited_review_mode":
-        // The usage since it began was the reviewer's, whose answers are in a log of its own.
+        // The usage since the review began was the reviewer's, whose answers are in a log of its own.
         this.#state.usage.lacksContent = false;
         break;
       case "task_started":

@@ -80,7 +80,7 @@ function mendParts(content: unknown, rejected: boolean, note: Note): unknown {
   });
 }
 
-/** Judges one response item at a time, and gives those that take its place. */
+/** Judges one response item at a time, and gives the items that take its place. */
 function itemMender(answered: ReadonlySet<unknown>, rejected: boolean): (item: JsonObject, note: Note) => JsonObject[] {
   const openCalls = new Set<unknown>();
   return (original, note) => {

@@ -2,7 +2,7 @@ import type { Topic } from "../../core/coverage.js";
 import { asNumber, asObject, asString, asTime, isObject } from "../../core/json.js";
 import type { Skim } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
-import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { newRolloutState, RolloutDecoder, type RolloutState } from "./decoder.js";
 import { type Inheritance, isInherited, newInheritance } from "./inheritance.js";
 import { newWriterWatch, seesSecondWriter, type WriterWatch } from "./writer-watch.js";
@@ -22,7 +22,7 @@ const WITHOUT_ENVELOPES: readonly Topic[] = ["tokens", "cache", "timestamps"];
 interface State {
   rollout: RolloutState;
   hasEnvelopes: boolean;
-  /** These two are about the current file. */
+  /** `inheritance` and `writers` start afresh with each of a session's files. */
   inheritance: Inheritance;
   writers: WriterWatch;
 }
@@ -66,17 +66,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
 }
 
 export const reading = logReading<State>({
-  records: [
-    "tool_calls",
-    "prompts",
-    "tokens",
-    "cache",
-    "timestamps",
-    "provider_errors",
-    "turn_ends",
-    "steering",
-    "jobs",
-  ],
+  records: [...USUAL_TOPICS, "steering", "jobs"],
   usageComes: "after-content",
   lines: { skim: SKIM },
   logs: ({ files, path }) => ({ earlier: files.slice(0, -1), current: files.at(-1) ?? path }),

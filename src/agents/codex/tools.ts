@@ -1,8 +1,8 @@
 import { unescape as decodePercents } from "node:querystring";
 import type { Action, Dialect, FileChange } from "../../core/event.js";
 import { asArray, asObject, asString } from "../../core/json.js";
+import { delegateAction, readAction, shellAction, toolTable } from "../kit/actions.js";
 import { diffHunks, patchAction, wholeFile } from "../kit/changes.js";
-import { mcpOrOther, readAction, shellAction } from "../kit/content.js";
 
 /** Where a command runs, and in which language, unless it says so itself. */
 export interface Shell {
@@ -37,40 +37,20 @@ export function commandAction(input: unknown, session: Shell): Action {
   return shellAction(script, path || session.cwd, program ? dialectOf(program) : session.dialect);
 }
 
+const actionByName = toolTable<Shell>({
+  "exec_command shell shell_command local_shell container.exec": commandAction,
+  apply_patch: ({ input }) => patchAction(input),
+  "read_file view_image": (input) => readAction(input.path ?? input.file_path),
+  spawn_agent: (input) => delegateAction(input.agent_type, input.task_name),
+  "grep_files list_dir web_search tool_search": "search",
+  "exec js_repl": "cell",
+  "write_stdin wait wait_agent list_agents": "wait",
+  request_user_input: "ask",
+});
+
+/** A custom tool's input is bare text. */
 export function actionOf(tool: string, input: unknown, shell: Shell = {}): Action {
-  const args = asObject(input);
-  switch (tool) {
-    case "exec_command":
-    case "shell":
-    case "shell_command":
-    case "local_shell":
-    case "container.exec":
-      return commandAction(args, shell);
-    case "apply_patch":
-      return patchAction(args.input ?? input);
-    case "read_file":
-    case "view_image":
-      return readAction(args.path ?? args.file_path);
-    case "grep_files":
-    case "list_dir":
-    case "web_search":
-    case "tool_search":
-      return { type: "search" };
-    case "exec":
-    case "js_repl":
-      return { type: "cell" };
-    case "write_stdin":
-    case "wait":
-    case "wait_agent":
-    case "list_agents":
-      return { type: "wait" };
-    case "spawn_agent":
-      return { type: "delegate", role: asString(args.agent_type), task: asString(args.task_name) };
-    case "request_user_input":
-      return { type: "ask" };
-    default:
-      return mcpOrOther(tool);
-  }
+  return actionByName(tool, typeof input === "string" ? { input } : asObject(input), shell);
 }
 
 /** Whether a call, or a cell's code, asks to run outside the sandbox. */

@@ -31,6 +31,8 @@ export interface UsageState {
   hasUsageRecords: boolean;
   /** The last `token_count` followed no content. That shows an empty response only if the turn ends on it. */
   lacksContent?: boolean;
+  /** When the latest response was counted, unless a result has come since. */
+  countedAt?: number | null;
 }
 
 export function newUsageState(): UsageState {
@@ -102,5 +104,6 @@ export class Usage {
     const cacheUnrecorded = asNumber(usage.cached_input_tokens) === undefined;
     this.#out.attempt({ id, final: true, model, provider, tier, usage: tokensOf(usage), cacheUnrecorded, ...content });
     this.#state.textLength = this.#state.toolCallCount = 0;
+    this.#state.countedAt = this.#out.state.time;
   }
 }

@@ -85,7 +85,8 @@ export class Messages {
     const out = this.#out;
     const parts = asArray(message.content).map(asObject);
     if (!this.note(message.id) || parts.some(({ functionResponse }) => functionResponse)) return;
-    const text = contentText(message.displayContent ?? message.content);
+    // The CLI's own nudge can have a `displayContent` of results, without any text.
+    const text = contentText(message.displayContent) || contentText(message.content);
     const isNudge = NUDGE.test(text);
     this.close(isNudge);
     arrive();
@@ -110,12 +111,14 @@ export class Messages {
     const id = asString(message.id) ?? "";
     const [billing, model] = [billingOf(message.tokens), asString(message.model)];
     const calls = asArray(message.toolCalls).map(asObject);
-    // The CLI's own fillers and copies have neither.
+    // The CLI's own fillers and copies have no usage, model or calls.
     if (!billing && !model && calls.length === 0) return;
+    const allCancelled = calls.length > 0 && calls.every(({ status }) => status === "cancelled");
     if (this.note(id)) {
       this.close(true);
       arrive();
-      if (!out.running) out.startRun();
+      // A call that the user cancelled can be written after the notice that ended its run.
+      if (!out.running && !allCancelled) out.startRun();
       out.openEntry("ASSISTANT");
       const text = contentText(message.content).trim();
       const isEmpty = Array.isArray(message.content) && message.content.length === 0;
@@ -129,7 +132,7 @@ export class Messages {
     }
     const ended = decodeCalls(id, calls, state.calls, out);
     const answered = ended.some(({ name, status }) => name === "complete_task" && status === "success");
-    if (answered || (ended.length > 0 && calls.every(({ status }) => status === "cancelled"))) {
+    if (answered || (ended.length > 0 && allCancelled)) {
       this.close();
       out.endRun(answered ? "completed" : "cancelled");
     }

@@ -4,7 +4,7 @@ import { asArray, asObject, asString, asTime, isObject, type JsonObject, parseJs
 import { readText } from "../../io/files.js";
 import { addTo } from "../../util/tally.js";
 import { contentText } from "../kit/content.js";
-import { type DecoderContext, type LogFormat, logReading } from "../kit/log-reader.js";
+import { type DecoderContext, type LogFormat, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { wholeReading } from "../kit/whole-reader.js";
 import { Messages, type MessagesState, newMessagesState } from "./messages.js";
 import { isDocument, workspaceOf } from "./store.js";
@@ -66,7 +66,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext) {
     } else addTo(coverage.unknownKinds, asString(message.type) ?? "(no type)");
   }
 
-  /** A snapshot of the history holds copies. Only a new summary in it tells of something. */
+  /** A snapshot of the history holds copies. Only a summary that is new there tells of something: a compaction. */
   function decodeSnapshot(copies: JsonObject[], arrive: () => void): void {
     if (copies.some((copy) => isStockReply(copy) && !messages.has(copy.id))) compacted(arrive);
     for (const copy of copies) {
@@ -106,7 +106,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext) {
 }
 
 const FORMAT = {
-  records: ["tokens", "cache", "timestamps", "provider_errors", "turn_ends", "jobs", "tool_calls", "prompts"],
+  records: [...USUAL_TOPICS, "jobs"],
   usageComes: "after-content",
   lines: {},
   logs: ({ files, path }) => ({ earlier: files.slice(0, -1), current: files.at(-1) ?? path }),

@@ -1,41 +1,24 @@
 import type { Action, Answer, FileChange, Outcome } from "../../core/event.js";
 import { asArray, asObject, asString, type JsonObject, parseJson, toJsonText } from "../../core/json.js";
+import { delegateAction, readAction, shellAction, toolTable } from "../kit/actions.js";
 import { diffHunks, recordedChange, replaceAction, wholeFile, writeAction } from "../kit/changes.js";
-import { answersTo, approvedPlan, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import { answersTo, approvedPlan, showsServerDown } from "../kit/content.js";
 import type { CallResult } from "../kit/event-writer.js";
 
-export function actionOf(tool: string, input: JsonObject): Action {
-  switch (tool) {
-    case "run_shell_command":
-      return shellAction(input.command, input.dir_path ?? input.directory);
-    case "read_file":
-      return readAction(input.file_path ?? input.absolute_path);
-    case "write_file":
-      return writeAction(input.file_path, input.content);
-    case "replace":
-      return replaceAction(input.file_path, input, "old_string", "new_string");
-    case "glob":
-    case "grep_search":
-    case "search_file_content":
-    case "list_directory":
-    case "read_many_files":
-    case "google_web_search":
-      return { type: "search" };
-    case "invoke_agent":
-    case "delegate_to_agent":
-      return { type: "delegate", role: asString(input.agent_name) };
-    case "read_background_output":
-    case "list_background_processes":
-      return { type: "wait" };
-    case "ask_user":
-    case "exit_plan_mode":
-      return { type: "ask" };
-    case "complete_task":
-      return { type: "answer" };
-    default:
-      return tool.startsWith("mcp_") ? { type: "mcp", server: tool.split("_")[1] ?? "" } : { type: "other" };
-  }
-}
+export const actionOf = toolTable(
+  {
+    run_shell_command: (input) => shellAction(input.command, input.dir_path ?? input.directory),
+    read_file: (input) => readAction(input.file_path ?? input.absolute_path),
+    write_file: (input) => writeAction(input.file_path, input.content),
+    replace: (input) => replaceAction(input.file_path, input, "old_string", "new_string"),
+    "invoke_agent delegate_to_agent": (input) => delegateAction(input.agent_name),
+    "glob grep_search search_file_content list_directory read_many_files google_web_search": "search",
+    "read_background_output list_background_processes": "wait",
+    "ask_user exit_plan_mode": "ask",
+    complete_task: "answer",
+  },
+  (tool) => (tool.startsWith("mcp_") ? { type: "mcp", server: tool.split("_")[1] ?? "" } : { type: "other" }),
+);
 
 const [OPENING, CLOSING] = ["<untrusted_context>\n", "\n</untrusted_context>"];
 /** The lines that follow a command's output, from the last to the first. */

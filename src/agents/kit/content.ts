@@ -1,4 +1,4 @@
-import type { Action, Answer, Dialect } from "../../core/event.js";
+import type { Answer } from "../../core/event.js";
 import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
 
 /** The text of a message's content: a string, or a list of blocks of which some have `text`. */
@@ -46,18 +46,6 @@ export function answersTo(questions: unknown, replyTo: (asked: JsonObject, index
 }
 
 export const approvedPlan = (plan: unknown): Answer[] => [{ question: asString(plan) ?? "", answer: "yes" }];
-
-export function shellAction(command: unknown, cwd?: unknown, dialect?: Dialect): Action {
-  return { type: "shell", command: asString(command) ?? "", cwd: asString(cwd), dialect };
-}
-
-export const readAction = (path: unknown): Action => ({ type: "read", path: asString(path) ?? "" });
-
-/** The action of a tool named `mcp__<server>__<tool>`; `other` for any other name. */
-export function mcpOrOther(tool: string): Action {
-  const server = tool.startsWith("mcp__") ? tool.split("__")[1] : undefined;
-  return server ? { type: "mcp", server } : { type: "other" };
-}
 
 /** A working server may use such words of its own database, so they count only as a whole line. */
 const LINK_LOST = /^[ \t]*(?:tool failed: )?(?:Error: )?(?:(?:connection|transport) closed|not connected)\.?$/im;

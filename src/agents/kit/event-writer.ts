@@ -14,11 +14,10 @@ import {
 } from "../../core/event.js";
 import { promptTokens } from "../../core/tokens.js";
 import { redactName } from "../../privacy/secrets.js";
-import { forget, newRecent, type Recent, recall, recallAll, remember } from "../../util/recent.js";
-import { type Job, Jobs } from "./jobs.js";
+import { forget, recall, recallAll, remember } from "../../util/recent.js";
+import { Jobs } from "./jobs.js";
+import { MAX_OPEN_CALLS, type WriterState } from "./writer-state.js";
 
-const MAX_OPEN_CALLS = 500;
-const REMEMBERED_JOB_NAMES = 1000;
 const REMEMBERED_ANSWERS = 64;
 /** A call that is still open after this many entries drops its arguments, so that it cannot prevent checkpoints. */
 const STALE_AFTER_ENTRIES = 64;
@@ -30,45 +29,6 @@ type Attempt = Omit<ModelAttempt, "kind" | "at" | "id" | "groupId" | "index"> &
 
 /** Whether the log has a response's usage before or after its content. */
 export type UsageOrder = "before-content" | "after-content";
-
-export interface WriterState {
-  seq: number;
-  offset: number;
-  time: number | null;
-  entry: number;
-  entryLabel?: EntryLabel;
-  responses: number;
-  /** Whether any response has had cache counts. Undefined until one has had a prompt. */
-  recordsCache?: boolean;
-  runs: number;
-  runId: string | null;
-  running: boolean;
-  groups: number;
-  attemptsInGroup: number;
-  /** Calls that have long had no result, without their arguments. */
-  staleCalls: Recent<string, ToolCall>;
-  /** The ids of the latest calls that have a result. */
-  answered: string[];
-  jobs: Recent<string, Job>;
-}
-
-export function newWriterState(): WriterState {
-  return {
-    seq: 0,
-    offset: 0,
-    time: null,
-    entry: 0,
-    responses: 0,
-    runs: 0,
-    runId: null,
-    running: false,
-    groups: 0,
-    attemptsInGroup: 0,
-    staleCalls: newRecent(MAX_OPEN_CALLS),
-    answered: [],
-    jobs: newRecent(REMEMBERED_JOB_NAMES),
-  };
-}
 
 function withoutText(call: ToolCall): ToolCall {
   let { action } = call;
@@ -86,6 +46,8 @@ export class EventWriter {
   readonly jobs: Jobs;
   /** Oldest first. They hold text, so they are no part of the state. */
   readonly #openCalls = new Map<string, ToolCall>();
+  /** When the tools of open calls really started. */
+  readonly #startTimes = new Map<string, number>();
   /** 1 where a response's usage is logged after its content, so that the content is numbered with it. */
   readonly #responseLead: number;
 
@@ -151,13 +113,15 @@ export class EventWriter {
     this.state.runId = id ?? `run-${this.state.runs}`;
     this.state.running = true;
     this.state.attemptsInGroup = 0;
-    this.emit({ kind: "run_start", at: this.at });
+    this.state.aborted = false;
+    this.report({ kind: "run_start" });
   }
 
-  endRun(outcome: EventOf<"run_end">["outcome"], durationMs?: number): void {
+  endRun(stated: EventOf<"run_end">["outcome"], durationMs?: number): void {
     if (!this.state.running) return;
     this.state.running = false;
-    this.emit({ kind: "run_end", at: this.at, outcome, durationMs });
+    const outcome = stated === "failed" && this.state.aborted ? "cancelled" : stated;
+    this.report({ kind: "run_end", outcome, durationMs });
   }
 
   /** The words in which the agent said that a model call failed. */
@@ -170,17 +134,17 @@ export class EventWriter {
   failRun(text: string, attempt: Omit<Attempt, "final">): void {
     this.failure(text);
     this.attempt({ ...attempt, final: true });
-    this.endRun(attempt.error?.class === "cancelled" ? "cancelled" : "failed");
+    this.endRun("failed");
   }
 
   limitReached(limit: EventOf<"limit_reached">["limit"], value?: number): void {
-    this.emit({ kind: "limit_reached", at: this.at, limit, value });
+    this.report({ kind: "limit_reached", limit, value });
     this.endRun("cancelled");
   }
 
   /** A hook that the log does not name has refused a call. The event has one name, whatever the agent calls it. */
   hookRefusedCall(): void {
-    this.emit({ kind: "hook", at: this.at, event: "PreToolUse", name: "hook", outcome: "blocked" });
+    this.report({ kind: "hook", event: "PreToolUse", name: "hook", outcome: "blocked" });
   }
 
   userInput(text: string, more?: Pick<EventOf<"user_input">, "midTurn" | "hasImage">): void {
@@ -215,7 +179,7 @@ export class EventWriter {
 
   compaction(trigger?: "auto" | "manual"): void {
     this.openEntry("SUMMARY");
-    this.emit({ kind: "compaction", at: this.at, trigger });
+    this.report({ kind: "compaction", trigger });
   }
 
   assistantText(text: string): void {
@@ -256,10 +220,17 @@ export class EventWriter {
     return [...recallAll(this.state.staleCalls), ...this.#openCalls.values()];
   }
 
+  /** The tool of an open call started at this time, which may be long after the call. The first news counts. */
+  toolStarted(callId: string, time: number): void {
+    if (this.#openCalls.has(callId) && !this.#startTimes.has(callId)) this.#startTimes.set(callId, time);
+  }
+
   toolResult(callId: string, result: CallResult, name?: string): void {
     const call = this.openCall(callId) ?? null;
     if (!this.#openCalls.delete(callId)) forget(this.state.staleCalls, callId);
     if (this.state.answered.push(callId) > REMEMBERED_ANSWERS) this.state.answered.shift();
+    const [started, now] = [this.#startTimes.get(callId), this.state.time];
+    this.#startTimes.delete(callId);
     const tool = (name && redactName(name)) ?? call?.name ?? "unknown";
     this.emit({
       kind: "tool_result",
@@ -273,7 +244,7 @@ export class EventWriter {
       exitCode: result.exitCode,
       truncated: result.truncated,
       quietMs: result.quietMs,
-      durationMs: result.durationMs,
+      durationMs: result.durationMs ?? (started === undefined || now === null ? undefined : Math.max(0, now - started)),
       changes: result.changes,
       answers: result.answers,
       ofJob: result.ofJob,
@@ -287,6 +258,7 @@ export class EventWriter {
     if (attempt.usage && promptTokens(attempt.usage) > 0) this.state.recordsCache ||= !attempt.cacheUnrecorded;
     const groupId = attempt.groupId ?? `call-${this.state.groups}`;
     const index = attempt.index ?? this.state.attemptsInGroup;
+    this.state.aborted = attempt.error?.class === "cancelled";
     if (attempt.final) this.state.attemptsInGroup = 0;
     // Spelled out: a spread costs V8 ten times as much, and gives every attempt a shape of its own.
     const event = {
@@ -322,6 +294,7 @@ export class EventWriter {
     for (const [id, call] of this.#openCalls) {
       if (this.state.entry - call.at.entry < STALE_AFTER_ENTRIES && this.#openCalls.size <= MAX_OPEN_CALLS) return;
       this.#openCalls.delete(id);
+      this.#startTimes.delete(id);
       remember(this.state.staleCalls, id, withoutText(call));
     }
   }

@@ -16,13 +16,25 @@ import {
   readRecords,
 } from "../../io/records.js";
 import { countForgotten } from "../../util/recent.js";
-import { EventWriter, newWriterState, type UsageOrder, type WriterState } from "./event-writer.js";
+import { EventWriter, type UsageOrder } from "./event-writer.js";
+import { newWriterState, type WriterState } from "./writer-state.js";
 
 /** A running session often ends in an open call, so a checkpoint is also taken about this far before the end. */
 const CHECKPOINT_WINDOW_BYTES = 2 ** 16;
 /** How long past a deadline a point for a checkpoint is looked for. */
 const GRACE_MS = 500;
 const EXCERPT_CHUNK_BYTES = 2 ** 14;
+
+/** What the log of every agent records. */
+export const USUAL_TOPICS: readonly Topic[] = [
+  "tool_calls",
+  "prompts",
+  "tokens",
+  "cache",
+  "timestamps",
+  "provider_errors",
+  "turn_ends",
+];
 
 export interface DecoderContext {
   session: Session;
@@ -39,9 +51,9 @@ export interface LogDecoder {
   prepareCheckpoint?(): boolean;
   /** All whole lines have been decoded. */
   afterLines?(): void;
-  /** Emits what a hook was told. A result that the log holds is not passed to it. */
+  /** Emits what a hook was told. It is not called for a result that the log holds. */
   join?(news: HookNews): void;
-  /** Releases what it opened, whether or not reading failed. */
+  /** Releases the files that the decoder opened, whether or not reading failed. */
   close?(): void;
   /** Emits what holds only if the log ends here, and gives the topics that this log lacks. */
   finish(): readonly Topic[];
@@ -194,7 +206,7 @@ class LogReader<State> implements Reader {
     if (tail) this.#decodeTail = () => decodeRecord(reader, tail, decode);
   }
 
-  /** A function that keeps the reader's place and says so, unless a call is open there. */
+  /** A function that tries to take a checkpoint, and says whether it could. It cannot while a call is open. */
   #checkpointer(
     reader: RecordReader,
     decoder: LogDecoder,

@@ -30,12 +30,21 @@ const BY_WORDS: readonly (readonly [ProviderErrorClass, RegExp])[] = [
     "auth",
     /authentication|unauthori[sz]ed|(?:invalid|incorrect) (?:x-)?api[ -]key|not logged in|\/login|token (?:has )?(?:expired|been revoked)|access_denied/i,
   ],
-  ["cancelled", /caller_cancellation|request was aborted/i],
+  [
+    "cancelled",
+    /caller_cancellation|(?:request|operation) (?:was |is )?(?:aborted|cancell?ed)(?! due to|[^\n]{0,40}time)|user aborted|^aborted$/i,
+  ],
 ];
 const BY_WORDS_WITHOUT_STATUS: readonly (readonly [ProviderErrorClass, RegExp])[] = [
-  ["rate_limit", /rate[ _-]?limit|too many requests/i],
-  ["overloaded", /overloaded|high demand|at capacity|internal[ _]server[ _]error/i],
+  ["rate_limit", /rate[ _-]?limit|too many requests|resource[ _]exhausted/i],
+  [
+    "overloaded",
+    /overloaded|high (?:demand|load)|\b(?:at|no|over) capacity|internal[ _]server[ _]error|server is busy/i,
+  ],
+  ["overloaded", /(?:service|temporarily)[ _]unavailable|bad gateway/i],
   ["network", /connection|disconnected|network|transport|timed? ?out|ECONN|ENOTFOUND|certificate|socket|\bstream\b/i],
+  ["network", /fetch failed|failed to fetch|^terminated$|other side closed|premature close|error sending request/im],
+  ["network", /unable to connect|\bE(?:AI_AGAIN|PIPE|HOSTUNREACH|NETUNREACH)\b/i],
   ["bad_request", /invalid[ _]request|bad[ _]request|not_found|content_filter/i],
 ];
 

@@ -4,13 +4,13 @@ import { type Captured, capturedOutput } from "../../io/captured-output.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import type { IsRecord } from "../../io/mixed-line.js";
 
-/** Saved output may hold several runs, one after another. Those with one session id are one session. */
+/** Saved output may hold several runs, one after another. The runs that share a session id are one session. */
 
 const LINES_TO_RECOGNIZE = 2000;
 
 export interface RunMarks {
   isRecord: IsRecord;
-  /** The session's id, if this record gives it. The records after it that give none are of the same session. */
+  /** The session's id, if this record gives it. Later records without an id belong to that session. */
   sessionIdIn(record: JsonObject): string | undefined;
   /** True for a record that can carry an id under which nothing else is printed. */
   isAside?(record: JsonObject): boolean;

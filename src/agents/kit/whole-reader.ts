@@ -1,8 +1,9 @@
 import type { Agent } from "../../core/agent.js";
 import type { Coverage, Topic } from "../../core/coverage.js";
 import { CoverageLog } from "../../io/coverage-log.js";
-import { EventWriter, newWriterState, type UsageOrder } from "./event-writer.js";
+import { EventWriter, type UsageOrder } from "./event-writer.js";
 import type { DecoderContext } from "./log-reader.js";
+import { newWriterState } from "./writer-state.js";
 
 /** A format that has no offset to go on from, so that a session is read whole each time. */
 export interface WholeFormat {

@@ -4,7 +4,7 @@ import type { LineReader } from "../../io/lines.js";
 import { newRecent, type Recent, recall, remember, remembers } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { recordsOfLine } from "./frames.js";
 import { newRunsState, RunEvents, type RunsState } from "./run-events.js";
 
@@ -104,20 +104,7 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
 }
 
 export const reading = logReading<State>({
-  records: [
-    "tool_calls",
-    "prompts",
-    "tokens",
-    "cache",
-    "timestamps",
-    "provider_errors",
-    "turn_ends",
-    "steering",
-    "jobs",
-    "latency",
-    "retries",
-    "hook_failures",
-  ],
+  records: [...USUAL_TOPICS, "steering", "jobs", "latency", "retries", "hook_failures"],
   usageComes: "before-content",
   lines: {},
   newState: () => ({ runs: newRunsState(), idAtSequence: newRecent(REMEMBERED_RECORDS) }),

@@ -241,6 +241,7 @@ export class RunEvents {
       const byUser = /human|user/i.test(JSON.stringify(event.decision_source ?? ""));
       const state = refused ? (byUser ? "declined" : "denied") : "granted";
       if (state !== "granted") this.foresee(subject.callId, state);
+      else if (out.state.time !== null) out.toolStarted(subject.callId, out.state.time);
       out.report({ kind: "approval", ...subject, state });
     }
   }

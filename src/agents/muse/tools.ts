@@ -1,42 +1,24 @@
-import type { Action, Outcome, ToolCall } from "../../core/event.js";
-import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../core/json.js";
+import type { Outcome, ToolCall } from "../../core/event.js";
+import { asNumber, asObject, asString, parseJson } from "../../core/json.js";
+import { delegateAction, readAction, shellAction, toolTable } from "../kit/actions.js";
 import { diffHunks, patchAction, recordedChange, replaceAction, writeAction } from "../kit/changes.js";
-import { mcpOrOther, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import { showsServerDown } from "../kit/content.js";
 import type { CallResult } from "../kit/event-writer.js";
 
 const FAILURE = "tool failed: ";
 
-export function actionOf(tool: string, input: JsonObject): Action {
-  switch (tool) {
-    case "bash":
-    case "shell":
-    case "powershell":
-      return shellAction(input.command, input.workdir, tool === "powershell" ? tool : undefined);
-    case "read_file":
-      return readAction(input.path);
-    case "write_file":
-      return writeAction(input.path, input.content);
-    case "edit_file":
-      return replaceAction(input.path, input, "find", "replace");
-    case "apply_patch":
-      return patchAction(input.patch ?? input.input);
-    case "search":
-    case "grep":
-    case "glob":
-    case "web_search":
-      return { type: "search" };
-    case "subagent_spawn":
-      return { type: "delegate", role: asString(input.role), task: asString(input.objective) };
-    case "bash_input":
-    case "subagent_wait":
-    case "subagent_status":
-      return { type: "wait" };
-    case "request_user_input":
-      return { type: "ask" };
-    default:
-      return mcpOrOther(tool);
-  }
-}
+export const actionOf = toolTable({
+  "bash shell": (input) => shellAction(input.command, input.workdir),
+  powershell: (input) => shellAction(input.command, input.workdir, "powershell"),
+  read_file: (input) => readAction(input.path),
+  write_file: (input) => writeAction(input.path, input.content),
+  edit_file: (input) => replaceAction(input.path, input, "find", "replace"),
+  apply_patch: (input) => patchAction(input.patch ?? input.input),
+  subagent_spawn: (input) => delegateAction(input.role, input.objective),
+  "search grep glob web_search": "search",
+  "bash_input subagent_wait subagent_status": "wait",
+  request_user_input: "ask",
+});
 
 function failureOf(text: string, call: ToolCall | undefined): Outcome {
   if (call?.action.type === "mcp" && showsServerDown(text)) return "server_down";

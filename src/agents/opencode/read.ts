@@ -2,7 +2,7 @@ import { asArray, asCount, asNumber, asObject, asString } from "../../core/json.
 import { addTo } from "../../util/tally.js";
 import { contentText } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
-import type { DecoderContext } from "../kit/log-reader.js";
+import { type DecoderContext, USUAL_TOPICS } from "../kit/log-reader.js";
 import { wholeReading } from "../kit/whole-reader.js";
 import { loadFromDatabase } from "./database.js";
 import { loadFromFiles } from "./json-files.js";
@@ -68,7 +68,7 @@ function read({ session, out, coverage }: DecoderContext): [] {
 }
 
 export const reading = wholeReading({
-  records: ["tokens", "cache", "timestamps", "provider_errors", "turn_ends", "jobs", "tool_calls", "prompts"],
+  records: [...USUAL_TOPICS, "jobs"],
   usageComes: "before-content",
   read,
 });

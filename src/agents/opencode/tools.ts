@@ -1,45 +1,32 @@
 import type { Action, Answer, FileChange, Outcome } from "../../core/event.js";
 import { asArray, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { delegateAction, readAction, shellAction, toolTable } from "../kit/actions.js";
 import { diffHunks, patchAction, recordedChange, replaceAction, wholeFile, writeAction } from "../kit/changes.js";
-import { answersTo, approvedPlan, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import { answersTo, approvedPlan, showsServerDown } from "../kit/content.js";
 import type { CallResult } from "../kit/event-writer.js";
 
-const OWN_TOOLS = /^(?:plan_enter|plan_exit|lsp_\w+)$/;
 const CLOSING_BLOCK = /^<(?:shell|bash)_metadata>/;
 
-export function actionOf(tool: string, input: JsonObject): Action {
-  switch (tool) {
-    case "bash":
-    case "shell":
-      return shellAction(input.command, input.workdir);
-    case "read":
-      return readAction(input.filePath);
-    case "write":
-      return writeAction(input.filePath, input.content);
-    case "edit":
-    case "multiedit":
-      return replaceAction(input.filePath, input, "oldString", "newString");
-    case "apply_patch":
-    case "patch":
-      return patchAction(input.patchText);
-    case "grep":
-    case "glob":
-    case "list":
-    case "websearch":
-    case "codesearch":
-      return { type: "search" };
-    case "task":
-      return { type: "delegate", role: asString(input.subagent_type), task: asString(input.description) };
-    case "question":
-    case "plan_exit":
-      return { type: "ask" };
-    default: {
-      // An MCP tool is named `<server>_<tool>`.
-      const [server = "", ...rest] = tool.split("_");
-      return rest.length > 0 && !OWN_TOOLS.test(tool) ? { type: "mcp", server } : { type: "other" };
-    }
-  }
+/** An MCP tool is named `<server>_<tool>`. */
+function unlistedAction(tool: string): Action {
+  const [server = "", ...rest] = tool.split("_");
+  return rest.length > 0 && server !== "lsp" ? { type: "mcp", server } : { type: "other" };
 }
+
+export const actionOf = toolTable(
+  {
+    "bash shell": (input) => shellAction(input.command, input.workdir),
+    read: (input) => readAction(input.filePath),
+    write: (input) => writeAction(input.filePath, input.content),
+    "edit multiedit": (input) => replaceAction(input.filePath, input, "oldString", "newString"),
+    "apply_patch patch": (input) => patchAction(input.patchText),
+    task: (input) => delegateAction(input.subagent_type, input.description),
+    "grep glob list websearch codesearch": "search",
+    "question plan_exit": "ask",
+    plan_enter: "other",
+  },
+  unlistedAction,
+);
 
 function failureOf(text: string, action: Action, unattended: boolean): Outcome {
   const words = text.replace(/^Error: /, "");

@@ -1,7 +1,7 @@
 import { asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { addTo } from "../../util/tally.js";
 import { contentText, namedBlocks } from "../kit/content.js";
-import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { Messages, type MessagesState } from "./messages.js";
 import { idInPath } from "./store.js";
 
@@ -64,7 +64,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
         break;
       case "compaction":
         messages.settleFailure(true);
-        // Nothing tells the two kinds apart, but the user cannot compact in the middle of a run.
+        // Nothing tells an automatic compaction from a manual one, but the user cannot compact in the middle of a run.
         out.compaction(out.running ? "auto" : undefined);
         messages.sideWork(record);
         break;
@@ -109,17 +109,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
 }
 
 export const reading = logReading<State>({
-  records: [
-    "tokens",
-    "cache",
-    "latency",
-    "timestamps",
-    "provider_errors",
-    "retries",
-    "turn_ends",
-    "tool_calls",
-    "prompts",
-  ],
+  records: [...USUAL_TOPICS, "latency", "retries"],
   usageComes: "before-content",
   lines: {},
   newState: () => ({

@@ -1,46 +1,48 @@
-import type { Action, Hunk, Outcome, ToolCall } from "../../core/event.js";
+import type { Hunk, Outcome, ToolCall } from "../../core/event.js";
 import { asNumber, asString, type JsonObject } from "../../core/json.js";
+import { readAction, shellAction, toolTable } from "../kit/actions.js";
 import { diffHunks, replaceAction, writeAction } from "../kit/changes.js";
-import { mcpOrOther, readAction, shellAction, showsServerDown } from "../kit/content.js";
+import { showsServerDown } from "../kit/content.js";
 import type { CallResult } from "../kit/event-writer.js";
 
-export function actionOf(tool: string, input: JsonObject): Action {
-  switch (tool) {
-    case "bash":
-    case "powershell":
-      return shellAction(input.command, undefined, tool === "bash" ? undefined : "powershell");
-    case "read":
-      return readAction(input.path);
-    case "write":
-      return writeAction(input.path, input.content);
-    case "edit":
-      return replaceAction(input.path, input, "oldText", "newText");
-    case "grep":
-    case "find":
-    case "ls":
-      return { type: "search" };
-    case "codemode":
-      return { type: "cell" };
-    default:
-      return mcpOrOther(tool);
-  }
-}
+export const actionOf = toolTable({
+  bash: (input) => shellAction(input.command),
+  powershell: (input) => shellAction(input.command, undefined, "powershell"),
+  read: (input) => readAction(input.path),
+  write: (input) => writeAction(input.path, input.content),
+  edit: (input) => replaceAction(input.path, input, "oldText", "newText"),
+  "grep find ls": "search",
+  codemode: "cell",
+});
 
 const EXITED = /^Command exited with code (-?\d+)$/;
 
-function failureOf(lastLine: string, call: ToolCall | undefined): Outcome {
-  if (/^(?:Command|Operation) aborted$/.test(lastLine)) return "declined";
+/** pi's own errors for a command that gave no exit code, or for a call that it could not make. */
+const OWN_ERROR =
+  /^(?:Error: )?(?:Validation failed|Tool \S+ not found|Invalid |Working directory|Command (?:terminated|failed)|No (?:bash|result)|Custom shell|spawn |E[A-Z]+:|Could not|No changes|Found \d)/m;
+const SAYS_BLOCKED = /\b(?:blocked|protected|not allowed)\b/i;
+
+/** An extension that blocks a call leaves only its own reason. A command that ran ends in a line of pi's. */
+function isFromExtension(text: string, call: ToolCall | undefined): boolean {
+  if (!call || call.nested || OWN_ERROR.test(text)) return false;
+  const { type } = call.action;
+  return type === "shell" || ((type === "edit" || type === "read") && SAYS_BLOCKED.test(text));
+}
+
+function failureOf(text: string, lastLine: string, call: ToolCall | undefined): Outcome {
+  if (EXITED.test(lastLine)) return "error";
+  if (/^(?:(?:Command|Operation) aborted|Blocked by user)$/.test(lastLine)) return "declined";
   if (lastLine.startsWith("Command timed out after ")) return "timeout";
-  if (lastLine === "Tool execution was blocked") return "hook_blocked";
-  if (/^Tool call "[^"]*" was not executed/.test(lastLine)) return "skipped";
+  if (/^(?:Tool call "[^"]*" was not executed|Skipped due to queued user message)/.test(lastLine)) return "skipped";
+  if (lastLine === "Tool execution was blocked" || isFromExtension(text, call)) return "hook_blocked";
   return call?.action.type === "mcp" && showsServerDown(lastLine) ? "server_down" : "error";
 }
 
 /** pi says how a call failed in the last line. The lines before it are the command's own. */
 export function resultOf(text: string, failed: boolean, call: ToolCall | undefined): CallResult {
   if (!failed) return { text, isError: false, outcome: "ok", exitCode: call?.action.type === "shell" ? 0 : undefined };
-  const lastLine = text.slice(text.lastIndexOf("\n") + 1);
-  const outcome = failureOf(lastLine, call);
+  const lastLine = text.slice(text.trimEnd().lastIndexOf("\n") + 1).trimEnd();
+  const outcome = failureOf(text, lastLine, call);
   return { text, isError: outcome !== "declined", outcome, exitCode: asNumber(EXITED.exec(lastLine)?.[1]) };
 }
 

@@ -70,7 +70,7 @@ export const newTurnsState = (): TurnsState => ({
 export class Decoder {
   readonly #out: EventWriter;
   readonly #resultTool: string;
-  /** Without it, attempts are taken from the turns. */
+  /** Without an API log, attempts are taken from the turns. */
   readonly #apiLog: ApiLog | undefined;
   readonly #onUnknown: (kind: string) => void;
   readonly #state: TurnsState;

@@ -5,7 +5,7 @@ import type { Session } from "../../core/session.js";
 import { digest } from "../../util/digest.js";
 import { addTo } from "../../util/tally.js";
 import type { LogFormat } from "../kit/log-reader.js";
-import { type DecoderContext, type LogDecoder, logReading } from "../kit/log-reader.js";
+import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { ApiLog, type ApiLogPlace, apiLogGoesOn } from "./api-log.js";
 import { emitBackground, readSideFiles } from "./background.js";
 import { Decoder, newTurnsState, type TurnsState } from "./decoder.js";
@@ -93,13 +93,7 @@ function stillHolds({ meta, hasAttempts, apiLog, turns }: State, session: Sessio
 
 const FORMAT: LogFormat<State> = {
   records: [
-    "tool_calls",
-    "prompts",
-    "tokens",
-    "cache",
-    "timestamps",
-    "provider_errors",
-    "turn_ends",
+    ...USUAL_TOPICS,
     "steering",
     "jobs",
     "latency",

@@ -1,7 +1,8 @@
 import { type Action, argumentsOf, type Outcome, type ToolCall } from "../../core/event.js";
-import { asObject, asString, type JsonObject, own } from "../../core/json.js";
+import { asObject, asString, type JsonObject } from "../../core/json.js";
+import { delegateAction, readAction, shellAction, toolTable } from "../kit/actions.js";
 import { patchAction, replaceAction, writeAction } from "../kit/changes.js";
-import { readAction, shellAction, showsServerDown } from "../kit/content.js";
+import { showsServerDown } from "../kit/content.js";
 import type { CallResult } from "../kit/event-writer.js";
 import { goJson } from "./raw-json.js";
 
@@ -10,44 +11,29 @@ const TRUNCATION_WORDS = "Tool output was truncated.";
 const TRUNCATION_MARKER = /\[WARNING: Tool output was truncated\.|\[Tool output was truncated\.\]/;
 const MAX_FOOTER_LENGTH = 600;
 
-const shell = (input: JsonObject): Action => shellAction(input.command ?? input.cmd, input.cwd);
-const search = (): Action => ({ type: "search" });
-const wait = (): Action => ({ type: "wait" });
-const delegate = (input: JsonObject): Action => ({
-  type: "delegate",
-  role: asString(input.agent_type),
-  task: asString(input.task),
-});
-
-const ACTIONS: Record<string, (input: JsonObject) => Action> = {
-  shell,
-  exec_command: shell,
-  run_shell_command: shell,
-  read_file: (input) => readAction(input.file_path ?? input.path),
-  write_file: (input) => writeAction(input.file_path ?? input.path, input.content),
-  edit_file: (input) => replaceAction(input.file_path ?? input.path, input, "old_string", "new_string"),
-  apply_patch: (input) => patchAction(input.patch ?? input.input),
-  grep: search,
-  glob: search,
-  list_dir: search,
-  job_status: wait,
-  job_list: wait,
-  job_read_output: wait,
-  wait,
-  ask_user: () => ({ type: "ask" }),
-  delegate,
-  delegate_send: delegate,
-  spawn_agent: delegate,
-};
-
 /** An MCP tool is named `<server>__<tool>`, with no prefix. */
-function otherAction(tool: string): Action {
+function unlistedAction(tool: string): Action {
   const end = tool.indexOf("__");
   return end > 0 ? { type: "mcp", server: tool.slice(0, end) } : { type: "other" };
 }
 
+const actionByName = toolTable(
+  {
+    "shell exec_command run_shell_command": (input) => shellAction(input.command ?? input.cmd, input.cwd),
+    read_file: (input) => readAction(input.file_path ?? input.path),
+    write_file: (input) => writeAction(input.file_path ?? input.path, input.content),
+    edit_file: (input) => replaceAction(input.file_path ?? input.path, input, "old_string", "new_string"),
+    apply_patch: (input) => patchAction(input.patch ?? input.input),
+    "delegate delegate_send spawn_agent": (input) => delegateAction(input.agent_type, input.task),
+    "grep glob list_dir": "search",
+    "job_status job_list job_read_output wait": "wait",
+    ask_user: "ask",
+  },
+  unlistedAction,
+);
+
 export function actionOf(tool: string, input: unknown, resultTool: string): Action {
-  return tool === resultTool ? { type: "answer" } : (own(ACTIONS, tool)?.(asObject(input)) ?? otherAction(tool));
+  return tool === resultTool ? { type: "answer" } : actionByName(tool, asObject(input));
 }
 
 /** How a command ended, from the line that closes its result: in brackets, or in an older form with `exit_code=`. */

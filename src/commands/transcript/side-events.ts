@@ -43,6 +43,8 @@ export function describeIncident(event: Event): string | undefined {
       return event.outcome === "completed" ? undefined : `the run ended: ${event.outcome}`;
     case "state_fault":
       return `stored state: ${event.fault}`;
+    case "user_input":
+      return `the user said: ${event.text}`;
     case "user_shell":
       return `the user ran: ${event.command}`;
     default:

@@ -86,7 +86,8 @@ function turnOf(events: Event[], textMax: number): Turn {
   const [texts, answers]: [string[], string[]] = [[], []];
   const [calls, results, incidents]: [CallPreview[], ResultPreview[], Incident[]] = [[], [], []];
   for (const event of events) {
-    const text = transcriptText(event);
+    // Words that the log has only in its queue come within another speaker's entry, and are shown beside it.
+    const text = event.kind === "user_input" && entry?.label !== "USER_INPUT" ? undefined : transcriptText(event);
     if (event.kind === "tool_call") calls.push(callPreview(event, textMax));
     else if (event.kind === "tool_result") results.push(resultPreview(event, textMax));
     else if (text !== undefined) (event.kind === "assistant_text" && event.viaTool ? answers : texts).push(text);

@@ -36,12 +36,13 @@ const PROVIDER = incidentKind(
 const LARGE_CONTEXT_TOKENS = 150_000;
 const SOON_MS = 30 * MINUTE_MS;
 
-/** What the calls that worked have shown of the conversation's size. */
+/** The size of the last prompt that worked, and how often a large prompt was sent mostly uncached. */
 interface Context {
   tokens: number;
   rewrites: number;
 }
 
+/** The failures and retries of one class of error. */
 interface Trouble {
   context: Context;
   sameInARow: number;
@@ -52,9 +53,11 @@ interface Trouble {
   cases: Set<string>;
   failures: number;
   attempts: number;
+  /** Failures since the last success. */
   inARow: number;
   mostInARow: number;
   wallMs: number;
+  /** The longest time from a failure to the next success. */
   stoppedMs: number;
 }
 
@@ -66,7 +69,7 @@ interface State {
   lastFailed?: Trouble;
 }
 
-function record({ byClass, retries, context }: State, error: ProviderError, end: ModelAttempt): Trouble {
+function addTrouble({ byClass, retries, context }: State, error: ProviderError, end: ModelAttempt): Trouble {
   const start = retries?.since ?? end.at;
   const trouble = getOrAdd(byClass, error.class, (): Trouble => {
     return {
@@ -91,7 +94,7 @@ function record({ byClass, retries, context }: State, error: ProviderError, end:
     trouble.context = context;
   }
   if (end.error || trouble.failures === 0) [trouble.error, trouble.last] = [error, end.at];
-  // These classes name no cause, so each wording is a case of its own.
+  // These classes name no cause, so each wording of the error is a case of its own.
   if (REFUSALS.includes(error.class)) trouble.cases.add(digest(wordingOf(error)));
   trouble.parts.push(spanOf(start, end.at));
   trouble.attempts = Math.max(trouble.attempts, end.index);
@@ -110,19 +113,20 @@ function onAttempt(state: State, attempt: ModelAttempt): void {
   const { error, groupId } = attempt;
   if (state.retries && state.retries.groupId !== groupId) state.retries = undefined;
   if (error && !attempt.final) {
+    if (error.class === "cancelled") return;
     state.retries = { groupId, since: state.retries?.since ?? attempt.at, error };
     return;
   }
   if (!error) {
     state.context = contextAfter(state.context, attempt);
-    if (state.retries) record(state, state.retries.error, attempt);
+    if (state.retries) addTrouble(state, state.retries.error, attempt);
     for (const trouble of state.byClass.values()) {
       if (trouble.inARow > 0) trouble.stoppedMs = Math.max(trouble.stoppedMs, elapsedMs(trouble.last, attempt.at));
       trouble.inARow = 0;
     }
     state.lastFailed = undefined;
   } else if (error.class !== "cancelled") {
-    const trouble = record(state, error, attempt);
+    const trouble = addTrouble(state, error, attempt);
     trouble.failures++;
     trouble.mostInARow = Math.max(trouble.mostInARow, ++trouble.inARow);
     state.lastFailed = trouble;

@@ -10,7 +10,7 @@ const SIGNAL_STATUS = 128;
 interface Job {
   subject: string;
   cases: string[];
-  /** Where the agent left it running and fell silent, and where the user next spoke. */
+  /** Where the agent left the job running and fell silent, and where the user next spoke. */
   leftAt?: Position;
   askedAt?: Position;
 }

@@ -51,13 +51,13 @@ interface State {
   /** The last sign of life. Undefined between turns. */
   last?: Position;
   openCalls: number;
-  /** Not yet counted: a later record may show that its times were stamped anew. */
+  /** The latest gap. It is not counted yet, since a later record with an earlier time would show it to be false. */
   pending?: Gap;
   byCause: Map<string, Series>;
   jobs: OpenJobs;
 }
 
-function settle(state: State): void {
+function countPendingGap(state: State): void {
   const gap = state.pending;
   if (!gap) return;
   state.pending = undefined;
@@ -72,8 +72,8 @@ function settle(state: State): void {
   series.wallMs += gap.ms;
 }
 
-/** Notes a sign of life, and gives the one before it if a long silence lies between them. */
-function moveOn(state: State, at: Position): Position | undefined {
+/** Gives the previous sign of life if a long silence lies between the two. */
+function noteSignOfLife(state: State, at: Position): Position | undefined {
   const { last, pending } = state;
   if (pending && elapsedMs(at, pending.to) > pending.ms / 2) state.pending = undefined;
   if (!last) return undefined;
@@ -81,16 +81,16 @@ function moveOn(state: State, at: Position): Position | undefined {
   return elapsedMs(last, at) >= SHORTEST_MS ? last : undefined;
 }
 
-function note(state: State, gap: Gap): void {
-  settle(state);
+function addGap(state: State, gap: Gap): void {
+  countPendingGap(state);
   state.pending = gap;
 }
 
 function onWaitEnded(state: State, to: Position, endedBy: Gap["endedBy"]): void {
-  const from = moveOn(state, to);
+  const from = noteSignOfLife(state, to);
   const waitingFor = state.openCalls > 0 ? "tool" : "model";
   if (from && (waitingFor === "model" || endedBy === "user"))
-    note(state, { waitingFor, endedBy, ms: elapsedMs(from, to), subject: null, cases: [], from, to });
+    addGap(state, { waitingFor, endedBy, ms: elapsedMs(from, to), subject: null, cases: [], from, to });
 }
 
 /** Whether a call cannot itself have taken so long: it is a quick one, or had a shorter limit. */
@@ -103,18 +103,37 @@ function isQuickerThan(call: ToolCall, ms: number): boolean {
   return stepsOf(action.command).every((step) => QUICK_PROGRAMS.has(step.program) || purposeOf(step) === "looks");
 }
 
-function onResult(state: State, { at: to, call, outcome, quietMs }: ToolResult): void {
+/** Whether a call spent these minutes on a prompt. The results of calls that ran together may all be logged late. */
+function awaitedApproval(call: ToolCall, ms: number, durationMs: number | undefined, ranAlone: boolean): boolean {
+  if (durationMs === undefined) return isQuickerThan(call, ms);
+  const canBeAsked = call.action.type !== "wait" && (ranAlone || call.escalates === true);
+  return ms - durationMs >= SHORTEST_MS && (canBeAsked || isQuickerThan(call, ms));
+}
+
+/** Some logs write a call only when it has run. The time that the call took was then no silence of the model's. */
+function discountLateCall(state: State, call: ToolCall, { at, durationMs = 0 }: ToolResult): void {
+  const gap = state.pending;
+  if (gap?.waitingFor !== "model" || gap.to.entry !== call.at.entry) return;
+  gap.ms -= Math.max(0, durationMs - elapsedMs(call.at, at));
+  if (gap.ms < SHORTEST_MS) state.pending = undefined;
+}
+
+function onResult(state: State, result: ToolResult): void {
+  const { at: to, call, outcome, quietMs, durationMs } = result;
+  const ranAlone = state.openCalls <= 1;
   state.openCalls = Math.max(0, state.openCalls - 1);
-  const from = moveOn(state, to);
+  if (call) discountLateCall(state, call, result);
+  const from = noteSignOfLife(state, to);
   if (!from || !call || outcome === "unknown" || call.action.type === "ask") return;
   // A delegate at work is not silent, and only its progress shows whether it was.
   const ms = call.action.type === "delegate" ? Math.min(quietMs ?? 0, elapsedMs(from, to)) : elapsedMs(from, to);
   if (ms < SHORTEST_MS) return;
   const endedBy = outcome === "declined" ? "user" : outcome === "timeout" ? "timeout" : "itself";
-  const waitingFor = endedBy === "itself" && isQuickerThan(call, ms) ? "approval" : "tool";
-  const tookItsTime = waitingFor === "tool" && endedBy === "itself" && quietMs === undefined;
-  if (!tookItsTime)
-    note(state, { waitingFor, endedBy, ms, subject: callSubject(call), cases: callCases(call), from, to });
+  const waitingFor = endedBy === "itself" && awaitedApproval(call, ms, durationMs, ranAlone) ? "approval" : "tool";
+  const wasAtWork = waitingFor === "tool" && endedBy === "itself" && quietMs === undefined;
+  const waitedMs = waitingFor === "approval" ? ms - (durationMs ?? 0) : ms;
+  if (!wasAtWork)
+    addGap(state, { waitingFor, endedBy, ms: waitedMs, subject: callSubject(call), cases: callCases(call), from, to });
 }
 
 function incidentOf({ longest, cases, parts, wallMs }: Series): Incident {
@@ -137,7 +156,7 @@ export const silences: Detector<State> = {
     start: () => ({ openCalls: 0, byCause: new Map(), jobs: new Map() }),
     on: {
       run_start(state, { at }) {
-        moveOn(state, at);
+        noteSignOfLife(state, at);
         state.last = at;
         state.openCalls = 0;
       },
@@ -151,7 +170,7 @@ export const silences: Detector<State> = {
       job_end(state, job) {
         const wait = onJobEnd(state.jobs, job);
         const ms = wait ? elapsedMs(wait.from, wait.to) : 0;
-        if (wait && ms >= SHORTEST_MS) note(state, { ...wait, waitingFor: "tool", endedBy: "user", ms });
+        if (wait && ms >= SHORTEST_MS) addGap(state, { ...wait, waitingFor: "tool", endedBy: "user", ms });
       },
       entry(state, { at, label }) {
         if (label === "ASSISTANT") onWaitEnded(state, at, "itself");
@@ -161,18 +180,18 @@ export const silences: Detector<State> = {
       },
       notice(state, { at, steering }) {
         if (steering === "interrupted") onWaitEnded(state, at, "user");
-        else moveOn(state, at);
+        else noteSignOfLife(state, at);
       },
-      compaction: (state, { at }) => void moveOn(state, at),
+      compaction: (state, { at }) => void noteSignOfLife(state, at),
       tool_call(state, { at, nested }) {
-        if (nested) moveOn(state, at);
+        if (nested) noteSignOfLife(state, at);
         else onWaitEnded(state, at, "itself");
         state.openCalls++;
       },
       tool_result: onResult,
     },
     finish(state) {
-      settle(state);
+      countPendingGap(state);
       return [...state.byCause.values()].map(incidentOf);
     },
   },
