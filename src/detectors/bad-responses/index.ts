@@ -32,20 +32,20 @@ interface Streak {
 
 interface State {
   open?: Streak;
-  /** Those that no sound response has followed yet. */
+  /** Closed streaks that no good response has followed yet. */
   unanswered: Streak[];
   settled: Examples;
   prompted: boolean;
 }
 
-function close(state: State): void {
+function closeStreak(state: State): void {
   if (state.open) state.unanswered.push(state.open);
   state.open = undefined;
 }
 
-function add(state: State, kind: Streak["kind"], at: Position, billed: boolean): void {
+function addToStreak(state: State, kind: Streak["kind"], at: Position, billed: boolean): void {
   if (state.open?.kind !== kind) {
-    close(state);
+    closeStreak(state);
     state.open = { kind, first: at, last: at, count: 0, billed, endedTurn: false };
   }
   state.open.count++;
@@ -63,7 +63,7 @@ function settle({ settled }: State, { kind, first, last, count, billed, endedTur
   keepExample(settled, `${kind} ${count > 1} ${endedTurn} ${endedWork}`, incident);
 }
 
-function onSoundResponse(state: State, at: Position): void {
+function onGoodResponse(state: State, at: Position): void {
   if (state.unanswered.length === 0) return;
   for (const streak of state.unanswered) if (streak.last.entry < at.entry) settle(state, streak, false);
   state.unanswered = state.unanswered.filter(({ last }) => last.entry >= at.entry);
@@ -73,13 +73,14 @@ function onAttempt(
   state: State,
   { at, error, final, cutOff, textLength, toolCallCount, sideWork }: ModelAttempt,
 ): void {
-  if (error?.class === "output_limit" && final && state.open?.kind !== "cutoff") add(state, "cutoff", at, false);
+  if (error?.class === "output_limit" && final && state.open?.kind !== "cutoff")
+    addToStreak(state, "cutoff", at, false);
   if (error || sideWork) return;
-  if (cutOff) add(state, "cutoff", at, true);
-  else if (textLength === 0 && toolCallCount === 0) add(state, "empty", at, true);
+  if (cutOff) addToStreak(state, "cutoff", at, true);
+  else if (textLength === 0 && toolCallCount === 0) addToStreak(state, "empty", at, true);
   else if (textLength !== undefined || state.open?.kind === "cutoff") {
-    close(state);
-    onSoundResponse(state, at);
+    closeStreak(state);
+    onGoodResponse(state, at);
   }
 }
 
@@ -91,10 +92,10 @@ export const badResponses: Detector<State> = {
     start: () => ({ unanswered: [], settled: new Map(), prompted: false }),
     on: {
       model_attempt: onAttempt,
-      empty_response: (state, { at }) => add(state, "empty", at, false),
+      empty_response: (state, { at }) => addToStreak(state, "empty", at, false),
       tool_call(state, { at }) {
-        if (state.open?.kind === "empty") close(state);
-        onSoundResponse(state, at);
+        if (state.open?.kind === "empty") closeStreak(state);
+        onGoodResponse(state, at);
       },
       // The response that writes a summary has no visible output.
       compaction(state) {
@@ -109,11 +110,11 @@ export const badResponses: Detector<State> = {
       run_end(state, { outcome }) {
         const { open, prompted } = state;
         if (open) open.endedTurn = outcome !== "cancelled" && (prompted || open.kind === "cutoff");
-        close(state);
+        closeStreak(state);
       },
     },
     finish(state) {
-      close(state);
+      closeStreak(state);
       for (const streak of state.unanswered) settle(state, streak, true);
       return examplesIn(state.settled);
     },

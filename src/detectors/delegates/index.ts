@@ -18,7 +18,7 @@ const DELEGATE = incidentKind(
 const reasonIn = (link: ChildLink | undefined): string | null =>
   link?.reason === "failed" ? null : (link?.reason ?? null);
 
-/** What the session's other children show of the cost of one failure. */
+/** How the session's children did as a whole, which decides how much one failure matters. */
 interface Siblings {
   failures: number;
   lastCompletedEntry: number;
@@ -44,7 +44,7 @@ export const delegates: Detector = {
   incidents: [DELEGATE],
   derive(_, member) {
     const failed = member.children.filter(childFailed);
-    // Where a failed job names no child, and a child is seen to have failed, they are taken for the same.
+    // A failed child that no job names may be the child of a failed job, so such jobs are not counted as well.
     const unread = failed.some(({ link }) => !link) ? [] : unreadLinks(member);
     const children = failed.filter(({ helper }) => !helper);
     const links = unread.filter(({ status }) => status === "failed" || status === "exhausted");

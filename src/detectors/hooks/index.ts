@@ -32,7 +32,7 @@ interface Series {
   outcome: string;
   event: string;
   id: string | null;
-  /** Of the command as it was logged: two hooks can have one id. */
+  /** A digest of the hook's whole command, since two hooks can have one id. */
   commandDigest: string;
   exitCode?: number;
   parts: Span[];
