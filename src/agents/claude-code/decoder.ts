@@ -10,7 +10,13 @@ import { Lineage, type LineageState, newLineageState } from "./lineage.js";
 import { isFromAnAgent, typedPart } from "./prompts.js";
 import { newResponsesState, Responses, type ResponsesState } from "./responses.js";
 import { decodeSkillBody, noteSkillCall, noteSlashCommand, type SkillsState } from "./skills.js";
-import { decodeAttachment, decodeStopFeedback, decodeStopSummary, decodeSystemWords } from "./surroundings.js";
+import {
+  decodeAttachment,
+  decodeStopFeedback,
+  decodeStopSummary,
+  decodeSystemWords,
+  type StopHooksState,
+} from "./surroundings.js";
 import { printedIn } from "./tools.js";
 
 const INTERRUPTED = "[Request interrupted by user";
@@ -32,8 +38,7 @@ export interface ConversationState {
   skills: SkillsState;
   /** See `InputQueue`. */
   queuedInput: string[];
-  /** How many failed Stop hooks have left an attachment since the last summary. */
-  stopFailures: number;
+  stopHooks: StopHooksState;
 }
 
 export function newConversationState(): ConversationState {
@@ -43,7 +48,7 @@ export function newConversationState(): ConversationState {
     nudged: false,
     skills: { byCall: new Map() },
     queuedInput: [],
-    stopFailures: 0,
+    stopHooks: { reported: 0, failing: false },
   };
 }
 
@@ -267,10 +272,8 @@ export class ConversationDecoder {
     arrive();
     if (subtype === "api_error") this.#responses.retry(record);
     else if (subtype === "turn_duration") this.#out.endRun("completed");
-    else if (subtype === "stop_hook_summary") {
-      decodeStopSummary(record, this.#state.stopFailures, this.#out);
-      this.#state.stopFailures = 0;
-    } else if (subtype === "local_command") this.#responses.commandOutput(asString(record.content) ?? "");
+    else if (subtype === "stop_hook_summary") decodeStopSummary(record, this.#state.stopHooks, this.#out);
+    else if (subtype === "local_command") this.#responses.commandOutput(asString(record.content) ?? "");
     else if (subtype === "compact_boundary") {
       this.#out.compaction(asObject(record.compactMetadata).trigger === "manual" ? "manual" : "auto");
     } else if (subtype === undefined || subtype === "informational")
@@ -279,8 +282,7 @@ export class ConversationDecoder {
 
   #attachment(attachment: JsonObject): void {
     if (attachment.type !== "queued_command") {
-      if (decodeAttachment(attachment, this.#out) === "failed" && attachment.hookEvent === "Stop")
-        this.#state.stopFailures++;
+      decodeAttachment(attachment, this.#state.stopHooks, this.#out);
       if (attachment.type === "hook_stopped_continuation") this.#responses.endRun("cancelled");
       else if (attachment.type === "budget_usd") this.#state.budget = asNumber(attachment.total);
       else if (attachment.type === "max_turns_reached") {

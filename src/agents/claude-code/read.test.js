@@ -171,6 +171,11 @@ test("a Stop hook's failure counts once, with an attachment or without", () => {
   );
 });
 
+test("the first clean run of the Stop hooks after a failure is an event", () => {
+  const summaries = [["Failed to run: gone"], [], []].map((hookErrors) => system("stop_hook_summary", { hookErrors }));
+  expect(outcomesOf(read(summaries)("hook"))).toEqual(["failed", "ok"]);
+});
+
 test.each([
   ["Cannot resume agent a1: it is still running.", "cancelled"],
   ["model-x is temporarily unavailable, so auto mode cannot determine the safety of Agent", "cancelled"],

@@ -13,6 +13,14 @@ const HOOK_OUTCOMES = new Map<unknown, EventOf<"hook">["outcome"]>([
   ["hook_non_blocking_error", "failed"],
   ["hook_error_during_execution", "failed"],
 ]);
+
+export interface StopHooksState {
+  /** How many failures have left an attachment since the last summary. */
+  reported: number;
+  /** The last summary showed a failure. */
+  failing: boolean;
+}
+
 const NOTABLE_HOOK_MS = 10_000;
 const BLOCKED_PROMPT = /^(\w+) operation blocked by hook:\s*(?:\[([^\]\n]*)\])?/;
 const STOP_FEEDBACK = /^(\w*Stop) hook feedback:\n\[([^\]\n]+)\]:/;
@@ -20,16 +28,16 @@ const STOP_FEEDBACK = /^(\w*Stop) hook feedback:\n\[([^\]\n]+)\]:/;
 const STOP_FAILURE = /^Failed (?:with non-blocking status code|to run)/;
 const FAILED_IN_WORDS = /^(\w+)(?::\S+)? \[([^\n]*?)\] failed (?:with non-blocking status code (\d+)|to run)/;
 
-/** Gives the outcome of the hook that it tells of, if any. */
-export function decodeAttachment(attachment: JsonObject, out: EventWriter): EventOf<"hook">["outcome"] | undefined {
+export function decodeAttachment(attachment: JsonObject, stopHooks: StopHooksState, out: EventWriter): void {
   // A hook that is cancelled without a timeout was stopped by the user.
   const timedOut = attachment.type === "hook_cancelled" && attachment.timedOut === true;
   const outcome = timedOut ? "failed" : HOOK_OUTCOMES.get(attachment.type);
-  if (asString(asObject(attachment.blockingError).blockingError)?.startsWith(HOOK_PREFIX)) return undefined;
+  if (asString(asObject(attachment.blockingError).blockingError)?.startsWith(HOOK_PREFIX)) return;
   if (outcome) {
     const command = asString(attachment.command) ?? asString(asObject(attachment.blockingError).command);
     const name = command ?? asString(attachment.hookName) ?? "hook";
     const event = asString(attachment.hookEvent) ?? "unknown";
+    if (event === "Stop" && outcome === "failed") stopHooks.reported++;
     // The times of Stop hooks are taken from their summary, which has those of the silent ones too.
     const durationMs = event === "Stop" ? undefined : asNumber(attachment.durationMs);
     out.report({ kind: "hook", event, name, outcome, exitCode: asNumber(attachment.exitCode), durationMs });
@@ -44,14 +52,13 @@ export function decodeAttachment(attachment: JsonObject, out: EventWriter): Even
       out.report({ kind: "mcp_server", server, state: "failed" });
     }
   }
-  return outcome;
 }
 
 /**
- * Every turn ends in a summary of its Stop hooks. The slow ones are worth an event, and so are the failures beyond the
- * `known` ones that left an attachment. An error does not name its hook, so the hook is known only if it ran alone.
+ * Every turn ends in a summary of its Stop hooks. Worth an event are slow hooks, failures that left no attachment, and
+ * the first clean run after a failure. An error does not name its hook, so the hook is known only if it ran alone.
  */
-export function decodeStopSummary(summary: JsonObject, known: number, out: EventWriter): void {
+export function decodeStopSummary(summary: JsonObject, state: StopHooksState, out: EventWriter): void {
   const hooks = asArray(summary.hookInfos)
     .map(asObject)
     .map((info) => ({ name: asString(info.command) ?? "hook", durationMs: asNumber(info.durationMs) ?? 0 }));
@@ -59,7 +66,10 @@ export function decodeStopSummary(summary: JsonObject, known: number, out: Event
     if (hook.durationMs >= NOTABLE_HOOK_MS) out.report({ kind: "hook", event: "Stop", outcome: "ok", ...hook });
   const name = (hooks.length === 1 && hooks[0]?.name) || "hook";
   const failures = asArray(summary.hookErrors).filter((error) => STOP_FAILURE.test(asString(error) ?? ""));
-  for (const _ of failures.slice(known)) out.report({ kind: "hook", event: "Stop", name, outcome: "failed" });
+  for (const _ of failures.slice(state.reported)) out.report({ kind: "hook", event: "Stop", name, outcome: "failed" });
+  if (state.failing && failures.length === 0) out.report({ kind: "hook", event: "Stop", name, outcome: "ok" });
+  state.failing = failures.length > 0;
+  state.reported = 0;
 }
 
 /** A `system` record's words, which are all that 1.0 keeps of a hook. */

@@ -21,6 +21,7 @@ const HOOK = incidentKind(
     count: [1, "how often"],
     most_in_a_turn: [1, "the most times in one turn"],
     seconds: [90, "how long those runs took in all, if the log says"],
+    mended: [false, "the hook failed for one stretch, and has worked since"],
     exit_code: [127, "its last exit code, if the log has one"],
   },
   { needs: "hook_failures", inSettings: true, quote: quoteFailure },
@@ -39,7 +40,11 @@ interface Series {
   inRun: number;
   mostInRun: number;
   wallMs: number;
+  /** How many times the hook had failed when it first worked again. */
+  failuresBeforeSuccess?: number;
 }
+
+const keyOf = (outcome: string, { event, name }: EventOf<"hook">): string => digest(`${outcome} ${event} ${name}`);
 
 function seriesOf(hook: EventOf<"hook">, outcome: string): Series {
   return {
@@ -71,9 +76,11 @@ export const hooks: Detector<Map<string, Series>> = {
     on: {
       hook(byHook, hook) {
         const { durationMs = 0 } = hook;
+        const failed = hook.outcome === "ok" && byHook.size > 0 && byHook.get(keyOf("failed", hook));
+        if (failed) failed.failuresBeforeSuccess ??= failed.parts.length;
         if (hook.outcome === "ok" && durationMs < SLOW_MS) return;
         const outcome = hook.outcome === "ok" ? "slow" : hook.outcome;
-        const series = getOrAdd(byHook, digest(`${outcome} ${hook.event} ${hook.name}`), () => seriesOf(hook, outcome));
+        const series = getOrAdd(byHook, keyOf(outcome, hook), () => seriesOf(hook, outcome));
         series.exitCode = hook.exitCode;
         series.wallMs += durationMs;
         series.parts.push(spanOf(hook.at));
@@ -84,20 +91,22 @@ export const hooks: Detector<Map<string, Series>> = {
       },
     },
     finish: (byHook) =>
-      [...byHook.values()].map(({ outcome, event, id, commandDigest, exitCode, parts, mostInRun, wallMs }) =>
-        HOOK.create(
-          {
-            outcome,
-            event,
-            subject: id,
-            count: parts.length,
-            most_in_a_turn: mostInRun,
-            seconds: Math.round(wallMs / 1000) || null,
-            exit_code: exitCode ?? null,
-          },
-          spanOver(parts),
-          { parts, subjectId: id, cases: [commandDigest] },
-        ),
+      [...byHook.values()].map(
+        ({ outcome, event, id, commandDigest, exitCode, parts, mostInRun, wallMs, failuresBeforeSuccess }) =>
+          HOOK.create(
+            {
+              outcome,
+              event,
+              subject: id,
+              count: parts.length,
+              most_in_a_turn: mostInRun,
+              seconds: Math.round(wallMs / 1000) || null,
+              mended: failuresBeforeSuccess === parts.length,
+              exit_code: exitCode ?? null,
+            },
+            spanOver(parts),
+            { parts, subjectId: id, cases: [commandDigest] },
+          ),
       ),
   },
   inspect: ({ missingHooks }, members) =>
@@ -112,6 +121,7 @@ export const hooks: Detector<Map<string, Series>> = {
             count: null,
             most_in_a_turn: null,
             seconds: null,
+            mended: false,
             exit_code: null,
           },
           WHOLE_SESSION,
