@@ -1,4 +1,4 @@
-// Reads records that a test writes in one agent's format. Each function gives `of`, from a kind to its events.
+// Reads the records that a test writes, and gives a function from kinds of event to the events.
 import path from "node:path";
 import { expect } from "vitest";
 import { readSession } from "../../src/sessions/read.ts";
@@ -7,7 +7,7 @@ import { put, tempDir } from "./cli.js";
 
 export const minute = (count) => new Date(Date.UTC(2026, 0, 5, 10, count)).toISOString();
 
-export function eventsOf(session) {
+function eventsOf(session) {
   const events = [];
   expect(readSession(session, (event) => events.push(event)).unknown_kinds).toEqual({});
   return (...kinds) => events.filter((event) => kinds.includes(event.kind));
