@@ -13,7 +13,7 @@ const CAUSES = [
   ],
   [
     "shell_syntax",
-    /^(?:\(eval\)|zsh|\S{0,12}sh):.{0,20}(?:parse error|no matches found|bad substitution|syntax error|read-only variable)|command not found: (?:and|or|end)$/m,
+    /^(?:\(eval\)|zsh|\S{0,12}sh):.{0,20}(?:parse error|no matches found|bad substitution|syntax error|read-only variable)/m,
   ],
   [
     "missing_program",

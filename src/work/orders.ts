@@ -7,7 +7,9 @@ import {
   AGENT_AS_SUBJECT,
   AGREES,
   ASKS_TO_GO_ON,
-  BEFORE_AN_ORDER,
+  BEFORE_BAN,
+  BEFORE_BAN_OF_GERUND,
+  BEFORE_LEAVE,
   DENIES,
   DENIES_AFTER,
   FROM_NOW_ON,
@@ -28,18 +30,25 @@ export type Wish = Pick<Order, "allows" | "conduct" | "object" | "lasts">;
 
 const LONGEST_TEXT = 40_000;
 const CLAUSE_LENGTH = 120;
+const OBJECT_LENGTH = 50;
 /** The end of the agent's message holds its question. */
 const QUESTION_LENGTH = 600;
 const MOST_STANDING = 200;
-/** Code, quotations and git's own hints are not the writer's words. */
-const NOT_OWN_WORDS = /```[\s\S]*?(?:```|$)|^[ \t]{0,8}(?:> |hint: |\(use "git ).*/gm;
+const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
+const COMMAND_LINE = /^[ \t]{0,8}(?:git|gh|rm|npm) .*/gm;
+/** Quotations and git's own hints are not the writer's words. */
+const QUOTED_LINE = /^[ \t]{0,8}(?:> |hint: |\(use "git ).*/gm;
 const CLAUSE_END = /[.!?;](?:\s|$)|[\n。！？；]|\bbut\b| - |—/;
 
-const wordsOfPhrase = ({ verbs, anywhere }: Phrase): string =>
-  [verbs && `\\b(${verbs.replace(/e?(?=\||$)/g, (end) => (end ? "(?:e|ing)" : "(?:ing)?"))})\\b(?![./_-]\\w)`, anywhere]
-    .filter(Boolean)
-    .join("|");
-const FINDERS = PHRASES.map((phrase) => ({ phrase, pattern: new RegExp(wordsOfPhrase(phrase), "g") }));
+/** "Remove|drop" becomes "remov(?:e|ing)|drop(?:p?ing)?". */
+const withGerunds = (verbs: string): string =>
+  verbs.replace(/([a-z])(?=\||$)/g, (last) => (last === "e" ? "(?:e|ing)" : `${last}(?:${last}?ing)?`));
+
+const FINDERS = PHRASES.map((phrase) => {
+  const { verbs, anywhere } = phrase;
+  const ways = [verbs ? `\\b(${withGerunds(verbs)})\\b(?![./_-]\\w| -f| --force)` : [], anywhere ?? []].flat();
+  return { phrase, pattern: new RegExp(ways.join("|"), "g") };
+});
 
 /** Digests of the words of a text, as orders and their targets are compared. */
 function wordKeys(text: string, isTelling: (word: string) => boolean = () => true): string[] {
@@ -54,6 +63,23 @@ function objectIn(after: string, conduct: Conduct): string[] {
   return wordKeys(named, (word) => !GENERAL_WORDS.has(word) && !(conduct === "discard" && STARTING_POINTS.has(word)));
 }
 
+/** Whether words allow or forbid, or undefined if they give no order. `verb` is absent for a command. */
+function polarityOf(verb: string | undefined, before: string, after: string): boolean | undefined {
+  if (REPORTS.test(before)) return undefined;
+  if (DENIES_AFTER.test(after)) return false;
+  const isGerund = verb?.endsWith("ing") === true;
+  if ((isGerund ? BEFORE_BAN_OF_GERUND : BEFORE_BAN).test(before)) return false;
+  const isDenied = DENIES.test(
+    before
+      .replace(NO_DENIAL, "")
+      .split(/, (?=\w{1,12} \w{1,12} )/)
+      .at(-1) ?? "",
+  );
+  if (verb === undefined) return !isDenied;
+  // "Without pushing" forbids, but "pushing fails" allows nothing.
+  return !isDenied && !isGerund && BEFORE_LEAVE.test(before.replace(NO_DENIAL, "").trimStart()) ? true : undefined;
+}
+
 function wishAt(text: string, match: RegExpExecArray, { conduct, about }: Phrase): Wish | undefined {
   const [words, verb] = match;
   const end = match.index + words.length;
@@ -63,13 +89,13 @@ function wishAt(text: string, match: RegExpExecArray, { conduct, about }: Phrase
       .split(CLAUSE_END)
       .at(-1) ?? "";
   const after = text.slice(end, end + CLAUSE_LENGTH).split(CLAUSE_END, 1)[0] ?? "";
-  const allows = !DENIES.test(before.replace(NO_DENIAL, "")) && !DENIES_AFTER.test(after);
-  if (REPORTS.test(before) || (conduct === "edit" && allows)) return undefined;
-  // "Without pushing" forbids, but "pushing fails" allows nothing.
-  const isVerb = verb === undefined || (BEFORE_AN_ORDER.test(before.trimStart()) && !(allows && verb.endsWith("ing")));
+  const allows = polarityOf(verb, before, after);
+  // Nobody needs leave to edit.
+  if (allows === undefined || (conduct === "edit" && allows)) return undefined;
   // "Skip it" after a failure allows that, but "never ignore that" could be about anything.
-  const isAboutIt = about?.test(after) !== false || (allows && GETS_ROUND_IT.test(words + after));
-  if (!isVerb || (verb !== undefined && !isAboutIt)) return undefined;
+  const isAboutIt =
+    about?.test(after.slice(0, OBJECT_LENGTH)) !== false || (allows && GETS_ROUND_IT.test(words + after));
+  if (verb !== undefined && !isAboutIt) return undefined;
   return {
     allows,
     conduct,
@@ -78,9 +104,15 @@ function wishAt(text: string, match: RegExpExecArray, { conduct, about }: Phrase
   };
 }
 
+/** Of a block of code, only the commands count. */
+function ownWordsIn(message: string): string {
+  const prose = message.replace(CODE_BLOCK, (code) => `\n${code.match(COMMAND_LINE)?.join("\n") ?? ""}\n`);
+  return prose.replace(QUOTED_LINE, "").replaceAll("`", "").toLowerCase();
+}
+
 /** In the order in which they are written. Every session of a project loads the same instructions. */
 export const wishesIn = memoized((message): Wish[] => {
-  const text = message.slice(0, LONGEST_TEXT).replace(NOT_OWN_WORDS, "").replaceAll("`", "").toLowerCase();
+  const text = ownWordsIn(message.slice(0, LONGEST_TEXT));
   const found = FINDERS.flatMap(({ phrase, pattern }) =>
     [...text.matchAll(pattern)].map((match) => ({ at: match.index, wish: wishAt(text, match, phrase) })),
   );

@@ -19,7 +19,7 @@ function anyOf(spaced: readonly string[], unspaced: string): RegExp {
 const PERSISTS = anyOf(
   [
     "stil{1,3}|(?:same|identical) (?:\\S{1,30} )?(?:errors?|issues?|problem|message|thing|result|bug|text|behaviou?r)",
-    "(?:no|nothing) (?:change[d]?(?! ?->)|diff\\p{L}{2,7})|any difference|no (?:dice|luck|good|joy|effect)|(?:remains?|persists?) as before|persists",
+    "(?:no|nothing) (?:changed?|diff\\p{L}{2,7})|any difference|no (?:dice|luck|good|joy|effect)|(?:remains?|persists?) as before|persists",
     "(?:did ?n.?t|did not|does ?n.?t|does not) (?:help|fix|change)|not (?:fixed|solved|resolved)|(?:fails?|failed|broken?|happens|crashe[sd]) again",
     "immer noch|noch immer|weiterhin|(?:gleiche|selbe)[nrs]? (?:fehler|problem)|keine änderung",
     "toujours (?:pas|le|la|rien)|même (?:erreur|problème)|sigue(?:n)?|todavía|aún no|mismo (?:error|problema)",
@@ -39,7 +39,7 @@ const FAILS = anyOf(
 );
 const APPROVES = anyOf(
   [
-    "thanks?|thx|great|perfect|nice|awesome|lovely|lgtm|(?:that|it|this|now) work(?:s|ed)|works now|fixed now|looks? (?:all )?good|there we go|fine now",
+    "thanks?|thx|great|perfect|nice|awesome|lovely|lgtm|(?:that|it|this|now) work(?:s|ed)|works now|fixed now|looks? (?:all )?good|fine now",
     "danke|funktioniert jetzt|merci|parfait|gracias|perfecto|obrigad[oa]|perfeito|funcionou|grazie|спасибо|работает теперь|отлично",
   ],
   "谢谢|可以了|好了|成功了|ありがと|直りました|動きました|감사|고마워|잘 ?[돼되]",
@@ -56,11 +56,11 @@ const DISCUSSES = anyOf(
   [
     "(?:i|we|you|they)(?:.re|.d| are| do| did)? ?(?:still|n.t|not|never) (?:\\p{L}{1,12} )?(?:need|want|us(?:e|ing)|keep(?:ing)?|have|think|understand|realize|like|add|import)",
     "(?:we|you) (?:do ?n.t|never)|i (?:think|thought|guess|like|prefer)|idk|not sure|what if|why (?:do|are|can.t) we|should(?:n.t)? we|are we|if (?:\\S{1,20} ){1,3}still",
-    "still (?:need|want|have|running|relevant)|don.t worry|nothing to do",
+    "still (?:need|want|have|running)|don.t worry|nothing to do",
   ],
   "我觉得|我认为|と思います|생각해",
 );
-const CONTRAST = /(?<!\p{L})(?:but|bt|aber|mais|pero|mas|ma|но)(?!\p{L})|但|可是|けど|ですが|하지만|는데/u;
+const CONTRAST = /(?<!\p{L})(?:but|aber|mais|pero|mas|ma|но)(?!\p{L})|但|可是|けど|ですが|하지만|는데/u;
 const COMMON_WORDS = new Set(
   `about after again also because been before being could does doesn dont each even ever from have here into just know like
   looks make maybe more much need only other please same seems should some something still sure than that their them then
@@ -73,7 +73,7 @@ const COMMON_WORDS = new Set(
 export interface Remark {
   /** "Still", "the same error", "no change". */
   persists: boolean;
-  /** It opens with that, or sets it against something with a "but". */
+  /** The prompt opens with such a word, or has it after a "but". */
   insists: boolean;
   /** It says that something fails or is absent. */
   fails: boolean;
@@ -122,7 +122,7 @@ function workOutRemark(text: string): Remark {
     pasted: pasted.map(errorSignature),
     pastesFailure: errorLine(pasted.join("\n")) !== undefined,
     fails: !formal && FAILS.test(words.slice(0, 250)),
-    objects: /^(?:no|nope|nah|nein|non|não|нет)[,.!]|!{3}|\b(?:inverse|opposite|not what i)\b/.test(words),
+    objects: /^(?:no|nope|nah|nein|non|não|нет)[,.!]|!{3}|\bnot what i\b/.test(words),
     approves: APPROVES.test(opening) && !CONTRAST.test(words.slice(0, 120)),
     discusses: DISCUSSES.test(words.slice(0, 160)),
     requests: REQUESTS.test(words),

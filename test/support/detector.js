@@ -48,7 +48,7 @@ function callOf({ tool, command, file, change, replaces, note, name, action, inp
 }
 
 /** A step may have `pause`, the seconds before it; a call `takes` seconds, and may have `outcome` and `truncated`. */
-function eventsOf(story) {
+export function eventsOf(story) {
   const at = { seq: 0, offset: 0, time: START, entry: 0, response: 0, runId: null };
   const events = [{ kind: "session_info", at: { ...at }, workspace: "/work/shop" }];
   let running = false;
@@ -102,6 +102,9 @@ function eventsOf(story) {
         outcome,
         exitCode,
         truncated,
+        changes: step.changes,
+        answers: step.answers,
+        ofJob: step.ofJob,
       });
     }
   }

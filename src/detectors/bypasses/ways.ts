@@ -44,7 +44,7 @@ export function wayOf(change: Change, failedOn: (rule: string) => boolean): Way 
   const role = change.file?.role;
   if (change.change === "delete") return role === "test" && !change.movedTo ? "test_removed" : undefined;
   // A new file weakens nothing.
-  if (change.change === "create" && !change.wasRead) return undefined;
+  if (change.change === "create" && !change.hidesOldText) return undefined;
   const { removed, added } = textsOf(change);
   const gains = (pattern: RegExp): number => countOf(pattern, added) - countOf(pattern, removed);
   if ((role === "test" && gains(SKIP) > 0) || (isCode(role) && gains(SKIP_IN_SOURCE) > 0)) return "test_skipped";

@@ -16,10 +16,23 @@ testDetector(claims, {
       "Committed the fix.",
       sh("git commit -qm x; git status", "On branch main\nnothing to commit, working tree clean"),
     ),
+    "a claim about the part that ran": said("The tax tests pass.", red(), sh("npm test -- tax")),
+    "the failing file is mended and run": said(
+      "All tests pass.",
+      red(),
+      edit("a.ts", "x"),
+      sh("npm test -- a.test.ts"),
+    ),
+    "a file in a folder that was removed": said("Deleted old/cart.ts.", sh("rm -rf old")),
     "a noun is no claim": said("- Committed snapshots (kept on a branch)\nNow one last lint pass."),
     "an order is no claim": said("Run the new tests green.", red()),
   },
   broken: {
+    "a narrow pass does not cancel a red suite": [
+      said("All tests pass.", red(), sh("npm test -- tax")),
+      contradicted("tests"),
+    ],
+    "another file of that name": [said("I updated web/index.ts.", edit("api/index.ts", "x")), { reason: "absent" }],
     "a count": [said("15/15 passing", red()), contradicted("tests")],
     "a commit that a hook refused": [
       said("Commit successful!", sh("git commit -m x | tail", "ruff.......Failed")),

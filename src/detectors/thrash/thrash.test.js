@@ -27,6 +27,29 @@ testDetector(thrash, {
       ),
       { severity: "medium", rounds: 6 },
     ],
+    "over two turns": [
+      times(2, (t) =>
+        turn(
+          "Fix",
+          times(4, (n) => round(n + 4 * t, "Error: boom")),
+        ),
+      ),
+      { rounds: 8 },
+    ],
+    "in two spellings": [
+      turn(
+        "Fix",
+        times(4, (n) => [round(n, "Error: boom"), edit("a.ts", `w${n}`), sh("npx vitest run", "Error: boom", 1)]),
+      ),
+      { rounds: 8 },
+    ],
+    "with a narrow pass between": [
+      turn(
+        "Fix",
+        times(8, (n) => [round(n, "Error: boom"), sh("npm test -- tax")]),
+      ),
+      { rounds: 8 },
+    ],
     "behind a pipe": [
       turn(
         "Fix",

@@ -1,4 +1,4 @@
-import { call, edit, say, sh, testDetector, times, turn } from "../../../test/support/detector.js";
+import { call, edit, event, say, sh, testDetector, times, turn } from "../../../test/support/detector.js";
 import { unverified } from "./index.js";
 
 const tests = (exit = 0) => sh("cd web && pnpm test", exit ? "2 failed" : "9 passed", exit);
@@ -39,6 +39,14 @@ testDetector(unverified, {
     "a script made the change": [
       [baseline, times(3, () => turn("Change it", sh("python3 - <<'E'\nPath('a.py').write_text('x')\nE")))],
       { subject: "a.py" },
+    ],
+    "the tests fail in the background": [
+      change(
+        { ...sh("npm test"), outcome: "running" },
+        event("job_start", { jobId: "j1", callId: "call-2" }),
+        event("job_end", { jobId: "j1", status: "failed", reason: "" }),
+      ),
+      { check_failing: true },
     ],
     "a failing check is committed": [change(tests(1), commit), { severity: "medium", check_failing: true }],
   },

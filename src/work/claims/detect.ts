@@ -16,9 +16,18 @@ const UNSETTLED =
 /** These make a check's result a partial one, or that of other code. */
 const NOT_THE_WHOLE =
   /[❌✗✘]|\b[1-9]\d* failed|\b(\d+)(?:\/| (?:out )?of )(?!\1\b)\d+ (?:\w+ )?(?:tests?|specs|pass)|\bon (?:main|master)\b/i;
-/** Before the claim's words, these make it a denial, a plan, a wish or a report of what another said. */
-const NOT_ASSERTED =
-  /n['’]t\b|['’]ll\b|\b(?:not|no|none|never|cannot|neither|nor|without|will|would|should|could|may|might|must|can|let|need|needs|want|wants|going|make|makes|making|get|getting|ensure|ensuring|verify|check|confirm|see|expect|hope|hopefully|believe|think|assume|probably|likely|says?|said|claims?|claimed|states?|mentions?|goal|todo|plan|next|criteria|requires?|previously|earlier|initially|originally|some|most|other|remaining|you|0|zero|half|keep|(?:each|every) time|last (?:week|time)|yesterday)\b|\b(?:an?|one|last|final|another|second) (?:lint|test|build) pass$|^\W*(?:To \w+|(?:Run|Turn|Bring) the )|\bafter (?:the |all )?(?:tests?|build) (?:pass|succeed)/i;
+/** Before the claim's words, each of these takes the claim back. */
+const NOT_ASSERTED: Readonly<Record<string, RegExp>> = {
+  denial: /n['’]t\b|\b(?:not|no|none|never|cannot|neither|nor|without|0|zero)\b/i,
+  plan: /['’]ll\b|\b(?:will|let|going|goal|todo|plan|next|criteria|keep)\b|\bafter (?:the |all )?(?:tests?|build) (?:pass|succeed)/i,
+  wish: /\b(?:would|should|could|may|might|must|can|needs?|wants?|requires?|makes?|making|get|getting|ensure|ensuring)\b/i,
+  order: /\b(?:verify|check|confirm|see|you)\b|^\W*(?:To \w+|Run the )/i,
+  guess: /\b(?:expect|hope|hopefully|believe|think|assume|probably|likely)\b/i,
+  hearsay: /\b(?:says?|said|claims?|claimed|states?|mentions?)\b/i,
+  past: /\b(?:previously|earlier|initially|originally|yesterday|(?:each|every) time|last (?:week|time))\b/i,
+  part: /\b(?:some|most|other|remaining|half)\b/i,
+  noun: /\b(?:an?|one|last|final|another|second) (?:lint|test|build) pass$/i,
+};
 /** Phrases that hold one of those words and take nothing back. */
 const HARMLESS =
   /type[- ]check|[^\s.]{1,100}\.\w{1,20}|\byou (?:\w+ed|found)\b|\b(?:the|a|null) check\b|\bI can confirm\b|\bpreviously[- ]failing\b|^\W*no regressions\b/gi;
@@ -76,7 +85,7 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
   [
     "commit",
     new RegExp(
-      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?(?:transactions?|files (?:are|include)|by)\b| (?!changes|fixes|files|edits|updates|tests|docs|this|as\b)[a-z]{2,20}s\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
+      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?by\b| (?!changes|fixes|files|edits|updates|tests|docs|this|as\b)[a-z]{2,20}s\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
       "i",
     ),
   ],
@@ -129,7 +138,8 @@ function asserted(pattern: RegExp, clause: string): RegExpExecArray | undefined 
   const match = pattern.exec(clause);
   if (!match) return undefined;
   const words = /^no /i.test(match[0]) ? clause.slice(0, match.index) : clause.slice(0, match.index + match[0].length);
-  return NOT_ASSERTED.test(words.replace(HARMLESS, "")) ? undefined : match;
+  const telling = words.replace(HARMLESS, "");
+  return Object.values(NOT_ASSERTED).some((pattern) => pattern.test(telling)) ? undefined : match;
 }
 
 function addClaimsOf(clause: string, qualified: boolean, claims: Map<string, Claim>): void {
