@@ -32,7 +32,7 @@ export const compactions: Detector<State> = {
         if (state.current.count > (state.longest?.count ?? 1)) state.longest = state.current;
       },
       tool_result: endSeries,
-      run_start: endSeries,
+      turn_start: endSeries,
     },
     finish({ longest }) {
       if (!longest) return [];
