@@ -64,7 +64,7 @@ test.each([
   expect(findings).toBe((await json(home, ["diagnose", ...scope])).findings.length);
 });
 
-test("many sessions are rows of root sessions, with causes ranked by severity and waste", async () => {
+test("many sessions are rows of root sessions, with the causes of the digest", async () => {
   const home = homeWith(
     "codex/error-loop-command",
     "muse/error-loop",
@@ -73,14 +73,11 @@ test("many sessions are rows of root sessions, with causes ranked by severity an
     "codex/ok-v029-plain",
   );
   const { data, view } = await report(home, "--all");
-  const ranks = data.causes.map(({ severity, waste }) => [
-    ["high", "medium", "low"].indexOf(severity),
-    waste.tokens ?? 0,
-  ]);
+  const { causes } = await json(home, ["diagnose", "--all", "--brief"]);
+  const named = (list) => list.map(({ title, subject, waste }) => ({ title, subject, waste }));
   expect([view, data.sessions.length]).toEqual(["fleet", 5]);
   expect(data.causes.flatMap(({ category, sessions }) => (category === "error_loop" ? sessions : []))).toHaveLength(2);
-  expect(new Set(ranks.map(([rank]) => rank)).size).toBeLessThan(ranks.length);
-  expect(ranks).toEqual(ranks.toSorted((a, b) => a[0] - b[0] || b[1] - a[1]));
+  expect(named(data.causes)).toEqual(named(causes));
   expect(data.sessions.filter(({ tokens }) => tokens === null)).toHaveLength(1);
 });
 

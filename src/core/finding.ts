@@ -1,3 +1,4 @@
+import type { Waste } from "./cost.js";
 export const SEVERITIES = ["low", "medium", "high"] as const;
 export const SUGGESTED_FIXES = ["diagnosis", "runbook", "skill"] as const;
 
@@ -6,13 +7,6 @@ export type SuggestedFix = (typeof SUGGESTED_FIXES)[number];
 
 /** The value of a metric. */
 export type Value = string | number | boolean | null;
-
-/** What a problem cost. Null is not measurable, or for `usd` a model without a known price; it is not zero. */
-export interface Waste {
-  tokens: number | null;
-  wallMs: number | null;
-  usd: number | null;
-}
 
 /** One occurrence of a finding. */
 export interface Place {
@@ -81,20 +75,6 @@ export function countBySeverity(findings: readonly Pick<Finding, "severity">[]):
   return counts;
 }
 
-/** The sum of those figures that are known. An unpriced part leaves the sum without a price. */
-export function sumWaste(parts: readonly Waste[]): Waste {
-  const sum = (key: keyof Waste): number | null =>
-    parts.reduce<number | null>((total, part) => (part[key] === null ? total : (total ?? 0) + part[key]), null);
-  const unpriced = parts.some((part) => part.tokens && part.usd === null);
-  const usd = unpriced ? null : sum("usd");
-  return { tokens: sum("tokens"), wallMs: sum("wallMs"), usd: usd === null ? null : Math.round(usd * 1e6) / 1e6 };
-}
-
-/** Used only to rank what has no price among what has one. It is never shown. */
-const TYPICAL_USD_PER_TOKEN = 1e-6;
-const rankingUsd = ({ usd, tokens }: Waste): number => usd ?? (tokens ?? 0) * TYPICAL_USD_PER_TOKEN;
-
-/** Negative if `a` cost more: by money, then by tokens, then by time. */
-export function byCost(a: Waste, b: Waste): number {
-  return rankingUsd(b) - rankingUsd(a) || (b.tokens ?? 0) - (a.tokens ?? 0) || (b.wallMs ?? 0) - (a.wallMs ?? 0);
-}
+/** Negative if `a` is the more severe. */
+export const bySeverity = (a: Pick<Finding, "severity">, b: Pick<Finding, "severity">): number =>
+  severityRank(b.severity) - severityRank(a.severity);

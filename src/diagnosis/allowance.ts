@@ -8,12 +8,12 @@ function largest(
   by: "session" | "tool",
   billed: Billed,
 ): { key: string; percent: number; count: number; tokens: number } | undefined {
-  const sums = [...usageBy(by, billed, () => RELATIVE_PRICE)].sort(([, a], [, b]) => b.usd - a.usd);
+  const sums = [...usageBy(by, billed, () => RELATIVE_PRICE)].sort(([, a], [, b]) => b.priced_usd - a.priced_usd);
   const cost = sums.reduce((total, [, { usd }]) => total + usd, 0);
   const tokens = sums.reduce((total, [, sum]) => total + allTokens(sum.tokens), 0);
   const [key, top] = sums[0] ?? [];
   return key && top && cost > 0
-    ? { key, percent: Math.round((100 * top.usd) / cost), count: sums.length, tokens }
+    ? { key, percent: Math.round((100 * top.priced_usd) / cost), count: sums.length, tokens }
     : undefined;
 }
 

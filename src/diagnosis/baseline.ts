@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { DoctorError } from "../core/errors.js";
-import { severityRank } from "../core/finding.js";
+import { bySeverity } from "../core/finding.js";
 import { asObject, parseJson } from "../core/json.js";
 import { jsonFault } from "../install/settings.js";
 import { readTextOrPipe } from "../io/files.js";
@@ -59,7 +59,7 @@ export function readBaseline(path: string): (one: Occurrence) => boolean {
 
 /** Sorted, and with each title, so that a change to it reads well in a diff. */
 export function writeBaseline(path: string, occurrences: readonly Occurrence[]): void {
-  const worstFirst = occurrences.toSorted((a, b) => severityRank(b.severity) - severityRank(a.severity));
+  const worstFirst = occurrences.toSorted(bySeverity);
   const entries = [...groupBy(worstFirst, (one) => signatureOf(one))]
     .map(([signature, group]) => ({
       signature,

@@ -1,5 +1,7 @@
+import type { Waste } from "../core/cost.js";
+import { byCost, sumWaste } from "../core/cost.js";
 import type { DiagnosedSession } from "../core/facts.js";
-import { byCost, type Finding, type Severity, severityRank, sumWaste, type Waste } from "../core/finding.js";
+import { type Finding, type Severity, severityRank } from "../core/finding.js";
 import { madeHere } from "../privacy/gate.js";
 import { namesIn } from "../runbooks/template.js";
 import { workspaceOf } from "../sessions/workspace.js";
@@ -145,7 +147,7 @@ function ranked(causes: readonly Cause[]): Cause[] {
 }
 
 /** The causes behind the findings that `isShown` lets through. */
-export function digestOf(diagnosis: ScopeDiagnosis, isShown: (finding: Finding) => boolean): Digest {
+export function digestOf(diagnosis: ScopeDiagnosis, isShown = (_finding: Finding) => true): Digest {
   const periods = periodsOf(diagnosis);
   const shownOf = (judged: Judged): Judged => ({ ...judged, findings: judged.findings.filter(isShown) });
   const keysOf = ({ leads }: Judged): Set<string> => new Set([...leads.values()].map(causeKeyOf));

@@ -1,4 +1,6 @@
-import { byCost, type Finding, severityRank, sumWaste, type Waste } from "../core/finding.js";
+import type { Waste } from "../core/cost.js";
+import { byCost, sumWaste } from "../core/cost.js";
+import { bySeverity, type Finding } from "../core/finding.js";
 import type { Span } from "../core/incident.js";
 import type { Cache } from "../facts/cache.js";
 import { madeHere } from "../privacy/gate.js";
@@ -7,7 +9,7 @@ import { groupBy } from "../util/collections.js";
 import { formatCount } from "../util/format.js";
 import { type Occurrence, placeOf, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
 import { signatureOf } from "./signature.js";
-import { type Bill, priceLosses } from "./waste.js";
+import { priceLosses } from "./waste.js";
 import { remedyOf, type Setting, wordsOf } from "./wording.js";
 
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
@@ -45,9 +47,6 @@ export function withoutCopies(occurrences: readonly Occurrence[]): Occurrence[] 
   );
   return [...occasions.values()].flatMap((copies) => copies.slice(0, 1));
 }
-
-const bySeverity = (a: Pick<Finding, "severity">, b: Pick<Finding, "severity">): number =>
-  severityRank(b.severity) - severityRank(a.severity);
 
 function findingOf(
   signature: string,
@@ -101,16 +100,9 @@ export async function toFindings(
   { scope, cache }: { scope?: string; cache?: Cache },
 ): Promise<Map<Finding, Occurrence>> {
   const groups = groupBy(occurrences, (one) => signatureOf(one, scope));
-  const bills = new Map<Occurrence, Bill>();
-  for (const one of [...groups.values()].flatMap(withoutCopies).sort(bySeverity)) {
-    const member = sessionOf(one);
-    if (member && one.incident?.loss) bills.set(one, { member, loss: one.incident.loss });
-  }
-  const priced = await priceLosses([...bills.values()], setting.env, cache);
-  const wasteOf = (one: Occurrence): Waste => {
-    const bill = bills.get(one);
-    return (bill && priced.get(bill)) ?? UNMEASURED;
-  };
+  const distinct = [...groups.values()].flatMap(withoutCopies).sort(bySeverity);
+  const priced = await priceLosses(distinct, setting.env, cache);
+  const wasteOf = (one: Occurrence): Waste => priced.get(one) ?? UNMEASURED;
   const worstFirst = (a: Occurrence, b: Occurrence): number =>
     bySeverity(a, b) ||
     byCost(wasteOf(a), wasteOf(b)) ||

@@ -1,3 +1,4 @@
+import type { Cost } from "../core/cost.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { LedgerRow } from "../core/ledger.js";
@@ -6,15 +7,8 @@ import { asUsd } from "../prices/price.js";
 import type { RatesOf } from "../prices/rates.js";
 import { originalsFirst } from "./originals.js";
 import { Responses, sessionsWithCopies } from "./responses.js";
+import type { CostByKind } from "./usage.js";
 import { type Billed, sumOfRows } from "./usage.js";
-
-export interface Spend {
-  tokens: number;
-  /** Null if a model has no known price. */
-  usd: number | null;
-  /** Prompt tokens that are priced as uncached only because the log has no cache counts. Absent if there are none. */
-  cache_unrecorded_tokens?: number;
-}
 
 export const recordsTokens = ({ facts }: DiagnosedSession): boolean => !facts.coverage.not_recorded.includes("tokens");
 
@@ -41,10 +35,17 @@ export function totalTokens(members: readonly DiagnosedSession[]): Tokens | null
   return total;
 }
 
+export function inOneCount({ tokens, usd, cache_unrecorded_tokens }: CostByKind): Cost {
+  return {
+    tokens: allTokens(tokens),
+    usd: usd && asUsd(usd),
+    cache_unrecorded_tokens: cache_unrecorded_tokens || undefined,
+  };
+}
+
 /** What these sessions spent together. Null if none of them records tokens. */
-export function spendOf(members: readonly DiagnosedSession[], billed: Billed, ratesOf: RatesOf): Spend | null {
+export function spendOf(members: readonly DiagnosedSession[], billed: Billed, ratesOf: RatesOf): Cost | null {
   if (!members.some((member) => billed.has(member))) return null;
   const rows = members.flatMap((member) => billed.get(member) ?? []);
-  const { tokens, usd, cacheUnrecorded } = sumOfRows(rows, ratesOf);
-  return { tokens: allTokens(tokens), usd: asUsd(usd), cache_unrecorded_tokens: cacheUnrecorded || undefined };
+  return inOneCount(sumOfRows(rows, ratesOf));
 }

@@ -1,3 +1,4 @@
+import type { Cost } from "../core/cost.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import { type LedgerRow, rowsOf, type Service } from "../core/ledger.js";
@@ -18,31 +19,23 @@ export const WINDOW_MS = 5 * HOUR_MS;
 const UNKNOWN = "(not recorded)";
 const KINDS = ["input", "output", "cache_read", "cache_write"] as const;
 
-export interface Sum {
-  tokens: Tokens;
-  /** NaN once a response has no price. */
-  usd: number;
-  /** Of the responses that have a price. */
-  pricedUsd: number;
-  /** The part of `tokens.input` of which the logs do not say whether it was cached. */
-  cacheUnrecorded: number;
-}
+/** A cost that is being added up. */
+export type CostByKind = Required<Cost<Tokens>>;
 
 export type Billed = ReadonlyMap<DiagnosedSession, readonly LedgerRow[]>;
 
-const noSum = (): Sum => ({ tokens: noTokens(), usd: 0, pricedUsd: 0, cacheUnrecorded: 0 });
+const noCost = (): CostByKind => ({ tokens: noTokens(), usd: 0, priced_usd: 0, cache_unrecorded_tokens: 0 });
 
 /** Adds a response, or a share of its tokens. */
-function addToSum(sum: Sum, row: LedgerRow, rates: Tokens | undefined, tokens = row.usage): void {
-  const usd = rates ? priceOf(tokens, rates) : allTokens(tokens) > 0 ? Number.NaN : 0;
+function addToSum(sum: CostByKind, row: LedgerRow, rates: Tokens | undefined, tokens = row.usage): void {
   addTokens(sum.tokens, tokens);
-  sum.usd += usd;
-  sum.pricedUsd += usd || 0;
-  if (row.cacheUnrecorded) sum.cacheUnrecorded += tokens.input;
+  if (rates) sum.priced_usd += priceOf(tokens, rates);
+  if (sum.usd !== null) sum.usd = rates || allTokens(tokens) === 0 ? sum.priced_usd : null;
+  if (row.cacheUnrecorded) sum.cache_unrecorded_tokens += tokens.input;
 }
 
-export function sumOfRows(rows: readonly LedgerRow[], ratesOf: RatesOf): Sum {
-  const sum = noSum();
+export function sumOfRows(rows: readonly LedgerRow[], ratesOf: RatesOf): CostByKind {
+  const sum = noCost();
   for (const row of rows) addToSum(sum, row, ratesOf(row));
   return sum;
 }
@@ -73,7 +66,7 @@ function keysBy(by: Exclude<Grouping, "tool" | "window">, billed: Billed): KeyOf
 }
 
 /** Shares of a response are fractions. Each is rounded, and what that leaves over goes to the prompts. */
-function roundShares(sums: Map<string, Sum>): void {
+function roundShares(sums: Map<string, CostByKind>): void {
   const rest = sums.get(PROMPTS);
   for (const kind of rest ? KINDS : []) {
     const exact = Math.round([...sums.values()].reduce((total, { tokens }) => total + tokens[kind], 0));
@@ -82,19 +75,19 @@ function roundShares(sums: Map<string, Sum>): void {
   }
 }
 
-export function usageByKey(keyOf: KeyOf, billed: Billed, ratesOf: RatesOf): Map<string, Sum> {
-  const sums = new Map<string, Sum>();
+export function usageByKey(keyOf: KeyOf, billed: Billed, ratesOf: RatesOf): Map<string, CostByKind> {
+  const sums = new Map<string, CostByKind>();
   for (const [member, rows] of billed) {
     const root = rootOf(member);
-    for (const row of rows) addToSum(getOrAdd(sums, keyOf(root, row) ?? UNKNOWN, noSum), row, ratesOf(row));
+    for (const row of rows) addToSum(getOrAdd(sums, keyOf(root, row) ?? UNKNOWN, noCost), row, ratesOf(row));
   }
   return sums;
 }
 
 /** Splits what was billed. A subagent's responses count for the session that it belongs to. */
-export function usageBy(by: Exclude<Grouping, "window">, billed: Billed, ratesOf: RatesOf): Map<string, Sum> {
+export function usageBy(by: Exclude<Grouping, "window">, billed: Billed, ratesOf: RatesOf): Map<string, CostByKind> {
   if (by !== "tool") return usageByKey(keysBy(by, billed), billed, ratesOf);
-  const sums = new Map<string, Sum>();
+  const sums = new Map<string, CostByKind>();
   for (const [{ facts }, rows] of billed) {
     // A response that is not billed here still shapes the context of those that are.
     const isWhole = rows.length === facts.profile.responses;
@@ -102,7 +95,7 @@ export function usageBy(by: Exclude<Grouping, "window">, billed: Billed, ratesOf
     chargeCarried(facts.profile.ledger, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
       if (!isWhole && !billedHere.has(row.response)) return () => {};
       const rates = ratesOf(row);
-      return (part, share) => addToSum(getOrAdd(sums, part, noSum), row, rates, share);
+      return (part, share) => addToSum(getOrAdd(sums, part, noCost), row, rates, share);
     });
   }
   roundShares(sums);

@@ -5,7 +5,7 @@ import type { Environment } from "../core/environment.js";
 import { cacheFolder } from "../io/environment.js";
 import { isWritable, measureFiles, readText } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
-import { safeText } from "../privacy/gate.js";
+import { shortLine } from "../privacy/gate.js";
 
 /** Our own hook: its events, and the traces that it leaves of its runs. */
 
@@ -24,7 +24,7 @@ export function noteHookWorked(env: Environment, agent: Agent): void {
 }
 
 export function noteHookError(env: Environment, agent: Agent, cause: string): void {
-  writeAtomically(tracePath(env, agent, "error"), safeText(cause).slice(0, MAX_ERROR_LENGTH), 0o600, { sync: false });
+  writeAtomically(tracePath(env, agent, "error"), shortLine(cause, MAX_ERROR_LENGTH), 0o600, { sync: false });
 }
 
 function whyNotWritable(folder: string): string | undefined {

@@ -106,13 +106,33 @@ export function safeJson(data: unknown, indent?: number): string {
   return JSON.stringify(redactedData(data), null, indent).replace(UNSAFE_IN_JSON, spelledOut);
 }
 
-/** The start of a text, safe and on one line. It redacts before it cuts, since half a secret is no longer recognised. */
+export const flattened = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+interface Cut {
+  /** How many characters are kept of the start, and of the end. */
+  head?: number;
+  tail?: number;
+  /** A text that is longer by no more than this stays whole. */
+  slack?: number;
+  /** `head` counts bytes of UTF-8. */
+  inBytes?: boolean;
+  /** Applied to the redacted text before it is measured. */
+  tidy?(text: string): string;
+  /** What stands for the part that is left out. */
+  gap?(whole: string): string;
+}
+
+/** The one way to cut a text from a log. It redacts first, since half a secret is no longer recognised. */
+export function shorten(text: string, { head = 0, tail = 0, slack = 0, inBytes, tidy = String, gap }: Cut): string {
+  const whole = tidy(redactSecrets(text));
+  if ((inBytes ? Buffer.byteLength(whole) : whole.length) <= head + tail + slack) return whole;
+  const start = whole.slice(0, inBytes ? new TextEncoder().encodeInto(whole, new Uint8Array(head)).read : head);
+  const end = whole.slice(whole.length - tail);
+  // No character is cut in two.
+  return start.replace(/[\ud800-\udbff]$/, "") + (gap?.(whole) ?? "…") + end.replace(/^[\udc00-\udfff]/, "");
+}
+
+/** The start of a text, safe and on one line. */
 export function shortLine(text: string, length: number): string {
-  const line = [
-    ...safeText(text)
-      .replace(/\s+/g, " ")
-      .trim()
-      .slice(0, 2 * length + 2),
-  ];
-  return line.length > length ? `${line.slice(0, length - 1).join("")}…` : line.join("");
+  return shorten(text, { head: length - 1, slack: 1, tidy: (whole) => flattened(withoutControls(whole)) });
 }

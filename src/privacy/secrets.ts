@@ -87,7 +87,7 @@ function redactPlain(text: string): string {
 }
 
 /**
- * Replaces each secret by the name of its kind. Redact before cutting text short: half a key matches no rule.
+ * Replaces each secret by the name of its kind. To cut a text too, use `shorten`.
  * Colour codes can split a secret or part it from its name, so a text with a secret loses them.
  */
 export function redactSecrets(text: string): string {

@@ -1,4 +1,5 @@
-import { countBySeverity, type Finding, type Place, type Quote, type Severity, type Waste } from "../core/finding.js";
+import type { Waste } from "../core/cost.js";
+import { countBySeverity, type Finding, type Place, type Quote, type Severity } from "../core/finding.js";
 import {
   abbreviateHome,
   formatCount,

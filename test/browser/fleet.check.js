@@ -125,7 +125,11 @@ test("no high or medium cause is hidden behind more", async () => {
   const titles = (list) => [...new Set(list.map(({ severity, title }) => `${severity} ${title}`))].sort();
   const page = await open(home, ["--all"]);
   const shown = async () =>
-    (await page.locator("summary").allInnerTexts()).map((text) => text.split("\n", 2).join(" ")).sort();
+    [
+      ...new Set(
+        (await page.locator("summary").allInnerTexts()).map((text) => text.split("\n", 2).join(" ").split(": ")[0]),
+      ),
+    ].sort();
   const serious = titles(findings.filter(({ severity }) => severity !== "low"));
   expect(serious.length).toBeGreaterThan(10);
   expect(await shown()).toEqual(serious);

@@ -1,7 +1,8 @@
+import { sumWaste } from "../../core/cost.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Finding, type Place, severityRank, sumWaste } from "../../core/finding.js";
+import { type Finding, type Place, severityRank } from "../../core/finding.js";
 import { isObject, parseJson } from "../../core/json.js";
 import { jsonFault } from "../../install/settings.js";
 import { readTextOrPipe } from "../../io/files.js";

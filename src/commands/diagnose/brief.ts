@@ -1,8 +1,7 @@
 import type { Counts } from "../../core/coverage.js";
 import { countBySeverity, type Finding, type Severity } from "../../core/finding.js";
 import type { Cause } from "../../diagnosis/digest.js";
-import { safeText } from "../../privacy/gate.js";
-import { clip } from "../../terminal/layout.js";
+import { shortLine } from "../../privacy/gate.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
 import { headlineOf } from "./digest-text.js";
 import { closingNotes } from "./footer.js";
@@ -65,7 +64,7 @@ export function briefOf(diagnosis: Diagnosis): Brief {
   const rest = digest.causes.slice(causes.length);
   const categories = newTally();
   for (const { category } of rest) addTo(categories, category);
-  const notes = closingNotes(diagnosis);
+
   return {
     sessions: totals.sessions,
     findings: { total: findings.length, ...countBySeverity(findings) },
@@ -74,7 +73,7 @@ export function briefOf(diagnosis: Diagnosis): Brief {
     gone: { causes: digest.gone.length, titles: digest.gone.slice(0, GONE_SHOWN).map(headlineOf) },
     period_start: digest.period_start,
     unreadable: allUnreadable(diagnosis).length,
-    coverage: clip(safeText(notes), LONGEST_NOTES),
+    coverage: shortLine(closingNotes(diagnosis), LONGEST_NOTES),
     warnings: diagnosis.warnings,
   };
 }

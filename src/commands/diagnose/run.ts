@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import { agentsIn } from "../../agents/registry.js";
+import type { Waste } from "../../core/cost.js";
+import { sumWaste } from "../../core/cost.js";
 import type { Counts } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Finding, sumWaste, type Waste } from "../../core/finding.js";
+import type { Finding } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
 import type { Judged, JudgingOptions, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";

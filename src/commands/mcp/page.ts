@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isObject } from "../../core/json.js";
-import { safeData } from "../../privacy/gate.js";
+import { safeData, shorten } from "../../privacy/gate.js";
 import type { Answer, Paging } from "../kit/mcp.js";
 
 /** In characters of JSON. Together they stay under the limits at which agents cut a tool's result. */
@@ -40,7 +40,7 @@ const sizeOf = (value: unknown): number => JSON.stringify(value).length;
 
 function cut(value: unknown, length: number, members: number): unknown {
   if (typeof value === "string")
-    return value.length > length ? `${value.slice(0, length).replace(/[\ud800-\udbff]$/, "")}[…cut]` : value;
+    return value.length > length ? shorten(value, { head: length, gap: () => "[…cut]" }) : value;
   const inner = (member: unknown): unknown => cut(member, length, members);
   if (Array.isArray(value)) {
     const more = value.length - members;
@@ -55,7 +55,6 @@ function cut(value: unknown, length: number, members: number): unknown {
   );
 }
 
-/** Redacts first, since half a secret is no longer recognised. */
 function fitted(raw: unknown, budget: number): { value: unknown; shortened: boolean } {
   const whole = safeData(raw);
   if (sizeOf(whole) <= budget) return { value: whole, shortened: false };

@@ -1,9 +1,10 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { LedgerRow } from "../../core/ledger.js";
-import { usageBy } from "../../diagnosis/usage.js";
+import { inOneCount } from "../../diagnosis/spend.js";
+import { sumOfRows, usageBy } from "../../diagnosis/usage.js";
 import { withDescendants } from "../../sessions/relatives.js";
 import { LONG_PAUSE_MS, type TimeSpent, type TokensSpent } from "./data.js";
-import { amountOf, type Context, costOf } from "./line.js";
+import type { Context } from "./line.js";
 import type { Moment } from "./moments.js";
 import type { Timeline, Turn } from "./timeline.js";
 
@@ -90,9 +91,9 @@ export function tokensSpent(
   if (family.length === 0) return null;
   const byTurn = rowsByTurn(root, turns, context).map((rows, index) => {
     const first = turns[index]?.first;
-    return { ...costOf(rows, ratesOf), mark: first ? markOf(first) : null };
+    return { ...inOneCount(sumOfRows(rows, ratesOf)), mark: first ? markOf(first) : null };
   });
   const sums = usageBy("tool", new Map(family.map((member) => [member, billed.get(member) ?? []])), ratesOf);
-  const byTool = [...sums].map(([tool, sum]) => ({ tool, ...amountOf(sum) }));
+  const byTool = [...sums].map(([tool, sum]) => ({ tool, ...inOneCount(sum) }));
   return { byTurn, byTool: byTool.sort((a, b) => b.tokens - a.tokens) };
 }

@@ -1,5 +1,7 @@
 import type { Reason, Verdict } from "../../core/claim.js";
-import type { Finding, Severity, Waste } from "../../core/finding.js";
+import type { Cost, Waste } from "../../core/cost.js";
+import type { Finding, Severity } from "../../core/finding.js";
+import type { Cause } from "../../diagnosis/digest.js";
 
 /** What a report's page is given. The page and its data are written together, so this is no public format. */
 
@@ -18,11 +20,6 @@ export type MarkAt = [lane: number, mark: number];
 
 /** One request's prompt, in tokens. Where the log has no cache counts, all of it is in `uncached`. */
 export type Request = [time: number, uncached: number, cacheWrite?: number, cacheRead?: number];
-
-export interface Amount {
-  tokens: number;
-  usd: number | null;
-}
 
 /** A session as one row. In a fleet, the counts include its descendants. */
 export interface SessionLine {
@@ -86,8 +83,8 @@ export type TimeSpent = Record<"model" | "tools" | "user" | "idle", number>;
 /** Each list adds up to the tokens of all lanes. */
 export interface TokensSpent {
   /** In order, each with its first mark in the main lane. */
-  byTurn: (Amount & { mark: number | null })[];
-  byTool: (Amount & { tool: string })[];
+  byTurn: (Cost & { mark: number | null })[];
+  byTool: (Cost & { tool: string })[];
 }
 
 /** All that the page shows of one session and its descendants. */
@@ -121,9 +118,9 @@ interface SessionReport extends Common, SessionDetail {
 /** `sessions` are indexes into the report's sessions. */
 export type Example = Finding & { sessions: number[] };
 
-/** The findings of one check that have one severity. */
-export interface Cause extends Pick<Finding, "title" | "category" | "severity" | "occurrences" | "waste"> {
-  /** The worst few. */
+/** A cause of the digest, with its findings tied to the report's sessions. */
+export interface CauseLine extends Pick<Cause, "title" | "subject" | "category" | "severity" | "waste"> {
+  /** The worst few of its findings. */
   examples: Example[];
   findings: number;
   sessions: number[];
@@ -144,8 +141,8 @@ export interface FleetReport extends Common {
   waste: Waste;
   /** How many findings there are of each, the highest first. */
   severities: Record<Severity, number>;
-  /** By severity, then by waste. */
-  causes: Cause[];
+  /** In the digest's order. */
+  causes: CauseLine[];
   sessions: FleetLine[];
   scope: string;
   /** How much room the file gives to the details of sessions. */

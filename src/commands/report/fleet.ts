@@ -1,12 +1,13 @@
+import { sumWaste } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Finding, severityRank, sumWaste } from "../../core/finding.js";
-import type { Judged } from "../../diagnosis/diagnose.js";
+import { type Finding, severityRank } from "../../core/finding.js";
+import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
+import { digestOf } from "../../diagnosis/digest.js";
 import { rankFindings, toFindings } from "../../diagnosis/findings.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
 import { withDescendants } from "../../sessions/relatives.js";
 import { groupBy } from "../../util/collections.js";
-import { causesOf } from "./causes.js";
-import type { FleetLine, FleetReport } from "./data.js";
+import type { CauseLine, FleetLine, FleetReport } from "./data.js";
 import { pageJson } from "./html.js";
 import { type Context, lineOf } from "./line.js";
 import { detailOf, type Found, reportCommandFor } from "./session.js";
@@ -15,6 +16,7 @@ import { detailOf, type Found, reportCommandFor } from "./session.js";
 const DETAIL_BYTES = 20e6;
 /** No detail is smaller than this, so a session that cannot fit is not read again. */
 const LEAST_BYTES = { session: 2000, entry: 20 };
+const EXAMPLES_PER_CAUSE = 3;
 
 interface Row {
   root: DiagnosedSession;
@@ -52,15 +54,30 @@ function detailsOf(rows: readonly Row[], context: Context): Map<number, string> 
   return details;
 }
 
+/** `sessionsOf` gives the rows that a finding is in. */
+function causeLines(diagnosis: ScopeDiagnosis, sessionsOf: (finding: Finding) => number[]): CauseLine[] {
+  const bySignature = new Map(diagnosis.findings.map((finding) => [finding.signature, finding]));
+  return digestOf(diagnosis).causes.map(({ title, subject, category, severity, waste, signatures }) => {
+    const findings = signatures.flatMap((signature) => bySignature.get(signature) ?? []);
+    const examples = findings.slice(0, EXAMPLES_PER_CAUSE).map((finding) => ({
+      ...finding,
+      evidence: { ...finding.evidence, sessionRefs: [], places: [] },
+      sessions: sessionsOf(finding),
+    }));
+    const sessions = [...new Set(findings.flatMap(sessionsOf))];
+    return { title, subject, category, severity, waste, examples, findings: findings.length, sessions };
+  });
+}
+
 export async function fleetOf(
   roots: readonly DiagnosedSession[],
-  { findings, occurrences }: Judged,
+  diagnosis: ScopeDiagnosis,
   context: Context,
 ): Promise<Pick<FleetReport, "causes" | "sessions" | "detailBytes"> & { details: Map<number, string> }> {
   const rowOf = new Map(
     roots.flatMap((root, index) => withDescendants(root).map(({ session }) => [session.ref, index])),
   );
-  const byRow = groupBy(occurrences, (one) => rowOf.get(sessionOf(one)?.session.ref ?? ""));
+  const byRow = groupBy(diagnosis.occurrences, (one) => rowOf.get(sessionOf(one)?.session.ref ?? ""));
   const rows: Row[] = [];
   for (const [index, root] of roots.entries()) {
     const family = withDescendants(root);
@@ -81,7 +98,7 @@ export async function fleetOf(
   };
   return {
     sessions: rows.map(({ line, index }) => (details.has(index) ? { ...line, command: null } : line)),
-    causes: causesOf(findings, sessionsOf),
+    causes: causeLines(diagnosis, sessionsOf),
     detailBytes: DETAIL_BYTES,
     details,
   };

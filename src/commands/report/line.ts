@@ -1,15 +1,13 @@
 import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import type { LedgerRow } from "../../core/ledger.js";
-import { allTokens } from "../../core/tokens.js";
+import { spendOf } from "../../diagnosis/spend.js";
 import { summarize } from "../../diagnosis/summary.js";
-import { type Billed, type Sum, sumOfRows } from "../../diagnosis/usage.js";
-import { asUsd } from "../../prices/price.js";
+import type { Billed } from "../../diagnosis/usage.js";
 import type { RatesOf } from "../../prices/rates.js";
 import { abbreviateHome } from "../../util/format.js";
 import { sumOf } from "../../util/tally.js";
-import type { Amount, SessionLine } from "./data.js";
+import type { SessionLine } from "./data.js";
 
 /** What is the same for all sessions of a report. */
 export interface Context {
@@ -21,16 +19,12 @@ export interface Context {
 
 export const isUntimed = ({ facts }: DiagnosedSession): boolean => facts.coverage.not_recorded.includes("timestamps");
 
-export const amountOf = ({ tokens, usd }: Sum): Amount => ({ tokens: allTokens(tokens), usd: asUsd(usd) });
-
-export const costOf = (rows: readonly LedgerRow[], ratesOf: RatesOf): Amount => amountOf(sumOfRows(rows, ratesOf));
-
 /** `head` gives the names and times, and `members` the counts. */
 export function lineOf(head: DiagnosedSession, members: readonly DiagnosedSession[], context: Context): SessionLine {
   const { env, withText, billed, ratesOf } = context;
   const { ref, id, runtime, version, models, workspace } = summarize(head);
   const { startedAt, endedAt, model, title } = head.facts.profile;
-  const rows = members.flatMap((member) => billed.get(member) ?? []);
+  const { tokens = null, usd = null } = spendOf(members, billed, ratesOf) ?? {};
   return {
     ref,
     id,
@@ -43,6 +37,7 @@ export function lineOf(head: DiagnosedSession, members: readonly DiagnosedSessio
     durationMs: startedAt === null || endedAt === null || isUntimed(head) ? null : Math.max(0, endedAt - startedAt),
     toolCalls: members.reduce((sum, { facts }) => sum + sumOf(facts.health.tool_calls), 0),
     toolErrors: members.reduce((sum, { facts }) => sum + facts.profile.failedCalls, 0),
-    ...(members.some((member) => billed.has(member)) ? costOf(rows, ratesOf) : { tokens: null, usd: null }),
+    tokens,
+    usd,
   };
 }

@@ -1,6 +1,7 @@
+import { sumWaste } from "../../core/cost.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
-import { countBySeverity, sumWaste } from "../../core/finding.js";
+import { countBySeverity } from "../../core/finding.js";
 import { VERSION } from "../../core/version.js";
 import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
 import { diagnoseScope, type ReadingOptions } from "../../diagnosis/diagnose.js";

@@ -1,5 +1,6 @@
+import { sumWaste } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Finding, sumWaste } from "../../core/finding.js";
+import type { Finding } from "../../core/finding.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { doctorCommand } from "../../sessions/read.js";

@@ -1,8 +1,8 @@
+import type { Cost } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
 import { lacksCacheCounts } from "../../core/tokens.js";
-import type { Spend } from "../../diagnosis/spend.js";
 import { type SessionSummary, summarize } from "../../diagnosis/summary.js";
 import { parentIdOf, rootOf } from "../../sessions/relatives.js";
 import { sumOf } from "../../util/tally.js";
@@ -26,7 +26,7 @@ function subjectOf(member: DiagnosedSession, summary: SessionSummary): SubjectCe
   };
 }
 
-export function sessionRow(member: DiagnosedSession, spend: Spend | null, findings: number): SessionRow {
+export function sessionRow(member: DiagnosedSession, spend: Cost | null, findings: number): SessionRow {
   const summary = summarize(member);
   const { tokens, coverage } = summary;
   const cache = tokens && !lacksCacheCounts(tokens, member.facts.profile.cacheUnrecordedTokens) ? tokens : undefined;

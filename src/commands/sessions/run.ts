@@ -2,7 +2,7 @@ import type { SessionDescription } from "../../agents/registry.js";
 import { agentsIn, inspectionOf } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { severityRank } from "../../core/finding.js";
+import { bySeverity } from "../../core/finding.js";
 import { modelsIn } from "../../core/ledger.js";
 import type { Session } from "../../core/session.js";
 import { occurrencesIn, type ReadingOptions, readSessions } from "../../diagnosis/diagnose.js";
@@ -70,7 +70,7 @@ function firstWords({ session, facts: { profile } }: DiagnosedSession): string |
 }
 
 function worstOf(occurrences: readonly Occurrence[] = []): SessionRow["worst_finding"] {
-  const [worst] = occurrences.toSorted((a, b) => severityRank(b.severity) - severityRank(a.severity));
+  const [worst] = occurrences.toSorted(bySeverity);
   return worst ? { severity: worst.severity, category: worst.check.category, title: worst.check.title } : null;
 }
 

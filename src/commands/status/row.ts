@@ -1,9 +1,9 @@
 import { agentNamed } from "../../agents/registry.js";
+import type { Cost } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/occurrence.js";
-import type { Spend } from "../../diagnosis/spend.js";
 import type { Activity } from "../../sessions/activity.js";
 import { rootOf } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
@@ -33,7 +33,7 @@ export interface SessionStatus {
   /** Why the state is only inferred, or null if the agent's files show it. */
   inferred: string | null;
   /** With its children. Null if the agent records no tokens. */
-  spend: Spend | null;
+  spend: Cost | null;
   /** Those of the present turn. */
   findings: Finding[];
 }
@@ -85,7 +85,7 @@ function inferenceOf({ guessed }: Activity, runtime: string): string | null {
     : null;
 }
 
-export function rowOf(root: DiagnosedSession, activity: Activity, judged: Judged, spend: Spend | null): SessionStatus {
+export function rowOf(root: DiagnosedSession, activity: Activity, judged: Judged, spend: Cost | null): SessionStatus {
   const { id, ref, runtime } = root.session;
   const loop = STATE_OF[activity.doing] === "working" ? judged.occurrences.find(isOngoingLoop) : undefined;
   return {

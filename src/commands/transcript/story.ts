@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { type Event, type EventSink, type Outcome, pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
 import { isObject, toJsonText } from "../../core/json.js";
+import { flattened, shorten } from "../../privacy/gate.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import { isoTime, MINUTE_MS } from "../../util/format.js";
 import { hasFailed } from "../../work/failure.js";
@@ -39,20 +40,11 @@ export interface StoryPage {
   next_range: string | null;
 }
 
-/** Redacts before anything is cut, since half a secret is no longer recognised. */
-const flat = (text: string): string => redactSecrets(text).replace(/\s+/g, " ").trim();
+const flat = (text: string): string => flattened(redactSecrets(text));
 
 /** Keeps both ends: a request or an admission often comes last. */
 function shortened(text: string, max: number): string {
-  const whole = flat(text);
-  if (whole.length <= max) return whole;
-  const head = Math.ceil(max * 0.65);
-  return `${whole.slice(0, head)}…${whole.slice(whole.length - (max - head))}`.toWellFormed();
-}
-
-function tail(text: string, max: number): string {
-  const whole = flat(text);
-  return whole.length <= max ? whole : `…${whole.slice(-max)}`.toWellFormed();
+  return shorten(text, { head: Math.ceil(max * 0.65), tail: Math.floor(max * 0.35), tidy: flattened });
 }
 
 function describeCall({ action, name, input }: ToolCall, max: number): Pick<StoryStep, "kind" | "text"> {
@@ -106,7 +98,12 @@ export function storyTeller(
     const step: StoryStep = { entry: call.at.entry, ...describeCall(call, max("call")) };
     if (hasFailed(result)) {
       const outcome = result.outcome === "ok" ? "error" : result.outcome;
-      add({ ...step, outcome, exit_code: result.exitCode || undefined, failure: tail(result.text, max("failure")) });
+      add({
+        ...step,
+        outcome,
+        exit_code: result.exitCode || undefined,
+        failure: shorten(result.text, { tail: max("failure"), tidy: flattened }),
+      });
     } else if (result.outcome !== "ok" && result.outcome !== "error") add({ ...step, outcome: result.outcome });
     else if (call.action.type !== "cell") add(step);
   }

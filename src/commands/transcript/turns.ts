@@ -7,7 +7,7 @@ import {
   transcriptText,
 } from "../../core/event.js";
 import { toJsonText } from "../../core/json.js";
-import { redactSecrets } from "../../privacy/secrets.js";
+import { shorten } from "../../privacy/gate.js";
 import { isoTime } from "../../util/format.js";
 import { Latest } from "../../util/latest.js";
 import { describeIncident, type Incident } from "./side-events.js";
@@ -50,13 +50,7 @@ export interface Turn {
   events?: Incident[];
 }
 
-/** Redacts first, since half a secret is no longer recognised. The cut falls between characters. */
-function preview(text: string, maxBytes: number): string | undefined {
-  const safe = redactSecrets(text);
-  if (Buffer.byteLength(safe) <= maxBytes) return safe || undefined;
-  const { read } = new TextEncoder().encodeInto(safe, new Uint8Array(maxBytes));
-  return `${safe.slice(0, read)}…`;
-}
+const preview = (text: string, head: number): string | undefined => shorten(text, { head, inBytes: true }) || undefined;
 
 function callPreview(call: ToolCall, textMax: number): CallPreview {
   const spelled = call.rawInput ?? (typeof call.input === "string" ? call.input : toJsonText(call.input));

@@ -1,3 +1,4 @@
+import type { Cost } from "../../core/cost.js";
 import type { Environment } from "../../core/environment.js";
 import type { Tokens } from "../../core/event.js";
 import type { LedgerRow } from "../../core/ledger.js";
@@ -9,9 +10,9 @@ import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { recordsTokens } from "../../diagnosis/spend.js";
 import {
   type Billed,
+  type CostByKind,
   GROUPINGS,
   type Grouping,
-  type Sum,
   sumOfRows,
   usageBy,
   usageByKey,
@@ -29,22 +30,15 @@ export interface UsageOptions extends ScopeOptions, ReadingOptions {
   limit?: number;
 }
 
-export interface Amount {
-  tokens: Tokens;
-  /** Null if a part of it has no known price. */
-  usd: number | null;
-  /** Then, what the rest cost. */
-  priced_usd?: number;
-  /** The part of the prompts that was read from a cache, from 0 to 1. Null if no prompt has cache counts. */
+export interface UsageCost extends Cost<Tokens> {
+  /** The part of the prompts with cache counts that was read from a cache, from 0 to 1. Null if no prompt has any. */
   cached_share: number | null;
-  /** The part of `tokens.input` that has no cache counts. It is priced as uncached, and is not in `cached_share`. */
-  cache_unrecorded_tokens?: number;
 }
 
-interface Row extends Amount {
+interface Row extends UsageCost {
   key: string;
   /** All that the agent used in this window, where that is more than the scope holds. */
-  whole_window?: Amount;
+  whole_window?: UsageCost;
 }
 
 export interface Usage {
@@ -53,7 +47,7 @@ export interface Usage {
   rows: Row[];
   /** How many more `limit` left out. They are in the totals. */
   elided: number;
-  totals: Amount;
+  totals: UsageCost;
   scope: Scope;
   coverage: {
     sessions: number;
@@ -67,13 +61,13 @@ export interface Usage {
   warnings?: string[];
 }
 
-function amountOf({ tokens, usd, pricedUsd, cacheUnrecorded }: Sum): Amount {
-  const unrecorded = Math.min(tokens.input, Math.round(cacheUnrecorded));
+function withCachedShare({ tokens, usd, priced_usd, cache_unrecorded_tokens }: CostByKind): UsageCost {
+  const unrecorded = Math.min(tokens.input, Math.round(cache_unrecorded_tokens));
   const recorded = promptTokens(tokens) - unrecorded;
   return {
     tokens,
-    usd: asUsd(usd),
-    priced_usd: Number.isNaN(usd) ? (asUsd(pricedUsd) ?? 0) : undefined,
+    usd: usd && asUsd(usd),
+    priced_usd: usd === null ? (asUsd(priced_usd) ?? 0) : undefined,
     cached_share: recorded > 0 ? Math.round((1e4 * tokens.cache_read) / recorded) / 1e4 : null,
     cache_unrecorded_tokens: unrecorded || undefined,
   };
@@ -83,7 +77,8 @@ const latestFirst = (a: Row, b: Row): number => byText(({ key }: Row) => key)(b,
 const costliestFirst = (a: Row, b: Row): number =>
   (b.usd ?? b.priced_usd ?? 0) - (a.usd ?? a.priced_usd ?? 0) || allTokens(b.tokens) - allTokens(a.tokens);
 
-const rowsIn = (sums: Map<string, Sum>): Row[] => [...sums].map(([key, sum]) => ({ key, ...amountOf(sum) }));
+const rowsIn = (sums: Map<string, CostByKind>): Row[] =>
+  [...sums].map(([key, sum]) => ({ key, ...withCachedShare(sum) }));
 
 async function windowRows(billed: Billed, options: ReadingOptions, env: Environment): Promise<Row[]> {
   const { keyOf, whole } = await windowsAround(billed, options, env);
@@ -91,7 +86,7 @@ async function windowRows(billed: Billed, options: ReadingOptions, env: Environm
   const wholeSums = usageByKey(keyOf, whole, ratesOf);
   return rowsIn(usageByKey(keyOf, billed, ratesOf)).map((row) => {
     const sum = wholeSums.get(row.key);
-    return sum && allTokens(sum.tokens) > allTokens(row.tokens) ? { ...row, whole_window: amountOf(sum) } : row;
+    return sum && allTokens(sum.tokens) > allTokens(row.tokens) ? { ...row, whole_window: withCachedShare(sum) } : row;
   });
 }
 
@@ -114,12 +109,12 @@ export async function usage(env: Environment, { by = "session", limit, ...option
     by,
     rows,
     elided: all.length - rows.length,
-    totals: amountOf(total),
+    totals: withCachedShare(total),
     scope,
     coverage: {
       sessions: members.length,
       sessions_without_tokens: members.length - members.filter(recordsTokens).length,
-      unpriced_models: Number.isNaN(total.usd) ? unpricedModels(responses, ratesOf) : [],
+      unpriced_models: total.usd === null ? unpricedModels(responses, ratesOf) : [],
       prices_file: ownPricesPath(env),
       unreadable,
     },

@@ -3,7 +3,7 @@ import { clipStart, table, wrap } from "../../terminal/layout.js";
 import { describeScope, notReadLines } from "../../terminal/scope.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, formatTokens, plural } from "../../util/format.js";
-import type { Amount, Usage } from "./run.js";
+import type { Usage, UsageCost } from "./run.js";
 
 /** The columns after the first, with their gaps. */
 const FIGURES_WIDTH = 34;
@@ -17,19 +17,19 @@ function keyOf(key: string, by: Usage["by"], style: Style): string {
   return by === "session" ? key.slice(0, room) : clipStart(abbreviateHome(key, style.home), room);
 }
 
-function moneyOf({ usd, priced_usd = 0, cache_unrecorded_tokens }: Amount): string {
+function moneyOf({ usd, priced_usd = 0, cache_unrecorded_tokens }: UsageCost): string {
   if (usd === null && priced_usd === 0) return "?";
   return `${cache_unrecorded_tokens ? "~" : ""}$${(usd ?? priced_usd).toFixed(2)}${usd === null ? "+" : ""}`;
 }
 
-function cellsOf(amount: Amount, totals: Amount): string[] {
-  const { tokens, usd, priced_usd, cached_share } = amount;
+function cellsOf(row: UsageCost, totals: UsageCost): string[] {
+  const { tokens, usd, priced_usd, cached_share } = row;
   const [cost, all] = [usd ?? priced_usd ?? 0, totals.usd ?? totals.priced_usd ?? 0];
   const share = all > 0 ? cost / all : allTokens(tokens) / Math.max(1, allTokens(totals.tokens));
   return [
     formatTokens(allTokens(tokens)).padStart(6),
     (cached_share === null ? "?" : `${Math.round(100 * cached_share)}%`).padStart(6),
-    moneyOf(amount).padStart(9),
+    moneyOf(row).padStart(9),
     `${Math.round(100 * share)}%`.padStart(5),
   ];
 }

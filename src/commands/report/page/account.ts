@@ -1,12 +1,6 @@
+import type { Cost } from "../../../core/cost.js";
 import { formatCount, formatDuration, formatMoney, plural } from "../../../util/format.js";
-import {
-  type Amount,
-  type Lane,
-  LONG_PAUSE_MS,
-  type SessionDetail,
-  type TimeSpent,
-  type TokensSpent,
-} from "../data.js";
+import { type Lane, LONG_PAUSE_MS, type SessionDetail, type TimeSpent, type TokensSpent } from "../data.js";
 import { button, type Child, el, fill, meter, section } from "./dom.js";
 import { firstWords, percent, sum } from "./parts.js";
 import type { Timeline } from "./timeline.js";
@@ -21,7 +15,7 @@ const TIME_PARTS: readonly [part: keyof TimeSpent, name: string, tone: string][]
   ["idle", "Idle", "answer"],
 ];
 
-type Share = Amount & { name: Child };
+type Share = Cost & { name: Child };
 
 function row(name: Child, share: Child, ...figures: string[]): HTMLElement {
   return el(

@@ -1,5 +1,5 @@
 import { formatCount, plural } from "../../../util/format.js";
-import type { Cause, Example, FleetReport } from "../data.js";
+import type { CauseLine, Example, FleetReport } from "../data.js";
 import { recall, recallNumbers, remember, viewLink } from "./address.js";
 import { button, el, fillSome, meter, section } from "./dom.js";
 import { findingId } from "./findings.js";
@@ -29,12 +29,15 @@ export function causesSection(report: FleetReport, listSessions: (cause: number)
   const { causes } = report;
   const mostTokens = causes.reduce((most, { waste }) => Math.max(most, waste.tokens ?? 0), 1);
   const opened = new Set(recallNumbers("open"));
-  const row = ({ severity, title, waste, examples, findings, sessions }: Cause, index: number): HTMLElement => {
+  const row = (
+    { severity, title, subject, waste, examples, findings, sessions }: CauseLine,
+    index: number,
+  ): HTMLElement => {
     const summary = el(
       "summary",
       {},
       badge(severity),
-      el("strong", {}, title),
+      el("strong", {}, subject ? `${title}: ${subject}` : title),
       el("span", "muted", sessions.length > 0 ? plural(sessions.length, "session") : "settings"),
       meter((waste.tokens ?? 0) / mostTokens, severity),
       el("span", "muted figure", wasteText(waste) || "no waste measured"),

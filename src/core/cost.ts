@@ -1,0 +1,32 @@
+/** Tokens, as one count or by kind, and their list price. */
+export interface Cost<Count = number> {
+  tokens: Count;
+  /** Null if a part has no known price. */
+  usd: number | null;
+  /** What the parts that have a price cost. */
+  priced_usd?: number;
+  /** Prompt tokens that are priced as uncached only because the log has no cache counts. */
+  cache_unrecorded_tokens?: number;
+}
+
+/** What a problem cost. Null is not measurable; it is not zero. */
+export type Waste = Pick<Cost<number | null>, "tokens" | "usd"> & { wallMs: number | null };
+
+/** The sum of those figures that are known. An unpriced part leaves the sum without a price. */
+export function sumWaste(parts: readonly Waste[]): Waste {
+  const sum = (key: keyof Waste): number | null =>
+    parts.reduce<number | null>((total, part) => (part[key] === null ? total : (total ?? 0) + part[key]), null);
+  const unpriced = parts.some((part) => part.tokens && part.usd === null);
+  const usd = unpriced ? null : sum("usd");
+  return { tokens: sum("tokens"), wallMs: sum("wallMs"), usd: usd === null ? null : Math.round(usd * 1e6) / 1e6 };
+}
+
+/** Used only to rank what has no price among what has one. It is never shown. */
+const TYPICAL_USD_PER_TOKEN = 1e-6;
+
+const rankingUsd = ({ usd, tokens }: Waste): number => usd ?? (tokens ?? 0) * TYPICAL_USD_PER_TOKEN;
+
+/** Negative if `a` cost more: by money, then by tokens, then by time. */
+export function byCost(a: Waste, b: Waste): number {
+  return rankingUsd(b) - rankingUsd(a) || (b.tokens ?? 0) - (a.tokens ?? 0) || (b.wallMs ?? 0) - (a.wallMs ?? 0);
+}
