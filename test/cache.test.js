@@ -217,16 +217,14 @@ describe("workers", () => {
     return home;
   }
 
-  test("one that dies with a session in hand costs no answer", async () => {
-    const home = largeHome();
-    const sound = await diagnose(home, "--no-cache");
-    expect(sound.findings).toHaveLength(12);
-    const { dist, diagnoseWith } = installedCopy();
+  test("one that dies fails the run, and says why", () => {
+    const { dist } = installedCopy();
     put(
       `${dist}/worker.js`,
       'Atomics.add(require("node:worker_threads").workerData.taken, 0, 1); throw new Error("dead");',
     );
-    expect(answers(diagnoseWith(home))).toEqual(answers(sound));
+    const ran = spawnSync(process.execPath, [`${dist}/agent-doctor.js`, "--all"], { env: envFor(largeHome()) });
+    expect([ran.status, String(ran.stderr)]).toEqual([1, "agent-doctor: internal error: dead\n"]);
   });
 
   test("the library leaves its host's V8 flags alone", () => {
@@ -238,12 +236,5 @@ describe("workers", () => {
       console.log(findings.length, flags() === before);`;
     const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { env: envFor(largeHome()) });
     expect(String(stdout)).toBe("12 true\n");
-  });
-
-  test("without WebAssembly the answers are the same", async () => {
-    const home = homeTelling(LOOP);
-    const { dist, diagnoseWith } = installedCopy();
-    fs.rmSync(`${dist}/skim.wasm`);
-    expect(answers(diagnoseWith(home))).toEqual(answers(await diagnose(home, "--no-cache")));
   });
 });

@@ -122,11 +122,11 @@ describe("damage", () => {
       expect(await run(home, ["transcript", ref])).toMatchObject({ status: 0, stderr: "" });
   });
 
-  test("a text that runs a pattern out of stack costs its own line and no other", async () => {
+  test("a key of 10 MB runs no pattern out of stack", async () => {
     const endless = sh("cat key", `${["sk", "ant", "api03"].join("-")}-${"a1".repeat(5e6)}`);
     const after = [...times(40, (n) => sh(`ls ${n}`, "x".repeat(99_000))), ...times(4, () => sh("make", "no", 2))];
     const { findings, sessions } = await diagnose(homeTelling([ask(), endless, ...after, say()], ["claude-code"]));
-    expect(sessions).toMatchObject([{ tool_errors: 4, coverage: { corrupt_count: 1 } }]);
+    expect(sessions).toMatchObject([{ tool_errors: 4, coverage: { corrupt_count: 0 } }]);
     expect(findings.map(({ category }) => category)).toContain("error_loop");
   });
 

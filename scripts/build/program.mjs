@@ -10,16 +10,14 @@ const BUNDLED = ["@exodus/bytes", "commander", "fast-string-width", "marked", "u
 
 const IMPORT_META_URL = 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;';
 
-/** commander loads `child_process` for a feature that we do not use, and that alone takes longer than the rest of it. */
-const lazyChildProcess = {
-  name: "lazy-child-process",
+/** commander loads `child_process` to run subcommands that are programs. We have none, and it is slow to load. */
+const withoutChildProcess = {
+  name: "without-child-process",
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      /[/\\]commander[/\\]/.test(importer) ? { path, namespace: "lazy" } : undefined,
+      /[/\\]commander[/\\]/.test(importer) ? { path, namespace: "unused" } : undefined,
     );
-    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: `module.exports = new Proxy({}, { get: (_, name) => require("${path}")[name] });`,
-    }));
+    onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
   },
 };
 
@@ -56,7 +54,7 @@ export async function buildProgram() {
     minify: !process.env.PROFILE, // A profile needs the names.
     lineLimit: 500,
     metafile: true,
-    plugins: [lazyChildProcess],
+    plugins: [withoutChildProcess],
   });
   escapeNonAscii("dist/program.js");
   writeLicences(metafile);

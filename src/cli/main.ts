@@ -12,7 +12,7 @@ import { currentEnvironment } from "../io/environment.js";
 import { safeText } from "../privacy/gate.js";
 import { wrap } from "../terminal/layout.js";
 import { type Output, print, printError, redirectOutput } from "../terminal/stdio.js";
-import { printFailure, printReply, watchStdout } from "./output.js";
+import { printFailure, printReply } from "./output.js";
 
 const PROGRAM = "agent-doctor";
 const SELECTOR_OR_CURRENT = ["[selector]", `${SELECTOR_ARG[1]} (default: the session that runs this command)`] as const;
@@ -118,7 +118,7 @@ function withDefaultCommand(argv: string[]): string[] {
 /** Returns the exit status. With `output`, the process is another program's, so its V8 flags are left alone too. */
 export async function main(argv: string[], output?: Output): Promise<number> {
   if (output) redirectOutput(output);
-  watchStdout(PROGRAM);
+
   tuning.isAllowed = !output;
   try {
     const words = withDefaultCommand(argv);

@@ -1,16 +1,8 @@
 import type { Reply } from "../commands/kit/command.js";
 import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../core/errors.js";
 import { safeData, safeJson, safeText } from "../privacy/gate.js";
-import { onStdoutError, print, printError, printWarning } from "../terminal/stdio.js";
+import { print, printError, printWarning } from "../terminal/stdio.js";
 import { terminalStyle } from "../terminal/style.js";
-
-/** Ends quietly when the reader has gone, as after `| head`. */
-export function watchStdout(program: string): void {
-  onStdoutError((error) => {
-    if (errorCode(error) === "EPIPE") process.exit(process.exitCode ?? EXIT.answered);
-    process.exit(printFailure(program, new DoctorError(`cannot write the output: ${causeOf(error)}`)));
-  });
-}
 
 /** The one place where a result reaches the terminal. Returns the exit status. */
 export function printReply(

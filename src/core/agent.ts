@@ -109,6 +109,8 @@ export interface Agent {
    */
   reopen?(session: Session, sink: EventSink, checkpoint: Checkpoint, trusting?: boolean): Reader | undefined;
 
+  /** Makes a checkpoint quicker to load: it keeps only the latest ids of each kind. */
+  trim?(checkpoint: Checkpoint, maxIds: number): void;
   /** The words of the command that resumes a session. */
   resume?(session: Session): string[];
   /** The variable through which it tells its own commands which session runs them. */

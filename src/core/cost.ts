@@ -12,13 +12,16 @@ export interface Cost<Count = number> {
 /** What a problem cost. Null is not measurable; it is not zero. */
 export type Waste = Pick<Cost<number | null>, "tokens" | "usd"> & { wallMs: number | null };
 
+/** Rounds away what only floating point has added. */
+export const roundedUsd = (usd: number): number => Math.round(usd * 1e6) / 1e6;
+
 /** The sum of those figures that are known. An unpriced part leaves the sum without a price. */
 export function sumWaste(parts: readonly Waste[]): Waste {
   const sum = (key: keyof Waste): number | null =>
     parts.reduce<number | null>((total, part) => (part[key] === null ? total : (total ?? 0) + part[key]), null);
   const unpriced = parts.some((part) => part.tokens && part.usd === null);
   const usd = unpriced ? null : sum("usd");
-  return { tokens: sum("tokens"), wallMs: sum("wallMs"), usd: usd === null ? null : Math.round(usd * 1e6) / 1e6 };
+  return { tokens: sum("tokens"), wallMs: sum("wallMs"), usd: usd && roundedUsd(usd) };
 }
 
 /** Used only to rank what has no price among what has one. It is never shown. */

@@ -9,7 +9,7 @@ function largest(
   billed: Billed,
 ): { key: string; percent: number; count: number; tokens: number } | undefined {
   const sums = [...usageBy(by, billed, () => RELATIVE_PRICE)].sort(([, a], [, b]) => b.priced_usd - a.priced_usd);
-  const cost = sums.reduce((total, [, { usd }]) => total + usd, 0);
+  const cost = sums.reduce((total, [, { priced_usd }]) => total + priced_usd, 0);
   const tokens = sums.reduce((total, [, sum]) => total + allTokens(sum.tokens), 0);
   const [key, top] = sums[0] ?? [];
   return key && top && cost > 0

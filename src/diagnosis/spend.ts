@@ -1,9 +1,9 @@
 import type { Cost } from "../core/cost.js";
+import { roundedUsd } from "../core/cost.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { LedgerRow } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens } from "../core/tokens.js";
-import { asUsd } from "../prices/price.js";
 import type { RatesOf } from "../prices/rates.js";
 import { originalsFirst } from "./originals.js";
 import { Responses, sessionsWithCopies } from "./responses.js";
@@ -38,7 +38,7 @@ export function totalTokens(members: readonly DiagnosedSession[]): Tokens | null
 export function inOneCount({ tokens, usd, cache_unrecorded_tokens }: CostByKind): Cost {
   return {
     tokens: allTokens(tokens),
-    usd: usd && asUsd(usd),
+    usd: usd && roundedUsd(usd),
     cache_unrecorded_tokens: cache_unrecorded_tokens || undefined,
   };
 }

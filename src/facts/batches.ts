@@ -4,7 +4,7 @@ import type { Event, EventSink } from "../core/event.js";
 const BATCH_EVENTS = 1024;
 const BATCH_LOG_BYTES = 2 ** 20;
 
-export interface Batches {
+interface Batches {
   sink: EventSink;
   /** Hands on what is waiting. It throws what any batch has thrown. */
   flush(): void;
@@ -16,7 +16,7 @@ export interface Batches {
  */
 export function inBatches(take: (events: readonly Event[]) => void): Batches {
   let events: Event[] = [];
-  // Held back from the reader, which would blame the line that it has got to.
+  // A fold's error waits for `flush`. Thrown from the sink, it would have the reader mark an innocent line as corrupt.
   const failures: unknown[] = [];
   function handOn(): void {
     try {
@@ -37,6 +37,3 @@ export function inBatches(take: (events: readonly Event[]) => void): Batches {
     },
   };
 }
-
-/** Whatever an event throws reaches the reader at once, which can then skip that line. */
-export const oneByOne: typeof inBatches = (take) => ({ sink: (event) => take([event]), flush() {} });

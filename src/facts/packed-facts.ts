@@ -1,7 +1,7 @@
 import type { Facts } from "../core/facts.js";
 
 /**
- * Facts as one line, which is how they cross from a worker and how they are cached. The ledger, the files and the claims
+ * Facts as one line, as they are cached. The ledger, the files and the claims
  * are most of it and are seldom looked at, so they stand after the JSON, where they are neither parsed nor copied.
  */
 export function packFacts(facts: Facts): string {

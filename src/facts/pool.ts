@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { FoldSettings } from "../core/detector.js";
+import type { Facts } from "../core/facts.js";
+import type { Session } from "../core/session.js";
 import { packageFile } from "../io/package-files.js";
-import type { Job, Outcome } from "./job.js";
-import { type Assignment, createQueue, type Queue, takeFrom } from "./queue.js";
+import { type Queue, takeFrom } from "./queue.js";
+import type { ReadTask } from "./read-facts.js";
 import { tuning } from "./tuning.js";
 
 /** A worker takes about as long to start as this much takes to read. */
@@ -13,71 +15,44 @@ const MAX_THREADS = 8;
 /** `done` and `total` are in any one unit. */
 export type Progress = (done: number, total: number) => void;
 
-type Deliver = (index: number, outcome: Outcome) => void;
-
-interface RunningWorker {
-  /** Delivers what the worker has sent so far. */
-  collect(): void;
-  /** Resolves when it has no more to send, whatever the reason. What it leaves unread is read by the caller. */
-  done: Promise<unknown>;
-}
-
-function startWorker(queue: Queue, deliver: Deliver): RunningWorker | undefined {
-  const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule("node:worker_threads");
-  const { port1: inbox, port2: outbox } = new MessageChannel();
-  try {
-    const workerData: Assignment = { ...queue, outbox, tunes: tuning.isAllowed };
-    const worker = new Worker(packageFile("dist", "worker.js"), { workerData, transferList: [outbox], execArgv: [] });
-    return {
-      collect() {
-        for (let sent = receiveMessageOnPort(inbox); sent; sent = receiveMessageOnPort(inbox))
-          deliver(sent.message.index, sent.message.outcome);
-      },
-      done: new Promise((resolve) => worker.on("message", resolve).on("error", resolve).on("exit", resolve)),
-    };
-  } catch {
-    return undefined;
-  }
-}
-
 /** A log that has a bookmark has probably only grown a little. */
-const bytesToRead = ({ session, bookmarkPath }: Job): number =>
+const bytesToRead = ({ session, bookmarkPath }: ReadTask): number =>
   bookmarkPath && existsSync(bookmarkPath) ? 0 : session.bytes;
 
-/** Reads sessions, largest first, on this thread and on as many more as the work is worth. */
-export async function runJobs(
-  jobs: readonly Job[],
+/** Reads sessions, largest first, on this thread and on as many more as the work is worth. A worker that dies fails the run. */
+export async function runTasks(
+  given: readonly ReadTask[],
   settings: FoldSettings,
-  progress: Progress | undefined,
-  accept: (job: Job, outcome: Outcome) => void,
-): Promise<void> {
-  const queue = createQueue(
-    jobs.toSorted((a, b) => b.session.bytes - a.session.bytes),
-    settings,
-  );
-  const work = jobs.reduce((sum, job) => sum + bytesToRead(job), 0);
-  const threads = Math.min(availableParallelism(), MAX_THREADS, jobs.length, Math.ceil(work / BYTES_PER_THREAD));
-  const bytes = jobs.reduce((sum, { session }) => sum + session.bytes, 0);
-  const unread = new Map(queue.jobs.entries());
+  progress?: Progress,
+): Promise<Map<Session, Facts | string>> {
+  const tasks = given.toSorted((a, b) => b.session.bytes - a.session.bytes);
+  const queue: Queue = { tasks, settings, taken: new Int32Array(new SharedArrayBuffer(4)), tunes: tuning.isAllowed };
+  const work = tasks.reduce((sum, task) => sum + bytesToRead(task), 0);
+  const threads = Math.min(availableParallelism(), MAX_THREADS, tasks.length, Math.ceil(work / BYTES_PER_THREAD));
+  const bytes = tasks.reduce((sum, { session }) => sum + session.bytes, 0);
+  const results = new Map<Session, Facts | string>();
   let bytesRead = 0;
-  const deliver: Deliver = (index, outcome) => {
-    const job = unread.get(index);
-    if (!job) return;
-    unread.delete(index);
-    bytesRead += job.session.bytes;
-    accept(job, outcome);
-  };
 
-  const workers = Array.from({ length: threads - 1 }).flatMap(() => startWorker(queue, deliver) ?? []);
-  const { runJob } = await import("./job.js");
-  for (const [index, job] of takeFrom(queue)) {
-    progress?.(bytesRead, bytes + 1);
-    deliver(index, runJob(job, settings));
-    for (const worker of workers) worker.collect();
-  }
-  for (const worker of workers) {
-    await worker.done;
-    worker.collect();
-  }
-  for (const job of unread.values()) accept(job, runJob(job, settings));
+  return new Promise((resolve, reject) => {
+    function deliver([index, result]: [number, Facts | string]): void {
+      const { session } = tasks[index] as ReadTask;
+      bytesRead += session.bytes;
+      progress?.(bytesRead, bytes + 1);
+      if (results.set(session, result).size === tasks.length) resolve(results);
+    }
+    async function readHere(): Promise<void> {
+      const { runTask } = await import("./read-facts.js");
+      for (const [index, task] of takeFrom(queue)) {
+        deliver([index, runTask(task, settings)]);
+        if (threads > 1) await new Promise(setImmediate); // Lets the workers' messages in.
+      }
+    }
+    for (let thread = 1; thread < threads; thread++) {
+      const { Worker } = process.getBuiltinModule("node:worker_threads");
+      new Worker(packageFile("dist", "worker.js"), { workerData: queue, execArgv: [] })
+        .on("message", deliver)
+        .on("error", reject);
+    }
+    readHere().catch(reject);
+  });
 }

@@ -1,29 +1,19 @@
-import type { MessagePort } from "node:worker_threads";
 import type { FoldSettings } from "../core/detector.js";
-import type { Job } from "./job.js";
-
-/** Jobs that every thread takes from, through a counter in shared memory. */
+import type { ReadTask } from "./read-facts.js";
+/** Tasks that every thread takes from, through a counter in shared memory. */
 export interface Queue {
-  jobs: readonly Job[];
+  tasks: readonly ReadTask[];
   settings: FoldSettings;
   taken: Int32Array;
-}
-
-/** A worker sends each `{ index, outcome }` to the outbox, and tells its parent when the queue is empty. */
-export interface Assignment extends Queue {
-  outbox: MessagePort;
+  /** Whether a worker may set V8's flags. */
   tunes: boolean;
 }
 
-export function createQueue(jobs: readonly Job[], settings: FoldSettings): Queue {
-  return { jobs, settings, taken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
-}
-
-export function* takeFrom({ jobs, taken }: Queue): Generator<[number, Job]> {
+export function* takeFrom({ tasks, taken }: Queue): Generator<[number, ReadTask]> {
   for (;;) {
     const index = Atomics.add(taken, 0, 1);
-    const job = jobs[index];
-    if (!job) return;
-    yield [index, job];
+    const task = tasks[index];
+    if (!task) return;
+    yield [index, task];
   }
 }

@@ -1,13 +1,12 @@
 import { deserialize, serialize } from "node:v8";
 import { agentNamed } from "../agents/registry.js";
-import type { Checkpoint, Reader } from "../core/agent.js";
+import type { Checkpoint } from "../core/agent.js";
 import type { Coverage } from "../core/coverage.js";
 import type { FoldSettings } from "../core/detector.js";
 import type { HookNews } from "../core/hook.js";
 import type { Session } from "../core/session.js";
 import { holdsCredential } from "../privacy/secrets.js";
-import { shrinkAll } from "../util/recent.js";
-import { type Batches, inBatches, oneByOne } from "./batches.js";
+import { inBatches } from "./batches.js";
 import type { FoldSet, FoldStates } from "./fold-set.js";
 import { readSealed, writeSealed } from "./sealed-file.js";
 
@@ -17,9 +16,9 @@ export interface Bookmark {
   save(bytes: Uint8Array): void;
   /** The reader keeps only so many ids of each kind. That loads faster, but may count a copied record again. */
   maxIds?: number;
-  /** It is not saved again until the log has grown by this much. */
+  /** The bookmark is not saved again until the log has grown by this much. */
   slackBytes?: number;
-  /** It only decides whether to look closer, so the log is not searched for an edit that kept its length. */
+  /** The reading only decides whether to look closer, so the log is not searched for an edit that kept its length. */
   trusting?: boolean;
 }
 
@@ -31,46 +30,20 @@ export const bookmarkAt = (path: string): Bookmark => ({
   },
 });
 
-/** What only a hook asks of a reading. */
-export interface Haste {
+/** What a hook adds to a reading: a time limit, and the event that it was called for. */
+export interface HookOptions {
   /** Milliseconds since the epoch. A reading that would take longer fails, and the next one goes on from there. */
   deadline?: number;
-  /** It counts in this reading, and stays out of the bookmark. */
+  /** The folds see this event after the log's own. The bookmark does not hold it, since the log soon will. */
   news?: HookNews;
-}
-
-interface Reading {
-  reader: Reader;
-  states: FoldStates;
-  batches: Batches;
-  /** So little has been logged since that reading it again costs less than a new bookmark. */
-  keepsBookmark?: boolean;
 }
 
 const LARGE_BOOKMARK_BYTES = 1e5;
 /** Reading a byte of a log costs about as much as saving this many of a bookmark. */
 const READING_COST = 8;
 
-type Feeder = (states: FoldStates) => Batches;
-
-function readingOn(session: Session, feeder: Feeder, bookmark: Bookmark | undefined): Reading | undefined {
-  const saved = bookmark?.load();
-  if (!saved) return undefined;
-  const [checkpoint, states, bytesRead]: [Checkpoint, FoldStates, number] = deserialize(saved);
-  const batches = feeder(states);
-  const reader = agentNamed(session.runtime).reopen?.(session, batches.sink, checkpoint, bookmark?.trusting);
-  const slack = Math.max(
-    bookmark?.slackBytes ?? 0,
-    saved.length > LARGE_BOOKMARK_BYTES ? saved.length / READING_COST : 0,
-  );
-  const keepsBookmark = slack > 0 && session.bytes - bytesRead < slack;
-  return reader && { reader, states, batches, keepsBookmark };
-}
-
-function readingAfresh(session: Session, feeder: Feeder, states: FoldStates): Reading {
-  const batches = feeder(states);
-  return { reader: agentNamed(session.runtime).open(session, batches.sink), states, batches };
-}
+/** The last is the size of the log when the bookmark was saved. */
+type Saved = [Checkpoint, FoldStates, number];
 
 /** Feeds a session to the folds. With a bookmark, a log that has only grown costs only its new bytes. */
 export function readOn(
@@ -78,34 +51,35 @@ export function readOn(
   folds: FoldSet,
   settings: FoldSettings,
   bookmark?: Bookmark,
-  { deadline, news }: Haste = {},
+  { deadline, news }: HookOptions = {},
 ): { states: FoldStates; coverage: Coverage } {
-  function read(batching: typeof inBatches): { states: FoldStates; coverage: Coverage } {
-    const feeder: Feeder = (states) => batching((events) => folds.feed(states, events));
-    const { reader, states, batches, keepsBookmark } =
-      readingOn(session, feeder, bookmark) ?? readingAfresh(session, feeder, folds.start(settings));
-    let place: Uint8Array | undefined;
-    const keep = (checkpoint: Checkpoint): void => {
-      batches.flush();
-      folds.seal(states);
-      if (bookmark?.maxIds) shrinkAll(checkpoint, bookmark.maxIds);
-      place = serialize([checkpoint, states, Date.now() > (deadline ?? Infinity) ? 0 : session.bytes]);
-    };
-    try {
-      reader.advance(bookmark && !keepsBookmark ? keep : undefined, deadline);
-    } finally {
-      if (place) bookmark?.save(place);
-    }
-    if (news) reader.join?.(news);
-    const coverage = reader.finish();
+  const agent = agentNamed(session.runtime);
+  const batches = inBatches((events) => folds.feed(states, events));
+  const loaded = bookmark?.load();
+  const saved: Saved | undefined = loaded && deserialize(loaded);
+  const reopened = saved && agent.reopen?.(session, batches.sink, saved[0], bookmark?.trusting);
+  const states = reopened ? saved[1] : folds.start(settings);
+  const reader = reopened ?? agent.open(session, batches.sink);
+
+  // Where little has been logged since, to read that again costs less than a new bookmark.
+  const size = loaded?.length ?? 0;
+  const slack = Math.max(bookmark?.slackBytes ?? 0, size > LARGE_BOOKMARK_BYTES ? size / READING_COST : 0);
+  const isFreshEnough = reopened && slack > 0 && session.bytes - saved[2] < slack;
+
+  let place: Uint8Array | undefined;
+  const keep = (checkpoint: Checkpoint): void => {
     batches.flush();
-    return { states, coverage };
-  }
+    folds.seal(states);
+    if (bookmark?.maxIds) agent.trim?.(checkpoint, bookmark.maxIds);
+    place = serialize([checkpoint, states, Date.now() > (deadline ?? Infinity) ? 0 : session.bytes] satisfies Saved);
+  };
   try {
-    return read(inBatches);
-  } catch (error) {
-    // Some line ran a fold out of stack, and only the reader can tell which.
-    if (error instanceof RangeError) return read(oneByOne);
-    throw error;
+    reader.advance(bookmark && !isFreshEnough ? keep : undefined, deadline);
+  } finally {
+    if (place) bookmark?.save(place);
   }
+  if (news) reader.join?.(news);
+  const coverage = reader.finish();
+  batches.flush();
+  return { states, coverage };
 }

@@ -7,10 +7,10 @@ import { measureFiles } from "../io/files.js";
 import { digest } from "../util/digest.js";
 import { MINUTE_MS } from "../util/format.js";
 import type { Cache } from "./cache.js";
-import type { Job } from "./job.js";
-import { unpackFacts } from "./packed-facts.js";
+import { packFacts, unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
-import type { Haste } from "./read-on.js";
+import type { ReadTask } from "./read-facts.js";
+import type { HookOptions } from "./read-on.js";
 
 /** A smaller log is read whole in about the time that its bookmark would take to load and save. */
 const BOOKMARK_BYTES = { always: 4e6, ifRecent: 2.5e5, ifGrowing: 1e4 };
@@ -34,16 +34,12 @@ function stampOf(session: Session): string | undefined {
   return store.stampOf ? store.stampOf(session) : (session.stamp ?? measureFiles(session.files).stamp);
 }
 
-/** A hook's deadline, which holds for every session, and its news, which is of one. */
-interface HookReading extends Haste {
-  session: Session;
-}
-
 export interface ScanOptions {
   progress?: Progress;
   /** The sessions are running and will soon be read again, so small ones get a bookmark too. */
   growing?: boolean;
-  hook?: HookReading;
+  /** The deadline holds for every session, and the news is of the one that is named. */
+  hook?: HookOptions & { session: Session };
 }
 
 /** Gets the facts of sessions: from the cache where their files are unchanged, and else by reading them. */
@@ -103,8 +99,8 @@ export class Scanner {
   async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | string>> {
     const { progress, growing, hook } = this.#options;
     const bookmarked = worthBookmarks([...stamps.keys()], growing);
-    const jobs = [...stamps.keys()].map(
-      (session): Job => ({
+    const tasks = [...stamps.keys()].map(
+      (session): ReadTask => ({
         session,
         bookmarkPath: bookmarked.has(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined,
         deadline: hook?.deadline,
@@ -113,20 +109,16 @@ export class Scanner {
     );
     // A log that has just grown past its bookmark will grow again before its facts could be used.
     const stillGrowing = new Set(
-      jobs
+      tasks
         .filter(({ session, bookmarkPath }) => bookmarkPath && isFresh(session) && existsSync(bookmarkPath))
         .map(({ session }) => session),
     );
-    const results = new Map<Session, Facts | string>();
-    const { runJobs } = await import("./pool.js");
-    await runJobs(jobs, this.#settings, progress, ({ session }, outcome) => {
-      if ("error" in outcome) return void results.set(session, outcome.error);
-      const facts = unpackFacts(outcome.packed);
-      const stamp = stamps.get(session);
-      if (stamp && !stillGrowing.has(session) && facts.coverage.unreadable.length === 0)
-        this.#cache?.set(this.#nameOf(session), stamp, outcome.packed);
-      results.set(session, facts);
-    });
+    const results = await (await import("./pool.js")).runTasks(tasks, this.#settings, progress);
+    for (const [session, facts] of results) {
+      const stamp = stillGrowing.has(session) ? undefined : stamps.get(session);
+      if (stamp && typeof facts !== "string" && facts.coverage.unreadable.length === 0)
+        this.#cache?.set(this.#nameOf(session), stamp, packFacts(facts));
+    }
     return results;
   }
 }

@@ -8,6 +8,4 @@ export const tuning = { isAllowed: false };
 export function tuneForScan(): void {
   const { setFlagsFromString } = process.getBuiltinModule("node:v8");
   setFlagsFromString("--no-turbo-inlining");
-  // Later versions have a cheaper middle tier, and no such flag.
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
 }

@@ -1,9 +1,9 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { runJob } from "./job.js";
-import { type Assignment, takeFrom } from "./queue.js";
+import type { Queue } from "./queue.js";
+import { takeFrom } from "./queue.js";
+import { runTask } from "./read-facts.js";
 import { tuneForScan } from "./tuning.js";
 
-const { outbox, tunes, ...queue }: Assignment = workerData;
-if (tunes) tuneForScan();
-for (const [index, job] of takeFrom(queue)) outbox.postMessage({ index, outcome: runJob(job, queue.settings) });
-parentPort?.postMessage("done");
+const queue: Queue = workerData;
+if (queue.tunes) tuneForScan();
+for (const [index, task] of takeFrom(queue)) parentPort?.postMessage([index, runTask(task, queue.settings)]);

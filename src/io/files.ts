@@ -15,7 +15,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { causeOf, FileError, isMissing } from "../core/errors.js";
+import { causeOf, errorCode, FileError, isMissing } from "../core/errors.js";
 import type { Unreadable } from "../core/session.js";
 
 /** For files that are read whole: settings, metadata, runbooks, baselines, the cache. */
@@ -145,4 +145,16 @@ export function measureFiles(paths: readonly string[]): Measure {
 function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
   const tick = ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
   return Math.abs(Date.now() - ctimeMs) < tick ? undefined : JSON.stringify([ino, size, mtimeMs, ctimeMs]);
+}
+
+/** Reads or writes a pipe, and waits for it even if the other side has made it non-blocking. */
+export function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (errorCode(error) !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
 }

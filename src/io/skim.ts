@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { endianness } from "node:os";
 import { groupBy } from "../util/collections.js";
 import { packageFile } from "./package-files.js";
 import { Tape } from "./tape.js";
@@ -117,21 +116,12 @@ class Skimmer {
 }
 
 const skimmers = new WeakMap<Buffer, Skimmer>();
-/** The tape is little-endian. A failure to get the kernel's memory takes V8 long, so it is not tried again. */
-let canSkim = endianness() === "LE";
 
-/** A buffer whose lines can be skimmed. Where WebAssembly cannot run, as under `--jitless`, they are parsed plainly. */
+/** A buffer whose lines can be skimmed. */
 export function skimmableBuffer(bytes: number): Buffer {
-  try {
-    if (canSkim) {
-      const skimmer = new Skimmer(bytes);
-      skimmers.set(skimmer.input, skimmer);
-      return skimmer.input;
-    }
-  } catch {
-    canSkim = false;
-  }
-  return Buffer.allocUnsafe(bytes);
+  const skimmer = new Skimmer(bytes);
+  skimmers.set(skimmer.input, skimmer);
+  return skimmer.input;
 }
 
 /** The first few of the lines from `start` to the newline at `last`. It stops at one that is not plainly valid JSON. */

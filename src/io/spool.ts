@@ -2,12 +2,12 @@ import { closeSync, mkdtempSync, openSync, readSync, rmSync, statSync, writeFile
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errorCode, FileError } from "../core/errors.js";
+import { whenReady } from "./files.js";
 import { atEnd, holdSignals } from "./signals.js";
 import { copyContent, draftPath } from "./write.js";
 
 export const STDIN = "/dev/stdin";
 const CHUNK_BYTES = 2 ** 16;
-const WAIT_MS = 10;
 
 const copies = new Map<string, string>();
 
@@ -19,16 +19,12 @@ function isPipe(path: string): boolean {
   }
 }
 
-/** Waits for more, even on a pipe that the writer has made non-blocking. */
 function readChunk(fd: number, buffer: Buffer): number {
-  for (;;) {
-    try {
-      return readSync(fd, buffer);
-    } catch (error) {
-      if (errorCode(error) === "EOF") return 0;
-      if (errorCode(error) !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAIT_MS);
-    }
+  try {
+    return whenReady(() => readSync(fd, buffer));
+  } catch (error) {
+    if (errorCode(error) === "EOF") return 0;
+    throw error;
   }
 }
 

@@ -3,7 +3,8 @@ import * as Tag from "./tape-tags.js";
 /** Builds values from what the kernel wrote. With all the scanning done, that takes a third of `JSON.parse`'s time. */
 export class Tape {
   readonly #memory: Buffer;
-  readonly #words: Int32Array;
+  /** The kernel writes little-endian words, whatever the machine's own order is. */
+  readonly #words: DataView;
   /** Keys and short values recur on every line, and are made once. */
   readonly #names = new Array<string>(Tag.NAME_SLOTS).fill("");
   #shortStrings = "";
@@ -11,7 +12,7 @@ export class Tape {
 
   constructor(memory: Buffer, address: number) {
     this.#memory = memory;
-    this.#words = new Int32Array(memory.buffer, address);
+    this.#words = new DataView(memory.buffer, address);
   }
 
   /** Starts on a batch, whose short strings all are cut from one. */
@@ -21,20 +22,23 @@ export class Tape {
   }
 
   word(): number {
-    return this.#words[this.#next++] as number;
+    return this.#wordAt(this.#next++);
+  }
+
+  #wordAt(index: number): number {
+    return this.#words.getInt32(4 * index, true);
   }
 
   value(): unknown {
-    const words = this.#words;
     const at = this.#next;
-    const first = words[at + 1] as number;
-    switch (words[at]) {
+    const first = this.#wordAt(at + 1);
+    switch (this.#wordAt(at)) {
       case Tag.NAME:
         this.#next = at + 2;
         return this.#names[first];
       case Tag.SHORT:
         this.#next = at + 3;
-        return this.#shortStrings.slice(first, words[at + 2]);
+        return this.#shortStrings.slice(first, this.#wordAt(at + 2));
       case Tag.INTEGER:
         this.#next = at + 2;
         return first;
@@ -65,7 +69,7 @@ export class Tape {
 
   #object(): object {
     const object: Record<string, unknown> = {};
-    for (this.#next++; this.#words[this.#next] !== Tag.END; ) {
+    for (this.#next++; this.#wordAt(this.#next) !== Tag.END; ) {
       const key = this.value() as string;
       const value = this.value();
       // Assigning to it would replace the prototype.
@@ -79,7 +83,7 @@ export class Tape {
 
   #array(): unknown[] {
     const array: unknown[] = [];
-    while (this.#words[this.#next] !== Tag.END) array.push(this.value());
+    while (this.#wordAt(this.#next) !== Tag.END) array.push(this.value());
     this.#next++;
     return array;
   }

@@ -53,6 +53,3 @@ export function ratesAt({ periods, multiples }: Price, row: LedgerRow, time: num
   const each = multiple / 1e6;
   return { input: input * each, output: output * each, cache_read: cache_read * each, cache_write: write * each };
 }
-
-/** Rounds away what only floating point has added. NaN stands for a price that is not known. */
-export const asUsd = (usd: number): number | null => (Number.isNaN(usd) ? null : Math.round(usd * 1e6) / 1e6);

@@ -11,14 +11,18 @@ export interface SecretRule {
   byShape?: boolean;
 }
 
+/** V8 keeps a place on its stack for each character that `x{20,}` takes, and so fails on 10 MB. For `x{20}x*` it keeps none. */
+function stackless({ source, flags }: RegExp): RegExp {
+  // Linear: it matches what the pattern does, and that is checked where it is written.
+  return new RegExp(source.replace(/(\[(?:\\.|[^\]\\]){1,40}\]|\\w)\{(\d{1,3}),\}/g, "$1{$2}$1*"), flags);
+}
+
+const likely = (kind: string, pattern: RegExp): SecretRule => ({ kind, pattern: stackless(pattern) });
+const shaped = (kind: string, pattern: RegExp): SecretRule => ({ ...likely(kind, pattern), byShape: true });
 const certain = (kind: string, markers: string[], pattern: RegExp): SecretRule => ({
-  kind,
-  pattern,
+  ...shaped(kind, pattern),
   markers,
-  byShape: true,
 });
-const shaped = (kind: string, pattern: RegExp): SecretRule => ({ kind, pattern, byShape: true });
-const likely = (kind: string, pattern: RegExp): SecretRule => ({ kind, pattern });
 
 /** Specific rules come first, so that a secret is named by its kind where it has one. */
 export const SECRET_RULES: readonly SecretRule[] = [

@@ -14,6 +14,7 @@ const HARMLESS = /^(?:[0-9a-f:.TZ-]+|[A-Za-z]{1,11}|(?![sr]k_|gh|github)[a-z_]{1
 /** A session's ref or a finding's signature. Its colons part no name from a value, whatever word stands before one. */
 const OWN_ID = /^(?:proj:[\w.-]+:\w{20,26}|[\w.-]+:[a-z_]+:[\w-]+:(?:[0-9a-f]{12}|\d{4}-W\d\d))[.:]?$/;
 /** Every rule as one expression: most text fails this one test and meets no other. */
+// Linear: it is a choice among the rules, each of which is checked.
 const ANY_RULE = new RegExp(SECRET_RULES.map((rule) => rule.pattern.source).join("|"), "i");
 let isCompiled = false;
 const CERTAIN_RULES = SECRET_RULES.filter((rule) => rule.markers);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { printFailure, printReply, watchStdout } from "../cli/output.js";
+import { printFailure, printReply } from "../cli/output.js";
 import type { Subcommand } from "../commands/kit/command.js";
 import { Flags } from "../commands/kit/flags.js";
 import { DoctorError, EXIT, UsageError } from "../core/errors.js";
@@ -73,7 +73,7 @@ async function dispatch(program: string, [name, ...argv]: string[]): Promise<num
 export async function main(era: string, argv: string[], output?: Output): Promise<number> {
   const program = `${era}-doctor`;
   if (output) redirectOutput(output);
-  watchStdout(program);
+
   try {
     return await dispatch(program, argv);
   } catch (error) {

@@ -1,53 +1,35 @@
 import { fstatSync, writeSync } from "node:fs";
+import { causeOf, DoctorError, errorCode } from "../core/errors.js";
+import { whenReady } from "../io/files.js";
 import { safeText } from "../privacy/gate.js";
 
 /** Writes to pipes and files directly. Loading Node's streams would add nearly a tenth to a short run. */
 
-const STDOUT = 1;
-const FDS = { stdout: STDOUT, stderr: 2 };
+const FDS = { stdout: 1, stderr: 2 };
 
 /** Takes the place of the process's own output, for a command that runs inside another program. */
 export type Output = Record<keyof typeof FDS, (data: string | Uint8Array) => void>;
 
 let redirected: Output | undefined;
-let onError: ((error: Error) => void) | undefined;
-let streaming = false;
-
-function isDevice(fd: number): boolean {
-  try {
-    return fstatSync(fd).isCharacterDevice();
-  } catch {
-    return true; // Closed: Node's stream knows what to do.
-  }
-}
 
 export function redirectOutput(output: Output): void {
   redirected = output;
 }
 
 export function isTerminal(name: keyof typeof FDS): boolean {
-  return !redirected && isDevice(FDS[name]) && process[name].isTTY === true;
-}
-
-export function onStdoutError(listener: (error: Error) => void): void {
-  onError = listener;
-}
-
-/** From here on all output goes through the stream, so that it stays in order. */
-export function stdoutStream(): NodeJS.WriteStream {
-  if (!streaming && onError) process.stdout.on("error", onError);
-  streaming = true;
-  return process.stdout;
+  return !redirected && fstatSync(FDS[name]).isCharacterDevice() && process[name].isTTY === true;
 }
 
 function writeStdout(data: string | Uint8Array): void {
-  let rest = typeof data === "string" ? Buffer.from(data) : data;
+  if (isTerminal("stdout")) return void process.stdout.write(data);
   try {
-    if (!streaming && !isDevice(STDOUT)) while (rest.length > 0) rest = rest.subarray(writeSync(STDOUT, rest));
-  } catch {
-    // The stream waits for a full pipe, and reports any other failure.
+    for (let rest = Buffer.from(data); rest.length > 0; )
+      rest = rest.subarray(whenReady(() => writeSync(FDS.stdout, rest)));
+  } catch (error) {
+    if (errorCode(error) !== "EPIPE") throw new DoctorError(`cannot write the output: ${causeOf(error)}`);
+    // The reader has gone, as after `| head`. The process ends quietly, once its exit status is set.
+    setImmediate(() => process.exit());
   }
-  if (rest.length > 0) stdoutStream().write(rest);
 }
 
 export function print(data: string | Uint8Array): void {

@@ -45,12 +45,8 @@ export function countForgotten(state: unknown): number {
   return parts.reduce((sum: number, part) => sum + countForgotten(part), 0);
 }
 
-/** Leaves each `Recent` map in some plain state with its latest keys alone. */
-export function shrinkAll(state: unknown, size: number): void {
-  if (typeof state !== "object" || state === null) return;
-  if ("young" in state && "forgotten" in state) {
-    const recent = state as Recent<unknown, unknown>;
-    recent.young = new Map([...(recent.old ?? []), ...recent.young].slice(-size));
-    recent.old = undefined;
-  } else for (const part of Object.values(state)) shrinkAll(part, size);
+/** Forgets all but the latest keys. */
+export function keepLatest<Key, Value>(recent: Recent<Key, Value>, size: number): void {
+  recent.young = new Map([...(recent.old ?? []), ...recent.young].slice(-size));
+  recent.old = undefined;
 }

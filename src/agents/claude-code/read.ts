@@ -122,6 +122,7 @@ export const reading = logReading<State>({
   records: [...USUAL_TOPICS, "steering", "jobs", "retries", "hook_failures"],
   usageComes: "after-content",
   lines: { skim: SKIM },
+  seenIds: ({ conversation, chains }) => [conversation.lineage.promptOf, conversation.responses.counted, chains],
   newState: () => ({
     conversation: newConversationState(),
     chains: newRecent(REMEMBERED_SIDECHAIN_RECORDS),

@@ -70,6 +70,7 @@ export const reading = logReading<State>({
   usageComes: "after-content",
   lines: { skim: SKIM },
   logs: ({ files, path }) => ({ earlier: files.slice(0, -1), current: files.at(-1) ?? path }),
+  seenIds: ({ rollout: { calls, usage } }) => [calls.answered, calls.mcpOutcomes, usage.counted],
   newState: () => ({
     rollout: newRolloutState(),
     hasEnvelopes: false,

@@ -15,9 +15,12 @@ import {
   RecordReader,
   readRecords,
 } from "../../io/records.js";
-import { countForgotten } from "../../util/recent.js";
-import { EventWriter, type UsageOrder } from "./event-writer.js";
-import { newWriterState, type WriterState } from "./writer-state.js";
+import type { Recent } from "../../util/recent.js";
+import { countForgotten, keepLatest } from "../../util/recent.js";
+import type { UsageOrder } from "./event-writer.js";
+import { EventWriter } from "./event-writer.js";
+import type { WriterState } from "./writer-state.js";
+import { newWriterState } from "./writer-state.js";
 
 /** A running session often ends in an open call, so a checkpoint is also taken about this far before the end. */
 const CHECKPOINT_WINDOW_BYTES = 2 ** 16;
@@ -69,6 +72,8 @@ export interface LogFormat<State> {
   /** All that the decoder remembers between records: plain data without conversation text. */
   newState(): State;
   decoder(state: State, context: DecoderContext): LogDecoder;
+  /** The maps in the state that hold thousands of ids. Our hook's bookmark keeps only their latest. */
+  seenIds?(state: State): Recent<unknown, unknown>[];
   /** For a format that treats damage in its own way. */
   newCoverage?(): CoverageLog;
   /** False if something outside the logs has changed what they meant. */
@@ -232,10 +237,15 @@ class LogReader<State> implements Reader {
 }
 
 /** The reading side of an agent, with reading on from a checkpoint. */
-export function logReading<State>(format: LogFormat<State>): Required<Pick<Agent, "records" | "open" | "reopen">> {
+export function logReading<State>(
+  format: LogFormat<State>,
+): Required<Pick<Agent, "records" | "open" | "reopen" | "trim">> {
   return {
     records: format.records,
     open: (session, sink, options = {}) => new LogReader(format, session, sink, options),
+    trim(checkpoint, maxIds) {
+      for (const ids of format.seenIds?.((checkpoint as LogCheckpoint<State>).state) ?? []) keepLatest(ids, maxIds);
+    },
     reopen(session, sink, checkpoint, trusting) {
       const saved = checkpoint as LogCheckpoint<State>;
       const holds =

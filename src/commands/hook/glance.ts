@@ -7,7 +7,7 @@ import type { Session } from "../../core/session.js";
 import { DETECTORS, INCIDENT_KINDS } from "../../detectors/registry.js";
 import { Cache } from "../../facts/cache.js";
 import { foldSet } from "../../facts/fold-set.js";
-import { bookmarkAt, type Haste, readOn } from "../../facts/read-on.js";
+import { bookmarkAt, type HookOptions, readOn } from "../../facts/read-on.js";
 import { lastRunFold } from "../../figures/last-run.js";
 import { conditionsOf, evaluate, type Hit, patternsOf } from "../../runbooks/evaluate.js";
 
@@ -37,7 +37,7 @@ export function glance(
   session: Session,
   runbooks: readonly Runbook[],
   env: Environment,
-  haste: Haste,
+  hook: HookOptions,
 ): { hits: Hit[]; run: LastRun | null } | undefined {
   const checks = runbooks.flatMap((runbook) => runbook.checks);
   if (!checks.every(needsOnlyItsFold)) return undefined;
@@ -52,7 +52,7 @@ export function glance(
     trusting: true,
   };
   const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(widened) }));
-  const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, haste).states).results;
+  const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, hook).states).results;
   return {
     hits: evaluate(wide, [{ incidents: found.flat() as Incident[] }], "diagnose"),
     run: run as LastRun | null,

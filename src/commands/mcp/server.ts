@@ -5,7 +5,7 @@ import type { Environment } from "../../core/environment.js";
 import { causeOf } from "../../core/errors.js";
 import { VERSION } from "../../core/version.js";
 import { shortLine } from "../../privacy/gate.js";
-import { printWarning, stdoutStream } from "../../terminal/stdio.js";
+import { printWarning } from "../../terminal/stdio.js";
 import type { Invocation } from "../kit/command.js";
 import type { Tool } from "../kit/mcp.js";
 import { inspectTool } from "./inspect-tool.js";
@@ -57,5 +57,5 @@ export async function serve(env: Environment, commands: Invocation["commands"]):
     server.registerResource(name, uri, { title, mimeType }, () => ({ contents: [{ uri, mimeType, text }] }));
   }
   server.server.onerror = (error) => printWarning(`mcp: ${shortLine(causeOf(error), MAX_ERROR_LENGTH)}`);
-  await server.connect(new LineTransport(process.stdin, stdoutStream()));
+  await server.connect(new LineTransport());
 }

@@ -1,7 +1,7 @@
-import type { Readable, Writable } from "node:stream";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
 import { asObject, parseJson } from "../../core/json.js";
+import { print } from "../../terminal/stdio.js";
 
 const MAX_LINE_CHARS = 10 * 2 ** 20;
 
@@ -10,21 +10,15 @@ export class LineTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onerror?: (error: Error) => void;
   onclose?: () => void;
-  readonly #input: Readable;
-  readonly #output: Writable;
+
   /** Undefined once the line has grown too long. */
   #line: string | undefined = "";
 
-  constructor(input: Readable, output: Writable) {
-    this.#input = input;
-    this.#output = output;
-  }
-
   async start(): Promise<void> {
-    this.#input.setEncoding("utf8");
-    this.#input.on("error", (error) => this.onerror?.(error));
-    this.#input.on("end", () => this.#endLine());
-    this.#input.on("data", (chunk: string) => {
+    process.stdin.setEncoding("utf8");
+    process.stdin.on("error", (error) => this.onerror?.(error));
+    process.stdin.on("end", () => this.#endLine());
+    process.stdin.on("data", (chunk: string) => {
       for (const [index, piece] of chunk.split("\n").entries()) {
         if (index > 0) this.#endLine();
         const fits = this.#line !== undefined && this.#line.length + piece.length <= MAX_LINE_CHARS;
@@ -34,11 +28,11 @@ export class LineTransport implements Transport {
   }
 
   async send(message: object): Promise<void> {
-    this.#output.write(`${JSON.stringify(message)}\n`);
+    print(`${JSON.stringify(message)}\n`);
   }
 
   async close(): Promise<void> {
-    this.#input.destroy();
+    process.stdin.destroy();
     this.onclose?.();
   }
 

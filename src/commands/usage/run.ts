@@ -1,4 +1,5 @@
 import type { Cost } from "../../core/cost.js";
+import { roundedUsd } from "../../core/cost.js";
 import type { Environment } from "../../core/environment.js";
 import type { Tokens } from "../../core/event.js";
 import type { LedgerRow } from "../../core/ledger.js";
@@ -19,7 +20,6 @@ import {
 } from "../../diagnosis/usage.js";
 import { windowsAround } from "../../diagnosis/windows.js";
 import { ownPricesPath, priceWarnings } from "../../prices/own-prices.js";
-import { asUsd } from "../../prices/price.js";
 import type { RatesOf } from "../../prices/rates.js";
 import { byText } from "../../util/collections.js";
 
@@ -66,8 +66,8 @@ function withCachedShare({ tokens, usd, priced_usd, cache_unrecorded_tokens }: C
   const recorded = promptTokens(tokens) - unrecorded;
   return {
     tokens,
-    usd: usd && asUsd(usd),
-    priced_usd: usd === null ? (asUsd(priced_usd) ?? 0) : undefined,
+    usd: usd && roundedUsd(usd),
+    priced_usd: usd === null ? roundedUsd(priced_usd) : undefined,
     cached_share: recorded > 0 ? Math.round((1e4 * tokens.cache_read) / recorded) / 1e4 : null,
     cache_unrecorded_tokens: unrecorded || undefined,
   };
