@@ -11,14 +11,14 @@ test("each folder of commands is in the registry, under its own name", () => {
 });
 
 test.each(SHOWING_COMMANDS)("%s, which a runbook may suggest, only reads", (name) => {
-  const { readOnly, writingOptions = [] } = runnable(COMMANDS).find((command) => command.name === name);
-  expect(readOnly).toBe(true);
+  const { writes = [] } = runnable(COMMANDS).find((command) => command.name === name);
+  expect(writes).not.toBe(true);
   expect(isSafeCommandLine(`agent-doctor ${name} 3f2a91`)).toBe(true);
-  for (const option of writingOptions) expect(isSafeCommandLine(`agent-doctor ${name} 3f2a91 ${option}`)).toBe(false);
+  for (const option of writes) expect(isSafeCommandLine(`agent-doctor ${name} 3f2a91 ${option}`)).toBe(false);
 });
 
 test("a command with an MCP view only reads", () => {
-  expect(COMMANDS.filter(({ views, readOnly }) => views && !readOnly)).toEqual([]);
+  expect(COMMANDS.filter(({ views, writes }) => views && writes === true)).toEqual([]);
 });
 
 test.each([

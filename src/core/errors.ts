@@ -50,3 +50,16 @@ export class FileError extends DoctorError {
     this.missing = isMissing(cause);
   }
 }
+
+/** The result of some work, or its error if that is of the expected class. Any other error is thrown. */
+export function caught<Result, Expected extends DoctorError>(
+  expected: abstract new (...args: never[]) => Expected,
+  work: () => Result,
+): Result | Expected {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof expected) return error;
+    throw error;
+  }
+}

@@ -78,3 +78,7 @@ export function countBySeverity(findings: readonly Pick<Finding, "severity">[]):
 /** Negative if `a` is the more severe. */
 export const bySeverity = (a: Pick<Finding, "severity">, b: Pick<Finding, "severity">): number =>
   severityRank(b.severity) - severityRank(a.severity);
+
+/** A cause's title, with the program, file or hook that the cause is about. */
+export const headlineOf = ({ title, subject }: { title: string; subject: string | null }): string =>
+  subject ? `${title}: ${subject}` : title;

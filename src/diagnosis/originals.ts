@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
+import type { Event } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import { responseId } from "../core/ledger.js";
 import type { Session } from "../core/session.js";
@@ -69,18 +70,11 @@ function mayHoldCopies({ facts: { profile }, parent, session }: DiagnosedSession
 /** As `profile.startedAt`, from the head of the log alone. */
 function startOf(session: Session): number | null {
   let start: number | null = null;
-  try {
-    readUntil(
-      session,
-      ({ kind, at }) => {
-        if (kind === "session_info" || kind === "entry") start = at.time;
-        return start !== null;
-      },
-      0,
-    );
-  } catch (error) {
-    if (!(error instanceof FileError)) throw error;
-  }
+  const hasStart = ({ kind, at }: Event): boolean => {
+    if (kind === "session_info" || kind === "entry") start = at.time;
+    return start !== null;
+  };
+  caught(FileError, () => readUntil(session, hasStart, 0));
   return start;
 }
 

@@ -1,8 +1,9 @@
-import { closeSync, readSync } from "node:fs";
+import { readSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import { BUILD_ID } from "../core/version.js";
-import { openRegularFile } from "../io/files.js";
+import type { OpenFile } from "../io/files.js";
+import { withFile } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
 import { digest } from "../util/digest.js";
 
@@ -21,26 +22,18 @@ function sealOf(content: Uint8Array): string {
 
 /** A full or read-only disk costs only speed, so it is no error. */
 export function writeSealed(path: string, content: Uint8Array): void {
-  try {
-    writeAtomically(path, Buffer.concat([Buffer.from(sealOf(content)), content]), 0o600, { sync: false });
-  } catch (error) {
-    if (!(error instanceof FileError)) throw error;
-  }
+  const sealed = Buffer.concat([Buffer.from(sealOf(content)), content]);
+  caught(FileError, () => writeAtomically(path, sealed, 0o600, { sync: false }));
 }
 
 /** The content, which the next call overwrites. Undefined if the file is missing or damaged, or other code wrote it. */
 export function readSealed(path: string): Buffer | undefined {
-  let fd: number | undefined;
-  try {
-    const file = openRegularFile(path);
-    fd = file.fd;
-    if (file.size > MAX_BYTES) return undefined;
-    if (spare.length < file.size) spare = Buffer.allocUnsafe(2 * file.size);
-    const content = spare.subarray(SEAL_BYTES, readSync(fd, spare, 0, file.size, 0));
+  const unseal = ({ fd, size }: OpenFile): Buffer | undefined => {
+    if (size > MAX_BYTES) return undefined;
+    if (spare.length < size) spare = Buffer.allocUnsafe(2 * size);
+    const content = spare.subarray(SEAL_BYTES, readSync(fd, spare, 0, size, 0));
     return spare.toString("latin1", 0, SEAL_BYTES) === sealOf(content) ? content : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
+  };
+  const content = caught(FileError, () => withFile(path, unseal));
+  return content instanceof FileError ? undefined : content;
 }

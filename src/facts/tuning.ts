@@ -8,4 +8,6 @@ export const tuning = { isAllowed: false };
 export function tuneForScan(): void {
   const { setFlagsFromString } = process.getBuiltinModule("node:v8");
   setFlagsFromString("--no-turbo-inlining");
+  // This flag is worth a fifth of a scan on Node 20. Later versions have a cheaper compiler, and would print an error.
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
 }

@@ -90,13 +90,10 @@ export async function checkBinary(install: Install, env: Environment, timeoutMs:
     if (newer) {
       const hidden = `${detail} runs, and is older than ${newer.path} ${newer.version}, which it hides`;
       const advice = `Updates do not reach it. Remove ${path}, or put the other's folder first on PATH.`;
-      return { ...failure("binary", "medium", hidden, advice), path, version };
+      return failure("binary", "medium", hidden, advice, { path, version });
     }
     if (answer.fault === undefined) return { layer: "binary", status: "ok", path, version, detail };
-    const next = {
-      next: "See its message under your own profile. If it fails there too, reinstall it.",
-      command: shellLine([path, "--version"]),
-    };
-    return { ...failure("binary", "medium", detail, next), path };
+    const next = "See its message under your own profile. If it fails there too, reinstall it.";
+    return failure("binary", "medium", detail, next, { command: shellLine([path, "--version"]), path });
   });
 }

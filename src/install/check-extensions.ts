@@ -5,7 +5,7 @@ import { asArray, asString } from "../core/json.js";
 import { listFolder, mayBeFolder } from "../io/files.js";
 import { doctorCommand } from "../sessions/read.js";
 import { plural } from "../util/format.js";
-import { type Advice, type Check, type Extension, failure, type Layer, type Subject } from "./check.js";
+import { type Advice, type Check, checkOf, type Extension, failure, type Layer, type Subject } from "./check.js";
 import { copiesOnPath } from "./check-binary.js";
 import { editAdvice } from "./check-settings.js";
 import { hookStatuses } from "./hook-status.js";
@@ -34,7 +34,7 @@ function summarize(layer: Layer, items: Extension[], logNote: string, next: Advi
   const enabled = count((item) => item.activation === "enabled");
   if (items.length === 0) return { layer, status: "info", detail: "none found", items };
   const detail = `${items.length} found, ${enabled} enabled, ${untrusted} untrusted, ${invalid} invalid; ${logNote}`;
-  if (invalid > 0) return { ...failure(layer, layer === "skills" ? "medium" : "high", detail, next), items };
+  if (invalid > 0) return failure(layer, layer === "skills" ? "medium" : "high", detail, next, { items });
   return { layer, status: untrusted > 0 ? "warn" : "ok", detail, items };
 }
 
@@ -45,15 +45,8 @@ function recordedFailures(layer: "hooks" | "mcp", errors: RecentErrors, { env }:
   const counts = [...((layer === "hooks" ? errors.hooks : errors.servers) ?? [])];
   const detail = `failed in recent sessions: ${counts.map(([name, count]) => `${name} (${plural(count, "time")})`).join(", ")}`;
   const kinds = layer === "hooks" ? "hook" : "mcp_server,tool_result";
-  return [
-    {
-      layer,
-      status: "warn",
-      detail,
-      next: "See when.",
-      command: doctorCommand(["evidence", ref, "--kind", kinds], env),
-    },
-  ];
+  const command = doctorCommand(["evidence", ref, "--kind", kinds], env);
+  return [checkOf(layer, "warn", detail, { next: "See when.", command })];
 }
 
 export function checkSkills(subject: Subject): Check {
@@ -67,17 +60,8 @@ export function checkSkills(subject: Subject): Check {
         if (!mayBeFolder(entry) || !(isDeadLink || existsSync(file))) return [];
         const validation = isDeadLink ? "it is a link to nothing" : (skillFault(file, subject.install) ?? VALID);
         const isOff = subject.install.isSwitchedOff?.({ kind: "skill", name: entry.name, path: file }, subject);
-        const trust = trustOf(scope, subject);
-        return [
-          {
-            name: entry.name,
-            discovery: file,
-            activation: activation(!isOff),
-            trust,
-            validation,
-            runtime_errors: null,
-          },
-        ];
+        const state = { activation: activation(!isOff), trust: trustOf(scope, subject), validation };
+        return [{ name: entry.name, discovery: file, ...state, runtime_errors: null }];
       }),
     );
   const ownList = subject.install.ownCommands?.listSkills;
@@ -121,12 +105,8 @@ export function checkHooks(subject: Subject, errors: RecentErrors): Check[] {
     errors.sessionsRead === 0 ? "no session to read failures from" : `${runtime.title} logs no hook failures`;
   const logNote = errors.hooks ? `${plural(errors.sessionsRead, "session")} read for failures` : unread;
   const repairable = hooks.flatMap(({ repair, file }) => (repair ? file.path : []));
-  const summary = summarize(
-    "hooks",
-    items,
-    logNote,
-    editAdvice(repairable, subject, "Correct the hook, or remove it."),
-  );
+  const advice = editAdvice(repairable, subject, "Correct the hook, or remove it.");
+  const summary = summarize("hooks", items, logNote, advice);
   const waiting = hooks.filter(
     ({ enabled, approval }) => enabled && (approval === "missing" || approval === "changed"),
   );

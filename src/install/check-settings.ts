@@ -51,11 +51,9 @@ function checkObjection({ effect, cause, remedy, since }: Objection, path: strin
     voided: `. ${runtime.title} ignores the whole file`,
     dropped: "",
   };
-  const advice = remedy ?? editAdvice([path], subject);
-  return {
-    ...failure("settings", effect === "dropped" ? "medium" : "high", `${path}: ${cause}${outcome[effect]}`, advice),
-    path,
-  };
+  const detail = `${path}: ${cause}${outcome[effect]}`;
+  const confidence = effect === "dropped" ? "medium" : "high";
+  return failure("settings", confidence, detail, remedy ?? editAdvice([path], subject), { path });
 }
 
 function checkFile(file: JudgedFile, subject: Subject): Check[] {
@@ -65,24 +63,19 @@ function checkFile(file: JudgedFile, subject: Subject): Check[] {
     const detail = `${path} is ignored while its project is not trusted${fault ? `, and does not parse: ${fault.cause}` : ""}`;
     return [{ ...about, status: fault ? "warn" : "info", detail }];
   }
-  if (unreadable) return [{ ...failure("settings", "high", `${path}: ${unreadable}`, lookAt(path)), path }];
+  if (unreadable) return [failure("settings", "high", `${path}: ${unreadable}`, lookAt(path), { path })];
   if (fault) {
     const { line, column, cause } = fault;
     const place = line === undefined ? path : `${path}:${line}:${column}`;
     return [
-      { ...failure("settings", "high", `${place}: ${cause}`, syntaxAdvice(file, fault, subject)), path, line, column },
+      failure("settings", "high", `${place}: ${cause}`, syntaxAdvice(file, fault, subject), { path, line, column }),
     ];
   }
   if (objections.length > 0) return objections.map((objection) => checkObjection(objection, path, subject));
   if (!encoding) return [{ ...about, status: "ok", detail: `${path} parses` }];
   const detail = `${path} is saved as ${encoding}, which some versions refuse`;
-  return [
-    {
-      ...failure("settings", "low", detail, editAdvice([path], subject, "Save it as plain UTF-8.")),
-      path,
-      status: "warn",
-    },
-  ];
+  const advice = editAdvice([path], subject, "Save it as plain UTF-8.");
+  return [failure("settings", "low", detail, advice, { path, status: "warn" })];
 }
 
 /** Commands that the settings name, such as the one that prints an API key. None is run. */

@@ -3,7 +3,7 @@ import { fromSettings } from "../agents/kit/setup.js";
 import { AGENTS, withInstall } from "../agents/registry.js";
 import { causeOf, errorCode } from "../core/errors.js";
 import type { Install, Sourced } from "../core/install.js";
-import { type Check, failure, type Layer, lookAt, type Subject } from "./check.js";
+import { type Check, checkOf, failure, type Layer, lookAt, type Subject } from "./check.js";
 import { isVoided } from "./setup.js";
 
 const PROXY_VARIABLE = /^(?:https?_proxy|all_proxy|no_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
@@ -18,9 +18,9 @@ function checkRoot(role: string, path: string): Check {
   } catch (error) {
     if (errorCode(error) === "ENOENT")
       return { layer: "roots", status: "info", path, detail: `${role} ${path} does not exist yet` };
-    const next = lookAt(path);
+
     const confidence = errorCode(error) === "EROFS" ? "low" : "high"; // A sandbox may be the one that is read-only.
-    return { ...failure("roots", confidence, `${role} ${path}: ${causeOf(error)}`, next), path };
+    return failure("roots", confidence, `${role} ${path}: ${causeOf(error)}`, lookAt(path), { path });
   }
 }
 
@@ -52,16 +52,10 @@ export function checkAuth(subject: Subject): Check {
   const present = `present, not tested: ${found.map(sourced).join(", ")}`;
   if (overridesLogin) {
     const detail = `the key from ${overridesLogin} overrides the subscription login, so its account is billed; ${present}`;
-    return {
-      layer: "auth",
-      status: "warn",
-      detail,
-      next: "To use the subscription, unset that key.",
-    };
+    return checkOf("auth", "warn", detail, "To use the subscription, unset that key.");
   }
-  if (found.length > 0) return { layer: "auth", status: "ok", detail: present };
-  if (uninspected)
-    return { layer: "auth", status: "info", detail: `none in files or variables; not inspected: ${uninspected}` };
+  if (found.length > 0) return checkOf("auth", "ok", present);
+  if (uninspected) return checkOf("auth", "info", `none in files or variables; not inspected: ${uninspected}`);
   return failure("auth", "medium", "no credential in its files or variables", subject.install.signIn);
 }
 
@@ -70,19 +64,10 @@ export function checkTrust(subject: Subject): Check {
   const trusted = install.isTrusted(subject);
   if (trusted) return { layer: "trust", status: "ok", detail: `${workspace} is trusted` };
   if (trusted === undefined)
-    return {
-      layer: "trust",
-      status: "info",
-      detail: `not inspected; in an untrusted workspace ${install.whenUntrusted}`,
-    };
+    return checkOf("trust", "info", `not inspected; in an untrusted workspace ${install.whenUntrusted}`);
   const detail = `${workspace} is not trusted: ${install.whenUntrusted}`;
   if (!files.some((file) => file.scope === "project")) return { layer: "trust", status: "info", detail };
-  return {
-    layer: "trust",
-    status: "warn",
-    detail,
-    next: "If you trust this folder, start the agent in it and say so.",
-  };
+  return checkOf("trust", "warn", detail, "If you trust this folder, start the agent in it and say so.");
 }
 
 /** The address without its user, password, query and anything in its path that may be a token. */
@@ -105,11 +90,7 @@ export function checkModel(subject: Subject): Check[] {
     return own && own.value !== model?.value && subject.settings.some(({ path }) => path === model?.source);
   });
   const losers = overridden.length > 0 ? `, which wins over ${overridden.map(({ path }) => path).join(", ")}` : "";
-  const named: Check = {
-    layer: "model",
-    status: model ? "ok" : "info",
-    detail: model ? sourced(model) + losers : "none selected",
-  };
+  const named = model ? checkOf("model", "ok", sourced(model) + losers) : checkOf("model", "info", "none selected");
   if (!baseUrl) return [named];
   const value = publicAddress(baseUrl.value) ?? (baseUrl.value.includes("$") ? "filled from a variable" : undefined);
   if (value) return [named, { layer: "model", status: "ok", detail: `base URL ${sourced({ ...baseUrl, value })}` }];

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Listing } from "../core/session.js";
+import type { Measure } from "../io/files.js";
 import { listFolder, measureFiles } from "../io/files.js";
 import { DAY_MS, formatBytes, isoTime, plural } from "../util/format.js";
 
@@ -10,11 +11,6 @@ const MAX_DEPTH = 4;
 const MAX_CRASHES_LISTED = 20;
 const RECENT_CRASH_MS = 7 * DAY_MS;
 
-interface Measured {
-  bytes: number;
-  modifiedAt: number;
-}
-
 function filesIn(folder: string, depth: number): string[] {
   return listFolder(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
@@ -22,7 +18,7 @@ function filesIn(folder: string, depth: number): string[] {
   });
 }
 
-function summary(items: readonly Measured[], noun: string): string {
+function summary(items: readonly Omit<Measure, "stamp">[], noun: string): string {
   const bytes = items.reduce((sum, item) => sum + item.bytes, 0);
   const latest = items.reduce((time, item) => Math.max(time, item.modifiedAt), 0);
   return `${plural(items.length, noun)}, ${formatBytes(bytes)}, latest ${isoTime(latest)?.slice(0, 10)}`;
@@ -52,10 +48,7 @@ export function checkStore(layer: "catalog" | "memory" | "crashes", { install, e
 }
 
 export function checkSessions({ sessions, unreadable: [first] }: Listing): Check {
-  if (first) {
-    const next = lookAt(first.path);
-    return failure("sessions", "medium", `${first.path}: ${first.error}`, next);
-  }
+  if (first) return failure("sessions", "medium", `${first.path}: ${first.error}`, lookAt(first.path));
   if (sessions.length === 0) return { layer: "sessions", status: "info", detail: "none" };
   return { layer: "sessions", status: "ok", detail: summary(sessions, "log") };
 }

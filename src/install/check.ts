@@ -67,8 +67,19 @@ export interface Subject extends LoadedSetup {
 
 export type Advice = string | { next: string; command: string };
 
-export function failure(layer: Layer, confidence: Confidence, detail: string, advice: Advice): Check {
-  return { layer, status: "fail", detail, confidence, ...(typeof advice === "string" ? { next: advice } : advice) };
+/** `more` is the advice, or any further fields. */
+export function checkOf(layer: Layer, status: Check["status"], detail: string, more?: string | Partial<Check>): Check {
+  return { layer, status, detail, ...(typeof more === "string" ? { next: more } : more) };
+}
+
+export function failure(
+  layer: Layer,
+  confidence: Confidence,
+  detail: string,
+  advice: Advice,
+  more?: Partial<Check>,
+): Check {
+  return { ...checkOf(layer, "fail", detail, advice), confidence, ...more };
 }
 
 export function lookAt(path: string): Advice {

@@ -1,4 +1,4 @@
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import type { Event } from "../core/event.js";
 import type { Session } from "../core/session.js";
 import { readSession } from "../sessions/read.js";
@@ -38,13 +38,10 @@ export function readRecentErrors(sessions: readonly Session[]): RecentErrors {
       if (server !== undefined) note("mcp", errors.servers, server);
       if (event.kind === "hook" && event.outcome === "failed") note("hooks", hooks, event.event);
     };
-    try {
-      if (!readSession(session, sink, { conversationOnly: true }).not_recorded.includes("hook_failures"))
-        errors.hooks = hooks;
-      errors.sessionsRead++;
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-    }
+    const coverage = caught(FileError, () => readSession(session, sink, { conversationOnly: true }));
+    if (coverage instanceof FileError) continue;
+    if (!coverage.not_recorded.includes("hook_failures")) errors.hooks = hooks;
+    errors.sessionsRead++;
   }
   return errors;
 }

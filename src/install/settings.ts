@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import type { Settings, SettingsFile } from "../core/install.js";
 import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import { NUL_BYTES, readBytes } from "../io/files.js";
@@ -99,16 +99,13 @@ export function decodeSettings(bytes: Uint8Array): { text: string; encoding?: st
 }
 
 function load(file: SettingsFile): LoadedFile {
-  try {
-    const { text, encoding } = decodeSettings(readBytes(file.path));
-    if (!encoding && /^.?\0.\0/s.test(text)) return { ...file, fault: { cause: NUL_BYTES } };
-    if (encoding === "UTF-16" && file.syntax === "toml")
-      return { ...file, encoding, fault: { cause: "it is saved as UTF-16, and TOML must be UTF-8" } };
-    return { ...file, encoding, ...parseSettings(text, file) };
-  } catch (error) {
-    if (error instanceof FileError) return { ...file, unreadable: error.reason };
-    throw error;
-  }
+  const bytes = caught(FileError, () => readBytes(file.path));
+  if (bytes instanceof FileError) return { ...file, unreadable: bytes.reason };
+  const { text, encoding } = decodeSettings(bytes);
+  if (!encoding && /^.?\0.\0/s.test(text)) return { ...file, fault: { cause: NUL_BYTES } };
+  if (encoding === "UTF-16" && file.syntax === "toml")
+    return { ...file, encoding, fault: { cause: "it is saved as UTF-16, and TOML must be UTF-8" } };
+  return { ...file, encoding, ...parseSettings(text, file) };
 }
 
 /** Those of the files that exist, each once: in a home folder, the project's file can be the user's. */

@@ -1,5 +1,5 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import type { Install } from "../core/install.js";
 import { asObject, type JsonObject } from "../core/json.js";
 import { readBytes, readText } from "../io/files.js";
@@ -23,16 +23,12 @@ function fieldsOf(frontMatter: string): JsonObject | null {
 
 /** Why an agent will not load a SKILL.md. */
 export function skillFault(path: string, install: Install): string | undefined {
-  try {
-    const text = readText(path);
-    const found = FRONT_MATTER.exec(text);
-    if (!found && text.startsWith("---")) return "its front matter is not closed";
-    return install.skillFault?.({
-      fields: found ? fieldsOf(found[1] ?? "") : undefined,
-      hasByteOrderMark: getBOMEncoding(readBytes(path)) !== null,
-    });
-  } catch (error) {
-    if (error instanceof FileError) return `SKILL.md cannot be read: ${error.reason}`;
-    throw error;
-  }
+  const text = caught(FileError, () => readText(path));
+  if (text instanceof FileError) return `SKILL.md cannot be read: ${text.reason}`;
+  const found = FRONT_MATTER.exec(text);
+  if (!found && text.startsWith("---")) return "its front matter is not closed";
+  return install.skillFault?.({
+    fields: found ? fieldsOf(found[1] ?? "") : undefined,
+    hasByteOrderMark: getBOMEncoding(readBytes(path)) !== null,
+  });
 }

@@ -1,5 +1,5 @@
 import { type CorruptLine, type Coverage, TOPICS, type Topic } from "../core/coverage.js";
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import type { Unreadable } from "../core/session.js";
 import { countsOf, newTally } from "../util/tally.js";
 
@@ -28,13 +28,10 @@ export class CoverageLog {
 
   /** Opens or reads a file that a session can do without. A missing one means "none". */
   sideFile<Result>(read: () => Result): Result | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-      if (!error.missing) this.unreadable.push({ path: error.path, error: error.reason });
-      return undefined;
-    }
+    const result = caught(FileError, read);
+    if (!(result instanceof FileError)) return result;
+    if (!result.missing) this.unreadable.push({ path: result.path, error: result.reason });
+    return undefined;
   }
 
   save(): SavedCoverage {

@@ -1,8 +1,9 @@
-import { closeSync, fstatSync, readSync } from "node:fs";
+import { fstatSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import { CHUNK_BYTES, returnBuffer, takeBuffer } from "./buffers.js";
-import { openRegularFile } from "./files.js";
+import type { OpenFile } from "./files.js";
+import { withFile } from "./files.js";
 
 const END_BYTES = 4096;
 
@@ -47,17 +48,10 @@ export function markFile(fd: number, { length, checksum }: Prefix): FileMark {
  * the length, as when a token is overwritten, shows only in the checksum of every byte, which `endOnly` leaves out.
  */
 export function hasOnlyGrown(path: string, then: FileMark, endOnly = false): boolean {
-  let fd: number | undefined;
-  try {
-    const file = openRegularFile(path);
-    fd = file.fd;
+  const isPrefix = ({ fd, size }: OpenFile): boolean => {
     const now = markFile(fd, then);
-    if (file.size < then.length || now.inode !== then.inode || now.endChecksum !== then.endChecksum) return false;
+    if (size < then.length || now.inode !== then.inode || now.endChecksum !== then.endChecksum) return false;
     return endOnly || checksumOf(fd, 0, then.length) === then.checksum;
-  } catch (error) {
-    if (error instanceof FileError) return false;
-    throw error;
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
+  };
+  return caught(FileError, () => withFile(path, isPrefix)) === true;
 }

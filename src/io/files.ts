@@ -44,16 +44,23 @@ export function openRegularFile(path: string): OpenFile {
   }
 }
 
-export function readBytes(path: string): Buffer {
-  const { fd, size } = openRegularFile(path);
+/** Opens a regular file for the time that `use` takes. Any failure is a FileError. */
+export function withFile<Result>(path: string, use: (file: OpenFile) => Result): Result {
+  const file = openRegularFile(path);
   try {
-    if (size > MAX_TEXT_BYTES) throw new Error(`it is larger than ${MAX_TEXT_BYTES / 2 ** 20} MiB`);
-    return readFileSync(fd);
+    return use(file);
   } catch (error) {
     throw new FileError("read", path, error);
   } finally {
-    closeSync(fd);
+    closeSync(file.fd);
   }
+}
+
+export function readBytes(path: string): Buffer {
+  return withFile(path, ({ fd, size }) => {
+    if (size > MAX_TEXT_BYTES) throw new Error(`it is larger than ${MAX_TEXT_BYTES / 2 ** 20} MiB`);
+    return readFileSync(fd);
+  });
 }
 
 /** Text as an editor saved it: UTF-8, or UTF-16 with a byte order mark, with any line endings. */

@@ -1,8 +1,8 @@
-import { closeSync } from "node:fs";
 import { constants } from "node:os";
-import { causeOf, FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import type { Ownership } from "../core/session.js";
-import { openRegularFile } from "./files.js";
+import type { OpenFile } from "./files.js";
+import { withFile } from "./files.js";
 import { lazyPackage } from "./lazy.js";
 
 const LOCK_EXCLUSIVE = 2;
@@ -26,20 +26,15 @@ function loadFlock(): (fd: number, operation: number) => number {
 
 /** Asks the kernel whether anybody holds flock(2) on a file. Closing it at once releases what was taken. */
 export function probeLease(path: string): Lease {
-  let fd: number | undefined;
-  try {
-    fd = openRegularFile(path).fd;
+  const probe = ({ fd }: OpenFile): Lease => {
     if (loadFlock()(fd, LOCK_EXCLUSIVE | LOCK_NON_BLOCKING) === 0) return { state: "acquirable" };
     const errno = koffi().errno();
     if (errno === constants.errno.EWOULDBLOCK) return { state: "contended" };
-    return { state: "error", cause: `flock(2) failed with errno ${errno}` };
-  } catch (error) {
-    if (error instanceof FileError)
-      return error.missing ? { state: "missing" } : { state: "error", cause: error.reason };
-    return { state: "error", cause: causeOf(error) };
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
+    throw new Error(`flock(2) failed with errno ${errno}`);
+  };
+  const lease = caught(FileError, () => withFile(path, probe));
+  if (!(lease instanceof FileError)) return lease;
+  return lease.missing ? { state: "missing" } : { state: "error", cause: lease.reason };
 }
 
 /** A missing file proves nothing: an older version takes no lease, and an owner can outlive its file. */

@@ -128,3 +128,12 @@ export class LineReader {
     }
   }
 }
+
+export function withLines<Result>(path: string, options: LineOptions, use: (lines: LineReader) => Result): Result {
+  const lines = new LineReader(path, options);
+  try {
+    return use(lines);
+  } finally {
+    lines.close();
+  }
+}

@@ -1,9 +1,9 @@
 import type { CorruptLine } from "../core/coverage.js";
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import type { CoverageLog } from "./coverage-log.js";
 import type { FileMark } from "./file-mark.js";
-import { type LineOptions, LineReader, MAX_LINE_BYTES } from "./lines.js";
+import { type LineOptions, LineReader, MAX_LINE_BYTES, withLines } from "./lines.js";
 import { isIndentedAfterFirstLine, whyNoRecords } from "./no-records.js";
 import { NO_LINES, type Skim, skimLines } from "./skim.js";
 
@@ -187,25 +187,18 @@ const HEAD_MAX_LINES = 200;
 
 /** The first records of a log. */
 export function readHead(path: string, count: number): JsonObject[] {
-  const lines = new LineReader(path, { chunkBytes: HEAD_CHUNK_BYTES });
   const records: JsonObject[] = [];
-  try {
+  withLines(path, { chunkBytes: HEAD_CHUNK_BYTES }, (lines) => {
     while (records.length < count && lines.number < HEAD_MAX_LINES && lines.next()) {
       const record = parseJson(lines.text());
       if (isObject(record)) records.push(record);
     }
-  } finally {
-    lines.close();
-  }
+  });
   return records;
 }
 
 /** The first record of a log, or none if it cannot be read: a full read will say why. */
 export function peekRecord(path: string): JsonObject {
-  try {
-    return readHead(path, 1)[0] ?? {};
-  } catch (error) {
-    if (error instanceof FileError) return {};
-    throw error;
-  }
+  const head = caught(FileError, () => readHead(path, 1));
+  return head instanceof FileError ? {} : (head[0] ?? {});
 }

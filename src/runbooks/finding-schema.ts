@@ -36,7 +36,7 @@ export const findingSchema = z.object({
     .optional()
     .describe("Text to paste into the target file, or for `install` a program to install."),
   quotes: z
-    .array(z.object({ of: z.enum(["command", "error", "agent", "user"]), text: z.string() }))
+    .array(z.object({ of: z.enum(["command", "call", "error", "agent", "user"]), text: z.string() }))
     .optional()
     .describe("Redacted excerpts of the log, with --quotes."),
   suggestedFix: z.object({ type: z.enum(SUGGESTED_FIXES) }),

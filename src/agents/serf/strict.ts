@@ -1,6 +1,6 @@
 import type { CorruptLine } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError, FileError } from "../../core/errors.js";
+import { caught, DoctorError, FileError } from "../../core/errors.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 
 /** The Go tools give up at the first damage, where we note it and read on. */
@@ -10,12 +10,9 @@ class StrictCoverageLog extends CoverageLog {
   }
 
   override sideFile<Result>(read: () => Result): Result | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (error instanceof FileError && error.missing) return undefined;
-      throw error;
-    }
+    const result = caught(FileError, read);
+    if (result instanceof FileError && !result.missing) throw result;
+    return result instanceof FileError ? undefined : result;
   }
 }
 

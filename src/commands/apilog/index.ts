@@ -21,7 +21,6 @@ export const apilogCommand: Command = {
     ["--validate", "list every damaged record, and exit 1 if there is one"],
   ],
   examples: ["apilog 3f2a91 --summary", "apilog 3f2a91 --errors", "apilog 3f2a91 --cache-spikes --threshold 20000"],
-  readOnly: true,
   views: [
     { name: "apilog", shows: "token totals, and the last 100 model calls", list: "calls" },
     { name: "api_errors", shows: "the last 100 failed model calls", flags: { errors: true }, list: "calls" },

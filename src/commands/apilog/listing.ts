@@ -3,6 +3,7 @@ import type { Counts } from "../../core/coverage.js";
 import type { ModelAttempt, RecordedAttempt } from "../../core/event.js";
 import { recordedTokens } from "../../core/event.js";
 import { isRecordedEmpty } from "../../figures/api-health.js";
+import { getOrAdd } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { Latest } from "../../util/latest.js";
 import { addTo, countsOf, newTally, type Tally } from "../../util/tally.js";
@@ -19,49 +20,10 @@ export interface CallFilter {
   recompute?: boolean;
 }
 
-export interface ApiCall {
-  attempt_id: string;
-  attempt_group_id: string;
-  attempt_index: number;
-  time: string | null;
-  /** The transcript entry, where the attempt is logged in the transcript. */
-  entry?: number;
-  provider_instance?: string;
-  model?: string;
-  latency_ms: number | null;
-  input_tokens?: number;
-  output_tokens?: number;
-  cache_read_tokens?: number;
-  cache_write_tokens?: number;
-  /** In a separate log of attempts, which keeps these apart from the other writes. */
-  cache_write_1h_tokens?: number;
-  uncached_input_tokens?: number;
-  cache_miss_reason?: string;
-  finish_reason?: string;
-  text_length?: number;
-  tool_call_count?: number;
-  empty: boolean;
-  outcome: string;
-  status_code?: number;
-  error_class?: string;
-  error_message?: string;
-  final: boolean;
-  settlement_state?: RecordedAttempt["settlement"];
-  final_attempt_count?: number;
-  forensic_incomplete: boolean;
-  recomputed_text_length?: number;
-  recomputed_tool_calls?: number;
-}
+export type ApiCall = ReturnType<typeof callOf>;
 
 /** A sum that no attempt records is left out. */
-interface TokenTotals {
-  input_tokens?: number;
-  output_tokens?: number;
-  cache_read_tokens?: number;
-  cache_write_tokens?: number;
-  cache_write_1h_tokens?: number;
-  total_tokens?: number;
-}
+type TokenTotals = Partial<Record<`${(typeof TOKEN_KINDS)[number] | "total"}_tokens`, number>>;
 
 export interface ApiListing {
   calls: ApiCall[];
@@ -84,7 +46,7 @@ function uncachedTokens({ recorded, usage, cacheUnrecorded }: ModelAttempt): num
   return usage && !cacheUnrecorded ? usage.input + usage.cache_write : undefined;
 }
 
-function callOf(attempt: ModelAttempt, recompute: boolean): ApiCall {
+function callOf(attempt: ModelAttempt, recompute: boolean) {
   const { recorded, error } = attempt;
   const usage = usageOf(attempt);
   const recomputed = recompute ? recorded?.recomputed : undefined;
@@ -93,6 +55,7 @@ function callOf(attempt: ModelAttempt, recompute: boolean): ApiCall {
     attempt_group_id: attempt.groupId,
     attempt_index: attempt.index,
     time: isoTime(attempt.at.time),
+    // Only an attempt that is logged in the transcript has an entry.
     entry: attempt.at.entry || undefined,
     provider_instance: attempt.provider,
     model: attempt.model,
@@ -133,13 +96,6 @@ export function apiListingFold(filter: CallFilter): Collector<ApiListing> {
   const modesByFamily = new Map<string, Tally>();
   let falseEmpties = 0;
 
-  function countHistoryMode({ endpointFamily, historyMode }: RecordedAttempt): void {
-    if (!endpointFamily || !historyMode) return;
-    if (!modesByFamily.has(endpointFamily)) modesByFamily.set(endpointFamily, newTally());
-    const modes = modesByFamily.get(endpointFamily);
-    if (modes) addTo(modes, historyMode);
-  }
-
   return {
     on: {
       model_attempt(attempt) {
@@ -150,8 +106,8 @@ export function apiListingFold(filter: CallFilter): Collector<ApiListing> {
           tokens[`${kind}_tokens`] = (tokens[`${kind}_tokens`] ?? 0) + count;
           tokens.total_tokens = (tokens.total_tokens ?? 0) + count;
         }
-        if (attempt.recorded) countHistoryMode(attempt.recorded);
-        const recomputed = attempt.recorded?.recomputed;
+        const { endpointFamily, historyMode, recomputed } = attempt.recorded ?? {};
+        if (endpointFamily && historyMode) addTo(getOrAdd(modesByFamily, endpointFamily, newTally), historyMode);
         if (recomputed?.textLength || recomputed?.toolCallCount) falseEmpties++;
       },
     },

@@ -40,10 +40,11 @@ async function readAttempts(
   env: Environment,
   selector: string,
   folds: { on: Handlers }[],
-  settlement: (settlement: Settlement) => void = () => {},
+  settlements?: Latest<Settlement>,
 ): Promise<{ subject: Subject; coverage: Coverage; fromOwnLog: boolean }> {
   const { session, subject, inspection } = await inspectSession(selector, env);
   const attempt = sinkFor(folds);
+  const settlement = (one: Settlement): void => settlements?.add(one);
   if (inspection) return { subject, ...inspection.attempts(session, env, { attempt, settlement }) };
   return { subject, coverage: readSession(session, attempt), fromOwnLog: false };
 }
@@ -54,9 +55,7 @@ export async function apilog(env: Environment, options: ApiLogOptions): Promise<
   const unlogged = new Latest<number>(MAX_ROWS);
   const on: Handlers = { empty_response: ({ at }) => unlogged.add(at.entry) };
   const folds = [listingFold, healthFold, { on }];
-  const { subject, coverage, fromOwnLog } = await readAttempts(env, options.selector, folds, (it) =>
-    settlements.add(it),
-  );
+  const { subject, coverage, fromOwnLog } = await readAttempts(env, options.selector, folds, settlements);
   const listing = listingFold.finish();
   const { calls, empties, errors, avg_latency_ms } = healthFold.finish();
   const { total } = settlements;

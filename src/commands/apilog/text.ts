@@ -1,3 +1,4 @@
+import type { Settlement } from "../../agents/registry.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { cells, countsText, fieldLines, fileHeading, notRecorded } from "../../terminal/fields.js";
 import { oneLine, table, wrap } from "../../terminal/layout.js";
@@ -58,6 +59,11 @@ const WIDE_COLUMNS: Columns = {
   ...CONTENT_COLUMNS,
 };
 
+const SETTLEMENT_COLUMNS =
+  "attempt_group_id final_attempt_id final_attempt_count outcome forensic_incomplete settled_at".split(
+    " ",
+  ) as (keyof Settlement)[];
+
 function callTable(calls: ApiCall[], columns: [string, Columns[string]][]): string[] {
   return table([columns.map(([name]) => name), ...calls.map((call) => cells(columns.map(([, cell]) => cell(call))))]);
 }
@@ -105,22 +111,12 @@ function narrowLines(log: ApiLog, style: Style): string[] {
 }
 
 function wideLines({ calls, matching_calls, settlements }: ApiLog): string[] {
-  const names = "attempt_group_id final_attempt_id final_attempt_count outcome forensic_incomplete settled_at";
-  const rows = (settlements?.records ?? []).map((it) =>
-    cells([
-      it.attempt_group_id,
-      it.final_attempt_id,
-      it.final_attempt_count,
-      it.outcome,
-      it.forensic_incomplete,
-      it.settled_at,
-    ]),
-  );
+  const rows = (settlements?.records ?? []).map((one) => cells(SETTLEMENT_COLUMNS.map((name) => one[name])));
   return [
     ...(calls.length > 0 ? callTable(calls, Object.entries(WIDE_COLUMNS)) : ["(no calls match)"]),
     `call_rows=${calls.length}/${matching_calls}`,
     `settlements=${rows.length}/${settlements?.total ?? 0}`,
-    ...(rows.length > 0 ? table([names.split(" "), ...rows]) : []),
+    ...(rows.length > 0 ? table([SETTLEMENT_COLUMNS, ...rows]) : []),
   ];
 }
 

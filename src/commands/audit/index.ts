@@ -30,7 +30,6 @@ export const auditCommand: Command = {
     NO_CACHE_OPTION,
   ],
   examples: ["audit --runbook error-loop --since 7d", "audit --runbook ./force-push.md --sessions 3f2a91,019e7d96"],
-  readOnly: true,
   mcp: () => import("./mcp.js"),
   run: runAudit,
 };

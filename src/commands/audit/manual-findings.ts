@@ -1,6 +1,6 @@
 import { sumWaste } from "../../core/cost.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import { caught, DoctorError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, type Place, severityRank } from "../../core/finding.js";
 import { isObject, parseJson } from "../../core/json.js";
@@ -41,16 +41,15 @@ function readEntries(path: string): unknown[] {
 }
 
 function auditedSession(selector: string, { members, env }: AuditContext, complain: Complain): DiagnosedSession[] {
-  try {
-    const { id, path } = selectSession(selector, env);
-    const member = members.find(({ session }) => session.id === id && session.path === path);
-    if (member) return [member];
-    complain(`evidence.sessionRefs: ${selector} is not one of the audited sessions`);
-  } catch (error) {
-    if (!(error instanceof DoctorError)) throw error;
-    complain(`evidence.sessionRefs: ${error.message}`);
-  }
-  return [];
+  const named = caught(DoctorError, () => selectSession(selector, env));
+  const isNamed = ({ session }: DiagnosedSession): boolean =>
+    "id" in named && session.id === named.id && session.path === named.path;
+  const member = members.find(isNamed);
+  if (!member)
+    complain(
+      `evidence.sessionRefs: ${"id" in named ? `${selector} is not one of the audited sessions` : named.message}`,
+    );
+  return member ? [member] : [];
 }
 
 function completed(

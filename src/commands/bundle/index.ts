@@ -13,7 +13,7 @@ export const bundleCommand: Command = {
     ["--symptom <text>", "what you saw, for the report"],
   ],
   examples: ["bundle 3f2a91 --symptom 'hangs on resume'", "bundle muse --out muse.zip"],
-  readOnly: false,
+  writes: true,
   async run({ args: [subject], flags, env }) {
     const { bundle } = await import("./run.js");
     const { renderBundle } = await import("./text.js");

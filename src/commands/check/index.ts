@@ -14,7 +14,6 @@ export const checkCommand: Command = {
     ["--fail-on <status>", "exit 3 if a check has at least this status: warn or fail"],
   ],
   examples: ["check", "check muse --workspace ~/shop", "check codex --fail-on fail"],
-  readOnly: true,
   mcp: () => import("./mcp.js"),
   async run({ args: [agent], flags, env }) {
     const { check, reaches } = await import("./run.js");

@@ -7,7 +7,6 @@ export const claimsCommand: Command = {
   summary: "Compare what the assistant said with what happened",
   args: [SELECTOR_ARG],
   examples: ["claims 3f2a91", "claims codex:019e7d96 --json"],
-  readOnly: true,
   views: [{ name: "claims", shows: "what the assistant said it did, against the record", list: "claims" }],
   async run({ args: [selector = ""], env }) {
     const { claims } = await import("./run.js");

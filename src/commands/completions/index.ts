@@ -9,7 +9,6 @@ export const completionsCommand: Command = {
     "completions zsh >> ~/.zshrc",
     "completions fish > ~/.config/fish/completions/agent-doctor.fish",
   ],
-  readOnly: true,
   async run({ args: [shell = ""], commands }) {
     const { completions } = await import("./run.js");
     const { renderCompletions } = await import("./text.js");

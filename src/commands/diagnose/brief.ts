@@ -1,12 +1,10 @@
 import type { Counts } from "../../core/coverage.js";
-import { countBySeverity, type Finding, type Severity } from "../../core/finding.js";
+import { countBySeverity, type Finding, headlineOf, type Severity } from "../../core/finding.js";
 import type { Cause } from "../../diagnosis/digest.js";
 import { shortLine } from "../../privacy/gate.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
-import { headlineOf } from "./digest-text.js";
-import { closingNotes } from "./footer.js";
+import { allUnreadable, closingNotes } from "./footer.js";
 import type { Diagnosis } from "./run.js";
-import { allUnreadable } from "./unreadable.js";
 
 /** In characters of indented JSON. With the rest of the brief, that is under 3,000 tokens. */
 const CAUSES_BUDGET = 6_500;
@@ -38,16 +36,8 @@ export interface Brief {
 
 function briefCause({ signatures, workspaces, ...cause }: Cause, finding: Finding): BriefCause {
   const { description, nextAction, remedy, quotes, evidence } = finding;
-  const shown = workspaces.slice(0, WORKSPACES_SHOWN);
-  return {
-    ...cause,
-    workspaces: shown,
-    description,
-    next_action: nextAction,
-    remedy,
-    quotes,
-    command: evidence.doctorCommand,
-  };
+  const advice = { description, next_action: nextAction, remedy, quotes, command: evidence.doctorCommand };
+  return { ...cause, workspaces: workspaces.slice(0, WORKSPACES_SHOWN), ...advice };
 }
 
 export function briefOf(diagnosis: Diagnosis): Brief {

@@ -1,4 +1,5 @@
 import type { Finding, Remedy } from "../../core/finding.js";
+import { headlineOf } from "../../core/finding.js";
 import type { Cause, Digest } from "../../diagnosis/digest.js";
 import {
   describeSeverities,
@@ -24,7 +25,7 @@ const LONGEST_FOLDER = 16;
 /** In a line, facts make way until this much of the title fits. */
 const SHORTEST_TITLE = 30;
 
-export const headlineOf = ({ title, subject }: Cause): string => oneLine(subject ? `${title}: ${subject}` : title);
+const headline = (cause: Cause): string => oneLine(headlineOf(cause));
 
 function whenOf({ trend, last_seen }: Cause): string {
   const day = last_seen?.slice(0, 10);
@@ -60,9 +61,9 @@ const speaksForItself = ({ target }: Remedy): boolean => target === "install" ||
 function inFull(cause: Cause, finding: Finding, style: Style): string[] {
   const { description, nextAction, remedy, evidence } = finding;
   const quoted = quoteLines(finding, style, { inOneLine: true });
-  const headline = clip(headlineOf(cause), style.width - SEVERITY_WIDTH);
+  const shown = clip(headline(cause), style.width - SEVERITY_WIDTH);
   return [
-    paintSeverity(cause.severity, style, SEVERITY_WIDTH) + style.bold(headline),
+    paintSeverity(cause.severity, style, SEVERITY_WIDTH) + style.bold(shown),
     ...fieldOf("Seen", cause.sessions > 0 ? factsOf(cause) : `in the settings of ${finding.runtime}`, style),
     ...(quoted.length > 1 ? [] : fieldOf("Evidence", description, style, 2)),
     ...quoted,
@@ -76,9 +77,9 @@ function inOneLine(cause: Cause, style: Style): string {
   const width = style.width - SEVERITY_WIDTH - 2;
   const facts = shortFactsOf(cause, width - Math.min(cause.title.length, SHORTEST_TITLE));
   const room = width - displayWidth(facts);
-  const headline = clip(headlineOf(cause), room);
-  const gap = " ".repeat(Math.max(0, room - displayWidth(headline)) + 2);
-  return `${paintSeverity(cause.severity, style, SEVERITY_WIDTH)}${headline}${gap}${style.dim(facts)}`.trimEnd();
+  const shown = clip(headline(cause), room);
+  const gap = " ".repeat(Math.max(0, room - displayWidth(shown)) + 2);
+  return `${paintSeverity(cause.severity, style, SEVERITY_WIDTH)}${shown}${gap}${style.dim(facts)}`.trimEnd();
 }
 
 function notShown(rest: readonly Cause[], findings: ReadonlyMap<string, Finding>, style: Style): string[] {
@@ -91,7 +92,7 @@ function notShown(rest: readonly Cause[], findings: ReadonlyMap<string, Finding>
 }
 
 function goneLine({ gone, period_start }: Digest, style: Style): string[] {
-  const line = `Gone since ${period_start?.slice(0, 10)} (${gone.length}): ${gone.map(headlineOf).join("; ")}`;
+  const line = `Gone since ${period_start?.slice(0, 10)} (${gone.length}): ${gone.map(headline).join("; ")}`;
   return gone.length > 0 ? [style.green(clip(line, style.width))] : [];
 }
 

@@ -1,11 +1,11 @@
 import type { Topic } from "../../core/coverage.js";
+import type { Unreadable } from "../../core/session.js";
 import { droppedNotes } from "../../terminal/coverage.js";
 import { wrap } from "../../terminal/layout.js";
 import { describeScope, notReadLines } from "../../terminal/scope.js";
 import { createStyle, type Style } from "../../terminal/style.js";
 import { abbreviateHome, formatBytes, formatCount, plural } from "../../util/format.js";
 import type { Diagnosis } from "./run.js";
-import { allUnreadable } from "./unreadable.js";
 
 /** The gaps in a log that can hide a problem. */
 const BLIND_SPOTS: Partial<Record<Topic, string>> = {
@@ -50,3 +50,9 @@ export function closingNotes(diagnosis: Diagnosis): string {
     .join(" ")
     .replace(/\s+/g, " ");
 }
+
+/** Logs, folders and runbooks, and then the files beside a log. */
+export const allUnreadable = ({ unreadable, unreadable_side_files = [] }: Diagnosis): Unreadable[] => [
+  ...unreadable,
+  ...unreadable_side_files,
+];

@@ -1,9 +1,5 @@
-import { SEVERITIES } from "../../core/finding.js";
-import { type Command, reply } from "../kit/command.js";
-import { NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG, scopeIn } from "../kit/parameters.js";
-import { whileReading } from "../kit/reading.js";
-
-const NPM_START_HINT = "In this clone, type `npm start --` in place of `agent-doctor`.";
+import type { Command } from "../kit/command.js";
+import { NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
 
 export const diagnoseCommand: Command = {
   name: "diagnose",
@@ -39,47 +35,7 @@ export const diagnoseCommand: Command = {
     "diagnose - --format markdown < run.jsonl",
     "diagnose --all --baseline known.json --fail-on medium",
   ],
-  readOnly: true,
-  writingOptions: ["--write-baseline"],
+  writes: ["--write-baseline"],
   mcp: () => import("./mcp.js"),
-  async run(invocation) {
-    const { rendererFor } = await import("./formats.js");
-    const { judge } = await import("./gate.js");
-    const { diagnose, diagnoseExamples } = await import("./run.js");
-    const { renderDiagnosis } = await import("./text.js");
-    const { briefOf } = await import("./brief.js");
-    const { viewIn } = await import("./view.js");
-    const { flags, env } = invocation;
-    const formatted = rendererFor(flags);
-    const failOn = flags.choice("failOn", SEVERITIES);
-    const view = viewIn(invocation);
-    const options = {
-      ...scopeIn(invocation),
-      ...view,
-      baseline: flags.inputFile("baseline"),
-      writeBaseline: flags.text("writeBaseline"),
-    };
-    const result = await whileReading(flags, (reading) => diagnose(env, { ...options, ...reading }));
-    const isBlank = result.totals.sessions + result.findings.length + result.unreadable.length === 0;
-    // Only a bare call gets examples: a script must never take them for its own sessions.
-    const isBare =
-      !flags.on("json") &&
-      !formatted &&
-      !env.stateDir &&
-      !env.runtime &&
-      !options.all &&
-      !flags.on("requireSessions") &&
-      !(failOn ?? options.since ?? options.workspace ?? options.baseline ?? options.writeBaseline);
-    const hint = env.vars.npm_lifecycle_event === "start" ? NPM_START_HINT : undefined;
-    const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, hint);
-    if (isBlank && isBare) return reply(await diagnoseExamples(env, result, view), render);
-    const verdict = judge(result, {
-      failOn,
-      requireSessions: flags.on("requireSessions"),
-      allowNoSessions: flags.on("allowNoSessions"),
-    });
-    if (flags.on("json") && flags.on("brief"))
-      return { result: briefOf(result), warnings: result.warnings, ...verdict };
-    return { ...reply(result, formatted ?? render), ...verdict };
-  },
+  run: async (invocation) => (await import("./answer.js")).answer(invocation),
 };

@@ -154,9 +154,6 @@ export async function diagnoseExamples(
   { roots }: Diagnosis,
   shown: DiagnoseOptions,
 ): Promise<Diagnosis> {
-  const diagnosis = await diagnose(
-    { ...env, stateDir: packageFile("examples") },
-    { ...shown, all: true, cache: false },
-  );
-  return { ...diagnosis, roots, examples: true };
+  const ofExamples = { ...env, stateDir: packageFile("examples") };
+  return { ...(await diagnose(ofExamples, { ...shown, all: true, cache: false })), roots, examples: true };
 }

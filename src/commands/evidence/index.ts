@@ -18,7 +18,6 @@ export const evidenceCommand: Command = {
     ["--limit <n>", "the most events to show (default 80)"],
   ],
   examples: ["evidence 3f2a91", "evidence --workspace . --path src/cart.js", "evidence 3f2a91 --kind hook,approval"],
-  readOnly: true,
   mcp: () => import("./mcp.js"),
   async run(invocation) {
     const { evidence } = await import("./run.js");

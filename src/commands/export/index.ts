@@ -11,7 +11,7 @@ export const exportCommand: Command = {
     ["--include-text", "for atif and otlp: keep prompts, answers and tool calls"],
   ],
   examples: ["export 3f2a91 --out session.json", "export 3f2a91 --format otlp --out spans.json"],
-  readOnly: false,
+  writes: true,
   async run({ args: [selector = ""], flags, env }) {
     const { exportSession, EXPORT_FORMAT_NAMES } = await import("./run.js");
     const { renderExport } = await import("./text.js");

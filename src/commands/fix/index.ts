@@ -11,8 +11,7 @@ export const fixCommand: Command = {
     WORKSPACE_OPTION,
   ],
   examples: ["fix", "fix codex --apply"],
-  readOnly: true,
-  writingOptions: ["--apply"],
+  writes: ["--apply"],
   async run({ args: [agent], flags, env }) {
     const { fix } = await import("./run.js");
     const { renderFix } = await import("./text.js");

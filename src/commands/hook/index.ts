@@ -28,7 +28,7 @@ export const hookCommand: ParentCommand = {
       args: [["<agent>", AGENT]],
       options: [STEER, DRY_RUN],
       examples: ["hook install claude-code", "hook install codex --steer"],
-      readOnly: false,
+      writes: true,
       run: (invocation) => run("installHook", invocation),
     },
     {
@@ -37,7 +37,7 @@ export const hookCommand: ParentCommand = {
       args: [["<agent>", AGENT]],
       options: [DRY_RUN],
       examples: ["hook uninstall claude-code"],
-      readOnly: false,
+      writes: true,
       run: (invocation) => run("uninstallHook", invocation),
     },
     {
@@ -47,7 +47,6 @@ export const hookCommand: ParentCommand = {
       args: [["[agent]", AGENT]],
       options: [STEER],
       examples: ["hook run codex < event.json"],
-      readOnly: true,
       neverFails: true,
       async run({ args, flags, env }) {
         const { runHook } = await import("./run.js");

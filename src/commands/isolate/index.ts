@@ -11,7 +11,7 @@ export const isolateCommand: Command = {
   ],
   options: [["--keep-env <name>", "pass on one of the agent's variables (repeatable)"]],
   examples: ["isolate muse -- muse", "isolate codex --keep-env CODEX_API_KEY -- codex exec hello"],
-  readOnly: false,
+  writes: true,
   async run({ args: [runtime = "", ...command], flags, env }) {
     const { isolate } = await import("./run.js");
     const announce = (notice: string): void => void process.stderr.write(`${safeText(notice)}\n\n`);

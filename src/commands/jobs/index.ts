@@ -7,7 +7,6 @@ export const jobsCommand: Command = {
   args: [SELECTOR_ARG],
   options: [["--job <id>", "only this job"]],
   examples: ["jobs 3f2a91"],
-  readOnly: true,
   views: [{ name: "jobs", shows: "background commands", list: "jobs" }],
   async run({ args: [selector = ""], flags, env }) {
     const { jobs } = await import("./run.js");

@@ -52,9 +52,8 @@ export interface Subcommand {
   options?: readonly Parameter[];
   /** Each without the program's name. */
   examples: readonly string[];
-  /** It changes no file but the cache, unless it is given one of `writingOptions`. */
-  readOnly: boolean;
-  writingOptions?: readonly string[];
+  /** Whether the command changes any file but the cache: always, or only with one of these options. */
+  writes?: true | readonly string[];
   /** An agent runs it, and would take exit status 2 as an order. Words that it does not know reach it as arguments. */
   neverFails?: boolean;
   /** Imports the command's code only now, so that start-up pays for no other command. */

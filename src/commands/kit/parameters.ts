@@ -59,3 +59,9 @@ export function targetsIn(flags: Flags): { healthy: string[]; broken: string[] }
 
 /** Whether an `--out` means standard output. The command then prints nothing else. */
 export const isStdout = (out: string | undefined): boolean => out === "-" || out === "/dev/stdout";
+
+/** Only the owner's own terminal gets conversation text unasked. `isForPeople` is false for JSON and the like. */
+export function wantsQuotes({ flags, env }: Invocation, isForPeople = !flags.on("json")): boolean {
+  const isCi = !["", "0", "false"].includes(env.vars.CI ?? "");
+  return flags.on("quotes") || (isForPeople && !isCi && !flags.off("quotes"));
+}

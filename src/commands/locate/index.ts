@@ -6,7 +6,6 @@ export const locateCommand: Command = {
   summary: "Show where a session's files are",
   args: [SELECTOR_ARG],
   examples: ["locate 3f2a91"],
-  readOnly: true,
   views: [{ name: "locate", shows: "its files" }],
   async run({ args: [selector = ""], env }) {
     const { locate } = await import("./run.js");

@@ -8,7 +8,6 @@ export const lockCommand: Command = {
   args: [SELECTOR_ARG],
   options: [["--watch-ms <ms>", "how long to watch the log for activity (default 1500)"]],
   examples: ["lock 3f2a91", "lock muse:01a011 --watch-ms 10000"],
-  readOnly: true,
   views: [{ name: "lock", shows: "whether a process has it open" }],
   async run({ args: [selector = ""], flags, env }) {
     const { inspectLock } = await import("../../locks/report.js");

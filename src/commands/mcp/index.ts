@@ -5,7 +5,6 @@ export const mcpCommand: Command = {
   summary: "Serve the read-only commands to an agent, over stdio",
   details: "Your agent starts this command. It speaks the Model Context Protocol until its input closes.",
   examples: ["mcp"],
-  readOnly: true,
   async run({ env, commands }) {
     const { serve } = await import("./server.js");
     await serve(env, commands);

@@ -6,7 +6,6 @@ export const mutationsCommand: Command = {
   summary: "Show whether a client's message arrived, and its fate",
   args: [SELECTOR_ARG],
   examples: ["mutations 3f2a91"],
-  readOnly: true,
   views: [{ name: "mutations", shows: "whether a client's message arrived" }],
   async run({ args: [selector = ""], env }) {
     const { mutations } = await import("./run.js");

@@ -5,7 +5,6 @@ export const pluginsCommand: Command = {
   summary: "Check a plugin store: its registry, plugins and marketplaces",
   options: [["--store-root <dir>", "the store to check (default: that of serf/evener)"]],
   examples: ["plugins", "plugins --store-root ~/.claude/plugins"],
-  readOnly: true,
   async run({ flags, env }) {
     const { plugins } = await import("./run.js");
     const { renderPlugins } = await import("./text.js");

@@ -19,7 +19,7 @@ export const repairCommand: ParentCommand = {
         ["--dry-run", "judge it, and write nothing"],
       ],
       examples: ["repair add force-push.md --healthy 3f2a91 --broken 019e7d96"],
-      readOnly: false,
+      writes: true,
       async run({ args: [file = ""], flags, env }) {
         const { addRunbook } = await import("./runbook.js");
         const { renderRunbookRepair } = await import("./text.js");
@@ -35,7 +35,7 @@ export const repairCommand: ParentCommand = {
       args: [["<file>", "the changed copy, named as the runbook is"]],
       options: [...TARGET_OPTIONS, ["--apply", "write the change, and keep a backup"]],
       examples: ["repair change call-loop.md --healthy 3f2a91 --broken 019e7d96"],
-      readOnly: false,
+      writes: true,
       async run({ args: [file = ""], flags, env }) {
         const { changeRunbook } = await import("./runbook.js");
         const { renderRunbookRepair } = await import("./text.js");
@@ -55,7 +55,7 @@ export const repairCommand: ParentCommand = {
         ["--same-format", "a reader changes, but the log's format did not"],
       ],
       examples: ["repair propose first.patch second.patch --source ~/agent-doctor"],
-      readOnly: false,
+      writes: true,
       async run({ args: candidates, flags, env }) {
         const { propose } = await import("./propose.js");
         const { renderProposal } = await import("./text.js");

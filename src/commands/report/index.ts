@@ -15,7 +15,7 @@ export const reportCommand: Command = {
     NO_CACHE_OPTION,
   ],
   examples: ["report 3f2a91 --out session.html", "report --all --since 30d --out month.html"],
-  readOnly: false,
+  writes: true,
   async run(invocation) {
     const { report } = await import("./run.js");
     const { renderReport } = await import("./text.js");

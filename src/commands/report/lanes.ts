@@ -1,6 +1,6 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Span } from "../../core/incident.js";
-import { redactedData } from "../../privacy/gate.js";
+import { shortLine } from "../../privacy/gate.js";
 import { MINUTE_MS } from "../../util/format.js";
 import type { Lane, Mark } from "./data.js";
 import { type Context, isUntimed, lineOf } from "./line.js";
@@ -40,8 +40,7 @@ function nameOf(member: DiagnosedSession, number: number, own: Timeline, parent:
   const name = `${(call && roleOf(call)) ?? (member.helper ? "Helper" : "Delegate")} ${number}`;
   const task = (call?.action.type === "delegate" && call.action.task) || own.turns[0]?.first?.text;
   if (!withText || !task) return name;
-  const words = redactedData(task).replace(/\s+/g, " ");
-  return `${name}: ${words.length > LONGEST_TASK ? `${words.slice(0, LONGEST_TASK)}…` : words}`;
+  return `${name}: ${shortLine(task, LONGEST_TASK)}`;
 }
 
 /** A lane for the root and for each descendant. `spansIn` says what findings and claims point to. */

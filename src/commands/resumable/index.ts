@@ -11,8 +11,7 @@ export const resumableCommand: Command = {
     ["--workspace <dir>", "with --rescue, the folder that the project moved to"],
   ],
   examples: ["resumable 3f2a91", "resumable 3f2a91 --rescue"],
-  readOnly: true,
-  writingOptions: ["--rescue"],
+  writes: ["--rescue"],
   views: [{ name: "resumable", shows: "what would stop a resume", list: "problems" }],
   async run({ args: [selector = ""], flags, env }) {
     const { resumable } = await import("./run.js");

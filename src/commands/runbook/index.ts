@@ -13,7 +13,6 @@ export const runbookCommand: ParentCommand = {
       name: "list",
       summary: "List the runbooks, and the folders that they load from",
       examples: ["runbook list"],
-      readOnly: true,
       async run({ env }) {
         const { listRunbooks } = await import("./run.js");
         const { renderRunbookList } = await import("./text.js");
@@ -25,7 +24,6 @@ export const runbookCommand: ParentCommand = {
       summary: "Print a runbook",
       args: [RUNBOOK_ARG],
       examples: ["runbook show error-loop"],
-      readOnly: true,
       async run({ args: [runbook = ""], env }) {
         const { showRunbook } = await import("./run.js");
         return reply(showRunbook(env, runbook), ({ text }) => [text.trimEnd()]);
@@ -37,7 +35,7 @@ export const runbookCommand: ParentCommand = {
       args: [["<name>", "lower-case letters, digits and hyphens"]],
       options: [["--to <folder>", "user or project, to load it at once (default: a draft here)"]],
       examples: ["runbook new force-push", "runbook new force-push --to project"],
-      readOnly: false,
+      writes: true,
       async run({ args: [name = ""], flags, env }) {
         const { newRunbook } = await import("./run.js");
         const { renderNewRunbook } = await import("./text.js");
@@ -49,7 +47,6 @@ export const runbookCommand: ParentCommand = {
       summary: "Name the line of each mistake, and exit 1 if there is one",
       args: [["[runbook...]", "names or paths; by default, every runbook"]],
       examples: ["runbook check", "runbook check force-push.md"],
-      readOnly: true,
       async run({ args, env }) {
         const { checkRunbooks } = await import("./run.js");
         const { renderRunbookReview } = await import("./text.js");
@@ -64,7 +61,6 @@ export const runbookCommand: ParentCommand = {
       args: [RUNBOOK_ARG],
       options: TARGET_OPTIONS,
       examples: ["runbook test force-push.md --healthy 3f2a91 --broken 019e7d96"],
-      readOnly: true,
       async run({ args: [runbook = ""], flags, env }) {
         const { testRunbook } = await import("../../diagnosis/runbook-test.js");
         const { renderRunbookTest } = await import("./text.js");
@@ -76,7 +72,6 @@ export const runbookCommand: ParentCommand = {
       name: "metrics",
       summary: "List what a check can test",
       examples: ["runbook metrics"],
-      readOnly: true,
       async run() {
         const { listMetrics } = await import("./run.js");
         const { renderMetrics } = await import("./text.js");

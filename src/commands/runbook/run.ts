@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError, FileError } from "../../core/errors.js";
+import { caught, DoctorError, FileError } from "../../core/errors.js";
 import type { Problem } from "../../core/runbook.js";
 import type { Unreadable } from "../../core/session.js";
 import { readText } from "../../io/files.js";
@@ -76,14 +76,13 @@ export async function checkRunbooks(env: Environment, namesOrPaths: readonly str
   const unreadable: Unreadable[] = [];
   const named = namesOrPaths.map((one) => findRunbookFile(one, env));
   const runbooks = (named.length > 0 ? named : runbookFiles(env, unreadable)).flatMap((file) => {
-    try {
-      const { runbook, errors } = parseRunbook(file.name, readText(file.path));
-      return { ...file, errors, warnings: runbook.warnings };
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-      unreadable.push({ path: file.path, error: error.reason });
+    const text = caught(FileError, () => readText(file.path));
+    if (text instanceof FileError) {
+      unreadable.push({ path: file.path, error: text.reason });
       return [];
     }
+    const { runbook, errors } = parseRunbook(file.name, text);
+    return { ...file, errors, warnings: runbook.warnings };
   });
   return {
     valid: unreadable.length === 0 && runbooks.every(({ errors }) => errors.length === 0),

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
+import type { Event } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
-import { readSession } from "../../sessions/read.js";
+import { readUntil } from "../../sessions/read.js";
 import { groupBy } from "../../util/collections.js";
 import type { Found } from "./discover.js";
 
 const MAX_OPENING_EVENTS = 200;
-const ENOUGH = new Error("the opening has been read");
 
 interface Opening {
   /** The ids of its parent and of the session that it was forked from. */
@@ -17,18 +17,15 @@ interface Opening {
 function openingOf(session: Session): Opening {
   const opening: Opening = { ancestors: session.parentId ? [session.parentId] : [] };
   let events = 0;
+  const isEnough = (event: Event): boolean => {
+    if (event.kind === "session_info") opening.ancestors.push(...[event.parentId ?? [], event.forkOf ?? []].flat());
+    if (event.kind === "model_attempt" && event.usage) opening.firstResponse = `${event.id} ${event.at.time}`;
+    return opening.firstResponse !== undefined || ++events > MAX_OPENING_EVENTS;
+  };
   try {
-    readSession(
-      session,
-      (event) => {
-        if (event.kind === "session_info") opening.ancestors.push(...[event.parentId ?? [], event.forkOf ?? []].flat());
-        if (event.kind === "model_attempt" && event.usage) opening.firstResponse = `${event.id} ${event.at.time}`;
-        if (opening.firstResponse || ++events > MAX_OPENING_EVENTS) throw ENOUGH;
-      },
-      { conversationOnly: true },
-    );
+    readUntil(session, isEnough);
   } catch {
-    // Either that was enough, or the full read will fail too and say why.
+    // The full reading will fail too, and say why.
   }
   return opening;
 }

@@ -25,8 +25,7 @@ export const scanCommand: Command = {
     ["--schema", "only list the columns"],
   ],
   examples: ["scan ci-logs --out fleet.parquet", "scan ~/.claude ~/.codex --format csv", "scan < paths.txt"],
-  readOnly: true,
-  writingOptions: ["--out"],
+  writes: ["--out"],
   async run({ args, flags, env }) {
     const command = await import("./run.js");
     const { renderScan } = await import("./text.js");

@@ -1,7 +1,6 @@
 import { isTerminal } from "../../terminal/stdio.js";
 import { type Command, reply } from "../kit/command.js";
-import { NO_CACHE_OPTION, QUOTE_OPTIONS } from "../kit/parameters.js";
-import { wantsQuotes } from "../kit/quotes.js";
+import { NO_CACHE_OPTION, QUOTE_OPTIONS, wantsQuotes } from "../kit/parameters.js";
 import { whileReading } from "../kit/reading.js";
 import { LISTING_OPTIONS, listingOptionsIn } from "./options.js";
 
@@ -22,7 +21,6 @@ export const sessionsCommand: Command = {
     NO_CACHE_OPTION,
   ],
   examples: ["sessions --since 24h", "sessions --file src/cart.ts", 'sessions --command "git push" --limit 5 --json'],
-  readOnly: true,
   mcp: () => import("./mcp.js"),
   async run(invocation) {
     const { sessions } = await import("./run.js");

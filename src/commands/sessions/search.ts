@@ -1,4 +1,4 @@
-import { FileError } from "../../core/errors.js";
+import { caught, FileError } from "../../core/errors.js";
 import type { Event } from "../../core/event.js";
 import { transcriptText } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
@@ -40,10 +40,6 @@ export function matchesSearch(session: Session, search: TextSearch): boolean {
     wanted = wanted.filter(({ text, textsOf }) => !textsOf(event).some((one) => one.toLowerCase().includes(text)));
     return wanted.length === 0;
   };
-  try {
-    return wanted.length === 0 || (wanted.every(({ text }) => mayHold(session, text)) && readUntil(session, foundAll));
-  } catch (error) {
-    if (error instanceof FileError) return true;
-    throw error;
-  }
+  const matches = (): boolean => wanted.every(({ text }) => mayHold(session, text)) && readUntil(session, foundAll);
+  return wanted.length === 0 || caught(FileError, matches) !== false;
 }

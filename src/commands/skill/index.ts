@@ -6,7 +6,7 @@ import { AGENT_ARG } from "../kit/parameters.js";
 const SYNTAX = {
   args: [AGENT_ARG],
   options: [["--dry-run", "say what would change, and change nothing"]],
-  readOnly: false,
+  writes: true,
 } as const;
 
 async function run(verb: "installSkill" | "uninstallSkill", { args: [agent], flags, env }: Invocation): Promise<Reply> {

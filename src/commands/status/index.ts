@@ -13,7 +13,6 @@ export const statusCommand: Command = {
     NO_CACHE_OPTION,
   ],
   examples: ["status", "status --follow", "status --follow --json"],
-  readOnly: true,
   mcp: () => import("./mcp.js"),
   async run({ args, flags, env }) {
     const { status } = await import("./run.js");

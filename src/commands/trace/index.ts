@@ -8,7 +8,6 @@ export const traceCommand: Command = {
   args: [OPTIONAL_SELECTOR],
   options: [...SESSION_OPTIONS, ["--run-id <id>", "this run, instead of the last"], ["--all-runs", "every run"]],
   examples: ["trace 3f2a91", "trace 3f2a91 --all-runs"],
-  readOnly: true,
   views: [
     {
       name: "trace",

@@ -15,7 +15,6 @@ export const transcriptCommand: Command = {
     ["--health", "count calls, errors, repeats, steering and corrupt lines"],
   ],
   examples: ["transcript 3f2a91 --range last:10", "transcript 3f2a91 --format story", "transcript 3f2a91 --health"],
-  readOnly: true,
   views: [{ name: "health", shows: "counts of calls, errors and repeats", flags: { health: true } }],
   mcp: () => import("./mcp.js"),
   async run({ args: [selector = ""], flags, env }) {

@@ -10,7 +10,6 @@ export const treeCommand: Command = {
     ["--observers", "add the sessions that observe each one"],
   ],
   examples: ["tree 3f2a91", "tree 3f2a91 --depth 1 --observers"],
-  readOnly: true,
   views: [{ name: "tree", shows: "subagents", list: "children" }],
   async run({ args: [selector = ""], flags, env }) {
     const { tree } = await import("./run.js");

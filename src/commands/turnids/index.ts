@@ -4,7 +4,6 @@ export const turnidsCommand: Command = {
   name: "turnids",
   summary: "Find stored turn ids that collide with generated ones",
   examples: ["turnids"],
-  readOnly: true,
   async run({ env }) {
     const { turnids } = await import("./run.js");
     const { renderTurnIds } = await import("./text.js");

@@ -1,7 +1,7 @@
 import type { Inspection, ReservedTurn } from "../../agents/registry.js";
 import { agentsIn, inspectionOf } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError } from "../../core/errors.js";
+import { caught, DoctorError } from "../../core/errors.js";
 import type { Session } from "../../core/session.js";
 import { type UnreadableSession, unlistedSession } from "../../sessions/inspect.js";
 import { listSessions } from "../../sessions/select.js";
@@ -20,15 +20,12 @@ export interface TurnIds {
 function scan(env: Environment, session: Session, inspection: Inspection, result: TurnIds): void {
   const names = { session_id: session.id, transcript_ref: session.ref };
   result.sessions_scanned++;
-  try {
-    const { turns, coverage } = inspection.reservedTurns(session, env);
-    if (turns.length > 0) result.sessions.push({ ...names, transcript_path: session.path, reserved_turns: turns });
-    if (coverage.corrupt_count > 0)
-      result.unreadable.push({ ...names, error: `${plural(coverage.corrupt_count, "line")} could not be read` });
-  } catch (error) {
-    if (!(error instanceof DoctorError)) throw error;
-    result.unreadable.push({ ...names, error: error.message });
-  }
+  const read = caught(DoctorError, () => inspection.reservedTurns(session, env));
+  if (read instanceof DoctorError) return void result.unreadable.push({ ...names, error: read.message });
+  const { turns, coverage } = read;
+  if (turns.length > 0) result.sessions.push({ ...names, transcript_path: session.path, reserved_turns: turns });
+  if (coverage.corrupt_count > 0)
+    result.unreadable.push({ ...names, error: `${plural(coverage.corrupt_count, "line")} could not be read` });
 }
 
 /** Finds stored turn ids that collide with those that the agent makes from an entry's index. */

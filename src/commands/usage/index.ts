@@ -16,7 +16,6 @@ export const usageCommand: Command = {
     NO_CACHE_OPTION,
   ],
   examples: ["usage", "usage --all --by project", "usage --since 24h --by window", "usage 3f2a91 --by tool"],
-  readOnly: true,
   mcp: () => import("./mcp.js"),
   async run(invocation) {
     const { GROUPINGS, usage } = await import("./run.js");

@@ -10,7 +10,6 @@ export const watchesCommand: Command = {
     ["--self-loops", "only watches that fed on themselves until they were cut off"],
   ],
   examples: ["watches 3f2a91", "watches 3f2a91 --self-loops"],
-  readOnly: true,
   views: [{ name: "watches", shows: "what watches delivered and dropped", list: "watches" }],
   async run({ args: [selector = ""], flags, env }) {
     const { watches } = await import("./run.js");

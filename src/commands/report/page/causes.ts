@@ -1,3 +1,4 @@
+import { headlineOf } from "../../../core/finding.js";
 import { formatCount, plural } from "../../../util/format.js";
 import type { CauseLine, Example, FleetReport } from "../data.js";
 import { recall, recallNumbers, remember, viewLink } from "./address.js";
@@ -37,7 +38,7 @@ export function causesSection(report: FleetReport, listSessions: (cause: number)
       "summary",
       {},
       badge(severity),
-      el("strong", {}, subject ? `${title}: ${subject}` : title),
+      el("strong", {}, headlineOf({ title, subject })),
       el("span", "muted", sessions.length > 0 ? plural(sessions.length, "session") : "settings"),
       meter((waste.tokens ?? 0) / mostTokens, severity),
       el("span", "muted figure", wasteText(waste) || "no waste measured"),

@@ -1,4 +1,4 @@
-import { severityRank } from "../../../core/finding.js";
+import { headlineOf, severityRank } from "../../../core/finding.js";
 import { formatCount, formatDuration, formatMoney, formatTokens, plural } from "../../../util/format.js";
 import type { FleetLine, FleetReport } from "../data.js";
 import { recall, recallNumbers, remember, startStep, viewLink } from "./address.js";
@@ -137,7 +137,7 @@ export class SessionTable {
       cause: select(
         "Cause",
         "All sessions",
-        report.causes.map(({ title, severity }, index) => [String(index), `${title} (${severity})`]),
+        report.causes.map((cause, index) => [String(index), `${headlineOf(cause)} (${cause.severity})`]),
       ),
     };
     for (const [key, control] of Object.entries(this.#controls))
