@@ -40,7 +40,7 @@ export interface ProcessHint {
   pid: number;
   source: string;
   running: boolean;
-  /** It is from another PID namespace, so whether it runs cannot be seen from here. */
+  /** The record is from another PID namespace, so whether its process runs cannot be seen from here. */
   foreign?: boolean;
 }
 
@@ -57,13 +57,13 @@ export interface LockLayout {
 
 /** Where an agent keeps its sessions: files, folders or a database. */
 interface Store {
-  /** The paths of files that it keeps near its logs, and that are no session themselves. */
+  /** Matches the paths of files that the agent keeps near its logs, and that are no session themselves. */
   readonly sideFiles?: RegExp;
-  /** The folders in which it looks for sessions, whether or not they exist. */
+  /** The folders in which sessions are looked for, whether or not they exist. */
   roots(env: Environment): string[];
-  /** Its sessions, children included. With a prefix, only those whose id starts with it, found without a full walk. */
+  /** The agent's sessions, children included. A prefix of an id finds its sessions without a full walk. */
   list(env: Environment, idPrefix?: string): Listing;
-  /** Its top-level sessions, where that is quicker than `list`. It may hold some children too. */
+  /** The top-level sessions, where to list them is quicker than `list`. Some children may be among them. */
   listTopLevel?(env: Environment): Listing;
   /** The session that a log at any path holds, if its first records are this agent's. */
   recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined;
@@ -76,7 +76,7 @@ interface Store {
   childFinder(env: Environment): (parent: Session) => Session[];
   /** A session's stamp, where that is too costly to take while listing. Undefined keeps the session out of the cache. */
   stampOf?(session: Session): string | undefined;
-  /** The names that it gives sessions, by id, where it keeps them outside their logs. */
+  /** The titles of sessions, by id, for an agent that keeps them outside the logs. */
   titles?(env: Environment): Map<string, string>;
   /** The file on which a running session holds flock(2), if the agent uses one. */
   leasePath?(session: Session): string | undefined;
@@ -91,14 +91,14 @@ interface Store {
 /** All that the rest of the program knows of one agent. */
 export interface Agent {
   readonly name: string;
-  /** The name that people know it by. */
+  /** The name that people know the agent by. */
   readonly title: string;
   /** Other names that `--runtime` and selectors accept. */
   readonly aliases: readonly string[];
-  /** The file of standing instructions that it reads, if that is not AGENTS.md. */
+  /** The file of standing instructions that the agent reads, if that is not AGENTS.md. */
   readonly instructions?: string;
   readonly store: Store;
-  /** What its logs record. Every other topic is reported as not recorded. */
+  /** What the agent's logs record. Every other topic is reported as not recorded. */
   readonly records: readonly Topic[];
 
   /** A reader of the session's own events, in order. It throws a FileError only if the main log cannot be read. */
@@ -113,15 +113,15 @@ export interface Agent {
   trim?(checkpoint: Checkpoint, maxIds: number): void;
   /** The words of the command that resumes a session. */
   resume?(session: Session): string[];
-  /** The variable through which it tells its own commands which session runs them. */
+  /** The variable through which the agent tells a command which session runs that command. */
   currentSession?: { variable: string; holds: "path" | "id" };
   lock?: LockLayout;
-  /** It finds a session only from that session's workspace. */
+  /** The agent resumes a session only from that session's workspace. */
   resumesInWorkspace?: boolean;
-  /** Present where the rules of its stored conversation are known well enough to write one. */
+  /** Present if the rules of the agent's stored conversation are known well enough to write a repaired copy. */
   history?(): Promise<History>;
-  /** Present if our hook can run in it. */
+  /** Present if our hook can run in this agent. */
   readonly hook?: HookProtocol;
-  /** How it is installed and configured. Without it, the agent has no install checks. */
+  /** How the agent is installed and configured. Without this, the agent has no install checks. */
   install?(): Promise<Install>;
 }

@@ -40,7 +40,7 @@ export interface Coverage {
   bytes: number;
   unknown_kinds: Counts;
   corrupt_count: number;
-  /** The first of them. */
+  /** The first few corrupt lines. */
   corrupt_lines: CorruptLine[];
   /** The last line is incomplete, as in any log that is being written. */
   torn_tail: boolean;

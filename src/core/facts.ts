@@ -67,7 +67,7 @@ export interface ApiHealth {
 export interface LastRun {
   /** `open`: the log stops in the middle of it. */
   outcome: EventOf<"run_end">["outcome"] | "open";
-  /** Its latest entry. */
+  /** The run's latest entry. */
   span: Span;
   start: Span;
   /** The time of its last sign of life, or of its end. A retry is neither. */
@@ -89,7 +89,7 @@ export interface ChildLink {
   /** How its latest job ended. */
   status?: JobStatus;
   reason?: string;
-  /** Its records are in the parent's log, as this stream. */
+  /** Set if the child's records are in the parent's log, as this stream. */
   inline?: Pick<Session, "stream">;
 }
 
@@ -103,9 +103,9 @@ export interface LockSigns {
 /** A command that checks the project, as a program and its task. */
 export interface KnownCheck {
   command: string;
-  /** Where it is run from, within the workspace. */
+  /** The folder that the command is run in, within the workspace. */
   folder?: string;
-  /** The lower, the more it checks. */
+  /** A command with a lower rank checks more. */
   rank: number;
 }
 
@@ -114,12 +114,12 @@ export interface Facts {
   profile: Profile;
   health: Health;
   api: ApiHealth;
-  /** Null if it never started a run. */
+  /** Null if the session never started a run. */
   lastRun: LastRun | null;
   links: ChildLink[];
   lock: LockSigns;
   check: KnownCheck | null;
-  /** Digests of the paths that its calls name. */
+  /** Digests of the paths that the session's calls name. */
   files: string;
   /** What the detectors' folds found. */
   incidents: Incident[];
@@ -138,11 +138,11 @@ export interface DiagnosedSession extends Scanned {
   parent?: DiagnosedSession;
   /** Helpers included. */
   children: DiagnosedSession[];
-  /** What its parent's log says of it. */
+  /** What the parent's log says of this session. */
   link?: ChildLink;
   /** The session whose history it starts from. */
   base?: DiagnosedSession;
   helper: boolean;
-  /** Those of its facts, and those that only its family or the state of the machine can show. */
+  /** The incidents in `facts`, and the ones that only the family or the state of the machine can show. */
   incidents: Incident[];
 }

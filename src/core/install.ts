@@ -8,11 +8,11 @@ export interface SettingsFile {
   /** What the agent takes in this file beyond strict JSON. */
   allows?: readonly ("comments" | "trailing commas")[];
   scope: "managed" | "user" | "project";
-  /** Its `hooks` key is read. */
+  /** The agent reads hooks from this file. */
   hooks?: boolean;
-  /** The keys under which it may list MCP servers. */
+  /** The keys under which the file may list MCP servers. */
   serverKeys?: readonly string[];
-  /** The agent writes it, and it may hold credentials: it is never edited and never shown. */
+  /** The agent writes this file, which may hold credentials, so we never edit it and never show it. */
   agentOwned?: boolean;
   /** The agent reads an empty file as one with no settings. */
   mayBeEmpty?: boolean;
@@ -28,17 +28,17 @@ export interface Setup {
   workspace: string;
   /** The files that parse, from the lowest precedence to the highest. */
   settings: readonly Settings[];
-  /** That of the agent, where it is known. */
+  /** The agent's version, where it is known. */
   version?: string;
 }
 
 /** What an agent does not accept in a file that parses. `cause` names keys and never a value, which may be a secret. */
 export interface Objection {
-  /** It does not start; it ignores the whole file; it ignores that one setting. */
+  /** `refused`: the agent does not start. `voided`: it ignores the whole file. `dropped`: it ignores this one setting. */
   effect: "refused" | "voided" | "dropped";
   cause: string;
   remedy?: string;
-  /** Earlier versions accepted it. This is the first that is known not to. */
+  /** The first version that is known to object. Earlier versions accepted the setting. */
   since?: string;
 }
 
@@ -77,9 +77,9 @@ export interface HookRules {
   events: readonly string[];
   /** Keys of the `hooks` table that are settings, and no events. */
   otherKeys?: readonly string[];
-  /** `events` lists them all, so a hook under another name never runs. */
+  /** `events` is the whole list, so a hook under another name never runs. */
   complete?: boolean;
-  /** Why it drops a hook that is well placed and has a type. */
+  /** Why the agent drops a hook that is well placed and has a type. */
   faultOf?(hook: DeclaredHook): string | undefined;
   stateOf?(hook: DeclaredHook, setup: Setup): HookState;
   /** How the user approves a hook. */
@@ -104,13 +104,13 @@ export interface Credentials {
 export interface Plugin {
   name: string;
   enabled: boolean;
-  /** Where it is said to be installed. */
+  /** Where the agent's registry says that the plugin is installed. */
   path?: string;
 }
 
 /** Where an agent keeps what, and how it reads it. The checks in src/install/ know nothing else of it. */
 export interface Install {
-  /** The names of its binary, the current one first. */
+  /** The names of the agent's binary, the current one first. */
   programs: readonly string[];
   configRoot(env: Environment): string;
   dataRoot(env: Environment): string;
@@ -120,26 +120,26 @@ export interface Install {
   workspaceSettings?(settings: readonly Settings[], workspace: string): Settings[];
   /** The version whose rules `validate` and `hookRules` follow. */
   triedVersion?: string;
-  /** What it objects to in one file, beyond its syntax. */
+  /** What the agent objects to in one file, beyond its syntax. */
   validate?(file: Settings, setup: Setup): Objection[];
-  /** Whether it opens a file at all, which may depend on trust. */
+  /** Whether the agent opens a file at all, which may depend on trust. */
   reads?(file: SettingsFile, setup: Setup): boolean;
-  /** What counts of a file that it reads. */
+  /** The part of a file's settings that takes effect. */
   effectiveData?(file: Settings): JsonObject;
   remarks?(setup: Setup): Remark[];
   /** Commands other than hooks that its settings name, each under its key. */
   helpers?(setup: Setup): (Sourced & { key: string; layer: "auth" | "settings" })[];
-  /** Files of its own that slow it down past a size. */
+  /** Files that slow the agent down once they pass a size. */
   growingFiles?(env: Environment): { path: string; limit: number; holds: string; remedy: string }[];
   /** Whether a provider that a session names is still built in or defined. */
   hasProvider?(name: string, setup: Setup): boolean;
 
   credentials(setup: Setup): Credentials;
-  /** What to do when there are none. */
+  /** What to do when there are no credentials. */
   signIn: string;
-  /** Its own commands, where advice can name them. */
+  /** The agent's own commands, for advice that names them. */
   ownCommands?: { listSkills?: string; report?: string };
-  /** Undefined where it cannot be told from the files. */
+  /** Whether the workspace is trusted. Undefined where the files do not tell. */
   isTrusted(setup: Setup): boolean | undefined;
   /** What the agent does in a workspace that is not trusted. */
   whenUntrusted: string;
@@ -149,7 +149,7 @@ export interface Install {
   /** Files and folders of which only the metadata is reported. One that is left out is not kept by this agent. */
   stores(env: Environment): { catalog?: string[]; memory?: string[]; crashes?: string[] };
   skillFolders(setup: Setup): { path: string; scope: "user" | "project" }[];
-  /** Why it does not load a skill. `fields` is undefined without front matter, and null if that is not YAML. */
+  /** Why the agent does not load a skill. `fields` is undefined without front matter, and null if that is not YAML. */
   skillFault?(skill: { fields: JsonObject | null | undefined; hasByteOrderMark: boolean }): string | undefined;
   isSwitchedOff?(item: { kind: "skill" | "server"; name: string; path: string }, setup: Setup): boolean;
   plugins(setup: Setup): Plugin[];
@@ -157,12 +157,12 @@ export interface Install {
   hookRules?: HookRules;
   /** A server that has a `url` is skipped unless it also has this key. */
   remoteServerKey?: string;
-  /** Why it drops an entry that has a command or a url. */
+  /** Why the agent drops an MCP server that has a command or a url. */
   serverFault?(definition: JsonObject): string | undefined;
-  /** Where it records that an MCP server did not start, if anywhere. */
+  /** Where the agent records that an MCP server did not start, if anywhere. */
   serverLog?: string;
 
-  /** The variables that it reads. */
+  /** The environment variables that the agent reads. */
   variables: readonly string[];
   /** Matches every variable that belongs to this product. */
   ownVariable: RegExp;

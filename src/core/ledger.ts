@@ -36,7 +36,7 @@ export interface Ledger {
   ids: string;
   /** `FIGURES_IN_ROW` numbers for each response, all parted by commas. */
   figures: string;
-  /** Three for each result. */
+  /** Three numbers for each result: its response, its tool and its length. */
   results: string;
 }
 

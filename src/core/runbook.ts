@@ -36,21 +36,21 @@ export interface Check {
   any: Condition[][];
   /** If one of these lists holds too, the severity is at least medium. */
   mediumWhen: Condition[][];
-  /** If these hold too, the severity is high. */
+  /** If these conditions hold too, the severity is high. */
   highWhen?: Condition[];
   /** The check is tried on each incident of this kind. Without one, it is tried once on the session. */
   each?: string;
   match?: { id: string; pattern: CallPattern };
   /** The commands that run it. By default all do. */
   runners?: string[];
-  /** It skips a session that an earlier check of its runbook caught. */
+  /** The check skips a session that an earlier check of its runbook caught. */
   fallback: boolean;
   /** Categories that are only symptoms of this one, where both are found in one place. */
   explains: string[];
-  /** Templates. */
+  /** The description, the actions and the four fields after `remedies` are templates. */
   description?: string;
   nextAction: Record<string, string>;
-  /** The first that is for this agent and this case, and whose values are all known and plain, is the finding's. */
+  /** A finding gets the first remedy that fits its agent and its `when`, and whose values are all plain names. */
   remedies: (Remedy & { for?: string; when?: Condition })[];
   show?: string;
   cause?: string;

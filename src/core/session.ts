@@ -6,16 +6,16 @@ export interface Session {
   ref: string;
   /** The main log, or the database that holds the session among others. */
   path: string;
-  /** Every file that reading it may open. */
+  /** Every file that a reading of the session may open. */
   files: string[];
   /** The runtime's own grouping by project, or "". */
   bucket: string;
-  /** The size of its own records. Like `modifiedAt` and `stamp`, it comes from the store, and not from `path`. */
+  /** The size of the session's own records. Like `modifiedAt` and `stamp`, it comes from the store, and not from `path`. */
   bytes: number;
   modifiedAt: number;
   /** Changes whenever the session does. Without one, any change to `files` counts as a change of the session. */
   stamp?: string;
-  /** Set where the layout alone shows it. A `session_info` event may add it later. */
+  /** Set where the store's layout shows the parent. A `session_info` event may name the parent later. */
   parentId?: string;
   /** The runtime started this child for its own purposes; it is not the user's delegate. */
   helper?: boolean;

@@ -16,7 +16,7 @@ const FORMAT_VERSION = 1;
 
 interface Entry {
   signature: string;
-  /** Without it, as earlier releases wrote entries, every case is hidden. */
+  /** An entry without cases, as earlier releases wrote it, hides every case. */
   cases?: unknown[];
 }
 
@@ -43,7 +43,7 @@ function entriesIn(path: string): Entry[] {
 const casesOf = ({ incident }: Occurrence): string[] => incident?.cases ?? [];
 const checkIn = (signature: string): string => signature.slice(0, signature.lastIndexOf(":"));
 
-/** Gives the test of whether the baseline hides an occurrence. */
+/** Returns a function that tells whether the baseline hides an occurrence. */
 export function readBaseline(path: string): (one: Occurrence) => boolean {
   const entries = entriesIn(path);
   const bySignature = groupBy(entries, ({ signature }) => signature);

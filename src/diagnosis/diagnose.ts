@@ -18,7 +18,7 @@ import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
-import { type Choice, type ScopeOptions, selectScope } from "./scope.js";
+import { type ChosenScope, type ScopeOptions, selectScope } from "./scope.js";
 
 export interface ReadingOptions {
   /** False neither reads nor writes the cache. The answers are the same. */
@@ -111,7 +111,7 @@ export async function judge(
 }
 
 /** `unreadable` has folders and logs, and `reading.unreadable` the logs alone. */
-export type ScopeReading = Choice & { reading: Reading; unreadable: Unreadable[] };
+export type ScopeReading = ChosenScope & { reading: Reading; unreadable: Unreadable[] };
 
 /** Reads the sessions that a command's selectors and scope flags name. */
 export async function readScope(options: ScopeOptions & ReadingOptions, env: Environment): Promise<ScopeReading> {
@@ -127,8 +127,8 @@ export interface ScopeDiagnosis extends Judged, Omit<ScopeReading, "earlier"> {
   earlier: Judged;
 }
 
-/** Whose settings are judged with a scope: every agent's, or with selectors those of the sessions' agents. */
-function installsIn({ scope, members: all }: Choice, env: Environment): JudgingOptions["installs"] {
+/** The agents whose settings are judged: all, or with selectors only the agents of the selected sessions. */
+function installsIn({ scope, members: all }: ChosenScope, env: Environment): JudgingOptions["installs"] {
   // Logs from elsewhere say nothing of the agents that are installed here.
   const members = all.filter(({ session }) => !isAbsolute(session.ref));
   const isUsed = ({ name }: Agent): boolean =>

@@ -22,17 +22,17 @@ export interface Cause {
   severity: Severity;
   category: string;
   title: string;
-  /** The program, file or hook that it is about. */
+  /** The program, file or hook that the cause is about. */
   subject: string | null;
   times: number;
   sessions: number;
-  /** The one in which it came most often is first. */
+  /** The workspace in which the cause came most often is first. */
   workspaces: string[];
   waste: Waste;
   /** Null where the other period has no session in those workspaces, so that there is nothing to compare with. */
   trend: "new" | "recurring" | "gone" | null;
   last_seen: string | null;
-  /** Of its findings, the worst first. */
+  /** The signatures of the cause's findings, the worst first. */
   signatures: string[];
 }
 
@@ -136,13 +136,13 @@ function ranked(causes: readonly Cause[]): Cause[] {
   const worstFirst = causes.toSorted((a, b) => b.sessions - a.sessions || byCost(a.waste, b.waste));
   return [...groupBy(worstFirst, (cause) => `${weight(cause)} ${cause.category}`).values()]
     .flatMap((alike) =>
-      alike.map((cause, turn) => ({
+      alike.map((cause, position) => ({
         cause,
-        turn,
-        rank: Math.min(weight(cause), turn < FIRST_OF_A_KIND ? Infinity : medium),
+        position,
+        rank: Math.min(weight(cause), position < FIRST_OF_A_KIND ? Infinity : medium),
       })),
     )
-    .sort((a, b) => b.rank - a.rank || a.turn - b.turn)
+    .sort((a, b) => b.rank - a.rank || a.position - b.position)
     .map(({ cause }) => cause);
 }
 

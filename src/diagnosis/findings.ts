@@ -10,7 +10,7 @@ import { formatCount } from "../util/format.js";
 import { type Occurrence, placeOf, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
 import { signatureOf } from "./signature.js";
 import { priceLosses } from "./waste.js";
-import { remedyOf, type Setting, wordsOf } from "./wording.js";
+import { remedyOf, type WordingContext, wordsOf } from "./wording.js";
 
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
 
@@ -20,7 +20,7 @@ function overlap(a: Span, b: Span): boolean {
   return a.lastEntry === 0 || b.lastEntry === 0 || (a.firstEntry <= b.lastEntry && b.firstEntry <= a.lastEntry);
 }
 
-/** A symptom that also happened elsewhere is a trouble of its own. */
+/** Whether the cause accounts for every place of the symptom. A symptom that also happened elsewhere stays a finding. */
 function covers(cause: Occurrence, symptom: Occurrence): boolean {
   const subject = cause.incident?.fields.subject;
   if (subject && subject === symptom.incident?.fields.subject) return true;
@@ -30,7 +30,7 @@ function covers(cause: Occurrence, symptom: Occurrence): boolean {
 const explains = (cause: Occurrence, symptom: Occurrence): boolean =>
   cause.check.explains.includes(symptom.check.category);
 
-/** Several symptoms of one cause make one finding. */
+/** Leaves out each occurrence that is only a symptom of another in the same session. */
 export function withoutSymptoms(occurrences: readonly Occurrence[]): Occurrence[] {
   return [...groupBy(occurrences, ({ subject }) => subject).values()].flatMap((together) => {
     const causes = together.filter(({ check }) => check.explains.length > 0);
@@ -40,7 +40,7 @@ export function withoutSymptoms(occurrences: readonly Occurrence[]): Occurrence[
   });
 }
 
-/** A fork's copy of an incident has the original's time. */
+/** Leaves out the incidents that a fork has copied. A copy has the time of its original. */
 export function withoutCopies(occurrences: readonly Occurrence[]): Occurrence[] {
   const occasions = groupBy(occurrences, (one) =>
     one.incident?.span.time ? `${one.incident.span.time} ${one.incident.identity}` : one,
@@ -53,10 +53,10 @@ function findingOf(
   occurrences: Occurrence[],
   lead: Occurrence,
   waste: Waste,
-  setting: Setting,
+  context: WordingContext,
 ): Finding {
   const { check, runbook, severity } = lead;
-  const { description, nextAction, doctorCommand, metrics } = wordsOf(lead, setting);
+  const { description, nextAction, doctorCommand, metrics } = wordsOf(lead, context);
   const places = [lead, ...occurrences.filter((one) => one !== lead)].flatMap(placeOf);
   const idsOf = (list: "watchIds" | "deliveryIds"): string[] | undefined => {
     const ids = occurrences.flatMap(({ incident }) => incident?.ids?.[list] ?? []);
@@ -75,7 +75,7 @@ function findingOf(
         ? `${description} ${formatCount(unlisted)} more like it, perhaps of other calls, are counted here and not listed.`
         : description,
     nextAction,
-    remedy: remedyOf(lead, setting),
+    remedy: remedyOf(lead, context),
     suggestedFix: { type: check.suggestedFix },
     evidence: {
       doctorCommand,
@@ -93,15 +93,15 @@ function findingOf(
   });
 }
 
-/** One finding for each signature, in the order of the occurrences, with its worst occurrence, which it is worded after. */
+/** One finding for each signature, in the order of the occurrences. Each maps to its worst occurrence, which gave its words. */
 export async function toFindings(
   occurrences: readonly Occurrence[],
-  setting: Setting,
+  context: WordingContext,
   { scope, cache }: { scope?: string; cache?: Cache },
 ): Promise<Map<Finding, Occurrence>> {
   const groups = groupBy(occurrences, (one) => signatureOf(one, scope));
   const distinct = [...groups.values()].flatMap(withoutCopies).sort(bySeverity);
-  const priced = await priceLosses(distinct, setting.env, cache);
+  const priced = await priceLosses(distinct, context.env, cache);
   const wasteOf = (one: Occurrence): Waste => priced.get(one) ?? UNMEASURED;
   const worstFirst = (a: Occurrence, b: Occurrence): number =>
     bySeverity(a, b) ||
@@ -110,7 +110,7 @@ export async function toFindings(
   const findings = new Map<Finding, Occurrence>();
   for (const [signature, group] of groups) {
     const [lead] = group.toSorted(worstFirst);
-    if (lead) findings.set(findingOf(signature, group, lead, sumWaste(group.map(wasteOf)), setting), lead);
+    if (lead) findings.set(findingOf(signature, group, lead, sumWaste(group.map(wasteOf)), context), lead);
   }
   return findings;
 }

@@ -30,7 +30,7 @@ function begunAt({ session, facts }: DiagnosedSession): number {
   return time <= (facts.profile.endedAt ?? 0) + SLACK_MS ? time : Infinity;
 }
 
-/** Its first records are older than its log, so they were copied into it. */
+/** Whether the session's first records are older than its log, which shows that they were copied into it. */
 function startsBeforeItsLog(member: DiagnosedSession): boolean {
   const begun = begunAt(member);
   return begun < Infinity && begun > (member.facts.profile.startedAt ?? Infinity) + SLACK_MS;
@@ -62,7 +62,7 @@ export function originalsFirst(sharing: readonly DiagnosedSession[]): DiagnosedS
   return ranked.map(({ member }) => member);
 }
 
-/** A reader that names the original has left the copies out already. */
+/** Where a reader knows a fork's original, it has left the copied responses out already. */
 function mayHoldCopies({ facts: { profile }, parent, session }: DiagnosedSession): boolean {
   return profile.forkOf === undefined && !parent && !session.inDatabase && profile.startedAt !== null;
 }

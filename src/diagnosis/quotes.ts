@@ -3,12 +3,12 @@ import { INCIDENT_KINDS } from "../detectors/registry.js";
 import { madeHere, shortLine } from "../privacy/gate.js";
 import { excerptOf } from "../sessions/excerpt.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
-import { remedyOf, type Setting } from "./wording.js";
+import { remedyOf, type WordingContext } from "./wording.js";
 
 const LONGEST_QUOTE = 200;
 
 /** Adds words from the log, read now and never cached. With the exact command at hand, a remedy can name it. */
-export function withQuotes(finding: Finding, lead: Occurrence, setting: Setting): Finding {
+export function withQuotes(finding: Finding, lead: Occurrence, context: WordingContext): Finding {
   const { incident } = lead;
   const member = sessionOf(lead);
   const quote = incident && INCIDENT_KINDS.get(incident.kind)?.quote;
@@ -21,6 +21,6 @@ export function withQuotes(finding: Finding, lead: Occurrence, setting: Setting)
   return madeHere({
     ...finding,
     quotes: quotes.map(({ of, text }) => ({ of, text: shortLine(text, LONGEST_QUOTE) })),
-    remedy: remedyOf(lead, setting, command),
+    remedy: remedyOf(lead, context, command),
   });
 }

@@ -6,7 +6,7 @@ import { selectSessions } from "../sessions/select.js";
 import { neededFor, tryRunbook } from "./audit.js";
 import { readSessions, requireReadable } from "./diagnose.js";
 
-/** Selectors of sessions that a runbook must pass, and of those that it must catch. */
+/** Selectors of the healthy sessions, which a runbook must pass, and of the broken ones, which it must catch. */
 export interface Targets {
   healthy: readonly string[];
   broken: readonly string[];
@@ -17,7 +17,7 @@ interface TargetResult {
   expected: keyof Targets;
   /** The titles of the checks that tripped. */
   tripped: string[];
-  /** The titles of those that need something that this log does not record. */
+  /** The titles of the checks that need something that this log does not record. */
   not_evaluated: string[];
 }
 

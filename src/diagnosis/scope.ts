@@ -29,7 +29,7 @@ export interface Scope {
   since: string | null;
 }
 
-export interface Choice {
+export interface ChosenScope {
   scope: Scope;
   members: DiagnosedSession[];
   /** Where the period starts, or -Infinity. */
@@ -43,7 +43,7 @@ export interface Selection {
   sessions: readonly Session[];
   unreadable: Unreadable[];
   /** Only a session's own log tells its workspace and its times, so the choice is made after reading. */
-  choose(read: DiagnosedSession[]): Choice;
+  choose(read: DiagnosedSession[]): ChosenScope;
 }
 
 export const lastActivityOf = ({ session, facts }: DiagnosedSession): number =>
@@ -120,7 +120,7 @@ export function selectScope(options: ScopeOptions, env: Environment): Selection 
   const { sessions: listed, unreadable } = listSessions(env);
   const candidates = candidatesSince(listed, before);
 
-  function choose(read: DiagnosedSession[]): Choice {
+  function choose(read: DiagnosedSession[]): ChosenScope {
     if (period === null && !folder)
       return { scope: { kind: "all", workspace: null, since: null }, members: read, from, earlier: [] };
     const families = familiesIn(read);

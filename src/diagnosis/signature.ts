@@ -23,7 +23,7 @@ export function signatureOf(one: Occurrence, scope?: string): string {
   return [runbook.name, check.category, check.id, scope ?? digest(`${runtimeOf(one)} ${occasionOf(one)}`)].join(":");
 }
 
-/** The same for occurrences of one cause, under whichever agent. */
+/** Occurrences of one cause get one key, whichever agent they happened in. */
 export function causeKeyOf(one: Occurrence): string {
   const { group } = one.check;
   return signatureOf(one, digest(group ? fillText(group, lookupFor(one)) : String(occasionOf(one))));

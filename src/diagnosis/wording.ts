@@ -15,7 +15,7 @@ import { describeAllowance } from "./allowance.js";
 import { type Occurrence, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
 
 /** The diagnosis that an occurrence is part of. */
-export interface Setting {
+export interface WordingContext {
   env: Environment;
   members: readonly DiagnosedSession[];
 }
@@ -32,7 +32,7 @@ function checkFor(member: DiagnosedSession | undefined, members: readonly Diagno
 const OWN_NAMES: ReadonlySet<string> = new Set(["ref", "session", "resume", "range", "runtime"]);
 
 /** The values that a check's templates can name. This is where a log's words enter a finding, so they are redacted here. */
-export function lookupFor(one: Occurrence, members: Setting["members"] = [], exactCommand?: string): Lookup {
+export function lookupFor(one: Occurrence, members: WordingContext["members"] = [], exactCommand?: string): Lookup {
   const command = exactCommand ?? one.incident?.command ?? null;
   const member = sessionOf(one);
   const session = member?.session;
@@ -70,7 +70,7 @@ function defaultShow(one: Occurrence): string {
 }
 
 /** `command` is the exact command line, where the log has just been read for it. */
-export function remedyOf(one: Occurrence, { members }: Setting, command?: string): Remedy | undefined {
+export function remedyOf(one: Occurrence, { members }: WordingContext, command?: string): Remedy | undefined {
   const lookup = lookupFor(one, members, command);
   for (const remedy of one.check.remedies) {
     if ((remedy.for && remedy.for !== runtimeOf(one)) || (remedy.when && !holdsFor(remedy.when, one))) continue;
@@ -82,7 +82,7 @@ export function remedyOf(one: Occurrence, { members }: Setting, command?: string
 
 type Words = Pick<Finding, "description" | "nextAction"> & Pick<Finding["evidence"], "doctorCommand" | "metrics">;
 
-export function wordsOf(one: Occurrence, { env, members }: Setting): Words {
+export function wordsOf(one: Occurrence, { env, members }: WordingContext): Words {
   const { check, runbook } = one;
   const lookup = lookupFor(one, members);
   const metrics = Object.fromEntries(conditionsOf(check).map(({ metric }) => [metric, lookup(metric)]));

@@ -1,12 +1,12 @@
 import type { Event, EventSink } from "../core/event.js";
 
-/** A batch ends at whichever comes first. The second keeps few long texts in memory at once. */
+/** A batch ends at this many events, or at this many bytes of the log, so that few long texts are held at once. */
 const BATCH_EVENTS = 1024;
 const BATCH_LOG_BYTES = 2 ** 20;
 
 interface Batches {
   sink: EventSink;
-  /** Hands on what is waiting. It throws what any batch has thrown. */
+  /** Feeds the waiting events to the folds, and throws the first error that a fold has thrown. */
   flush(): void;
 }
 

@@ -24,7 +24,7 @@ interface Shard {
   changed: boolean;
 }
 
-/** The same JSON in ASCII, which loads several times as fast. */
+/** Escapes all but ASCII in a JSON text, which then loads several times as fast. */
 function asAscii(json: string): string {
   return json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
@@ -64,7 +64,7 @@ export class Cache {
     return join(this.#folder, `bookmark-${BUILD}-${digest(name)}`);
   }
 
-  /** Each file is replaced whole. Of two runs at once one wins, which costs the other's entries and no more. */
+  /** Each file is replaced whole. If two runs save at once, the entries of one are lost, and nothing is damaged. */
   save(): void {
     const changed = [...this.#shards].filter(([, shard]) => shard.changed);
     for (const [name, shard] of changed) {

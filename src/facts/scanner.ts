@@ -84,7 +84,7 @@ export class Scanner {
     return scanned;
   }
 
-  /** Its facts would be out of date before they were used again, and its bookmark serves as well. */
+  /** A running session's facts would be stale before their next use, so they are not cached. Its bookmark serves instead. */
   #isChanging(session: Session): boolean {
     const { growing, hook } = this.#options;
     if (session === hook?.session) return true;

@@ -7,7 +7,7 @@ import type { Install } from "../core/install.js";
 import { pathFolders } from "../io/environment.js";
 import { shellLine } from "../util/shell-quote.js";
 import { isOlder } from "../util/versions.js";
-import { type Check, failure } from "./check.js";
+import { failure, type LayerCheck } from "./check.js";
 import { type Profile, withEmptyProfile } from "./profile.js";
 
 const MAX_OUTPUT = 4096;
@@ -73,7 +73,7 @@ function askVersion(path: string, { home, vars }: Profile, timeoutMs: number): P
 }
 
 /** `--version` runs under an empty profile, because some agents write to their folders on every start. */
-export async function checkBinary(install: Install, env: Environment, timeoutMs: number): Promise<Check[]> {
+export async function checkBinary(install: Install, env: Environment, timeoutMs: number): Promise<LayerCheck[]> {
   const copies = copiesOnPath(install.programs, env);
   if (copies.length === 0) {
     const next = "If an editor or an alias starts it, pass over this. Otherwise install it, or add its folder to PATH.";
@@ -82,7 +82,7 @@ export async function checkBinary(install: Install, env: Environment, timeoutMs:
   const ask = (profile: Profile): Promise<(Answer & { path: string })[]> =>
     Promise.all(copies.map(async (path) => ({ path, ...(await askVersion(path, profile, timeoutMs)) })));
   const answers = await withEmptyProfile(env, [], ask);
-  return answers.map(({ path, ...answer }, index): Check => {
+  return answers.map(({ path, ...answer }, index): LayerCheck => {
     const detail = answer.fault === undefined ? `${path} ${answer.version}` : `${path} --version ${answer.fault}`;
     if (index > 0) return { layer: "binary", status: "warn", path, detail: `another copy on PATH: ${detail}` };
     const { version } = answer;

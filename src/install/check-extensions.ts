@@ -5,20 +5,28 @@ import { asArray, asString } from "../core/json.js";
 import { listFolder, mayBeFolder } from "../io/files.js";
 import { doctorCommand } from "../sessions/read.js";
 import { plural } from "../util/format.js";
-import { type Advice, type Check, checkOf, type Extension, failure, type Layer, type Subject } from "./check.js";
+import {
+  type Advice,
+  checkOf,
+  type ExaminedInstall,
+  type Extension,
+  failure,
+  type Layer,
+  type LayerCheck,
+} from "./check.js";
 import { copiesOnPath } from "./check-binary.js";
 import { editAdvice } from "./check-settings.js";
 import { hookStatuses } from "./hook-status.js";
 import { commandFault, type ProgramFault, pathFault } from "./programs.js";
 import type { RecentErrors } from "./recent-errors.js";
 import { type Server, serversIn } from "./servers.js";
-import { thatParse } from "./settings.js";
+import { parsedFiles } from "./settings.js";
 import { skillFault } from "./skills.js";
 
 const VALID = "ok";
 const VARIABLE_WITHOUT_DEFAULT = /\$\{([A-Z_][A-Z0-9_]*)\}/g;
 
-function trustOf(scope: SettingsFile["scope"], subject: Subject): Extension["trust"] {
+function trustOf(scope: SettingsFile["scope"], subject: ExaminedInstall): Extension["trust"] {
   const trusted = scope === "project" ? subject.install.isTrusted(subject) : true;
   return trusted === undefined ? "unknown" : trusted ? "trusted" : "untrusted";
 }
@@ -27,7 +35,7 @@ const inWords = (found: ProgramFault | undefined): string | undefined => found &
 const activation = (enabled: boolean): Extension["activation"] => (enabled ? "enabled" : "disabled");
 
 /** One line for a kind of extension. It fails if one that is switched on is invalid. */
-function summarize(layer: Layer, items: Extension[], logNote: string, next: Advice): Check {
+function summarize(layer: Layer, items: Extension[], logNote: string, next: Advice): LayerCheck {
   const count = (test: (item: Extension) => boolean): number => items.filter(test).length;
   const invalid = count((item) => item.activation === "enabled" && item.validation !== VALID);
   const untrusted = count((item) => item.activation === "enabled" && item.trust === "untrusted");
@@ -39,7 +47,7 @@ function summarize(layer: Layer, items: Extension[], logNote: string, next: Advi
 }
 
 /** Failures in the logs get a line of their own: what failed may come from a plugin, or have been mended since. */
-function recordedFailures(layer: "hooks" | "mcp", errors: RecentErrors, { env }: Subject): Check[] {
+function recordedFailures(layer: "hooks" | "mcp", errors: RecentErrors, { env }: ExaminedInstall): LayerCheck[] {
   const ref = errors.refs[layer];
   if (ref === undefined) return [];
   const counts = [...((layer === "hooks" ? errors.hooks : errors.servers) ?? [])];
@@ -49,7 +57,7 @@ function recordedFailures(layer: "hooks" | "mcp", errors: RecentErrors, { env }:
   return [checkOf(layer, "warn", detail, { next: "See when.", command })];
 }
 
-export function checkSkills(subject: Subject): Check {
+export function checkSkills(subject: ExaminedInstall): LayerCheck {
   const folders = subject.install.skillFolders(subject);
   const items = folders
     .filter(({ path }, index) => folders.findIndex((other) => other.path === path) === index)
@@ -69,7 +77,7 @@ export function checkSkills(subject: Subject): Check {
   return summarize("skills", items, logNote, "Mend or remove the skill's folder.");
 }
 
-export function checkPlugins(subject: Subject): Check {
+export function checkPlugins(subject: ExaminedInstall): LayerCheck {
   const items = subject.install.plugins(subject).map(
     ({ name, enabled, path }): Extension => ({
       name,
@@ -83,7 +91,7 @@ export function checkPlugins(subject: Subject): Check {
   return summarize("plugins", items, "loading them leaves no log", "Install the plugin again, or disable it.");
 }
 
-export function checkHooks(subject: Subject, errors: RecentErrors): Check[] {
+export function checkHooks(subject: ExaminedInstall, errors: RecentErrors): LayerCheck[] {
   const { install, runtime } = subject;
   const failures = recordedFailures("hooks", errors, subject);
   if (!install.hookRules)
@@ -118,7 +126,7 @@ export function checkHooks(subject: Subject, errors: RecentErrors): Check[] {
   return [summary, { layer: "hooks", status: "warn", detail, next: install.hookRules.howToApprove }, ...failures];
 }
 
-function validateServer({ definition, dropped }: Server, { env, settings }: Subject): string {
+function validateServer({ definition, dropped }: Server, { env, settings }: ExaminedInstall): string {
   if (dropped) return `not loaded: ${dropped}`;
   // Some agents give the program and its arguments as one list.
   const command = asString(definition.command) ?? asString(asArray(definition.command)[0]) ?? "";
@@ -141,9 +149,9 @@ function validateServer({ definition, dropped }: Server, { env, settings }: Subj
   return unset ? `it needs ${unset}, which is not set` : VALID;
 }
 
-export function checkServers(subject: Subject, errors: RecentErrors): Check[] {
+export function checkServers(subject: ExaminedInstall, errors: RecentErrors): LayerCheck[] {
   const { install, settings, workspace } = subject;
-  const skipped = thatParse(subject.files.filter((file) => file.skipped));
+  const skipped = parsedFiles(subject.files.filter((file) => file.skipped));
   const all = [...settings, ...skipped, ...(install.workspaceSettings?.(settings, workspace) ?? [])];
   const servers = serversIn(all, install).map((server) => {
     const isOff = install.isSwitchedOff?.({ kind: "server", name: server.name, path: server.file.path }, subject);

@@ -1,14 +1,18 @@
 import { doctorCommand } from "../sessions/read.js";
 import { formatDuration } from "../util/format.js";
-import type { Check, Subject } from "./check.js";
+import type { ExaminedInstall, LayerCheck } from "./check.js";
 import { type HookStatus, hookStatuses } from "./hook-status.js";
 import { ownHookEvents, ownHookRuns, whyNoTraces } from "./own-hook.js";
 import { runsOwnHook, withoutFallback } from "./own-hook-command.js";
 import { commandFault } from "./programs.js";
 
-type Verdict = Omit<Check, "layer">;
+type HookHealth = Omit<LayerCheck, "layer">;
 
-function whyNotRunning(hooks: readonly HookStatus[], subject: Subject, reinstall: Partial<Check>): Verdict | undefined {
+function whyNotRunning(
+  hooks: readonly HookStatus[],
+  subject: ExaminedInstall,
+  reinstall: Partial<LayerCheck>,
+): HookHealth | undefined {
   const { install, runtime } = subject;
   const gone = hooks.flatMap(({ command = "" }) => commandFault(withoutFallback(command), install, subject) ?? [])[0];
   if (gone) return { status: "warn", detail: `is installed, but ${gone.path} ${gone.fault}`, ...reinstall };
@@ -21,7 +25,7 @@ function whyNotRunning(hooks: readonly HookStatus[], subject: Subject, reinstall
   return { status: "warn", detail: "is installed, but not approved", next: install.hookRules?.howToApprove };
 }
 
-function howItRuns(hooks: readonly HookStatus[], { env, runtime }: Subject): Verdict {
+function howItRuns(hooks: readonly HookStatus[], { env, runtime }: ExaminedInstall): HookHealth {
   const { workedAt, failedAt, error } = ownHookRuns(env, runtime);
   const ago = (time: number): string => `${formatDuration(Math.max(1000, env.now - time))} ago`;
   const state = `is installed${hooks.some(({ approval }) => approval) ? " and approved" : ""}`;
@@ -36,15 +40,15 @@ function howItRuns(hooks: readonly HookStatus[], { env, runtime }: Subject): Ver
 }
 
 /** Whether our hook is installed, trusted and working. It is silent when it fails, so only this tells. */
-export function checkOwnHook(subject: Subject): Check[] {
+export function checkOwnHook(subject: ExaminedInstall): LayerCheck[] {
   const { runtime, install, env } = subject;
   if (!runtime.hook) return [];
   const hooks = hookStatuses(install, subject).filter(({ command }) => runsOwnHook(command));
   const steers = hooks.some(({ command }) => command?.includes("--steer"));
   const command = doctorCommand(["hook", "install", runtime.name, ...(steers ? ["--steer"] : [])], env);
-  const verdict: Verdict =
+  const health: HookHealth =
     hooks.length === 0
       ? { status: "info", detail: "is not installed" }
       : (whyNotRunning(hooks, subject, { next: "Install it again.", command }) ?? howItRuns(hooks, subject));
-  return [{ layer: "hooks", ...verdict, detail: `agent-doctor's hook ${verdict.detail}` }];
+  return [{ layer: "hooks", ...health, detail: `agent-doctor's hook ${health.detail}` }];
 }

@@ -1,10 +1,10 @@
 import type { Environment } from "../core/environment.js";
 import { isPresent } from "../io/files.js";
 import { ownPrices, ownPricesPath } from "../prices/own-prices.js";
-import type { Check } from "./check.js";
+import type { LayerCheck } from "./check.js";
 
 /** Whether the user's own prices can be used. The hook and the status line have no place for a warning, so this tells. */
-export async function checkPrices(env: Environment): Promise<Check | undefined> {
+export async function checkPrices(env: Environment): Promise<LayerCheck | undefined> {
   const path = ownPricesPath(env);
   if (!isPresent(path)) return undefined;
   const { warning } = await ownPrices(env);

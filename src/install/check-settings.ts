@@ -5,7 +5,7 @@ import { listFolder, measureFiles } from "../io/files.js";
 import { doctorCommand } from "../sessions/read.js";
 import { formatBytes } from "../util/format.js";
 import { isOlder } from "../util/versions.js";
-import { type Advice, type Check, failure, lookAt, type Subject } from "./check.js";
+import { type Advice, type ExaminedInstall, failure, type LayerCheck, lookAt } from "./check.js";
 import { commandFault } from "./programs.js";
 import type { SyntaxFault } from "./settings.js";
 import type { JudgedFile } from "./setup.js";
@@ -13,7 +13,7 @@ import type { JudgedFile } from "./setup.js";
 const CUT_SHORT = /closing|not closed|is empty|value is missing|NUL/;
 
 /** Offers `fix` only where it would change one of these files. */
-export function editAdvice(paths: readonly string[], subject: Subject, byHand = "Edit the file."): Advice {
+export function editAdvice(paths: readonly string[], subject: ExaminedInstall, byHand = "Edit the file."): Advice {
   const { runtime, env, workspace, mendable } = subject;
   if (!paths.some((path) => mendable.has(path))) return byHand;
   const words = ["fix", runtime.name, ...(workspace === env.cwd ? [] : ["--workspace", workspace])];
@@ -21,7 +21,7 @@ export function editAdvice(paths: readonly string[], subject: Subject, byHand = 
 }
 
 /** The latest copy that the agent, an editor or `fix` has kept of a file. */
-function latestBackup(path: string, { install, env }: Subject): string | undefined {
+function latestBackup(path: string, { install, env }: ExaminedInstall): string | undefined {
   const isBackup = (name: string): boolean => name.startsWith(`${basename(path)}.`) && /\.(?:backup|bak)\b/.test(name);
   return [dirname(path), join(install.configRoot(env), "backups")]
     .flatMap((folder) => listFolder(folder).flatMap(({ name }) => (isBackup(name) ? join(folder, name) : [])))
@@ -31,7 +31,7 @@ function latestBackup(path: string, { install, env }: Subject): string | undefin
     .sort((a, b) => b.modifiedAt - a.modifiedAt)[0]?.backup;
 }
 
-function syntaxAdvice({ path, agentOwned }: JudgedFile, { cause }: SyntaxFault, subject: Subject): Advice {
+function syntaxAdvice({ path, agentOwned }: JudgedFile, { cause }: SyntaxFault, subject: ExaminedInstall): Advice {
   const backup = agentOwned || CUT_SHORT.test(cause) ? latestBackup(path, subject) : undefined;
   if (backup)
     return editAdvice([path], subject, `It may have been cut short. Keep a copy, and restore the backup ${backup}.`);
@@ -40,7 +40,11 @@ function syntaxAdvice({ path, agentOwned }: JudgedFile, { cause }: SyntaxFault, 
   return editAdvice([path], subject, byHand);
 }
 
-function checkObjection({ effect, cause, remedy, since }: Objection, path: string, subject: Subject): Check {
+function checkObjection(
+  { effect, cause, remedy, since }: Objection,
+  path: string,
+  subject: ExaminedInstall,
+): LayerCheck {
   const { runtime, version } = subject;
   if (isOlder(version, since)) {
     const detail = `${path}: ${cause}. ${runtime.title} ${since} refuses this; ${version} may still accept it`;
@@ -56,7 +60,7 @@ function checkObjection({ effect, cause, remedy, since }: Objection, path: strin
   return failure("settings", confidence, detail, remedy ?? editAdvice([path], subject), { path });
 }
 
-function checkFile(file: JudgedFile, subject: Subject): Check[] {
+function checkFile(file: JudgedFile, subject: ExaminedInstall): LayerCheck[] {
   const { path, fault, unreadable, encoding, objections } = file;
   const about = { layer: "settings", path } as const;
   if (file.skipped) {
@@ -79,7 +83,7 @@ function checkFile(file: JudgedFile, subject: Subject): Check[] {
 }
 
 /** Commands that the settings name, such as the one that prints an API key. None is run. */
-export function checkHelpers(layer: "auth" | "settings", subject: Subject): Check[] {
+export function checkHelpers(layer: "auth" | "settings", subject: ExaminedInstall): LayerCheck[] {
   return (subject.install.helpers?.(subject) ?? []).flatMap((helper) => {
     const found = helper.layer === layer ? commandFault(helper.value, subject.install, subject) : undefined;
     if (!found) return [];
@@ -88,21 +92,21 @@ export function checkHelpers(layer: "auth" | "settings", subject: Subject): Chec
   });
 }
 
-function overgrownFiles({ install, env }: Subject): Check[] {
-  return (install.growingFiles?.(env) ?? []).flatMap(({ path, limit, holds, remedy }): Check[] => {
+function overgrownFiles({ install, env }: ExaminedInstall): LayerCheck[] {
+  return (install.growingFiles?.(env) ?? []).flatMap(({ path, limit, holds, remedy }): LayerCheck[] => {
     const { bytes } = measureFiles([path]);
     const detail = `${path} has grown to ${formatBytes(bytes)}: ${holds}`;
     return bytes > limit ? [{ layer: "settings", status: "warn", path, detail, next: remedy }] : [];
   });
 }
 
-function newerThanTried({ install, runtime, version }: Subject): Check[] {
+function newerThanTried({ install, runtime, version }: ExaminedInstall): LayerCheck[] {
   if (!isOlder(install.triedVersion, version)) return [];
   const detail = `judged by the rules of ${runtime.title} ${install.triedVersion}; ${version} may accept more`;
   return [{ layer: "settings", status: "info", detail }];
 }
 
-export function checkSettings(subject: Subject): Check[] {
+export function checkSettings(subject: ExaminedInstall): LayerCheck[] {
   const overgrown = overgrownFiles(subject);
   // The agent can read a file that is too large to be read here.
   const files = subject.files.filter(

@@ -3,14 +3,14 @@ import { fromSettings } from "../agents/kit/setup.js";
 import { AGENTS, withInstall } from "../agents/registry.js";
 import { causeOf, errorCode } from "../core/errors.js";
 import type { Install, Sourced } from "../core/install.js";
-import { type Check, checkOf, failure, type Layer, lookAt, type Subject } from "./check.js";
+import { checkOf, type ExaminedInstall, failure, type Layer, type LayerCheck, lookAt } from "./check.js";
 import { isVoided } from "./setup.js";
 
 const PROXY_VARIABLE = /^(?:https?_proxy|all_proxy|no_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
 /** A path segment of an API's address. Anything else there may be a token. */
 const PLAIN_SEGMENT = /^(?:v\d\w{0,6}|[a-z-]{0,16})$/;
 
-function checkRoot(role: string, path: string): Check {
+function checkRoot(role: string, path: string): LayerCheck {
   try {
     if (!statSync(path).isDirectory()) throw new Error("it is not a folder");
     accessSync(path, constants.R_OK | constants.W_OK | constants.X_OK);
@@ -24,7 +24,7 @@ function checkRoot(role: string, path: string): Check {
   }
 }
 
-export function checkRoots({ install, env }: Subject): Check[] {
+export function checkRoots({ install, env }: ExaminedInstall): LayerCheck[] {
   const [config, data] = [install.configRoot(env), install.dataRoot(env)];
   return config === data
     ? [checkRoot("config and data", data)]
@@ -34,7 +34,7 @@ export function checkRoots({ install, env }: Subject): Check[] {
 const FROM_SETTINGS: readonly Layer[] = ["auth", "trust", "model", "plugins", "hooks", "mcp"];
 
 /** While a settings file does not load, finding nothing in the others proves nothing. */
-export function inDoubt(check: Check, { files }: Subject): Check {
+export function unknownIfSettingsFail(check: LayerCheck, { files }: ExaminedInstall): LayerCheck {
   const { layer, status } = check;
   const foundNothing = FROM_SETTINGS.includes(layer) && (status === "info" || (layer === "auth" && status === "fail"));
   if (!foundNothing || files.every((file) => file.skipped || (file.data && !isVoided(file)))) return check;
@@ -43,7 +43,7 @@ export function inDoubt(check: Check, { files }: Subject): Check {
 
 const sourced = ({ value, source }: Sourced): string => `${value} (from ${source})`;
 
-export function checkAuth(subject: Subject): Check {
+export function checkAuth(subject: ExaminedInstall): LayerCheck {
   const { found, missingVariable, uninspected, overridesLogin } = subject.install.credentials(subject);
   if (missingVariable) {
     const detail = `the selected provider needs ${missingVariable}, which is not set`;
@@ -59,7 +59,7 @@ export function checkAuth(subject: Subject): Check {
   return failure("auth", "medium", "no credential in its files or variables", subject.install.signIn);
 }
 
-export function checkTrust(subject: Subject): Check {
+export function checkTrust(subject: ExaminedInstall): LayerCheck {
   const { install, workspace, files } = subject;
   const trusted = install.isTrusted(subject);
   if (trusted) return { layer: "trust", status: "ok", detail: `${workspace} is trusted` };
@@ -79,7 +79,7 @@ function publicAddress(text: string): string | undefined {
   return url.origin + segments.join("/").replace(/\/$/, "");
 }
 
-export function checkModel(subject: Subject): Check[] {
+export function checkModel(subject: ExaminedInstall): LayerCheck[] {
   const { model, baseUrl, undefinedProvider } = subject.install.selection(subject);
   if (undefinedProvider) {
     const detail = `the provider ${sourced(undefinedProvider)} is not defined`;
@@ -99,7 +99,7 @@ export function checkModel(subject: Subject): Check[] {
 }
 
 /** Names only. A variable of another agent is named as that agent's, so that it is not taken for a cause. */
-export async function checkVariables({ install, env, runtime }: Subject): Promise<Check[]> {
+export async function checkVariables({ install, env, runtime }: ExaminedInstall): Promise<LayerCheck[]> {
   const names = Object.keys(env.vars).filter((name) => env.vars[name]);
   const isOf = (owner: Install, name: string): boolean =>
     owner.ownVariable.test(name) || owner.variables.includes(name);

@@ -5,7 +5,7 @@ import type { Measure } from "../io/files.js";
 import { listFolder, measureFiles } from "../io/files.js";
 import { DAY_MS, formatBytes, isoTime, plural } from "../util/format.js";
 
-import { type Check, failure, lookAt, type Subject } from "./check.js";
+import { type ExaminedInstall, failure, type LayerCheck, lookAt } from "./check.js";
 
 const MAX_DEPTH = 4;
 const MAX_CRASHES_LISTED = 20;
@@ -25,7 +25,10 @@ function summary(items: readonly Omit<Measure, "stamp">[], noun: string): string
 }
 
 /** Counts, sizes and dates. No file is opened. */
-export function checkStore(layer: "catalog" | "memory" | "crashes", { install, env, runtime }: Subject): Check {
+export function checkStore(
+  layer: "catalog" | "memory" | "crashes",
+  { install, env, runtime }: ExaminedInstall,
+): LayerCheck {
   const places = install.stores(env)[layer];
   if (!places) return { layer, status: "info", detail: `${runtime.title} has no known place for this` };
   const files = places
@@ -47,7 +50,7 @@ export function checkStore(layer: "catalog" | "memory" | "crashes", { install, e
   };
 }
 
-export function checkSessions({ sessions, unreadable: [first] }: Listing): Check {
+export function checkSessions({ sessions, unreadable: [first] }: Listing): LayerCheck {
   if (first) return failure("sessions", "medium", `${first.path}: ${first.error}`, lookAt(first.path));
   if (sessions.length === 0) return { layer: "sessions", status: "info", detail: "none" };
   return { layer: "sessions", status: "ok", detail: summary(sessions, "log") };

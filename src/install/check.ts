@@ -27,7 +27,7 @@ export type Confidence = "high" | "medium" | "low";
 /** A skill, plugin, hook or server. Being found, on, trusted, valid and working are five separate questions. */
 export interface Extension {
   name: string;
-  /** Where it was found. */
+  /** The file or folder in which the extension was found. */
   discovery: string;
   activation: "enabled" | "disabled";
   trust: "trusted" | "untrusted" | "unknown";
@@ -37,7 +37,7 @@ export interface Extension {
   runtime_errors: number | null;
 }
 
-export interface Check {
+export interface LayerCheck {
   layer: Layer;
   /** `info` is a fact that is neither good nor bad. */
   status: "ok" | "info" | "warn" | "fail";
@@ -48,7 +48,7 @@ export interface Check {
   /** The command that `next` speaks of. */
   command?: string;
   path?: string;
-  /** Of a binary. */
+  /** The version of a binary. */
   version?: string;
   line?: number;
   column?: number;
@@ -58,7 +58,7 @@ export interface Check {
 }
 
 /** The install under examination. */
-export interface Subject extends LoadedSetup {
+export interface ExaminedInstall extends LoadedSetup {
   runtime: Agent;
   install: Install;
   /** The files that `fix` would change. */
@@ -68,7 +68,12 @@ export interface Subject extends LoadedSetup {
 export type Advice = string | { next: string; command: string };
 
 /** `more` is the advice, or any further fields. */
-export function checkOf(layer: Layer, status: Check["status"], detail: string, more?: string | Partial<Check>): Check {
+export function checkOf(
+  layer: Layer,
+  status: LayerCheck["status"],
+  detail: string,
+  more?: string | Partial<LayerCheck>,
+): LayerCheck {
   return { layer, status, detail, ...(typeof more === "string" ? { next: more } : more) };
 }
 
@@ -77,8 +82,8 @@ export function failure(
   confidence: Confidence,
   detail: string,
   advice: Advice,
-  more?: Partial<Check>,
-): Check {
+  more?: Partial<LayerCheck>,
+): LayerCheck {
   return { ...checkOf(layer, "fail", detail, advice), confidence, ...more };
 }
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import type { InstallableAgent } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import type { Check, Confidence, Layer, Subject } from "./check.js";
+import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./check.js";
 import { checkBinary, copiesOnPath } from "./check-binary.js";
 import { checkHooks, checkPlugins, checkServers, checkSkills } from "./check-extensions.js";
 import { checkOwnHook } from "./check-own-hook.js";
 import { checkHelpers, checkSettings } from "./check-settings.js";
-import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, inDoubt } from "./check-setup.js";
+import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, unknownIfSettingsFail } from "./check-setup.js";
 import { checkSessions, checkStore } from "./check-stores.js";
 import { planEdit } from "./mend/plan.js";
 import { readRecentErrors } from "./recent-errors.js";
@@ -17,9 +17,9 @@ const DEFAULT_TIMEOUT_MS = 5000;
 export interface InstallReport {
   runtime: string;
   title: string;
-  /** There is a binary, a folder or a session of it. */
+  /** The agent has a binary, a folder or a session on this machine. */
   installed: boolean;
-  checks: Check[];
+  checks: LayerCheck[];
   first_failure: { layer: Layer; confidence: Confidence; detail: string; next: string; command?: string } | null;
 }
 
@@ -44,9 +44,9 @@ export async function examineInstall(
   const setup = loadSetup(install, env, workspace);
   const edits = setup.files.flatMap((file) => planEdit(file, install) ?? []);
   const mendable = new Set(edits.flatMap(({ file, obstacle }) => (obstacle ? [] : file.path)));
-  const subject: Subject = { ...setup, runtime, install, mendable, version: binaries[0]?.version };
+  const subject: ExaminedInstall = { ...setup, runtime, install, mendable, version: binaries[0]?.version };
   const remarks = install.remarks?.(subject) ?? [];
-  const remarksOn = (layer: Layer): Check[] => remarks.filter((remark) => remark.layer === layer);
+  const remarksOn = (layer: Layer): LayerCheck[] => remarks.filter((remark) => remark.layer === layer);
   const errors = readRecentErrors(listing.sessions);
   const checks = [
     binaries,
@@ -71,7 +71,7 @@ export async function examineInstall(
     await checkVariables(subject),
   ]
     .flat()
-    .map((one) => inDoubt(one, subject));
+    .map((one) => unknownIfSettingsFail(one, subject));
   const first = checks.find((one) => one.status === "fail");
   if (!first) return { ...identity, checks, first_failure: null };
   const { layer, detail, command, confidence = "low", next = "" } = first;

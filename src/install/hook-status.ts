@@ -1,17 +1,17 @@
 import type { HookState, Install } from "../core/install.js";
 import { type Hook, hooksIn } from "./hooks.js";
-import { thatParse } from "./settings.js";
+import { parsedFiles } from "./settings.js";
 import { isVoided, type LoadedSetup } from "./setup.js";
 
 export interface HookStatus extends Hook, HookState {
-  /** The agent loads it, it is on, and it has any approval that it needs. */
+  /** The agent loads the hook, the hook is switched on, and it has any approval that it needs. */
   runs: boolean;
 }
 
 /** Every hook in an agent's settings, and whether the agent will run it. `loadSetup` gives the setup. */
 export function hookStatuses({ hookRules }: Install, setup: LoadedSetup): HookStatus[] {
   return setup.files.flatMap((file) =>
-    thatParse([file])
+    parsedFiles([file])
       .flatMap((settings) => hooksIn(settings, hookRules))
       .map((hook) => {
         const state = hookRules?.stateOf?.(hook, setup) ?? {

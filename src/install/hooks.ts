@@ -7,18 +7,18 @@ export type HookRepair = { at: KeyPath } & ({ edit: "rename"; to: string } | { e
 
 export interface Hook extends DeclaredHook {
   command?: string;
-  /** Why the agent will not load it. */
+  /** Why the agent will not load the hook. */
   dropped?: string;
   repair?: HookRepair;
 }
 
-type Verdict = Pick<Hook, "dropped" | "repair">;
+type HookFault = Pick<Hook, "dropped" | "repair">;
 
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
 const hasOtherKey = (object: JsonObject, keys: readonly string[]): boolean =>
   Object.keys(object).some((key) => !keys.includes(key));
 
-function judgeEvent(event: string, events: JsonObject, rules: HookRules): Verdict | undefined {
+function judgeEvent(event: string, events: JsonObject, rules: HookRules): HookFault | undefined {
   const meant = rules.events.find((known) => lettersOf(known) === lettersOf(event));
   if (meant !== undefined && meant !== event) {
     const rename: HookRepair = { at: ["hooks", event], edit: "rename", to: meant };
@@ -30,7 +30,7 @@ function judgeEvent(event: string, events: JsonObject, rules: HookRules): Verdic
   return Array.isArray(events[event]) ? undefined : { dropped: "its event does not hold a list" };
 }
 
-function judgeGroup(group: JsonObject, at: KeyPath, rules: HookRules): Verdict | undefined {
+function judgeGroup(group: JsonObject, at: KeyPath, rules: HookRules): HookFault | undefined {
   if (!Array.isArray(group.hooks)) {
     const isHandler = asString(group.command) && group.matcher === undefined;
     const repair: HookRepair | undefined = isHandler ? { at, edit: "add_group" } : undefined;
@@ -42,7 +42,7 @@ function judgeGroup(group: JsonObject, at: KeyPath, rules: HookRules): Verdict |
     : undefined;
 }
 
-function judgeHandler(handler: JsonObject, at: KeyPath, rules: HookRules): Verdict | undefined {
+function judgeHandler(handler: JsonObject, at: KeyPath, rules: HookRules): HookFault | undefined {
   if (handler.type === undefined || (rules.strict && handler.type !== "command")) {
     const isCommand = handler.type === undefined && asString(handler.command);
     const repair: HookRepair | undefined = isCommand ? { at, edit: "add_type" } : undefined;
@@ -75,8 +75,8 @@ export function hooksIn(file: Settings, rules: HookRules | undefined): Hook[] {
           handler,
           position: [groupIndex, index] as const,
         };
-        const verdict = outer ?? judgeHandler(handler, [...at, "hooks", index], rules);
-        return { ...hook, command: asString(handler.command), ...(verdict ?? { dropped: rules.faultOf?.(hook) }) };
+        const fault = outer ?? judgeHandler(handler, [...at, "hooks", index], rules);
+        return { ...hook, command: asString(handler.command), ...(fault ?? { dropped: rules.faultOf?.(hook) }) };
       });
     });
   });

@@ -44,7 +44,7 @@ function createHome(): string {
   }
 }
 
-/** Lends a profile and removes it afterwards. Every agent's variables go, since one agent may import another's state. */
+/** Runs `use` with an empty profile, and then removes it. Every agent's variables are withheld, since one may import another's state. */
 export async function withEmptyProfile<Result>(
   env: Environment,
   keep: readonly string[],

@@ -6,7 +6,7 @@ export interface Server {
   name: string;
   definition: JsonObject;
   enabled: boolean;
-  /** Why the agent will not start it. */
+  /** Why the agent will not start the server. */
   dropped?: string;
 }
 

@@ -23,7 +23,7 @@ export interface LoadedFile extends SettingsFile {
   data?: JsonObject;
   fault?: SyntaxFault;
   unreadable?: string;
-  /** It is not plain UTF-8, which some agents refuse. */
+  /** Set if the file is not plain UTF-8, which some agents refuse. */
   encoding?: string;
 }
 
@@ -108,13 +108,13 @@ function load(file: SettingsFile): LoadedFile {
   return { ...file, encoding, ...parseSettings(text, file) };
 }
 
-/** Those of the files that exist, each once: in a home folder, the project's file can be the user's. */
+/** Loads the files that exist, each once: in a home folder, the project's file can be the user's. */
 export function loadSettings(files: readonly SettingsFile[]): LoadedFile[] {
   const firstByPath = new Map<string, SettingsFile>();
   for (const file of files) if (!firstByPath.has(file.path)) firstByPath.set(file.path, file);
   return [...firstByPath.values()].filter((file) => existsSync(file.path)).map(load);
 }
 
-export function thatParse(files: readonly LoadedFile[]): Settings[] {
+export function parsedFiles(files: readonly LoadedFile[]): Settings[] {
   return files.flatMap((file) => (file.data ? { ...file, data: file.data } : []));
 }

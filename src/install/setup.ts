@@ -1,14 +1,14 @@
 import type { Environment } from "../core/environment.js";
 import type { Install, Objection, Setup } from "../core/install.js";
-import { type LoadedFile, loadSettings, thatParse } from "./settings.js";
+import { type LoadedFile, loadSettings, parsedFiles } from "./settings.js";
 
 export interface JudgedFile extends LoadedFile {
-  /** The agent does not open it, since its project is not trusted. */
+  /** The agent does not open the file, since its project is not trusted. */
   skipped: boolean;
   objections: Objection[];
 }
 
-/** Its `settings` are those in effect, and its `files` all that exist. */
+/** `settings` holds the files that are in effect, and `files` every file that exists. */
 export interface LoadedSetup extends Setup {
   files: readonly JudgedFile[];
 }
@@ -21,15 +21,15 @@ export function judgeSetup(
   loaded: readonly LoadedFile[],
   place: Omit<Setup, "settings">,
 ): LoadedSetup {
-  const parsed = { ...place, settings: thatParse(loaded) };
+  const parsed = { ...place, settings: parsedFiles(loaded) };
   const isRead = (file: LoadedFile): boolean => install.reads?.(file, parsed) ?? true;
-  const read = { ...place, settings: thatParse(loaded.filter(isRead)) };
+  const read = { ...place, settings: parsedFiles(loaded.filter(isRead)) };
   const files = loaded.map((file): JudgedFile => {
     const skipped = !isRead(file);
     const objections = file.data && !skipped ? install.validate?.({ ...file, data: file.data }, read) : [];
     return { ...file, skipped, objections: objections ?? [] };
   });
-  const settings = thatParse(files.filter((file) => !file.skipped && !isVoided(file)));
+  const settings = parsedFiles(files.filter((file) => !file.skipped && !isVoided(file)));
   return {
     ...place,
     files,

@@ -38,7 +38,7 @@ export interface ByteSource {
   size: number;
   /** The offset of the first byte given, which is past a byte order mark. */
   start: number;
-  /** Of all that has been given. Absent unless asked for, and where the bytes given are not those on disk. */
+  /** A mark of the bytes given so far. Absent unless asked for, and for a compressed or UTF-16 log. */
   mark?(): FileMark;
 }
 

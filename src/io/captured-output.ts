@@ -8,7 +8,7 @@ interface Place {
 }
 
 export interface Captured extends Piece, Place {
-  /** It is cut off by the end of the output, as when the program was killed. */
+  /** The piece is cut off by the end of the output, as when the program was killed. */
   isLast?: boolean;
   /** How many bytes have been read up to and with it. */
   end?: number;

@@ -10,7 +10,7 @@ export type SavedCoverage = Omit<CoverageLog, "corrupt" | "sideFile" | "save" | 
 /** Collects a session's coverage while its files are read. */
 export class CoverageLog {
   records = 0;
-  /** Of the files that have been closed. */
+  /** The bytes read from the files that have been closed. */
   bytes = 0;
   tornTail = false;
   corruptCount = 0;

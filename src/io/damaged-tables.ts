@@ -25,19 +25,19 @@ function rowIdsWithoutIndex(query: Query, table: string, column: string, value: 
   return getOrAdd(known, sql, () => groupBy(query(sql), (row) => row[column])).get(value) ?? [];
 }
 
-export interface Found {
+export interface RowsRead {
   rows: JsonObject[];
   /** The numbers of the rows that lie on damaged pages. */
   lost: number[];
 }
 
 /** The rows with this value in an indexed column. It throws only if both the index and the table are damaged. */
-export function rowsWhere(query: Query, table: string, columns: string, column: string, value: string): Found {
+export function rowsWhere(query: Query, table: string, columns: string, column: string, value: string): RowsRead {
   const select = (what: string, by: string, wanted: string | number): JsonObject[] | undefined =>
     unlessDamaged(() => query(`SELECT ${what} FROM ${table} WHERE ${by} = ?`, wanted));
   const rows = select(columns, column, value);
   if (rows) return { rows, lost: [] };
-  const found: Found = { rows: [], lost: [] };
+  const found: RowsRead = { rows: [], lost: [] };
   for (const { rowid } of select("rowid", column, value) ?? rowIdsWithoutIndex(query, table, column, value)) {
     const [row] = select(columns, "rowid", asCount(rowid)) ?? [];
     if (row) found.rows.push(row);

@@ -13,7 +13,7 @@ function workingFolder(): string {
   try {
     return process.cwd();
   } catch {
-    return homedir(); // It has been deleted.
+    return homedir(); // The working folder has been deleted.
   }
 }
 

@@ -16,7 +16,7 @@ export interface Prefix {
 /** Enough of a file to tell later whether it has only grown. It holds none of its content. */
 export interface FileMark extends Prefix {
   inode: number;
-  /** Of the last few bytes of the prefix. */
+  /** The checksum of the last few bytes of the prefix. */
   endChecksum: number;
 }
 

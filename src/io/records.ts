@@ -17,8 +17,8 @@ export interface Cursor {
   offset: number;
   lines: number;
   records: number;
-  /** A broken line just before it: corrupt if more follows, and else a torn tail. */
-  suspect: CorruptLine | undefined;
+  /** A broken line just before the cursor. It is corrupt if more lines follow, and else a torn tail. */
+  brokenLine: CorruptLine | undefined;
   file: FileMark;
 }
 
@@ -36,9 +36,9 @@ export class RecordReader {
   readonly #coverage: CoverageLog;
   readonly #options: RecordOptions;
   /** A broken line, held back until it is known whether it is the last. */
-  #suspect: CorruptLine | undefined;
+  #brokenLine: CorruptLine | undefined;
   #records = 0;
-  /** Lines are parsed a batch ahead. It is used up before the buffer is filled again, as all its lines are in it. */
+  /** Lines are parsed a batch ahead. A batch lies wholly in the buffer, so it is used up before the buffer is refilled. */
   #batch = NO_LINES;
   #taken = 0;
   #watch: { from: number; visit(isLast: boolean): void } | undefined;
@@ -51,7 +51,7 @@ export class RecordReader {
     const isShort = options.from && this.line.source.size - options.from.offset < WORTH_SKIMMING_BYTES;
     this.#options = isShort ? { ...options, skim: undefined } : options;
     this.#records = options.from?.records ?? 0;
-    this.#suspect = options.from?.suspect;
+    this.#brokenLine = options.from?.brokenLine;
   }
 
   /** Calls `visit` before each line that reaches into the last `bytes` of the file, and after the last whole line. */
@@ -65,7 +65,7 @@ export class RecordReader {
     const offset = this.#pastLine ? line.bytesRead : line.offset;
     const file = line.source.mark?.();
     const lines = offset === line.bytesRead ? line.number : line.number - 1;
-    return file && { offset, lines, records: this.#records, suspect: this.#suspect, file };
+    return file && { offset, lines, records: this.#records, brokenLine: this.#brokenLine, file };
   }
 
   next(): JsonObject | undefined {
@@ -75,14 +75,14 @@ export class RecordReader {
       const salvaged = this.#examineBrokenLine();
       if (salvaged) return this.#accept(salvaged);
     }
-    if (this.#records === 0) this.#convictSuspect();
-    this.#coverage.tornTail ||= this.#suspect !== undefined;
+    if (this.#records === 0) this.#noteBrokenAsCorrupt();
+    this.#coverage.tornTail ||= this.#brokenLine !== undefined;
     return undefined;
   }
 
   /** Notes the current line as corrupt. */
   reject(cause: string): void {
-    this.#convictSuspect();
+    this.#noteBrokenAsCorrupt();
     this.#coverage.corrupt(this.#here(cause));
   }
 
@@ -125,7 +125,7 @@ export class RecordReader {
   }
 
   #accept(record: JsonObject): JsonObject {
-    this.#convictSuspect();
+    this.#noteBrokenAsCorrupt();
     this.#records++;
     this.#coverage.records++;
     return record;
@@ -140,19 +140,19 @@ export class RecordReader {
     if (this.line.oversized) this.reject(`longer than ${MAX_LINE_BYTES / 2 ** 20} MiB`);
     else if (lastNul >= 0) this.reject("a run of NUL bytes");
     else if (text.trim() !== "") {
-      this.#convictSuspect();
+      this.#noteBrokenAsCorrupt();
       if (!text.trimStart().startsWith("{")) this.reject("not a JSON object");
       else if (this.#options.newlineCommits) this.reject("not valid JSON");
-      else if (this.line.terminated) this.#suspect = this.#here("not valid JSON");
+      else if (this.line.terminated) this.#brokenLine = this.#here("not valid JSON");
       else this.#coverage.tornTail = true;
     }
     const rest = lastNul >= 0 ? parseJson(text.slice(lastNul + 1)) : undefined;
     return isObject(rest) ? rest : undefined;
   }
 
-  #convictSuspect(): void {
-    if (this.#suspect) this.#coverage.corrupt(this.#suspect);
-    this.#suspect = undefined;
+  #noteBrokenAsCorrupt(): void {
+    if (this.#brokenLine) this.#coverage.corrupt(this.#brokenLine);
+    this.#brokenLine = undefined;
   }
 
   #here(cause: string): CorruptLine {

@@ -18,7 +18,7 @@ export interface Skim {
 /** What `JSON.parse` gives for some lines in a row, except that omitted members may be absent. */
 export interface Batch {
   values: readonly unknown[];
-  /** Where the newline of each is. */
+  /** Where each line's newline is in the buffer. */
   ends: readonly number[];
 }
 

@@ -92,7 +92,7 @@ export function writeAtomically(
   );
 }
 
-/** The same for content of any size. It gathers in a file without a name, so a kill on the way leaves nothing. */
+/** As `writeAtomically`, for content of any size. The content gathers in a file without a name, so a kill leaves nothing behind. */
 export async function streamAtomically(path: string, produce: (write: Write) => unknown): Promise<void> {
   const unnamed = writing(path, () => openUnnamed(path));
   const chunks: Uint8Array[] = [];

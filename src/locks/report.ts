@@ -49,7 +49,7 @@ export interface LockReport {
 export interface LockOptions {
   /** How long to wait for the log to grow, when something may own the session. */
   watchMs?: number;
-  /** Spares a reading of the log. */
+  /** What the log shows of the lock, if the caller has read it already. */
   history?: LockHistory;
 }
 

@@ -49,7 +49,7 @@ function remembering(convert: Convert): Convert {
 interface Converters {
   key: Convert;
   value: Convert;
-  /** For what the tool made itself. Absent inside such a part. */
+  /** The converters for data that is marked by `madeHere`. Absent inside such data. */
   own?: Converters;
 }
 

@@ -1,15 +1,15 @@
 /** Finds values that have no shape of their own, and are secrets because of the name beside them. */
 
-export interface Found {
+export interface FoundSecret {
   secret: string;
   start: number;
 }
 
 const PASSWORD = "passw(?:or)?d|passphrase|secret";
 const KEY = "(?:api|access|private|auth|account|license|encryption|signing|master|client|app|session|shared)[_. -]?key";
-/** These also stand for other things, so they count only as a whole word of a name. */
+/** These words have other meanings too, so they count only as a whole word of a name. */
 const SHORT_NAME = "(?<![a-z])(?:pass|pw|auth|salt)|(?<=[_.-])key|requirepass|masterauth";
-/** Its group is the rest of the name, as in `secret_key_base`. */
+/** The group captures the rest of the name, as in `secret_key_base`. */
 const NAME = new RegExp(
   `(?:${PASSWORD}|token|pwd|credential|${KEY}|${SHORT_NAME}|(?<=[a-z])(?<!by|com|sur)pass(?![a-z]))([\\w-]{0,40})`,
   "gi",
@@ -120,7 +120,7 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
   return pattern.exec(text);
 }
 
-function valueAfter(name: string, text: string, nameEnd: number): Found | undefined {
+function valueAfter(name: string, text: string, nameEnd: number): FoundSecret | undefined {
   for (const { pattern, assigns } of LINKS) {
     if (!matchAt(pattern, text, nameEnd)) continue;
     const [, quote = "", quotedValue] = matchAt(QUOTED, text, pattern.lastIndex) ?? [];
@@ -137,8 +137,8 @@ function valueAfter(name: string, text: string, nameEnd: number): Found | undefi
 }
 
 /** In order, and none inside another. */
-export function findNamedSecrets(text: string): Found[] {
-  const found: Found[] = [];
+export function findNamedSecrets(text: string): FoundSecret[] {
+  const found: FoundSecret[] = [];
   for (let match = matchAt(NAME, text, 0); match; match = NAME.exec(text)) {
     const [name, rest = ""] = match;
     if (!NAME_GOES_ON.test(rest) || ABOUT_A_SECRET.test(rest)) {

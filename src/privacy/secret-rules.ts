@@ -1,6 +1,6 @@
 export interface SecretRule {
   kind: string;
-  /** Its group, if it has one, is the secret; otherwise the whole match is. */
+  /** The secret is the pattern's group, if it has one, and else the whole match. */
   pattern: RegExp;
   /**
    * Set where the shape alone proves a credential, which makes it a finding as well as a redaction:

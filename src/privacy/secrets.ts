@@ -1,4 +1,4 @@
-import { type Found, findNamedSecrets, isCodeReference, isSecretField } from "./named-secrets.js";
+import { type FoundSecret, findNamedSecrets, isCodeReference, isSecretField } from "./named-secrets.js";
 import { SECRET_RULES, type SecretRule } from "./secret-rules.js";
 
 const MIN_SECRET_LENGTH = 8;
@@ -28,7 +28,7 @@ const LONGEST_MARKER = Math.max(...CREDENTIAL_MARKERS.map(({ length }) => length
 const ANY_MARKER = new RegExp(CREDENTIAL_MARKERS.map((marker) => marker.replaceAll(".", "\\.")).join("|"));
 
 function matchesAnyRule(text: string): boolean {
-  // It is slow to compile, and V8 does that twice, first for its interpreter, unless the first text is long.
+  // ANY_RULE is slow to compile, and V8 compiles it twice unless the first text that it meets is long.
   if (!isCompiled) ANY_RULE.test(" ".repeat(1000));
   isCompiled = true;
   return ANY_RULE.test(text);
@@ -39,7 +39,7 @@ function startsWord(text: string, index: number): boolean {
   return !/[A-Za-z0-9]/.test(text[index - 1] ?? "") || ESCAPE_BEFORE.test(text.slice(Math.max(0, index - 12), index));
 }
 
-function* matchesOf(rule: SecretRule, text: string): Generator<Found> {
+function* matchesOf(rule: SecretRule, text: string): Generator<FoundSecret> {
   for (const match of text.matchAll(rule.pattern)) {
     const value = match[1] ?? match[2];
     if (value === undefined) {
@@ -60,7 +60,7 @@ function withoutColor(text: string): string {
   });
 }
 
-function hide(text: string, kind: string, secrets: Iterable<Found>): string {
+function hide(text: string, kind: string, secrets: Iterable<FoundSecret>): string {
   let redacted = "";
   let copied = 0;
   for (const { secret, start } of secrets) {
@@ -70,7 +70,7 @@ function hide(text: string, kind: string, secrets: Iterable<Found>): string {
   return redacted + text.slice(copied);
 }
 
-function outsideOwnIds(text: string, found: Found[]): Found[] {
+function outsideOwnIds(text: string, found: FoundSecret[]): FoundSecret[] {
   const ids = found.length > 0 ? [...text.matchAll(/[\w.:-]+/g)].filter(([word]) => OWN_ID.test(word)) : [];
   const isInId = new Uint8Array(ids.length > 0 ? text.length : 0);
   for (const { index, 0: id } of ids) isInId.fill(1, index, index + id.length);

@@ -140,10 +140,10 @@ export function findGaps<Of extends Subject>(
     const caught = new Set(hits.filter((one) => one.check === check).map((one) => one.subject));
     return subjects.flatMap((subject) => {
       const missing = subject.facts?.coverage.not_recorded ?? [];
-      const blind = conditionsOf(check).find(({ metric }) =>
+      const unrecorded = conditionsOf(check).find(({ metric }) =>
         missing.some((topic) => topic === findMetric(metric)?.needs),
       );
-      return blind && !caught.has(subject) ? { check, subject, metric: blind.metric } : [];
+      return unrecorded && !caught.has(subject) ? { check, subject, metric: unrecorded.metric } : [];
     });
   });
 }

@@ -53,7 +53,7 @@ function requireBundled(files: readonly RunbookFile[]): void {
   throw new DoctorError(`this copy of agent-doctor is incomplete: it cannot find ${path}. Install it again.`);
 }
 
-/** For each name, in order, the files that have it: first the one that replaces the others. */
+/** For each runbook's name, the files of that name, from the highest precedence to the lowest. */
 function runbookVersions(env: Environment, unreadable: Unreadable[]): RunbookFile[][] {
   const files = new Map<string, RunbookFile[]>();
   for (const [source, folder] of Object.entries(runbookFolders(env)) as [RunbookFile["source"], string][]) {

@@ -3,7 +3,7 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 
 export interface FencedBlock {
-  /** The line before its first. */
+  /** The line of the opening fence. */
   line: number;
   language: string;
   text: string;
@@ -30,7 +30,7 @@ const asOneLine = (text: string): string =>
     .join(" ");
 const isFenced = (token: Token): token is Tokens.Code => token.type === "code" && !token.codeBlockStyle;
 
-/** Its lines are emptied, so that the others keep their numbers. */
+/** The lines of the front matter are emptied, so that later lines keep their numbers. */
 function withoutFrontMatter(markdown: string): string {
   const end = /^---\n+\w+:/.test(markdown) ? markdown.indexOf("\n---\n") : -1;
   return end < 0 ? markdown : "\n".repeat(lineCount(markdown.slice(0, end)) + 1) + markdown.slice(end + 4);

@@ -9,7 +9,7 @@ import { readSession } from "./read.js";
 import { selectSession } from "./select.js";
 
 /** What every result about one session starts with. */
-export interface Subject {
+export interface SessionHeader {
   session_id: string;
   runtime: string;
 }
@@ -28,7 +28,7 @@ export function unlistedSession({ path, error }: Unreadable): UnreadableSession 
 
 export interface InspectedSession {
   session: Session;
-  subject: Subject;
+  subject: SessionHeader;
   /** The records that its agent keeps beyond events, if there are any. */
   inspection: Inspection | undefined;
   read(sink: EventSink, options?: ReadOptions): Coverage;

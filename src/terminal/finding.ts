@@ -36,7 +36,7 @@ export function describeSeverities(findings: readonly Finding[]): string {
 export const describeEntries = ({ firstTurn, lastTurn }: Place): string =>
   firstTurn === lastTurn ? `entry ${lastTurn}` : `entries ${firstTurn}-${lastTurn}`;
 
-/** What it cost, or "" if nothing worth a mention was measured. */
+/** What a problem cost, or "" if nothing worth a mention was measured. */
 export function describeWaste({ tokens, wallMs, usd }: Waste): string {
   const money = usd === null ? "no known price" : usd < 0.005 ? formatMoney(usd) : `about ${formatMoney(usd)}`;
   const time = wallMs !== null && wallMs >= NOTICEABLE_MS ? [formatDuration(wallMs)] : [];
@@ -49,7 +49,7 @@ export function shortCost({ tokens, wallMs, usd }: Waste): string {
   return wallMs !== null && wallMs >= NOTICEABLE_MS ? formatDuration(wallMs) : "";
 }
 
-/** Its spaces that must not end a line are no-break ones. */
+/** Spaces that must not end a line are written as no-break spaces. */
 function describePlace(place: Place, style: Style): string {
   const { sessionRef, workspace, lastTurn, time } = place;
   const entries = describeEntries(place).replace(" ", "\u00a0");
@@ -73,7 +73,7 @@ function describeOthers({ occurrences, evidence }: Finding): string {
 
 export const labelOf = (label: string, style: Style): string => `  ${style.dim(label.padEnd(LABEL_WIDTH))}`;
 
-/** Marks that more follows these lines. The cut leaves no word and no command half. */
+/** Ends these lines with "…". No word and no command is cut in half. */
 function cutOff(lines: readonly string[], room: number): string[] {
   const pieces = [...lines.slice(0, -1), wrap(lines.at(-1) ?? "", room - 2)[0]].join(" ").split("`");
   const whole = pieces.length % 2 === 0 ? pieces.slice(0, -1) : pieces;

@@ -16,7 +16,7 @@ export function clip(text: string, width: number): string {
   return `${kept.join("")}…`;
 }
 
-/** The same, but keeps the end, as suits a path. */
+/** As `clip`, but keeps the end of the text, as suits a path. */
 export function clipStart(text: string, width: number): string {
   const backwards = (one: string): string => [...one].reverse().join("");
   return backwards(clip(backwards(text), width));

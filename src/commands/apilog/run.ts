@@ -4,7 +4,7 @@ import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import type { ApiHealth } from "../../core/facts.js";
 import { apiHealthFold } from "../../figures/api-health.js";
-import { inspectSession, type Subject } from "../../sessions/inspect.js";
+import { inspectSession, type SessionHeader } from "../../sessions/inspect.js";
 import { readSession } from "../../sessions/read.js";
 import { Latest } from "../../util/latest.js";
 import { type ApiListing, apiListingFold, type CallFilter, MAX_ROWS } from "./listing.js";
@@ -16,7 +16,7 @@ export interface ApiLogOptions extends CallFilter {
   selector: string;
 }
 
-export interface ApiLog extends Subject, Omit<ApiListing, "totals"> {
+export interface ApiLog extends SessionHeader, Omit<ApiListing, "totals"> {
   /** Null for an agent that does not record how a group of attempts ended. */
   settlements: { records: Settlement[]; total: number; truncated: boolean } | null;
   totals: ApiListing["totals"] & Pick<ApiHealth, "calls" | "empties" | "errors" | "avg_latency_ms">;
@@ -25,7 +25,9 @@ export interface ApiLog extends Subject, Omit<ApiListing, "totals"> {
   coverage: Coverage;
 }
 
-export interface ApiLogHealth extends Subject, Pick<ApiHealth, "attempts" | "recorded_empty" | "errors_by_class"> {
+export interface ApiLogHealth
+  extends SessionHeader,
+    Pick<ApiHealth, "attempts" | "recorded_empty" | "errors_by_class"> {
   retry_storm_groups: number | null;
   unsettled_groups: number | null;
   recorded_empty_caveat?: string;
@@ -33,7 +35,7 @@ export interface ApiLogHealth extends Subject, Pick<ApiHealth, "attempts" | "rec
   coverage: Coverage;
 }
 
-export type ApiLogValidation = Subject & Validation & { api_log_path: string };
+export type ApiLogValidation = SessionHeader & Validation & { api_log_path: string };
 
 /** Feeds the folds from the agent's log of attempts where it has one, and else from its transcript. */
 async function readAttempts(
@@ -41,7 +43,7 @@ async function readAttempts(
   selector: string,
   folds: { on: Handlers }[],
   settlements?: Latest<Settlement>,
-): Promise<{ subject: Subject; coverage: Coverage; fromOwnLog: boolean }> {
+): Promise<{ subject: SessionHeader; coverage: Coverage; fromOwnLog: boolean }> {
   const { session, subject, inspection } = await inspectSession(selector, env);
   const attempt = sinkFor(folds);
   const settlement = (one: Settlement): void => settlements?.add(one);

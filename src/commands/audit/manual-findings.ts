@@ -16,7 +16,7 @@ const MAX_PROBLEMS_SHOWN = 20;
 /** The audit that the findings were written for. */
 export interface AuditContext {
   runbook: string;
-  /** The end of a signature. */
+  /** The last part of each signature: the week of the audit. */
   scope: string;
   members: readonly DiagnosedSession[];
   env: Environment;

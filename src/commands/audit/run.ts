@@ -22,7 +22,7 @@ import { parseSince } from "../../util/since.js";
 export interface AuditOptions extends ReadingOptions {
   /** A name or a path. */
   runbook: string;
-  /** Exactly one of these two. */
+  /** Exactly one of `sessions` and `since` must be given. */
   sessions?: readonly string[];
   since?: string;
 
@@ -87,9 +87,9 @@ export interface AuditResult {
   summary: { title: string; severity: Severity; sessions: number }[];
   /** The steps that take a reader's judgement. The tool does not carry them out. */
   manual: string[];
-  /** With a file of findings: how many it held, and how many of those repeated another. */
+  /** How many findings the `--findings` file held, and how many repeated another finding. */
   submitted?: { count: number; duplicates: number };
-  /** Neither passed nor tripped. */
+  /** Checks that neither passed nor tripped, because a log lacks what they measure. */
   not_evaluated: NotEvaluated[];
   unreadable: UnreadableSession[];
   warnings?: string[];

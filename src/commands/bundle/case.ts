@@ -2,7 +2,7 @@ import { arch, release, type } from "node:os";
 import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { VERSION } from "../../core/version.js";
-import type { Check } from "../../install/check.js";
+import type { LayerCheck } from "../../install/check.js";
 import type { InstallReport } from "../../install/examine.js";
 import type { Fix } from "../../install/mend/plan.js";
 import type { LockReport } from "../../locks/report.js";
@@ -34,7 +34,7 @@ export const describeSystem = (): string => `${type()} ${release()} ${arch()}, N
 
 export function shareable(finding: Finding): SharedFinding {
   const { signature, severity, category, title, occurrences, waste, evidence } = finding;
-  // What the advice repeats from the description is a quotation from the log.
+  // A code span that the advice shares with the description is quoted from the log.
   const nextAction = finding.nextAction.replace(/`[^`]*`/g, (span) =>
     finding.description.includes(span) ? "the call" : span,
   );
@@ -50,7 +50,7 @@ export function shareable(finding: Finding): SharedFinding {
   };
 }
 
-function failedCheck({ layer, detail, confidence = "low", next = "", command, items = [] }: Check): PossibleCause {
+function failedCheck({ layer, detail, confidence = "low", next = "", command, items = [] }: LayerCheck): PossibleCause {
   const invalid = items.flatMap(({ name, validation }) => (validation === "ok" ? [] : `${name}: ${validation}`));
   return { topic: layer, summary: `${layer}: ${invalid.join("; ") || detail}`, confidence, remedy: next, command };
 }

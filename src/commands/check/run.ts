@@ -1,6 +1,6 @@
 import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import type { Check } from "../../install/check.js";
+import type { LayerCheck } from "../../install/check.js";
 import { checkPrices } from "../../install/check-prices.js";
 import type { InstallReport } from "../../install/examine.js";
 import { examineInstall } from "../../install/examine.js";
@@ -16,7 +16,7 @@ export interface CheckResult {
   workspace: string;
   runtimes: InstallReport[];
   /** The user's own `prices.json`, if there is one. It belongs to no agent. */
-  prices?: Check;
+  prices?: LayerCheck;
 }
 
 /** Examines each agent's install, or that of `env.runtime`. It runs nothing but `--version`. */

@@ -1,4 +1,4 @@
-import type { Check, Extension } from "../../install/check.js";
+import type { Extension, LayerCheck } from "../../install/check.js";
 import type { InstallReport } from "../../install/examine.js";
 import { wrap, wrapCommand } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";
@@ -20,7 +20,7 @@ function troublesOf({ activation, trust, validation, runtime_errors }: Extension
 }
 
 function checkLines(
-  { status, layer, detail, next, command, items = [], files = [] }: Check,
+  { status, layer, detail, next, command, items = [], files = [] }: LayerCheck,
   isFirstFailure: boolean,
   style: Style,
 ): string[] {

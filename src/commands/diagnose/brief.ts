@@ -14,7 +14,7 @@ const GONE_SHOWN = 3;
 
 interface BriefCause extends Omit<Cause, "signatures">, Pick<Finding, "description" | "remedy" | "quotes"> {
   next_action: string;
-  /** Shows the evidence of its worst finding. */
+  /** The command that shows the evidence of the cause's worst finding. */
   command: string;
 }
 

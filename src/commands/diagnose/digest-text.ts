@@ -16,13 +16,13 @@ import type { Style } from "../../terminal/style.js";
 import { formatCount, formatTimes, plural } from "../../util/format.js";
 import { fileName } from "../../work/names.js";
 
-/** The lines that are kept for causes in one line each, where not all can be told in full. */
+/** If not every cause can be shown in full, this many lines are kept for causes of one line each. */
 const ROOM_FOR_LIST = 4;
 /** Only so many of the first causes may be told in full, and so need quotes. */
 export const MOST_IN_FULL = 8;
 const SEVERITY_WIDTH = 8;
 const LONGEST_FOLDER = 16;
-/** In a line, facts make way until this much of the title fits. */
+/** In a cause's one line, facts are dropped until this much of its title fits. */
 const SHORTEST_TITLE = 30;
 
 const headline = (cause: Cause): string => oneLine(headlineOf(cause));
@@ -45,7 +45,7 @@ function factsOf(cause: Cause): string {
   return [seen, describeWaste(cause.waste), whenOf(cause)].filter(Boolean).join("; ");
 }
 
-/** The same in brief: as many of them as fit `room`, and at least one. */
+/** A short form of `factsOf`: as many facts as fit `room`, and at least one. */
 function shortFactsOf(cause: Cause, room: number): string {
   const { times, sessions, waste, trend } = cause;
   const where = sessions > 1 ? plural(sessions, "session") : foldersOf(cause);
@@ -54,10 +54,10 @@ function shortFactsOf(cause: Cause, room: number): string {
   return facts.join(", ");
 }
 
-/** A setting, such as a permission, is not for everyone, so the advice that says when it is right stays beside it. */
-const speaksForItself = ({ target }: Remedy): boolean => target === "install" || target.endsWith(".md");
+/** A remedy that changes a setting, such as a permission, is not right for everyone, so the advice stays beside it. */
+const needsNoAdvice = ({ target }: Remedy): boolean => target === "install" || target.endsWith(".md");
 
-/** Quotes stand for the description, and a remedy for the advice. */
+/** To save room, the description is left out if there are several quotes, and the advice if the remedy needs none. */
 function inFull(cause: Cause, finding: Finding, style: Style): string[] {
   const { description, nextAction, remedy, evidence } = finding;
   const quoted = quoteLines(finding, style, { inOneLine: true });
@@ -67,7 +67,7 @@ function inFull(cause: Cause, finding: Finding, style: Style): string[] {
     ...fieldOf("Seen", cause.sessions > 0 ? factsOf(cause) : `in the settings of ${finding.runtime}`, style),
     ...(quoted.length > 1 ? [] : fieldOf("Evidence", description, style, 2)),
     ...quoted,
-    ...(remedy && speaksForItself(remedy) ? [] : fieldOf("Next", nextAction, style, 5)),
+    ...(remedy && needsNoAdvice(remedy) ? [] : fieldOf("Next", nextAction, style, 5)),
     ...remedyLines(finding, style),
     ...wrapCommand(evidence.doctorCommand, style.width, labelOf("See", style)),
   ];
@@ -106,14 +106,14 @@ export function digestLines(
   const findings = new Map(all.map((finding) => [finding.signature, finding]));
   const { causes } = digest;
   const gone = goneLine(digest, style);
-  // The line on what is left out is never longer than for all causes.
+  // The note on hidden causes is longest when all are hidden, so that much room is kept for it.
   const roomForRest = notShown(causes, findings, style).length;
   let left = room - gone.length;
   const told = new Map<Cause, string[]>();
   let lacksRemedy = false;
   for (const cause of causes.slice(0, MOST_IN_FULL)) {
     const finding = findings.get(cause.signatures[0] ?? "");
-    // Where not all fit, the room goes to what can be pasted.
+    // If not all causes fit, only one without a remedy is shown in full.
     if (!finding || (lacksRemedy && !finding.remedy && causes.length > ROOM_FOR_LIST)) continue;
     const lines = inFull(cause, finding, style);
     const others = causes.length - told.size - 1;

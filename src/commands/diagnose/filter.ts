@@ -3,7 +3,7 @@ import { type Finding, type Severity, severityRank } from "../../core/finding.js
 import type { Runbook } from "../../core/runbook.js";
 
 export interface FindingFilter {
-  /** The lowest that is shown. */
+  /** The lowest severity that is shown. */
   severity?: Severity;
   categories?: readonly string[];
 }

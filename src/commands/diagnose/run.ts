@@ -31,7 +31,7 @@ export interface DiagnoseOptions extends ScopeOptions, ReadingOptions, FindingFi
   withoutSessions?: boolean;
   /** Groups the findings by cause, and compares them with the period before. */
   digest?: boolean;
-  /** How many findings get quotes: those of the first causes, or else the first. */
+  /** How many findings get quotes. With a digest, these are the worst findings of its first causes. */
   quoted?: number;
 }
 
@@ -44,7 +44,7 @@ export interface Diagnosis {
   sessions: SessionSummary[];
   scope: Scope;
   totals: Totals;
-  /** Of all the findings together. No response is in it twice. */
+  /** What all the findings cost together. No response is counted twice. */
   waste: Waste;
   /** For each selected session: who has it open, and how to resume it. */
   locks: LockReport[];
@@ -85,7 +85,7 @@ function gapsOf(members: readonly DiagnosedSession[]): Pick<Diagnosis, "unreadab
   };
 }
 
-/** Gives the test of whether an occurrence is new, if there is a baseline. */
+/** With a baseline, a function that tells whether an occurrence is new. */
 async function noveltyTest(env: Environment, path?: string): Promise<JudgingOptions["keep"]> {
   if (path === undefined) return undefined;
   const isKnown = (await import("../../diagnosis/baseline.js")).readBaseline(resolve(env.cwd, path));

@@ -30,7 +30,7 @@ export interface EvidenceResult {
   streams: { stream: string; ref: string; matched: number; shown: number }[];
   /** Events that passed the filters and did not fit. */
   omitted: { total: number; main: number; children: number };
-  /** Of the main stream. */
+  /** The coverage of the main session's log. */
   coverage: Coverage;
   /** Children whose logs could not be read, or not in full. */
   unreadable: Unreadable[];

@@ -16,7 +16,7 @@ export interface Trajectory {
   turns: Turn[];
   /** `callId` is the call that started it, where the log says. Each is read when it is written, and then let go. */
   children: { session: Session; callId?: string; read(): Trajectory }[];
-  /** Each with its first place in this session. */
+  /** Each finding, with its first place in this session. */
   findings: { finding: Finding; place: Place }[];
   notRecorded: string[];
   corruptLines: number;

@@ -20,7 +20,7 @@ export interface FixResult {
   fixes: Fix[];
   /** Faults that remain, for a person to mend. */
   manual: ConfigFault[];
-  /** Stands for the files as they were read. */
+  /** A digest of the files as they were read, for `--expect`. */
   plan: string;
   apply_command: string | null;
 }

@@ -148,13 +148,13 @@ function textWithoutHook({ text, path, install, events }: Target, env: Environme
   if (own.length === 0) return text;
   const inOrder = own.toSorted((a, b) => events.indexOf(a.event) - events.indexOf(b.event));
   const lines = new Map(inOrder.map(({ event, command }) => [event, String(command)]));
-  const leadsHere = (earlier: string): boolean =>
+  const isBeforeInstall = (earlier: string): boolean =>
     isObject(parseJson(orNoSettings(earlier))) &&
     handlersIn(earlier).every(({ isUsers }) => isUsers) &&
     withHook(orNoSettings(earlier), lines) === text;
   const backups = backupsOf(path, env);
-  const original = backups?.map((backup) => decodeSettings(readBytes(backup)).text).findLast(leadsHere);
-  if (backups && original === undefined && leadsHere("") && !lstatSync(path).isSymbolicLink()) return undefined;
+  const original = backups?.map((backup) => decodeSettings(readBytes(backup)).text).findLast(isBeforeInstall);
+  if (backups && original === undefined && isBeforeInstall("") && !lstatSync(path).isSymbolicLink()) return undefined;
   return original ?? withoutHook(text, install.hookRules?.howToApprove !== undefined);
 }
 

@@ -16,7 +16,7 @@ import { digest } from "../../util/digest.js";
 export const LAG_ENTRIES = 4;
 
 /** The file to create for this trouble, unless the hook has spoken of the trouble already. */
-function nextMark({ check, incident }: Hit, session: Session, env: Environment): string | undefined {
+function nextMarkFile({ check, incident }: Hit, session: Session, env: Environment): string | undefined {
   const thing = digest(JSON.stringify([session.id, check.category, incident?.identity ?? incident?.fields.subject]));
   const { firstEntry = 0, lastEntry = 0 } = incident?.span ?? {};
   for (let count = 1; ; count++) {
@@ -28,11 +28,11 @@ function nextMark({ check, incident }: Hit, session: Session, env: Environment):
   }
 }
 
-export const wasSaid = (hit: Hit, session: Session, env: Environment): boolean => !nextMark(hit, session, env);
+export const wasSaid = (hit: Hit, session: Session, env: Environment): boolean => !nextMarkFile(hit, session, env);
 
-/** False if it has been said already. Without a cache the hook may repeat itself, which is better than silence. */
+/** False if the hook has told this finding already. Without a cache it may repeat itself, which is better than silence. */
 export function noteAsSaid(hit: Hit, session: Session, env: Environment): boolean {
-  const mark = nextMark(hit, session, env);
+  const mark = nextMarkFile(hit, session, env);
   if (!mark) return false;
   try {
     mkdirSync(cacheFolder(env), { recursive: true, mode: 0o700 });

@@ -16,12 +16,12 @@ import { readHead } from "../../io/records.js";
 import type { Hit } from "../../runbooks/evaluate.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { familyOf, RECORDS_TO_RECOGNIZE } from "../../sessions/select.js";
-import { glance } from "./glance.js";
 import type { HookInput } from "./input.js";
+import { quickCheck } from "./quick-check.js";
 import { LAG_ENTRIES, noteAsSaid, wasSaid } from "./said.js";
 import { TOPICS } from "./topics.js";
 
-/** How many entries back a trouble may have last shown. */
+/** A finding is still current if it last showed at most this many entries ago. */
 const ENTRIES_BACK = { result: LAG_ENTRIES, stop: 0 };
 
 export interface Timing {
@@ -48,11 +48,11 @@ function toRead(agent: Agent, session: Session, { kind }: HookNews, env: Environ
   return [whole, ...familyOf(whole, env).slice(1)];
 }
 
-/** The checks that have a place in the log, and of which the hook speaks at such a moment. */
-async function topical({ kind }: HookNews, env: Environment): Promise<Runbook[]> {
-  const isTopical = ({ each, category }: Check): boolean => each !== undefined && own(TOPICS, category)?.when === kind;
-  const { runbooks } = await loadRunbooks(env, isTopical);
-  return runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.filter(isTopical) }));
+/** The checks that the hook speaks of at this kind of event. */
+async function runbooksToSpeakOf({ kind }: HookNews, env: Environment): Promise<Runbook[]> {
+  const isSpokenOf = ({ each, category }: Check): boolean => each !== undefined && own(TOPICS, category)?.when === kind;
+  const { runbooks } = await loadRunbooks(env, isSpokenOf);
+  return runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.filter(isSpokenOf) }));
 }
 
 function isTimely({ check, severity, incident }: Hit, run: LastRun | null | undefined, { kind }: HookNews): boolean {
@@ -62,7 +62,7 @@ function isTimely({ check, severity, incident }: Hit, run: LastRun | null | unde
   return lastEntry > run.start.lastEntry && lastEntry >= run.span.lastEntry - ENTRIES_BACK[kind];
 }
 
-/** The findings that this moment has brought, and that have not been said. They count as said from here on. */
+/** The findings that are new at this event, and that the hook has not told yet. It notes them as told. */
 export async function newFindings(
   agent: Agent,
   input: HookInput,
@@ -74,7 +74,7 @@ export async function newFindings(
   if (!session) return [];
   const isNew = (hit: Hit, run: LastRun | null | undefined): boolean =>
     isTimely(hit, run, news) && !wasSaid(hit, session, env);
-  const seen = glance(session, await topical(news, env), env, { news, deadline });
+  const seen = quickCheck(session, await runbooksToSpeakOf(news, env), env, { news, deadline });
   if (seen && !seen.hits.some((hit) => isNew(hit, seen.run))) return [];
 
   const { judge, readSessions } = await import("../../diagnosis/diagnose.js");
@@ -95,7 +95,7 @@ export async function newFindings(
     return (await judge(own, reading, env, { keep, surroundings })).leads;
   };
   if ((await diagnose()).size === 0) return [];
-  // What clears the agent, such as an edit just before this call, may be on its way to the log.
+  // A record that would undo the finding, such as an edit just before this call, may not be in the log yet.
   await new Promise((resolve) => setTimeout(resolve, lagMs));
   return [...(await diagnose())].flatMap(([finding, hit]) => (noteAsSaid(hit, session, env) ? finding : []));
 }

@@ -2,14 +2,14 @@ import type { Background, JobRecord } from "../../agents/registry.js";
 import { sinkFor } from "../../core/collector.js";
 import type { Environment } from "../../core/environment.js";
 import type { Session } from "../../core/session.js";
-import { inspectSession, type Subject } from "../../sessions/inspect.js";
+import { inspectSession, type SessionHeader } from "../../sessions/inspect.js";
 import { markedChildren, outlineIfReadable } from "../../sessions/outline.js";
 import { readSession } from "../../sessions/read.js";
 import { childFinder } from "../../sessions/select.js";
 import { isoTime } from "../../util/format.js";
 import { jobListFold, type ListedJob } from "./job-list.js";
 
-export interface Jobs extends Subject, Omit<Background, "watches"> {
+export interface Jobs extends SessionHeader, Omit<Background, "watches"> {
   jobs_path: string;
   delegates_path?: string;
   filtered?: string;

@@ -37,7 +37,7 @@ export type Parameter = readonly [syntax: string, meaning: string];
 interface View {
   name: string;
   shows: string;
-  /** The switches to run it with, by their camelCase names. */
+  /** The switches to run the command with, by their camelCase names. */
   flags?: Readonly<Record<string, true>>;
   /** The key of the result's list that is paged. Without one, the result is a single item. */
   list?: string;
@@ -50,23 +50,23 @@ export interface Subcommand {
   details?: string;
   args?: readonly Parameter[];
   options?: readonly Parameter[];
-  /** Each without the program's name. */
+  /** Command lines, without the program's name. */
   examples: readonly string[];
   /** Whether the command changes any file but the cache: always, or only with one of these options. */
   writes?: true | readonly string[];
-  /** An agent runs it, and would take exit status 2 as an order. Words that it does not know reach it as arguments. */
+  /** For a command that an agent runs, which would take exit status 2 as an order. Unknown options become arguments. */
   neverFails?: boolean;
   /** Imports the command's code only now, so that start-up pays for no other command. */
   run(invocation: Invocation): Promise<Reply>;
 }
 
 interface TopLevel {
-  /** `--help` describes it, where it only names the others. */
+  /** `--help` describes an everyday command, and only names the rest. */
   everyday?: boolean;
-  /** It runs when no command is named. */
+  /** This command runs when none is named. */
   isDefault?: boolean;
   views?: readonly View[];
-  /** Imports the tools and resources that it adds to the MCP server. */
+  /** Imports the tools and resources that the command adds to the MCP server. */
   mcp?(): Promise<McpOffer>;
 }
 
@@ -79,7 +79,7 @@ export interface ParentCommand extends TopLevel {
   subcommands: readonly Subcommand[];
 }
 
-/** What can be run, each under its whole name. */
+/** Every command and subcommand that can be run, under its whole name, such as `runbook check`. */
 export function runnable(commands: readonly (Command | ParentCommand)[]): Subcommand[] {
   return commands.flatMap((command) =>
     "subcommands" in command

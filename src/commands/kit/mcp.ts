@@ -9,7 +9,7 @@ export type Paging = { offset: number; limit: number };
 export interface Answer {
   items: readonly unknown[];
   context: unknown;
-  /** Where the command has left out items after those that this page needs. */
+  /** The number of items in all, if the command stopped after the ones that this page needs. */
   total?: number;
 }
 

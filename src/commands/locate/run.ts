@@ -1,8 +1,8 @@
 import type { SessionPaths } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { inspectSession, type Subject } from "../../sessions/inspect.js";
+import { inspectSession, type SessionHeader } from "../../sessions/inspect.js";
 
-export interface Location extends Subject, Partial<SessionPaths> {
+export interface Location extends SessionHeader, Partial<SessionPaths> {
   transcript_ref: string;
   project_id: string;
   transcript_path: string;

@@ -10,7 +10,7 @@ const OFF_LIMITS = /^(?:|\.|\.\.|\.git|node_modules)$/i;
 const NOT_TEXT_EDIT = /^(?:rename from|copy from|old mode|new file mode 1[26]0000|GIT binary patch|Binary files)\b/m;
 
 /** One file of a tree before and after a patch. Undefined where it does not exist. */
-export interface Edit {
+export interface FileEdit {
   /** From the tree's root, with forward slashes. */
   path: string;
   before?: string;
@@ -20,7 +20,7 @@ export interface Edit {
 export interface Candidate {
   /** The patch file. */
   path: string;
-  edits: Edit[];
+  edits: FileEdit[];
 }
 
 /** As `git apply` and `patch -p1` take it. */
@@ -40,7 +40,7 @@ function pathInside(root: string, name: string): string {
   return parts.join("/");
 }
 
-function editOf(patch: StructuredPatch, root: string): Edit {
+function editOf(patch: StructuredPatch, root: string): FileEdit {
   const { oldFileName = NO_FILE, newFileName = NO_FILE } = patch;
   const path = pathInside(root, newFileName === NO_FILE ? oldFileName : newFileName);
   const before = existsSync(join(root, path)) ? readBytes(join(root, path)).toString() : undefined;

@@ -6,8 +6,8 @@ import { packageFile } from "../../io/package-files.js";
 import { writeAtomically } from "../../io/write.js";
 import { safeText } from "../../privacy/gate.js";
 import { digest } from "../../util/digest.js";
-import { type Candidate, type Edit, readCandidate, unifiedDiff } from "./patch.js";
-import { altersChecks, isProse, isTest, stalePages } from "./reach.js";
+import { altersChecks, isProse, isTest, stalePages } from "./file-roles.js";
+import { type Candidate, type FileEdit, readCandidate, unifiedDiff } from "./patch.js";
 import { type Review, reportOf } from "./report.js";
 import { runTrial } from "./trial.js";
 import { groupByAgreement } from "./vote.js";
@@ -48,7 +48,7 @@ function holdVote(candidates: readonly Candidate[], source: string): { agreeing:
   return { agreeing: largest };
 }
 
-function cautionsFor(edits: readonly Edit[], sameFormat: boolean): string[] {
+function cautionsFor(edits: readonly FileEdit[], sameFormat: boolean): string[] {
   return [
     "That the candidates were written independently is the proposer's word.",
     ...(edits.some(isTest) ? [] : ["No test is added or changed, so none shows the fault."]),
@@ -57,7 +57,7 @@ function cautionsFor(edits: readonly Edit[], sameFormat: boolean): string[] {
   ];
 }
 
-/** The candidate to propose, and what stands against it. Of those that agree, one that is complete is preferred. */
+/** The candidate to propose, and the reasons to refuse it. One with a test and with its docs is preferred. */
 function choose(
   candidates: readonly Candidate[],
   source: string,

@@ -1,5 +1,5 @@
 import { plainText } from "../../util/markdown.js";
-import type { Step } from "./trial.js";
+import type { TrialStep } from "./trial.js";
 
 export interface Review {
   kind: "prose" | "code";
@@ -7,7 +7,7 @@ export interface Review {
   /** `agrees` is null where there was no vote. */
   candidates: { path: string; chosen: boolean; agrees: boolean | null }[];
   files: { path: string; change: "added" | "changed" | "removed" }[];
-  steps: Step[];
+  steps: TrialStep[];
   /** What the checks cannot show, for the reviewer to weigh. */
   cautions: string[];
 }

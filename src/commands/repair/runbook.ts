@@ -17,14 +17,14 @@ export interface RunbookRepairOptions {
 }
 
 export interface RunbookRepair {
-  /** 2 adds a runbook, and 3 changes one. */
+  /** The tier of the skill's repair-guardrails.md: 2 is `repair add`, and 3 is `repair change`. */
   tier: 2 | 3;
   runbook: string;
   accepted: boolean;
   refusals: string[];
   test: RunbookTest | null;
   diff: string | null;
-  /** Where it is, or would be, written. */
+  /** Where the runbook is, or would be, written. */
   path: string;
   written: boolean;
   backup: string | null;
@@ -34,7 +34,7 @@ interface Draft extends RunbookFile {
   text: string;
   /** Why the draft is refused. Warnings count too, since nobody would see them later. */
   faults: string[];
-  /** One of its checks hides the findings of others. */
+  /** A check of the draft has `explains`, which hides the findings of other checks. */
   explains: boolean;
   /** The loaded runbook of the same name. */
   existing?: RunbookFile;
@@ -66,7 +66,7 @@ function refusalsOfAddition({ name, existing, faults, explains }: Draft, hasTarg
   return explains && !hasTargets ? [...faults, untested] : faults;
 }
 
-/** A new name replaces nothing, so the contract is enough. */
+/** A runbook with a new name replaces nothing, so it need only be well formed. */
 export async function addRunbook(
   env: Environment,
   { file, to = "user", targets, write }: RunbookRepairOptions & { to?: RunbookFolder },
@@ -74,11 +74,11 @@ export async function addRunbook(
   const draft = readDraft(env, file);
   requireRunbookName(draft.name);
   const hasTargets = targets.healthy.length + targets.broken.length > 0;
-  const verdict = await judge(env, draft, refusalsOfAddition(draft, hasTargets), hasTargets ? targets : undefined);
+  const decision = await judge(env, draft, refusalsOfAddition(draft, hasTargets), hasTargets ? targets : undefined);
   const path = join(runbookFolders(env)[to], `${draft.name}.md`);
-  const written = verdict.accepted && write;
+  const written = decision.accepted && write;
   if (written) writeAtomically(path, draft.text);
-  return { tier: 2, ...verdict, diff: null, path, written, backup: null };
+  return { tier: 2, ...decision, diff: null, path, written, backup: null };
 }
 
 function refusalsOfChange({ name, text, faults }: Draft, before: string | undefined, targets: Targets): string[] {
@@ -93,13 +93,13 @@ export async function changeRunbook(env: Environment, options: RunbookRepairOpti
   const draft = readDraft(env, options.file);
   const { existing } = draft;
   const before = existing && readText(existing.path);
-  const verdict = await judge(env, draft, refusalsOfChange(draft, before, options.targets), options.targets);
+  const decision = await judge(env, draft, refusalsOfChange(draft, before, options.targets), options.targets);
   const fileName = `${existing?.name ?? draft.name}.md`;
   const own = existing?.source === "bundled" ? undefined : existing;
   const path = own?.path ?? join(runbookFolders(env).user, fileName);
-  const written = verdict.accepted && options.write;
+  const written = decision.accepted && options.write;
   const backup = written && own ? replaceFile(path, readBytes(path), draft.text, env) : null;
   if (written && !own) writeAtomically(path, draft.text);
   const diff = before === undefined || before === draft.text ? null : unifiedDiff(fileName, before, draft.text);
-  return { tier: 3, ...verdict, diff, path, written, backup };
+  return { tier: 3, ...decision, diff, path, written, backup };
 }

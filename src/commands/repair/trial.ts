@@ -8,7 +8,7 @@ import { causeOf, errorCode } from "../../core/errors.js";
 import { listFolder } from "../../io/files.js";
 import { holdSignals } from "../../io/signals.js";
 import { redactSecrets } from "../../privacy/secrets.js";
-import type { Edit } from "./patch.js";
+import type { FileEdit } from "./patch.js";
 
 const COMMANDS = ["npm run build", "npm test"];
 const TIME_LIMIT_MINUTES = 20;
@@ -19,14 +19,14 @@ const NOT_COPIED = [".git", "node_modules", "dist"];
 const CACHE = /^\.(?:cache|vite)/;
 const KEPT_VARIABLES = ["PATH", "Path", "PATHEXT", "SystemRoot", "ComSpec", "TMPDIR", "TEMP", "LANG"];
 
-export interface Step {
+export interface TrialStep {
   command: string;
   passed: boolean;
-  /** Its last lines. */
+  /** The last lines that the command printed. */
   output: string;
 }
 
-function copyTree(root: string, copy: string, edits: readonly Edit[]): void {
+function copyTree(root: string, copy: string, edits: readonly FileEdit[]): void {
   const filter = (path: string): boolean => !NOT_COPIED.includes(relative(root, path));
   fs.cpSync(root, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
   fs.mkdirSync(join(copy, "node_modules"));
@@ -42,7 +42,7 @@ function copyTree(root: string, copy: string, edits: readonly Edit[]): void {
   }
 }
 
-function runStep(command: string, cwd: string, home: string, { vars, platform }: Environment): Step {
+function runStep(command: string, cwd: string, home: string, { vars, platform }: Environment): TrialStep {
   const kept = Object.fromEntries(KEPT_VARIABLES.map((name) => [name, vars[name]]));
   const npm = { npm_config_offline: "true", npm_config_update_notifier: "false" };
   const [program = "", ...args] = command.split(" ");
@@ -63,14 +63,14 @@ function runStep(command: string, cwd: string, home: string, { vars, platform }:
 }
 
 /** Builds and tests an edited copy of a tree, up to the first failure, with an empty home and no credentials. */
-export function runTrial(root: string, edits: readonly Edit[], env: Environment): Step[] {
+export function runTrial(root: string, edits: readonly FileEdit[], env: Environment): TrialStep[] {
   holdSignals();
   const scratch = fs.mkdtempSync(join(tmpdir(), "agent-doctor-repair-"));
   try {
     const [copy, home] = [join(scratch, "source"), join(scratch, "home")];
     fs.mkdirSync(home);
     copyTree(root, copy, edits);
-    const steps: Step[] = [];
+    const steps: TrialStep[] = [];
     for (const command of COMMANDS)
       if (steps.every(({ passed }) => passed)) steps.push(runStep(command, copy, home, env));
     return steps;

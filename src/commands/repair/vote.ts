@@ -2,15 +2,15 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { DoctorError } from "../../core/errors.js";
 import { groupBy } from "../../util/collections.js";
-import type { Candidate, Edit } from "./patch.js";
-import { isProse, isTest } from "./reach.js";
+import { isProse, isTest } from "./file-roles.js";
+import type { Candidate, FileEdit } from "./patch.js";
 
 /** Not wasm/, where a type changes what runs. */
 const SCRIPT = /^(?:src|scripts|test)\/.+\.[cm]?[jt]s$/;
 
 type Compiler = Pick<typeof import("esbuild"), "transformSync">;
 
-/** The checkout has one for its build, so the package need not ship one. */
+/** The checkout has esbuild for its build, so the package need not ship a compiler. */
 function compilerOf(root: string): Compiler {
   try {
     return createRequire(join(root, "package.json"))("esbuild");
@@ -36,11 +36,11 @@ function normalised(path: string, text: string | undefined, compiler: Compiler):
   }
 }
 
-/** Tests and prose differ between any two authors, so they are compared only if the patch has no other files. */
-function ballotOf({ edits }: Candidate, compiler: Compiler): string {
+/** Candidates with the same fingerprint agree. Tests and prose differ between authors, so they count only in a patch without code. */
+function fingerprintOf({ edits }: Candidate, compiler: Compiler): string {
   const code = edits.filter((edit) => !isProse(edit) && !isTest(edit));
   const voted = code.length > 0 ? code : edits.filter((edit) => !isProse(edit));
-  const effectOf = ({ path, before, after }: Edit): (string | null)[] => {
+  const effectOf = ({ path, before, after }: FileEdit): (string | null)[] => {
     const result = normalised(path, after, compiler);
     return result === normalised(path, before, compiler) ? [] : [path, result];
   };
@@ -51,6 +51,6 @@ function ballotOf({ edits }: Candidate, compiler: Compiler): string {
 /** The candidates in groups that agree, the largest first. */
 export function groupByAgreement(candidates: readonly Candidate[], root: string): Candidate[][] {
   const compiler = compilerOf(root);
-  const groups = groupBy(candidates, (candidate) => ballotOf(candidate, compiler));
+  const groups = groupBy(candidates, (candidate) => fingerprintOf(candidate, compiler));
   return [...groups.values()].sort((a, b) => b.length - a.length);
 }

@@ -97,7 +97,7 @@ export interface SessionDetail {
   /** Null if the log has no times. Marks then lie a second apart for each entry. */
   time: TimeSpent | null;
   tokens: TokensSpent | null;
-  /** Writes the same report with text. Null if this one has it. */
+  /** The command that writes this report with conversation text. Null if the report has the text. */
   textCommand: string | null;
 }
 
@@ -130,7 +130,7 @@ export interface FleetLine extends SessionLine {
   findings: number;
   severity: Severity | null;
   wastedTokens: number | null;
-  /** Writes a report on it alone. Null if the file holds its detail, in the element `detailId(index)`. */
+  /** The command that writes a report on this session alone. Null if this file has its page, in the element `detailId(index)`. */
   command: string | null;
 }
 

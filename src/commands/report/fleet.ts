@@ -25,7 +25,7 @@ interface Row {
   found: Found;
 }
 
-/** A finding of many sessions is worded after one of them, so each session's own are worded anew. */
+/** A finding that spans sessions is worded after only one, so each session's page gets findings worded for that session. */
 async function foundIn(members: DiagnosedSession[], occurrences: Occurrence[], { env }: Context): Promise<Found> {
   const leads = occurrences.length > 0 ? await toFindings(occurrences, { env, members }, {}) : new Map();
   return { occurrences, leads, findings: rankFindings([...leads.keys()]) };

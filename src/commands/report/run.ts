@@ -26,11 +26,11 @@ export interface ReportResult {
   path: string;
   bytes: number;
   view: Report["view"];
-  /** Without their children. */
+  /** The number of top-level sessions. */
   sessions: number;
   findings: number;
   includes_text: boolean;
-  /** Of many sessions: how many with findings are listed without a timeline, for lack of room. */
+  /** In a report on many sessions: how many with findings have no timeline, for lack of room. */
   timelines_left_out?: number;
   warnings?: string[];
 }

@@ -13,15 +13,15 @@ export interface LogSurvey {
   /** Null where the agent's stored conversation is not examined record by record. */
   bytesByKind: Counts | null;
   coverage: Coverage;
-  /** The error that it last ended on, if nothing has worked since. */
+  /** The provider's latest error, if no request has worked since. */
   lastError?: ProviderError;
-  /** Those that it last ran with. */
+  /** The version and the provider that the session last ran with. */
   version?: string;
   provider?: string;
 }
 
 /** Follows what is still true at the end of the log: refusals since the last answer, and calls since the last compaction. */
-class Standing {
+class OpenAtEnd {
   refusals: { error: ProviderError; seq: number }[] = [];
   version?: string;
   provider?: string;
@@ -49,7 +49,7 @@ class Standing {
   }
 }
 
-function noteRefusals({ refusals }: Standing, problems: Occurrences<ProblemKind>): void {
+function noteRefusals({ refusals }: OpenAtEnd, problems: Occurrences<ProblemKind>): void {
   const unexplained = refusals.filter(({ error }) => error.class !== "history" && REFUSALS.includes(error.class));
   const last = unexplained.at(-1);
   const alike = unexplained.filter(({ error }) => last && wordingOf(error) === wordingOf(last.error));
@@ -72,16 +72,16 @@ export function noteBrokenLines(
 
 export function surveyLog(session: Session, history: History | undefined): LogSurvey {
   const problems = new Occurrences<ProblemKind>();
-  const standing = new Standing();
-  const coverage = readSession(session, (event) => standing.add(event));
-  const { version, provider, refusals } = standing;
+  const atEnd = new OpenAtEnd();
+  const coverage = readSession(session, (event) => atEnd.add(event));
+  const { version, provider, refusals } = atEnd;
   const known = { problems, coverage, version, provider, lastError: refusals.at(-1)?.error };
-  noteRefusals(standing, problems);
+  noteRefusals(atEnd, problems);
   noteBrokenLines(coverage, problems);
   if (!history) {
-    for (const { kind, seq } of standing.faults) problems.add(kind, seq);
-    for (const seq of standing.openCalls.values()) problems.add("unanswered_call", seq);
-    for (const seq of standing.orphans) problems.add("orphan_result", seq);
+    for (const { kind, seq } of atEnd.faults) problems.add(kind, seq);
+    for (const seq of atEnd.openCalls.values()) problems.add("unanswered_call", seq);
+    for (const seq of atEnd.orphans) problems.add("orphan_result", seq);
     return { ...known, bytesByKind: null };
   }
   const bytes = newTally();

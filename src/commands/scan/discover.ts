@@ -49,9 +49,9 @@ function joined(first: Session, second: Session): Session {
   return { ...first, path, ref: path, files, ...measureFiles(files) };
 }
 
-export interface Found {
+export interface FoundSession {
   session: Session;
-  /** The files that led to it. */
+  /** The files through which the session was found. */
   sources: string[];
 }
 
@@ -59,9 +59,9 @@ export interface Found {
 export function discover(
   inputs: readonly string[],
   env: Environment,
-): { found: Found[] } & Pick<Listing, "unreadable"> {
+): { found: FoundSession[] } & Pick<Listing, "unreadable"> {
   const unreadable: Unreadable[] = [];
-  const found = new Map<string, Found>();
+  const found = new Map<string, FoundSession>();
   const wanted = agentsIn(env);
   const anyRuntime = { ...env, runtime: undefined };
   const paths = inputs.map((input) => resolve(env.cwd, input));

@@ -3,7 +3,7 @@ import type { Event } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
 import { readUntil } from "../../sessions/read.js";
 import { groupBy } from "../../util/collections.js";
-import type { Found } from "./discover.js";
+import type { FoundSession } from "./discover.js";
 
 const MAX_OPENING_EVENTS = 200;
 
@@ -37,30 +37,30 @@ function sharedLength(a: string, b: string): number {
 }
 
 /** Collected logs may hold several copies of a store, and then a link means the session in its own copy. */
-function nearest(candidates: readonly Found[], { path }: Session): Found | undefined {
-  const closeness = ({ session }: Found): number => sharedLength(session.path, path);
+function nearest(candidates: readonly FoundSession[], { path }: Session): FoundSession | undefined {
+  const closeness = ({ session }: FoundSession): number => sharedLength(session.path, path);
   return candidates.toSorted((a, b) => closeness(b) - closeness(a))[0];
 }
 
 /**
- * Root sessions, each with its descendants, its forks and the other runs in its file. A group is judged with no regard to any other, so the rows
- * are the same however the groups are dealt out to batches or machines.
+ * Root sessions, each with its descendants, its forks and the other runs in its file. Each group is judged by itself,
+ * so the rows are the same however the groups are dealt out to batches or machines.
  */
-export function groupsOf(found: readonly Found[]): Found[][] {
+export function groupsOf(found: readonly FoundSession[]): FoundSession[][] {
   const byId = groupBy(found, ({ session }) => `${session.runtime}:${session.id}`);
   const byPath = groupBy(found, ({ session }) => session.path);
 
-  const leaders = new Map<Found, Found>();
-  const leaderOf = (one: Found): Found => {
+  const leaders = new Map<FoundSession, FoundSession>();
+  const leaderOf = (one: FoundSession): FoundSession => {
     let leader = one;
     for (let next = leaders.get(one); next; next = leaders.get(next)) leader = next;
     return leader;
   };
-  const unite = (one: Found, other: Found | undefined): void => {
+  const unite = (one: FoundSession, other: FoundSession | undefined): void => {
     if (other && leaderOf(one) !== leaderOf(other)) leaders.set(leaderOf(one), leaderOf(other));
   };
 
-  const firstWith = new Map<string, Found>();
+  const firstWith = new Map<string, FoundSession>();
   for (const one of found) {
     const { session } = one;
     const { ancestors, firstResponse } = openingOf(session);

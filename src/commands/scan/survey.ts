@@ -8,7 +8,7 @@ import { Scanner } from "../../facts/scanner.js";
 import { ratesFor } from "../../prices/rates.js";
 import { patternsOf } from "../../runbooks/evaluate.js";
 import { groupBy } from "../../util/collections.js";
-import type { Found } from "./discover.js";
+import type { FoundSession } from "./discover.js";
 import { errorRow, findingRow, sessionRow } from "./rows.js";
 import type { Row } from "./schema.js";
 
@@ -16,8 +16,8 @@ import type { Row } from "./schema.js";
 const BATCH_SESSIONS = 2000;
 const BATCH_BYTES = 2e9;
 
-function* batchesOf(groups: readonly Found[][]): Generator<Found[][]> {
-  let batch: Found[][] = [];
+function* batchesOf(groups: readonly FoundSession[][]): Generator<FoundSession[][]> {
+  let batch: FoundSession[][] = [];
   let fullness = 0;
   for (const group of groups) {
     batch.push(group);
@@ -52,7 +52,7 @@ async function rowsOfGroup({ members, findings }: Judged, env: Environment): Pro
 
 /** Diagnoses each group apart, and yields the rows a batch at a time. */
 export async function* survey(
-  groups: readonly Found[][],
+  groups: readonly FoundSession[][],
   runbooks: readonly Runbook[],
   env: Environment,
 ): AsyncGenerator<Row[]> {

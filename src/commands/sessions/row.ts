@@ -2,13 +2,13 @@ import type { SessionDescription } from "../../agents/registry.js";
 import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { measureFiles } from "../../io/files.js";
-import type { Subject, UnreadableSession } from "../../sessions/inspect.js";
+import type { SessionHeader, UnreadableSession } from "../../sessions/inspect.js";
 
-export interface SessionRow extends Subject, SessionDescription {
+export interface SessionRow extends SessionHeader, SessionDescription {
   transcript_ref: string;
   bucket: string;
   transcript_bytes: number;
-  /** The agent's own; or else, where quotes are asked for, the start of the first prompt. */
+  /** The agent's own title; or else, where quotes are asked for, the start of the first prompt. */
   title?: string | null;
   worst_finding?: Pick<Finding, "severity" | "category" | "title"> | null;
 }

@@ -52,7 +52,7 @@ function summaryOf(
   };
 }
 
-/** Asks the store, since not every child has been read. The oldest go first, so that the store is listed once. */
+/** Asks the store for children, since not all have been read. The oldest sessions go first, so that the store is listed once. */
 function childrenInStore(newestFirst: readonly DiagnosedSession[], env: Environment): Map<DiagnosedSession, Session[]> {
   const finder = childFinder(env);
   return new Map(

@@ -30,7 +30,7 @@ function mayHold({ path, files }: Session, text: string): boolean {
   return !word || !PLAIN_LOG.test(path) || files.some((file) => PLAIN_LOG.test(file) && fileHolds(file, word));
 }
 
-/** Whatever the case. A log that cannot be read is kept, so that reading it again reports the cause. */
+/** The search ignores case. A log that cannot be read matches, so that the full reading reports the cause. */
 export function matchesSearch(session: Session, search: TextSearch): boolean {
   let wanted = (["command", "text"] as const).flatMap((key) => {
     const text = search[key]?.toLowerCase();

@@ -32,9 +32,9 @@ export interface SessionStatus {
   detail: string | null;
   /** Why the state is only inferred, or null if the agent's files show it. */
   inferred: string | null;
-  /** With its children. Null if the agent records no tokens. */
+  /** What the session and its children cost. Null if the agent records no tokens. */
   spend: Cost | null;
-  /** Those of the present turn. */
+  /** The findings of the present turn. */
   findings: Finding[];
 }
 

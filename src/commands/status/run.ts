@@ -17,12 +17,12 @@ import { candidates } from "./candidates.js";
 import { isInPresentTurn, rowOf, type SessionStatus, STATES } from "./row.js";
 
 export interface StatusOptions extends Pick<ReadingOptions, "cache"> {
-  /** These are shown whether or not they run. By default, all that run are. */
+  /** Sessions to show whether or not they run. By default, every running session is shown. */
   selectors?: readonly string[];
 }
 
 export interface Status {
-  /** Those that need the user come first. */
+  /** Sessions that need the user come first. */
   sessions: SessionStatus[];
   /** Logs, folders and runbooks that could not be read. */
   unreadable: Unreadable[];
@@ -30,7 +30,7 @@ export interface Status {
   warnings?: string[];
 }
 
-/** A process that is only guessed to own an idle session has left it, if a later one began in the same workspace. */
+/** Where the owner is only guessed, an idle session counts as left once a later session began in its workspace. */
 function wasLeft({ session, facts }: DiagnosedSession, { doing, since }: Activity, roots: DiagnosedSession[]): boolean {
   const isLater = (other: DiagnosedSession): boolean =>
     other.session.runtime === session.runtime &&

@@ -47,7 +47,7 @@ function spendOf({ spend }: SessionStatus): string {
 export const shortWorkspace = ({ workspace }: SessionStatus, home: string): string =>
   clipStart(oneLine(abbreviateHome(workspace ?? "-", home)), WORKSPACE_WIDTH);
 
-/** Long enough to differ from the others. */
+/** The start of an id, long enough to differ from every other id that is shown. */
 function shortId(id: string, all: readonly SessionStatus[]): string {
   let length = SHORT_ID_LENGTH[RANDOM_UUID.test(id) ? "random" : "timed"];
   while (all.some((other) => other.id !== id && other.id.startsWith(id.slice(0, length))) && length < id.length)

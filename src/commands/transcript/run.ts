@@ -6,12 +6,12 @@ import { UsageError } from "../../core/errors.js";
 import type { Event } from "../../core/event.js";
 import type { Health } from "../../core/facts.js";
 import { healthFold } from "../../figures/health.js";
-import { inspectSession, type Subject } from "../../sessions/inspect.js";
+import { inspectSession, type SessionHeader } from "../../sessions/inspect.js";
+import { type Entry, type EntryRange, entryCollector } from "./entries.js";
 import { type StoryPage, storyTeller } from "./story.js";
-import { type Turn, type TurnRange, turnCollector } from "./turns.js";
 
 const DEFAULT_TEXT_MAX = 200;
-const EVERY_TURN = { from: 1, to: Infinity };
+const EVERY_ENTRY = { from: 1, to: Infinity };
 
 export interface TranscriptOptions {
   selector: string;
@@ -21,20 +21,21 @@ export interface TranscriptOptions {
   textMax?: number;
 }
 
-export interface Transcript extends Subject {
+/** The keys are those of the Go tools, which call an entry a turn. */
+export interface Transcript extends SessionHeader {
   result_tool: string | null;
   turns_total: number;
   turns_rendered: number;
   elided: number;
-  turns: Turn[];
+  turns: Entry[];
   coverage: Coverage;
 }
 
-export interface Story extends Subject, StoryPage {
+export interface Story extends SessionHeader, StoryPage {
   coverage: Coverage;
 }
 
-export interface ToolCount extends Subject {
+export interface ToolCount extends SessionHeader {
   tool: string;
   calls: number;
   /** Made by code cells, and not by the model itself. */
@@ -45,7 +46,7 @@ export interface ToolCount extends Subject {
 
 /** A figure that the agent does not record is null. */
 export interface TranscriptHealth
-  extends Subject,
+  extends SessionHeader,
     Pick<Health, "tool_calls" | "tool_errors" | "longest_identical_run" | "truncation_warnings"> {
   steering: Health["steering"] | null;
   jobs: { by_terminal_reason: Health["jobs"]["by_terminal_reason"] | null; zero_output_terminal: number | null };
@@ -56,30 +57,30 @@ export interface TranscriptHealth
 
 const CONVERSATION: ReadOptions = { conversationOnly: true };
 
-function parseRange(range: string | undefined): TurnRange {
+function parseRange(range: string | undefined): EntryRange {
   const [, last, start, from, to, single] =
     /^(?:last:(\d+)|start:(\d+)|(\d*)-(\d*)|(\d+))$/.exec(range?.trim() ?? "") ?? [];
   if (Number(last) > 0) return { last: Number(last) };
   if (start) return { from: Number(start), to: Infinity };
   const span = { from: Number(from), to: Number(to) || Infinity };
   if (from !== undefined && span.from <= span.to) return span;
-  if (range === undefined) return EVERY_TURN;
+  if (range === undefined) return EVERY_ENTRY;
   if (Number(single) > 0) return { from: Number(single), to: Number(single) };
   throw new UsageError(`--range takes last:N, start:N, A-B or N, counting from 1, not "${range}"`);
 }
 
 export async function transcript(env: Environment, options: TranscriptOptions): Promise<Transcript> {
-  const collector = turnCollector(parseRange(options.range), options.textMax ?? DEFAULT_TEXT_MAX);
+  const collector = entryCollector(parseRange(options.range), options.textMax ?? DEFAULT_TEXT_MAX);
   const { session, subject, inspection, read } = await inspectSession(options.selector, env);
   const coverage = read(collector.sink, CONVERSATION);
-  const { total, turns } = collector.finish();
+  const { total, entries } = collector.finish();
   return {
     ...subject,
     result_tool: inspection?.resultTool(session) ?? null,
     turns_total: total,
-    turns_rendered: turns.length,
-    elided: total - turns.length,
-    turns,
+    turns_rendered: entries.length,
+    elided: total - entries.length,
+    turns: entries,
     coverage,
   };
 }

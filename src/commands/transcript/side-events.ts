@@ -1,7 +1,7 @@
 import type { Event, ModelAttempt } from "../../core/event.js";
 
 /** Something that happened beside the words and the calls of a transcript. */
-export interface Incident {
+export interface SideEvent {
   kind: Event["kind"];
   description: string;
 }
@@ -17,7 +17,7 @@ function describeAttempt({ error, final, cutOff, textLength, toolCallCount }: Mo
 }
 
 /** One line on an event, if it is worth one in a transcript. */
-export function describeIncident(event: Event): string | undefined {
+export function describeSideEvent(event: Event): string | undefined {
   switch (event.kind) {
     case "model_attempt":
       return describeAttempt(event);

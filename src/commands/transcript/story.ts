@@ -5,7 +5,7 @@ import { flattened, shorten } from "../../privacy/gate.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import { isoTime, MINUTE_MS } from "../../util/format.js";
 import { hasFailed } from "../../work/failure.js";
-import { describeIncident } from "./side-events.js";
+import { describeSideEvent } from "./side-events.js";
 
 /** About 15,000 tokens. */
 const PAGE_CHARS = 52_000;
@@ -146,7 +146,7 @@ export function storyTeller(
         endTurn();
         lastTime = null;
       }
-      const description = isRoutine(event) ? undefined : describeIncident(event);
+      const description = isRoutine(event) ? undefined : describeSideEvent(event);
       if (description) add({ entry, kind: "event", text: shortened(description, max("event")) });
     }
   }

@@ -5,17 +5,17 @@ import { oneLine, table, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { formatDuration, plural } from "../../util/format.js";
 import { blockQuote, codeSpan, plainText } from "../../util/markdown.js";
+import type { CallPreview, Entry, ResultPreview } from "./entries.js";
 import type { Story, ToolCount, Transcript, TranscriptHealth } from "./run.js";
 import type { StoryStep } from "./story.js";
-import type { CallPreview, ResultPreview, Turn } from "./turns.js";
 
-const kindOf = (turn: Turn): string => oneLine(turn.kind + (turn.steering_kind ? ` (${turn.steering_kind})` : ""));
+const kindOf = (entry: Entry): string => oneLine(entry.kind + (entry.steering_kind ? ` (${entry.steering_kind})` : ""));
 /** Quoted, so that no line of a log looks like one of our headings. */
 const quoted = (text: string | undefined): string[] => (text ? [...blockQuote(text), ""] : []);
 const asCode = (text: string | undefined): string => codeSpan(oneLine(text ?? ""));
 const callName = (call: CallPreview): string => oneLine(call.name) + (call.nested ? " (in a cell)" : "");
 
-function verdictOf({ outcome, is_error, exit_code, truncated, nested }: ResultPreview): string {
+function outcomeNote({ outcome, is_error, exit_code, truncated, nested }: ResultPreview): string {
   const word = outcome === "ok" ? is_error && "error" : outcome;
   const notes = [word, exit_code && `exit ${exit_code}`, truncated && "truncated", nested && "in a cell"].filter(
     Boolean,
@@ -23,40 +23,42 @@ function verdictOf({ outcome, is_error, exit_code, truncated, nested }: ResultPr
   return notes.length > 0 ? `(${notes.join(", ")})` : "";
 }
 
-function markdownLines(turn: Turn, style: Style): string[] {
-  const calls = (turn.tool_calls ?? []).map((call) => {
+function markdownLines(entry: Entry, style: Style): string[] {
+  const calls = (entry.tool_calls ?? []).map((call) => {
     const label = call.is_result ? `⇒ ${plainText(callName(call))} (result)` : `→ ${plainText(callName(call))}`;
     return `${style.cyan(label)} ${asCode(call.arguments ?? call.arg_preview)}`;
   });
-  const results = (turn.tool_results ?? []).map((result) => {
-    const label = `← ${plainText(result.name)} ${verdictOf(result)}`.trimEnd();
+  const results = (entry.tool_results ?? []).map((result) => {
+    const label = `← ${plainText(result.name)} ${outcomeNote(result)}`.trimEnd();
     return `${result.outcome === "ok" ? label : style.yellow(label)} ${asCode(result.content_preview)}`;
   });
-  const events = (turn.events ?? [])
+  const events = (entry.events ?? [])
     .flatMap(({ description }) => wrap(plainText(description), style.width, "· "))
     .map(style.dim);
-  const heading = style.bold(`### [${turn.index}] ${plainText(kindOf(turn))}`);
-  const lines = [heading, ...quoted(turn.text), ...calls, ...quoted(turn.answer), ...results, ...events];
+  const heading = style.bold(`### [${entry.index}] ${plainText(kindOf(entry))}`);
+  const lines = [heading, ...quoted(entry.text), ...calls, ...quoted(entry.answer), ...results, ...events];
   return lines.at(-1) === "" ? lines : [...lines, ""];
 }
 
-function outlineLine(turn: Turn): string {
+function outlineLine(entry: Entry): string {
   const parts = [
-    `[${turn.index}] ${kindOf(turn)}`,
-    turn.tool_calls && `tools: ${turn.tool_calls.map(callName).join(", ")}`,
-    turn.tool_results && `results: ${turn.tool_results.map((it) => oneLine(it.name) + verdictOf(it)).join(", ")}`,
-    turn.text && JSON.stringify(oneLine(turn.text)),
-    ...(turn.events ?? []).map(({ description }) => `· ${oneLine(description)}`),
+    `[${entry.index}] ${kindOf(entry)}`,
+    entry.tool_calls && `tools: ${entry.tool_calls.map(callName).join(", ")}`,
+    entry.tool_results && `results: ${entry.tool_results.map((it) => oneLine(it.name) + outcomeNote(it)).join(", ")}`,
+    entry.text && JSON.stringify(oneLine(entry.text)),
+    ...(entry.events ?? []).map(({ description }) => `· ${oneLine(description)}`),
   ];
   return parts.filter(Boolean).join("  ");
 }
 
 export function renderTranscript(result: Transcript, format: "outline" | "markdown", style: Style): string[] {
-  const turns = result.turns.flatMap((turn) => (format === "outline" ? outlineLine(turn) : markdownLines(turn, style)));
+  const entries = result.turns.flatMap((entry) =>
+    format === "outline" ? outlineLine(entry) : markdownLines(entry, style),
+  );
   const counts = `turns_total=${result.turns_total} turns_rendered=${result.turns_rendered} elided=${result.elided}`;
   const about = `session ${result.session_id}${result.result_tool ? `, result_tool=${result.result_tool}` : ""}`;
   return [
-    ...turns,
+    ...entries,
     ...wrap(`${counts} (${about})`, style.width, "— ").map(style.dim),
     ...coverageLines(result.coverage, style),
   ];

@@ -11,7 +11,7 @@ export interface TurnIds {
   state_base: string | null;
   sessions_scanned: number;
   sessions: { session_id: string; transcript_ref: string; transcript_path: string; reserved_turns: ReservedTurn[] }[];
-  /** Those that were read in part are listed too. */
+  /** A session that could be read only in part is listed here too. */
   unreadable: UnreadableSession[];
   /** The agents that give their turns no such ids, and so were not scanned. */
   not_recorded_by: string[];

@@ -45,13 +45,13 @@ export interface Usage {
   by: Grouping;
   /** Days and windows from the latest, and the others from the costliest. */
   rows: Row[];
-  /** How many more `limit` left out. They are in the totals. */
+  /** How many more rows `limit` left out. The totals include them. */
   elided: number;
   totals: UsageCost;
   scope: Scope;
   coverage: {
     sessions: number;
-    /** Their logs record no tokens, so they are in no figure. */
+    /** Sessions whose logs record no tokens, and so are in no figure. */
     sessions_without_tokens: number;
     unpriced_models: string[];
     /** Where the user can give a price. */

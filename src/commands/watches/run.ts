@@ -1,7 +1,7 @@
 import type { Background, Watch } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { CoverageLog } from "../../io/coverage-log.js";
-import { inspectSession, type Subject } from "../../sessions/inspect.js";
+import { inspectSession, type SessionHeader } from "../../sessions/inspect.js";
 
 export interface WatchesOptions {
   selector: string;
@@ -10,7 +10,7 @@ export interface WatchesOptions {
   selfLoops?: boolean;
 }
 
-export interface Watches extends Subject, Pick<Background, "failures" | "diagnostics" | "coverage"> {
+export interface Watches extends SessionHeader, Pick<Background, "failures" | "diagnostics" | "coverage"> {
   jobs_path?: string;
   filtered?: string;
   /** Null for an agent that has no watches. */

@@ -2,12 +2,12 @@ import type { HookRules, SettingsFile } from "../../core/install.js";
 import { type HookRepair, hooksIn } from "../hooks.js";
 import { endOf, nodeAt, repeatedKeys, splice } from "../json-text.js";
 import { parseSettings } from "../settings.js";
-import { mendPunctuation, type Step } from "./punctuation.js";
+import { mendPunctuation, type TextEdit } from "./punctuation.js";
 
 const MAX_STEPS = 200;
 const OPEN_TOML_STRING = /^\s*[\w.-]+\s*=\s*(["'])[^"'#\\]*[^"'#\\\s](?=\s*$)/;
 
-function mendToml(text: string, line: number | undefined): Step | undefined {
+function mendToml(text: string, line: number | undefined): TextEdit | undefined {
   const lines = text.split("\n");
   const index = (line ?? 0) - 1;
   if (!OPEN_TOML_STRING.test(lines[index] ?? "")) return undefined;
@@ -15,7 +15,7 @@ function mendToml(text: string, line: number | undefined): Step | undefined {
   return { text: lines.join("\n"), change: `close the string on line ${line}` };
 }
 
-function repairHook(text: string, repair: HookRepair): Step | undefined {
+function repairHook(text: string, repair: HookRepair): TextEdit | undefined {
   const node = nodeAt(text, repair.at);
   if (!node) return undefined;
   if (repair.edit === "rename") {
@@ -33,7 +33,7 @@ function repairHook(text: string, repair: HookRepair): Step | undefined {
   return { text: splice(text, node.offset, endOf(node), `{ "hooks": [${handler}] }`), change: "put a hook in a group" };
 }
 
-function nextStep(text: string, file: SettingsFile, rules: HookRules | undefined): Step | undefined {
+function nextEdit(text: string, file: SettingsFile, rules: HookRules | undefined): TextEdit | undefined {
   const { data, fault } = parseSettings(text, file);
   if (fault) return file.syntax === "json" ? mendPunctuation(text) : mendToml(text, fault.line);
   const repair = hooksIn({ ...file, data }, rules).find((hook) => hook.repair)?.repair;
@@ -53,7 +53,7 @@ export function mend(
 ): { text: string; changes: string[] } {
   let text = original;
   const changes: string[] = [];
-  for (let step = nextStep(text, file, rules); step && changes.length < MAX_STEPS; step = nextStep(text, file, rules)) {
+  for (let step = nextEdit(text, file, rules); step && changes.length < MAX_STEPS; step = nextEdit(text, file, rules)) {
     text = step.text;
     changes.push(step.change);
   }

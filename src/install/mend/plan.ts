@@ -16,7 +16,7 @@ export interface Fix {
   backup: string | null;
 }
 
-export interface Edit {
+export interface PlannedFix {
   file: LoadedFile;
   before: Buffer;
   after: string;
@@ -25,7 +25,7 @@ export interface Edit {
   obstacle?: string;
 }
 
-export function planEdit(file: LoadedFile, install: Install): Edit | undefined {
+export function planEdit(file: LoadedFile, install: Install): PlannedFix | undefined {
   if (file.agentOwned || file.scope === "managed" || file.unreadable) return undefined;
   const before = readBytes(file.path);
   const { text: original, encoding } = decodeSettings(before);
@@ -42,7 +42,7 @@ export function planFixes(
   env: Environment,
   install: Install,
   workspace: string,
-): { edits: Edit[]; manual: ConfigFault[] } {
+): { edits: PlannedFix[]; manual: ConfigFault[] } {
   const files = loadSettings(install.settingsFiles(env, workspace));
   const planned = files.flatMap((file) => planEdit(file, install) ?? []);
   const edits = planned.filter(({ obstacle }) => !obstacle);

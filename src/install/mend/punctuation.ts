@@ -1,7 +1,7 @@
 import { indentAt, lineEnding, splice } from "../json-text.js";
 
 /** A text after an edit, and what the edit was. */
-export interface Step {
+export interface TextEdit {
   text: string;
   change: string;
 }
@@ -18,7 +18,7 @@ interface Token {
 /** A brace or bracket that has not been closed yet. */
 interface Opening {
   token: Token;
-  /** It ends its line, so its members stand on lines of their own. */
+  /** The brace ends its line, so the members stand on lines of their own. */
   isBlock: boolean;
   memberIndent?: string;
 }
@@ -41,7 +41,7 @@ function tokensOf(text: string): Token[] {
   return tokens;
 }
 
-function mendComma(text: string, tokens: readonly Token[]): Step | undefined {
+function mendComma(text: string, tokens: readonly Token[]): TextEdit | undefined {
   for (const [index, token] of tokens.entries()) {
     const next = tokens[index + 1];
     if (token.text === "," && next && closes(next))
@@ -75,7 +75,7 @@ function firstMisfit(tokens: readonly Token[]): { index: number; open: Opening[]
  * A brace in the wrong place moves every later setting into another key, and the file still parses. So a brace is
  * added only where the indentation shows that it stood, and only if all of the indentation then fits.
  */
-function mendBrace(text: string, tokens: readonly Token[]): Step | undefined {
+function mendBrace(text: string, tokens: readonly Token[]): TextEdit | undefined {
   if (tokens.filter(opens).length !== tokens.filter(closes).length + 1) return undefined;
   const { index = 0, open = [] } = firstMisfit(tokens) ?? {};
   const [lost, next] = [open.at(-1), tokens[index]];
@@ -108,7 +108,7 @@ function looksMisnested(tokens: readonly Token[]): boolean {
 }
 
 /** Mends one slip of punctuation in JSON that can be read in only one way. */
-export function mendPunctuation(text: string): Step | undefined {
+export function mendPunctuation(text: string): TextEdit | undefined {
   const tokens = tokensOf(text);
   // With a brace out of place, a comma would make the file parse with settings under the wrong key.
   return mendBrace(text, tokens) ?? (looksMisnested(tokens) ? undefined : mendComma(text, tokens));

@@ -14,12 +14,12 @@ export interface Item {
   to: number;
 }
 
-type Stretch = Pick<Item, "lane" | "from" | "to">;
+type LaneRange = Pick<Item, "lane" | "from" | "to">;
 
 export interface Scene {
   rows: Item[][];
   /** What the chosen finding is about. */
-  highlights: Stretch[];
+  highlights: LaneRange[];
   selected?: Item;
 }
 
@@ -60,7 +60,7 @@ function painter(plot: uPlot, lanes: number) {
   const laneHeight = bbox.height / lanes;
   const x = (place: number): number => plot.valToPos(place, "x", true);
   const box = (
-    { lane, from, to }: Stretch,
+    { lane, from, to }: LaneRange,
     share: number,
     width: number,
     margin = 0,

@@ -12,7 +12,7 @@ interface Column {
   /** Null comes last in either order. */
   value(line: FleetLine): number | string | null;
   cell(line: FleetLine): Child;
-  /** It is sorted from the largest at first. */
+  /** A column of figures is first sorted from the largest. */
   isFigure?: boolean;
 }
 

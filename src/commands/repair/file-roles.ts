@@ -1,4 +1,4 @@
-import type { Edit } from "./patch.js";
+import type { FileEdit } from "./patch.js";
 
 /** What a file of the project is, which decides what a change to it must pass. */
 
@@ -9,15 +9,15 @@ const READER = /^src\/agents\/([^/]+)\//;
 /** The folder of src/agents/ that is no one agent's. */
 const SHARED_READER_CODE = "kit";
 
-export const isProse = ({ path }: Edit): boolean => PROSE.test(path);
-export const isTest = ({ path }: Edit): boolean => TEST.test(path);
+export const isProse = ({ path }: FileEdit): boolean => PROSE.test(path);
+export const isTest = ({ path }: FileEdit): boolean => TEST.test(path);
 
-/** Whether it may change what the build or the tests ask, and so pass them for that reason alone. */
-export const altersChecks = (edit: Edit): boolean =>
+/** Whether the edit changes the build or a test, so that the patch might pass for that reason alone. */
+export const altersChecks = (edit: FileEdit): boolean =>
   (isTest(edit) && edit.before !== undefined) || HARNESS.test(edit.path);
 
-/** The data-model pages of the agents whose readers these edits change, less those that they change too. */
-export function stalePages(edits: readonly Edit[]): string[] {
+/** The data-model pages that these edits should update, because they change that agent's reader, and do not. */
+export function stalePages(edits: readonly FileEdit[]): string[] {
   const agents = new Set(edits.flatMap(({ path }) => READER.exec(path)?.[1] ?? []));
   agents.delete(SHARED_READER_CODE);
   return [...agents]

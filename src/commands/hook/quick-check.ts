@@ -12,7 +12,7 @@ import { lastRunFold } from "../../figures/last-run.js";
 import { conditionsOf, evaluate, type Hit, patternsOf } from "../../runbooks/evaluate.js";
 
 const REMEMBERED_IDS = 100;
-/** Some five calls. To read them again costs less than to digest the last one for the cache. */
+/** About five calls. To read them again costs less than to save a new bookmark. */
 const SLACK_BYTES = 2 ** 16;
 
 const detectorOf = ({ each }: Check): Detector | undefined =>
@@ -23,8 +23,8 @@ function needsOnlyItsFold(check: Check): boolean {
   return detectorOf(check)?.fold !== undefined && conditions.every(({ metric }) => metric.startsWith(`${check.each}.`));
 }
 
-/** Only the family settles such a check, so here any incident of its kind counts. */
-function widened(check: Check): Check {
+/** A check that needs the session's family cannot be settled here, so any incident of its kind trips it. */
+function trippedByAnyIncident(check: Check): Check {
   const needsFamily = INCIDENT_KINDS.get(check.each ?? "")?.needsFamily;
   return needsFamily ? { ...check, severity: "high", all: [], any: [] } : check;
 }
@@ -33,7 +33,7 @@ function widened(check: Check): Check {
  * Tries some checks with only the detectors that they need, from a small bookmark of its own. It may find more than a
  * diagnosis would, since it knows no relative and no other cause. Undefined if a check needs more than that.
  */
-export function glance(
+export function quickCheck(
   session: Session,
   runbooks: readonly Runbook[],
   env: Environment,
@@ -51,7 +51,7 @@ export function glance(
     slackBytes: SLACK_BYTES,
     trusting: true,
   };
-  const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(widened) }));
+  const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(trippedByAnyIncident) }));
   const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, hook).states).results;
   return {
     hits: evaluate(wide, [{ incidents: found.flat() as Incident[] }], "diagnose"),

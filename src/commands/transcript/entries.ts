@@ -10,17 +10,17 @@ import { toJsonText } from "../../core/json.js";
 import { shorten } from "../../privacy/gate.js";
 import { isoTime } from "../../util/format.js";
 import { Latest } from "../../util/latest.js";
-import { describeIncident, type Incident } from "./side-events.js";
+import { describeSideEvent, type SideEvent } from "./side-events.js";
 
 const ARGUMENTS_MAX_BYTES = 80;
 
 /** Entries are counted from 1, and both ends are included. */
-export type TurnRange = { last: number } | { from: number; to: number };
+export type EntryRange = { last: number } | { from: number; to: number };
 
 export interface CallPreview {
   name: string;
   arg_preview?: string;
-  /** All of them, where the whole text is asked for. */
+  /** All the arguments, if the whole text is asked for. */
   arguments?: string;
   is_result?: boolean;
   nested?: boolean;
@@ -36,7 +36,7 @@ export interface ResultPreview {
   nested?: boolean;
 }
 
-export interface Turn {
+export interface Entry {
   index: number;
   kind: string;
   role?: string;
@@ -47,7 +47,7 @@ export interface Turn {
   answer?: string;
   tool_calls?: CallPreview[];
   tool_results?: ResultPreview[];
-  events?: Incident[];
+  events?: SideEvent[];
 }
 
 const preview = (text: string, head: number): string | undefined => shorten(text, { head, inBytes: true }) || undefined;
@@ -75,10 +75,10 @@ function resultPreview(result: ToolResult, textMax: number): ResultPreview {
   };
 }
 
-function turnOf(events: Event[], textMax: number): Turn {
+function entryOf(events: Event[], textMax: number): Entry {
   const entry = events.find((event) => event.kind === "entry");
   const [texts, answers]: [string[], string[]] = [[], []];
-  const [calls, results, incidents]: [CallPreview[], ResultPreview[], Incident[]] = [[], [], []];
+  const [calls, results, sideEvents]: [CallPreview[], ResultPreview[], SideEvent[]] = [[], [], []];
   for (const event of events) {
     // Words that the log has only in its queue come within another speaker's entry, and are shown beside it.
     const text = event.kind === "user_input" && entry?.label !== "USER_INPUT" ? undefined : transcriptText(event);
@@ -86,8 +86,8 @@ function turnOf(events: Event[], textMax: number): Turn {
     else if (event.kind === "tool_result") results.push(resultPreview(event, textMax));
     else if (text !== undefined) (event.kind === "assistant_text" && event.viaTool ? answers : texts).push(text);
     else {
-      const description = describeIncident(event);
-      if (description) incidents.push({ kind: event.kind, description: preview(description, textMax + 200) ?? "" });
+      const description = describeSideEvent(event);
+      if (description) sideEvents.push({ kind: event.kind, description: preview(description, textMax + 200) ?? "" });
     }
   }
   const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
@@ -101,26 +101,26 @@ function turnOf(events: Event[], textMax: number): Turn {
     answer: preview(answers.join("\n").trim(), textMax),
     tool_calls: unlessEmpty(calls),
     tool_results: unlessEmpty(results),
-    events: unlessEmpty(incidents),
+    events: unlessEmpty(sideEvents),
   };
 }
 
 /** Collects the entries in a range, and holds no others. What precedes the first entry is shown with it. */
-export function turnCollector(
-  range: TurnRange,
+export function entryCollector(
+  range: EntryRange,
   textMax: number,
-): { sink: EventSink; finish(): { total: number; turns: Turn[] } } {
+): { sink: EventSink; finish(): { total: number; entries: Entry[] } } {
   const { from, to } = "last" in range ? { from: 1, to: Infinity } : range;
   // With `last:N` most entries are discarded, so redacting and cutting wait until the end.
   const tail = "last" in range ? new Latest<Event[]>(range.last) : undefined;
-  const turns: Turn[] = [];
+  const entries: Entry[] = [];
   let events: Event[] = [];
   let total = 0;
   const isWanted = (): boolean => Math.max(total, 1) >= from && total <= to;
 
   function closeEntry(): void {
     if (tail) tail.add(events);
-    else if (isWanted()) turns.push(turnOf(events, textMax));
+    else if (isWanted()) entries.push(entryOf(events, textMax));
     events = [];
   }
 
@@ -132,7 +132,7 @@ export function turnCollector(
     },
     finish() {
       if (total > 0) closeEntry();
-      return { total, turns: tail ? tail.last().map((entry) => turnOf(entry, textMax)) : turns };
+      return { total, entries: tail ? tail.last().map((entry) => entryOf(entry, textMax)) : entries };
     },
   };
 }
