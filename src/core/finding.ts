@@ -79,6 +79,25 @@ export function countBySeverity(findings: readonly Pick<Finding, "severity">[]):
 export const bySeverity = (a: Pick<Finding, "severity">, b: Pick<Finding, "severity">): number =>
   severityRank(b.severity) - severityRank(a.severity);
 
+/** One fault, in however many sessions and agents. */
+export interface Cause {
+  severity: Severity;
+  category: string;
+  title: string;
+  /** The program, file or hook that the cause is about. */
+  subject: string | null;
+  times: number;
+  sessions: number;
+  /** The workspace in which the cause came most often is first. */
+  workspaces: string[];
+  waste: Waste;
+  /** Null where the other period has no session in those workspaces, so that there is nothing to compare with. */
+  trend: "new" | "recurring" | "gone" | null;
+  last_seen: string | null;
+  /** The signatures of the cause's findings, the worst first. */
+  signatures: string[];
+}
+
 /** A cause's title, with the program, file or hook that the cause is about. */
-export const headlineOf = ({ title, subject }: { title: string; subject: string | null }): string =>
+export const headlineOf = ({ title, subject }: Pick<Cause, "title" | "subject">): string =>
   subject ? `${title}: ${subject}` : title;

@@ -1,7 +1,7 @@
-import type { Waste } from "../core/cost.js";
 import { byCost, sumWaste } from "../core/cost.js";
 import type { DiagnosedSession } from "../core/facts.js";
-import { type Finding, type Severity, severityRank } from "../core/finding.js";
+import type { Cause } from "../core/finding.js";
+import { type Finding, severityRank } from "../core/finding.js";
 import { madeHere } from "../privacy/gate.js";
 import { namesIn } from "../runbooks/template.js";
 import { workspaceOf } from "../sessions/workspace.js";
@@ -16,25 +16,6 @@ import { causeKeyOf, signatureOf } from "./signature.js";
 /** With no `--since`, the last days that the logs hold are compared with all before them. */
 const LATEST_PERIOD_MS = 7 * DAY_MS;
 const FIRST_OF_A_KIND = 3;
-
-/** One fault, in however many sessions and agents. */
-export interface Cause {
-  severity: Severity;
-  category: string;
-  title: string;
-  /** The program, file or hook that the cause is about. */
-  subject: string | null;
-  times: number;
-  sessions: number;
-  /** The workspace in which the cause came most often is first. */
-  workspaces: string[];
-  waste: Waste;
-  /** Null where the other period has no session in those workspaces, so that there is nothing to compare with. */
-  trend: "new" | "recurring" | "gone" | null;
-  last_seen: string | null;
-  /** The signatures of the cause's findings, the worst first. */
-  signatures: string[];
-}
 
 export interface Digest {
   /** What matters most comes first. */

@@ -11,7 +11,7 @@ import { addTo, countsOf, newTally } from "../util/tally.js";
 const ERRORS_LISTED = 10;
 const NOT_ERRORS = new Set<ToolResult["outcome"]>(["ok", "running", "declined", "skipped"]);
 
-export interface TraceError {
+interface TraceError {
   seq: number;
   source: "model" | "tool" | "hook" | "mcp" | "job" | "log";
   name: string;

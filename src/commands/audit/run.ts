@@ -31,7 +31,7 @@ export interface AuditOptions extends ReadingOptions {
 }
 
 /** The sessions of an audit. */
-export interface Chosen {
+interface Chosen {
   sessions: readonly Session[];
   unreadable: UnreadableSession[];
   /** Whether a session counts, now that it has been read. */

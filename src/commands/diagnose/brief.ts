@@ -1,6 +1,6 @@
 import type { Counts } from "../../core/coverage.js";
+import type { Cause } from "../../core/finding.js";
 import { countBySeverity, type Finding, headlineOf, type Severity } from "../../core/finding.js";
-import type { Cause } from "../../diagnosis/digest.js";
 import { shortLine } from "../../privacy/gate.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
 import { allUnreadable, closingNotes } from "./footer.js";

@@ -1,6 +1,6 @@
-import type { Finding, Remedy } from "../../core/finding.js";
+import type { Cause, Finding, Remedy } from "../../core/finding.js";
 import { headlineOf } from "../../core/finding.js";
-import type { Cause, Digest } from "../../diagnosis/digest.js";
+import type { Digest } from "../../diagnosis/digest.js";
 import {
   describeSeverities,
   describeWaste,

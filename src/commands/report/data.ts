@@ -1,7 +1,6 @@
 import type { Reason, Verdict } from "../../core/claim.js";
 import type { Cost, Waste } from "../../core/cost.js";
-import type { Finding, Severity } from "../../core/finding.js";
-import type { Cause } from "../../diagnosis/digest.js";
+import type { Cause, Finding, Severity } from "../../core/finding.js";
 
 /** What a report's page is given. The page and its data are written together, so this is no public format. */
 

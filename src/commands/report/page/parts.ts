@@ -1,4 +1,5 @@
-import type { Finding, Remedy, Waste } from "../../../core/finding.js";
+import type { Waste } from "../../../core/cost.js";
+import type { Finding, Remedy } from "../../../core/finding.js";
 import { formatDuration, formatMoney, formatTokens, isoTime, NOTICEABLE_MS } from "../../../util/format.js";
 import type { SessionLine } from "../data.js";
 import { button, type Child, el } from "./dom.js";
