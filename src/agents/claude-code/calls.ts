@@ -13,14 +13,20 @@ export function decodeCall({ id, name, input }: JsonObject, cwd: unknown, out: E
   if (call.action.type === "delegate") out.jobs.start(call.id, call);
 }
 
+/** Whether a `progress` record is a command's first, or is about an MCP call. */
+export function mayShowStart({ toolUseID, parentToolUseID }: JsonObject, out: EventWriter): boolean {
+  return toolUseID === "bash-progress-0" || out.openCall(asString(parentToolUseID) ?? "")?.action.type === "mcp";
+}
+
 /** A `progress` record: a sign of a delegate's life, or of when a command or an MCP call really started. */
 export function decodeProgress(record: JsonObject, out: EventWriter): void {
-  const { type, status, elapsedTimeSeconds } = asObject(record.data);
-  if (type === "hook_progress") return;
-  const [callId, time] = [asString(record.parentToolUseID) ?? "", asTime(record.timestamp)];
-  const seconds = type === "mcp_progress" && status === "started" ? 0 : asNumber(elapsedTimeSeconds);
-  if (asString(record.toolUseID)?.startsWith("agent_")) noteProgress(out.jobs.find(callId), time);
-  else if (time !== null && seconds !== undefined) out.toolStarted(callId, time - seconds * 1000);
+  const callId = asString(record.parentToolUseID) ?? "";
+  if (asString(record.toolUseID)?.startsWith("agent_")) noteProgress(out.jobs.find(callId), asTime(record.timestamp));
+  else if (mayShowStart(record, out)) {
+    const { status, elapsedTimeSeconds } = asObject(record.data);
+    const [time, seconds] = [asTime(record.timestamp), status === "started" ? 0 : asNumber(elapsedTimeSeconds)];
+    if (time !== null && seconds !== undefined) out.toolStarted(callId, time - seconds * 1000);
+  }
 }
 
 /** How a call came out that the CLI does not mark as an error. */

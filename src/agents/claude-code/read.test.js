@@ -190,10 +190,10 @@ test("a rule's denial is known after a long command", () => {
 });
 
 test.each([
-  [{ type: "mcp_progress", status: "started" }, 60_000],
-  [{ type: "bash_progress", elapsedTimeSeconds: 3 }, 63_000],
-])("%j shows how long the tool itself ran", (data, durationMs) => {
-  const progress = { type: "progress", data, parentToolUseID: "a", timestamp: minute(20) };
-  const of = read(call("a", "Bash"), progress, { ...result("a", "ok"), timestamp: minute(21) });
+  ["mcp__db__query", "a", { type: "mcp_progress", status: "started" }, 60_000],
+  ["Bash", "bash-progress-0", { type: "bash_progress", elapsedTimeSeconds: 3 }, 63_000],
+])("progress shows how long %s itself ran", (tool, toolUseID, data, durationMs) => {
+  const progress = { type: "progress", data, toolUseID, parentToolUseID: "a", timestamp: minute(20) };
+  const of = read(call("a", tool), progress, { ...result("a", "ok"), timestamp: minute(21) });
   expect(of("tool_result")).toMatchObject([{ durationMs }]);
 });

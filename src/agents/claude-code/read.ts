@@ -1,9 +1,12 @@
 import { asObject, asString, asTime, type JsonObject, parseJson } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
+import type { LineReader } from "../../io/lines.js";
 import { readHead, type Skim } from "../../io/records.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
+import type { EventWriter } from "../kit/event-writer.js";
 import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
+import { mayShowStart } from "./calls.js";
 import { type CopiedHistory, noteCopies } from "./copied-history.js";
 import { ConversationDecoder, type ConversationState, newConversationState } from "./decoder.js";
 import { CHILD_PREFIX, isWarmUp } from "./store.js";
@@ -33,9 +36,7 @@ const SKIM: Skim = {
     ...under("message.", "role type stop_sequence"),
     ...under("message.usage.", "service_tier server_tool_use iterations cache_creation.ephemeral_5m_input_tokens"),
     ...under("attachment.", "content systemPrompt tools stdout"),
-    ...under("data.", "message normalizedMessages prompt agentId output fullOutput command hookEvent hookName"),
-    ...under("data.", "promptText statusMessage totalLines totalBytes taskId timeoutMs"),
-    ...under("", "rendered snapshot gitBranch userType entrypoint slug agentId requestId requestRef"),
+    ...under("", "rendered snapshot data gitBranch userType entrypoint slug agentId requestId requestRef"),
     ...under("", "requestedModel sourceToolAssistantUUID input apiBlockIndex lastPrompt leafUuid messageId toolUseId"),
     ...under("permissionDecision.", "decision reasonType reasonCode ruleSource"),
   ],
@@ -49,8 +50,14 @@ const SKIM: Skim = {
 };
 
 /** A few records need what the skimmer omits from all the others, and their lines are parsed again. */
-const needsWholeLine = ({ attachment, toolUseResult }: JsonObject): boolean =>
-  asObject(attachment).type === "nested_memory" || lacksPatch(asObject(toolUseResult));
+function unskimmed(record: JsonObject, line: LineReader, out: EventWriter): JsonObject {
+  const { type, attachment, toolUseResult } = record;
+  const needsAll =
+    type === "progress"
+      ? mayShowStart(record, out)
+      : asObject(attachment).type === "nested_memory" || lacksPatch(asObject(toolUseResult));
+  return needsAll ? asObject(parseJson(line.text())) : record;
+}
 
 /** 1.0 writes a subagent's records into its parent's log. Each chain of them, named by its first, is one child. */
 function chainOf(record: JsonObject, chains: Recent<string, string>): string {
@@ -93,12 +100,12 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
       noteCopies(state.copied, record);
       if (!CONVERSATION.has(type)) {
         if (!BOOKKEEPING.has(type)) addTo(coverage.unknownKinds, type);
-        else if (session.stream === undefined) conversation.decodeAside(record);
+        else if (session.stream === undefined) conversation.decodeAside(unskimmed(record, line, out));
         return;
       }
       const stream = record.isSidechain === true && !isChildLog ? chainOf(record, state.chains) : undefined;
       if (stream === session.stream) {
-        conversation.decode(needsWholeLine(record) ? asObject(parseJson(line.text())) : record, () => {
+        conversation.decode(unskimmed(record, line, out), () => {
           out.moveTo(line.number, line.offset, asTime(record.timestamp));
           describe(record);
         });

@@ -129,9 +129,28 @@ export class Responses {
     const complete = finishReason !== undefined || textLength + toolCallCount > 0;
     this.#state.cutOff = finishReason === "max_tokens";
     this.#state.wasEmpty = complete && textLength + toolCallCount === 0;
-    const sizes = complete ? { textLength, toolCallCount } : undefined;
     const { cutOff } = this.#state;
-    this.#out.attempt(Object.assign(ending, { id, final: true, provider: "anthropic", cutOff }, sizes), at);
+    // Spelled out, as in the writer: merging objects here slows the whole reading.
+    const { model, usage, cacheLifetimeMs, longCacheWrite, tier, cacheUnrecorded, cacheMissReason } = ending;
+    this.#out.attempt(
+      {
+        id,
+        final: true,
+        model,
+        provider: "anthropic",
+        usage,
+        finishReason,
+        cutOff,
+        textLength: complete ? textLength : undefined,
+        toolCallCount: complete ? toolCallCount : undefined,
+        cacheLifetimeMs,
+        longCacheWrite,
+        tier,
+        cacheUnrecorded,
+        cacheMissReason,
+      },
+      at,
+    );
     const goesOn =
       toolCallCount > 0 || this.#state.cutOff || finishReason === "tool_use" || finishReason === "pause_turn";
     if ((complete || endsRun) && !goesOn && !runGoesOn) this.#out.endRun("completed");

@@ -115,7 +115,18 @@ export class Calls {
     const job = call && this.#polledBy(call);
     this.#early.delete(callId);
     out.joinEntry("TOOL_RESULTS");
-    out.toolResult(callId, { ...output, outcome, isError, changes, answers, ofJob: job?.jobId });
+    const { text, exitCode, truncated, durationMs } = output;
+    out.toolResult(callId, {
+      text,
+      exitCode,
+      truncated,
+      durationMs,
+      outcome,
+      isError,
+      changes,
+      answers,
+      ofJob: job?.jobId,
+    });
     if (outcome === "hook_blocked") out.hookRefusedCall();
     if (call) this.#followJobs(call, output, job);
   }
