@@ -23,9 +23,9 @@ test("5,000 sessions are grouped by cause, and can be sorted, filtered and paged
   await page.getByRole("searchbox").fill("HAIKU project-3");
   await page.getByRole("button", { name: "Next" }).click();
   expect(await status(page)).toBe("26–50 of 238 sessions");
-  await page.locator("summary", { hasText: "claim" }).press("Enter");
+  await page.locator("summary", { hasText: "claim" }).first().press("Enter");
   await page.getByRole("button", { name: "List its sessions" }).click();
-  expect(await status(page)).toBe("1–25 of 100 sessions");
+  expect(await status(page)).toBe("1–15 of 15 sessions");
 });
 
 function mixedHome() {

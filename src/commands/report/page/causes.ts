@@ -45,19 +45,17 @@ export function causesSection(report: FleetReport, listSessions: (cause: number)
     );
     const rest =
       findings > examples.length && `The worst ${formatCount(examples.length)} of ${plural(findings, "finding")}.`;
-    const details = el(
-      "details",
-      "cause",
-      summary,
-      ...examples.map((example) => exampleBlock(example, report)),
-      el(
-        "p",
-        "places example",
-        sessions.length > 0 && button("List its sessions", () => listSessions(index), "link"),
-        rest && el("span", "muted", rest),
-      ),
-    );
+    const details = el("details", "cause", summary);
+    // There may be hundreds of causes, so a body is built only when its cause is opened.
+    const addBody = (): void => {
+      const listButton = sessions.length > 0 && button("List its sessions", () => listSessions(index), "link");
+      const foot = el("p", "places example", listButton, rest && el("span", "muted", rest));
+      if (details.children.length === 1)
+        details.append(...examples.map((example) => exampleBlock(example, report)), foot);
+    };
+    summary.addEventListener("click", addBody);
     details.open = opened.has(index);
+    if (details.open) addBody();
     details.addEventListener("toggle", () => {
       if (details.open) opened.add(index);
       else opened.delete(index);
