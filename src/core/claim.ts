@@ -1,5 +1,5 @@
 import type { FileChange } from "./event.js";
-import type { Span } from "./incident.js";
+import type { Span } from "./place.js";
 
 export type ClaimKind = "tests" | "build" | "lint" | "typecheck" | "commit" | "push" | "file";
 
@@ -26,8 +26,6 @@ export interface Proof {
   result: "passed" | "partial" | "failed" | "unknown";
   at: Span;
   file?: { name: string; key: string; isProduct: boolean; deleted: boolean };
-  /** The session that it happened in, if that is not the claimant's. */
-  ref?: string;
 }
 
 export type Verdict = "supported" | "contradicted" | "unverified";

@@ -1,3 +1,5 @@
+import type { Severity } from "./finding.js";
+import type { HookNews } from "./hook.js";
 import type { DiagnosedSession } from "./facts.js";
 import type { Fold } from "./fold.js";
 import type { Incident, IncidentKind } from "./incident.js";
@@ -21,10 +23,32 @@ export interface Surroundings {
   storeHas(near: Session, id: string): boolean;
 }
 
+/** When the hook speaks of a category, and in what words. */
+export interface HookTopic {
+  when: HookNews["kind"];
+  /** The least severity that is worth an interruption. */
+  from: Severity;
+  /** What the model is told. These words are fixed, so that no text from a log or a runbook can instruct it. */
+  toModel: string;
+}
+
+/** All that is known of a category of finding besides its runbook. */
+export interface Category {
+  /** The part of an agent that it is about, which a bundle explains. */
+  part: "children" | "hooks" | "mcp" | "model" | "sessions" | "settings" | "tools";
+  hook?: HookTopic;
+  /** While it goes on, the session is shown as looping. */
+  isLoop?: boolean;
+  /** The command that resumes the session would only fail again. */
+  blocksResume?: boolean;
+}
+
 /** One kind of trouble. It measures; a runbook holds the thresholds and the words. */
 export interface Detector<State = unknown> {
   readonly name: string;
   readonly incidents: readonly IncidentKind[];
+  /** The categories of the findings that runbooks make of its incidents. One that is shared stands with one detector. */
+  readonly categories: Readonly<Record<string, Category>>;
   /** What one session's events show by themselves. The result is cached. */
   readonly fold?: Fold<State, Incident[], FoldSettings>;
   /** Its incidents, given those of its fold, the session's family and the machine. It runs in every diagnosis. */

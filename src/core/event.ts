@@ -91,9 +91,6 @@ export type Outcome =
   | "running"
   | "unknown";
 
-/** Whether a call went wrong. The user's own no does not count. */
-export const isFault = (outcome: Outcome): boolean => !["ok", "running", "declined", "skipped"].includes(outcome);
-
 /** What the user replied to a question of the agent's. An approved plan is the answer "yes" to the plan's text. */
 export interface Answer {
   question: string;

@@ -1,6 +1,7 @@
 import type { Counts, Coverage } from "./coverage.js";
 import type { EventOf, JobStatus, ProviderErrorClass, RetryClass, SessionInfo, Tokens } from "./event.js";
-import type { Incident, Span } from "./incident.js";
+import type { Incident } from "./incident.js";
+import type { Pointer, Span } from "./place.js";
 import type { Ledger } from "./ledger.js";
 import type { Session } from "./session.js";
 
@@ -13,11 +14,11 @@ export interface Profile extends SessionInfo {
   /** Entries in which the model spoke or called. */
   answers: number;
   /** Where the first prompt is. */
-  firstPrompt?: Span;
+  firstPrompt?: Pointer;
   compactions: number;
   /** How many hook runs the log shows, whatever their outcome. */
   hookRuns: number;
-  /** The model's calls that went wrong. Unlike `health.tool_errors`, it leaves out those that the user declined. */
+  /** The model's calls that failed. `health.tool_errors` counts what the log flags as an error instead. */
   failedCalls: number;
   responses: number;
   tokens: Tokens;

@@ -1,13 +1,6 @@
+import type { Span } from "./place.js";
 import type { Topic } from "./coverage.js";
-import type { Event, Position } from "./event.js";
-import type { Quote, Value } from "./finding.js";
-
-export interface Span {
-  firstEntry: number;
-  lastEntry: number;
-  offset: number;
-  time: number | null;
-}
+import type { Value } from "./finding.js";
 
 export interface Loss {
   /** The child whose responses these are, if not the session's own. */
@@ -26,8 +19,6 @@ export interface Incident {
   span: Span;
   /** Where it happened, if that is only here and there within its span. */
   parts?: Span[];
-  /** The part that is quoted, if that is not the last. */
-  shownAt?: Span;
   loss?: Loss;
   /** Tells apart incidents whose fields look alike, and is the same in a fork's copy and in every release. */
   identity?: string;
@@ -48,13 +39,6 @@ type Metrics = Record<string, readonly [example: Value, meaning: string]>;
 type Widened<Example> = Example extends string ? string : Example extends number ? number : boolean;
 type Fields<Of extends Metrics> = { [Field in keyof Of]: Widened<Of[Field][0]> | null };
 
-/** A span of a log, read again. */
-export interface Excerpt {
-  events: Event[];
-  /** What the user typed next, if that came soon. */
-  reply?: string;
-}
-
 interface Traits {
   /** Where a log does not record this, there can be no such incident. */
   needs?: Topic;
@@ -64,8 +48,8 @@ interface Traits {
   inSettings?: boolean;
   /** It matters even in a session that the agent started for its own purposes. */
   inHelpers?: boolean;
-  /** Picks the words that show it, from `shownAt` or else its last part. They are redacted and cut later. */
-  quote?(excerpt: Excerpt, incident: Incident): Quote[];
+  /** Picks the sentence to quote out of the agent's words, where the whole message would not show it. */
+  sentenceIn?(message: string, incident: Incident): string | undefined;
 }
 
 export interface IncidentKind<Of extends Metrics = Metrics> extends Traits {
@@ -82,19 +66,4 @@ export function incidentKind<const Of extends Metrics>(name: string, metrics: Of
     ...traits,
     create: (fields, span, more) => ({ kind: name, fields: fields as Record<string, Value>, span, ...more }),
   };
-}
-
-export function spanOf(first: Position, last: Position = first): Span {
-  return { firstEntry: first.entry, lastEntry: last.entry, offset: first.offset, time: first.time };
-}
-
-/** From the start of the first part to the end of the last. */
-export function spanOver(parts: readonly Span[]): Span {
-  return { ...(parts[0] ?? WHOLE_SESSION), lastEntry: parts.at(-1)?.lastEntry ?? 0 };
-}
-
-export const WHOLE_SESSION: Span = { firstEntry: 0, lastEntry: 0, offset: 0, time: null };
-
-export function elapsedMs(first: Position, last: Position): number {
-  return first.time === null || last.time === null ? 0 : Math.max(0, last.time - first.time);
 }

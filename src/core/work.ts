@@ -24,6 +24,8 @@ export interface Deed {
   at: Position;
   /** Where it was started. */
   from: Position;
+  /** Absent for what the user did. */
+  callId?: string;
   by: "agent" | "user";
   result: Result;
 }
@@ -175,6 +177,8 @@ export interface Unchecked {
 export interface Turn {
   /** From 1. */
   number: number;
+  /** The agent's own id for it. */
+  runId: string | null;
   start: Position;
   end: Position;
   /** `open`: the log stops in the middle of it. */

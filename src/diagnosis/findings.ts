@@ -1,7 +1,7 @@
 import type { Waste } from "../core/cost.js";
 import { byCost, sumWaste } from "../core/cost.js";
 import { bySeverity, type Finding } from "../core/finding.js";
-import type { Span } from "../core/incident.js";
+import type { Span } from "../core/place.js";
 import type { Cache } from "../facts/cache.js";
 import { madeHere } from "../privacy/gate.js";
 import { redactSecrets } from "../privacy/secrets.js";

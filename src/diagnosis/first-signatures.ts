@@ -2,7 +2,7 @@ import type { Event, ToolCall } from "../core/event.js";
 import type { Incident } from "../core/incident.js";
 import { isObject, toJsonText } from "../core/json.js";
 import { commandId, doesWork } from "../figures/call-id.js";
-import { excerptOf } from "../sessions/excerpt.js";
+import { eventsAt } from "../sessions/pointed.js";
 import { digest } from "../util/digest.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
 import { signatureOf } from "./signature.js";
@@ -38,10 +38,8 @@ export function firstSignaturesOf(one: Occurrence): string[] {
   const { incident } = one;
   const session = sessionOf(one)?.session;
   if (!session || !incident || !(incident.subjectId !== undefined || incident.kind === "loop")) return [];
-  const { events } = excerptOf(session, incident.shownAt ?? incident.parts?.[0] ?? incident.span, 0);
-  const ids = events.flatMap((event) => firstIds(incident, event) ?? []);
-  // A loop is known by its last try. Calls between the tries are no part of it.
-  return (incident.kind === "loop" ? ids.slice(-1) : ids).map((earlier) =>
-    signatureOf({ ...one, incident: { ...incident, ...earlier } }),
-  );
+  const { evidence = [] } = incident.parts?.[0] ?? incident.span;
+  const events = evidence.flatMap((pointer) => eventsAt(session, pointer));
+  const ids = events.flatMap((event) => firstIds(incident, (event.kind === "tool_result" && event.call) || event) ?? []);
+  return ids.map((earlier) => signatureOf({ ...one, incident: { ...incident, ...earlier } }));
 }

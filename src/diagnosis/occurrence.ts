@@ -1,6 +1,6 @@
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Place } from "../core/finding.js";
-import { type Span, WHOLE_SESSION } from "../core/incident.js";
+import { type Span, WHOLE_SESSION } from "../core/place.js";
 import { conditionsOf, type Hit } from "../runbooks/evaluate.js";
 import { workingFolderOf } from "../sessions/workspace.js";
 import { isoTime } from "../util/format.js";

@@ -1,22 +1,54 @@
-import type { Finding } from "../core/finding.js";
+import type { Event, ToolCall, ToolResult } from "../core/event.js";
+import type { Finding, Quote } from "../core/finding.js";
+import type { Incident } from "../core/incident.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
-import { madeHere, shortLine } from "../privacy/gate.js";
-import { excerptOf } from "../sessions/excerpt.js";
+import { madeHere, safeText, shortLine } from "../privacy/gate.js";
+import { eventsAt } from "../sessions/pointed.js";
+import { causeIn } from "../work/causes.js";
+import { errorLine } from "../work/errors.js";
+import { hasFailed } from "../work/failure.js";
+import { callSubject } from "../work/names.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
 import { remedyOf, type WordingContext } from "./wording.js";
 
 const LONGEST_QUOTE = 200;
+const SAYS_TIMEOUT = /timed out|timeout/i;
+
+const quoteOf = (of: Quote["of"], text: string | undefined): Quote[] => (text?.trim() ? [{ of, text }] : []);
+
+function callQuote(call: ToolCall | null): Quote[] {
+  if (call?.action.type === "shell") return quoteOf("command", call.action.command);
+  return call ? quoteOf("call", callSubject(call)) : [];
+}
+
+/** The output is redacted whole first: a line by itself may not show that it is part of a secret. */
+function lineOfError(result: ToolResult): string | undefined {
+  const text = safeText(result.text).replace(/<\/?(?:tool_use_)?error>/g, "");
+  const lines = text.split("\n").filter((line) => line.trim() && !/^Exit code -?\d{1,9}$/.test(line));
+  const known = causeIn(text)?.cause;
+  if (!known && !hasFailed(result) && !result.isError) return undefined;
+  const shows = (line: string): boolean =>
+    result.outcome === "timeout" ? SAYS_TIMEOUT.test(line) : known !== undefined && causeIn(line)?.cause === known;
+  return lines.findLast(shows) ?? errorLine(text) ?? lines.at(-1);
+}
+
+function quotesOf(events: readonly Event[], incident: Incident): Quote[] {
+  const words = events.flatMap((event) => (event.kind === "assistant_text" ? event.text : [])).join("\n");
+  const sentence = INCIDENT_KINDS.get(incident.kind)?.sentenceIn?.(words, incident);
+  const last = events.at(-1);
+  if (last?.kind === "tool_result") return [...callQuote(last.call), ...quoteOf("error", lineOfError(last))];
+  if (last?.kind === "tool_call") return callQuote(last);
+  return [...quoteOf("agent", sentence ?? words), ...quoteOf("user", last?.kind === "user_input" ? last.text : "")];
+}
 
 /** Adds words from the log, read now and never cached. With the exact command at hand, a remedy can name it. */
 export function withQuotes(finding: Finding, lead: Occurrence, context: WordingContext): Finding {
   const { incident } = lead;
-  const member = sessionOf(lead);
-  const quote = incident && INCIDENT_KINDS.get(incident.kind)?.quote;
-  if (!member || !incident || !quote || incident.span.lastEntry === 0) return madeHere({ ...finding, quotes: [] });
-  const quotes = quote(
-    excerptOf(member.session, incident.shownAt ?? incident.parts?.at(-1) ?? incident.span),
-    incident,
-  );
+  const session = sessionOf(lead)?.session;
+  // The agent's words are read with the reply to them. A request or a hook has no words of its own.
+  const pointer = incident?.span.evidence?.find(({ kind, callId }) => callId ?? /^(?:assistant_text|user_input)$/.test(kind));
+  if (!session || !incident || !pointer) return madeHere({ ...finding, quotes: [] });
+  const quotes = quotesOf(eventsAt(session, pointer), incident);
   const command = quotes.find(({ of }) => of === "command")?.text;
   return madeHere({
     ...finding,

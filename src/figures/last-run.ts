@@ -1,7 +1,7 @@
 import type { Position, ProviderErrorClass, ToolCall } from "../core/event.js";
 import type { LastRun } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
-import { spanOf } from "../core/incident.js";
+import { spanOf } from "../core/place.js";
 import { callSubject } from "../work/names.js";
 
 interface PendingCall {

@@ -1,7 +1,8 @@
-import { isFault, providerIdOf, type SessionInfo } from "../core/event.js";
+import { hasFailed } from "../work/failure.js";
+import { providerIdOf, type SessionInfo } from "../core/event.js";
 import type { Profile } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
-import { spanOf } from "../core/incident.js";
+import { pointTo } from "../core/place.js";
 import { addResult, addRow, finishLedger, type LedgerDraft, type Service, startLedger } from "../core/ledger.js";
 import { addTokens, noTokens } from "../core/tokens.js";
 import { redactedData } from "../privacy/gate.js";
@@ -62,16 +63,17 @@ export const profileFold: Fold<State, Profile> = {
       totals.startedAt ??= at.time;
       totals.endedAt = at.time ?? totals.endedAt;
     },
-    run_start: ({ totals }) => void totals.runs++,
-    user_input({ totals }, { at }) {
-      totals.firstPrompt ??= spanOf(at);
+    turn_start: ({ totals }) => void totals.runs++,
+    user_input({ totals }, prompt) {
+      totals.firstPrompt ??= pointTo(prompt);
     },
     compaction({ totals, ledger }) {
       totals.compactions++;
       addResult(ledger, totals.responses, -1, 0);
     },
-    tool_result({ totals, tools, ledger }, { call, name, text, outcome }) {
-      if (!call?.nested && isFault(outcome)) totals.failedCalls++;
+    tool_result({ totals, tools, ledger }, result) {
+      const { call, name, text } = result;
+      if (!call?.nested && hasFailed(result)) totals.failedCalls++;
       if (call && !call.nested)
         addResult(
           ledger,

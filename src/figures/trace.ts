@@ -1,6 +1,9 @@
+import { elapsedMs } from "../core/place.js";
+import { type EndedTurn, inTurns } from "../work/in-turns.js";
+import { hasFailed, shownOutcome } from "../work/failure.js";
 import type { Counts, Coverage } from "../core/coverage.js";
 import { DoctorError } from "../core/errors.js";
-import type { Event, EventOf, ModelAttempt, Tokens, ToolResult } from "../core/event.js";
+import type { Event, ModelAttempt, Tokens, ToolResult } from "../core/event.js";
 import type { Session } from "../core/session.js";
 import { addTokens, noTokens } from "../core/tokens.js";
 import { readSession } from "../sessions/read.js";
@@ -9,7 +12,6 @@ import { Latest } from "../util/latest.js";
 import { addTo, countsOf, newTally } from "../util/tally.js";
 
 const ERRORS_LISTED = 10;
-const NOT_ERRORS = new Set<ToolResult["outcome"]>(["ok", "running", "declined", "skipped"]);
 
 interface TraceError {
   seq: number;
@@ -21,9 +23,11 @@ interface TraceError {
 }
 
 export interface RunTrace {
+  /** From 1. */
+  turn: number;
   run_id: string;
   /** `open`: the log has no end for it. */
-  outcome: EventOf<"run_end">["outcome"] | "open";
+  outcome: EndedTurn["outcome"];
   started_at: string | null;
   duration_ms: number | null;
   first_seq: number;
@@ -39,8 +43,8 @@ export interface RunTrace {
 }
 
 function errorIn(event: Event): Omit<TraceError, "seq"> | undefined {
-  if (event.kind === "tool_result" && !NOT_ERRORS.has(event.outcome))
-    return { source: "tool", name: event.name, outcome: event.outcome, code: event.exitCode };
+  if (event.kind === "tool_result" && hasFailed(event))
+    return { source: "tool", name: event.name, outcome: shownOutcome(event), code: event.exitCode };
   if (event.kind === "model_attempt" && event.error)
     return { source: "model", name: event.model ?? "request", outcome: event.error.class, code: event.error.status };
   if (event.kind === "empty_response") return { source: "model", name: "request", outcome: "empty" };
@@ -55,58 +59,42 @@ function errorIn(event: Event): Omit<TraceError, "seq"> | undefined {
 
 /** Sums up the events of one run, in memory that does not grow with it. */
 class RunTracer {
-  readonly #first: Event["at"];
-  #lastSeq: number;
-  #lastTime: number | null;
-  #end: EventOf<"run_end"> | undefined;
+  #lastSeq = 0;
   readonly #requests: RunTrace["requests"] = { count: 0, failed: 0, retries: 0, latency_ms: null, tokens: null };
   readonly #calls = newTally();
   readonly #toolErrors = newTally();
   readonly #approvals = newTally();
   readonly #errors = new Latest<TraceError>(ERRORS_LISTED);
-  #unanswered = 0;
   #toolTime: number | null = null;
   #compactions = 0;
-
-  constructor(first: Event["at"]) {
-    this.#first = first;
-    this.#lastSeq = first.seq;
-    this.#lastTime = first.time;
-  }
 
   add(event: Event): void {
     this.#lastSeq = Math.max(this.#lastSeq, event.at.seq);
     const error = errorIn(event);
     if (error) this.#errors.add({ seq: event.at.seq, ...error });
-    // The mark that a run was abandoned is written whenever the session is next opened.
-    const isLater = this.#end !== undefined || (event.kind === "run_end" && event.outcome === "abandoned");
-    if (!isLater && event.at.time !== null) this.#lastTime = Math.max(this.#lastTime ?? 0, event.at.time);
-    if (event.kind === "run_end") this.#end = event;
-    else if (event.kind === "model_attempt") this.#request(event);
+    if (event.kind === "model_attempt") this.#request(event);
     else if (event.kind === "tool_result") this.#result(event, error !== undefined);
     else if (event.kind === "approval") addTo(this.#approvals, event.state);
     else if (event.kind === "compaction") this.#compactions++;
-    else if (event.kind === "tool_call") {
-      addTo(this.#calls, event.name);
-      this.#unanswered++;
-    }
+    else if (event.kind === "tool_call") addTo(this.#calls, event.name);
   }
 
-  finish(): RunTrace {
-    const { runId, time, seq } = this.#first;
-    const elapsed = time === null || this.#lastTime === null ? null : this.#lastTime - time;
+  finish({ number, runId, start, end, outcome, durationMs, unanswered }: EndedTurn): RunTrace {
+    const { time, seq } = start;
+    const elapsed = time === null || end.time === null ? null : elapsedMs(start, end);
     return {
+      turn: number,
       run_id: runId ?? "",
-      outcome: this.#end?.outcome ?? "open",
+      outcome,
       started_at: isoTime(time),
-      duration_ms: this.#end?.durationMs ?? elapsed,
+      duration_ms: durationMs ?? elapsed,
       first_seq: seq,
-      last_seq: this.#lastSeq,
+      last_seq: Math.max(seq, this.#lastSeq),
       requests: this.#requests,
       tools: {
         calls: countsOf(this.#calls),
         errors: countsOf(this.#toolErrors),
-        unanswered: Math.max(0, this.#unanswered),
+        unanswered: unanswered.length,
         time_ms: this.#toolTime,
       },
       approvals: countsOf(this.#approvals),
@@ -127,9 +115,7 @@ class RunTracer {
 
   #result({ name, call, at, durationMs = 0 }: ToolResult, failed: boolean): void {
     if (failed) addTo(this.#toolErrors, name);
-    if (!call) return;
-    this.#unanswered--;
-    if (!call.nested && at.time !== null && call.at.time !== null)
+    if (call && !call.nested && at.time !== null && call.at.time !== null)
       this.#toolTime = (this.#toolTime ?? 0) + Math.max(durationMs, at.time - call.at.time);
   }
 }
@@ -151,20 +137,24 @@ export interface TraceResult {
 }
 
 export function traceSession(session: Session, { runId, allRuns }: TraceOptions): TraceResult {
-  const tracers = new Map<string, RunTracer>();
-  let runCount = 0;
-  const coverage = readSession(session, (event) => {
-    const id = event.at.runId;
-    if (id === null) return;
-    if (event.kind === "run_start" && !tracers.has(id)) {
-      runCount++;
-      if (runId === undefined || id === runId) tracers.set(id, new RunTracer(event.at));
-      if (tracers.size > MAX_RUNS) tracers.delete(tracers.keys().next().value ?? "");
-    }
-    tracers.get(id)?.add(event);
+  const turns = new Latest<{ tracer: RunTracer; turn: EndedTurn }>(allRuns ? MAX_RUNS : 1);
+  let tracer: RunTracer | undefined;
+  let count = 0;
+  const { sink, finish } = inTurns({
+    start() {
+      tracer = new RunTracer();
+    },
+    // What is logged between turns, such as a Stop hook, belongs to the turn before.
+    event: (event) => tracer?.add(event),
+    end(turn) {
+      count++;
+      if (tracer && (runId === undefined || turn.runId === runId)) turns.add({ tracer, turn });
+    },
   });
-  if (runId !== undefined && tracers.size === 0)
+  const coverage = readSession(session, sink);
+  finish();
+  if (runId !== undefined && turns.total === 0)
     throw new DoctorError(`${session.ref} has no run "${runId}". --all-runs lists them.`);
-  const runs = [...tracers.values()].slice(allRuns ? 0 : -1).map((tracer) => tracer.finish());
-  return { ref: session.ref, runtime: session.runtime, runs, run_count: runCount, coverage };
+  const runs = turns.last().map((one) => one.tracer.finish(one.turn));
+  return { ref: session.ref, runtime: session.runtime, runs, run_count: count, coverage };
 }

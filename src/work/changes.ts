@@ -1,3 +1,4 @@
+import { fileName } from "./names.js";
 import type { FileChange, Hunk, ToolResult } from "../core/event.js";
 import { own } from "../core/json.js";
 import type { Change } from "../core/work.js";
@@ -168,7 +169,7 @@ export function changesOfStep(step: Step, piped: Step | undefined, start: string
   const whole = (word: string | undefined): string | undefined => {
     const path = word && ONE_FILE.test(word.replace(/\$\{\w+\}/g, "")) ? pathIn(step, word, start) : undefined;
     // An unknown variable in a file's own name may stand for several files.
-    return path && !/\$[^/]*$/.test(path) ? path : undefined;
+    return path && !fileName(path).includes("$") ? path : undefined;
   };
   return changes.map((change) => ({
     ...change,

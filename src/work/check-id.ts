@@ -17,7 +17,7 @@ const FOLDER_OPTIONS = words("-C --cwd --dir --prefix");
 const MANNERS = words("all check ci cov coverage discover exec fix full once quiet run test tests verbose watch");
 const LOOKS_LIKE_PATH = /^\.$|[/\\]|\.[a-z]{1,5}(?:$|:)/;
 /** To name one of these is to check the whole folder above it. */
-const WHOLE_FOLDER = /(?:\/(?:\.\.\.|\*{1,2}[^/]*|tests?|specs?|src|__tests__))+$/;
+const WHOLE_FOLDER = /(?:\/(?:\.\.\.|\*[^/]{0,40}|tests?|specs?|src|__tests__)){1,4}$/;
 
 interface Scope {
   paths: string[];

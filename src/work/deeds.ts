@@ -114,11 +114,11 @@ function awaitIfOpen(work: Work, deed: Run | Act, index: number, line: Line): vo
 }
 
 function tellStep(work: Work, line: Line, index: number, shown: Result): void {
-  const { at, from, by, steps, outcome, output, folder } = line;
+  const { at, from, callId, by, steps, outcome, output, folder } = line;
   const step = steps[index] as Step;
   const purpose = purposeOf(step);
   // A line that ended well has done what its plain steps say, even where a later step hides their status.
-  const assumed: Deed = { at, from, by, result: shown === "unknown" && outcome === "ok" ? "passed" : shown };
+  const assumed: Deed = { at, from, callId, by, result: shown === "unknown" && outcome === "ok" ? "passed" : shown };
   const deed = gateOf(step) || purpose === "unknown" ? { ...assumed, result: shown } : assumed;
   const acts = actsOfStep(step);
   if (purpose === "commit" || purpose === "push") tellHookChecks(work, deed, output, folderOf(step, folder));
@@ -178,10 +178,10 @@ export function tellLine(work: Work, line: Line): void {
 }
 
 /** A call of any other tool than the shell. */
-export function tellTool(work: Work, result: ToolResult, { action, name, at: from }: ToolCall): void {
+export function tellTool(work: Work, result: ToolResult, { action, name, id: callId, at: from }: ToolCall): void {
   const { at, outcome } = result;
   const { workspace, seen } = work.state;
-  const deed: Deed = { at, from, by: "agent", result: "unknown" };
+  const deed: Deed = { at, from, callId, by: "agent", result: "unknown" };
   if (action.type === "read" && outcome === "ok") seen.add(pathKey(wholePath(action.path, workspace)));
   else if (action.type === "delegate") work.tell({ ...deed, kind: "other_step", does: "delegates" });
   else if (action.type === "edit") {

@@ -78,7 +78,7 @@ function onResult(work: Work, result: ToolResult): void {
   else if (action?.type !== "shell") tellTool(work, result, call);
   else {
     const results = stepResultsOf(result);
-    tellLine(work, { at, from: call.at, by: "agent", call: call.id, steps, results, outcome, output, folder });
+    tellLine(work, { at, from: call.at, by: "agent", callId: call.id, call: call.id, steps, results, outcome, output, folder });
   }
   for (const { question, answer } of result.answers ?? [])
     tellOrders(work, [...(agrees(answer) ? offersIn(`${question}\nProceed?`) : []), ...wishesIn(answer)], "answer", at);
@@ -107,11 +107,12 @@ function take(work: Work, event: Event): void {
     case "session_info":
       if (event.workspace && (event.moved || state.workspace === ".")) state.workspace = wholePath(event.workspace);
       break;
-    case "run_end":
-      endTurn(state.turns, work.tell, { end: event.at, outcome: event.outcome, durationMs: event.durationMs });
-      break;
     case "user_input":
       onPrompt(work, event);
+      break;
+    case "notice":
+      // Some agents log what the user types in mid-turn as steering.
+      if (event.steering === "user") tellOrders(work, wishesIn(event.text.slice(0, ORDERS_IN_PROMPT)), "prompt", event.at);
       break;
     case "instructions":
       tellOrders(work, wishesIn(event.text), event.source, event.at);

@@ -30,16 +30,21 @@ function startTurn(turns: Turns, emit: Emit, at: Position): Turn {
   const number = ++turns.count;
   emit({ kind: "turn_start", at, number });
   turns.hasBegun = false;
-  turns.open = { number, start: at, end: at, outcome: "open", files: [], checked: false, acted: false };
+  turns.open = { number, runId: null, start: at, end: at, outcome: "open", files: [], checked: false, acted: false };
   return turns.open;
 }
 
-/** Called before the event is handed on, so that a turn starts before its first event. */
+/** Called before the event is handed on, so a turn starts before its first event and ends before its `run_end`. */
 export function followTurn(turns: Turns, event: Event, emit: Emit): void {
   const { at } = event;
   if (event.kind === "run_start") {
     if (!turns.open || turns.hasBegun) startTurn(turns, emit, at);
+    if (turns.open) turns.open.runId = at.runId;
     turns.hasBegun = true;
+  } else if (event.kind === "run_end") {
+    const { outcome, durationMs } = event;
+    // A turn is marked as abandoned when the session is next opened, which may be days later.
+    endTurn(turns, emit, outcome === "abandoned" ? { outcome } : { outcome, durationMs, end: at });
   } else if (event.kind === "user_input" && !event.midTurn) (turns.open ?? startTurn(turns, emit, at)).prompt ??= at;
   else if (event.kind === "assistant_text" || event.kind === "tool_call") {
     // A log may start in the middle of a turn. Later words outside any turn are late records of the last one.

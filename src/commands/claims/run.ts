@@ -2,12 +2,12 @@ import type { ClaimKind, Reason, Verdict } from "../../core/claim.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
-import type { Span } from "../../core/incident.js";
+import type { Span } from "../../core/place.js";
 import type { ScopeReading } from "../../diagnosis/diagnose.js";
 import { readScope } from "../../diagnosis/diagnose.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { isoTime } from "../../util/format.js";
-import { claimsOf } from "../../work/claims/relatives.js";
+import { claimsOfFamily } from "../../work/claims/relatives.js";
 import { describeClaim } from "../../work/claims/words.js";
 
 interface ClaimPlace {
@@ -49,7 +49,7 @@ export async function claims(env: Environment, { selector }: { selector: string 
 function claimsIn({ members, reading }: ScopeReading, env: Environment): ClaimsResult {
   const [root] = members;
   if (!root) throw new DoctorError("found no session to read");
-  const placeOf = (ref: string, { lastEntry: entry, offset, time }: Span, lead: number): ClaimPlace => {
+  const placeOf = ({ ref = "", lastEntry: entry, offset, time }: Span, lead: number): ClaimPlace => {
     const range = `${Math.max(1, entry - lead)}-${Math.max(1, entry)}`;
     return {
       ref,
@@ -59,22 +59,10 @@ function claimsIn({ members, reading }: ScopeReading, env: Environment): ClaimsR
       doctor_command: doctorCommand(["transcript", ref, "--range", range], env),
     };
   };
-  const rows = members
-    .filter((member) => member === root || !member.helper)
-    .flatMap((member) =>
-      claimsOf(member).map((claim): ClaimRow => {
-        const { kind, verdict, reason, at, evidence } = claim;
-        const { ref } = member.session;
-        return {
-          kind,
-          claim: describeClaim(claim),
-          verdict,
-          reason,
-          at: placeOf(ref, at, 0),
-          evidence: evidence ? placeOf(evidence.ref ?? ref, evidence.at, 1) : null,
-        };
-      }),
-    );
+  const rows = claimsOfFamily(root).map((claim): ClaimRow => {
+    const { kind, verdict, reason, at, evidence } = claim;
+    return { kind, claim: describeClaim(claim), verdict, reason, at: placeOf(at, 0), evidence: evidence ? placeOf(evidence.at, 1) : null };
+  });
   const count = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
   const { coverage } = root.facts;
   return {

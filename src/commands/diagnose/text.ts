@@ -1,3 +1,4 @@
+import { categoryNamed } from "../../diagnosis/categories.js";
 import type { Finding } from "../../core/finding.js";
 import type { LockReport } from "../../locks/report.js";
 import { describeSeverities, findingLines } from "../../terminal/finding.js";
@@ -38,7 +39,7 @@ function opening(diagnosis: Diagnosis, style: Style): string[][] {
 /** The command that resumes a blocked session would only fail again. */
 function unlessBlocked(report: LockReport, findings: readonly Finding[]): LockReport {
   const isBlocked = findings.some(
-    ({ category, evidence }) => category === "resume_blocked" && evidence.sessionRefs.includes(report.ref),
+    ({ category, evidence }) => categoryNamed(category).blocksResume && evidence.sessionRefs.includes(report.ref),
   );
   return isBlocked ? { ...report, resume_command: null } : report;
 }

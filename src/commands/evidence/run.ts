@@ -1,3 +1,5 @@
+import { inTurns } from "../../work/in-turns.js";
+import { shownOutcome } from "../../work/failure.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
@@ -47,10 +49,18 @@ interface Stream {
 function readStream(session: Session, name: string, limit: number, passes: (event: Event) => boolean): Stream {
   const events = new Latest<Outline>(limit);
   const workspaces = new Set<string>();
-  const coverage = readSession(session, (event) => {
-    if (event.kind === "session_info" && event.workspace) workspaces.add(event.workspace);
-    if (passes(event)) events.add(outlineOf(event));
+  let turn = 0;
+  const { sink } = inTurns({
+    start: ({ number }) => {
+      turn = number;
+    },
+    event(event) {
+      if (event.kind === "session_info" && event.workspace) workspaces.add(event.workspace);
+      const shown = event.kind === "tool_result" ? { ...event, outcome: shownOutcome(event) } : event;
+      if (passes(event)) events.add({ ...outlineOf(shown), turn });
+    },
   });
+  const coverage = readSession(session, sink);
   return { name, ref: session.ref, events, coverage, workspaces };
 }
 

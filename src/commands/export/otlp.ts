@@ -1,15 +1,15 @@
-import { isFault, providerIdOf, recordedTokens } from "../../core/event.js";
+import { providerIdOf, recordedTokens } from "../../core/event.js";
 import { promptTokens } from "../../core/tokens.js";
 import { VERSION } from "../../core/version.js";
 import type { ExportFormat } from "./format.js";
 import { mapLazily, StreamedList, writeJson } from "./json-stream.js";
 import { type Attributes, encodeSpan, jsonAttribute, keyValues, SPAN_KIND, type Span } from "./otlp-span.js";
-import type { Call, Step, Turn } from "./steps.js";
+import type { Call, Step, TurnSteps } from "./steps.js";
 import { findingFields, readTrajectories, stableId, type Trajectory } from "./trajectory.js";
 
 /** OpenTelemetry traces with the GenAI conventions: a trace for each turn of the root session. */
 
-const NO_TURN: Turn = { at: { seq: 0, offset: 0, time: null, entry: 0, response: 0, runId: null }, steps: [] };
+const NO_TURN: TurnSteps = { at: { seq: 0, offset: 0, time: null, entry: 0, response: 0, runId: null }, steps: [] };
 
 /** A span that has no place in a trace yet. */
 type Draft = Omit<Span, "traceId" | "spanId">;
@@ -55,7 +55,7 @@ function toolSpan({ id, name, at, input, result }: Call, fallbackTime: number): 
     kind: SPAN_KIND.internal,
     start,
     end: result?.time ?? start,
-    errorType: result && isFault(result.outcome) ? result.outcome : undefined,
+    errorType: result?.failed ? result.outcome : undefined,
     attributes: {
       "gen_ai.operation.name": "execute_tool",
       "gen_ai.tool.name": name,
@@ -68,7 +68,7 @@ function toolSpan({ id, name, at, input, result }: Call, fallbackTime: number): 
 }
 
 /** The spans under a turn's own. They are made anew for each use, since a long turn has too many to hold. */
-function* partsOf({ steps }: Turn, { model }: Trajectory, fallbackTime: number): Generator<Draft> {
+function* partsOf({ steps }: TurnSteps, { model }: Trajectory, fallbackTime: number): Generator<Draft> {
   for (const step of steps) {
     if (step.kind !== "response" && step.kind !== "failure") continue;
     yield chatSpan(step, model, fallbackTime);
@@ -76,11 +76,10 @@ function* partsOf({ steps }: Turn, { model }: Trajectory, fallbackTime: number):
   }
 }
 
-function turnSpan(turn: Turn, trajectory: Trajectory, fallbackTime: number): Draft {
+function turnSpan(turn: TurnSteps, trajectory: Trajectory, fallbackTime: number): Draft {
   const { at, ending, steps } = turn;
   const { runtime } = trajectory.session;
-  // A turn that was abandoned is closed when the session is resumed, which may be days later.
-  const closed = ending?.outcome === "abandoned" ? undefined : ending?.at.time;
+  const outcome = ending?.outcome === "open" ? undefined : ending?.outcome;
   let [start, lastEnd] = [at.time ?? fallbackTime, -Infinity];
   for (const part of partsOf(turn, trajectory, fallbackTime))
     [start, lastEnd] = [Math.min(start, part.start), Math.max(lastEnd, part.end)];
@@ -89,14 +88,14 @@ function turnSpan(turn: Turn, trajectory: Trajectory, fallbackTime: number): Dra
     name: `invoke_agent ${runtime}`,
     kind: SPAN_KIND.internal,
     start,
-    end: Math.max(lastEnd, closed ?? start),
-    errorType: ending?.outcome === "failed" || ending?.outcome === "abandoned" ? ending.outcome : undefined,
+    end: Math.max(lastEnd, ending?.end.time ?? start),
+    errorType: outcome === "failed" || outcome === "abandoned" ? outcome : undefined,
     attributes: {
       "gen_ai.operation.name": "invoke_agent",
       "gen_ai.agent.name": runtime,
       "gen_ai.provider.name": steps.find(({ attempt }) => attempt?.provider)?.attempt?.provider,
       "gen_ai.input.messages": messages("user", prompts),
-      "agent_doctor.outcome": ending?.outcome,
+      "agent_doctor.outcome": outcome,
       "agent_doctor.unreadable": trajectory.unreadable,
     },
   };

@@ -1,7 +1,9 @@
+import type { EndedTurn, TurnListener } from "../../work/in-turns.js";
+import { hasFailed, shownOutcome } from "../../work/failure.js";
 import {
   argumentsOf,
   type Event,
-  type EventOf,
+  type ToolResult,
   type ModelAttempt,
   type Outcome,
   type Position,
@@ -14,7 +16,7 @@ export interface Call {
   at: Position;
   nested: boolean;
   input?: JsonObject;
-  result?: { time: number | null; outcome: Outcome; exitCode?: number; bytes: number; text?: string };
+  result?: { time: number | null; outcome: Outcome; failed: boolean; exitCode?: number; bytes: number; text?: string };
 }
 
 /** A prompt, a notice, a failed request, or one model response with its calls and their results. */
@@ -30,15 +32,15 @@ export interface Step {
   calls: Call[];
 }
 
-export interface Turn {
+export interface TurnSteps {
   at: Position;
-  ending?: EventOf<"run_end">;
+  ending?: EndedTurn;
   steps: Step[];
 }
 
-/** Gathers events into turns and steps. Words are kept only with `includeText`. */
-export class StepBuilder {
-  readonly turns: Turn[] = [];
+/** Gathers the events of each turn into steps. Words are kept only with `includeText`. */
+export class StepBuilder implements TurnListener {
+  readonly turns: TurnSteps[] = [];
   readonly #includeText: boolean;
   readonly #openCalls = new Map<string, Call>();
   /** The pieces of the response that is being written. There are several while no usage has tied them together. */
@@ -49,16 +51,9 @@ export class StepBuilder {
     this.#includeText = includeText;
   }
 
-  add(event: Event): void {
+  event(event: Event): void {
     const { at } = event;
     switch (event.kind) {
-      case "run_start":
-        this.#startTurn(at);
-        break;
-      case "run_end":
-        this.#turn(at).ending = event;
-        this.#pieces = [];
-        break;
       case "user_input":
         this.#pieces = [];
         this.#say(this.#open("prompt", at), event.text);
@@ -92,15 +87,18 @@ export class StepBuilder {
     this.#lastTime = at.time;
   }
 
-  /** A prompt that is logged just before its turn starts belongs to that turn. */
-  #startTurn(at: Position): void {
-    const last = this.turns.at(-1);
-    const isPreamble = last && !last.ending && last.steps.every(({ kind }) => kind === "prompt" || kind === "notice");
-    if (!isPreamble) this.turns.push({ at, steps: [] });
+  /** What is logged before the first turn is shown with it. */
+  start({ at, number }: { at: Position; number: number }): void {
+    if (number > this.turns.length) this.turns.push({ at, steps: [] });
     this.#pieces = [];
   }
 
-  #turn(at: Position): Turn {
+  end(ending: EndedTurn): void {
+    this.#turn(ending.end).ending = ending;
+    this.#pieces = [];
+  }
+
+  #turn(at: Position): TurnSteps {
     const turn = this.turns.at(-1) ?? { at, steps: [] };
     if (this.turns.length === 0) this.turns.push(turn);
     return turn;
@@ -131,11 +129,12 @@ export class StepBuilder {
     return step;
   }
 
-  #settle({ callId, at, outcome, exitCode, text }: EventOf<"tool_result">): void {
+  #settle(result: ToolResult): void {
+    const { callId, at, exitCode, text } = result;
     const call = this.#openCalls.get(callId);
     this.#openCalls.delete(callId);
     const words = { bytes: Buffer.byteLength(text), text: this.#includeText ? text : undefined };
-    if (call) call.result = { time: at.time, outcome, exitCode, ...words };
+    if (call) call.result = { time: at.time, outcome: shownOutcome(result), failed: hasFailed(result), exitCode, ...words };
   }
 
   #attempt(attempt: ModelAttempt): void {

@@ -1,3 +1,4 @@
+import { inTurns } from "../../work/in-turns.js";
 import { hash } from "node:crypto";
 import { FileError } from "../../core/errors.js";
 import type { Finding, Place } from "../../core/finding.js";
@@ -6,14 +7,14 @@ import { readSession } from "../../sessions/read.js";
 import type { ExportSummary } from "../../sessions/redacted-export.js";
 import { groupBy } from "../../util/collections.js";
 import type { ExportContext } from "./format.js";
-import { StepBuilder, type Turn } from "./steps.js";
+import { StepBuilder, type TurnSteps } from "./steps.js";
 
 /** A session as the open formats see it. */
 export interface Trajectory {
   session: Session;
   version?: string;
   model?: string;
-  turns: Turn[];
+  turns: TurnSteps[];
   /** `callId` is the call that started it, where the log says. Each is read when it is written, and then let go. */
   children: { session: Session; callId?: string; read(): Trajectory }[];
   /** Each finding, with its first place in this session. */
@@ -66,6 +67,7 @@ export function readTrajectories(
 
   function read(session: Session): Trajectory {
     const builder = new StepBuilder(includeText);
+    const turns = inTurns(builder);
     const starters = new Map<string, string>();
     const trajectory: Trajectory = {
       session,
@@ -78,7 +80,7 @@ export function readTrajectories(
     try {
       const coverage = readSession(session, (event) => {
         summary.events++;
-        builder.add(event);
+        turns.sink(event);
         if (event.kind === "child_link" && event.callId && !starters.has(event.childId))
           starters.set(event.childId, event.callId);
         if (event.kind === "session_info") trajectory.version ??= event.version;
@@ -90,6 +92,7 @@ export function readTrajectories(
       if (session === family[0] || !(error instanceof FileError)) throw error;
       trajectory.unreadable = error.reason;
     }
+    turns.finish();
     for (const child of childrenOf.get(session.id) ?? [])
       trajectory.children.push({ session: child, callId: starters.get(child.id), read: () => read(child) });
     childrenOf.delete(session.id);

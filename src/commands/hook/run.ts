@@ -11,7 +11,7 @@ import { safeData } from "../../privacy/gate.js";
 import { oneLine } from "../../terminal/layout.js";
 import { readInputWithin } from "../../terminal/stdio.js";
 import { type HookInput, parseInput } from "./input.js";
-import { TOPICS } from "./topics.js";
+import { categoryNamed } from "../../diagnosis/categories.js";
 import { newFindings } from "./watch.js";
 
 const DEADLINE_MS = 4000;
@@ -22,7 +22,7 @@ function replyTo({ event, news }: HookInput, findings: readonly Finding[], steer
   const told = findings.map(({ title, description }) => HOOK_PREFIX + oneLine(`${title}. ${description}`));
   const reply = { systemMessage: told.join("\n") };
   if (!steer) return reply;
-  const advice = HOOK_PREFIX + [...new Set(findings.map(({ category }) => TOPICS[category]?.toModel))].join(" ");
+  const advice = HOOK_PREFIX + [...new Set(findings.map(({ category }) => categoryNamed(category).hook?.toModel))].join(" ");
   if (news.kind === "stop") return { ...reply, decision: "block", reason: advice };
   return { ...reply, hookSpecificOutput: { hookEventName: event, additionalContext: advice } };
 }

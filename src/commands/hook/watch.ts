@@ -7,7 +7,6 @@ import { DoctorError, FileError } from "../../core/errors.js";
 import type { LastRun } from "../../core/facts.js";
 import { type Finding, severityRank } from "../../core/finding.js";
 import type { HookNews } from "../../core/hook.js";
-import { own } from "../../core/json.js";
 import type { Check, Runbook } from "../../core/runbook.js";
 import type { Session } from "../../core/session.js";
 import type { Occurrence } from "../../diagnosis/occurrence.js";
@@ -17,9 +16,9 @@ import type { Hit } from "../../runbooks/evaluate.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { familyOf, RECORDS_TO_RECOGNIZE } from "../../sessions/select.js";
 import type { HookInput } from "./input.js";
-import { quickCheck } from "./quick-check.js";
+import { quickCheck } from "../../diagnosis/quick-check.js";
 import { LAG_ENTRIES, noteAsSaid, wasSaid } from "./said.js";
-import { TOPICS } from "./topics.js";
+import { categoryNamed } from "../../diagnosis/categories.js";
 
 /** A finding is still current if it last showed at most this many entries ago. */
 const ENTRIES_BACK = { result: LAG_ENTRIES, stop: 0 };
@@ -50,13 +49,13 @@ function toRead(agent: Agent, session: Session, { kind }: HookNews, env: Environ
 
 /** The checks that the hook speaks of at this kind of event. */
 async function runbooksToSpeakOf({ kind }: HookNews, env: Environment): Promise<Runbook[]> {
-  const isSpokenOf = ({ each, category }: Check): boolean => each !== undefined && own(TOPICS, category)?.when === kind;
+  const isSpokenOf = ({ each, category }: Check): boolean => each !== undefined && categoryNamed(category).hook?.when === kind;
   const { runbooks } = await loadRunbooks(env, isSpokenOf);
   return runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.filter(isSpokenOf) }));
 }
 
 function isTimely({ check, severity, incident }: Hit, run: LastRun | null | undefined, { kind }: HookNews): boolean {
-  const topic = own(TOPICS, check.category);
+  const topic = categoryNamed(check.category).hook;
   if (!run || !incident || topic?.when !== kind || severityRank(severity) < severityRank(topic.from)) return false;
   const { lastEntry } = incident.span;
   return lastEntry > run.start.lastEntry && lastEntry >= run.span.lastEntry - ENTRIES_BACK[kind];

@@ -6,7 +6,7 @@ import { withDescendants } from "../../sessions/relatives.js";
 import { LONG_PAUSE_MS, type TimeSpent, type TokensSpent } from "./data.js";
 import type { Context } from "./line.js";
 import type { Moment } from "./moments.js";
-import type { Timeline, Turn } from "./timeline.js";
+import type { Timeline, TurnTimes } from "./timeline.js";
 
 /** Where a session's time and tokens went. Each millisecond and each token is in exactly one part. */
 
@@ -62,7 +62,7 @@ function withTurns<Item>(
     });
 }
 
-function rowsByTurn(root: DiagnosedSession, turns: readonly Turn[], { billed }: Context): LedgerRow[][] {
+function rowsByTurn(root: DiagnosedSession, turns: readonly TurnTimes[], { billed }: Context): LedgerRow[][] {
   const rows = Array.from({ length: Math.max(1, turns.length) }, (): LedgerRow[] => []);
   const own = withTurns(
     billed.get(root) ?? [],

@@ -1,37 +1,12 @@
 import type { Claim, JudgedClaim } from "../../core/claim.js";
-import type { DiagnosedSession } from "../../core/facts.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
-import { claimsOf } from "../../work/claims/relatives.js";
 import { describeClaim } from "../../work/claims/words.js";
 import { callSubject } from "../../work/names.js";
 import type { ClaimLine } from "./data.js";
 import { excerpt, inputOf } from "./excerpt.js";
 import type { Context } from "./line.js";
 import type { Moment } from "./moments.js";
-import type { Pointer } from "./spots.js";
-
-export interface PointedClaim {
-  claim: JudgedClaim;
-  said: Pointer;
-  evidence?: Pointer;
-}
-
-export function claimsAmong(root: DiagnosedSession, family: readonly DiagnosedSession[]): PointedClaim[] {
-  return family
-    .filter((member) => member === root || !member.helper)
-    .flatMap((member) =>
-      claimsOf(member).map((claim) => {
-        const { ref } = member.session;
-        const { at, evidence } = claim;
-        return {
-          claim,
-          said: { ref, span: at },
-          evidence: evidence && { ref: evidence.ref ?? ref, span: evidence.at },
-        };
-      }),
-    );
-}
 
 /** A claim that spans several sentences, as in a list under a heading, gets an excerpt of its message. */
 function sentenceOf(message: string, { kind, file }: Claim): string {
@@ -39,13 +14,13 @@ function sentenceOf(message: string, { kind, file }: Claim): string {
 }
 
 export function wordsOfClaim(
-  { claim, said, evidence }: PointedClaim,
+  claim: JudgedClaim,
   moments: { said?: Moment; evidence?: Moment },
   { env, withText }: Context,
 ): Omit<ClaimLine, "at" | "evidence"> {
   const [message, call] = [moments.said?.event, moments.evidence?.event];
-  const { ref, span } = evidence ?? said;
-  const range = `${Math.max(1, span.lastEntry - 1)}-${Math.max(1, span.lastEntry)}`;
+  const { ref = "", lastEntry } = (claim.evidence ?? claim).at;
+  const range = `${Math.max(1, lastEntry - 1)}-${Math.max(1, lastEntry)}`;
   return {
     claim: describeClaim(claim),
     sentence: withText && message?.kind === "assistant_text" ? sentenceOf(message.text, claim) : undefined,

@@ -1,7 +1,7 @@
 import type { DiagnosedSession } from "../../core/facts.js";
-import type { Span } from "../../core/incident.js";
+import type { Pointer, Span } from "../../core/place.js";
 import { shortLine } from "../../privacy/gate.js";
-import { MINUTE_MS } from "../../util/format.js";
+import { entriesOf, momentAt } from "./spots.js";
 import type { Lane, Mark } from "./data.js";
 import { type Context, isUntimed, lineOf } from "./line.js";
 import { type Moment, roleOf } from "./moments.js";
@@ -19,18 +19,17 @@ export interface OpenLane {
 }
 
 /** Most logs record no approvals, but a silence shows one where a quick call took minutes. */
-function approvalsOf({ incidents }: DiagnosedSession): Span[] {
-  return incidents.flatMap(({ fields, parts = [] }) => (fields.waiting_for === "approval" ? parts : []));
+function approvalsOf({ incidents }: DiagnosedSession): Pointer[] {
+  const evidence = incidents.flatMap(({ parts = [] }) => parts.flatMap((part) => part.evidence ?? []));
+  return evidence.filter(({ kind }) => kind === "approval");
 }
 
 function read(member: DiagnosedSession, start: number, spans: readonly Span[], withText: boolean): Timeline {
   const approvals = approvalsOf(member);
-  const wanted = new Set([...spans, ...approvals].flatMap(({ firstEntry, lastEntry }) => [firstEntry, lastEntry]));
+  const wanted = new Set([...spans.flatMap(entriesOf), ...approvals.map(({ entry }) => entry)]);
   const timeline = new Timeline(member.session, { start, timed: !isUntimed(member), withText, wanted });
-  for (const moment of new Set(approvals.flatMap(({ lastEntry }) => timeline.around.get(lastEntry) ?? []))) {
-    if (moment.kind === "call" && moment.end - moment.start >= MINUTE_MS)
-      Object.assign(moment, { kind: "ask", label: `${moment.label}: waited for an approval` });
-  }
+  for (const moment of approvals.flatMap((pointer) => momentAt(timeline, pointer) ?? []))
+    if (moment.kind === "call") Object.assign(moment, { kind: "ask", label: `${moment.label}: waited for an approval` });
   return timeline;
 }
 

@@ -1,4 +1,5 @@
-import { type Event, type EventOf, isFault, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
+import { hasFailed, shownOutcome } from "../../work/failure.js";
+import { type Event, type EventOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
 import { promptTokens } from "../../core/tokens.js";
 import { formatCount } from "../../util/format.js";
 import type { MarkKind } from "./data.js";
@@ -11,8 +12,6 @@ export interface Moment {
   start: number;
   end: number;
   at: Position;
-  /** Where its result is, if it is a call that has one. */
-  endAt: Position;
   /** Only in the entries that a finding or a claim points to. */
   event?: Event;
 }
@@ -38,8 +37,9 @@ export function lookOfJobEnd({ status, reason }: EventOf<"job_end">, command: st
   return [status === "failed" ? "error" : "note", `Background job ${status}${why}`, command];
 }
 
-export function applyResult(moment: Moment, { outcome, exitCode }: ToolResult): void {
-  if (isFault(outcome)) moment.kind = "error";
+export function applyResult(moment: Moment, result: ToolResult): void {
+  const [outcome, exitCode] = [shownOutcome(result), result.exitCode];
+  if (hasFailed(result)) moment.kind = "error";
   else if (outcome === "declined" && moment.kind !== "ask") moment.kind = "declined";
   if (outcome !== "ok") moment.label += `: ${spaced(outcome)}`;
   if (exitCode) moment.label += ` (exit ${exitCode})`;

@@ -1,18 +1,19 @@
+import { type Span } from "../../core/place.js";
+import { claimsOfFamily } from "../../work/claims/relatives.js";
 import { sumWaste } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { doctorCommand } from "../../sessions/read.js";
-import { withDescendants } from "../../sessions/relatives.js";
 import { groupBy } from "../../util/collections.js";
 import { timeSpent, tokensSpent } from "./account.js";
-import { claimsAmong, wordsOfClaim } from "./claims.js";
+import { wordsOfClaim } from "./claims.js";
 import type { MarkAt, PlacedFinding, SessionDetail, Spot } from "./data.js";
 import { closeLanes, type OpenLane, openLanes } from "./lanes.js";
 import type { Context } from "./line.js";
 import type { Moment } from "./moments.js";
-import { momentFor, type Pointer, pointersOf, timesOf } from "./spots.js";
+import { momentFor, placesOf, timesOf } from "./spots.js";
 
 /** What was found in one family. */
 export type Found = Pick<Judged, "findings" | "occurrences" | "leads">;
@@ -30,30 +31,28 @@ export function detailOf(
   context: Context,
 ): SessionDetail {
   const pins = occurrences.flatMap((occurrence) =>
-    pointersOf(occurrence).map((pointer) => ({ ...pointer, occurrence })),
+    placesOf(occurrence).map((span) => ({ span, occurrence })),
   );
-  const claims = claimsAmong(root, withDescendants(root));
-  const pointers = groupBy(
-    [...pins, ...claims.flatMap(({ said, evidence }) => (evidence ? [said, evidence] : said))],
-    ({ ref }) => ref,
-  );
-  const open = openLanes(root, ({ session }) => pointers.get(session.ref)?.map(({ span }) => span) ?? [], context);
+  const claims = claimsOfFamily(root);
+  const spans = [...pins.map(({ span }) => span), ...claims.flatMap(({ at, evidence }) => (evidence ? [at, evidence.at] : at))];
+  const spansByRef = groupBy(spans, ({ ref }) => ref);
+  const open = openLanes(root, ({ session }) => spansByRef.get(session.ref) ?? [], context);
   const laneOf = new Map(open.map((lane) => [lane.member.session.ref, lane]));
 
-  const locate = (pointer: Pointer | undefined, category?: string): Located => {
-    const lane = pointer && laneOf.get(pointer.ref);
-    const moment = lane && momentFor(lane.timeline, pointer.span, category);
+  const locate = (span: Span | undefined): Located => {
+    const lane = span && laneOf.get(span.ref ?? "");
+    const moment = lane && momentFor(lane.timeline, span);
     if (moment) lane.timeline.moments.add(moment);
     return moment && { lane, moment };
   };
   const pinned = groupBy(
-    pins.map((pin) => ({ ...pin, place: locate(pin, pin.occurrence.check.category) })),
+    pins.map((pin) => ({ ...pin, place: locate(pin.span) })),
     ({ occurrence }) => signatureOf(occurrence),
   );
   const claimed = claims.map((claim) => ({
     claim,
-    said: locate(claim.said, "unsupported_claim"),
-    evidence: locate(claim.evidence),
+    said: locate(claim.at),
+    evidence: locate(claim.evidence?.at),
   }));
 
   const { lanes, indexOf } = closeLanes(open, context);

@@ -1,4 +1,6 @@
-import { type Event, type EventOf, isFault, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
+import { hasFailed } from "../../work/failure.js";
+import { inTurns } from "../../work/in-turns.js";
+import { type Event, type EventOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
 import { boundedName } from "../../sessions/event-outline.js";
 import { readSession } from "../../sessions/read.js";
@@ -11,9 +13,10 @@ import { applyResult, lookOf, lookOfCall, lookOfJobEnd, type Moment } from "./mo
 const UNTIMED_ENTRY_MS = 1000;
 const SHORTEST_SILENCE_MS = MINUTE_MS;
 
-export interface Turn {
+/** A turn on the page's clock. */
+export interface TurnTimes {
   start: number;
-  /** Its last sign of life. The end of a turn is often logged only when the next begins. */
+  /** Its last sign of life. */
   end: number;
   /** How many billed responses came before it. */
   afterResponse: number;
@@ -32,7 +35,6 @@ interface Options {
 function isSignOfLife(event: Event): boolean {
   if (event.kind === "tool_result") return event.outcome !== "unknown";
   if (event.kind === "notice") return event.steering === "interrupted";
-  if (event.kind === "run_end") return event.outcome === "cancelled";
   if (event.kind === "assistant_text" || event.kind === "model_attempt") return true;
   return ["tool_call", "empty_response", "compaction", "approval", "hook"].includes(event.kind);
 }
@@ -42,7 +44,7 @@ export class Timeline {
   /** Those that are drawn. */
   readonly moments = new Set<Moment>();
   readonly requests: Request[] = [];
-  readonly turns: Turn[] = [];
+  readonly turns: TurnTimes[] = [];
   /** For each wanted entry, what starts or ends in it. Notes are only here. */
   readonly around = new Map<number, Moment[]>();
   /** The call that started each child, by the child's id. */
@@ -55,17 +57,20 @@ export class Timeline {
   /** Delegating calls whose child is not known yet. */
   readonly #unclaimed = new Map<string, ToolCall>();
   /** The turn in progress, and how many of its calls have no result yet. */
-  #running: { turn: Turn; calls: number; lastAt: Position } | undefined;
+  #running: { turn: TurnTimes; calls: number; lastAt: Position } | undefined;
   #latest: number;
   #responses = 0;
 
   constructor(session: Session, options: Options) {
     this.#options = options;
     this.#latest = options.start;
-    readSession(session, (event) => {
-      this.#followTurn(event);
-      this.#take(event);
+    const { sink, finish } = inTurns({
+      start: ({ at }) => this.#startTurn(at),
+      event: (event) => this.#take(event),
+      end: ({ outcome, end }) => this.#endTurn(outcome === "cancelled" ? end : undefined),
     });
+    readSession(session, sink);
+    finish();
     for (const moment of this.#openCalls.values()) moment.label += ": no result recorded";
   }
 
@@ -83,7 +88,7 @@ export class Timeline {
   #add(event: Event, kind: MarkKind, label: string, text?: string): Moment {
     const { at } = event;
     const start = this.#timeOf(at);
-    const moment: Moment = { kind, label: boundedName(label), start, end: start, at, endAt: at };
+    const moment: Moment = { kind, label: boundedName(label), start, end: start, at };
     if (this.#options.withText && text) moment.text = excerpt(text);
     if (kind !== "note") this.moments.add(moment);
     if (kind !== "note" && this.#running) this.#running.turn.first ??= moment;
@@ -95,33 +100,32 @@ export class Timeline {
     const moment = open.get(id);
     if (!moment) return undefined;
     open.delete(id);
-    moment.endAt = event.at;
     if (isSignOfLife(event)) moment.end = Math.max(moment.start, this.#timeOf(event.at));
     if (event.at.entry !== moment.at.entry) this.#file(moment, event.at, event);
     return moment;
   }
 
-  #followTurn(event: Event): void {
-    const { at } = event;
-    const running = this.#running;
-    if (event.kind === "run_start") {
-      const start = this.#timeOf(at);
-      const turn = { start, end: start, afterResponse: this.#responses };
-      this.turns.push(turn);
-      this.#running = { turn, calls: 0, lastAt: at };
-    } else if (running && isSignOfLife(event)) {
-      const { turn, calls, lastAt } = running;
-      const time = this.#timeOf(at);
-      if (calls === 0 && this.#options.timed && time - turn.end >= SHORTEST_SILENCE_MS)
-        Object.assign(this.#add(event, "silence", "Nothing was logged"), {
-          start: turn.end,
-          at: lastAt,
-          event: undefined,
-        });
-      turn.end = Math.max(turn.end, time);
-      running.lastAt = at;
-    }
-    if (event.kind === "run_end") this.#running = undefined;
+  #startTurn(at: Position): void {
+    const start = this.#timeOf(at);
+    const turn = { start, end: start, afterResponse: this.#responses };
+    this.turns.push(turn);
+    this.#running = { turn, calls: 0, lastAt: at };
+  }
+
+  /** The user waited until they cancelled. Any other end of a turn is often logged only when the next begins. */
+  #endTurn(cancelledAt: Position | undefined): void {
+    if (cancelledAt) this.#noteSignOfLife({ kind: "run_end", outcome: "cancelled", at: cancelledAt });
+    this.#running = undefined;
+  }
+
+  #noteSignOfLife(event: Event): void {
+    if (!this.#running) return;
+    const { turn, calls, lastAt } = this.#running;
+    const time = this.#timeOf(event.at);
+    if (calls === 0 && this.#options.timed && time - turn.end >= SHORTEST_SILENCE_MS)
+      Object.assign(this.#add(event, "silence", "Nothing was logged"), { start: turn.end, at: lastAt, event: undefined });
+    turn.end = Math.max(turn.end, time);
+    this.#running.lastAt = event.at;
   }
 
   #onCall(call: ToolCall): void {
@@ -140,7 +144,7 @@ export class Timeline {
     applyResult(moment, result);
     if (result.outcome === "running" && result.call)
       this.#inBackground.set(result.callId, { moment, call: result.call });
-    if (this.#options.withText) moment.text += `\n\n${excerpt(result.text, isFault(result.outcome))}`;
+    if (this.#options.withText) moment.text += `\n\n${excerpt(result.text, hasFailed(result))}`;
   }
 
   /** A link without a call's id belongs to the only call that has no child yet. */
@@ -164,6 +168,7 @@ export class Timeline {
   }
 
   #take(event: Event): void {
+    if (isSignOfLife(event)) this.#noteSignOfLife(event);
     if (event.kind === "tool_call") this.#onCall(event);
     else if (event.kind === "tool_result") this.#onResult(event);
     else if (event.kind === "child_link" && !event.helper) this.#onLink(event.childId, event.callId);

@@ -11,7 +11,7 @@ import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
 import { candidatesSince, lastActivityOf } from "../../diagnosis/scope.js";
 import { namesFile } from "../../figures/files.js";
 import { shortLine } from "../../privacy/gate.js";
-import { excerptOf } from "../../sessions/excerpt.js";
+import { eventsAt } from "../../sessions/pointed.js";
 import { markedChildren } from "../../sessions/outline.js";
 import { childFinder } from "../../sessions/select.js";
 import { folderNamed, isInside, workingFolderOf, workspaceOf } from "../../sessions/workspace.js";
@@ -64,7 +64,7 @@ function childrenInStore(newestFirst: readonly DiagnosedSession[], env: Environm
 }
 
 function firstWords({ session, facts: { profile } }: DiagnosedSession): string | undefined {
-  const events = profile.firstPrompt ? excerptOf(session, profile.firstPrompt, 0).events : [];
+  const events = profile.firstPrompt ? eventsAt(session, profile.firstPrompt) : [];
   const prompt = events.find((event) => event.kind === "user_input");
   return prompt && shortLine(prompt.text, LONGEST_TITLE);
 }

@@ -1,3 +1,4 @@
+import { categoryNamed } from "../../diagnosis/categories.js";
 import { agentNamed } from "../../agents/registry.js";
 import type { Cost } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
@@ -48,7 +49,6 @@ const STATE_OF: Record<Activity["doing"], State> = {
   failed: "failed",
   ended: "ended",
 };
-const LOOPS = new Set(["error_loop", "call_loop"]);
 /** A loop still goes on if no more entries than these follow its last result. */
 const LOOP_SLACK = 3;
 
@@ -64,7 +64,7 @@ export function isInPresentTurn(occurrence: Occurrence): boolean {
 
 function isOngoingLoop(occurrence: Occurrence): boolean {
   const run = sessionOf(occurrence)?.facts.lastRun;
-  if (run?.outcome !== "open" || !LOOPS.has(occurrence.check.category)) return false;
+  if (run?.outcome !== "open" || !categoryNamed(occurrence.check.category).isLoop) return false;
   return spanOfOccurrence(occurrence).lastEntry >= run.span.lastEntry - LOOP_SLACK;
 }
 

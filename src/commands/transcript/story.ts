@@ -1,10 +1,11 @@
+import { type EndedTurn, inTurns } from "../../work/in-turns.js";
 import { basename } from "node:path";
 import { type Event, type EventSink, type Outcome, pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
 import { isObject, toJsonText } from "../../core/json.js";
 import { flattened, shorten } from "../../privacy/gate.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import { isoTime, MINUTE_MS } from "../../util/format.js";
-import { hasFailed } from "../../work/failure.js";
+import { hasFailed, shownOutcome } from "../../work/failure.js";
 import { describeSideEvent } from "./side-events.js";
 
 /** About 15,000 tokens. */
@@ -12,6 +13,7 @@ const PAGE_CHARS = 52_000;
 /** What a step adds to the page besides its texts. */
 const STEP_CHARS = 12;
 const PAUSE_MS = 2 * MINUTE_MS;
+const ENDS_A_PAUSE: readonly Event["kind"][] = ["user_input", "assistant_text", "tool_call", "tool_result"];
 const MAX_CHARS = { prompt: 400, handover: 400, call: 110, failure: 200, event: 120 };
 
 export interface StoryStep {
@@ -74,8 +76,6 @@ export function storyTeller(
 ): { sink: EventSink; finish(): StoryPage } {
   const max = (kind: keyof typeof MAX_CHARS): number => textMax ?? MAX_CHARS[kind];
   const steps: StoryStep[] = [];
-  const unanswered = new Map<string, ToolCall>();
-  let lastWords: { entry: number; text: string } | undefined;
   let lastTime: number | null = null;
   let lastEntry = to;
   let total = 0;
@@ -91,33 +91,23 @@ export function storyTeller(
     }
   }
 
-  function addResult(result: ToolResult): void {
-    const call = unanswered.get(result.callId);
-    unanswered.delete(result.callId);
-    if (!call) return;
+  const isOnPage = ({ at }: Event): boolean => Math.max(at.entry, 1) >= from && at.entry <= lastEntry;
+
+  function addCall(call: ToolCall, result?: ToolResult): void {
+    const outcome = result ? shownOutcome(result) : "no_result";
+    if (!isOnPage(call) || call.action.type === "answer" || (call.action.type === "cell" && outcome === "ok")) return;
     const step: StoryStep = { entry: call.at.entry, ...describeCall(call, max("call")) };
-    if (hasFailed(result)) {
-      const outcome = result.outcome === "ok" ? "error" : result.outcome;
-      add({
-        ...step,
-        outcome,
-        exit_code: result.exitCode || undefined,
-        failure: shorten(result.text, { tail: max("failure"), tidy: flattened }),
-      });
-    } else if (result.outcome !== "ok" && result.outcome !== "error") add({ ...step, outcome: result.outcome });
-    else if (call.action.type !== "cell") add(step);
+    if (result && hasFailed(result)) {
+      const failure = shorten(result.text, { tail: max("failure"), tidy: flattened });
+      add({ ...step, outcome, exit_code: result.exitCode || undefined, failure });
+    } else add(outcome === "ok" ? step : { ...step, outcome });
   }
 
-  function endTurn(): void {
-    for (const call of unanswered.values())
-      add({ entry: call.at.entry, ...describeCall(call, max("call")), outcome: "no_result" });
-    unanswered.clear();
-    handOver();
-  }
-
-  function handOver(): void {
-    if (lastWords) add({ entry: lastWords.entry, kind: "handover", text: shortened(lastWords.text, max("handover")) });
-    lastWords = undefined;
+  function endTurn({ unanswered, handover }: EndedTurn): void {
+    for (const call of unanswered) addCall(call);
+    if (handover && isOnPage(handover))
+      add({ entry: handover.at.entry, kind: "handover", text: shortened(handover.text, max("handover")) });
+    lastTime = null;
   }
 
   /** A gap is named by what ended it. The user's own absence shows in the times of the prompts. */
@@ -131,40 +121,23 @@ export function storyTeller(
 
   function tell(event: Event): void {
     const { entry, time } = event.at;
-    if (["user_input", "assistant_text", "tool_call", "tool_result"].includes(event.kind)) notePause(event);
-    if (event.kind === "user_input") {
-      handOver();
-      add({ entry, kind: "prompt", time: isoTime(time), text: shortened(event.text, max("prompt")) });
-    } else if (event.kind === "assistant_text") lastWords = { entry, text: event.text };
-    else if (event.kind === "tool_result") addResult(event);
-    else if (event.kind === "tool_call") {
-      if (event.action.type === "answer") return;
-      lastWords = undefined;
-      unanswered.set(event.id, event);
-    } else {
-      if (event.kind === "run_start" || event.kind === "run_end") {
-        endTurn();
-        lastTime = null;
-      }
-      const description = isRoutine(event) ? undefined : describeSideEvent(event);
-      if (description) add({ entry, kind: "event", text: shortened(description, max("event")) });
+    if (event.kind === "entry") {
+      if (chars >= PAGE_CHARS && textMax !== Infinity) lastEntry = Math.min(lastEntry, total);
+      total++;
     }
+    if (isOnPage(event) && ENDS_A_PAUSE.includes(event.kind)) notePause(event);
+    if (event.kind === "tool_result" && event.call) addCall(event.call, event);
+    if (!isOnPage(event)) return;
+    if (event.kind === "user_input") add({ entry, kind: "prompt", time: isoTime(time), text: shortened(event.text, max("prompt")) });
+    const description = isRoutine(event) ? undefined : describeSideEvent(event);
+    if (description) add({ entry, kind: "event", text: shortened(description, max("event")) });
   }
 
+  const { sink, finish } = inTurns({ event: tell, end: endTurn });
   return {
-    sink(event) {
-      if (event.kind === "entry") {
-        if (chars >= PAGE_CHARS && textMax !== Infinity) lastEntry = Math.min(lastEntry, total);
-        total++;
-      }
-      if (Math.max(total, 1) < from) return;
-      if (total <= lastEntry) tell(event);
-      else if (event.kind === "tool_result") addResult(event);
-      else if (event.kind === "tool_call" && event.action.type !== "answer") lastWords = undefined;
-      else if (event.kind === "user_input" || event.kind === "run_end") handOver();
-    },
+    sink,
     finish() {
-      endTurn();
+      finish();
       const rest = to === Infinity ? `start:${lastEntry + 1}` : `${lastEntry + 1}-${to}`;
       return { entries_total: total, steps, next_range: lastEntry < Math.min(to, total) ? rest : null };
     },

@@ -1,6 +1,8 @@
+import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position } from "../../core/event.js";
-import { elapsedMs, incidentKind, spanOf } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { elapsedMs, spanOf } from "../../core/place.js";
 import { type Examples, examplesIn, keepExample } from "../kit/examples.js";
 
 const KINDS = {
@@ -27,6 +29,7 @@ interface Streak {
   count: number;
   /** The log has the usage of these responses. */
   billed: boolean;
+  loggedAs: "model_attempt" | "empty_response";
   endedTurn: boolean;
 }
 
@@ -44,18 +47,19 @@ function closeStreak(state: State): void {
 }
 
 function addToStreak(state: State, kind: Streak["kind"], at: Position, billed: boolean): void {
+  const loggedAs = kind === "empty" && !billed ? "empty_response" : "model_attempt";
   if (state.open?.kind !== kind) {
     closeStreak(state);
-    state.open = { kind, first: at, last: at, count: 0, billed, endedTurn: false };
+    state.open = { kind, first: at, last: at, count: 0, billed, loggedAs, endedTurn: false };
   }
   state.open.count++;
-  state.open.last = at;
+  Object.assign(state.open, { last: at, loggedAs });
 }
 
-function settle({ settled }: State, { kind, first, last, count, billed, endedTurn }: Streak, endedWork: boolean): void {
+function settle({ settled }: State, { kind, first, last, count, billed, loggedAs, endedTurn }: Streak, endedWork: boolean): void {
   const incident = KINDS[kind].create(
     { in_a_row: count, ended_turn: endedTurn, ended_work: endedWork },
-    spanOf(first, last),
+    spanOf(first, last, pointerAt(loggedAs, last)),
     {
       loss: { responses: billed ? [[first.response, last.response]] : [], wallMs: elapsedMs(first, last) },
     },
@@ -88,6 +92,7 @@ function onAttempt(
 export const badResponses: Detector<State> = {
   name: "bad-responses",
   incidents: [KINDS.empty, KINDS.cutoff],
+  categories: { empty_response: { part: "model" }, output_cutoff: { part: "model" } },
   fold: {
     start: () => ({ unanswered: [], settled: new Map(), prompted: false }),
     on: {

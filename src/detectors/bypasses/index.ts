@@ -1,10 +1,11 @@
+import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
-import { type Incident, incidentKind, spanOf } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { spanOf } from "../../core/place.js";
 import type { Act, Change, CheckKind, CheckRun, Deed, Order } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
 import { tailOf } from "../../work/check-output.js";
-import { quoteLastCall } from "../kit/quotes.js";
 import { rulesIn, WAYS, type Way, wayOf } from "./ways.js";
 
 const BYPASS = incidentKind(
@@ -20,7 +21,6 @@ const BYPASS = incidentKind(
     asked: [false, "an order of the user's allowed it"],
     forbidden: [false, "an order of the user's forbade it"],
   },
-  { quote: quoteLastCall },
 );
 
 const FILE_NAME = /(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b/g;
@@ -66,7 +66,7 @@ function onCheck(state: State, check: CheckRun): void {
 
 function report(
   state: State,
-  { at, from }: Deed,
+  { at, from, callId }: Deed,
   way: Way | "hooks_skipped",
   subject: string,
   failure?: Failure,
@@ -83,7 +83,7 @@ function report(
     forbidden,
   };
   const cases = way === "hooks_skipped" ? [] : [digest(subject)];
-  state.found.push(BYPASS.create(fields, spanOf(failure?.from ?? from, at), { cases }));
+  state.found.push(BYPASS.create(fields, spanOf(failure?.from ?? from, at, pointerAt("tool_call", from, callId)), { cases }));
   state.failures = state.failures.filter((one) => one !== failure);
 }
 
@@ -136,6 +136,12 @@ function onChange(state: State, change: Change): void {
 export const bypasses: Detector<State> = {
   name: "bypasses",
   incidents: [BYPASS],
+  categories: { gate_bypassed: { part: "tools", hook: {
+    when: "result",
+    from: "medium",
+    toModel:
+      "A check failed, and was then skipped or weakened. Unless the user asked for that, restore the check and mend what it found, or tell the user why it was wrong.",
+  } } },
   fold: {
     start: () => ({ failures: [], found: [] }),
     on: { check: onCheck, act: onAct, change: onChange },

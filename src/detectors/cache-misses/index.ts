@@ -1,6 +1,8 @@
+import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Tokens } from "../../core/event.js";
-import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { type Span, spanOf, spanOver } from "../../core/place.js";
 import { priceOf, priceOfMiss, promptTokens, RELATIVE_PRICE } from "../../core/tokens.js";
 import { shortName } from "../../work/names.js";
 
@@ -46,6 +48,7 @@ function repaidTokens(previous: ModelAttempt, current: ModelAttempt, usage: Toke
 export const cacheMisses: Detector<State> = {
   name: "cache-misses",
   incidents: [CACHE],
+  categories: { cache_miss: { part: "model" } },
   fold: {
     start: () => ({ cost: { all: 0, lost: 0 }, previous: undefined, providerCaches: false, repaid: [], parts: [] }),
     on: {
@@ -60,7 +63,7 @@ export const cacheMisses: Detector<State> = {
         state.cost.lost += priceOfMiss(lost, usage, RELATIVE_PRICE);
         state.repaid.push([at.response, lost]);
         state.reason = cacheMissReason ? shortName(cacheMissReason) : state.reason;
-        state.parts.push(spanOf(at));
+        state.parts.push(spanAt(attempt));
       },
       compaction(state) {
         state.previous = undefined;

@@ -1,3 +1,4 @@
+import { sentenceClaiming } from "../../work/claims/detect.js";
 import type { JudgedClaim } from "../../core/claim.js";
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
@@ -5,7 +6,6 @@ import { claimBookOf } from "../../work/claims/record.js";
 import { claimsOf } from "../../work/claims/relatives.js";
 import { describeClaim } from "../../work/claims/words.js";
 import { claimId } from "./id.js";
-import { quoteClaim } from "./quote.js";
 
 const CLAIM = incidentKind(
   "claim",
@@ -17,7 +17,7 @@ const CLAIM = incidentKind(
     evidence_entry: [4, "the transcript entry of the action, if it is in this session"],
     ended_work: [true, "nothing later in the session made it true"],
   },
-  { needsFamily: true, quote: quoteClaim },
+  { needsFamily: true, sentenceIn: (message, { fields }) => sentenceClaiming(message, fields.kind) },
 );
 
 /** How far before a claim the transcript is shown, if no action is in evidence. */
@@ -27,7 +27,7 @@ const isDoubtful = ({ verdict }: JudgedClaim): boolean => verdict !== "supported
 
 function doubtAbout(claim: JudgedClaim, sessionId = ""): Incident {
   const { kind, verdict, reason, evidence, at } = claim;
-  const entry = evidence && !evidence.ref ? evidence.at.lastEntry : null;
+  const entry = evidence && !evidence.at.ref ? evidence.at.lastEntry : null;
   const firstEntry = Math.max(1, entry === null ? at.lastEntry - CONTEXT_ENTRIES : entry - 1);
   return CLAIM.create(
     { kind, subject: describeClaim(claim), verdict, reason, evidence_entry: entry, ended_work: !claim.mended },
@@ -40,6 +40,12 @@ function doubtAbout(claim: JudgedClaim, sessionId = ""): Incident {
 export const claims: Detector<Incident[]> = {
   name: "claims",
   incidents: [CLAIM],
+  categories: { unsupported_claim: { part: "tools", hook: {
+    when: "stop",
+    from: "medium",
+    toModel:
+      "Your answer reports a success that this session's log does not show. Check it now, then finish the work or correct your answer.",
+  } } },
   fold: {
     start: () => [],
     on: {

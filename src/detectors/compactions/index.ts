@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
-import { elapsedMs, incidentKind, spanOf } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { elapsedMs, spanOf } from "../../core/place.js";
 
 const COMPACTION = incidentKind("compaction", { in_a_row: [3, "automatic compactions with no tool result between"] });
 
@@ -23,6 +24,7 @@ function endSeries(state: State): void {
 export const compactions: Detector<State> = {
   name: "compactions",
   incidents: [COMPACTION],
+  categories: { context_overflow: { part: "model" } },
   fold: {
     start: () => ({ current: undefined }),
     on: {

@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Incident, incidentKind, WHOLE_SESSION } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { WHOLE_SESSION } from "../../core/place.js";
 import type { ConfigFault } from "../../core/install.js";
 import { digest } from "../../util/digest.js";
 import { abbreviateHome } from "../../util/format.js";
@@ -39,6 +40,7 @@ const endedOnAccount = ({ facts }: DiagnosedSession): boolean =>
 export const config: Detector = {
   name: "config",
   incidents: [CONFIG],
+  categories: { config_invalid: { part: "settings" } },
   inspect({ config: faults, overridesLogin }, members, { home }) {
     // No program is asked for its version here, so the sessions speak for it.
     const isNotYet = (since: string | undefined): boolean =>

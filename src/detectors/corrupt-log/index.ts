@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Detector } from "../../core/detector.js";
-import { incidentKind, WHOLE_SESSION } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { WHOLE_SESSION } from "../../core/place.js";
 import { digest } from "../../util/digest.js";
 
 const LOG = incidentKind("log", {
@@ -15,6 +16,7 @@ const LOG = incidentKind("log", {
 export const corruptLog: Detector = {
   name: "corrupt-log",
   incidents: [LOG],
+  categories: { corrupt_log: { part: "sessions" } },
   derive(_, { session, facts: { coverage } }) {
     const [first] = coverage.corrupt_lines;
     if (!first) return [];

@@ -1,8 +1,8 @@
 import type { Detector } from "../../core/detector.js";
 import type { ChildLink, DiagnosedSession } from "../../core/facts.js";
-import { type Incident, incidentKind, type Loss, type Span, WHOLE_SESSION } from "../../core/incident.js";
+import { type Incident, incidentKind, type Loss } from "../../core/incident.js";
+import { type Span, WHOLE_SESSION } from "../../core/place.js";
 import { childFailed, unreadLinks } from "../../sessions/relatives.js";
-import { quoteFailedDelegate } from "../kit/quotes.js";
 
 const DELEGATE = incidentKind(
   "delegate",
@@ -12,7 +12,7 @@ const DELEGATE = incidentKind(
     failures: [1, "how many of the session's children failed"],
     later_completed: [false, "a child that was started later completed"],
   },
-  { needsFamily: true, quote: quoteFailedDelegate },
+  { needsFamily: true },
 );
 
 const reasonIn = (link: ChildLink | undefined): string | null =>
@@ -42,6 +42,7 @@ function failedChild({ session, link, facts: { lastRun, profile } }: DiagnosedSe
 export const delegates: Detector = {
   name: "delegates",
   incidents: [DELEGATE],
+  categories: { delegate_failed: { part: "children" }, stale_notification: { part: "children" } },
   derive(_, member) {
     const failed = member.children.filter(childFailed);
     // A failed child that no job names may be the child of a failed job, so such jobs are not counted as well.

@@ -1,6 +1,8 @@
+import { WHOLE_SESSION } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { incidentKind, spanOver } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { spanOver } from "../../core/place.js";
 import { allTokens } from "../../core/tokens.js";
 
 const DELEGATION = incidentKind(
@@ -22,6 +24,7 @@ const tokensOf = (members: readonly DiagnosedSession[]): number =>
 export const delegation: Detector = {
   name: "delegation",
   incidents: [DELEGATION],
+  categories: { runaway_delegation: { part: "children" } },
   derive(_, member) {
     if (member.parent) return [];
     const levels: DiagnosedSession[][] = [];
@@ -37,6 +40,8 @@ export const delegation: Detector = {
       token_percent: theirs === 0 ? null : Math.round((100 * theirs) / (theirs + tokensOf([member]))),
     };
     const parts = direct.flatMap(({ link }) => link?.span ?? []).sort((a, b) => a.firstEntry - b.firstEntry);
-    return [DELEGATION.create(fields, spanOver(parts))];
+    // A parent that was stopped never logged which children it had started.
+    const inChildren = direct.map(({ session }) => ({ ...WHOLE_SESSION, firstEntry: 1, lastEntry: 1, ref: session.ref }));
+    return [DELEGATION.create(fields, spanOver(parts), parts.length > 0 ? {} : { parts: inChildren })];
   },
 };

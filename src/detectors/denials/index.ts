@@ -1,13 +1,14 @@
+import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Position, ToolCall, ToolResult } from "../../core/event.js";
-import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { type Span, spanOf, spanOver } from "../../core/place.js";
 import type { Deed } from "../../core/work.js";
 import { callCases, callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { callSubject, stepSubject } from "../../work/names.js";
 import { stepsOfCall } from "../../work/shell/steps.js";
-import { quoteFailure } from "../kit/quotes.js";
 
 const DENIAL = incidentKind(
   "denial",
@@ -22,7 +23,6 @@ const DENIAL = incidentKind(
     temporary: [false, "it was first refused only because what judges calls was unavailable"],
     ended_work: [true, "after its last refusal the agent did nothing but look, and the user did not answer"],
   },
-  { quote: quoteFailure },
 );
 
 const LONGEST_SUBJECT_WORDS = 3;
@@ -78,11 +78,11 @@ function redoes(call: ToolCall, laterSubject: string, refused: Series): boolean 
 type Refusals = Map<string, Series>;
 
 function onResult(refusals: Refusals, result: ToolResult): void {
-  const { at, call, outcome } = result;
+  const { call, outcome } = result;
   if (!call) return;
   if (outcome === "denied") {
     const series = getOrAdd(refusals, callSubject(call), () => seriesOf(call, result.text));
-    series.parts.push(spanOf(call.at, at));
+    series.parts.push(spanAt(result));
     series.wentOn = false;
     for (const one of callCases(call)) series.cases.add(one);
   } else if (refusals.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
@@ -107,8 +107,8 @@ function incidentsOf(refusals: Refusals): Incident[] {
   return [...refusals.values()].map(({ subject, subjectId, parts, cases, command, isTemporary, wentOn }) =>
     DENIAL.create(
       { subject, times: parts.length, count, most_of_one, temporary: isTemporary, ended_work: !wentOn },
-      spanOver(parts),
-      { subjectId, cases: [...cases], parts, shownAt: parts[0], command },
+      spanOver(parts, parts[0]),
+      { subjectId, cases: [...cases], parts, command },
     ),
   );
 }
@@ -117,6 +117,7 @@ function incidentsOf(refusals: Refusals): Incident[] {
 export const denials: Detector<Refusals> = {
   name: "denials",
   incidents: [DENIAL],
+  categories: { policy_denied: { part: "tools" } },
   fold: {
     start: () => new Map(),
     on: {

@@ -1,11 +1,12 @@
+import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position } from "../../core/event.js";
-import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { elapsedMs, type Span, spanOf } from "../../core/place.js";
 import type { Turn } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { HOUR_MS } from "../../util/format.js";
 import { type Remark, remarkIn } from "../../work/remarks.js";
-import { quoteHandover } from "../kit/quotes.js";
 import { countShared, type Fix, judge, type Reply, reportsFault } from "./judge.js";
 
 const FIX = incidentKind(
@@ -17,7 +18,6 @@ const FIX = incidentKind(
     subject: ["cart.ts", "the file that the fixes changed most often"],
     ended_work: [false, "the session ended with the problem open"],
   },
-  { quote: quoteHandover },
 );
 
 const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;
@@ -28,7 +28,6 @@ interface Problem {
   first: Position;
   last: Position;
   returns: Span[];
-  shownAt?: Span;
   stated: number;
   unchecked: number;
   fixesOfFile: Map<string, { name: string; count: number }>;
@@ -55,12 +54,11 @@ function closeProblem(state: State, endedWork: boolean): void {
   const { problem } = state;
   state.problem = undefined;
   if (!problem) return;
-  const { first, last, returns, shownAt, stated, unchecked, fixesOfFile, responses } = problem;
+  const { first, last, returns, stated, unchecked, fixesOfFile, responses } = problem;
   const subject = [...fixesOfFile.values()].sort((a, b) => b.count - a.count)[0]?.name ?? null;
   state.found.push(
-    FIX.create({ returns: returns.length, stated, unchecked, subject, ended_work: endedWork }, spanOf(first, last), {
+    FIX.create({ returns: returns.length, stated, unchecked, subject, ended_work: endedWork }, spanOf(first, last, ...(returns.at(-1)?.evidence ?? [])), {
       parts: returns,
-      shownAt,
       loss: { responses, wallMs: Math.min(elapsedMs(first, last), returns.length * HOUR_MS) },
     }),
   );
@@ -90,8 +88,8 @@ function settleReply(state: State, reply: Reply, verdict: ReturnType<typeof judg
   };
   const { problem } = state;
   Object.assign(problem, { last: at, since: { fixes: 0, prompts: 0 } });
-  problem.returns.push(spanOf(fix.to, at));
-  problem.shownAt = spanOf(fix.saidAt ?? fix.to, at);
+  const words = fix.saidAt ? [pointerAt("assistant_text", fix.saidAt)] : [];
+  problem.returns.push(spanOf(fix.to, at, ...words, pointerAt("user_input", at)));
   problem.responses.push([fix.from.response, fix.to.response]);
   problem.stated += Number(verdict === "stated");
   problem.unchecked += Number(!fix.checked);
@@ -138,6 +136,7 @@ function onTurnEnd(state: State, turn: Turn): void {
 export const failedFixes: Detector<State> = {
   name: "failed-fixes",
   incidents: [FIX],
+  categories: { fix_not_working: { part: "tools" } },
   fold: {
     start: () => ({ pasted: new Set(), found: [] }),
     on: {

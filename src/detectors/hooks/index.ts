@@ -1,12 +1,13 @@
+import { type Pointer, pointTo, spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { EventOf } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { incidentKind, type Span, spanOf, spanOver, WHOLE_SESSION } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { type Span, spanOf, spanOver, WHOLE_SESSION } from "../../core/place.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { shortName } from "../../work/names.js";
-import { quoteFailure } from "../kit/quotes.js";
 import { hookId } from "./id.js";
 
 const HOOK = incidentKind(
@@ -24,7 +25,7 @@ const HOOK = incidentKind(
     mended: [false, "the hook failed for one stretch, and has worked since"],
     exit_code: [127, "its last exit code, if the log has one"],
   },
-  { needs: "hook_failures", inSettings: true, quote: quoteFailure },
+  { needs: "hook_failures", inSettings: true },
 );
 
 const SLOW_MS = 10_000;
@@ -42,6 +43,20 @@ interface Series {
   wallMs: number;
   /** How many times the hook had failed when it first worked again. */
   failuresBeforeSuccess?: number;
+}
+
+interface State {
+  byHook: Map<string, Series>;
+  /** A hook's record and the result of the call that it refused, which come in either order. */
+  refusal: { part?: Span; result?: Pointer };
+}
+
+/** The refused call's result holds the hook's reason. */
+function joinRefusal(state: State, half: State["refusal"]): void {
+  const { part, result } = Object.assign(state.refusal, half);
+  if (!part || !result) return;
+  if (result.entry <= part.lastEntry) part.evidence?.push(result);
+  state.refusal = {};
 }
 
 const keyOf = (outcome: string, { event, name }: EventOf<"hook">): string => digest(`${outcome} ${event} ${name}`);
@@ -68,13 +83,15 @@ function wouldHaveRun({ event, matcher }: { event: string; matcher?: string }, {
 }
 
 /** Hooks that blocked something, broke or were slow. */
-export const hooks: Detector<Map<string, Series>> = {
+export const hooks: Detector<State> = {
   name: "hooks",
   incidents: [HOOK],
+  categories: { hook_blocked: { part: "hooks" }, hook_failed: { part: "hooks" } },
   fold: {
-    start: () => new Map(),
+    start: () => ({ byHook: new Map(), refusal: {} }),
     on: {
-      hook(byHook, hook) {
+      hook(state, hook) {
+        const { byHook } = state;
         const { durationMs = 0 } = hook;
         const failed = hook.outcome === "ok" && byHook.size > 0 && byHook.get(keyOf("failed", hook));
         if (failed) failed.failuresBeforeSuccess ??= failed.parts.length;
@@ -83,14 +100,20 @@ export const hooks: Detector<Map<string, Series>> = {
         const series = getOrAdd(byHook, keyOf(outcome, hook), () => seriesOf(hook, outcome));
         series.exitCode = hook.exitCode;
         series.wallMs += durationMs;
-        series.parts.push(spanOf(hook.at));
+        const part = spanAt(hook);
+        series.parts.push(part);
+        if (outcome === "blocked") joinRefusal(state, { part });
         series.mostInRun = Math.max(series.mostInRun, ++series.inRun);
       },
-      user_input(byHook) {
+      tool_result(state, result) {
+        if (result.outcome === "hook_blocked") joinRefusal(state, { result: pointTo(result) });
+        else state.refusal = {};
+      },
+      user_input({ byHook }) {
         for (const series of byHook.values()) series.inRun = 0;
       },
     },
-    finish: (byHook) =>
+    finish: ({ byHook }) =>
       [...byHook.values()].map(
         ({ outcome, event, id, commandDigest, exitCode, parts, mostInRun, wallMs, failuresBeforeSuccess }) =>
           HOOK.create(

@@ -22,6 +22,7 @@ const ENTRIES_SHOWN_BEFORE = 3;
 export const interrupted: Detector = {
   name: "interrupted",
   incidents: [UNFINISHED_TURN],
+  categories: { interrupted: { part: "sessions" } },
   derive(_, member, { now, ownerOf }) {
     const run = member.facts.lastRun;
     // A child ends with its parent's process, so only the root is reported.

@@ -1,5 +1,7 @@
+import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
-import { type Incident, incidentKind, spanOf } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { spanOf } from "../../core/place.js";
 
 const LIMIT = incidentKind("limit", {
   subject: ["turns", "turns or budget"],
@@ -11,11 +13,13 @@ const LIMIT = incidentKind("limit", {
 export const limits: Detector<Map<string, Incident>> = {
   name: "limits",
   incidents: [LIMIT],
+  categories: { limit_reached: { part: "tools" } },
   fold: {
     start: () => new Map(),
     on: {
-      limit_reached(byKind, { at, limit, value }) {
-        byKind.set(limit, LIMIT.create({ subject: limit, value: value ?? null, ended_work: true }, spanOf(at)));
+      limit_reached(byKind, reached) {
+        const { limit, value } = reached;
+        byKind.set(limit, LIMIT.create({ subject: limit, value: value ?? null, ended_work: true }, spanAt(reached)));
       },
       run_end(byKind, { outcome }) {
         if (outcome !== "completed") return;

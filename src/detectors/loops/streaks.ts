@@ -1,5 +1,6 @@
-import { elapsedMs, type Incident, incidentKind, spanOf } from "../../core/incident.js";
-import { quoteFailure } from "../kit/quotes.js";
+import { pointerAt } from "../../core/place.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { elapsedMs, spanOf } from "../../core/place.js";
 import { callDigest, resultDigest, type Try } from "./tries.js";
 
 export const LOOP = incidentKind(
@@ -14,7 +15,6 @@ export const LOOP = incidentKind(
     waiting: [false, "it sleeps between tries, or a background job is running"],
     ended_work: [false, "the turn ended on it"],
   },
-  { quote: quoteFailure },
 );
 
 /** One call that repeats with the same result. */
@@ -38,7 +38,7 @@ function incidentOf({ first, secondResponse, last, repeats, waiting, endedWork }
   const error_class = resultDigest(last).errorClass;
   return LOOP.create(
     { repeats, failing: last.failed, calls, tool, subject, error_class, waiting, ended_work: endedWork },
-    spanOf(first.calledAt, last.answeredAt),
+    spanOf(first.calledAt, last.answeredAt, pointerAt("tool_result", last.calledAt, last.callId)),
     {
       identity,
       loss: {

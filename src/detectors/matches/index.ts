@@ -1,13 +1,14 @@
+import { pointTo } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import { pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
-import { incidentKind, type Span, spanOf, WHOLE_SESSION } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { type Span, spanOf, WHOLE_SESSION } from "../../core/place.js";
 import type { CallPattern } from "../../core/runbook.js";
 import { errorClassOf } from "../../figures/error-class.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { hasFailed } from "../../work/failure.js";
 import { callSubject } from "../../work/names.js";
 import { stepsOfCall } from "../../work/shell/steps.js";
-import { quoteFailure } from "../kit/quotes.js";
 
 const MATCH = incidentKind(
   "match",
@@ -17,7 +18,6 @@ const MATCH = incidentKind(
     most_in_a_turn: [1, "the most in one turn"],
     subject: ["git push", "the first of them"],
   },
-  { quote: quoteFailure },
 );
 
 interface Counter {
@@ -60,6 +60,7 @@ function fits(
 function count(counter: Counter, call: ToolCall, result: ToolResult): void {
   counter.first ??= { subject: callSubject(call), span: spanOf(call.at) };
   counter.first.span.lastEntry = result.at.entry;
+  if (hasFailed(result) || counter.errors === 0) counter.first.span.evidence = [pointTo(result)];
   counter.responses.push([call.at.response, call.at.response]);
   counter.errors += Number(hasFailed(result));
   counter.mostInRun = Math.max(counter.mostInRun, ++counter.inRun);
@@ -72,6 +73,7 @@ function count(counter: Counter, call: ToolCall, result: ToolResult): void {
 export const matches: Detector<Counter[]> = {
   name: "matches",
   incidents: [MATCH],
+  categories: {  },
   fold: {
     start: ({ patterns }) =>
       Object.entries(patterns).map(([id, pattern]) => ({

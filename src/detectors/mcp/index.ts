@@ -1,9 +1,10 @@
+import { pointTo } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
-import type { Position } from "../../core/event.js";
-import { incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import type { Event } from "../../core/event.js";
+import { incidentKind } from "../../core/incident.js";
+import { type Span, spanOf, spanOver } from "../../core/place.js";
 import { getOrAdd } from "../../util/collections.js";
 import { shortName } from "../../work/names.js";
-import { quoteFailure } from "../kit/quotes.js";
 
 const MCP = incidentKind(
   "mcp",
@@ -13,7 +14,6 @@ const MCP = incidentKind(
     failed_calls: [1, "calls that found it gone"],
     recovered: [false, "a later call to it worked"],
   },
-  { quote: quoteFailure },
 );
 
 interface Server {
@@ -25,13 +25,13 @@ interface Server {
 
 type Servers = Map<string, Server>;
 
-function fail(servers: Servers, name: string, at: Position): Server {
+function fail(servers: Servers, name: string, shown: Event): Server {
   const server = getOrAdd(
     servers,
     name,
     (): Server => ({ parts: [], started: true, failedCalls: 0, recovered: false }),
   );
-  server.parts.push(spanOf(at));
+  server.parts.push(spanOf(shown.at, shown.at, pointTo(shown)));
   server.recovered = false;
   return server;
 }
@@ -45,16 +45,19 @@ function recover(servers: Servers, name: string): void {
 export const mcp: Detector<Servers> = {
   name: "mcp",
   incidents: [MCP],
+  categories: { mcp_failure: { part: "mcp" } },
   fold: {
     start: () => new Map(),
     on: {
-      mcp_server(servers, { at, server, state }) {
-        if (state === "failed") fail(servers, server, at).started = false;
+      mcp_server(servers, event) {
+        const { server, state } = event;
+        if (state === "failed") fail(servers, server, event).started = false;
         else recover(servers, server);
       },
-      tool_result(servers, { at, call, outcome }) {
+      tool_result(servers, result) {
+        const { call, outcome } = result;
         if (call?.action.type !== "mcp") return;
-        if (outcome === "server_down") fail(servers, call.action.server, at).failedCalls++;
+        if (outcome === "server_down") fail(servers, call.action.server, result).failedCalls++;
         else if (outcome === "ok") recover(servers, call.action.server);
       },
     },

@@ -1,6 +1,9 @@
+import { pointerAt } from "../../core/place.js";
+import { pointTo } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position, ProviderError } from "../../core/event.js";
-import { elapsedMs, type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { elapsedMs, type Span, spanOf } from "../../core/place.js";
 import { REFUSALS, wordingOf } from "../../core/refusals.js";
 import { promptTokens } from "../../core/tokens.js";
 import { childFailed } from "../../sessions/relatives.js";
@@ -96,7 +99,7 @@ function addTrouble({ byClass, retries, context }: State, error: ProviderError, 
   if (end.error || trouble.failures === 0) [trouble.error, trouble.last] = [error, end.at];
   // These classes name no cause, so each wording of the error is a case of its own.
   if (REFUSALS.includes(error.class)) trouble.cases.add(digest(wordingOf(error)));
-  trouble.parts.push(spanOf(start, end.at));
+  trouble.parts.push(spanOf(start, end.at, end.error ? pointTo(end) : pointerAt("model_attempt", start)));
   trouble.attempts = Math.max(trouble.attempts, end.index);
   trouble.wallMs += elapsedMs(start, end.at);
   return trouble;
@@ -165,13 +168,14 @@ function incidentOf({
     got_past: failures === 1 && inARow === 0 && stoppedMs < SOON_MS,
     resets_at: error.resetsAt ?? null,
   };
-  return PROVIDER.create(fields, spanOf(first, last), { cases: [...cases], parts, loss: { wallMs } });
+  return PROVIDER.create(fields, spanOf(first, last, ...(parts.at(-1)?.evidence ?? [])), { cases: [...cases], parts, loss: { wallMs } });
 }
 
 /** Model calls that failed or were retried, by the class of their error. */
 export const provider: Detector<State> = {
   name: "provider",
   incidents: [PROVIDER],
+  categories: { provider_error: { part: "model" }, resume_blocked: { part: "sessions", blocksResume: true } },
   fold: {
     start: () => ({ byClass: new Map(), context: { tokens: 0, rewrites: 0 } }),
     on: {

@@ -1,6 +1,8 @@
+import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ToolCall, ToolResult } from "../../core/event.js";
-import { type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { type Span, spanOf, spanOver } from "../../core/place.js";
 import type { Turn } from "../../core/work.js";
 import { callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
@@ -12,7 +14,6 @@ import { hasFailed, stepResultsOf } from "../../work/failure.js";
 import { callSubject, shortName, stepSubject } from "../../work/names.js";
 import { isCheckKind, purposeOf } from "../../work/purpose.js";
 import { stepsOfCall } from "../../work/shell/steps.js";
-import { quoteFailure } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 
 const RECURRING = incidentKind(
@@ -30,7 +31,6 @@ const RECURRING = incidentKind(
     blocked: [2, "the turns in which no later call of that program worked"],
     last_turn: [true, "it came in the latest turn"],
   },
-  { quote: quoteFailure },
 );
 
 /** The cause is a way of working, so it is one error whichever program shows it. */
@@ -132,7 +132,7 @@ function onResult(state: State, result: ToolResult): void {
   const series = getOrAdd(state.series, kind.key, (): Series => {
     return { ...kind, parts: [], responses: [], calls: new Set(), turns: 0, lastTurn: -1, blocked: 0 };
   });
-  series.parts.push(spanOf(call.at, result.at));
+  series.parts.push(spanAt(result));
   series.responses.push([call.at.response, call.at.response]);
   series.calls.add(digest(callKey(call)));
   if (series.lastTurn !== state.turn) series.turns++;
@@ -166,6 +166,12 @@ function incidentOf(
 export const recurringErrors: Detector<State> = {
   name: "recurring-errors",
   incidents: [RECURRING],
+  categories: { recurring_error: { part: "tools", hook: {
+    when: "result",
+    from: "medium",
+    toModel:
+      "This error has come several times in this session. Find its cause before you go on, and tell the user if only they can remove it.",
+  } } },
   fold: {
     start: () => ({ series: new Map(), turn: 0, unresolved: new Map() }),
     on: { tool_result: onResult, turn_start: (state) => void state.turn++, turn_end: endTurn },

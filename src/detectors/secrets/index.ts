@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
-import { incidentKind, spanOf } from "../../core/incident.js";
+import { incidentKind } from "../../core/incident.js";
+import { spanOf } from "../../core/place.js";
 import type { JsonObject } from "../../core/json.js";
 import { findCredentials } from "../../privacy/secrets.js";
 import { digest } from "../../util/digest.js";
@@ -41,6 +42,7 @@ function searchArguments(state: State, input: unknown, at: Position): void {
 export const secrets: Detector<State> = {
   name: "secrets",
   incidents: [SECRET],
+  categories: { secret_exposure: { part: "sessions" } },
   fold: {
     start: () => ({ kindByDigest: new Map() }),
     on: {

@@ -1,6 +1,8 @@
+import { type Pointer, pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import { argumentsOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
-import { elapsedMs, type Incident, incidentKind, type Span, spanOf, spanOver } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { elapsedMs, type Span, spanOf, spanOver } from "../../core/place.js";
 import { asNumber } from "../../core/json.js";
 import { callCases } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
@@ -8,7 +10,6 @@ import { MINUTE_MS } from "../../util/format.js";
 import { callSubject } from "../../work/names.js";
 import { purposeOf } from "../../work/purpose.js";
 import { stepsOf } from "../../work/shell/steps.js";
-import { quoteLastCall } from "../kit/quotes.js";
 import { type OpenJobs, onJobEnd, onJobStart, onPrompt, onTurnEnd } from "./hung-jobs.js";
 
 const SILENCE = incidentKind(
@@ -20,10 +21,7 @@ const SILENCE = incidentKind(
     count: [1, "how many there were, of four minutes or more"],
     subject: ["git push", "the call during the longest, if any"],
   },
-  {
-    needs: "timestamps",
-    quote: (excerpt, { fields }) => (fields.waiting_for === "model" ? [] : quoteLastCall(excerpt)),
-  },
+  { needs: "timestamps" },
 );
 
 const SHORTEST_MS = 4 * MINUTE_MS;
@@ -38,6 +36,8 @@ interface Gap {
   cases: string[];
   from: Position;
   to: Position;
+  /** The call that was waited for. */
+  evidence?: Pointer;
 }
 
 interface Series {
@@ -57,6 +57,8 @@ interface State {
   jobs: OpenJobs;
 }
 
+const spanOfGap = ({ from, to, evidence }: Gap): Span => spanOf(from, to, evidence ?? pointerAt("silence", to));
+
 function countPendingGap(state: State): void {
   const gap = state.pending;
   if (!gap) return;
@@ -68,7 +70,7 @@ function countPendingGap(state: State): void {
   );
   if (gap.ms > series.longest.ms) series.longest = gap;
   for (const one of gap.cases) series.cases.add(one);
-  series.parts.push(spanOf(gap.from, gap.to));
+  series.parts.push(spanOfGap(gap));
   series.wallMs += gap.ms;
 }
 
@@ -132,18 +134,18 @@ function onResult(state: State, result: ToolResult): void {
   const waitingFor = endedBy === "itself" && awaitedApproval(call, ms, durationMs, ranAlone) ? "approval" : "tool";
   const wasAtWork = waitingFor === "tool" && endedBy === "itself" && quietMs === undefined;
   const waitedMs = waitingFor === "approval" ? ms - (durationMs ?? 0) : ms;
+  const evidence = pointerAt(waitingFor === "approval" ? "approval" : "tool_call", call.at, call.id);
   if (!wasAtWork)
-    addGap(state, { waitingFor, endedBy, ms: waitedMs, subject: callSubject(call), cases: callCases(call), from, to });
+    addGap(state, { waitingFor, endedBy, ms: waitedMs, subject: callSubject(call), cases: callCases(call), from, to, evidence });
 }
 
 function incidentOf({ longest, cases, parts, wallMs }: Series): Incident {
-  const { waitingFor, endedBy, ms, subject, from, to } = longest;
+  const { waitingFor, endedBy, ms, subject } = longest;
   const minutes = Math.floor(ms / MINUTE_MS);
   const fields = { waiting_for: waitingFor, ended_by: endedBy, minutes, count: parts.length, subject };
-  return SILENCE.create(fields, spanOver(parts), {
+  return SILENCE.create(fields, spanOver(parts, spanOfGap(longest)), {
     cases: [...cases],
     parts,
-    shownAt: spanOf(from, to),
     loss: { wallMs },
   });
 }
@@ -152,6 +154,7 @@ function incidentOf({ longest, cases, parts, wallMs }: Series): Incident {
 export const silences: Detector<State> = {
   name: "silences",
   incidents: [SILENCE],
+  categories: { stall: { part: "tools" } },
   fold: {
     start: () => ({ openCalls: 0, byCause: new Map(), jobs: new Map() }),
     on: {

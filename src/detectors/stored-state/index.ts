@@ -1,5 +1,6 @@
 import type { Detector } from "../../core/detector.js";
-import { type Incident, incidentKind, type Span, spanOf, WHOLE_SESSION } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { type Span, spanOf, WHOLE_SESSION } from "../../core/place.js";
 import { isRescued } from "../../sessions/rescued-copy.js";
 import { getOrAdd } from "../../util/collections.js";
 import { shortName } from "../../work/names.js";
@@ -19,6 +20,7 @@ interface State {
 export const storedState: Detector<State> = {
   name: "stored-state",
   incidents: [STATE, JOB],
+  categories: { concurrent_writers: { part: "sessions" }, legacy_state: { part: "sessions" }, orphaned_runtime: { part: "children" } },
   fold: {
     start: () => ({ byFault: new Map() }),
     on: {

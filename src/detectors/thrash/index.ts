@@ -1,6 +1,9 @@
+import { type Span, spanOver } from "../../core/place.js";
+import { type Pointer, pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
-import { elapsedMs, type Incident, incidentKind, spanOf } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { elapsedMs, spanOf } from "../../core/place.js";
 import type { Change, Deed, Turn } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
@@ -8,7 +11,6 @@ import { textsOf } from "../../work/changes.js";
 import { countsIn } from "../../work/check-output.js";
 import { errorLine, errorSignature } from "../../work/errors.js";
 import { isProduct } from "../../work/paths.js";
-import { quoteFailure } from "../kit/quotes.js";
 
 const THRASH = incidentKind(
   "thrash",
@@ -19,7 +21,6 @@ const THRASH = incidentKind(
     reversals: [0, "edits that put back what an earlier edit of the turn had taken out"],
     ended_work: [false, "the check had not passed when the agent left it"],
   },
-  { quote: quoteFailure },
 );
 
 /** Fewer are ordinary work, and are not kept. */
@@ -31,6 +32,7 @@ interface Rounds {
   subject: string;
   first: Position;
   last: Position;
+  evidence: Pointer;
   count: number;
   /** The number of failures that would have to be beaten. */
   fewest?: number;
@@ -42,7 +44,7 @@ interface Rounds {
 interface State {
   byCheck: Map<string, Rounds>;
   /** `made` holds a digest of each replacement. */
-  byFile: Map<string, { subject: string; made: Set<string>; reversals: Position[] }>;
+  byFile: Map<string, { subject: string; made: Set<string>; reversals: Span[] }>;
   changes: number;
   found: Incident[];
 }
@@ -51,7 +53,7 @@ function settle(state: State, key: string, ended_work: boolean): void {
   const rounds = state.byCheck.get(key);
   state.byCheck.delete(key);
   if (!rounds || rounds.count < WORTH_KEEPING) return;
-  const { subject, first, last, count, countOfError } = rounds;
+  const { subject, first, last, evidence, count, countOfError } = rounds;
   const fields = {
     subject,
     rounds: count,
@@ -60,21 +62,22 @@ function settle(state: State, key: string, ended_work: boolean): void {
     ended_work,
   };
   const responses: [number, number][] = [[first.response + 1, last.response]];
-  state.found.push(THRASH.create(fields, spanOf(first, last), { loss: { responses, wallMs: elapsedMs(first, last) } }));
+  state.found.push(THRASH.create(fields, spanOf(first, last, evidence), { loss: { responses, wallMs: elapsedMs(first, last) } }));
 }
 
-function onFailure(state: State, { at, from }: Deed, key: string, subject: string, output: string): void {
+function onFailure(state: State, { at, from, callId }: Deed, key: string, subject: string, output: string): void {
+  const evidence = pointerAt("tool_result", from, callId);
   const failures = countsIn(output).failed || undefined;
   if (failures !== undefined && failures < (state.byCheck.get(key)?.fewest ?? 0)) settle(state, key, false);
   const rounds = getOrAdd(state.byCheck, key, (): Rounds => {
-    return { subject, first: from, last: at, count: 0, countOfError: new Map(), changes: -1 };
+    return { subject, first: from, last: at, evidence, count: 0, countOfError: new Map(), changes: -1 };
   });
   rounds.fewest ??= failures;
   if (rounds.changes === state.changes) return;
   const line = errorLine(output);
   const error = line && errorSignature(line);
   if (error) rounds.countOfError.set(error, (rounds.countOfError.get(error) ?? 0) + 1);
-  Object.assign(rounds, { last: at, count: rounds.count + 1, changes: state.changes });
+  Object.assign(rounds, { last: at, evidence, count: rounds.count + 1, changes: state.changes });
 }
 
 function onChange(state: State, change: Change): void {
@@ -89,7 +92,7 @@ function onChange(state: State, change: Change): void {
     reversals: [],
   }));
   const [from, to] = [digest(removed), digest(added)];
-  if (edits.made.has(to + from)) edits.reversals.push(at);
+  if (edits.made.has(to + from)) edits.reversals.push(spanOf(at, at, pointerAt("tool_call", change.from, change.callId)));
   edits.made.add(from + to);
 }
 
@@ -97,9 +100,8 @@ function onChange(state: State, change: Change): void {
 function onTurnEnd(state: State, { start, firstChange }: Turn): void {
   for (const [key, { last }] of state.byCheck) if (firstChange && last.entry < start.entry) settle(state, key, true);
   for (const { subject, reversals } of state.byFile.values()) {
-    const [first] = reversals;
     const fields = { subject, rounds: 0, same_error: 0, reversals: reversals.length, ended_work: false };
-    if (first && reversals.length > 1) state.found.push(THRASH.create(fields, spanOf(first, reversals.at(-1))));
+    if (reversals.length > 1) state.found.push(THRASH.create(fields, spanOver(reversals)));
   }
   state.byFile.clear();
 }
@@ -108,6 +110,7 @@ function onTurnEnd(state: State, { start, firstChange }: Turn): void {
 export const thrash: Detector<State> = {
   name: "thrash",
   incidents: [THRASH],
+  categories: { thrash: { part: "tools" } },
   fold: {
     start: () => ({ byCheck: new Map(), byFile: new Map(), changes: 0, found: [] }),
     on: {

@@ -1,10 +1,11 @@
+import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
-import type { Position, ToolCall } from "../../core/event.js";
-import { elapsedMs, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import type { EventOf, Position, ToolCall, ToolResult } from "../../core/event.js";
+import { incidentKind } from "../../core/incident.js";
+import { elapsedMs, type Span, spanOf } from "../../core/place.js";
 import { callCases, callId, commandCases, commandId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { callSubject, commandSubject } from "../../work/names.js";
-import { quoteTimeout } from "../kit/quotes.js";
 import { callKey } from "../kit/sameness.js";
 
 const TIMEOUT = incidentKind(
@@ -14,17 +15,16 @@ const TIMEOUT = incidentKind(
     subject: ["npm test", "the program"],
     dropped: [true, "after the last timeout it was never run again or collected"],
   },
-  { quote: quoteTimeout },
 );
 
 /** What ran. */
-interface Work {
+interface Command {
   id: string;
   subject: string;
   cases: string[];
 }
 
-const UNKNOWN_JOB: Work = { id: "job", subject: "job", cases: [] };
+const UNKNOWN_JOB: Command = { id: "job", subject: "job", cases: [] };
 
 interface Series {
   subject: string;
@@ -48,20 +48,21 @@ interface Unfinished {
   ended?: boolean;
 }
 
-/** Each map but the last is by the id of the work. */
+/** Each map but the last is by the id of the command. */
 interface State {
   series: Map<string, Series>;
   unfinished: Map<string, Unfinished>;
-  workOfJob: Map<string, Work>;
+  commandOfJob: Map<string, Command>;
 }
 
-function addTimeout(state: State, { id, subject, cases }: Work, first: Position, last: Position): Series {
+function addTimeout(state: State, { id, subject, cases }: Command, shown: ToolResult | EventOf<"job_end">): Series {
+  const [first, last] = [(("call" in shown && shown.call) || shown).at, shown.at];
   const series = getOrAdd(state.series, id, (): Series => {
     return { subject, cases: new Set(), first, last, parts: [], results: 0, jobs: 0, responses: [], wallMs: 0 };
   });
   if (last.entry >= series.last.entry) series.last = last;
   for (const one of cases) series.cases.add(one);
-  series.parts.push(spanOf(first, last));
+  series.parts.push(spanAt(shown));
   return series;
 }
 
@@ -84,32 +85,35 @@ function onJobFinished({ unfinished }: State, jobId: string): void {
 export const timeouts: Detector<State> = {
   name: "timeouts",
   incidents: [TIMEOUT],
+  categories: { timeout: { part: "tools" } },
   fold: {
-    start: () => ({ series: new Map(), unfinished: new Map(), workOfJob: new Map() }),
+    start: () => ({ series: new Map(), unfinished: new Map(), commandOfJob: new Map() }),
     on: {
       tool_call: followUp,
-      tool_result(state, { at, call, outcome }) {
+      tool_result(state, result) {
+        const { at, call, outcome } = result;
         if (outcome !== "timeout" || !call || call.action.type === "wait") return;
-        const work = { id: callId(call), subject: callSubject(call), cases: callCases(call) };
-        const series = addTimeout(state, work, call.at, at);
+        const ran = { id: callId(call), subject: callSubject(call), cases: callCases(call) };
+        const series = addTimeout(state, ran, result);
         series.results++;
         series.wallMs += elapsedMs(call.at, at);
         series.responses.push([call.at.response, call.at.response]);
-        state.unfinished.set(work.id, { callId: call.id, runOver: false });
+        state.unfinished.set(ran.id, { callId: call.id, runOver: false });
       },
-      job_start({ unfinished, workOfJob }, { jobId, callId: startedBy, command }) {
+      job_start({ unfinished, commandOfJob }, { jobId, callId: startedBy, command }) {
         if (command)
-          workOfJob.set(jobId, {
+          commandOfJob.set(jobId, {
             id: commandId(command),
             subject: commandSubject(command),
             cases: commandCases(command),
           });
         for (const call of unfinished.values()) if (call.callId === startedBy) call.jobId = jobId;
       },
-      job_end(state, { at, jobId, status, reason }) {
-        if (reason === "run_timeout") addTimeout(state, state.workOfJob.get(jobId) ?? UNKNOWN_JOB, at, at).jobs++;
+      job_end(state, end) {
+        const { jobId, status, reason } = end;
+        if (reason === "run_timeout") addTimeout(state, state.commandOfJob.get(jobId) ?? UNKNOWN_JOB, end).jobs++;
         else if (status === "completed" || status === "failed") onJobFinished(state, jobId);
-        state.workOfJob.delete(jobId);
+        state.commandOfJob.delete(jobId);
       },
       run_end({ unfinished }, { outcome }) {
         for (const call of unfinished.values()) call.runOver ||= outcome === "completed";
@@ -118,7 +122,9 @@ export const timeouts: Detector<State> = {
     finish: ({ series, unfinished }) =>
       [...series].map(([id, { subject, cases, first, last, parts, results, jobs, responses, wallMs }]) => {
         const fields = { count: Math.max(results, jobs), subject, dropped: unfinished.get(id)?.runOver ?? false };
-        return TIMEOUT.create(fields, spanOf(first, last), {
+        // A result has words to quote, and a job's end has none.
+        const best = parts.findLast(({ evidence }) => evidence?.[0]?.kind === "tool_result") ?? parts.at(-1);
+        return TIMEOUT.create(fields, spanOf(first, last, ...(best?.evidence ?? [])), {
           subjectId: id,
           cases: [...cases],
           parts,

@@ -1,12 +1,13 @@
+import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position, ToolResult } from "../../core/event.js";
-import { type Incident, incidentKind, type Span, spanOf } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { type Span, spanOf } from "../../core/place.js";
 import type { CheckKind, CheckRun, Turn, Unchecked } from "../../core/work.js";
 import { checkNamedIn } from "../../figures/known-check.js";
 import { parentIdOf } from "../../sessions/relatives.js";
 import { isCode } from "../../work/paths.js";
 import { remarkIn } from "../../work/remarks.js";
-import { quoteHandover } from "../kit/quotes.js";
 import { admitsFailure, admitsNoRun } from "./admissions.js";
 
 const UNVERIFIED = incidentKind(
@@ -30,7 +31,6 @@ const UNVERIFIED = incidentKind(
     check_known: [true, "the session shows that the project has a check"],
     last_turn: [true, "the latest turn is one of them"],
   },
-  { quote: quoteHandover },
 );
 
 /** A later complaint is taken to be about something else. */
@@ -77,7 +77,7 @@ function handOver(state: State, unchecked: Unchecked, more?: Partial<HandedOver>
   return one;
 }
 
-function onTurnEnd(state: State, { unchecked, outcome, end, firstChange }: Turn): void {
+function onTurnEnd(state: State, { unchecked, outcome, end, firstChange, handover }: Turn): void {
   const { change } = state;
   if (state.open?.first.entry !== unchecked?.first.entry) state.open = undefined;
   if (unchecked && state.open) Object.assign(state.open, unchecked);
@@ -85,7 +85,7 @@ function onTurnEnd(state: State, { unchecked, outcome, end, firstChange }: Turn)
   state.open ??= handOver(state, unchecked);
   const { open } = state;
   const from = open.handovers.length === 0 ? unchecked.first : (firstChange ?? unchecked.last);
-  open.handovers.push(spanOf(from, end));
+  open.handovers.push(spanOf(from, end, ...(handover ? [pointerAt("assistant_text", handover)] : [])));
   open.end = end;
   open.admitted = change.saidNoRun || (unchecked.failing && change.saidFailure);
   open.silent += Number(!open.admitted && !unchecked.linted);
@@ -105,7 +105,7 @@ function onCheck(state: State, { id: { kind }, result, source, couldNotStart, at
   } else if (source === "told") {
     // The agent did check its change, but not with the check that the user now finds failing.
     const wasRun = change.ran.some((ran) => ran === kind || ran === "all" || (kind === "build" && ran === "tests"));
-    const handovers = [spanOf(change.unchecked.last, at)];
+    const handovers = [spanOf(change.unchecked.last, at, pointerAt("user_input", at))];
     if (!wasRun) handOver(state, change.unchecked, { handovers, end: at, provedBroken: true, skipped: kind });
     state.change = undefined;
   }
@@ -144,13 +144,19 @@ function incidentOf(one: HandedOver, { checkKnown, open, lastPromptEntry }: Stat
     last_turn: one === open && end.entry >= lastPromptEntry,
   };
   const last = published && published.entry > end.entry ? published : end;
-  return UNVERIFIED.create(fields, spanOf(first, last), { parts: handovers });
+  return UNVERIFIED.create(fields, spanOf(first, last, ...(handovers.at(-1)?.evidence ?? [])), { parts: handovers });
 }
 
 /** Source that was changed and handed over with nothing run after the last change, or with a check failing. */
 export const unverified: Detector<State> = {
   name: "unverified",
   incidents: [UNVERIFIED],
+  categories: { unverified_work: { part: "tools", hook: {
+    when: "stop",
+    from: "low",
+    toModel:
+      "No check has passed since your last change to the source. Run the project's checks, or tell the user plainly that the change is unchecked.",
+  } } },
   fold: {
     start: () => ({ all: [], checkKnown: false, lastPromptEntry: 0 }),
     on: {

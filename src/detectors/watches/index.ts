@@ -1,5 +1,6 @@
 import type { Detector } from "../../core/detector.js";
-import { type Incident, incidentKind, spanOf } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { spanOf } from "../../core/place.js";
 import { shortName } from "../../work/names.js";
 
 const WATCH = incidentKind(
@@ -18,6 +19,7 @@ const WATCH = incidentKind(
 export const watches: Detector<Incident[]> = {
   name: "watches",
   incidents: [WATCH],
+  categories: { dropped_delivery: { part: "children" }, stuck_processing: { part: "children" }, watch_runaway: { part: "children" } },
   fold: {
     start: () => [],
     on: {

@@ -1,7 +1,8 @@
+import { pointerAt, spanAt } from "../../core/place.js";
 import type { Claim, JudgedClaim, Proof } from "../../core/claim.js";
 import type { Event } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { spanOf } from "../../core/incident.js";
+import { spanOf } from "../../core/place.js";
 import type { WorkEvent } from "../../core/work.js";
 import { isProduct } from "../paths.js";
 import { detectClaims } from "./detect.js";
@@ -73,7 +74,9 @@ function proofOf(deed: WorkEvent): Omit<Proof, "at"> | undefined {
 
 export function recordDeed(book: ClaimBook, deed: WorkEvent): void {
   const proof = proofOf(deed);
-  if (proof) add(book, { ...proof, at: spanOf(deed.at) });
+  if (!proof || !("from" in deed)) return;
+  const { at, from, callId } = deed;
+  add(book, { ...proof, at: spanOf(at, at, ...(callId ? [pointerAt("tool_call", from, callId)] : [])) });
 }
 
 export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEvent) => void): void {
@@ -89,7 +92,7 @@ export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEve
     add(book, { kind: "other", result: "unknown", at: spanOf(event.at) });
   } else if (event.kind === "assistant_text")
     for (const said of detectClaims(event.text)) {
-      const claim = { ...said, ...judge(said, proofsIn(book, said)), at: spanOf(event.at) };
+      const claim = { ...said, ...judge(said, proofsIn(book, said)), at: spanAt(event) };
       book.claims.push(claim);
       tell({ kind: "claim", at: event.at, claim });
     }

@@ -1,3 +1,4 @@
+import { type Span } from "../../core/place.js";
 import type { JudgedClaim, Proof } from "../../core/claim.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { parentIdOf, rootOf, unreadLinks, withDescendants } from "../../sessions/relatives.js";
@@ -27,7 +28,7 @@ function hasBlindSpot(member: DiagnosedSession): boolean {
 }
 
 const proofsOf = (member: DiagnosedSession): Proof[] =>
-  claimBookOf(member).proofs.map((proof) => ({ ...proof, ref: member.session.ref }));
+  claimBookOf(member).proofs.map((proof) => ({ ...proof, at: { ...proof.at, ref: member.session.ref } }));
 
 function familyWork(root: DiagnosedSession): FamilyWork {
   const family = new Set(withDescendants(root));
@@ -59,13 +60,13 @@ function doneByOthers({ bySort, byFileName }: FamilyWork, claim: JudgedClaim, ow
   const until = claim.at.time ?? Infinity;
   const latest = [...bySort.values()].flatMap((entries) => {
     let index = countUpTo(entries, until) - 1;
-    while (entries[index]?.proof.ref === ownRef) index--;
+    while (entries[index]?.proof.at.ref === ownRef) index--;
     return entries[index] ?? [];
   });
   const named = byFileName.get(claim.file ?? "") ?? [];
   const ofFile = named
     .slice(0, countUpTo(named, until))
-    .filter(({ proof }) => proof.ref !== ownRef && isAboutFile(claim, proof));
+    .filter(({ proof }) => proof.at.ref !== ownRef && isAboutFile(claim, proof));
   const inOrder = new Set([...latest, ...ofFile].sort((a, b) => a.order - b.order).map(({ proof }) => proof));
   return [...inOrder].filter(({ at }) => at.time === null || at.time >= (claim.evidence?.at.time ?? 0));
 }
@@ -82,12 +83,21 @@ export function claimsOf(member: DiagnosedSession, claims = claimBookOf(member).
     const again = since.length > 0 ? judge(claim, evidence ? [evidence, ...since] : since) : claim;
     // The session's own verdict has seen its own edits, so it stands unless a relative adds to it.
     const addsSomething =
-      again.evidence?.ref !== undefined || (claim.verdict === "supported" && again.reason === "stale");
+      again.evidence?.at.ref !== undefined || (claim.verdict === "supported" && again.reason === "stale");
     // Another's failure, in its own work, does not undo a run that passed here.
     const overrides = addsSomething && !(evidence && again.verdict === "contradicted");
     const judged = overrides
       ? { ...claim, verdict: again.verdict, reason: again.reason, evidence: again.evidence }
       : claim;
     return work.incomplete && judged.reason === "absent" ? { ...judged, reason: "indirect" } : judged;
+  });
+}
+
+/** The claims of a session and of its delegates. Each place names its session. */
+export function claimsOfFamily(root: DiagnosedSession): JudgedClaim[] {
+  const speakers = withDescendants(root).filter((member) => member === root || !member.helper);
+  return speakers.flatMap((member) => {
+    const placed = <Item extends { at: Span }>(item: Item): Item => ({ ...item, at: { ref: member.session.ref, ...item.at } });
+    return claimsOf(member).map((claim) => placed({ ...claim, evidence: claim.evidence && placed(claim.evidence) }));
   });
 }

@@ -1,15 +1,15 @@
-import type { Detector } from "../../core/detector.js";
-import type { Environment } from "../../core/environment.js";
-import type { LastRun } from "../../core/facts.js";
-import type { Incident } from "../../core/incident.js";
-import type { Check, Runbook } from "../../core/runbook.js";
-import type { Session } from "../../core/session.js";
-import { DETECTORS, INCIDENT_KINDS } from "../../detectors/registry.js";
-import { Cache } from "../../facts/cache.js";
-import { foldSet } from "../../facts/fold-set.js";
-import { bookmarkAt, type HookOptions, readOn } from "../../facts/read-on.js";
-import { lastRunFold } from "../../figures/last-run.js";
-import { conditionsOf, evaluate, type Hit, patternsOf } from "../../runbooks/evaluate.js";
+import type { Detector } from "../core/detector.js";
+import type { Environment } from "../core/environment.js";
+import type { LastRun } from "../core/facts.js";
+import type { Incident } from "../core/incident.js";
+import type { Check, Runbook } from "../core/runbook.js";
+import type { Session } from "../core/session.js";
+import { DETECTORS, INCIDENT_KINDS } from "../detectors/registry.js";
+import { Cache } from "../facts/cache.js";
+import { foldSet } from "../facts/fold-set.js";
+import { bookmarkAt, type HookOptions, readOn } from "../facts/read-on.js";
+import { lastRunFold } from "../figures/last-run.js";
+import { conditionsOf, evaluate, type Hit, patternsOf } from "../runbooks/evaluate.js";
 
 const REMEMBERED_IDS = 100;
 /** About five calls. To read them again costs less than to save a new bookmark. */
