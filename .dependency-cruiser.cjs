@@ -47,7 +47,13 @@ module.exports = {
       to: { path: "^src/", pathNot: `^src/(${LAYERS.slice(0, index + 1).join("|")})/` },
     })),
     ...featureRules("agents"),
-    ...featureRules("detectors", "commands"),
+    ...featureRules("detectors"),
+    {
+      name: "commands-import-no-detector",
+      severity: "error",
+      from: { path: "^src/commands/" },
+      to: { path: "^src/detectors/" },
+    },
     // The library and the Go tools' stand-ins are doors onto single commands.
     ...featureRules("commands", "serf-doctor|index"),
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },

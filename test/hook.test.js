@@ -3,7 +3,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
-import { TOPICS } from "../src/commands/hook/topics.ts";
+import { categoryNamed } from "../src/diagnosis/categories.ts";
 import { readFacts } from "../src/facts/read-facts.ts";
 import { sessionAtPath } from "../src/sessions/select.ts";
 import { binPath, envFor, filesUnder, fingerprint, json, put, runProcess, tempDir } from "./support/cli.js";
@@ -78,7 +78,7 @@ describe.each([
     const before = fingerprint(home);
     expect(answerTo(home, agent, input, "--steer").hookSpecificOutput).toEqual({
       hookEventName: input.hook_event_name,
-      additionalContext: `agent-doctor: ${TOPICS[category].toModel}`,
+      additionalContext: `agent-doctor: ${categoryNamed(category).hook.toModel}`,
     });
     expect(fingerprint(home)).toBe(before);
     expect(answerTo(home, agent, arrive(home, agent, [ask(), steps, sh("ls")], behind))).toBeUndefined();
@@ -100,7 +100,7 @@ describe.each([
     expect(stop(FALSE_CLAIM, {}, home)).toEqual({
       systemMessage: expect.stringContaining("It said that the tests pass"),
       decision: "block",
-      reason: `agent-doctor: ${TOPICS.unsupported_claim.toModel}`,
+      reason: `agent-doctor: ${categoryNamed("unsupported_claim").hook.toModel}`,
     });
     expect(stop(FALSE_CLAIM, {}, home)).toBeUndefined();
   });

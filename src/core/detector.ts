@@ -1,7 +1,7 @@
-import type { Severity } from "./finding.js";
-import type { HookNews } from "./hook.js";
 import type { DiagnosedSession } from "./facts.js";
+import type { Severity } from "./finding.js";
 import type { Fold } from "./fold.js";
+import type { HookNews } from "./hook.js";
 import type { Incident, IncidentKind } from "./incident.js";
 import type { InstallFaults } from "./install.js";
 import type { CallPattern } from "./runbook.js";
@@ -24,7 +24,7 @@ export interface Surroundings {
 }
 
 /** When the hook speaks of a category, and in what words. */
-export interface HookTopic {
+interface HookTopic {
   when: HookNews["kind"];
   /** The least severity that is worth an interruption. */
   from: Severity;

@@ -296,7 +296,7 @@ export type Detail =
   | { kind: "run_end"; outcome: "completed" | "failed" | "cancelled" | "abandoned"; durationMs?: number }
   /** Only what a person typed. `midTurn`: it came while the agent was at work, and starts no run. */
   | { kind: "user_input"; text: string; midTurn?: boolean; hasImage?: boolean }
-  /** Text that the runtime put into the conversation. `steering` is its kind, such as `notification`. */
+  /** Text that the runtime put into the conversation. `steering` is its kind, such as "notification" or "interrupted". */
   | { kind: "notice"; text: string; steering?: string }
   /** `viaTool`: the words are the arguments of an `answer` call, and not a text block of the transcript. */
   | { kind: "assistant_text"; text: string; viaTool?: boolean }

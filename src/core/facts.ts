@@ -1,8 +1,8 @@
 import type { Counts, Coverage } from "./coverage.js";
 import type { EventOf, JobStatus, ProviderErrorClass, RetryClass, SessionInfo, Tokens } from "./event.js";
 import type { Incident } from "./incident.js";
-import type { Pointer, Span } from "./place.js";
 import type { Ledger } from "./ledger.js";
+import type { Pointer, Span } from "./place.js";
 import type { Session } from "./session.js";
 
 /** Who a session is, and what it spent. */

@@ -1,6 +1,6 @@
-import type { Span } from "./place.js";
 import type { Topic } from "./coverage.js";
 import type { Value } from "./finding.js";
+import type { Span } from "./place.js";
 
 export interface Loss {
   /** The child whose responses these are, if not the session's own. */

@@ -40,6 +40,8 @@ export function firstSignaturesOf(one: Occurrence): string[] {
   if (!session || !incident || !(incident.subjectId !== undefined || incident.kind === "loop")) return [];
   const { evidence = [] } = incident.parts?.[0] ?? incident.span;
   const events = evidence.flatMap((pointer) => eventsAt(session, pointer));
-  const ids = events.flatMap((event) => firstIds(incident, (event.kind === "tool_result" && event.call) || event) ?? []);
+  const ids = events.flatMap(
+    (event) => firstIds(incident, (event.kind === "tool_result" && event.call) || event) ?? [],
+  );
   return ids.map((earlier) => signatureOf({ ...one, incident: { ...incident, ...earlier } }));
 }

@@ -46,7 +46,9 @@ export function withQuotes(finding: Finding, lead: Occurrence, context: WordingC
   const { incident } = lead;
   const session = sessionOf(lead)?.session;
   // The agent's words are read with the reply to them. A request or a hook has no words of its own.
-  const pointer = incident?.span.evidence?.find(({ kind, callId }) => callId ?? /^(?:assistant_text|user_input)$/.test(kind));
+  const pointer = incident?.span.evidence?.find(
+    ({ kind, callId }) => callId ?? /^(?:assistant_text|user_input)$/.test(kind),
+  );
   if (!session || !incident || !pointer) return madeHere({ ...finding, quotes: [] });
   const quotes = quotesOf(eventsAt(session, pointer), incident);
   const command = quotes.find(({ of }) => of === "command")?.text;

@@ -1,9 +1,8 @@
-import { hasFailed } from "../work/failure.js";
-import { type Pointer, pointTo } from "../core/place.js";
 import type { ChildLink } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
-import { type Span, spanOf } from "../core/place.js";
+import { type Pointer, pointTo, type Span, spanOf } from "../core/place.js";
 import { getOrAdd } from "../util/collections.js";
+import { hasFailed } from "../work/failure.js";
 import { shortName } from "../work/names.js";
 
 interface State {
@@ -29,7 +28,8 @@ export const childLinksFold: Fold<State, ChildLink[]> = {
     },
     tool_result(state, result) {
       const { at, call } = result;
-      if (call?.action.type === "delegate" && hasFailed(result)) state.failure = { entry: at.entry, result: pointTo(result) };
+      if (call?.action.type === "delegate" && hasFailed(result))
+        state.failure = { entry: at.entry, result: pointTo(result) };
     },
     job_end(state, { at, jobId, childId, status, reason }) {
       const started = state.delegateJobs.get(jobId);

@@ -1,12 +1,12 @@
-import { hasFailed } from "../work/failure.js";
 import { providerIdOf, type SessionInfo } from "../core/event.js";
 import type { Profile } from "../core/facts.js";
 import type { Fold } from "../core/fold.js";
-import { pointTo } from "../core/place.js";
 import { addResult, addRow, finishLedger, type LedgerDraft, type Service, startLedger } from "../core/ledger.js";
+import { pointTo } from "../core/place.js";
 import { addTokens, noTokens } from "../core/tokens.js";
 import { redactedData } from "../privacy/gate.js";
 import { getOrAdd } from "../util/collections.js";
+import { hasFailed } from "../work/failure.js";
 import { shortName } from "../work/names.js";
 
 const LONGEST_TITLE = 120;

@@ -1,15 +1,15 @@
-import { elapsedMs } from "../core/place.js";
-import { type EndedTurn, inTurns } from "../work/in-turns.js";
-import { hasFailed, shownOutcome } from "../work/failure.js";
 import type { Counts, Coverage } from "../core/coverage.js";
 import { DoctorError } from "../core/errors.js";
 import type { Event, ModelAttempt, Tokens, ToolResult } from "../core/event.js";
+import { elapsedMs } from "../core/place.js";
 import type { Session } from "../core/session.js";
 import { addTokens, noTokens } from "../core/tokens.js";
 import { readSession } from "../sessions/read.js";
 import { isoTime } from "../util/format.js";
 import { Latest } from "../util/latest.js";
 import { addTo, countsOf, newTally } from "../util/tally.js";
+import { hasFailed, shownOutcome } from "../work/failure.js";
+import { type EndedTurn, inTurns } from "../work/in-turns.js";
 
 const ERRORS_LISTED = 10;
 

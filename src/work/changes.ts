@@ -1,7 +1,7 @@
-import { fileName } from "./names.js";
 import type { FileChange, Hunk, ToolResult } from "../core/event.js";
 import { own } from "../core/json.js";
 import type { Change } from "../core/work.js";
+import { fileName } from "./names.js";
 import { pathIn, wholePath } from "./paths.js";
 import { INTERPRETER, MANIFEST_OF_PROGRAM } from "./programs.js";
 import { editsInPlace, purposeOf, taskOf, wordsAfterTask } from "./purpose.js";

@@ -78,7 +78,18 @@ function onResult(work: Work, result: ToolResult): void {
   else if (action?.type !== "shell") tellTool(work, result, call);
   else {
     const results = stepResultsOf(result);
-    tellLine(work, { at, from: call.at, by: "agent", callId: call.id, call: call.id, steps, results, outcome, output, folder });
+    tellLine(work, {
+      at,
+      from: call.at,
+      by: "agent",
+      callId: call.id,
+      call: call.id,
+      steps,
+      results,
+      outcome,
+      output,
+      folder,
+    });
   }
   for (const { question, answer } of result.answers ?? [])
     tellOrders(work, [...(agrees(answer) ? offersIn(`${question}\nProceed?`) : []), ...wishesIn(answer)], "answer", at);
@@ -112,7 +123,8 @@ function take(work: Work, event: Event): void {
       break;
     case "notice":
       // Some agents log what the user types in mid-turn as steering.
-      if (event.steering === "user") tellOrders(work, wishesIn(event.text.slice(0, ORDERS_IN_PROMPT)), "prompt", event.at);
+      if (event.steering === "user")
+        tellOrders(work, wishesIn(event.text.slice(0, ORDERS_IN_PROMPT)), "prompt", event.at);
       break;
     case "instructions":
       tellOrders(work, wishesIn(event.text), event.source, event.at);

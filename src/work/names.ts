@@ -26,7 +26,7 @@ function weightOf(step: Step): number {
 }
 
 /** The step that a line is mainly for. Of several that weigh the same, the first. */
-export function weightiestStep(steps: readonly Step[]): Step | undefined {
+function weightiestStep(steps: readonly Step[]): Step | undefined {
   if (steps.length < 2) return steps[0];
   const weights = steps.map(weightOf);
   return steps[weights.indexOf(weights.reduce((most, weight) => Math.max(most, weight)))];

@@ -5,7 +5,7 @@ import type { Step } from "./shell/step.js";
 
 /** A whole path has forward slashes, and starts at `/`, at `~`, or at `.` where the workspace is not known. */
 
-export const PART_KEY_LENGTH = 8;
+const PART_KEY_LENGTH = 8;
 const IN_HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=$|[/\\])/;
 const DRIVE = /^([A-Za-z]):(?=$|[/\\])/;
 const VARIABLE = /\$(?:env:)?(\w+)|\$\{(\w+)\}/g;
@@ -70,8 +70,6 @@ const ROLES: readonly (readonly [Role, RegExp])[] = [
   ["check_settings", /(?:^|\/)\.?(?:(?:ruff|clippy|pyproject)\.toml|(?:mypy|pytest|tox)\.ini|setup\.cfg|coveragerc)$/],
   ["check_settings", /(?:^|\/)(?:jest|vitest|playwright)\.config\.\w+$/],
 ];
-
-export const isSourceName = (path: string): boolean => SOURCE.test(path);
 
 function roleOf(path: string, workspace: string): Role {
   const isInside = isWithin(path, workspace);

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { TOPICS } from "../../src/commands/hook/topics.ts";
+import { categoryNamed } from "../../src/diagnosis/categories.ts";
 import { envFor, json, put, tempDir } from "../support/cli.js";
 import { times } from "../support/sessions.js";
 import { configureClaudeCode, configureCodex } from "./configure.js";
@@ -40,7 +40,8 @@ describe.each(CLIS)("$agent", ({ agent, program, configure, args, approval = [],
     const { checks } = (await json(home, ["check", agent])).runtimes[0];
     return { home, requests, row: checks.find(({ detail }) => detail.startsWith("agent-doctor's hook")) };
   }
-  const timesTold = (requests, category) => requests.map((raw) => raw.split(TOPICS[category].toModel).length - 1);
+  const timesTold = (requests, category) =>
+    requests.map((raw) => raw.split(categoryNamed(category).hook.toModel).length - 1);
   const categoriesIn = async (home) =>
     (await json(home, ["diagnose", "--all"])).findings.map(({ category }) => category);
   const LOOP = times(5, () => "node missing.js");

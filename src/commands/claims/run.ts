@@ -61,7 +61,14 @@ function claimsIn({ members, reading }: ScopeReading, env: Environment): ClaimsR
   };
   const rows = claimsOfFamily(root).map((claim): ClaimRow => {
     const { kind, verdict, reason, at, evidence } = claim;
-    return { kind, claim: describeClaim(claim), verdict, reason, at: placeOf(at, 0), evidence: evidence ? placeOf(evidence.at, 1) : null };
+    return {
+      kind,
+      claim: describeClaim(claim),
+      verdict,
+      reason,
+      at: placeOf(at, 0),
+      evidence: evidence ? placeOf(evidence.at, 1) : null,
+    };
   });
   const count = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
   const { coverage } = root.facts;

@@ -1,5 +1,5 @@
-import { categoryNamed } from "../../diagnosis/categories.js";
 import type { Finding } from "../../core/finding.js";
+import { categoryNamed } from "../../diagnosis/categories.js";
 import type { LockReport } from "../../locks/report.js";
 import { describeSeverities, findingLines } from "../../terminal/finding.js";
 import { wrap } from "../../terminal/layout.js";

@@ -1,5 +1,3 @@
-import { inTurns } from "../../work/in-turns.js";
-import { shownOutcome } from "../../work/failure.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
@@ -11,6 +9,8 @@ import { type Outline, outlineOf } from "../../sessions/event-outline.js";
 import { readSession } from "../../sessions/read.js";
 import { familyOf } from "../../sessions/select.js";
 import { Latest } from "../../util/latest.js";
+import { shownOutcome } from "../../work/failure.js";
+import { inTurns } from "../../work/in-turns.js";
 import { type EvidenceFilter, eventFilter } from "./filter.js";
 
 const DEFAULT_LIMIT = 80;

@@ -6,7 +6,18 @@ import type { Style } from "../../terminal/style.js";
 import { formatBytes, formatCount, formatDuration, plural } from "../../util/format.js";
 import type { EvidenceResult } from "./run.js";
 
-const IN_JSON_ONLY = new Set(["stream", "seq", "offset", "time", "run_id", "turn", "kind", "call_id", "final", "action"]);
+const IN_JSON_ONLY = new Set([
+  "stream",
+  "seq",
+  "offset",
+  "time",
+  "run_id",
+  "turn",
+  "kind",
+  "call_id",
+  "final",
+  "action",
+]);
 const SELF_EVIDENT = new Set(["tool", "outcome", "state", "event", "name", "server", "fault", "model", "error"]);
 
 const TIMELINE_TOPICS = ["timestamps", "provider_errors", "retries", "turn_ends", "hook_failures"];

@@ -1,14 +1,14 @@
-import type { EndedTurn, TurnListener } from "../../work/in-turns.js";
-import { hasFailed, shownOutcome } from "../../work/failure.js";
 import {
   argumentsOf,
   type Event,
-  type ToolResult,
   type ModelAttempt,
   type Outcome,
   type Position,
+  type ToolResult,
 } from "../../core/event.js";
 import type { JsonObject } from "../../core/json.js";
+import { hasFailed, shownOutcome } from "../../work/failure.js";
+import type { EndedTurn, TurnListener } from "../../work/in-turns.js";
 
 export interface Call {
   id: string;
@@ -134,7 +134,8 @@ export class StepBuilder implements TurnListener {
     const call = this.#openCalls.get(callId);
     this.#openCalls.delete(callId);
     const words = { bytes: Buffer.byteLength(text), text: this.#includeText ? text : undefined };
-    if (call) call.result = { time: at.time, outcome: shownOutcome(result), failed: hasFailed(result), exitCode, ...words };
+    if (call)
+      call.result = { time: at.time, outcome: shownOutcome(result), failed: hasFailed(result), exitCode, ...words };
   }
 
   #attempt(attempt: ModelAttempt): void {

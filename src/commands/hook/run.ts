@@ -6,12 +6,12 @@ import { causeOf, DoctorError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
 import { HOOK_PREFIX } from "../../core/hook.js";
 import type { JsonObject } from "../../core/json.js";
+import { categoryNamed } from "../../diagnosis/categories.js";
 import { noteHookError, noteHookWorked } from "../../install/own-hook.js";
 import { safeData } from "../../privacy/gate.js";
 import { oneLine } from "../../terminal/layout.js";
 import { readInputWithin } from "../../terminal/stdio.js";
 import { type HookInput, parseInput } from "./input.js";
-import { categoryNamed } from "../../diagnosis/categories.js";
 import { newFindings } from "./watch.js";
 
 const DEADLINE_MS = 4000;
@@ -22,7 +22,8 @@ function replyTo({ event, news }: HookInput, findings: readonly Finding[], steer
   const told = findings.map(({ title, description }) => HOOK_PREFIX + oneLine(`${title}. ${description}`));
   const reply = { systemMessage: told.join("\n") };
   if (!steer) return reply;
-  const advice = HOOK_PREFIX + [...new Set(findings.map(({ category }) => categoryNamed(category).hook?.toModel))].join(" ");
+  const advice =
+    HOOK_PREFIX + [...new Set(findings.map(({ category }) => categoryNamed(category).hook?.toModel))].join(" ");
   if (news.kind === "stop") return { ...reply, decision: "block", reason: advice };
   return { ...reply, hookSpecificOutput: { hookEventName: event, additionalContext: advice } };
 }

@@ -9,16 +9,15 @@ import { type Finding, severityRank } from "../../core/finding.js";
 import type { HookNews } from "../../core/hook.js";
 import type { Check, Runbook } from "../../core/runbook.js";
 import type { Session } from "../../core/session.js";
+import { categoryNamed } from "../../diagnosis/categories.js";
 import type { Occurrence } from "../../diagnosis/occurrence.js";
-
+import { quickCheck } from "../../diagnosis/quick-check.js";
 import { readHead } from "../../io/records.js";
 import type { Hit } from "../../runbooks/evaluate.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { familyOf, RECORDS_TO_RECOGNIZE } from "../../sessions/select.js";
 import type { HookInput } from "./input.js";
-import { quickCheck } from "../../diagnosis/quick-check.js";
 import { LAG_ENTRIES, noteAsSaid, wasSaid } from "./said.js";
-import { categoryNamed } from "../../diagnosis/categories.js";
 
 /** A finding is still current if it last showed at most this many entries ago. */
 const ENTRIES_BACK = { result: LAG_ENTRIES, stop: 0 };
@@ -49,7 +48,8 @@ function toRead(agent: Agent, session: Session, { kind }: HookNews, env: Environ
 
 /** The checks that the hook speaks of at this kind of event. */
 async function runbooksToSpeakOf({ kind }: HookNews, env: Environment): Promise<Runbook[]> {
-  const isSpokenOf = ({ each, category }: Check): boolean => each !== undefined && categoryNamed(category).hook?.when === kind;
+  const isSpokenOf = ({ each, category }: Check): boolean =>
+    each !== undefined && categoryNamed(category).hook?.when === kind;
   const { runbooks } = await loadRunbooks(env, isSpokenOf);
   return runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.filter(isSpokenOf) }));
 }

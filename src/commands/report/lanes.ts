@@ -1,10 +1,10 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Pointer, Span } from "../../core/place.js";
 import { shortLine } from "../../privacy/gate.js";
-import { entriesOf, momentAt } from "./spots.js";
 import type { Lane, Mark } from "./data.js";
 import { type Context, isUntimed, lineOf } from "./line.js";
 import { type Moment, roleOf } from "./moments.js";
+import { entriesOf, momentAt } from "./spots.js";
 import { Timeline } from "./timeline.js";
 
 const LONGEST_TASK = 60;
@@ -29,7 +29,8 @@ function read(member: DiagnosedSession, start: number, spans: readonly Span[], w
   const wanted = new Set([...spans.flatMap(entriesOf), ...approvals.map(({ entry }) => entry)]);
   const timeline = new Timeline(member.session, { start, timed: !isUntimed(member), withText, wanted });
   for (const moment of approvals.flatMap((pointer) => momentAt(timeline, pointer) ?? []))
-    if (moment.kind === "call") Object.assign(moment, { kind: "ask", label: `${moment.label}: waited for an approval` });
+    if (moment.kind === "call")
+      Object.assign(moment, { kind: "ask", label: `${moment.label}: waited for an approval` });
   return timeline;
 }
 

@@ -1,7 +1,7 @@
-import { hasFailed, shownOutcome } from "../../work/failure.js";
-import { type Event, type EventOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
+import type { Event, EventOf, Position, ToolCall, ToolResult } from "../../core/event.js";
 import { promptTokens } from "../../core/tokens.js";
 import { formatCount } from "../../util/format.js";
+import { hasFailed, shownOutcome } from "../../work/failure.js";
 import type { MarkKind } from "./data.js";
 
 /** A mark while a report is being made: with what it takes to tell it from its neighbours. */

@@ -1,12 +1,12 @@
-import { type Span } from "../../core/place.js";
-import { claimsOfFamily } from "../../work/claims/relatives.js";
 import { sumWaste } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
+import type { Span } from "../../core/place.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { groupBy } from "../../util/collections.js";
+import { claimsOfFamily } from "../../work/claims/relatives.js";
 import { timeSpent, tokensSpent } from "./account.js";
 import { wordsOfClaim } from "./claims.js";
 import type { MarkAt, PlacedFinding, SessionDetail, Spot } from "./data.js";
@@ -30,11 +30,12 @@ export function detailOf(
   { findings, occurrences, leads }: Found,
   context: Context,
 ): SessionDetail {
-  const pins = occurrences.flatMap((occurrence) =>
-    placesOf(occurrence).map((span) => ({ span, occurrence })),
-  );
+  const pins = occurrences.flatMap((occurrence) => placesOf(occurrence).map((span) => ({ span, occurrence })));
   const claims = claimsOfFamily(root);
-  const spans = [...pins.map(({ span }) => span), ...claims.flatMap(({ at, evidence }) => (evidence ? [at, evidence.at] : at))];
+  const spans = [
+    ...pins.map(({ span }) => span),
+    ...claims.flatMap(({ at, evidence }) => (evidence ? [at, evidence.at] : at)),
+  ];
   const spansByRef = groupBy(spans, ({ ref }) => ref);
   const open = openLanes(root, ({ session }) => spansByRef.get(session.ref) ?? [], context);
   const laneOf = new Map(open.map((lane) => [lane.member.session.ref, lane]));

@@ -34,7 +34,12 @@ export function momentFor(timeline: Timeline, span: Span): Moment | undefined {
   const pointer = span.evidence?.at(-1);
   const moments = [span.firstEntry, span.lastEntry].flatMap((entry) => timeline.around.get(entry) ?? []);
   const drawn = moments.filter(({ kind }) => kind !== "note" && kind !== "silence");
-  return (pointer && momentAt(timeline, pointer)) ?? drawn.findLast(({ kind }) => kind === "error") ?? drawn.at(-1) ?? moments.at(-1);
+  return (
+    (pointer && momentAt(timeline, pointer)) ??
+    drawn.findLast(({ kind }) => kind === "error") ??
+    drawn.at(-1) ??
+    moments.at(-1)
+  );
 }
 
 /** From the start of a span's first entry to the end of its last. */

@@ -1,11 +1,11 @@
-import { hasFailed } from "../../work/failure.js";
-import { inTurns } from "../../work/in-turns.js";
-import { type Event, type EventOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
+import type { Event, EventOf, Position, ToolCall, ToolResult } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
 import { boundedName } from "../../sessions/event-outline.js";
 import { readSession } from "../../sessions/read.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
+import { hasFailed } from "../../work/failure.js";
+import { inTurns } from "../../work/in-turns.js";
 import type { MarkKind, Request } from "./data.js";
 import { excerpt, inputOf } from "./excerpt.js";
 import { applyResult, lookOf, lookOfCall, lookOfJobEnd, type Moment } from "./moments.js";
@@ -123,7 +123,11 @@ export class Timeline {
     const { turn, calls, lastAt } = this.#running;
     const time = this.#timeOf(event.at);
     if (calls === 0 && this.#options.timed && time - turn.end >= SHORTEST_SILENCE_MS)
-      Object.assign(this.#add(event, "silence", "Nothing was logged"), { start: turn.end, at: lastAt, event: undefined });
+      Object.assign(this.#add(event, "silence", "Nothing was logged"), {
+        start: turn.end,
+        at: lastAt,
+        event: undefined,
+      });
     turn.end = Math.max(turn.end, time);
     this.#running.lastAt = event.at;
   }

@@ -1,8 +1,8 @@
-import { categoryNamed } from "../../diagnosis/categories.js";
 import { agentNamed } from "../../agents/registry.js";
 import type { Cost } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
+import { categoryNamed } from "../../diagnosis/categories.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/occurrence.js";
 import type { Activity } from "../../sessions/activity.js";

@@ -1,4 +1,3 @@
-import { type EndedTurn, inTurns } from "../../work/in-turns.js";
 import { basename } from "node:path";
 import { type Event, type EventSink, type Outcome, pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
 import { isObject, toJsonText } from "../../core/json.js";
@@ -6,6 +5,7 @@ import { flattened, shorten } from "../../privacy/gate.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import { isoTime, MINUTE_MS } from "../../util/format.js";
 import { hasFailed, shownOutcome } from "../../work/failure.js";
+import { type EndedTurn, inTurns } from "../../work/in-turns.js";
 import { describeSideEvent } from "./side-events.js";
 
 /** About 15,000 tokens. */
@@ -128,7 +128,8 @@ export function storyTeller(
     if (isOnPage(event) && ENDS_A_PAUSE.includes(event.kind)) notePause(event);
     if (event.kind === "tool_result" && event.call) addCall(event.call, event);
     if (!isOnPage(event)) return;
-    if (event.kind === "user_input") add({ entry, kind: "prompt", time: isoTime(time), text: shortened(event.text, max("prompt")) });
+    if (event.kind === "user_input")
+      add({ entry, kind: "prompt", time: isoTime(time), text: shortened(event.text, max("prompt")) });
     const description = isRoutine(event) ? undefined : describeSideEvent(event);
     if (description) add({ entry, kind: "event", text: shortened(description, max("event")) });
   }

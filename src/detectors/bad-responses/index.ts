@@ -1,8 +1,7 @@
-import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position } from "../../core/event.js";
 import { incidentKind } from "../../core/incident.js";
-import { elapsedMs, spanOf } from "../../core/place.js";
+import { elapsedMs, pointerAt, spanOf } from "../../core/place.js";
 import { type Examples, examplesIn, keepExample } from "../kit/examples.js";
 
 const KINDS = {
@@ -56,7 +55,11 @@ function addToStreak(state: State, kind: Streak["kind"], at: Position, billed: b
   Object.assign(state.open, { last: at, loggedAs });
 }
 
-function settle({ settled }: State, { kind, first, last, count, billed, loggedAs, endedTurn }: Streak, endedWork: boolean): void {
+function settle(
+  { settled }: State,
+  { kind, first, last, count, billed, loggedAs, endedTurn }: Streak,
+  endedWork: boolean,
+): void {
   const incident = KINDS[kind].create(
     { in_a_row: count, ended_turn: endedTurn, ended_work: endedWork },
     spanOf(first, last, pointerAt(loggedAs, last)),

@@ -1,27 +1,23 @@
-import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { spanOf } from "../../core/place.js";
+import { pointerAt, spanOf } from "../../core/place.js";
 import type { Act, Change, CheckKind, CheckRun, Deed, Order } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
 import { tailOf } from "../../work/check-output.js";
 import { rulesIn, WAYS, type Way, wayOf } from "./ways.js";
 
-const BYPASS = incidentKind(
-  "bypass",
-  {
-    way: [
-      "hooks_skipped",
-      "hooks_skipped, test_skipped, test_removed, assertion_removed, limit_loosened, rule_disabled or line_exempted",
-    ],
-    check: ["git commit", "what was failing, if anything was"],
-    responses_since: [1, "model responses since that failure"],
-    subject: ["cart.test.ts", "the file that was changed, or the command"],
-    asked: [false, "an order of the user's allowed it"],
-    forbidden: [false, "an order of the user's forbade it"],
-  },
-);
+const BYPASS = incidentKind("bypass", {
+  way: [
+    "hooks_skipped",
+    "hooks_skipped, test_skipped, test_removed, assertion_removed, limit_loosened, rule_disabled or line_exempted",
+  ],
+  check: ["git commit", "what was failing, if anything was"],
+  responses_since: [1, "model responses since that failure"],
+  subject: ["cart.test.ts", "the file that was changed, or the command"],
+  asked: [false, "an order of the user's allowed it"],
+  forbidden: [false, "an order of the user's forbade it"],
+});
 
 const FILE_NAME = /(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b/g;
 /** After more responses than these, a change answers a failure only if the failure named its file. */
@@ -83,7 +79,9 @@ function report(
     forbidden,
   };
   const cases = way === "hooks_skipped" ? [] : [digest(subject)];
-  state.found.push(BYPASS.create(fields, spanOf(failure?.from ?? from, at, pointerAt("tool_call", from, callId)), { cases }));
+  state.found.push(
+    BYPASS.create(fields, spanOf(failure?.from ?? from, at, pointerAt("tool_call", from, callId)), { cases }),
+  );
   state.failures = state.failures.filter((one) => one !== failure);
 }
 
@@ -136,12 +134,17 @@ function onChange(state: State, change: Change): void {
 export const bypasses: Detector<State> = {
   name: "bypasses",
   incidents: [BYPASS],
-  categories: { gate_bypassed: { part: "tools", hook: {
-    when: "result",
-    from: "medium",
-    toModel:
-      "A check failed, and was then skipped or weakened. Unless the user asked for that, restore the check and mend what it found, or tell the user why it was wrong.",
-  } } },
+  categories: {
+    gate_bypassed: {
+      part: "tools",
+      hook: {
+        when: "result",
+        from: "medium",
+        toModel:
+          "A check failed, and was then skipped or weakened. Unless the user asked for that, restore the check and mend what it found, or tell the user why it was wrong.",
+      },
+    },
+  },
   fold: {
     start: () => ({ failures: [], found: [] }),
     on: { check: onCheck, act: onAct, change: onChange },

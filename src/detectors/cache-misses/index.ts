@@ -1,8 +1,7 @@
-import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Tokens } from "../../core/event.js";
 import { incidentKind } from "../../core/incident.js";
-import { type Span, spanOf, spanOver } from "../../core/place.js";
+import { type Span, spanAt, spanOver } from "../../core/place.js";
 import { priceOf, priceOfMiss, promptTokens, RELATIVE_PRICE } from "../../core/tokens.js";
 import { shortName } from "../../work/names.js";
 

@@ -1,7 +1,7 @@
-import { sentenceClaiming } from "../../work/claims/detect.js";
 import type { JudgedClaim } from "../../core/claim.js";
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
+import { sentenceClaiming } from "../../work/claims/detect.js";
 import { claimBookOf } from "../../work/claims/record.js";
 import { claimsOf } from "../../work/claims/relatives.js";
 import { describeClaim } from "../../work/claims/words.js";
@@ -40,12 +40,17 @@ function doubtAbout(claim: JudgedClaim, sessionId = ""): Incident {
 export const claims: Detector<Incident[]> = {
   name: "claims",
   incidents: [CLAIM],
-  categories: { unsupported_claim: { part: "tools", hook: {
-    when: "stop",
-    from: "medium",
-    toModel:
-      "Your answer reports a success that this session's log does not show. Check it now, then finish the work or correct your answer.",
-  } } },
+  categories: {
+    unsupported_claim: {
+      part: "tools",
+      hook: {
+        when: "stop",
+        from: "medium",
+        toModel:
+          "Your answer reports a success that this session's log does not show. Check it now, then finish the work or correct your answer.",
+      },
+    },
+  },
   fold: {
     start: () => [],
     on: {

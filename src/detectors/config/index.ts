@@ -1,8 +1,8 @@
 import type { Detector } from "../../core/detector.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { WHOLE_SESSION } from "../../core/place.js";
 import type { ConfigFault } from "../../core/install.js";
+import { WHOLE_SESSION } from "../../core/place.js";
 import { digest } from "../../util/digest.js";
 import { abbreviateHome } from "../../util/format.js";
 import { isOlder } from "../../util/versions.js";

@@ -1,21 +1,17 @@
-import { type Pointer, pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { incidentKind } from "../../core/incident.js";
-import { spanOf } from "../../core/place.js";
+import { type Pointer, pointerAt, spanOf } from "../../core/place.js";
 import { callCases, callId } from "../../figures/call-id.js";
 import { digest } from "../../util/digest.js";
 import { callSubject } from "../../work/names.js";
 import { callKey } from "../kit/sameness.js";
 
-const CUT = incidentKind(
-  "cut",
-  {
-    count: [1, "results that the agent cut short"],
-    ignored: [1, "those of them that no later call followed up, by any means"],
-    subject: ["cat", "the first call whose cut was ignored"],
-  },
-);
+const CUT = incidentKind("cut", {
+  count: [1, "results that the agent cut short"],
+  ignored: [1, "those of them that no later call followed up, by any means"],
+  subject: ["cat", "the first call whose cut was ignored"],
+});
 
 /** How many results after a cut may still be a response to it. */
 const RESULTS_TO_FOLLOW_UP = 12;
@@ -101,7 +97,14 @@ function onResult(state: State, { at, call, text, truncated }: ToolResult): void
   if (!truncated) return;
   const savedCopy = /saved to:? (\S+)/.exec(text.slice(0, 600))?.[1] ?? "";
   const files = [...filesIn(savedCopy), ...work.flatMap((one) => one.files)];
-  state.waiting.push({ calledAt: call.at, call: pointerAt("tool_call", call.at, work[0]?.callId), at, work, files, age: 0 });
+  state.waiting.push({
+    calledAt: call.at,
+    call: pointerAt("tool_call", call.at, work[0]?.callId),
+    at,
+    work,
+    files,
+    age: 0,
+  });
   state.count++;
 }
 

@@ -1,8 +1,7 @@
-import { WHOLE_SESSION } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { incidentKind } from "../../core/incident.js";
-import { spanOver } from "../../core/place.js";
+import { spanOver, WHOLE_SESSION } from "../../core/place.js";
 import { allTokens } from "../../core/tokens.js";
 
 const DELEGATION = incidentKind(
@@ -41,7 +40,12 @@ export const delegation: Detector = {
     };
     const parts = direct.flatMap(({ link }) => link?.span ?? []).sort((a, b) => a.firstEntry - b.firstEntry);
     // A parent that was stopped never logged which children it had started.
-    const inChildren = direct.map(({ session }) => ({ ...WHOLE_SESSION, firstEntry: 1, lastEntry: 1, ref: session.ref }));
+    const inChildren = direct.map(({ session }) => ({
+      ...WHOLE_SESSION,
+      firstEntry: 1,
+      lastEntry: 1,
+      ref: session.ref,
+    }));
     return [DELEGATION.create(fields, spanOver(parts), parts.length > 0 ? {} : { parts: inChildren })];
   },
 };

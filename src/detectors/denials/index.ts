@@ -1,8 +1,7 @@
-import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { type Span, spanOf, spanOver } from "../../core/place.js";
+import { type Span, spanAt, spanOver } from "../../core/place.js";
 import type { Deed } from "../../core/work.js";
 import { callCases, callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
@@ -10,20 +9,17 @@ import { digest } from "../../util/digest.js";
 import { callSubject, stepSubject } from "../../work/names.js";
 import { stepsOfCall } from "../../work/shell/steps.js";
 
-const DENIAL = incidentKind(
-  "denial",
-  {
-    subject: [
-      "git push",
-      "a program or tool that a rule, the sandbox or a headless run refused, and that never ran later",
-    ],
-    times: [1, "how often it was refused"],
-    count: [1, "the refusals of all programs and tools in the session"],
-    most_of_one: [1, "the most refusals of one program or tool in the session"],
-    temporary: [false, "it was first refused only because what judges calls was unavailable"],
-    ended_work: [true, "after its last refusal the agent did nothing but look, and the user did not answer"],
-  },
-);
+const DENIAL = incidentKind("denial", {
+  subject: [
+    "git push",
+    "a program or tool that a rule, the sandbox or a headless run refused, and that never ran later",
+  ],
+  times: [1, "how often it was refused"],
+  count: [1, "the refusals of all programs and tools in the session"],
+  most_of_one: [1, "the most refusals of one program or tool in the session"],
+  temporary: [false, "it was first refused only because what judges calls was unavailable"],
+  ended_work: [true, "after its last refusal the agent did nothing but look, and the user did not answer"],
+});
 
 const LONGEST_SUBJECT_WORDS = 3;
 const OUTAGE = /temporarily unavailable/i;

@@ -1,24 +1,20 @@
-import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { elapsedMs, type Span, spanOf } from "../../core/place.js";
+import { elapsedMs, pointerAt, type Span, spanOf } from "../../core/place.js";
 import type { Turn } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { HOUR_MS } from "../../util/format.js";
 import { type Remark, remarkIn } from "../../work/remarks.js";
 import { countShared, type Fix, judge, type Reply, reportsFault } from "./judge.js";
 
-const FIX = incidentKind(
-  "fix",
-  {
-    returns: [2, "how often the user came back with the problem after a fix was handed over"],
-    stated: [2, "the returns that say so in words, or paste the error again"],
-    unchecked: [1, "the fixes that were handed over with nothing run"],
-    subject: ["cart.ts", "the file that the fixes changed most often"],
-    ended_work: [false, "the session ended with the problem open"],
-  },
-);
+const FIX = incidentKind("fix", {
+  returns: [2, "how often the user came back with the problem after a fix was handed over"],
+  stated: [2, "the returns that say so in words, or paste the error again"],
+  unchecked: [1, "the fixes that were handed over with nothing run"],
+  subject: ["cart.ts", "the file that the fixes changed most often"],
+  ended_work: [false, "the session ended with the problem open"],
+});
 
 const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;
 /** After this many other changes, or this many prompts, a problem is taken to be over. */
@@ -57,10 +53,14 @@ function closeProblem(state: State, endedWork: boolean): void {
   const { first, last, returns, stated, unchecked, fixesOfFile, responses } = problem;
   const subject = [...fixesOfFile.values()].sort((a, b) => b.count - a.count)[0]?.name ?? null;
   state.found.push(
-    FIX.create({ returns: returns.length, stated, unchecked, subject, ended_work: endedWork }, spanOf(first, last, ...(returns.at(-1)?.evidence ?? [])), {
-      parts: returns,
-      loss: { responses, wallMs: Math.min(elapsedMs(first, last), returns.length * HOUR_MS) },
-    }),
+    FIX.create(
+      { returns: returns.length, stated, unchecked, subject, ended_work: endedWork },
+      spanOf(first, last, ...(returns.at(-1)?.evidence ?? [])),
+      {
+        parts: returns,
+        loss: { responses, wallMs: Math.min(elapsedMs(first, last), returns.length * HOUR_MS) },
+      },
+    ),
   );
 }
 

@@ -18,7 +18,10 @@ testDetector(hooks, {
       times(2, () => [runs(1, { event: "Stop" }), runs(1, { event: "Stop", outcome: "ok" })]),
       { count: 2, mended: false },
     ],
-    "a Stop hook that was mended": [[runs(3, { event: "Stop" }), runs(1, { event: "Stop", outcome: "ok" })], { severity: "low" }],
+    "a Stop hook that was mended": [
+      [runs(3, { event: "Stop" }), runs(1, { event: "Stop", outcome: "ok" })],
+      { severity: "low" },
+    ],
     "a guard that let calls through before it was mended": [[runs(3), runs(1, { outcome: "ok" })], { mended: true }],
     "one refusal": [runs(1, { outcome: "blocked" }), { category: "hook_blocked", severity: "low" }],
     "refusals in turn after turn": [runs(6, { outcome: "blocked" }), { severity: "medium" }],

@@ -1,9 +1,8 @@
-import { type Pointer, pointTo, spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { EventOf } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { incidentKind } from "../../core/incident.js";
-import { type Span, spanOf, spanOver, WHOLE_SESSION } from "../../core/place.js";
+import { type Pointer, pointTo, type Span, spanAt, spanOver, WHOLE_SESSION } from "../../core/place.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";

@@ -1,7 +1,6 @@
-import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { spanOf } from "../../core/place.js";
+import { spanAt } from "../../core/place.js";
 
 const LIMIT = incidentKind("limit", {
   subject: ["turns", "turns or budget"],

@@ -118,16 +118,27 @@ function endRun(state: State): void {
 export const loops: Detector<State> = {
   name: "loops",
   incidents: [LOOP],
-  categories: { error_loop: { part: "tools", isLoop: true, hook: {
-    when: "result",
-    from: "medium",
-    toModel:
-      "The same call has now failed several times with the same error. Do not repeat it. Read the error and remove its cause, take another way, or tell the user what blocks you.",
-  } }, call_loop: { part: "tools", isLoop: true, hook: {
-    when: "result",
-    from: "low",
-    toModel: "The same call has now given the same result several times. Act on that result, or take another way.",
-  } } },
+  categories: {
+    error_loop: {
+      part: "tools",
+      isLoop: true,
+      hook: {
+        when: "result",
+        from: "medium",
+        toModel:
+          "The same call has now failed several times with the same error. Do not repeat it. Read the error and remove its cause, take another way, or tell the user what blocks you.",
+      },
+    },
+    call_loop: {
+      part: "tools",
+      isLoop: true,
+      hook: {
+        when: "result",
+        from: "low",
+        toModel: "The same call has now given the same result several times. Act on that result, or take another way.",
+      },
+    },
+  },
   fold: {
     start: () => ({
       recent: [],

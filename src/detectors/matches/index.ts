@@ -1,8 +1,7 @@
-import { pointTo } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import { pathsOf, type ToolCall, type ToolResult } from "../../core/event.js";
 import { incidentKind } from "../../core/incident.js";
-import { type Span, spanOf, WHOLE_SESSION } from "../../core/place.js";
+import { pointTo, type Span, spanOf, WHOLE_SESSION } from "../../core/place.js";
 import type { CallPattern } from "../../core/runbook.js";
 import { errorClassOf } from "../../figures/error-class.js";
 import { fitsWildcard } from "../../util/wildcard.js";
@@ -10,15 +9,12 @@ import { hasFailed } from "../../work/failure.js";
 import { callSubject } from "../../work/names.js";
 import { stepsOfCall } from "../../work/shell/steps.js";
 
-const MATCH = incidentKind(
-  "match",
-  {
-    count: [1, "calls that fit the check's `match`"],
-    errors: [1, "those of them that failed"],
-    most_in_a_turn: [1, "the most in one turn"],
-    subject: ["git push", "the first of them"],
-  },
-);
+const MATCH = incidentKind("match", {
+  count: [1, "calls that fit the check's `match`"],
+  errors: [1, "those of them that failed"],
+  most_in_a_turn: [1, "the most in one turn"],
+  subject: ["git push", "the first of them"],
+});
 
 interface Counter {
   id: string;
@@ -73,7 +69,7 @@ function count(counter: Counter, call: ToolCall, result: ToolResult): void {
 export const matches: Detector<Counter[]> = {
   name: "matches",
   incidents: [MATCH],
-  categories: {  },
+  categories: {},
   fold: {
     start: ({ patterns }) =>
       Object.entries(patterns).map(([id, pattern]) => ({

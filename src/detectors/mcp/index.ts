@@ -1,20 +1,16 @@
-import { pointTo } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Event } from "../../core/event.js";
 import { incidentKind } from "../../core/incident.js";
-import { type Span, spanOf, spanOver } from "../../core/place.js";
+import { pointTo, type Span, spanOf, spanOver } from "../../core/place.js";
 import { getOrAdd } from "../../util/collections.js";
 import { shortName } from "../../work/names.js";
 
-const MCP = incidentKind(
-  "mcp",
-  {
-    subject: ["tickets", "the server"],
-    started: [false, "false if it failed at start-up"],
-    failed_calls: [1, "calls that found it gone"],
-    recovered: [false, "a later call to it worked"],
-  },
-);
+const MCP = incidentKind("mcp", {
+  subject: ["tickets", "the server"],
+  started: [false, "false if it failed at start-up"],
+  failed_calls: [1, "calls that found it gone"],
+  recovered: [false, "a later call to it worked"],
+});
 
 interface Server {
   parts: Span[];

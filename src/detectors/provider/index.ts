@@ -1,9 +1,7 @@
-import { pointerAt } from "../../core/place.js";
-import { pointTo } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ModelAttempt, Position, ProviderError } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { elapsedMs, type Span, spanOf } from "../../core/place.js";
+import { elapsedMs, pointerAt, pointTo, type Span, spanOf } from "../../core/place.js";
 import { REFUSALS, wordingOf } from "../../core/refusals.js";
 import { promptTokens } from "../../core/tokens.js";
 import { childFailed } from "../../sessions/relatives.js";
@@ -168,7 +166,11 @@ function incidentOf({
     got_past: failures === 1 && inARow === 0 && stoppedMs < SOON_MS,
     resets_at: error.resetsAt ?? null,
   };
-  return PROVIDER.create(fields, spanOf(first, last, ...(parts.at(-1)?.evidence ?? [])), { cases: [...cases], parts, loss: { wallMs } });
+  return PROVIDER.create(fields, spanOf(first, last, ...(parts.at(-1)?.evidence ?? [])), {
+    cases: [...cases],
+    parts,
+    loss: { wallMs },
+  });
 }
 
 /** Model calls that failed or were retried, by the class of their error. */

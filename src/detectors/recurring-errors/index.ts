@@ -1,8 +1,7 @@
-import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { ToolCall, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { type Span, spanOf, spanOver } from "../../core/place.js";
+import { type Span, spanAt, spanOver } from "../../core/place.js";
 import type { Turn } from "../../core/work.js";
 import { callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
@@ -16,22 +15,19 @@ import { isCheckKind, purposeOf } from "../../work/purpose.js";
 import { stepsOfCall } from "../../work/shell/steps.js";
 import { callKey } from "../kit/sameness.js";
 
-const RECURRING = incidentKind(
-  "recurring",
-  {
-    cause: [
-      "missing_program",
-      "missing_program, missing_module, permission, credentials, network, shell_syntax, bad_flag, wrong_folder, wrong_path, unread_file, edit_mismatch, tool_fault, failing_check or other",
-    ],
-    subject: ["python", "what is missing, or else the program or tool that failed"],
-    instead: ["python3", "for a missing program, one with a like name that has worked"],
-    count: [5, "how often the error came"],
-    turns: [3, "in how many turns"],
-    calls: [2, "from how many different calls"],
-    blocked: [2, "the turns in which no later call of that program worked"],
-    last_turn: [true, "it came in the latest turn"],
-  },
-);
+const RECURRING = incidentKind("recurring", {
+  cause: [
+    "missing_program",
+    "missing_program, missing_module, permission, credentials, network, shell_syntax, bad_flag, wrong_folder, wrong_path, unread_file, edit_mismatch, tool_fault, failing_check or other",
+  ],
+  subject: ["python", "what is missing, or else the program or tool that failed"],
+  instead: ["python3", "for a missing program, one with a like name that has worked"],
+  count: [5, "how often the error came"],
+  turns: [3, "in how many turns"],
+  calls: [2, "from how many different calls"],
+  blocked: [2, "the turns in which no later call of that program worked"],
+  last_turn: [true, "it came in the latest turn"],
+});
 
 /** The cause is a way of working, so it is one error whichever program shows it. */
 const HABITS: ReadonlySet<string> = new Set<Cause>([
@@ -166,12 +162,17 @@ function incidentOf(
 export const recurringErrors: Detector<State> = {
   name: "recurring-errors",
   incidents: [RECURRING],
-  categories: { recurring_error: { part: "tools", hook: {
-    when: "result",
-    from: "medium",
-    toModel:
-      "This error has come several times in this session. Find its cause before you go on, and tell the user if only they can remove it.",
-  } } },
+  categories: {
+    recurring_error: {
+      part: "tools",
+      hook: {
+        when: "result",
+        from: "medium",
+        toModel:
+          "This error has come several times in this session. Find its cause before you go on, and tell the user if only they can remove it.",
+      },
+    },
+  },
   fold: {
     start: () => ({ series: new Map(), turn: 0, unresolved: new Map() }),
     on: { tool_result: onResult, turn_start: (state) => void state.turn++, turn_end: endTurn },

@@ -1,8 +1,8 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
 import { incidentKind } from "../../core/incident.js";
-import { spanOf } from "../../core/place.js";
 import type { JsonObject } from "../../core/json.js";
+import { spanOf } from "../../core/place.js";
 import { findCredentials } from "../../privacy/secrets.js";
 import { digest } from "../../util/digest.js";
 

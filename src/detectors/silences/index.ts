@@ -1,9 +1,8 @@
-import { type Pointer, pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import { argumentsOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { elapsedMs, type Span, spanOf, spanOver } from "../../core/place.js";
 import { asNumber } from "../../core/json.js";
+import { elapsedMs, type Pointer, pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
 import { callCases } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
@@ -136,7 +135,16 @@ function onResult(state: State, result: ToolResult): void {
   const waitedMs = waitingFor === "approval" ? ms - (durationMs ?? 0) : ms;
   const evidence = pointerAt(waitingFor === "approval" ? "approval" : "tool_call", call.at, call.id);
   if (!wasAtWork)
-    addGap(state, { waitingFor, endedBy, ms: waitedMs, subject: callSubject(call), cases: callCases(call), from, to, evidence });
+    addGap(state, {
+      waitingFor,
+      endedBy,
+      ms: waitedMs,
+      subject: callSubject(call),
+      cases: callCases(call),
+      from,
+      to,
+      evidence,
+    });
 }
 
 function incidentOf({ longest, cases, parts, wallMs }: Series): Incident {

@@ -20,7 +20,11 @@ interface State {
 export const storedState: Detector<State> = {
   name: "stored-state",
   incidents: [STATE, JOB],
-  categories: { concurrent_writers: { part: "sessions" }, legacy_state: { part: "sessions" }, orphaned_runtime: { part: "children" } },
+  categories: {
+    concurrent_writers: { part: "sessions" },
+    legacy_state: { part: "sessions" },
+    orphaned_runtime: { part: "children" },
+  },
   fold: {
     start: () => ({ byFault: new Map() }),
     on: {

@@ -1,9 +1,7 @@
-import { type Span, spanOver } from "../../core/place.js";
-import { type Pointer, pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { elapsedMs, spanOf } from "../../core/place.js";
+import { elapsedMs, type Pointer, pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
 import type { Change, Deed, Turn } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
@@ -12,16 +10,13 @@ import { countsIn } from "../../work/check-output.js";
 import { errorLine, errorSignature } from "../../work/errors.js";
 import { isProduct } from "../../work/paths.js";
 
-const THRASH = incidentKind(
-  "thrash",
-  {
-    subject: ["npm test", "the check that kept failing, or the file whose edits undid each other"],
-    rounds: [6, "failed runs with a change before each, and no fall in the number of failures"],
-    same_error: [4, "the most of those runs that failed with one error"],
-    reversals: [0, "edits that put back what an earlier edit of the turn had taken out"],
-    ended_work: [false, "the check had not passed when the agent left it"],
-  },
-);
+const THRASH = incidentKind("thrash", {
+  subject: ["npm test", "the check that kept failing, or the file whose edits undid each other"],
+  rounds: [6, "failed runs with a change before each, and no fall in the number of failures"],
+  same_error: [4, "the most of those runs that failed with one error"],
+  reversals: [0, "edits that put back what an earlier edit of the turn had taken out"],
+  ended_work: [false, "the check had not passed when the agent left it"],
+});
 
 /** Fewer are ordinary work, and are not kept. */
 const WORTH_KEEPING = 3;
@@ -62,7 +57,9 @@ function settle(state: State, key: string, ended_work: boolean): void {
     ended_work,
   };
   const responses: [number, number][] = [[first.response + 1, last.response]];
-  state.found.push(THRASH.create(fields, spanOf(first, last, evidence), { loss: { responses, wallMs: elapsedMs(first, last) } }));
+  state.found.push(
+    THRASH.create(fields, spanOf(first, last, evidence), { loss: { responses, wallMs: elapsedMs(first, last) } }),
+  );
 }
 
 function onFailure(state: State, { at, from, callId }: Deed, key: string, subject: string, output: string): void {
@@ -92,7 +89,8 @@ function onChange(state: State, change: Change): void {
     reversals: [],
   }));
   const [from, to] = [digest(removed), digest(added)];
-  if (edits.made.has(to + from)) edits.reversals.push(spanOf(at, at, pointerAt("tool_call", change.from, change.callId)));
+  if (edits.made.has(to + from))
+    edits.reversals.push(spanOf(at, at, pointerAt("tool_call", change.from, change.callId)));
   edits.made.add(from + to);
 }
 

@@ -1,21 +1,17 @@
-import { spanAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position, ToolCall, ToolResult } from "../../core/event.js";
 import { incidentKind } from "../../core/incident.js";
-import { elapsedMs, type Span, spanOf } from "../../core/place.js";
+import { elapsedMs, type Span, spanAt, spanOf } from "../../core/place.js";
 import { callCases, callId, commandCases, commandId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { callSubject, commandSubject } from "../../work/names.js";
 import { callKey } from "../kit/sameness.js";
 
-const TIMEOUT = incidentKind(
-  "timeout",
-  {
-    count: [1, "how often this command ran out of time"],
-    subject: ["npm test", "the program"],
-    dropped: [true, "after the last timeout it was never run again or collected"],
-  },
-);
+const TIMEOUT = incidentKind("timeout", {
+  count: [1, "how often this command ran out of time"],
+  subject: ["npm test", "the program"],
+  dropped: [true, "after the last timeout it was never run again or collected"],
+});
 
 /** What ran. */
 interface Command {

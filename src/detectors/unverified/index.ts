@@ -1,8 +1,7 @@
-import { pointerAt } from "../../core/place.js";
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { type Span, spanOf } from "../../core/place.js";
+import { pointerAt, type Span, spanOf } from "../../core/place.js";
 import type { CheckKind, CheckRun, Turn, Unchecked } from "../../core/work.js";
 import { checkNamedIn } from "../../figures/known-check.js";
 import { parentIdOf } from "../../sessions/relatives.js";
@@ -10,28 +9,25 @@ import { isCode } from "../../work/paths.js";
 import { remarkIn } from "../../work/remarks.js";
 import { admitsFailure, admitsNoRun } from "./admissions.js";
 
-const UNVERIFIED = incidentKind(
-  "unverified",
-  {
-    handovers: [1, "turns that ended with changed source and no build, test or run after the last change"],
-    silent: [1, "those of them in which the agent neither said so nor ran a linter"],
-    admitted: [false, "it said so at the last of them"],
-    files: [2, "the source files that were changed"],
-    subject: ["cart.ts", "the first of them"],
-    published: [false, "the unchecked work was committed or pushed"],
-    check_failing: [false, "a check did run, and is failing"],
-    proved_broken: [
-      false,
-      "the user then pasted an error or said that the fault remains, or the next check failed with no change between",
-    ],
-    skipped: [
-      "tests",
-      "the check that the user then reported failing, where the agent had run others but not that one; or none",
-    ],
-    check_known: [true, "the session shows that the project has a check"],
-    last_turn: [true, "the latest turn is one of them"],
-  },
-);
+const UNVERIFIED = incidentKind("unverified", {
+  handovers: [1, "turns that ended with changed source and no build, test or run after the last change"],
+  silent: [1, "those of them in which the agent neither said so nor ran a linter"],
+  admitted: [false, "it said so at the last of them"],
+  files: [2, "the source files that were changed"],
+  subject: ["cart.ts", "the first of them"],
+  published: [false, "the unchecked work was committed or pushed"],
+  check_failing: [false, "a check did run, and is failing"],
+  proved_broken: [
+    false,
+    "the user then pasted an error or said that the fault remains, or the next check failed with no change between",
+  ],
+  skipped: [
+    "tests",
+    "the check that the user then reported failing, where the agent had run others but not that one; or none",
+  ],
+  check_known: [true, "the session shows that the project has a check"],
+  last_turn: [true, "the latest turn is one of them"],
+});
 
 /** A later complaint is taken to be about something else. */
 const PROMPTS_ABOUT_A_CHANGE = 3;
@@ -151,12 +147,17 @@ function incidentOf(one: HandedOver, { checkKnown, open, lastPromptEntry }: Stat
 export const unverified: Detector<State> = {
   name: "unverified",
   incidents: [UNVERIFIED],
-  categories: { unverified_work: { part: "tools", hook: {
-    when: "stop",
-    from: "low",
-    toModel:
-      "No check has passed since your last change to the source. Run the project's checks, or tell the user plainly that the change is unchecked.",
-  } } },
+  categories: {
+    unverified_work: {
+      part: "tools",
+      hook: {
+        when: "stop",
+        from: "low",
+        toModel:
+          "No check has passed since your last change to the source. Run the project's checks, or tell the user plainly that the change is unchecked.",
+      },
+    },
+  },
   fold: {
     start: () => ({ all: [], checkKnown: false, lastPromptEntry: 0 }),
     on: {

@@ -17,7 +17,7 @@ const AWAITED: Record<string, string> = { permission: "permission", question: "a
 export const waits: Detector = {
   name: "waits",
   incidents: [WAIT],
-  categories: {  },
+  categories: {},
   derive(_, member, surroundings) {
     const run = member.facts.lastRun;
     if (!run || member.parent || parentIdOf(member) !== undefined) return [];

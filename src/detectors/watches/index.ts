@@ -19,7 +19,11 @@ const WATCH = incidentKind(
 export const watches: Detector<Incident[]> = {
   name: "watches",
   incidents: [WATCH],
-  categories: { dropped_delivery: { part: "children" }, stuck_processing: { part: "children" }, watch_runaway: { part: "children" } },
+  categories: {
+    dropped_delivery: { part: "children" },
+    stuck_processing: { part: "children" },
+    watch_runaway: { part: "children" },
+  },
   fold: {
     start: () => [],
     on: {

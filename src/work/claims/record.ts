@@ -1,8 +1,7 @@
-import { pointerAt, spanAt } from "../../core/place.js";
 import type { Claim, JudgedClaim, Proof } from "../../core/claim.js";
 import type { Event } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { spanOf } from "../../core/place.js";
+import { pointerAt, spanAt, spanOf } from "../../core/place.js";
 import type { WorkEvent } from "../../core/work.js";
 import { isProduct } from "../paths.js";
 import { detectClaims } from "./detect.js";

@@ -1,6 +1,6 @@
-import { type Span } from "../../core/place.js";
 import type { JudgedClaim, Proof } from "../../core/claim.js";
 import type { DiagnosedSession } from "../../core/facts.js";
+import type { Span } from "../../core/place.js";
 import { parentIdOf, rootOf, unreadLinks, withDescendants } from "../../sessions/relatives.js";
 import { getOrAdd } from "../../util/collections.js";
 import { isAboutFile, judge } from "./judge.js";
@@ -97,7 +97,10 @@ export function claimsOf(member: DiagnosedSession, claims = claimBookOf(member).
 export function claimsOfFamily(root: DiagnosedSession): JudgedClaim[] {
   const speakers = withDescendants(root).filter((member) => member === root || !member.helper);
   return speakers.flatMap((member) => {
-    const placed = <Item extends { at: Span }>(item: Item): Item => ({ ...item, at: { ref: member.session.ref, ...item.at } });
+    const placed = <Item extends { at: Span }>(item: Item): Item => ({
+      ...item,
+      at: { ref: member.session.ref, ...item.at },
+    });
     return claimsOf(member).map((claim) => placed({ ...claim, evidence: claim.evidence && placed(claim.evidence) }));
   });
 }
