@@ -1,5 +1,5 @@
 import type { Event, Position } from "../core/event.js";
-import type { Turn, WorkEvent } from "../core/work.js";
+import type { Turn, Unchecked, WorkEvent } from "../core/work.js";
 import { isCode, isProduct } from "./paths.js";
 
 /** Where turns start and end, and what each has changed and checked. Every `turn_start` gets one `turn_end`. */
@@ -12,7 +12,9 @@ export interface Turns {
   open?: Turn;
   /** The model has answered in it, or the log has marked its start. Until then, such a mark belongs to this turn. */
   hasBegun: boolean;
-  unchecked?: Turn["unchecked"];
+  unchecked?: Unchecked;
+  /** Changes whose check has no result yet. They are unchecked again if that run turns out to have failed. */
+  beingChecked?: { changes: Unchecked; callId?: string };
 }
 
 export const newTurns = (): Turns => ({ count: 0, hasBegun: false });
@@ -76,14 +78,19 @@ function noteChange(turns: Turns, { at, file, change, result }: WorkEvent & { ki
 }
 
 function noteCheck(turns: Turns, check: WorkEvent & { kind: "check" }): void {
-  const { open, unchecked } = turns;
+  const { open, beingChecked } = turns;
+  if (check.result === "failed" && beingChecked?.callId === check.callId) turns.unchecked ??= beingChecked?.changes;
+  const { unchecked } = turns;
   if (check.couldNotStart || (check.source === "told" && check.result !== "passed")) return;
   if (open && check.by === "agent") open.checked = true;
   if (!unchecked) return;
   if (check.result === "failed" || check.leavesFailing) unchecked.failing = true;
   else if (check.id.kind === "lint" || (check.source === "git_hook" && check.id.kind === "all"))
     Object.assign(unchecked, { linted: true, failing: false });
-  else turns.unchecked = undefined;
+  else {
+    turns.beingChecked = check.result === "unknown" ? { changes: unchecked, callId: check.callId } : undefined;
+    turns.unchecked = undefined;
+  }
 }
 
 /** The one meaning of "changed" and of "checked". */

@@ -130,7 +130,7 @@ export function storyTeller(
     if (!isOnPage(event)) return;
     if (event.kind === "user_input")
       add({ entry, kind: "prompt", time: isoTime(time), text: shortened(event.text, max("prompt")) });
-    const description = isRoutine(event) ? undefined : describeSideEvent(event);
+    const description = event.kind === "user_input" || isRoutine(event) ? undefined : describeSideEvent(event);
     if (description) add({ entry, kind: "event", text: shortened(description, max("event")) });
   }
 

@@ -85,7 +85,7 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
   [
     "commit",
     new RegExp(
-      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?by\b| (?!changes|fixes|files|edits|updates|tests|docs|this|as\b)[a-z]{2,20}s\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
+      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?by\b| \w+ (?:are|is|includes?)\b| (?!changes|fixes|files|edits|updates|tests|docs|this|as\b)[a-z]{2,20}s\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
       "i",
     ),
   ],
