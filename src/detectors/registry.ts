@@ -1,63 +1,63 @@
 import type { Detector } from "../core/detector.js";
 import type { IncidentKind } from "../core/incident.js";
 import { badResponses } from "./bad-responses/index.js";
-import { bypasses } from "./bypasses/index.js";
-import { cacheMisses } from "./cache-misses/index.js";
-import { claims } from "./claims/index.js";
+import { cacheMiss } from "./cache-miss/index.js";
 import { compactions } from "./compactions/index.js";
-import { config } from "./config/index.js";
+import { configInvalid } from "./config-invalid/index.js";
 import { corruptLog } from "./corrupt-log/index.js";
-import { cuts } from "./cuts/index.js";
-import { delegates } from "./delegates/index.js";
-import { delegation } from "./delegation/index.js";
-import { denials } from "./denials/index.js";
-import { discards } from "./discards/index.js";
-import { failedFixes } from "./failed-fixes/index.js";
+import { delegateFailed } from "./delegate-failed/index.js";
+import { fixNotWorking } from "./fix-not-working/index.js";
+import { gateBypassed } from "./gate-bypassed/index.js";
 import { hooks } from "./hooks/index.js";
 import { interrupted } from "./interrupted/index.js";
-import { limits } from "./limits/index.js";
+import { limitReached } from "./limit-reached/index.js";
 import { loops } from "./loops/index.js";
 import { matches } from "./matches/index.js";
-import { mcp } from "./mcp/index.js";
-import { provider } from "./provider/index.js";
-import { recurringErrors } from "./recurring-errors/index.js";
-import { secrets } from "./secrets/index.js";
+import { mcpFailure } from "./mcp-failure/index.js";
+import { policyDenied } from "./policy-denied/index.js";
+import { providerError } from "./provider-error/index.js";
+import { recurringError } from "./recurring-error/index.js";
+import { runawayDelegation } from "./runaway-delegation/index.js";
+import { secretExposure } from "./secret-exposure/index.js";
 import { silences } from "./silences/index.js";
 import { storedState } from "./stored-state/index.js";
 import { thrash } from "./thrash/index.js";
 import { timeouts } from "./timeouts/index.js";
-import { unverified } from "./unverified/index.js";
+import { truncationWaste } from "./truncation-waste/index.js";
+import { unsupportedClaim } from "./unsupported-claim/index.js";
+import { unverifiedWork } from "./unverified-work/index.js";
 import { waits } from "./waits/index.js";
 import { watches } from "./watches/index.js";
+import { workDiscarded } from "./work-discarded/index.js";
 
 export const DETECTORS: readonly Detector[] = [
   badResponses,
-  bypasses,
-  cacheMisses,
-  claims,
+  gateBypassed,
+  cacheMiss,
+  unsupportedClaim,
   compactions,
-  config,
+  configInvalid,
   corruptLog,
-  cuts,
-  delegates,
-  delegation,
-  denials,
-  discards,
-  failedFixes,
+  truncationWaste,
+  delegateFailed,
+  runawayDelegation,
+  policyDenied,
+  workDiscarded,
+  fixNotWorking,
   hooks,
   interrupted,
-  limits,
+  limitReached,
   loops,
   matches,
-  mcp,
-  provider,
-  recurringErrors,
-  secrets,
+  mcpFailure,
+  providerError,
+  recurringError,
+  secretExposure,
   silences,
   storedState,
   thrash,
   timeouts,
-  unverified,
+  unverifiedWork,
   waits,
   watches,
 ] as Detector[];

@@ -2,6 +2,7 @@ import type { DiagnosedSession } from "../core/facts.js";
 import type { Place } from "../core/finding.js";
 import { type Span, WHOLE_SESSION } from "../core/place.js";
 import { conditionsOf, type Hit } from "../runbooks/evaluate.js";
+import { findMetric } from "../runbooks/metrics.js";
 import { workingFolderOf } from "../sessions/workspace.js";
 import { isoTime } from "../util/format.js";
 import type { Installation } from "./incidents.js";
@@ -16,11 +17,8 @@ export const runtimeOf = ({ subject }: Occurrence): string =>
 
 export function spanOfOccurrence({ incident, subject, check }: Occurrence): Span {
   if (incident) return incident.span;
-  const run = subject.facts?.health.longest_identical_run;
-  const isAboutRun = conditionsOf(check).some(({ metric }) => metric.startsWith("longest_identical_run."));
-  return run && isAboutRun
-    ? { ...WHOLE_SESSION, firstEntry: run.first_entry, lastEntry: run.last_entry + 1 }
-    : WHOLE_SESSION;
+  const [placeIn] = conditionsOf(check).flatMap(({ metric }) => findMetric(metric)?.placeIn ?? []);
+  return (subject.facts && placeIn?.(subject.facts)) ?? WHOLE_SESSION;
 }
 
 export function placeOf(one: Occurrence): Place[] {

@@ -1,7 +1,8 @@
 import type { Topic } from "../core/coverage.js";
-import type { Facts } from "../core/facts.js";
+import type { Facts, Health } from "../core/facts.js";
 import type { Value } from "../core/finding.js";
 import { own } from "../core/json.js";
+import { type Span, WHOLE_SESSION } from "../core/place.js";
 import { TOOL_ERROR_CLASSES } from "../core/runbook.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
 import { sumOf } from "../util/tally.js";
@@ -19,6 +20,8 @@ export interface Metric {
   kind?: string;
   /** Set for a figure of the whole session. `parts` are what the name has for its `<…>`. */
   read?(facts: Facts, ...parts: string[]): Value;
+  /** Set for a figure that is about one place in the log. */
+  placeIn?(facts: Facts): Span;
 }
 
 const PARTS: Record<string, string> = {
@@ -26,14 +29,27 @@ const PARTS: Record<string, string> = {
   "<retry-class>": "(permanent|quota|retryable)",
 };
 
-function figure(
+function figure(name: string, meaning: string, read: Metric["read"], needs?: Topic): Metric {
+  return { name, type: "number", meaning, read, needs };
+}
+
+function ofIdenticalRun(
   name: string,
   meaning: string,
-  read: Metric["read"],
-  needs?: Topic,
-  type: MetricType = "number",
+  field: keyof Health["longest_identical_run"],
+  type: MetricType,
 ): Metric {
-  return { name, type, meaning, read, needs };
+  return {
+    name: `longest_identical_run.${name}`,
+    type,
+    meaning,
+    read: ({ health }) => health.longest_identical_run[field],
+    placeIn: ({ health: { longest_identical_run: run } }) => ({
+      ...WHOLE_SESSION,
+      firstEntry: run.first_entry,
+      lastEntry: run.last_entry + 1,
+    }),
+  };
 }
 
 const SESSION_METRICS: readonly Metric[] = [
@@ -61,32 +77,10 @@ const SESSION_METRICS: readonly Metric[] = [
     ({ health }, reason = "") => own(health.jobs.by_terminal_reason, reason) ?? 0,
     "jobs",
   ),
-  figure(
-    "longest_identical_run.length",
-    "the most neighbouring calls with one name and the same arguments",
-    ({ health }) => health.longest_identical_run.length,
-  ),
-  figure(
-    "longest_identical_run.tool",
-    "their tool",
-    ({ health }) => health.longest_identical_run.tool,
-    undefined,
-    "string",
-  ),
-  figure(
-    "longest_identical_run.errors",
-    "all of them failed",
-    ({ health }) => health.longest_identical_run.all_errors,
-    undefined,
-    "boolean",
-  ),
-  figure(
-    "longest_identical_run.all_errors",
-    "all the calls of that run failed",
-    ({ health }) => health.longest_identical_run.all_errors,
-    undefined,
-    "boolean",
-  ),
+  ofIdenticalRun("length", "the most neighbouring calls with one name and the same arguments", "length", "number"),
+  ofIdenticalRun("tool", "their tool", "tool", "string"),
+  ofIdenticalRun("errors", "all of them failed", "all_errors", "boolean"),
+  ofIdenticalRun("all_errors", "all the calls of that run failed", "all_errors", "boolean"),
   figure("truncation_warnings", "results that were cut", ({ health }) => health.truncation_warnings),
   figure(
     "stale_notifications",

@@ -1,0 +1,182 @@
+import type { Detector } from "../../core/detector.js";
+import type { ToolCall, ToolResult } from "../../core/event.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { type Span, spanAt, spanOver } from "../../core/place.js";
+import type { Turn } from "../../core/work.js";
+import { callId } from "../../figures/call-id.js";
+import { getOrAdd } from "../../util/collections.js";
+import { digest } from "../../util/digest.js";
+import { type Cause, causeIn } from "../../work/causes.js";
+import { countsIn, summaryOf } from "../../work/check-output.js";
+import { errorLine, errorSignature } from "../../work/errors.js";
+import { hasFailed, stepResultsOf } from "../../work/failure.js";
+import { callSubject, shortName, stepSubject } from "../../work/names.js";
+import { isCheckKind, purposeOf } from "../../work/purpose.js";
+import { stepsOfCall } from "../../work/shell/steps.js";
+import { callKey } from "../kit/sameness.js";
+
+const RECURRING = incidentKind("recurring", {
+  cause: [
+    "missing_program",
+    "missing_program, missing_module, permission, credentials, network, shell_syntax, bad_flag, wrong_folder, wrong_path, unread_file, edit_mismatch, tool_fault, failing_check or other",
+  ],
+  subject: ["python", "what is missing, or else the program or tool that failed"],
+  instead: ["python3", "for a missing program, one with a like name that has worked"],
+  count: [5, "how often the error came"],
+  turns: [3, "in how many turns"],
+  calls: [2, "from how many different calls"],
+  blocked: [2, "the turns in which no later call of that program worked"],
+  last_turn: [true, "it came in the latest turn"],
+});
+
+/** The cause is a way of working, so it is one error whichever program shows it. */
+const HABITS: ReadonlySet<string> = new Set<Cause>([
+  "unread_file",
+  "edit_mismatch",
+  "shell_syntax",
+  "wrong_folder",
+  "wrong_path",
+]);
+/** A failing check prints these for faults in the code too. */
+const ALSO_IN_CHECKS: ReadonlySet<string> = new Set<Cause>(["wrong_path", "missing_module", "credentials", "network"]);
+/** The shell's own complaint, which a pipe or a later step may have kept out of the exit status. */
+const SHELL_COMPLAINT = /^(?:\(eval\)|zsh|(?:\/bin\/)?(?:ba)?sh):.{0,80}(?:not found|parse error|no matches found)/m;
+const SYSTEM_ERROR = /\bos (?:error|\{)/i;
+
+interface Kind {
+  cause: string;
+  subject: string;
+  key: string;
+  /** The key with the id of the program in place of its name, for stored signatures. */
+  identity: string;
+}
+
+interface Series extends Kind {
+  parts: Span[];
+  responses: [number, number][];
+  calls: Set<string>;
+  turns: number;
+  lastTurn: number;
+  blocked: number;
+  instead?: string;
+}
+
+interface State {
+  series: Map<string, Series>;
+  turn: number;
+  /** The errors of this turn, each with the program that has not worked since. */
+  unresolved: Map<Series, string>;
+}
+
+function kindOf(result: ToolResult, call: ToolCall): Kind | undefined {
+  const known = causeIn(result.text);
+  const { type } = call.action;
+  const results = stepResultsOf(result);
+  const check = stepsOfCall(call).find(
+    (step, at) => isCheckKind(purposeOf(step)) && results[at] && results[at] !== "passed",
+  );
+  const [program = "", id = ""] = [callSubject(call), callId(call)].map((name) => name.split(" ")[0]);
+  const kind = (cause: string, subject: string, key: (program: string) => string): Kind => {
+    return { cause, subject, key: key(program), identity: key(id) };
+  };
+  // A check whose own module is missing never started.
+  if (known && !(check && ALSO_IN_CHECKS.has(known.cause) && known.name !== check.program)) {
+    const { cause } = known;
+    const name = known.name && shortName(known.name);
+    // A file tool that passes on the system's own error, and not one about its file, is itself broken.
+    if (type === "edit" && cause === "wrong_path" && SYSTEM_ERROR.test(result.text))
+      return kind("tool_fault", program, (one) => `tool_fault ${one}`);
+    return kind(cause, name ?? program, (one) => (HABITS.has(cause) ? cause : `${cause} ${name ?? one}`));
+  }
+  // A check that gets as far as counting failures is being worked on.
+  const isAboutCode = check && (countsIn(result.text).failed || summaryOf("tests", result.text) === "failed");
+  const line = result.outcome === "error" && !isAboutCode ? errorLine(result.text) : undefined;
+  if (!line) return undefined;
+  const cause = check ? "failing_check" : type === "shell" ? "other" : "tool_fault";
+  return kind(cause, check ? stepSubject(check) : program, (one) => `${one} ${errorSignature(line)}`);
+}
+
+function showsError(result: ToolResult, { action }: ToolCall): boolean {
+  if (action.type === "wait" || action.type === "ask" || action.type === "delegate" || action.type === "cell")
+    return false;
+  if (result.outcome === "error" || result.outcome === "denied") return hasFailed(result);
+  return result.outcome === "ok" && action.type === "shell" && SHELL_COMPLAINT.test(result.text.slice(0, 400));
+}
+
+/** `python3` for `python`, `gtimeout` for `timeout`. */
+function standInFor(missing: string, call: ToolCall): string | undefined {
+  const programs = stepsOfCall(call).map(({ program }) => program);
+  return programs.find(
+    (name) => name === `g${missing}` || (name !== missing && name.replace(/[\d.]{1,6}$/, "") === missing),
+  );
+}
+
+function onResult(state: State, result: ToolResult): void {
+  const { call } = result;
+  if (!call) return;
+  if (!showsError(result, call)) {
+    if (state.unresolved.size === 0 || result.outcome !== "ok") return;
+    const worked = callSubject(call);
+    for (const [series, subject] of state.unresolved) {
+      if (series.cause === "missing_program") series.instead ??= standInFor(series.subject, call);
+      if (subject === worked) state.unresolved.delete(series);
+    }
+    return;
+  }
+  const kind = kindOf(result, call);
+  if (!kind) return;
+  const series = getOrAdd(state.series, kind.key, (): Series => {
+    return { ...kind, parts: [], responses: [], calls: new Set(), turns: 0, lastTurn: -1, blocked: 0 };
+  });
+  series.parts.push(spanAt(result));
+  series.responses.push([call.at.response, call.at.response]);
+  series.calls.add(digest(callKey(call)));
+  if (series.lastTurn !== state.turn) series.turns++;
+  series.lastTurn = state.turn;
+  state.unresolved.set(series, callSubject(call));
+}
+
+function endTurn({ unresolved }: State, { turn }: { turn: Turn }): void {
+  if (turn.outcome !== "open") for (const series of unresolved.keys()) series.blocked++;
+  unresolved.clear();
+}
+
+function incidentOf(
+  { cause, subject, identity, parts, responses, calls, turns, lastTurn, blocked, instead }: Series,
+  turn: number,
+): Incident {
+  const fields = {
+    cause,
+    subject,
+    instead: instead ?? null,
+    count: parts.length,
+    turns,
+    calls: calls.size,
+    blocked,
+    last_turn: lastTurn === turn,
+  };
+  return RECURRING.create(fields, spanOver(parts), { parts, identity, loss: { responses } });
+}
+
+/** One error that keeps coming from the machine or from a habit, across calls and turns. */
+export const recurringError: Detector<State> = {
+  name: "recurring-error",
+  incidents: [RECURRING],
+  categories: {
+    recurring_error: {
+      part: "tools",
+      hook: {
+        when: "result",
+        from: "medium",
+        toModel:
+          "This error has come several times in this session. Find its cause before you go on, and tell the user if only they can remove it.",
+      },
+    },
+  },
+  fold: {
+    start: () => ({ series: new Map(), turn: 0, unresolved: new Map() }),
+    on: { tool_result: onResult, turn_start: (state) => void state.turn++, turn_end: endTurn },
+    finish: ({ series, turn }) =>
+      [...series.values()].filter(({ parts }) => parts.length > 1).map((one) => incidentOf(one, turn)),
+  },
+};

@@ -1,0 +1,67 @@
+import type { JudgedClaim } from "../../core/claim.js";
+import type { Detector } from "../../core/detector.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
+import { sentenceClaiming } from "../../work/claims/detect.js";
+import { claimBookOf } from "../../work/claims/record.js";
+import { claimsOf } from "../../work/claims/relatives.js";
+import { describeClaim } from "../../work/claims/words.js";
+import { claimId } from "./id.js";
+
+const CLAIM = incidentKind(
+  "claim",
+  {
+    kind: ["tests", "tests, build, lint, typecheck, commit, push or file"],
+    subject: ["the tests pass", "what was claimed, in our words"],
+    verdict: ["contradicted", "contradicted or unverified"],
+    reason: ["failed", "failed, absent, stale, hidden or indirect"],
+    evidence_entry: [4, "the transcript entry of the action, if it is in this session"],
+    ended_work: [true, "nothing later in the session made it true"],
+  },
+  { needsFamily: true, sentenceIn: (message, { fields }) => sentenceClaiming(message, fields.kind) },
+);
+
+/** How far before a claim the transcript is shown, if no action is in evidence. */
+const CONTEXT_ENTRIES = 8;
+
+const isDoubtful = ({ verdict }: JudgedClaim): boolean => verdict !== "supported";
+
+function doubtAbout(claim: JudgedClaim, sessionId = ""): Incident {
+  const { kind, verdict, reason, evidence, at } = claim;
+  const entry = evidence && !evidence.at.ref ? evidence.at.lastEntry : null;
+  const firstEntry = Math.max(1, entry === null ? at.lastEntry - CONTEXT_ENTRIES : entry - 1);
+  return CLAIM.create(
+    { kind, subject: describeClaim(claim), verdict, reason, evidence_entry: entry, ended_work: !claim.mended },
+    { ...at, firstEntry },
+    { identity: `${claimId(claim)} ${evidence?.at.time ?? at.time ?? sessionId}` },
+  );
+}
+
+/** Claims that the session's own work does not support, and that no relative's does. */
+export const unsupportedClaim: Detector<Incident[]> = {
+  name: "unsupported-claim",
+  incidents: [CLAIM],
+  categories: {
+    unsupported_claim: {
+      part: "tools",
+      hook: {
+        when: "stop",
+        from: "medium",
+        toModel:
+          "Your answer reports a success that this session's log does not show. Check it now, then finish the work or correct your answer.",
+      },
+    },
+  },
+  fold: {
+    start: () => [],
+    on: {
+      claim(found, { claim }) {
+        if (isDoubtful(claim)) found.push(doubtAbout(claim));
+      },
+    },
+    finish: (found) => found,
+  },
+  derive(found, member) {
+    const doubtful = found.length === 0 ? [] : claimsOf(member, claimBookOf(member).claims.filter(isDoubtful));
+    return doubtful.filter(isDoubtful).map((claim) => doubtAbout(claim, member.session.id));
+  },
+};
