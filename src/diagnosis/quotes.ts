@@ -12,6 +12,7 @@ import { type Occurrence, sessionOf } from "./occurrence.js";
 import { remedyOf, type WordingContext } from "./wording.js";
 
 const LONGEST_QUOTE = 200;
+const HAVE_WORDS: readonly string[] = ["assistant_text", "user_input"];
 const SAYS_TIMEOUT = /timed out|timeout/i;
 
 const quoteOf = (of: Quote["of"], text: string | undefined): Quote[] => (text?.trim() ? [{ of, text }] : []);
@@ -45,12 +46,13 @@ function quotesOf(events: readonly Event[], incident: Incident): Quote[] {
 export function withQuotes(finding: Finding, lead: Occurrence, context: WordingContext): Finding {
   const { incident } = lead;
   const session = sessionOf(lead)?.session;
-  // The agent's words are read with the reply to them. A request or a hook has no words of its own.
-  const pointer = incident?.span.evidence?.find(
-    ({ kind, callId }) => callId ?? /^(?:assistant_text|user_input)$/.test(kind),
+  // A request or a hook has no words of its own.
+  const pointers = incident?.span.evidence?.filter(({ kind, callId }) => callId ?? HAVE_WORDS.includes(kind)) ?? [];
+  if (!session || !incident || pointers.length === 0) return madeHere({ ...finding, quotes: [] });
+  const quotes = quotesOf(
+    pointers.flatMap((pointer) => eventsAt(session, pointer)),
+    incident,
   );
-  if (!session || !incident || !pointer) return madeHere({ ...finding, quotes: [] });
-  const quotes = quotesOf(eventsAt(session, pointer), incident);
   const command = quotes.find(({ of }) => of === "command")?.text;
   return madeHere({
     ...finding,

@@ -74,5 +74,5 @@ export function tellChecksInPrompt(work: Work, deed: Omit<Deed, "result">, text:
   const result = said ? "failed" : kind && summaryOf(kind, text);
   if (!kind || !result) return;
   const id = checkIdOf(kind, "", result === "passed" ? [work.state.workspace] : []);
-  tellCheck(work, { ...deed, result, id, name: `the ${kind}`, output: text, source: "told" });
+  tellCheck(work, { ...deed, result, id, name: kind, output: text, source: "told" });
 }

@@ -10,6 +10,7 @@ test.each([
   ["git reset --hard && npm test", "git reset"],
   ['[ -s "$NVM_DIR/nvm.sh" ] && \\. "$NVM_DIR/nvm.sh"\nshopctl login', "shopctl"],
   ["source .venv/bin/activate; python3 -B -m unittest", "unittest"],
+  ["ssh web cat /etc/hosts", "ssh"],
   ["Set-Location shop; cargo test", "cargo test"],
   ["sudo -u postgres psql shop", "psql"],
   ["ssh -p 22 deploy@web 'cd /srv && docker compose exec -T app rails db:drop'", "rails db:drop"],

@@ -35,7 +35,9 @@ function weightiestStep(steps: readonly Step[]): Step | undefined {
 /** The main program of a command line, with its task: `npm test`, `git push`. Never its other arguments. */
 export function commandSubject(command: string, dialect?: Dialect): string {
   const main = weightiestStep(stepsOf(command, dialect));
-  return main ? stepSubject(main) : "shell";
+  if (!main) return "shell";
+  // `ssh` says more than the `cat` that it carries.
+  return stepSubject(main.via && /^(?:prepares|looks)$/.test(purposeOf(main)) ? main.via : main);
 }
 
 export function stepSubject(step: Step): string {
