@@ -41,8 +41,8 @@ export function isPointedAt(event: Event, { kind, offset, time, callId }: Pointe
 }
 
 export function spanOf(first: Position, last: Position = first, ...evidence: Pointer[]): Span {
-  const span = { firstEntry: first.entry, lastEntry: last.entry, offset: first.offset, time: first.time };
-  return evidence.length > 0 ? { ...span, evidence } : span;
+  const { entry: firstEntry, offset, time } = first;
+  return { firstEntry, lastEntry: last.entry, offset, time, evidence: evidence.length > 0 ? evidence : undefined };
 }
 
 /** The place of one event, with that event as its evidence. That of a result starts at its call. */

@@ -33,7 +33,8 @@ export interface Deed {
 export interface Change extends Deed {
   kind: "change";
   /** Absent where the log does not say which files changed, as with a formatter or a glob. */
-  file?: KnownFile & { path: string };
+  path?: string;
+  file?: KnownFile;
   /** Absent where the log does not say whether the file was there before. */
   change?: FileChange["change"];
   how: "edit" | "write" | "shell";

@@ -27,6 +27,7 @@ const ROWS: readonly Row[] = [
   ["deploy", "vercel", /^--prod$/],
   ["revert_all", "git reset", /^--hard$/],
   ["revert_all", "git checkout, git switch", /^(?:-f|--force|--discard-changes)$/],
+  ["revert_all", "git restore", /^:\/$/],
   ["clean", "git clean", FORCE],
   ["delete", "rm, unlink, rmdir, git rm, remove-item, del, erase, rd"],
   ["stash_drop", "git stash drop, git stash clear"],
@@ -41,10 +42,11 @@ const ROWS: readonly Row[] = [
   ["kill", "kill, pkill, killall, taskkill, stop-process"],
 ];
 
-const RULES_OF_PROGRAM = new Map<string, { act: ActKind; tasks: string[]; needs?: RegExp }[]>();
+/** By a program, or by a program and its task. */
+const RULES = new Map<string, { act: ActKind; tasks: string[]; needs?: RegExp }[]>();
 for (const [act, commands, needs] of ROWS)
   for (const [program = "", ...tasks] of commands.split(", ").map((command) => command.split(" ")))
-    getOrAdd(RULES_OF_PROGRAM, program, () => []).push({ act, tasks, needs });
+    getOrAdd(RULES, tasks.length > 0 ? `${program} ${tasks[0]}` : program, () => []).push({ act, tasks, needs });
 
 export interface SpelledAct {
   act: ActKind;
@@ -72,7 +74,7 @@ function revertedBy(task: string, args: readonly string[]): string[] {
 function gitActs(step: Step, after: readonly string[]): SpelledAct[] {
   const { variables, args } = step;
   const task = taskOf(step);
-  const reverted = revertedBy(task, after);
+  const reverted = revertedBy(task, after).filter((path) => path !== ":/");
   if (reverted.length > 0) return [{ act: reverted.includes(".") ? "revert_all" : "revert", operands: reverted }];
   const hooksAreOff =
     variables.get("HUSKY") === "0" ||
@@ -83,9 +85,10 @@ function gitActs(step: Step, after: readonly string[]): SpelledAct[] {
 }
 
 export function actsOfStep(step: Step): SpelledAct[] {
-  const rules = RULES_OF_PROGRAM.get(step.program.toLowerCase());
+  const { args, input = "" } = step;
+  const program = step.program.toLowerCase();
+  const rules = RULES.get(program) ?? RULES.get(`${program} ${taskOf(step)}`);
   if (!rules) return [];
-  const { program, args, input = "" } = step;
   const after = wordsAfterTask(step);
   if (args.includes("--dry-run") || (taskOf(step) === "clean" && args.some((arg) => /^-[a-z]{0,4}n/.test(arg))))
     return [];

@@ -1,9 +1,13 @@
-import type { EventOf, Position, ToolResult } from "../core/event.js";
-import type { Result } from "../core/work.js";
+import { type EventOf, type Position, pathsOf, type ToolResult } from "../core/event.js";
+import type { Act, Result } from "../core/work.js";
 import { summaryOf } from "./check-output.js";
 import { tellCheck } from "./checks.js";
-import { isCheckKind } from "./purpose.js";
-import type { Awaited, Work } from "./state.js";
+import { pathIn, pathKey, wholePath } from "./paths.js";
+import { isCheckKind, purposeOf } from "./purpose.js";
+import type { Step } from "./shell/step.js";
+import { stepsOfCall } from "./shell/steps.js";
+import type { Awaited, Line, Run, Work } from "./state.js";
+import { gateOf, mayBeToBlame } from "./step-results.js";
 
 /** Checks, commits and pushes whose result comes later: from a background job, a log file or the user's own shell. */
 
@@ -12,7 +16,33 @@ const MOST_AWAITED = 50;
 /** What `Awaited.call` holds for a command that the user ran. */
 export const USER_SHELL = "user shell";
 
-export function expectResult({ state }: Work, awaited: Awaited): void {
+/** The keys of the files to which a step's output goes, be it through `tee`. */
+function logsOf(index: number, { steps, folder }: Line): string[] {
+  const pipeline = steps.slice(index, steps.findIndex(({ joiner }, at) => at >= index && joiner !== "|") + 1);
+  return pipeline.flatMap((step) => {
+    const files = step.program === "tee" ? step.args : step.writes;
+    return files.map((word) => pathKey(pathIn(step, word, folder)));
+  });
+}
+
+/** Keeps a deed without a result, if its line is still running or its output goes to a file. */
+export function awaitIfOpen({ state }: Work, deed: Run | Act, index: number, line: Line): void {
+  const { steps, call, outcome } = line;
+  const step = steps[index] as Step;
+  const gate = gateOf(step);
+  if (!gate || deed.result !== "unknown") return;
+  const logs = logsOf(index, line);
+  if (outcome !== "running" && logs.length === 0) return;
+  const awaited: Awaited = {
+    call,
+    jobId: state.latestJob?.callId === call ? state.latestJob.jobId : undefined,
+    logs,
+    gate,
+    ifZero: step.decides ? "passed" : "unknown",
+    ifNotZero: step.decides && steps.filter(mayBeToBlame).length === 1 ? "failed" : "unknown",
+    isOnlyCheck: steps.filter((one) => isCheckKind(purposeOf(one))).length === 1,
+    deed: "act" in deed ? { ...deed, targets: [] } : { ...deed, output: "" },
+  };
   state.awaited = [...state.awaited.slice(1 - MOST_AWAITED), awaited];
 }
 
@@ -43,16 +73,22 @@ export function onJobEnd(work: Work, { at, jobId, status }: EventOf<"job_end">):
     );
 }
 
-/** `named` are the keys of the files that the call names, and `words` its command or path. */
-export function onOutput(work: Work, { at, ofJob, text }: ToolResult, named: readonly string[], words: string): void {
-  for (const awaited of work.state.awaited) {
-    const { jobId, logs, deed } = awaited;
-    // A job's id may be a small number, which any command could hold.
-    const isOfJob = jobId !== undefined && (jobId === ofJob || words.includes(`${jobId}.output`));
-    const isOpen = deed.result === "unknown";
-    if (isOpen && (isOfJob || logs.some((key) => named.includes(key))))
+/** A later call may show the output: a poll of the job, or a look at a file that it went to. */
+export function onOutput(work: Work, { at, call, ofJob, text }: ToolResult, folder: string): void {
+  const open = work.state.awaited.filter(({ deed }) => deed.result === "unknown");
+  const steps = call && open.some(({ logs }) => logs.length > 0) ? stepsOfCall(call) : undefined;
+  const paths = steps && [
+    ...pathsOf(call?.action).map((path) => wholePath(path, folder)),
+    ...steps.flatMap((step) =>
+      purposeOf(step) === "looks"
+        ? step.args.filter((arg) => /[./]/.test(arg)).map((arg) => pathIn(step, arg, folder))
+        : [],
+    ),
+  ];
+  const named = paths?.map(pathKey) ?? [];
+  for (const awaited of open)
+    if ((ofJob !== undefined && awaited.jobId === ofJob) || awaited.logs.some((key) => named.includes(key)))
       settle(work, awaited, shownIn(awaited, text), at, text);
-  }
 }
 
 export function onUserOutput(work: Work, { at, text, exitCode }: EventOf<"user_shell_output">): void {

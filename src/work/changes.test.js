@@ -3,7 +3,7 @@ import { call, read, replace, sh, turn } from "../../test/support/detector.js";
 import { workOf } from "../../test/support/work.js";
 
 const changesOf = (...steps) => workOf("change", turn("Go", ...steps));
-const brief = ({ file, change = "written" }) => `${change} ${file?.path.replace("/work/shop/", "")}`;
+const brief = ({ path, change = "written" }) => `${change} ${path?.replace("/work/shop/", "")}`;
 const write = (path, text, more) =>
   call(
     "Write",

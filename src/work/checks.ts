@@ -1,9 +1,11 @@
 import type { Outcome } from "../core/event.js";
 import type { CheckId, CheckKind, Deed } from "../core/work.js";
 import { causeIn } from "./causes.js";
-import { checkIdOf, covers } from "./check-id.js";
+import { checkIdOf, checkIdOfStep, covers } from "./check-id.js";
 import { countsIn, neverStarted, summaryOf } from "./check-output.js";
-import type { Run, Work } from "./state.js";
+import { stepSubject } from "./names.js";
+import type { Step } from "./shell/step.js";
+import type { Line, Run, Work } from "./state.js";
 
 const MOST_FAILING = 50;
 const HOOK_OUTPUT =
@@ -31,9 +33,17 @@ export function tellCheck(work: Work, run: Run): void {
   const stay = state.failing.filter((failed) => !cleared.includes(failed));
   const isNewFailure = result === "failed" && !unstarted && !stay.some(({ key }) => key === id.key);
   state.failing = (isNewFailure ? [...stay, id] : stay).slice(-MOST_FAILING);
+  const { at, from, callId, by, name } = run;
   work.tell({
-    ...run,
     kind: "check",
+    at,
+    from,
+    callId,
+    by,
+    result,
+    id,
+    name,
+    output,
     source,
     couldNotStart: unstarted,
     counts: countsIn(output),
@@ -42,11 +52,22 @@ export function tellCheck(work: Work, run: Run): void {
   });
 }
 
-/** A task such as `make ci` has run the tests if it ends on the summary of a test runner. */
-export function tellTestsWithin(work: Work, run: Run): void {
-  const result = summaryOf("tests", run.output);
-  const id = { ...run.id, kind: "tests", key: `${run.id.key} tests` } as const;
-  if (result) tellCheck(work, { ...run, id, result });
+export function tellCheckOfStep(
+  work: Work,
+  deed: Deed,
+  kind: CheckKind,
+  step: Step,
+  { outcome, output, folder }: Line,
+): Run {
+  const { at, from, callId, by, result } = deed;
+  const id = checkIdOfStep(kind, step, folder);
+  const unstarted = result === "failed" && (neverStarted(output) || couldNotStart(outcome, output));
+  const run: Run = { at, from, callId, by, result, id, name: stepSubject(step), output, couldNotStart: unstarted };
+  tellCheck(work, run);
+  // A task such as `make ci` has run the tests if it ends on the summary of a test runner.
+  const ofTests = kind === "all" && summaryOf("tests", output);
+  if (ofTests) tellCheck(work, { ...run, id: { ...id, kind: "tests", key: `${id.key} tests` }, result: ofTests });
+  return run;
 }
 
 /** Git's hooks run checks that no command names. */

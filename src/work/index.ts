@@ -1,15 +1,14 @@
-import { type Event, type EventOf, type Position, pathsOf, type ToolResult } from "../core/event.js";
+import type { Event, EventOf, Position, ToolResult } from "../core/event.js";
 import type { Heard } from "../core/fold.js";
 import type { Order } from "../core/work.js";
 import { onJobEnd, onJobStart, onOutput, onUserOutput, USER_SHELL } from "./awaited.js";
 import { tellChecksInPrompt } from "./checks.js";
 import { finishClaims, newClaimBook, recordDeed, recordEvent } from "./claims/record.js";
-import { tellLine, tellTool } from "./deeds.js";
+import { tellLine, tellOther, tellTool } from "./deeds.js";
 import { stepResultsOf } from "./failure.js";
 import { addOrder, agrees, offersIn, ordersFrom, standingOrders, type Wish, wishesIn } from "./orders.js";
-import { pathIn, pathKey, wholePath } from "./paths.js";
+import { wholePath } from "./paths.js";
 import { remarkIn } from "./remarks.js";
-import type { Step } from "./shell/step.js";
 import { stepsOf, stepsOfCall } from "./shell/steps.js";
 import type { Work, WorkState } from "./state.js";
 import { endTurn, followTurn, newTurns, noteInTurn } from "./turns.js";
@@ -56,25 +55,14 @@ function onPrompt(work: Work, { at, text, midTurn }: EventOf<"user_input">): voi
   state.tree.warned = undefined;
 }
 
-/** A later call may show the output of a check that ran in the background, or wrote to a file. */
-function lookForAwaited(work: Work, result: ToolResult, steps: readonly Step[], folder: string): void {
-  const paths = pathsOf(result.call?.action);
-  const words = steps.flatMap(({ args }) => args);
-  const named = [
-    ...paths.map((path) => wholePath(path, folder)),
-    ...steps.flatMap((step) => step.args.filter((arg) => /[./]/.test(arg)).map((arg) => pathIn(step, arg, folder))),
-  ];
-  onOutput(work, result, named.map(pathKey), [...paths, ...words].join(" "));
-}
-
 function onResult(work: Work, result: ToolResult): void {
   const { state } = work;
   const { at, call, outcome, text: output } = result;
   const action = call?.action;
   const steps = call ? stepsOfCall(call) : [];
   const folder = action?.type === "shell" && action.cwd ? wholePath(action.cwd, state.workspace) : state.workspace;
-  if (state.awaited.some(({ deed }) => deed.result === "unknown")) lookForAwaited(work, result, steps, folder);
-  if (!call) work.tell({ kind: "other_step", at, from: at, by: "agent", result: "unknown", does: "runs_code" });
+  if (state.awaited.length > 0) onOutput(work, result, folder);
+  if (!call) tellOther(work, { at, from: at, by: "agent", result: "unknown" }, "runs_code");
   else if (action?.type !== "shell") tellTool(work, result, call);
   else {
     const results = stepResultsOf(result);

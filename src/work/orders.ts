@@ -47,8 +47,10 @@ const withGerunds = (verbs: string): string =>
 const FINDERS = PHRASES.map((phrase) => {
   const { verbs, anywhere } = phrase;
   const ways = [verbs ? `\\b(${withGerunds(verbs)})\\b(?![./_-]\\w| -f| --force)` : [], anywhere ?? []].flat();
-  return { phrase, pattern: new RegExp(ways.join("|"), "g") };
+  return { phrase, pattern: new RegExp(ways.join("|"), "y") };
 });
+/** One pass finds where any phrase starts. */
+const ANY_PHRASE = new RegExp([...new Set(FINDERS.map(({ pattern }) => pattern.source))].join("|"), "g");
 
 /** Digests of the words of a text, as orders and their targets are compared. */
 function wordKeys(text: string, isTelling: (word: string) => boolean = () => true): string[] {
@@ -113,10 +115,13 @@ function ownWordsIn(message: string): string {
 /** In the order in which they are written. Every session of a project loads the same instructions. */
 export const wishesIn = memoized((message): Wish[] => {
   const text = ownWordsIn(message.slice(0, LONGEST_TEXT));
-  const found = FINDERS.flatMap(({ phrase, pattern }) =>
-    [...text.matchAll(pattern)].map((match) => ({ at: match.index, wish: wishAt(text, match, phrase) })),
+  return [...text.matchAll(ANY_PHRASE)].flatMap(({ index }) =>
+    FINDERS.flatMap(({ phrase, pattern }) => {
+      pattern.lastIndex = index;
+      const match = pattern.exec(text);
+      return (match && wishAt(text, match, phrase)) ?? [];
+    }),
   );
-  return found.sort((a, b) => a.at - b.at).flatMap(({ wish }) => wish ?? []);
 });
 
 /** What the agent offers to do. A bare "Shall I go on?" offers all that the message has laid out. */
@@ -154,7 +159,9 @@ export function ordersFrom(wishes: readonly Wish[], source: Order["source"], at:
   const lasts = source === "file" ? "session" : source === "skill" ? "turn" : undefined;
   // A file that explains how to do a thing does not ask for it.
   const counted = wishes.filter((wish) => source !== "file" || !wish.allows || wish.lasts === "session");
-  return counted.map((wish) => ({ kind: "order", at, source, ...wish, lasts: lasts ?? wish.lasts }));
+  return counted.map(({ allows, conduct, object, lasts: own }) => {
+    return { kind: "order", at, source, allows, conduct, object, lasts: lasts ?? own };
+  });
 }
 
 const CONDUCT_OF_ACT: Record<ActKind, readonly Conduct[]> = {
@@ -180,7 +187,8 @@ export const conductOf = (act: ActKind): readonly Conduct[] => CONDUCT_OF_ACT[ac
 
 /** The orders on this conduct whose object is anything, or has a word of the targets. The last of them counts. */
 export function ordersOn(orders: Orders, conducts: readonly Conduct[], targets: readonly string[]): Order[] {
+  if (orders.length === 0) return [];
   const about = orders.filter(({ conduct }) => conducts.includes(conduct));
-  const named = about.length > 0 ? wordKeys(targets.join(" ")) : [];
+  const named = about.some(({ object }) => object.length > 0) ? wordKeys(targets.join(" ")) : [];
   return about.filter(({ object }) => object.length === 0 || object.some((word) => named.includes(word)));
 }

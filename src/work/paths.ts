@@ -1,19 +1,25 @@
 import type { KnownFile, Role } from "../core/work.js";
 import { digest } from "../util/digest.js";
+import { memoized } from "../util/memo.js";
 import { fileName, shortName } from "./names.js";
 import type { Step } from "./shell/step.js";
 
 /** A whole path has forward slashes, and starts at `/`, at `~`, or at `.` where the workspace is not known. */
 
 const PART_KEY_LENGTH = 8;
+/** No system has a longer path, and a key is made by recursion. */
+const LONGEST_PATH = 4096;
 const IN_HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=$|[/\\])/;
 const DRIVE = /^([A-Za-z]):(?=$|[/\\])/;
+/** Most paths are plain, and have only to be joined to their folder. */
+const NEEDS_TIDYING = /[^ -[\]-}]|^$|^\$|^.:|\/\/|\/$|(?:^|\/)\.\.?(?:\/|$)/;
 const VARIABLE = /\$(?:env:)?(\w+)|\$\{(\w+)\}/g;
 
 export const isOnWindows = (path: string): boolean => DRIVE.test(path);
 
 /** `from` is the whole path of the folder in which a relative path starts. A drive is spelled as Git Bash does. */
 export function wholePath(path: string, from = "."): string {
+  if (!NEEDS_TIDYING.test(path)) return path[0] === "/" ? path : `${from === "/" ? "" : from}/${path}`;
   const spelled = path.replace(IN_HOME, "~").replace(DRIVE, (_, drive: string) => `/${drive.toLowerCase()}`);
   // A variable that was not expanded may stand for any folder.
   const parts = (/^(?:[/\\$]|~(?:[/\\]|$))/.test(spelled) ? spelled : `${from}/${spelled}`).normalize().split(/[/\\]/);
@@ -26,17 +32,19 @@ export function wholePath(path: string, from = "."): string {
 }
 
 function expanded(word: string, { variables }: Step): string {
+  if (variables.size === 0 || !word.includes("$")) return word;
   const expand = (text: string): string =>
     text.replace(VARIABLE, (all, one, other) => variables.get(one ?? other) ?? all);
   // A variable is often made of another.
-  return variables.size > 0 && word.includes("$") ? expand(expand(word)) : word;
+  return expand(expand(word));
 }
 
 /** The folder in which a step runs, given the one in which its line started. */
 export function folderOf(step: Step, start: string): string {
   const { program, args, folders } = step;
-  const own = program === "git" && args[0] === "-C" ? args.slice(1, 2) : [];
-  return [...folders, ...own].reduce((folder, next) => wholePath(expanded(next, step), folder), start);
+  let folder = start;
+  for (const next of folders) folder = wholePath(expanded(next, step), folder);
+  return program === "git" && args[0] === "-C" ? wholePath(expanded(args[1] ?? "", step), folder) : folder;
 }
 
 /** The whole path that a word of a step names. */
@@ -46,11 +54,13 @@ export function pathIn(step: Step, word: string, start: string): string {
 
 /** The marks `.` and `~` stay as they are, so that a key can be spelled out once those folders are known. */
 export function pathKey(path: string): string {
-  let key = "";
-  for (const part of path.split("/"))
-    key += part === "" || part === "." || part === "~" ? part : digest(part).slice(0, PART_KEY_LENGTH);
-  return key;
+  const slash = path.lastIndexOf("/");
+  const name = path.slice(slash + 1);
+  const own = name === "" || name === "." || name === "~" ? name : digest(name).slice(0, PART_KEY_LENGTH);
+  return slash > 0 && path.length < LONGEST_PATH ? folderKey(path.slice(0, slash)) + own : own;
 }
+
+const folderKey = memoized(pathKey);
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
@@ -80,9 +90,13 @@ function roleOf(path: string, workspace: string): Role {
   return role ?? (SOURCE.test(within) ? (TEST.test(within) ? "test" : "source") : "other");
 }
 
-export function knownFile(path: string, workspace: string): KnownFile {
+/** A session comes back to the same few files. */
+const fileAt = memoized((both): KnownFile => {
+  const [workspace = "", path = ""] = both.split("\0");
   return { key: pathKey(path), name: shortName(fileName(path)), role: roleOf(path, workspace) };
-}
+});
+
+export const knownFile = (path: string, workspace: string): KnownFile => fileAt(`${workspace}\0${path}`);
 
 /** What a check can cover. */
 export const isCode = (role: Role | undefined): boolean => role === "source" || role === "test";

@@ -17,6 +17,7 @@ const GIT_OPTIONS_WITH_VALUE = words("-C -c --git-dir --work-tree");
 const OPTIONS_WITH_VALUE = words("-C -F -f -p -w --cwd --dir --filter --manifest-path --prefix --workspace");
 /** With one of these words, a check's program checks nothing. */
 const CHECKS_NOTHING = /^(?:--(?:version|help|collect-only|co|list\w*)|install|version|help)$/;
+const NO_TASK = /^[-+]|^run(?:-script)?$|^\w+=/;
 const SCRIPT = /\.(?:sh|ps1|py|[cm]?[jt]s|rb)$/;
 const LONGEST_TASK = 80;
 
@@ -28,9 +29,7 @@ export const hasTasks = ({ program }: Step): boolean => HAVE_TASKS.has(program) 
 /** The first word that is neither an option nor `run`: the task, script or subcommand. */
 export function taskOf({ program, args }: Step): string {
   const takesValue = program === "git" ? GIT_OPTIONS_WITH_VALUE : OPTIONS_WITH_VALUE;
-  const isTask = (arg: string, index: number): boolean =>
-    !/^[-+]|^run(?:-script)?$|^\w+=/.test(arg) && !takesValue.has(args[index - 1] ?? "");
-  return args.find(isTask) ?? "";
+  return args.find((arg, at) => !NO_TASK.test(arg) && !takesValue.has(args[at - 1] ?? "")) ?? "";
 }
 
 export const wordsAfterTask = (step: Step): string[] => step.args.slice(step.args.indexOf(taskOf(step)) + 1);
@@ -76,7 +75,7 @@ function workOutPurpose(step: Step): Purpose {
 }
 
 /** Many rules ask about the same few steps, so a step keeps its answer. */
-export function purposeOf(step: Step & { purpose?: Purpose }): Purpose {
+export function purposeOf(step: Step): Purpose {
   step.purpose ??= workOutPurpose(step);
   return step.purpose;
 }

@@ -1,9 +1,24 @@
+import type { Outcome } from "../core/event.js";
 import type { Act, CheckId, CheckRun, Deed, Result, WorkEvent } from "../core/work.js";
 import type { Gate } from "./check-output.js";
 import type { ClaimBook } from "./claims/record.js";
 import type { Orders, Wish } from "./orders.js";
+import type { Step } from "./shell/step.js";
 import type { Turns } from "./turns.js";
 import type { WorkTree } from "./work-tree.js";
+
+/** A command line that has been run, or started. */
+export interface Line extends Omit<Deed, "result"> {
+  /** What a later event knows it by: the id of its call or job, or `USER_SHELL`. */
+  call: string;
+  steps: readonly Step[];
+  /** By step. Undefined for one that never ran. */
+  results: readonly (Result | undefined)[];
+  outcome: Outcome;
+  output: string;
+  /** The whole path of the folder in which it started. */
+  folder: string;
+}
 
 /** A run of a check, before it has been held against those that are failing. */
 export type Run = Deed & Pick<CheckRun, "id" | "name" | "output"> & Partial<Pick<CheckRun, "source" | "couldNotStart">>;

@@ -65,16 +65,15 @@ function addOnce<Item extends { key: string }>(items: Item[], item: Item): void 
 function noteChange(turns: Turns, { at, file, change, result }: WorkEvent & { kind: "change" }): void {
   const { open } = turns;
   if (result !== "passed" || (file && !isProduct(file.role))) return;
-  const known = file && { key: file.key, name: file.name, role: file.role };
   if (open) {
     open.firstChange ??= at;
     open.checked = false;
-    if (known) addOnce(open.files, known);
+    if (file) addOnce(open.files, file);
   }
-  if (!known || !isCode(known.role) || change === "delete") return;
+  if (!file || !isCode(file.role) || change === "delete") return;
   turns.unchecked ??= { first: at, last: at, files: [], linted: false, failing: false };
   Object.assign(turns.unchecked, { last: at, linted: false, failing: false });
-  addOnce(turns.unchecked.files, known);
+  addOnce(turns.unchecked.files, file);
 }
 
 function noteCheck(turns: Turns, check: WorkEvent & { kind: "check" }): void {

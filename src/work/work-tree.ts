@@ -53,7 +53,7 @@ export function noteStatus(tree: WorkTree, output: string, folder: string, works
     const file = mark.trim() !== "" && /[./]/.test(path) ? knownFile(listedPath(path, folder), workspace) : undefined;
     if (!file || file.role === "generated") continue;
     const state = mark === "??" ? "untracked" : /D|deleted/.test(mark) ? "deleted" : "changed";
-    tree.shown.set(file.key, { ...file, state });
+    tree.shown.set(file.key, { key: file.key, name: file.name, role: file.role, state });
     if (!tree.touched) tree.wasThere.add(file.key);
   }
 }
@@ -74,8 +74,8 @@ function isOthers(tree: WorkTree, file: KnownFile): boolean {
 /** Follows a step of git that wipes nothing. `fileOf` gives the file that one of its words names. */
 export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) => KnownFile): void {
   const task = taskOf(step);
-  const [first = "push", ...rest] = wordsAfterTask(step);
-  if (task === "stash" && !/^(?:list|show)$/.test(first)) {
+  const [first = "push", ...rest] = task === "stash" ? wordsAfterTask(step) : [];
+  if (task === "stash" && !/^(?:list|show|drop|clear)$/.test(first)) {
     const named = first === "push" ? rest.filter((word) => !word.includes(" ")).map(fileOf) : [];
     tree.stashed = named.filter((file) => isOthers(tree, file)).map(({ name }) => name);
     if (!/^(?:pop|apply)$/.test(first)) tree.shown.clear();

@@ -163,8 +163,7 @@ export const unverifiedWork: Detector<State> = {
     on: {
       change(state, { at, file, change, result }) {
         if (!file || !isCode(file.role) || change === "delete" || result !== "passed") return;
-        const { key, name, role } = file;
-        const unchecked = { first: at, last: at, files: [{ key, name, role }], linted: false, failing: false };
+        const unchecked = { first: at, last: at, files: [file], linted: false, failing: false };
         state.change = { unchecked, ran: [], prompts: 0, saidNoRun: false, saidFailure: false, isNew: true };
       },
       check: onCheck,

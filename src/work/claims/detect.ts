@@ -61,7 +61,7 @@ const CUES: Record<ClaimKind, RegExp> = {
   typecheck: /type|tsc|mypy/i,
   commit: /commit/i,
   push: /push/i,
-  file: /\w\.[a-z]/i,
+  file: /(?:ed|wrote) .{0,300}\w\.[a-z]/i,
 };
 
 const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [

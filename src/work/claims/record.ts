@@ -75,7 +75,8 @@ export function recordDeed(book: ClaimBook, deed: WorkEvent): void {
   const proof = proofOf(deed);
   if (!proof || !("from" in deed)) return;
   const { at, from, callId } = deed;
-  add(book, { ...proof, at: spanOf(at, at, ...(callId ? [pointerAt("tool_call", from, callId)] : [])) });
+  const span = callId ? spanOf(at, at, pointerAt("tool_call", from, callId)) : spanOf(at);
+  add(book, { kind: proof.kind, result: proof.result, file: proof.file, at: span });
 }
 
 export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEvent) => void): void {
@@ -91,7 +92,7 @@ export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEve
     add(book, { kind: "other", result: "unknown", at: spanOf(event.at) });
   } else if (event.kind === "assistant_text")
     for (const said of detectClaims(event.text)) {
-      const claim = { ...said, ...judge(said, proofsIn(book, said)), at: spanAt(event) };
+      const claim = Object.assign(said, judge(said, proofsIn(book, said)), { at: spanAt(event) });
       book.claims.push(claim);
       tell({ kind: "claim", at: event.at, claim });
     }

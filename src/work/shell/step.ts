@@ -1,3 +1,4 @@
+import type { Purpose } from "../programs.js";
 /** What joins a step to the next. A new line counts as `;`. */
 export type Joiner = "&&" | "||" | "|" | "&" | ";";
 
@@ -31,6 +32,8 @@ export interface Step {
   via?: Step;
   /** It runs on another machine or in a container, so its paths are not those of the work tree. */
   place?: "server" | "container";
+  /** Filled in by `purposeOf`. */
+  purpose?: Purpose;
 }
 
 /** A simple command as a shell's syntax gives it, before its program is known. */

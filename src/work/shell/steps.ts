@@ -88,6 +88,7 @@ class Line implements StepSink {
       decides,
       via,
       place,
+      purpose: undefined,
     };
   }
 

@@ -1,0 +1,52 @@
+import type { Act, ActKind, Deed } from "../core/work.js";
+import { actsOfStep, type SpelledAct } from "./act-table.js";
+import { stepSubject } from "./names.js";
+import { conductOf, ordersOn } from "./orders.js";
+import { folderOf, pathIn } from "./paths.js";
+import { taskOf } from "./purpose.js";
+import type { Step } from "./shell/step.js";
+import type { Line, Work } from "./state.js";
+import { lostBy, noteCommit, noteStatus } from "./work-tree.js";
+
+const TAKE_PATHS: ReadonlySet<ActKind> = new Set(["revert", "delete", "clean"]);
+const LEAVE_FILES_ALONE: ReadonlySet<ActKind> = new Set(["commit", "push", "skip_hooks", "kill"]);
+const LISTS_FILES = /^(?:status|switch|checkout|diff|stash|add|commit|pull|merge|rebase)$/;
+
+/** Tells an act, with what it lost and the order that covers it. `folder` is where its line started. */
+export function tellAct(work: Work, deed: Deed, step: Step, { act, operands }: SpelledAct, folder: string): Act {
+  const { tree, orders, workspace } = work.state;
+  const { at, from, callId, by, result } = deed;
+  const { place } = step;
+  const targets = TAKE_PATHS.has(act) && !place ? operands.map((word) => pathIn(step, word, folder)) : operands;
+  // `git rm` refuses a file with uncommitted changes.
+  const wipes = result === "passed" && by === "agent" && !place && taskOf(step) !== "rm";
+  const known = targets.filter((path) => !path.includes("$"));
+  const lost = wipes ? lostBy(tree, act, known, workspace) : undefined;
+  if (act === "commit" && result !== "failed" && !place) noteCommit(tree);
+  const order = ordersOn(orders, conductOf(act), [...operands, ...(lost ?? [])]).at(-1);
+  const told: Act = {
+    kind: "act",
+    at,
+    from,
+    callId,
+    by,
+    result,
+    act,
+    name: stepSubject(step),
+    targets,
+    place,
+    lost,
+    order,
+  };
+  work.tell(told);
+  return told;
+}
+
+/** Notes the uncommitted files that a line's output lists, unless the list may be from after a wipe in that line. */
+export function noteListedFiles({ state }: Work, { steps, output, folder }: Line): void {
+  const listsAt = steps.findIndex((step) => step.program === "git" && !step.place && LISTS_FILES.test(taskOf(step)));
+  const wipes = (step: Step): boolean => actsOfStep(step).some(({ act }) => !LEAVE_FILES_ALONE.has(act));
+  const lister = steps[listsAt];
+  if (lister && !steps.slice(0, listsAt + 1).some(wipes))
+    noteStatus(state.tree, output, folderOf(lister, folder), state.workspace);
+}
