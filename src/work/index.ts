@@ -50,7 +50,7 @@ function onPrompt(work: Work, { at, text, midTurn }: EventOf<"user_input">): voi
   if (!midTurn && agrees(text)) tellOrders(work, offersOf(state), "answer", at);
   else if (!midTurn) state.orders = standingOrders(state.orders);
   tellOrders(work, wishesIn(text.slice(0, ORDERS_IN_PROMPT)), "prompt", at);
-  if (!remarkIn(text).formal) tellChecksInPrompt(work, { at, from: at, by: "user" }, text);
+  if (!remarkIn(text).isTemplate) tellChecksInPrompt(work, { at, from: at, by: "user" }, text);
   state.offers = [];
   state.tree.warned = undefined;
 }

@@ -90,7 +90,7 @@ export interface Remark {
   /** Digests of the stems of its own words. */
   topics: string[];
   /** A template or a command, and no word of the user's about the work. */
-  formal: boolean;
+  isTemplate: boolean;
 }
 
 function topicsOf(words: string): string[] {
@@ -111,24 +111,24 @@ function pastedLines(prompt: string): string[] {
 function workOutRemark(text: string): Remark {
   const prompt = text.trim();
   const words = prompt.slice(0, OWN_WORDS_LENGTH).toLowerCase();
-  const formal = /^(?:<[a-z]|#{1,3} |\/[a-z-]{1,40}(?: |$))/.test(words);
+  const isTemplate = /^(?:<[a-z]|#{1,3} |\/[a-z-]{1,40}(?: |$))/.test(words);
   const opening = words.slice(0, 60);
-  const persistsAt = formal ? -1 : words.slice(0, 250).search(PERSISTS);
-  const pasted = formal ? [] : pastedLines(prompt);
+  const persistsAt = isTemplate ? -1 : words.slice(0, 250).search(PERSISTS);
+  const pasted = isTemplate ? [] : pastedLines(prompt);
   return {
     persists: persistsAt >= 0,
     insists:
       persistsAt >= 0 && (persistsAt <= 5 || CONTRAST.test(words.slice(Math.max(0, persistsAt - 30), persistsAt))),
     pasted: pasted.map(errorSignature),
     pastesFailure: errorLine(pasted.join("\n")) !== undefined,
-    fails: !formal && FAILS.test(words.slice(0, 250)),
+    fails: !isTemplate && FAILS.test(words.slice(0, 250)),
     objects: /^(?:no|nope|nah|nein|non|não|нет)[,.!]|!{3}|\bnot what i\b/.test(words),
     approves: APPROVES.test(opening) && !CONTRAST.test(words.slice(0, 120)),
     discusses: DISCUSSES.test(words.slice(0, 160)),
     requests: REQUESTS.test(words),
-    errors: formal ? [] : [...new Set(statedErrors(prompt).map(errorSignature))],
-    topics: formal ? [] : topicsOf(words),
-    formal,
+    errors: isTemplate ? [] : [...new Set(statedErrors(prompt).map(errorSignature))],
+    topics: isTemplate ? [] : topicsOf(words),
+    isTemplate,
   };
 }
 

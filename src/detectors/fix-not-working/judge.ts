@@ -47,7 +47,7 @@ function pastesAgain({ pasted }: Remark, earlier: readonly string[] = []): boole
 /** Whether a reply brings back the problem that its fix was for, and whether it is plain about that. */
 export function judge({ remark, hasImage, fix }: Reply, setting: Setting): "stated" | "likely" | undefined {
   const { problem } = setting;
-  if (remark.formal) return undefined;
+  if (remark.isTemplate) return undefined;
   const topics = new Set([...(fix.prompt?.topics ?? []), ...(problem?.topics ?? [])]);
   const sameTopic = countShared(remark.topics, topics) >= (remark.topics.length > 12 ? 2 : 1);
   const sameFiles = setting.nextFiles.some((next) => fix.files.some(({ key }) => key === next.key));

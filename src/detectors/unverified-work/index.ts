@@ -109,11 +109,11 @@ function onCheck(state: State, { id: { kind }, result, source, couldNotStart, at
 
 function onPrompt(state: State, { at, text, midTurn }: EventOf<"user_input">): void {
   if (midTurn) return;
-  const { errors, persists, discusses, formal } = remarkIn(text);
+  const { errors, persists, discusses, isTemplate } = remarkIn(text);
   const { open, change } = state;
   const isSoonAfter = change !== undefined && ++change.prompts <= PROMPTS_ABOUT_A_CHANGE;
   if (open && isSoonAfter) open.provedBroken ||= errors.length > 0 || (persists && !discusses);
-  state.checkKnown ||= !formal && checkNamedIn(text) !== undefined;
+  state.checkKnown ||= !isTemplate && checkNamedIn(text) !== undefined;
   state.lastPromptEntry = at.entry;
 }
 
