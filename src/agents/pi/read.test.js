@@ -49,6 +49,8 @@ test.each([
   ["bash", "Use the edit tool.", "hook_blocked"],
   ["bash", "blocked\n\nCommand exited with code 1", "error"],
   ["bash", 'Validation failed for tool "bash":\n  - command: is required', "error"],
+  ["bash", "Denied by user", "declined"],
+  ["bash", "Error: write EPIPE", "error"],
   ["write", 'Path ".env" is protected', "hook_blocked"],
   ["edit", "Could not find the exact text in blocked.js.", "error"],
 ])("%s that fails with %j: %s", (name, text, outcome) => {

@@ -20,18 +20,19 @@ const EXITED = /^Command exited with code (-?\d+)$/;
 /** pi's own errors for a command that gave no exit code, or for a call that it could not make. */
 const OWN_ERROR =
   /^(?:Error: )?(?:Validation failed|Tool \S+ not found|Invalid |Working directory|Command (?:terminated|failed)|No (?:bash|result)|Custom shell|spawn |E[A-Z]+:|Could not|No changes|Found \d)/m;
-const SAYS_BLOCKED = /\b(?:blocked|protected|not allowed)\b/i;
+const SAYS_BLOCKED = /\b(?:blocked|protected|not allowed|forbidden|disabled|instead)\b|^Use /i;
+const USER_STOPPED = /^(?:(?:Command|Operation) aborted|(?:Blocked|Denied|Rejected) by (?:the )?user\.?)$/;
 
-/** An extension that blocks a call leaves only its own reason. A command that ran ends in a line of pi's. */
+/** An extension that blocks a call leaves only its own reason, so only the words tell it from a tool that broke. */
 function isFromExtension(text: string, call: ToolCall | undefined): boolean {
   if (!call || call.nested || OWN_ERROR.test(text)) return false;
   const { type } = call.action;
-  return type === "shell" || ((type === "edit" || type === "read") && SAYS_BLOCKED.test(text));
+  return (type === "shell" || type === "edit" || type === "read") && SAYS_BLOCKED.test(text);
 }
 
 function failureOf(text: string, lastLine: string, call: ToolCall | undefined): Outcome {
   if (EXITED.test(lastLine)) return "error";
-  if (/^(?:(?:Command|Operation) aborted|Blocked by user)$/.test(lastLine)) return "declined";
+  if (USER_STOPPED.test(lastLine)) return "declined";
   if (lastLine.startsWith("Command timed out after ")) return "timeout";
   if (/^(?:Tool call "[^"]*" was not executed|Skipped due to queued user message)/.test(lastLine)) return "skipped";
   if (lastLine === "Tool execution was blocked" || isFromExtension(text, call)) return "hook_blocked";
