@@ -80,9 +80,9 @@ test("a gzip file that was cut short says so", async () => {
   expect((stdout + stderr).replace(/\s+/g, " ")).toContain("gzip data is damaged or incomplete");
 });
 
-test("ids that a reader has forgotten are counted, and the terminal says so", async () => {
-  const home = homeTelling([ask(), ...times(6000, (n) => sh(`ls ${n}`))], ["claude-code"]);
-  const log = logPath(home, "claude-code");
+test.each(["claude-code", "muse"])("ids that the reader of %s has forgotten are counted, and shown", async (agent) => {
+  const home = homeTelling([ask(), ...times(6000, (n) => sh(`ls ${n}`))], [agent]);
+  const log = logPath(home, agent);
   expect((await json(home, ["transcript", log, "--health"])).coverage.dropped.remembered_ids).toBeGreaterThan(0);
   for (const args of [
     ["diagnose", log],

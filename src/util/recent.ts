@@ -37,14 +37,6 @@ export function recallAll<Key, Value>({ young, old }: Recent<Key, Value>): Value
   return [...new Map([...(old ?? []), ...young]).values()];
 }
 
-/** How many keys were pushed out of all the `Recent` maps in some plain state. */
-export function countForgotten(state: unknown): number {
-  if (typeof state !== "object" || state === null) return 0;
-  if ("young" in state && "forgotten" in state) return Number(state.forgotten);
-  const parts: unknown[] = state instanceof Map ? [...state.values()] : Object.values(state);
-  return parts.reduce((sum: number, part) => sum + countForgotten(part), 0);
-}
-
 /** Forgets all but the latest keys. */
 export function keepLatest<Key, Value>(recent: Recent<Key, Value>, size: number): void {
   recent.young = new Map([...(recent.old ?? []), ...recent.young].slice(-size));

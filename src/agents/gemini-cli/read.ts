@@ -110,6 +110,7 @@ const FORMAT = {
   usageComes: "after-content",
   lines: {},
   logs: ({ files, path }) => ({ earlier: files.slice(0, -1), current: files.at(-1) ?? path }),
+  seenIds: ({ messages }) => [messages.counted, messages.calls],
   newState: (): State => ({ messages: newMessagesState(), phase: "talking", hasNotices: false }),
   decoder,
 } satisfies LogFormat<State>;

@@ -16,7 +16,7 @@ import {
   readRecords,
 } from "../../io/records.js";
 import type { Recent } from "../../util/recent.js";
-import { countForgotten, keepLatest } from "../../util/recent.js";
+import { keepLatest } from "../../util/recent.js";
 import type { UsageOrder } from "./event-writer.js";
 import { EventWriter } from "./event-writer.js";
 import type { WriterState } from "./writer-state.js";
@@ -72,7 +72,7 @@ export interface LogFormat<State> {
   /** All that the decoder remembers between records: plain data without conversation text. */
   newState(): State;
   decoder(state: State, context: DecoderContext): LogDecoder;
-  /** The maps in the state that hold thousands of ids. Our hook's bookmark keeps only their latest. */
+  /** The bounded maps in the state. What they forget is reported, and our hook's bookmark keeps only their latest ids. */
   seenIds?(state: State): Recent<unknown, unknown>[];
   /** For a format that treats damage in its own way. */
   newCoverage?(): CoverageLog;
@@ -149,7 +149,9 @@ class LogReader<State> implements Reader {
     this.#decodeTail?.();
     const gaps = this.#context.out.withGaps(this.#decoder.finish());
     const coverage = this.#context.coverage.finish(this.#format.records, gaps);
-    const forgotten = countForgotten([this.#state, this.#context.out.state]);
+    const { staleCalls, jobs } = this.#context.out.state;
+    const bounded = [staleCalls, jobs, ...(this.#format.seenIds?.(this.#state) ?? [])];
+    const forgotten = bounded.reduce((sum, ids) => sum + ids.forgotten, 0);
     return forgotten > 0 ? { ...coverage, dropped: { ...coverage.dropped, remembered_ids: forgotten } } : coverage;
   }
 

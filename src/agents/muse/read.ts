@@ -107,6 +107,7 @@ export const reading = logReading<State>({
   records: [...USUAL_TOPICS, "steering", "jobs", "latency", "retries", "hook_failures"],
   usageComes: "before-content",
   lines: {},
+  seenIds: ({ runs, idAtSequence }) => [runs.foreseen, runs.approvals, idAtSequence],
   newState: () => ({ runs: newRunsState(), idAtSequence: newRecent(REMEMBERED_RECORDS) }),
   decoder,
 });
