@@ -94,6 +94,7 @@ export type Outcome =
 /** What the user replied to a question of the agent's. An approved plan is the answer "yes" to the plan's text. */
 export interface Answer {
   question: string;
+  /** The reply, and then the description of each chosen option on a line of its own. */
   answer: string;
 }
 

@@ -61,6 +61,13 @@ test("a command has its folder and its language", () => {
   });
 });
 
+test("an answer says what the chosen options mean", () => {
+  const options = ["Bypass", "Fix", "Tell me"].map((label) => ({ label, description: `${label} the hook.` }));
+  const input = { questions: [{ question: "How?", options }] };
+  const [result] = read(step("a", "AskUserQuestion", input, { answers: { "How?": "Bypass, Tell me" } }))("tool_result");
+  expect(result.answers[0].answer).toBe("Bypass, Tell me\nBypass the hook.\nTell me the hook.");
+});
+
 test("answers and an approved plan", () => {
   const asked = step(
     "a",

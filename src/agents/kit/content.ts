@@ -35,13 +35,23 @@ export function namedBlocks(text: string, opening: string, afterName: string, cl
 export const hasBlock = (content: unknown, type: string): boolean =>
   asArray(content).some((block) => asObject(block).type === type);
 
+/** What the chosen options say of themselves. Some agents join several labels into one reply, with commas. */
+function descriptionsOf(replies: readonly string[], options: unknown): string[] {
+  const isChosen = (label: unknown): boolean =>
+    typeof label === "string" && replies.some((reply) => `, ${reply}, `.includes(`, ${label}, `));
+  return asArray(options)
+    .map(asObject)
+    .flatMap(({ label, description }) => (isChosen(label) && asString(description)) || []);
+}
+
 /** Pairs the `questions` of a call with the user's replies. A reply is a text, or a list of chosen options. */
 export function answersTo(questions: unknown, replyTo: (asked: JsonObject, index: number) => unknown): Answer[] {
   return asArray(questions)
     .map(asObject)
     .flatMap((asked, index) => {
       const replies = [replyTo(asked, index)].flat().flatMap((reply) => asString(reply) || []);
-      return replies.length > 0 ? { question: asString(asked.question) ?? "", answer: replies.join(", ") } : [];
+      const answer = [replies.join(", "), ...descriptionsOf(replies, asked.options)].join("\n");
+      return replies.length > 0 ? { question: asString(asked.question) ?? "", answer } : [];
     });
 }
 
