@@ -2,7 +2,7 @@ import { tailOf } from "./check-output.js";
 
 /** Errors that come from the machine or from a habit, and not from the code that is being worked on. */
 
-export type Cause = (typeof CAUSES)[number][0];
+export type ErrorCause = (typeof CAUSES)[number][0];
 
 /** In order: the first that matches wins. A group holds the name of what is missing. */
 const CAUSES = [
@@ -49,7 +49,7 @@ const CAUSES = [
 /** A shell profile that complains at every start says nothing about the command. */
 const PROFILE_NOISE = /^.{0,200}(?:\.z?profile|\.(?:zsh|bash)rc|\.zshenv|shell-snapshots?\/).{0,300}$/gm;
 
-export function causeIn(output: string): { cause: Cause; name?: string } | undefined {
+export function causeIn(output: string): { cause: ErrorCause; name?: string } | undefined {
   const ends = output.length > 3000 ? `${output.slice(0, 1000)}\n${output.slice(-2000)}` : output;
   const text = tailOf(ends).replace(PROFILE_NOISE, "");
   for (const [cause, pattern] of CAUSES) {

@@ -27,7 +27,7 @@ export function errorLine(output: string): string | undefined {
   return lines.find((line) => NAMES_AN_ERROR.test(line)) ?? lines.findLast((line) => SOUNDS_WRONG.test(line));
 }
 
-/** The same for two error lines that differ only in paths, quoted names and numbers. */
+/** A digest of an error line without its paths, quoted names and numbers, so that repeats of one error share it. */
 export function errorSignature(line: string): string {
   return digest(
     line

@@ -6,7 +6,7 @@ import type { Turn } from "../../core/work.js";
 import { callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
-import { type Cause, causeIn } from "../../work/causes.js";
+import { causeIn, type ErrorCause } from "../../work/causes.js";
 import { countsIn, summaryOf } from "../../work/check-output.js";
 import { errorLine, errorSignature } from "../../work/errors.js";
 import { hasFailed, stepResultsOf } from "../../work/failure.js";
@@ -30,7 +30,7 @@ const RECURRING = incidentKind("recurring", {
 });
 
 /** The cause is a way of working, so it is one error whichever program shows it. */
-const HABITS: ReadonlySet<string> = new Set<Cause>([
+const HABITS: ReadonlySet<string> = new Set<ErrorCause>([
   "unread_file",
   "edit_mismatch",
   "shell_syntax",
@@ -38,7 +38,12 @@ const HABITS: ReadonlySet<string> = new Set<Cause>([
   "wrong_path",
 ]);
 /** A failing check prints these for faults in the code too. */
-const ALSO_IN_CHECKS: ReadonlySet<string> = new Set<Cause>(["wrong_path", "missing_module", "credentials", "network"]);
+const ALSO_IN_CHECKS: ReadonlySet<string> = new Set<ErrorCause>([
+  "wrong_path",
+  "missing_module",
+  "credentials",
+  "network",
+]);
 /** The shell's own complaint, which a pipe or a later step may have kept out of the exit status. */
 const SHELL_COMPLAINT = /^(?:\(eval\)|zsh|(?:\/bin\/)?(?:ba)?sh):.{0,80}(?:not found|parse error|no matches found)/m;
 const SYSTEM_ERROR = /\bos (?:error|\{)/i;
