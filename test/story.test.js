@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { json, run } from "./support/cli.js";
 import { AGENTS, ask, edit, homeTelling, logPath, read, say, sh, times } from "./support/sessions.js";
@@ -41,4 +42,15 @@ test("its pages add up to the whole", async () => {
   expect(pages.length).toBeGreaterThan(2);
   expect(pages.flatMap(({ steps }) => steps)).toEqual((await page("--full-text")).steps);
   expect((await page("--range", "last:1")).steps).toMatchObject([{ kind: "handover", text: "Done 499" }]);
+});
+
+test("the entries, the outline and the export take the same calls for failed as the story", async () => {
+  const home = homeTelling([ask(), sh("npm test | tail", "1 failed"), sh("grep x y", "", 1)], ["claude-code"]);
+  const log = logPath(home, "claude-code");
+  const { turns } = await json(home, ["transcript", log, "--format", "outline"]);
+  expect(turns.flatMap((entry) => entry.tool_results ?? [])).toMatchObject([{ outcome: "error" }, { outcome: "ok" }]);
+  expect((await run(home, ["transcript", log, "--format", "outline"])).stdout.match(/\(error/g)).toHaveLength(1);
+  await run(home, ["export", log, "--out", `${home}/out.json`]);
+  const [{ events }] = JSON.parse(fs.readFileSync(`${home}/out.json`, "utf8")).sessions;
+  expect(events.filter(({ kind }) => kind === "tool_result")).toMatchObject([{ outcome: "error" }, { outcome: "ok" }]);
 });

@@ -11,12 +11,11 @@ import { chosenWorkspace, isFolder } from "../../install/workspace.js";
 import { inspectLock } from "../../locks/report.js";
 import { safeData, safeJson } from "../../privacy/gate.js";
 import { readSession } from "../../sessions/read.js";
-import { writeSession } from "../../sessions/redacted-export.js";
 import { familyOf, selectSession } from "../../sessions/select.js";
 import { isoTime } from "../../util/format.js";
 import { shellLine } from "../../util/shell-quote.js";
-
 import { destinationOf, writeOutput } from "../kit/output.js";
+import { writeSession } from "../kit/redacted-export.js";
 import { Archive, type ArchiveEntry } from "./archive.js";
 import { type Case, describeCase, describeSystem, shareable, versionOf } from "./case.js";
 import { reportMarkdown } from "./report.js";

@@ -5,12 +5,11 @@ import type { Event } from "../../core/event.js";
 import type { Session, Unreadable } from "../../core/session.js";
 import { canonical } from "../../install/workspace.js";
 import { chosenSession, type SessionChoice } from "../../sessions/current-session.js";
-import { type Outline, outlineOf } from "../../sessions/event-outline.js";
 import { readSession } from "../../sessions/read.js";
 import { familyOf } from "../../sessions/select.js";
 import { Latest } from "../../util/latest.js";
-import { shownOutcome } from "../../work/failure.js";
 import { inTurns } from "../../work/in-turns.js";
+import { type Outline, outlineOf } from "../kit/event-outline.js";
 import { type EvidenceFilter, eventFilter } from "./filter.js";
 
 const DEFAULT_LIMIT = 80;
@@ -56,8 +55,7 @@ function readStream(session: Session, name: string, limit: number, passes: (even
     },
     event(event) {
       if (event.kind === "session_info" && event.workspace) workspaces.add(event.workspace);
-      const shown = event.kind === "tool_result" ? { ...event, outcome: shownOutcome(event) } : event;
-      if (passes(event)) events.add({ ...outlineOf(shown), turn });
+      if (passes(event)) events.add({ ...outlineOf(event), turn });
     },
   });
   const coverage = readSession(session, sink);

@@ -1,9 +1,9 @@
 import { allTokens } from "../../core/tokens.js";
-import type { Outline } from "../../sessions/event-outline.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { oneLine, table, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { formatBytes, formatCount, formatDuration, plural } from "../../util/format.js";
+import type { Outline } from "../kit/event-outline.js";
 import type { EvidenceResult } from "./run.js";
 
 const IN_JSON_ONLY = new Set([

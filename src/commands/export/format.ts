@@ -1,7 +1,7 @@
 import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import type { Write } from "../../io/write.js";
-import type { ExportSummary } from "../../sessions/redacted-export.js";
+import type { ExportSummary } from "../kit/redacted-export.js";
 
 export interface ExportContext {
   /** Keep prompts, answers, arguments and tool output. Credentials are redacted either way. */

@@ -8,7 +8,7 @@ import type { ExportFormat } from "./format.js";
 
 /** Each format is one file, loaded only when it is asked for. */
 const EXPORT_FORMATS = {
-  session: async (): Promise<ExportFormat> => (await import("../../sessions/redacted-export.js")).writeSession,
+  session: async (): Promise<ExportFormat> => (await import("../kit/redacted-export.js")).writeSession,
   atif: async (): Promise<ExportFormat> => (await import("./atif.js")).writeAtif,
   otlp: async (): Promise<ExportFormat> => (await import("./otlp.js")).writeOtlp,
 };

@@ -3,9 +3,9 @@ import { FileError } from "../../core/errors.js";
 import type { Finding, Place } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { readSession } from "../../sessions/read.js";
-import type { ExportSummary } from "../../sessions/redacted-export.js";
 import { groupBy } from "../../util/collections.js";
 import { inTurns } from "../../work/in-turns.js";
+import type { ExportSummary } from "../kit/redacted-export.js";
 import type { ExportContext } from "./format.js";
 import { StepBuilder, type TurnSteps } from "./steps.js";
 

@@ -1,11 +1,11 @@
 import type { Event, EventOf, Position, ToolCall, ToolResult } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
-import { boundedName } from "../../sessions/event-outline.js";
 import { readSession } from "../../sessions/read.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
 import { hasFailed } from "../../work/failure.js";
 import { inTurns } from "../../work/in-turns.js";
+import { boundedName } from "../kit/event-outline.js";
 import type { MarkKind, Request } from "./data.js";
 import { excerpt, inputOf } from "./excerpt.js";
 import { applyResult, lookOf, lookOfCall, lookOfJobEnd, type Moment } from "./moments.js";

@@ -10,6 +10,7 @@ import { toJsonText } from "../../core/json.js";
 import { shorten } from "../../privacy/gate.js";
 import { isoTime } from "../../util/format.js";
 import { Latest } from "../../util/latest.js";
+import { shownOutcome } from "../../work/failure.js";
 import { describeSideEvent, type SideEvent } from "./side-events.js";
 
 const ARGUMENTS_MAX_BYTES = 80;
@@ -68,7 +69,7 @@ function resultPreview(result: ToolResult, textMax: number): ResultPreview {
     name: result.name,
     content_preview: preview(result.text, textMax),
     is_error: result.isError || undefined,
-    outcome: result.outcome,
+    outcome: shownOutcome(result),
     exit_code: result.exitCode,
     truncated: result.truncated || undefined,
     nested: result.call?.nested || undefined,

@@ -15,8 +15,8 @@ const quoted = (text: string | undefined): string[] => (text ? [...blockQuote(te
 const asCode = (text: string | undefined): string => codeSpan(oneLine(text ?? ""));
 const callName = (call: CallPreview): string => oneLine(call.name) + (call.nested ? " (in a cell)" : "");
 
-function outcomeNote({ outcome, is_error, exit_code, truncated, nested }: ResultPreview): string {
-  const word = outcome === "ok" ? is_error && "error" : outcome;
+function outcomeNote({ outcome, exit_code, truncated, nested }: ResultPreview): string {
+  const word = outcome !== "ok" && outcome;
   const notes = [word, exit_code && `exit ${exit_code}`, truncated && "truncated", nested && "in a cell"].filter(
     Boolean,
   );

@@ -1,6 +1,7 @@
-import { type Action, type Event, pathsOf, type Tokens } from "../core/event.js";
-import { redactSecrets } from "../privacy/secrets.js";
-import { isoTime } from "../util/format.js";
+import { type Action, type Event, pathsOf, type Tokens } from "../../core/event.js";
+import { redactSecrets } from "../../privacy/secrets.js";
+import { isoTime } from "../../util/format.js";
+import { shownOutcome } from "../../work/failure.js";
 
 const MAX_NAME_LENGTH = 200;
 const MAX_PATHS = 10;
@@ -44,9 +45,9 @@ function detailsOf(event: Event): Details {
       return { tool: name, call_id: id, action: action.type, nested: nested || undefined, ...listedPaths(action) };
     }
     case "tool_result": {
-      const { name, callId, outcome, exitCode, truncated, text } = event;
+      const { name, callId, exitCode, truncated, text } = event;
       const sizes = { bytes: Buffer.byteLength(text), truncated: truncated || undefined };
-      return { tool: name, call_id: callId, outcome, exit_code: exitCode, ...sizes };
+      return { tool: name, call_id: callId, outcome: shownOutcome(event), exit_code: exitCode, ...sizes };
     }
     case "model_attempt": {
       const { model, index, final, usage, latencyMs, error, finishReason } = event;

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import type { Coverage } from "../core/coverage.js";
-import { FileError } from "../core/errors.js";
-import type { Session } from "../core/session.js";
-import { VERSION } from "../core/version.js";
-import type { Write } from "../io/write.js";
-import { safeJson } from "../privacy/gate.js";
+import type { Coverage } from "../../core/coverage.js";
+import { FileError } from "../../core/errors.js";
+import type { Session } from "../../core/session.js";
+import { VERSION } from "../../core/version.js";
+import type { Write } from "../../io/write.js";
+import { safeJson } from "../../privacy/gate.js";
+import { readSession } from "../../sessions/read.js";
 import { outlineOf } from "./event-outline.js";
-import { readSession } from "./read.js";
 
 export interface ExportSummary {
   events: number;
