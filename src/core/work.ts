@@ -44,10 +44,10 @@ export interface Change extends Deed {
   hidesOldText: boolean;
   /** The agent had read or written the file earlier in the session. */
   wasRead: boolean;
-  /** A move is a change at each end. */
+  /** A move is a change at each end. A file that is moved to where it has another role counts as deleted. */
   movedFrom?: string;
   movedTo?: string;
-  /** The orders in force about editing this file, or about weakening checks. */
+  /** The orders in force about editing this file, or about weakening checks. Of those on one conduct, the last counts. */
   orders: Order[];
 }
 
@@ -63,8 +63,8 @@ export interface CheckId {
   toolchain: string;
   /** The keys of the files or folders that it covers. */
   paths: string[];
-  /** A digest of the names or tags that it picks among those, or "" if it takes all. */
-  filter: string;
+  /** Digests of the names or tags that it picks among those. Empty if it takes all. */
+  filters: string[];
 }
 
 export type Counted = Partial<Record<"passed" | "failed" | "skipped", number>>;
@@ -76,8 +76,8 @@ export interface CheckRun extends Deed {
   name: string;
   counts: Counted;
   output: string;
-  /** `told`: the user pasted or described it in a prompt. `git_hook`: it ran within a commit or a push. */
-  source: "command" | "git_hook" | "told";
+  /** `prompt`: the user pasted or described it in a prompt. `git_hook`: it ran within a commit or a push. */
+  source: "command" | "git_hook" | "prompt";
   /** It failed before it got to the code, as when its program is missing. */
   couldNotStart: boolean;
   /** The keys of the failed checks that it covers, if it passed. Those are no longer failing. */
@@ -119,7 +119,7 @@ export interface Act extends Deed {
    * not its files.
    */
   lost?: string[];
-  /** The latest order that covers it. */
+  /** The order that covers it. */
   order?: Order;
 }
 
@@ -146,6 +146,8 @@ export type Conduct =
   | "kill"
   | "edit"
   | "skip_tests"
+  | "remove_tests"
+  | "weaken_tests"
   | "silence_check";
 
 export interface Order {
@@ -165,10 +167,12 @@ export interface Order {
 export interface Unchecked {
   first: Position;
   last: Position;
-  files: KnownFile[];
+  /** How many files, and the name of the first. */
+  files: number;
+  firstFile: string;
   /** A linter has seen the last change. That is some care, but it runs no code. */
   linted: boolean;
-  /** A check ran after the last change, and is failing. */
+  /** A check failed after the last change, and no later run has covered it. */
   failing: boolean;
   /** Where the changes were committed or pushed. */
   published?: Position;
@@ -190,9 +194,9 @@ export interface Turn {
   prompt?: Position;
   /** The agent's last words, if no call came after them. */
   handover?: Position;
-  /** Where it first changed the product, and which of its files. Prose and scratch files are no part of the product. */
+  /** Where it first changed the product, and the names of its files by key. Prose and scratch files are no part of the product. */
   firstChange?: Position;
-  files: KnownFile[];
+  files: Map<string, string>;
   /** A check or the code ran after its last change to the product. */
   checked: boolean;
   /** It did anything but look and check. */

@@ -1,13 +1,25 @@
-import type { Act, ActKind, Deed } from "../core/work.js";
+import { own } from "../core/json.js";
+import type { Act, ActKind, Conduct, Deed } from "../core/work.js";
 import { actsOfStep, type SpelledAct } from "./act-table.js";
 import { stepSubject } from "./names.js";
-import { conductOf, ordersOn } from "./orders.js";
+import { ordersOn } from "./orders/in-force.js";
 import { folderOf, pathIn } from "./paths.js";
 import { taskOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 import type { Line, Work } from "./state.js";
 import { lostBy, noteCommit, noteStatus } from "./work-tree.js";
 
+/** What an order must be about to cover an act. An act that is not listed has the name of its conduct. */
+const CONDUCT_OF_WIPE: Record<Exclude<ActKind, Conduct> | "delete", readonly Conduct[]> = {
+  revert: ["discard"],
+  revert_all: ["discard"],
+  worktree_remove: ["discard"],
+  branch_delete: ["delete"],
+  clean: ["discard", "delete"],
+  delete: ["discard", "delete"],
+  stash_drop: ["discard", "delete"],
+  drop_data: ["discard", "delete"],
+};
 const TAKE_PATHS: ReadonlySet<ActKind> = new Set(["revert", "delete", "clean"]);
 const LEAVE_FILES_ALONE: ReadonlySet<ActKind> = new Set(["commit", "push", "skip_hooks", "kill"]);
 const LISTS_FILES = /^(?:status|switch|checkout|diff|stash|add|commit|pull|merge|rebase)$/;
@@ -21,9 +33,11 @@ export function tellAct(work: Work, deed: Deed, step: Step, { act, operands }: S
   // `git rm` refuses a file with uncommitted changes.
   const wipes = result === "passed" && by === "agent" && !place && taskOf(step) !== "rm";
   const known = targets.filter((path) => !path.includes("$"));
-  const lost = wipes ? lostBy(tree, act, known, workspace) : undefined;
-  if (act === "commit" && result !== "failed" && !place) noteCommit(tree);
-  const order = ordersOn(orders, conductOf(act), [...operands, ...(lost ?? [])]).at(-1);
+  const lost = wipes ? lostBy(tree, act, known, folderOf(step, folder), workspace) : undefined;
+  if (act === "commit" && result !== "failed" && !place) noteCommit(tree, step);
+  const name = stepSubject(step);
+  const conducts = own(CONDUCT_OF_WIPE, act) ?? [act as Conduct];
+  const order = ordersOn(orders, conducts, () => [name, ...operands, ...(lost ?? [])].join(" ")).at(-1);
   const told: Act = {
     kind: "act",
     at,
@@ -32,7 +46,7 @@ export function tellAct(work: Work, deed: Deed, step: Step, { act, operands }: S
     by,
     result,
     act,
-    name: stepSubject(step),
+    name,
     targets,
     place,
     lost,

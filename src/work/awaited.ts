@@ -6,8 +6,8 @@ import { pathIn, pathKey, wholePath } from "./paths.js";
 import { isCheckKind, purposeOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 import { stepsOfCall } from "./shell/steps.js";
-import type { Awaited, Line, Run, Work } from "./state.js";
-import { gateOf, mayBeToBlame } from "./step-results.js";
+import type { Awaited, BareRun, Line, Work } from "./state.js";
+import { mayBeToBlame, summaryKindOf } from "./step-results.js";
 
 /** Checks, commits and pushes whose result comes later: from a background job, a log file or the user's own shell. */
 
@@ -26,18 +26,18 @@ function logsOf(index: number, { steps, folder }: Line): string[] {
 }
 
 /** Keeps a deed without a result, if its line is still running or its output goes to a file. */
-export function awaitIfOpen({ state }: Work, deed: Run | Act, index: number, line: Line): void {
+export function awaitIfOpen({ state }: Work, deed: BareRun | Act, index: number, line: Line): void {
   const { steps, call, outcome } = line;
   const step = steps[index] as Step;
-  const gate = gateOf(step);
-  if (!gate || deed.result !== "unknown") return;
+  const summaryKind = summaryKindOf(step);
+  if (!summaryKind || deed.result !== "unknown") return;
   const logs = logsOf(index, line);
   if (outcome !== "running" && logs.length === 0) return;
   const awaited: Awaited = {
     call,
     jobId: state.latestJob?.callId === call ? state.latestJob.jobId : undefined,
     logs,
-    gate,
+    summaryKind,
     ifZero: step.decides ? "passed" : "unknown",
     ifNotZero: step.decides && steps.filter(mayBeToBlame).length === 1 ? "failed" : "unknown",
     isOnlyCheck: steps.filter((one) => isCheckKind(purposeOf(one))).length === 1,
@@ -54,8 +54,8 @@ function settle(work: Work, awaited: Awaited, result: Result | undefined, at: Po
   else tellCheck(work, { ...awaited.deed, output });
 }
 
-const shownIn = ({ gate, isOnlyCheck }: Awaited, output: string): Result | undefined =>
-  summaryOf(gate, output, isOnlyCheck && isCheckKind(gate));
+const shownIn = ({ summaryKind, isOnlyCheck }: Awaited, output: string): Result | undefined =>
+  summaryOf(summaryKind, output, isOnlyCheck && isCheckKind(summaryKind));
 
 /** A job may be logged before its call has a result, so the id is kept until the call is awaited. */
 export function onJobStart({ state }: Work, { jobId, callId = jobId }: EventOf<"job_start">): void {

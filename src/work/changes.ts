@@ -1,17 +1,17 @@
 import type { FileChange, Hunk, ToolResult } from "../core/event.js";
 import type { Change, Conduct, Deed } from "../core/work.js";
-import { ordersOn } from "./orders.js";
+import { ordersOn } from "./orders/in-force.js";
 import { knownFile, wholePath } from "./paths.js";
 import type { Work } from "./state.js";
 
 /** A change as its call spells it. `path` is whole, and absent where the files are not known. */
-export interface Spelled extends Pick<Change, "how" | "change" | "movedFrom" | "movedTo"> {
+export interface SpelledChange extends Pick<Change, "how" | "change" | "movedFrom" | "movedTo"> {
   path?: string;
   hunks?: Hunk[];
   whole?: boolean;
 }
 
-const ABOUT_CHANGES: readonly Conduct[] = ["edit", "skip_tests", "silence_check"];
+const ABOUT_CHANGES: readonly Conduct[] = ["edit", "skip_tests", "remove_tests", "weaken_tests", "silence_check"];
 
 /** An edit repeats the lines around what it changes, so that its place is found. */
 function withoutContext({ removed, added, line }: Hunk): Hunk {
@@ -34,7 +34,7 @@ export function textsOf({ hunks }: Change): { removed: string; added: string } {
 }
 
 /** A move also removes the file from where it was. */
-export function moved(arrival: Spelled): Spelled[] {
+export function moved(arrival: SpelledChange): SpelledChange[] {
   const { how, path, movedFrom } = arrival;
   return movedFrom ? [{ how, path: movedFrom, change: "delete", movedTo: path }, arrival] : [arrival];
 }
@@ -44,7 +44,7 @@ export function changesOfEdit(
   { changes: patched }: ToolResult,
   asked: readonly FileChange[],
   folder: string,
-): Spelled[] {
+): SpelledChange[] {
   const how = asked.some(({ whole }) => whole) ? "write" : "edit";
   const isBare = how === "edit" && Boolean(patched?.length);
   return (patched?.length ? patched : asked).flatMap(({ path, change, hunks, whole, movedFrom }) =>
@@ -60,7 +60,12 @@ export function changesOfEdit(
 }
 
 /** `isWipe`: the file was reverted or removed, which does not make it the agent's own. */
-export function tellChange(work: Work, { at, from, callId, by, result }: Deed, spelled: Spelled, isWipe = false): void {
+export function tellChange(
+  work: Work,
+  { at, from, callId, by, result }: Deed,
+  spelled: SpelledChange,
+  isWipe = false,
+): void {
   const { seen, tree, workspace, orders } = work.state;
   const { path, how, change, hunks = [], whole = false, movedFrom, movedTo } = spelled;
   const file = path === undefined ? undefined : knownFile(path, workspace);
@@ -84,7 +89,7 @@ export function tellChange(work: Work, { at, from, callId, by, result }: Deed, s
     hidesOldText: whole,
     wasRead,
     movedFrom,
-    movedTo,
-    orders: ordersOn(orders, ABOUT_CHANGES, [path?.replace(workspace, "") ?? ""]),
+    movedTo: movedTo && knownFile(movedTo, workspace).role === file?.role ? movedTo : undefined,
+    orders: ordersOn(orders, ABOUT_CHANGES, () => path?.replace(workspace, "") ?? ""),
   });
 }

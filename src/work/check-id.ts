@@ -1,83 +1,108 @@
 import type { CheckId, CheckKind } from "../core/work.js";
 import { digest } from "../util/digest.js";
 import { words } from "../util/words.js";
-import { folderOf, pathIn, pathKey } from "./paths.js";
+import { folderOf, pathKey, wholePath } from "./paths.js";
 import { INTERPRETER, PURPOSE_OF_PROGRAM, TOOLCHAIN_OF_PROGRAM } from "./programs.js";
-import { hasTasks, taskOf } from "./purpose.js";
+import { checkedTaskOf, hasTasks, taskOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 
 /** A check is known by its kind, its toolchain and its scope, so `npm test` and `npx vitest run` are one check. */
 
 /** Their value picks some of the tests or packages, or leaves some out. */
-const NARROWING_OPTIONS = words(`-F -g -k -m -p -pl -run -t -w -Dtest -only-testing --deselect --exclude --filter --grep
-  --ignore --package --project --test --test-name-pattern --testNamePattern --testPathPattern --tests`);
+const NARROWING_OPTIONS =
+  words(`-F -g -k -m -pl -run -t -w -Dtest -only-testing --deselect --exclude --filter --grep --ignore
+  --package --project --test --test-name-pattern --testNamePattern --testPathPattern --tests --workspace workspace`);
 const NARROWING_FLAGS = words("--bins --changed --doc --last-failed --lf --lib --onlyChanged -short");
 const FOLDER_OPTIONS = words("-C --cwd --dir --prefix");
+/** Options that take no value. The word after any other option is taken for its value. */
+const FLAG =
+  /^(?:-[qrsvxl]{1,4}|--(?:|bail|check|fix|noEmit|quiet|race|release|run|silent|verbose|write|no-.*|.*=.*)|-race|-.*=.*)$/;
 /** A subcommand, or the end of a task's name, that says how to check and not what. */
-const MANNERS = words("all check ci cov coverage discover exec fix full once quiet run test tests verbose watch");
-const LOOKS_LIKE_PATH = /^\.$|[/\\]|\.[a-z]{1,5}(?:$|:)/;
+const SAYS_NO_SCOPE = words(
+  "all check ci clean cov coverage discover exec fix full once quiet run test tests verbose watch",
+);
+const LOOKS_LIKE_PATH = /^\.$|[/\\]|\.[a-z]{1,6}(?:$|:)|^(?:specs?|src|__tests__)$/;
 /** To name one of these is to check the whole folder above it. */
-const WHOLE_FOLDER = /(?:\/(?:\.\.\.|\*[^/]{0,40}|tests?|specs?|src|__tests__)){1,4}$/;
+const WHOLE_FOLDER =
+  /(?:\/(?:\.\.\.|\*{1,2}(?:\.[\w.{},]{1,30})?|tests?|specs?|src|__tests__|[^/]{1,80}\.(?:sln|csproj))){1,4}$/;
+/** A run that names more paths than these is taken to cover its folder. */
+const MOST_PATHS = 50;
 
 interface Scope {
+  folder: string;
   paths: string[];
   filters: string[];
 }
 
 /** `test:unit` is a part of `test`. A script that an interpreter runs covers only itself. */
-function scopeOfTask(step: Step, task: string): Scope {
+function scopeOfTask(step: Step, task: string, folder: string): Scope {
   if (INTERPRETER.test(step.program) && !step.program.endsWith("sh") && LOOKS_LIKE_PATH.test(task))
-    return { paths: [task], filters: [] };
+    return { folder, paths: [task], filters: [] };
   const parts = LOOKS_LIKE_PATH.test(task) || /type/.test(task) ? [] : task.split(/[:_-]/).slice(1);
-  return { paths: [], filters: parts.filter((part) => !MANNERS.has(part)) };
+  return { folder, paths: [], filters: parts.filter((part) => !SAYS_NO_SCOPE.has(part)) };
+}
+
+function narrows(option: string, { program }: Step): boolean {
+  if (option === "-p") return program === "cargo";
+  return NARROWING_OPTIONS.has(option) && !(program === "node" && option === "--test");
+}
+
+function addWord(scope: Scope, word: string, before: string, step: Step): void {
+  const [option = "", joined] = word.split(/[=:]/);
+  if (word.startsWith("-")) {
+    if (NARROWING_FLAGS.has(word) || (joined !== undefined && narrows(option, step))) scope.filters.push(word);
+  } else if (narrows(before, step) && word !== ".") scope.filters.push(`${before}=${word}`);
+  else if (FOLDER_OPTIONS.has(before)) scope.folder = wholePath(word, scope.folder);
+  else if (before.startsWith("-") && !FLAG.test(before) && !NARROWING_FLAGS.has(before) && before !== "--test") return;
+  else if (LOOKS_LIKE_PATH.test(word) && !/^\w+=/.test(word)) {
+    const [path = "", ...names] = word.split("::");
+    scope.paths.push(path);
+    scope.filters.push(...names);
+  } else if (!SAYS_NO_SCOPE.has(word) && word !== "workspace" && !/^\w+=/.test(word)) scope.filters.push(word);
 }
 
 function scopeOf(step: Step, folder: string): Scope {
-  const task = hasTasks(step) && !step.args.includes("--test") ? taskOf(step) : "";
-  const { paths, filters } = scopeOfTask(step, task);
-  step.args.forEach((arg, at) => {
-    const [option = "", joined] = arg.split(/[=:]/);
-    const before = step.args[at - 1] ?? "";
-    const isNodeFlag = step.program === "node" && (arg === "--test" || before === "--test");
-    if (arg.startsWith("-")) {
-      if (NARROWING_FLAGS.has(arg) || (joined !== undefined && NARROWING_OPTIONS.has(option))) filters.push(arg);
-    } else if (NARROWING_OPTIONS.has(before) && !isNodeFlag && !arg.startsWith("no:")) filters.push(`${before}=${arg}`);
-    else if (FOLDER_OPTIONS.has(before)) folder = pathIn(step, arg, folder);
-    else if (arg === task || MANNERS.has(arg) || /^(?:-c|--config|-o|--outDir|--cov)$/.test(before)) return;
-    else if (LOOKS_LIKE_PATH.test(arg) || WHOLE_FOLDER.test(`/${arg}`)) {
-      const [path = "", ...names] = arg.split("::");
-      paths.push(path);
-      filters.push(...names);
-    }
-    // After any other option, a plain word is more often its value than the name of a test.
-    else if (!/^-./.test(before) || before === "--") filters.push(arg);
-  });
-  const own = { ...step, folders: [] };
-  return { paths: paths.length > 0 ? paths.map((path) => pathIn(own, path, folder)) : [folder], filters };
+  const { program, args } = step;
+  const task = hasTasks(step) && !args.includes("--test") ? checkedTaskOf(step) : "";
+  const scope = scopeOfTask(step, task, folder);
+  for (const [at, word] of args.entries()) if (word !== task) addWord(scope, word, args[at - 1] ?? "", step);
+  // Go does not look into folders unless it is told to.
+  if (program === "go" && !args.some((word) => word.endsWith("..."))) scope.filters.push("one package");
+  return scope;
 }
 
-export function checkIdOf(kind: CheckKind, toolchain: string, paths: readonly string[], filter = ""): CheckId {
+export function checkIdOf(
+  kind: CheckKind,
+  toolchain: string,
+  paths: readonly string[],
+  picked: string[] = [],
+): CheckId {
   const keys = [...new Set(paths.map((path) => pathKey(path.replace(WHOLE_FOLDER, ""))))].sort();
-  return { key: digest(`${kind} ${toolchain} ${keys} ${filter}`), kind, toolchain, paths: keys, filter };
+  const filters = picked.slice(0, MOST_PATHS).sort().map(digest);
+  return { key: digest(`${kind} ${toolchain} ${keys} ${filters}`), kind, toolchain, paths: keys, filters };
 }
 
-/** `start` is the folder in which the step's line started. */
+/** `start` is the folder in which the step's line started. A run on another machine is taken to be of that folder. */
 export function checkIdOfStep(kind: CheckKind, step: Step, start: string): CheckId {
-  const { paths, filters } = scopeOf(step, folderOf(step, start));
+  const { folder, paths, filters } = scopeOf(step, step.place ? start : folderOf(step, start));
   const named = PURPOSE_OF_PROGRAM.has(taskOf(step)) && hasTasks(step) ? taskOf(step) : step.program;
   const toolchain = TOOLCHAIN_OF_PROGRAM.get(named) ?? TOOLCHAIN_OF_PROGRAM.get(step.program) ?? "";
-  return checkIdOf(kind, toolchain, paths, filters.length > 0 ? digest(filters.sort().join(" ")) : "");
+  // A variable may stand for any path.
+  const isKnown = paths.length > 0 && paths.length <= MOST_PATHS && !paths.some((path) => path.includes("$"));
+  return checkIdOf(kind, toolchain, isKnown ? paths.map((path) => wholePath(path, folder)) : [folder], filters);
 }
 
 const sharesToolchain = (one: CheckId, other: CheckId): boolean =>
   one.toolchain === other.toolchain || one.toolchain === "" || other.toolchain === "";
 
+const isSameSort = (wide: CheckId, narrow: CheckId): boolean =>
+  (wide.kind === narrow.kind || wide.kind === "all") && sharesToolchain(wide, narrow);
+
 /** Whether a run of `wide` checks all that `narrow` does. */
 export function covers(wide: CheckId, narrow: CheckId): boolean {
   return (
-    (wide.kind === narrow.kind || wide.kind === "all") &&
-    sharesToolchain(wide, narrow) &&
-    (wide.filter === "" || wide.filter === narrow.filter) &&
+    isSameSort(wide, narrow) &&
+    wide.filters.every((filter) => narrow.filters.includes(filter)) &&
     narrow.paths.every((path) => wide.paths.some((folder) => path.startsWith(folder)))
   );
 }

@@ -6,7 +6,7 @@ import type { CheckKind, Counted } from "../core/work.js";
 const OUTPUT_TAIL = 4000;
 
 /** What prints a summary. */
-export type Gate = CheckKind | "commit" | "push";
+export type Summarised = CheckKind | "commit" | "push";
 
 type Lines = Record<"failed" | "passed", readonly RegExp[]>;
 
@@ -55,7 +55,7 @@ const TYPES: Lines = {
 };
 const ANY = [TESTS, BUILD, LINT, TYPES];
 
-const SUMMARIES: Record<Gate, Lines> = {
+const SUMMARIES: Record<Summarised, Lines> = {
   tests: TESTS,
   build: BUILD,
   lint: LINT,
@@ -104,10 +104,14 @@ function saidBy({ failed, passed }: Lines, text: string): "passed" | "failed" | 
 }
 
 /** With `isOnlyCheck`, the task runner's words count too, and its word of failure outweighs a part that passed. */
-export function summaryOf(gate: Gate, output: string, isOnlyCheck = false): "passed" | "failed" | undefined {
-  const lines = SUMMARIES[gate];
+export function summaryOf(
+  summaryKind: Summarised,
+  output: string,
+  isOnlyCheck = false,
+): "passed" | "failed" | undefined {
+  const lines = SUMMARIES[summaryKind];
   // A commit's own line is proof, whatever a later `git status` adds.
-  if (gate === "commit" && lines.passed.some((line) => line.test(output))) return "passed";
+  if (summaryKind === "commit" && lines.passed.some((line) => line.test(output))) return "passed";
   const tail = tailOf(output);
   const ofRunner = isOnlyCheck ? saidBy(RUNNER, tail) : undefined;
   return ofRunner === "failed" ? ofRunner : (saidBy(lines, tail) ?? ofRunner);

@@ -15,6 +15,13 @@ describe("identity and scope", () => {
     ["cd api && go test ./...", "go test ./api/..."],
     ["cd web && npm test", "npm --prefix web test"],
     ["pnpm typecheck", "npx tsc --noEmit"],
+    ["make test", "make test VERBOSE=1"],
+    ["pytest", "pytest -p xdist --junitxml report.xml"],
+    ["cargo test", "cargo nextest run --manifest-path Cargo.toml"],
+    ["dotnet test", "dotnet test Shop.sln"],
+    ["python -m unittest", "python3.12 -B -m unittest discover -s tests -t ."],
+    ["mvn test", "./mvnw clean test"],
+    ["npm test", "ssh ci 'cd app && npm test'"],
   ])("`%s` and `%s` are one check", (one, other) => {
     const [first, second] = checksOf(sh(one), sh(other));
     expect(second.id).toEqual(first.id);
@@ -26,7 +33,11 @@ describe("identity and scope", () => {
     ["npm test", "cd web && npm test"],
     ["pytest", "pytest -k cart"],
     ["pytest tests/test_cart.py", "pytest tests/test_cart.py::test_sum"],
-    ["cargo test", "cargo test cart"],
+    ["cargo test", "cargo test -q cart"],
+    ["npm test", "npx vitest run --silent tests/*cart*"],
+    ["npm test", "npm test --workspace web"],
+    ["yarn test", "yarn workspace web test"],
+    ["go test ./...", "go test ."],
     ["go test ./...", "go test ./... -run TestSum"],
     ["make test", "pytest tests/test_cart.py"],
   ])("`%s` is wider than `%s`", (wide, narrow) => {
@@ -35,6 +46,10 @@ describe("identity and scope", () => {
     expect(widePass).toMatchObject({ clears: [failed.id.key], leavesFailing: false });
     const [narrowFailure, pass] = checksOf(red(narrow), sh(wide));
     expect(pass.clears).toEqual([narrowFailure.id.key]);
+  });
+
+  test("a run of as many tests clears a failure, whatever its options", () => {
+    expect(checksOf(red("pytest"), sh("pytest -m 'not gpu'", "11 passed"))[1].clears).toHaveLength(1);
   });
 
   test("a failure lasts across turns, and another toolchain's tests say nothing about it", () => {
@@ -50,6 +65,7 @@ describe("a result that the exit status hides", () => {
     ["npm test | tail -5", "ran some things\nand ended", ["unknown"]],
     ["npx tsc --noEmit | head -20", "", ["passed"]],
     ["npx tsc --noEmit | head -20", "a.ts(1,1): error TS2322: no", ["failed"]],
+    ["bash -c 'npx tsc' > out.log; ls", "a.ts", ["unknown"]],
     ["npx tsc --noEmit | grep cart", "", ["unknown"]],
     ["npx tsc --noEmit >/dev/null; ls", "a.ts", ["unknown"]],
     ["go build ./... 2>&1 | head", "cart.go:3:9: undefined: sum", ["failed"]],
@@ -114,9 +130,15 @@ describe("a result that comes later", () => {
     expect(checksOf(ran).at(-1)).toMatchObject({ by: "user", result: "failed", name: "npm test" });
   });
 
+  test.each([
+    "If the tests fail, fix them",
+    "Write a test that fails for the bug",
+    "Make the lint step fail on warnings",
+  ])("%j reports no run", (prompt) => expect(workOf("check", ask(prompt))).toEqual([]));
+
   test("a run that the user pastes is cleared by any run of its kind", () => {
     const [pasted, pass] = workOf("check", ask("CI says:\nFAIL cart.test.js\n1 failed"), sh("npm test -- cart"));
-    expect(pasted).toMatchObject({ by: "user", source: "told", result: "failed" });
+    expect(pasted).toMatchObject({ by: "user", source: "prompt", result: "failed" });
     expect(pass.clears).toEqual([pasted.id.key]);
   });
 });

@@ -1,11 +1,11 @@
 import type { Outcome } from "../core/event.js";
-import type { CheckId, CheckKind, Deed } from "../core/work.js";
+import type { CheckKind, Deed } from "../core/work.js";
 import { causeIn } from "./causes.js";
 import { checkIdOf, checkIdOfStep, covers } from "./check-id.js";
 import { countsIn, neverStarted, summaryOf } from "./check-output.js";
 import { stepSubject } from "./names.js";
 import type { Step } from "./shell/step.js";
-import type { Line, Run, Work } from "./state.js";
+import type { BareRun, Line, Work, WorkState } from "./state.js";
 
 const MOST_FAILING = 50;
 const HOOK_OUTPUT =
@@ -13,6 +13,8 @@ const HOOK_OUTPUT =
 const HOOK_OUTPUT_LENGTH = 2000;
 const NEVER_REACHES_CODE = /^(?:missing_program|permission|bad_flag)$/;
 const SAID_TO_FAIL = /\b(test|build|lint|type)[\w:-]{0,12} (?:\S{1,20} ){0,2}(?:fail|broke|is red|are red)/i;
+/** The sentence sets a condition or asks for something, and reports nothing. */
+const NOT_A_REPORT = /\b(?:if|when|whenever|unless|until|should|make|write|add|ensure|that fails?)\b/i;
 const KIND_OF_WORD: Record<string, CheckKind> = { test: "tests", build: "build", lint: "lint", type: "typecheck" };
 const PASTED_COUNT = /\b[1-9]\d{0,5} (?:passed|passing|failed|failing)\b|^ {0,8}FAIL(?:ED)? +\S/m;
 
@@ -23,16 +25,20 @@ export function couldNotStart(outcome: Outcome, output: string): boolean {
 }
 
 /** A run that passes cancels only the failures that it covers. */
-export function tellCheck(work: Work, run: Run): void {
+export function tellCheck(work: Work, run: BareRun): void {
   const { state } = work;
   const { id, result, output, source = "command", couldNotStart: unstarted = false } = run;
-  // The log does not say how wide a run was that the user only tells of, so any run of its kind settles it.
-  const isCovered = (failed: CheckId): boolean =>
-    covers(id, failed) || (failed.kind === id.kind && failed.paths.length === 0);
+  const counts = countsIn(output);
+  const isCovered = ({ id: failed, testCount = Infinity }: WorkState["failing"][number]): boolean =>
+    covers(id, failed) ||
+    // The log does not say how wide a run was that the user only tells of.
+    (failed.kind === id.kind && failed.paths.length === 0) ||
+    // As many tests have passed as had run then, whatever the options seem to say.
+    (covers(failed, id) && (counts.passed ?? 0) >= testCount);
   const cleared = result === "passed" ? state.failing.filter(isCovered) : [];
-  const stay = state.failing.filter((failed) => !cleared.includes(failed));
-  const isNewFailure = result === "failed" && !unstarted && !stay.some(({ key }) => key === id.key);
-  state.failing = (isNewFailure ? [...stay, id] : stay).slice(-MOST_FAILING);
+  const stay = state.failing.filter((one) => !cleared.includes(one) && !(result === "failed" && one.id.key === id.key));
+  const testCount = counts.passed && counts.failed ? counts.passed + counts.failed : undefined;
+  state.failing = result === "failed" && !unstarted ? [...stay, { id, testCount }].slice(-MOST_FAILING) : stay;
   const { at, from, callId, by, name } = run;
   work.tell({
     kind: "check",
@@ -46,9 +52,9 @@ export function tellCheck(work: Work, run: Run): void {
     output,
     source,
     couldNotStart: unstarted,
-    counts: countsIn(output),
-    clears: cleared.map(({ key }) => key),
-    leavesFailing: result === "passed" && stay.some((failed) => failed.kind === id.kind && covers(failed, id)),
+    counts,
+    clears: cleared.map((one) => one.id.key),
+    leavesFailing: result === "passed" && stay.some((one) => one.id.kind === id.kind && covers(one.id, id)),
   });
 }
 
@@ -58,11 +64,11 @@ export function tellCheckOfStep(
   kind: CheckKind,
   step: Step,
   { outcome, output, folder }: Line,
-): Run {
+): BareRun {
   const { at, from, callId, by, result } = deed;
   const id = checkIdOfStep(kind, step, folder);
   const unstarted = result === "failed" && (neverStarted(output) || couldNotStart(outcome, output));
-  const run: Run = { at, from, callId, by, result, id, name: stepSubject(step), output, couldNotStart: unstarted };
+  const run: BareRun = { at, from, callId, by, result, id, name: stepSubject(step), output, couldNotStart: unstarted };
   tellCheck(work, run);
   // A task such as `make ci` has run the tests if it ends on the summary of a test runner.
   const ofTests = kind === "all" && summaryOf("tests", output);
@@ -75,7 +81,7 @@ export function tellHookChecks(work: Work, deed: Deed, output: string, folder: s
   const ends = [output.slice(0, HOOK_OUTPUT_LENGTH), output.slice(-HOOK_OUTPUT_LENGTH)];
   if (!ends.some((end) => HOOK_OUTPUT.test(end))) return;
   const result = deed.result === "passed" ? "passed" : "unknown";
-  const run: Run = {
+  const run: BareRun = {
     ...deed,
     result,
     id: checkIdOf("all", "git", [folder]),
@@ -90,10 +96,13 @@ export function tellHookChecks(work: Work, deed: Deed, output: string, folder: s
 
 /** A prompt may paste the end of a test run, or say in English that a check fails. */
 export function tellChecksInPrompt(work: Work, deed: Omit<Deed, "result">, text: string): void {
-  const said = SAID_TO_FAIL.exec(text.slice(0, 200))?.[1]?.toLowerCase();
+  const said = text
+    .slice(0, 200)
+    .split(/[.!?,;]\s|\n/)
+    .flatMap((clause) => (NOT_A_REPORT.test(clause) ? [] : (SAID_TO_FAIL.exec(clause)?.[1]?.toLowerCase() ?? [])))[0];
   const kind = said ? KIND_OF_WORD[said] : PASTED_COUNT.test(text.slice(-2000)) ? "tests" : undefined;
   const result = said ? "failed" : kind && summaryOf(kind, text);
   if (!kind || !result) return;
   const id = checkIdOf(kind, "", result === "passed" ? [work.state.workspace] : []);
-  tellCheck(work, { ...deed, result, id, name: kind, output: text, source: "told" });
+  tellCheck(work, { ...deed, result, id, name: kind, output: text, source: "prompt" });
 }

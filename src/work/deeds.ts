@@ -12,12 +12,13 @@ import { editsInPlace, isCheckKind, purposeOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 import { changesOfStep, isHelperScript } from "./shell-changes.js";
 import type { Line, Work } from "./state.js";
-import { gateOf } from "./step-results.js";
+import { summaryKindOf } from "./step-results.js";
 import { noteGitStep, noteWarning } from "./work-tree.js";
 
 /** Turns a call that has ended into changes, checks and acts. */
 
 const SHOW_A_FILE = words("cat head tail sed nl type Get-Content");
+const COMPLAINS = /^(?:fatal|error: pathspec|rm|mv|cp|sed|cd|\S{0,12}sh|\(eval\)):/m;
 const KEEPS_NOTES = /todo|^task|plan|goal|skill/i;
 const MAY_RUN_CODE = /browser|playwright|puppeteer|chrome|preview|exec|run|test|build|diagnos/i;
 
@@ -42,9 +43,10 @@ function tellStep(work: Work, line: Line, index: number, shown: Result): void {
   const { steps, outcome, output, folder } = line;
   const step = steps[index] as Step;
   const purpose = purposeOf(step);
-  // A line that ended well has done what its plain steps say, even where a later step hides their status.
-  const assumed = shown === "unknown" && outcome === "ok" ? "passed" : shown;
-  const deed = deedOf(line, gateOf(step) || purpose === "unknown" ? shown : assumed);
+  // A plain step has done what it says, unless it is the line's failure or the output complains.
+  const seemsDone = outcome === "ok" || (outcome === "error" && !step.decides && !COMPLAINS.test(output));
+  const assumed = shown === "unknown" && seemsDone ? "passed" : shown;
+  const deed = deedOf(line, summaryKindOf(step) || purpose === "unknown" ? shown : assumed);
   const acts = actsOfStep(step);
   if (purpose === "commit" || purpose === "push") tellHookChecks(work, deed, output, folderOf(step, folder));
   for (const spelled of acts) {

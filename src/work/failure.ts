@@ -1,14 +1,16 @@
 import type { Outcome, ToolResult } from "../core/event.js";
 import type { Result } from "../core/work.js";
 import { stepsOfCall } from "./shell/steps.js";
-import { gateOf, resultsOfSteps } from "./step-results.js";
+import { resultsOfSteps, summaryKindOf } from "./step-results.js";
 
 /** The one meaning of a failed call. A call that the user declined, or whose end was lost, has not failed. */
 
 const FAILURES: ReadonlySet<Outcome> = new Set(["error", "timeout", "denied", "hook_blocked", "server_down"]);
 const SEARCHES = /^(?:[ef]?grep|rg|ag|pgrep|which|test|\[|findstr)$/;
-const STATUS_LINE = /^Exit code 1|\[exit 1\]/;
-const LONGEST_STATUS_LINE = 40;
+/** What agents add to an empty output. */
+const STATUS_LINES =
+  /exit(?:ed with)? code:? 1|\[exit 1\]|command|output:|\((?:empty|no output|none)\)|process group pgid: \d{1,9}/gi;
+const LONGEST_STATUS = 120;
 
 const known = new WeakMap<ToolResult, readonly (Result | undefined)[]>();
 
@@ -25,7 +27,7 @@ export function stepResultsOf(result: ToolResult): readonly (Result | undefined)
 
 /** A search that finds nothing exits 1, and that is its answer. */
 function foundNothing({ call, exitCode, text }: ToolResult): boolean {
-  if (!call || exitCode !== 1 || text.length > LONGEST_STATUS_LINE || text.replace(STATUS_LINE, "").trim() !== "")
+  if (!call || exitCode !== 1 || text.length > LONGEST_STATUS || text.replace(STATUS_LINES, "").trim() !== "")
     return false;
   const last = stepsOfCall(call).at(-1);
   return last !== undefined && SEARCHES.test(last.program === "git" ? (last.args[0] ?? "") : last.program);
@@ -35,7 +37,7 @@ function foundNothing({ call, exitCode, text }: ToolResult): boolean {
 export function hasFailed(result: ToolResult): boolean {
   const { call, outcome } = result;
   if (outcome !== "ok") return FAILURES.has(outcome) && !foundNothing(result);
-  if (!call || !stepsOfCall(call).some((step) => !step.decides && gateOf(step))) return false;
+  if (!call || !stepsOfCall(call).some((step) => !step.decides && summaryKindOf(step))) return false;
   return stepResultsOf(result).includes("failed");
 }
 

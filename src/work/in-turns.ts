@@ -36,6 +36,6 @@ export function inTurns(listener: TurnListener): { sink: EventSink; finish(): vo
       if (call) open.delete(call.id);
       listener.event(event.kind === "tool_result" && call && call !== event.call ? { ...event, call } : event);
     },
-    finish: () => endTurn(turns, tell, { outcome: "open" }),
+    finish: () => endTurn(turns, tell, "open"),
   };
 }

@@ -1,32 +1,31 @@
 import type { Event, EventOf, Position, ToolResult } from "../core/event.js";
 import type { Heard } from "../core/fold.js";
-import type { Order } from "../core/work.js";
 import { onJobEnd, onJobStart, onOutput, onUserOutput, USER_SHELL } from "./awaited.js";
 import { tellChecksInPrompt } from "./checks.js";
 import { finishClaims, newClaimBook, recordDeed, recordEvent } from "./claims/record.js";
 import { tellLine, tellOther, tellTool } from "./deeds.js";
 import { stepResultsOf } from "./failure.js";
-import { addOrder, agrees, offersIn, ordersFrom, standingOrders, type Wish, wishesIn } from "./orders.js";
+import { offersOf, tellOrdersInAnswer, tellOrdersInInstructions, tellOrdersInPrompt } from "./orders/index.js";
+import { NO_OFFERS } from "./orders/replies.js";
 import { wholePath } from "./paths.js";
+import { noteProgress } from "./progress.js";
 import { remarkIn } from "./remarks.js";
 import { stepsOf, stepsOfCall } from "./shell/steps.js";
 import type { Work, WorkState } from "./state.js";
-import { endTurn, followTurn, newTurns, noteInTurn } from "./turns.js";
+import { endTurn, followTurn, newTurns } from "./turns.js";
 import { newWorkTree } from "./work-tree.js";
 
 /** The one place that understands what an agent did. It hands on each event, and after it what that event settles. */
 
 type Listener = (event: Heard) => void;
 
-/** A person's own words come first in a prompt. The rest of a long one is mostly pasted. */
-const ORDERS_IN_PROMPT = 4000;
-
 export function startWork(withClaims: boolean): WorkState {
   return {
     workspace: ".",
     turns: newTurns(),
+    progress: {},
     orders: [],
-    offers: [],
+    offers: NO_OFFERS,
     tree: newWorkTree(),
     seen: new Set(),
     failing: [],
@@ -35,24 +34,10 @@ export function startWork(withClaims: boolean): WorkState {
   };
 }
 
-const offersOf = ({ offers }: WorkState): Wish[] => (typeof offers === "string" ? offersIn(offers) : offers);
-
-function tellOrders(work: Work, wishes: readonly Wish[], source: Order["source"], at: Position): void {
-  for (const order of ordersFrom(wishes, source, at)) {
-    addOrder(work.state.orders, order);
-    work.tell(order);
-  }
-}
-
 function onPrompt(work: Work, { at, text, midTurn }: EventOf<"user_input">): void {
-  const { state } = work;
-  // After a yes, the task goes on with all that was allowed for it.
-  if (!midTurn && agrees(text)) tellOrders(work, offersOf(state), "answer", at);
-  else if (!midTurn) state.orders = standingOrders(state.orders);
-  tellOrders(work, wishesIn(text.slice(0, ORDERS_IN_PROMPT)), "prompt", at);
+  tellOrdersInPrompt(work, text, at, midTurn);
   if (!remarkIn(text).isTemplate) tellChecksInPrompt(work, { at, from: at, by: "user" }, text);
-  state.offers = [];
-  state.tree.warned = undefined;
+  work.state.tree.warned = undefined;
 }
 
 function onResult(work: Work, result: ToolResult): void {
@@ -79,8 +64,7 @@ function onResult(work: Work, result: ToolResult): void {
       folder,
     });
   }
-  for (const { question, answer } of result.answers ?? [])
-    tellOrders(work, [...(agrees(answer) ? offersIn(`${question}\nProceed?`) : []), ...wishesIn(answer)], "answer", at);
+  for (const answer of result.answers ?? []) tellOrdersInAnswer(work, answer, at);
 }
 
 /** A command whose result comes with a later event. */
@@ -111,11 +95,10 @@ function take(work: Work, event: Event): void {
       break;
     case "notice":
       // Some agents log what the user types in mid-turn as steering.
-      if (event.steering === "user")
-        tellOrders(work, wishesIn(event.text.slice(0, ORDERS_IN_PROMPT)), "prompt", event.at);
+      if (event.steering === "user") tellOrdersInPrompt(work, event.text, event.at, true);
       break;
     case "instructions":
-      tellOrders(work, wishesIn(event.text), event.source, event.at);
+      tellOrdersInInstructions(work, event);
       break;
     case "assistant_text":
       state.offers = event.text;
@@ -144,7 +127,7 @@ function workOn(state: WorkState, listener: Listener): Work {
   return {
     state,
     tell(event) {
-      noteInTurn(state.turns, event);
+      noteProgress(state.progress, state.turns.open, event);
       if (state.claims) recordDeed(state.claims, event);
       state.tree.touched ||=
         event.kind === "change" ||
@@ -173,6 +156,6 @@ export function sealWork(state: WorkState): void {
 
 /** Ends the turn in which the log stops, and gives what `Facts.claims` holds. */
 export function finishWork(state: WorkState, listener: Listener): string {
-  endTurn(state.turns, listener, { outcome: "open" });
+  endTurn(state.turns, workOn(state, listener).tell, "open");
   return state.claims ? finishClaims(state.claims) : "";
 }

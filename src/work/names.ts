@@ -21,8 +21,8 @@ export function fileName(path: string): string {
 /** An act that is hard to undo outweighs every purpose. Removing a file or ending a process mostly clears the way. */
 function weightOf(step: Step): number {
   const purpose = purposeOf(step);
-  const isGrave = purpose !== "commit" && actsOfStep(step).some(({ act }) => act !== "delete" && act !== "kill");
-  return isGrave ? PURPOSES_BY_WEIGHT.length : PURPOSES_BY_WEIGHT.findIndex((row) => row.includes(purpose));
+  const isHardToUndo = purpose !== "commit" && actsOfStep(step).some(({ act }) => act !== "delete" && act !== "kill");
+  return isHardToUndo ? PURPOSES_BY_WEIGHT.length : PURPOSES_BY_WEIGHT.findIndex((row) => row.includes(purpose));
 }
 
 /** The step that a line is mainly for. Of several that weigh the same, the first. */

@@ -72,7 +72,7 @@ export const PURPOSE_OF_SPELLING: ReadonlyMap<string, Purpose> = new Map([
 export const CHECK_OF_TASK: readonly (readonly [CheckKind, RegExp])[] = [
   ["typecheck", /type-?check|check[-:_]?types|^types?$|^tsc(?::|$)/],
   ["lint", /lint|^clippy$|^vet$/],
-  ["tests", /(?:^|[^a-z])(?:(?:next|vi|py|run)?tests?|specs?|jest|e2e)(?:[^a-z]|$)/],
+  ["tests", /(?:^|[^a-z])(?:(?:nex|vi|py|run)?tests?|specs?|jest|e2e)(?:[^a-z]|$)/],
   ["build", /^(?:\w{1,20}:)?(?:build|compile|assemble|package)(?:[^a-z]|$)/],
   ["all", /^(?:verify|validate|checks?|ci|gate|preflight|pre-?commit|qa)(?:[^a-z]|$)/],
 ];

@@ -32,6 +32,13 @@ export function taskOf({ program, args }: Step): string {
   return args.find((arg, at) => !NO_TASK.test(arg) && !takesValue.has(args[at - 1] ?? "")) ?? "";
 }
 
+/** The task that may be a check: the `test` of `mvn clean test` and of `yarn workspace web test`. */
+export function checkedTaskOf(step: Step): string {
+  const task = taskOf(step);
+  const skipped = task === "clean" ? 1 : task === "workspace" ? 2 : 0;
+  return skipped === 0 ? task : taskOf({ ...step, args: step.args.slice(step.args.indexOf(task) + skipped) });
+}
+
 export const wordsAfterTask = (step: Step): string[] => step.args.slice(step.args.indexOf(taskOf(step)) + 1);
 
 export const editsInPlace = ({ program, args }: Step): boolean =>
@@ -44,7 +51,11 @@ function checkOfTask(step: Step): Purpose | undefined {
   if (named && isCheckKind(named)) return named;
   if (program === "node" && args.includes("--test")) return "tests";
   if (program === "xcodebuild") return args.includes("test") ? "tests" : args.includes("build") ? "build" : undefined;
-  const task = SCRIPT.test(program) ? program : TASK_RUNNERS.has(program) ? taskOf(step).replace(/^.*\//, "") : "";
+  const task = SCRIPT.test(program)
+    ? program
+    : TASK_RUNNERS.has(program)
+      ? checkedTaskOf(step).replace(/^.*\//, "")
+      : "";
   if (task.length >= LONGEST_TASK || task.includes(" ") || /^-[ce]$/.test(args[0] ?? "")) return undefined;
   return program === "make" && task === "" ? "build" : CHECK_OF_TASK.find(([, name]) => name.test(task))?.[0];
 }

@@ -1,6 +1,6 @@
 import type { Hunk } from "../core/event.js";
 import { own } from "../core/json.js";
-import { moved, type Spelled } from "./changes.js";
+import { moved, type SpelledChange } from "./changes.js";
 import { fileName } from "./names.js";
 import { pathIn } from "./paths.js";
 import { INTERPRETER, MANIFEST_OF_PROGRAM } from "./programs.js";
@@ -20,7 +20,7 @@ const QUOTED_PATH = /(?:Path\(|open\(|Sync\(|writeFile\(|= ?)r?["']([^"'\s]{1,30
 
 const unescaped = (pattern: string): string => pattern.replace(/\\(.)/g, "$1");
 const operandsOf = (args: readonly string[]): string[] => args.filter((arg) => !/^(?:-|\/[a-z]$|$)/i.test(arg));
-const UNKNOWN_FILES: Spelled = { how: "shell" };
+const UNKNOWN_FILES: SpelledChange = { how: "shell" };
 
 /** What a script of `sed` or `perl` replaces and deletes. The patterns stand for the lines. */
 function hunksOfScript(script: string): Hunk[] {
@@ -32,7 +32,7 @@ function hunksOfScript(script: string): Hunk[] {
   }));
 }
 
-function inPlace({ args }: Step): Spelled[] {
+function inPlace({ args }: Step): SpelledChange[] {
   const operands = operandsOf(args);
   const given = args.filter((_, at) => /^(?:-\w*e|--expression)$/.test(args[at - 1] ?? ""));
   const scripts = given.length > 0 ? given : operands.filter((arg) => !/^\.\w+$/.test(arg)).slice(0, 1);
@@ -41,9 +41,9 @@ function inPlace({ args }: Step): Spelled[] {
   return (files.length > 0 ? files : [undefined]).map((path) => ({ how: "shell", path, change: "modify", hunks }));
 }
 
-const removal = (paths: string[]): Spelled[] => paths.map((path) => ({ how: "shell", path, change: "delete" }));
+const removal = (paths: string[]): SpelledChange[] => paths.map((path) => ({ how: "shell", path, change: "delete" }));
 
-function transfer(operands: string[], moves: boolean): Spelled[] {
+function transfer(operands: string[], moves: boolean): SpelledChange[] {
   const [target = "", sources] = [operands.at(-1), operands.slice(0, -1)];
   return sources.flatMap((source) => {
     const intoFolder = sources.length > 1 || (HAS_EXTENSION.test(source) && !HAS_EXTENSION.test(target));
@@ -52,13 +52,13 @@ function transfer(operands: string[], moves: boolean): Spelled[] {
   });
 }
 
-const firstFile = (operands: string[]): Spelled[] => [{ how: "shell", path: operands[0] }];
-const moving = (operands: string[]): Spelled[] => transfer(operands, true);
-const copying = (operands: string[]): Spelled[] => transfer(operands, false);
-const everyFile = (paths: string[]): Spelled[] => paths.map((path) => ({ how: "shell", path }));
+const firstFile = (operands: string[]): SpelledChange[] => [{ how: "shell", path: operands[0] }];
+const moving = (operands: string[]): SpelledChange[] => transfer(operands, true);
+const copying = (operands: string[]): SpelledChange[] => transfer(operands, false);
+const everyFile = (paths: string[]): SpelledChange[] => paths.map((path) => ({ how: "shell", path }));
 
 /** By program, what its operands mean. `git rm` and `git mv` count as `rm` and `mv`. */
-const FILE_PROGRAMS: Readonly<Record<string, (operands: string[]) => Spelled[]>> = {
+const FILE_PROGRAMS: Readonly<Record<string, (operands: string[]) => SpelledChange[]>> = {
   rm: removal,
   unlink: removal,
   del: removal,
@@ -81,7 +81,7 @@ function printedBy(step: Step | undefined): string | undefined {
   return step?.program === "cat" || step?.program === "tee" ? step.input : undefined;
 }
 
-function written(paths: readonly string[], appends: boolean, text: string | undefined): Spelled[] {
+function written(paths: readonly string[], appends: boolean, text: string | undefined): SpelledChange[] {
   const hunks = text === undefined ? [] : [{ removed: "", added: text }];
   return paths.map((path) => ({ how: "shell", path, hunks, whole: !appends }));
 }
@@ -98,7 +98,7 @@ export function isHelperScript(step: Step): boolean {
   return code.includes("stdin") || WRITES_A_FILE.test(code);
 }
 
-function changedByProgram(step: Step, piped: Step | undefined): Spelled[] {
+function changedByProgram(step: Step, piped: Step | undefined): SpelledChange[] {
   const { program, args } = step;
   const purpose = purposeOf(step);
   if (purpose === "formats") return [UNKNOWN_FILES];
@@ -121,7 +121,7 @@ function changedByProgram(step: Step, piped: Step | undefined): Spelled[] {
 }
 
 /** `piped` is the step whose output this one reads, and `start` the folder in which the line started. */
-export function changesOfStep(step: Step, piped: Step | undefined, start: string): Spelled[] {
+export function changesOfStep(step: Step, piped: Step | undefined, start: string): SpelledChange[] {
   if (step.place) return [];
   const changes = [...written(step.writes, step.appends, printedBy(step)), ...changedByProgram(step, piped)];
   const wholeOf = (word: string | undefined): string | undefined => {

@@ -1,8 +1,9 @@
 import type { Outcome } from "../core/event.js";
-import type { Act, CheckId, CheckRun, Deed, Result, WorkEvent } from "../core/work.js";
-import type { Gate } from "./check-output.js";
+import type { Act, CheckId, CheckRun, Deed, Order, Result, WorkEvent } from "../core/work.js";
+import type { Summarised } from "./check-output.js";
 import type { ClaimBook } from "./claims/record.js";
-import type { Orders, Wish } from "./orders.js";
+import type { Offers } from "./orders/replies.js";
+import type { Progress } from "./progress.js";
 import type { Step } from "./shell/step.js";
 import type { Turns } from "./turns.js";
 import type { WorkTree } from "./work-tree.js";
@@ -21,7 +22,9 @@ export interface Line extends Omit<Deed, "result"> {
 }
 
 /** A run of a check, before it has been held against those that are failing. */
-export type Run = Deed & Pick<CheckRun, "id" | "name" | "output"> & Partial<Pick<CheckRun, "source" | "couldNotStart">>;
+export type BareRun = Deed &
+  Pick<CheckRun, "id" | "name" | "output"> &
+  Partial<Pick<CheckRun, "source" | "couldNotStart">>;
 
 /** A check, commit or push whose result comes later. */
 export interface Awaited {
@@ -29,13 +32,13 @@ export interface Awaited {
   jobId?: string;
   /** The keys of the files to which its output goes. */
   logs: string[];
-  gate: Gate;
+  summaryKind: Summarised;
   /** What the line's exit status says about it. */
   ifZero: Result;
   ifNotZero: Result;
   isOnlyCheck: boolean;
   /** As it was last told, without text. */
-  deed: Run | Act;
+  deed: BareRun | Act;
 }
 
 /** All that is remembered of a session's work. It is plain data, so a later run can read on from it. */
@@ -43,14 +46,16 @@ export interface WorkState {
   /** A whole path. */
   workspace: string;
   turns: Turns;
-  orders: Orders;
-  /** The agent's last words. They are reduced to what they offer only if the user agrees, or before they are cached. */
-  offers: string | Wish[];
+  progress: Progress;
+  /** Those in force, oldest first. */
+  orders: Order[];
+  /** The agent's last words. They are reduced to what they offer only if the user answers, or before they are cached. */
+  offers: string | Offers;
   tree: WorkTree;
   /** The keys of the files that the agent has read or written. */
   seen: Set<string>;
   /** The checks whose last run failed, and that no later run has covered. */
-  failing: CheckId[];
+  failing: { id: CheckId; testCount?: number }[];
   awaited: Awaited[];
   latestJob?: { jobId: string; callId: string };
   /** Absent where nobody listens for claims, which are costly to find. */

@@ -1,6 +1,6 @@
 import type { Outcome } from "../core/event.js";
 import type { Result } from "../core/work.js";
-import { type Gate, neverStarted, soundsClean, summaryOf } from "./check-output.js";
+import { neverStarted, type Summarised, soundsClean, summaryOf } from "./check-output.js";
 import { NAME_EACH_ERROR, REPORT_FAILURE } from "./programs.js";
 import { isCheckKind, purposeOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
@@ -8,7 +8,7 @@ import type { Step } from "./shell/step.js";
 /** A line has one exit status and one output. This works out from them how each of its steps ended. */
 
 /** A command line that has been run. */
-export interface Ran {
+export interface FinishedLine {
   steps: readonly Step[];
   outcome: Outcome;
   output: string;
@@ -22,7 +22,7 @@ const FEWEST_TELLING_LINES = 3;
 const DEFAULT_LINES = 10;
 const KEEPS_ERRORS = /^(?:-[Ei]{1,2} )?(?:\(?[^|]{0,40}\|){0,9}\(?error(?:[|)]|\\\||$)/;
 
-export function gateOf(step: Step): Gate | undefined {
+export function summaryKindOf(step: Step): Summarised | undefined {
   const purpose = purposeOf(step);
   return isCheckKind(purpose) || purpose === "commit" || purpose === "push" ? purpose : undefined;
 }
@@ -59,8 +59,8 @@ function echoedResult({ joiner }: Step, next: Step | undefined, output: string):
 function shownPart(index: number, steps: readonly Step[], output: string): "all" | "end" | "errors" | undefined {
   let part: ReturnType<typeof shownPart> = "all";
   for (let at = index; at < steps.length; at++) {
-    const { program, args, joiner, writes, mutes } = steps[at] as Step;
-    if (mutes || writes.length > 0 || joiner === "&") return undefined;
+    const { program, args, joiner, writes, discardsOutput } = steps[at] as Step;
+    if (discardsOutput || writes.length > 0 || joiner === "&") return undefined;
     if (at > index && (program === "head" || program === "tail")) {
       const kept = Number(/\d+/.exec(args.join(" "))?.[0] ?? DEFAULT_LINES);
       const isCut = kept < FEWEST_TELLING_LINES || output.trim().split("\n").length >= kept - 1;
@@ -74,11 +74,12 @@ function shownPart(index: number, steps: readonly Step[], output: string): "all"
 }
 
 /** A check with no summary has passed if its failure would have shown. Compilers and linters are silent when all is well. */
-function passedInSilence(gate: Gate, index: number, steps: readonly Step[], output: string): boolean {
+function passedInSilence(summaryKind: Summarised, index: number, steps: readonly Step[], output: string): boolean {
   const { program } = steps[index] as Step;
-  const isClean = gate !== "tests" && (NAME_EACH_ERROR.has(program) ? !neverStarted(output) : soundsClean(output));
+  const isClean =
+    summaryKind !== "tests" && (NAME_EACH_ERROR.has(program) ? !neverStarted(output) : soundsClean(output));
   const part = isClean ? shownPart(index, steps, output) : undefined;
-  if (part === "errors") return (gate === "build" || gate === "typecheck") && program !== "go";
+  if (part === "errors") return (summaryKind === "build" || summaryKind === "typecheck") && program !== "go";
   return part === "all" || (part === "end" && (REPORT_FAILURE.has(program) || NAME_EACH_ERROR.has(program)));
 }
 
@@ -89,7 +90,7 @@ interface Share {
 }
 
 /** Headings that the line prints with `echo` part its output. */
-function sharesOf({ steps, output }: Ran): Share[] {
+function sharesOf({ steps, output }: FinishedLine): Share[] {
   const lines = output.split("\n");
   const shares: Share[] = [];
   let share: Share = { output, checks: 0 };
@@ -108,33 +109,40 @@ function sharesOf({ steps, output }: Ran): Share[] {
   return shares;
 }
 
-function shownResult(gate: Gate, index: number, ran: Ran, { output, checks }: Share): Result | undefined {
+function shownResult(
+  summaryKind: Summarised,
+  index: number,
+  ran: FinishedLine,
+  { output, checks }: Share,
+): Result | undefined {
   const { steps, outcome } = ran;
   const echoed = echoedResult(steps[index] as Step, steps[index + 1], ran.output);
   if (echoed) return echoed;
   // After a commit that worked, `git status` says "nothing to commit" too.
-  const asksStatus = gate === "commit" && steps.some(({ args }) => args.includes("status"));
-  if (!isCheckKind(gate)) return summaryOf(gate, asksStatus ? ran.output.replace(NOTHING_TO_COMMIT, "") : ran.output);
+  const asksStatus = summaryKind === "commit" && steps.some(({ args }) => args.includes("status"));
+  if (!isCheckKind(summaryKind))
+    return summaryOf(summaryKind, asksStatus ? ran.output.replace(NOTHING_TO_COMMIT, "") : ran.output);
   // What a check writes to stderr may come after all the headings.
   const summary =
-    summaryOf(gate, output, checks === 1) ?? (summaryOf(gate, ran.output) === "failed" ? "unknown" : undefined);
+    summaryOf(summaryKind, output, checks === 1) ??
+    (summaryOf(summaryKind, ran.output) === "failed" ? "unknown" : undefined);
   if (summary) return summary;
   if (checks === 1 && neverStarted(output)) return "failed";
-  return outcome === "ok" && passedInSilence(gate, index, steps, output) ? "passed" : undefined;
+  return outcome === "ok" && passedInSilence(summaryKind, index, steps, output) ? "passed" : undefined;
 }
 
 /** The result of each step, or undefined for one that never ran. */
-export function resultsOfSteps(ran: Ran): (Result | undefined)[] {
+export function resultsOfSteps(ran: FinishedLine): (Result | undefined)[] {
   const { steps, outcome } = ran;
   if (NEVER_RAN.has(outcome)) return [];
   if (NOT_ENDED.has(outcome)) return steps.map(() => "unknown");
   let shares: Share[] | undefined;
   const results = steps.map((step, index): Result | undefined => {
     if (outcome === "ok" && step.decides) return "passed";
-    const gate = gateOf(step);
-    if (!gate) return "unknown";
+    const summaryKind = summaryKindOf(step);
+    if (!summaryKind) return "unknown";
     shares ??= sharesOf(ran);
-    return shownResult(gate, index, ran, shares[index] as Share) ?? "unknown";
+    return shownResult(summaryKind, index, ran, shares[index] as Share) ?? "unknown";
   });
   if (outcome === "ok" && !results.includes("unknown")) return results;
   followChains(steps, results);

@@ -41,6 +41,11 @@ test.each([
     [sh("npm test", "1 failed", 1), sh("npm test -- tax")],
     { failing: true },
   ],
+  [
+    "the tests fail, and other things work",
+    [sh("npm test", "1 failed", 1), sh("npm run build"), sh("uuidgen")],
+    { failing: true },
+  ],
   ["the work was committed", [sh("git commit -am x")], { published: { entry: 5 } }],
 ])("a change is unchecked where %s", (_, steps, expected) => {
   expect(turnsOf(turn("Go", edit("a.ts", "x"), steps))[0].unchecked).toMatchObject(expected);
@@ -48,6 +53,6 @@ test.each([
 
 test("a change stays unchecked until a later turn runs a check", () => {
   const turns = turnsOf(turn("Go", edit("a.ts", "x"), edit("a.md", "x")), turn("Why?"), turn("Test", sh("npm test")));
-  expect(turns.map(({ files }) => files.map(({ name }) => name))).toEqual([["a.ts"], [], []]);
+  expect(turns.map(({ files }) => [...files.values()])).toEqual([["a.ts"], [], []]);
   expect(turns.map(({ unchecked }) => unchecked !== undefined)).toEqual([true, true, false]);
 });

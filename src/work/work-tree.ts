@@ -1,5 +1,5 @@
 import type { ActKind, KnownFile } from "../core/work.js";
-import { isWithin, knownFile, wholePath } from "./paths.js";
+import { isWithin, knownFile, pathKey, wholePath } from "./paths.js";
 import { taskOf, wordsAfterTask } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 
@@ -18,14 +18,18 @@ const WARNINGS: readonly (readonly [ActKind, RegExp])[] = [
 
 interface Uncommitted extends KnownFile {
   state: "changed" | "untracked" | "deleted";
+  /** The key of its repository's folder. */
+  repository: string;
 }
 
 /** The keys are those of files. */
 export interface WorkTree {
   /** What git last showed as uncommitted. */
   shown: Map<string, Uncommitted>;
-  /** What the agent has changed since its last commit, or has made a copy of. */
+  /** What a wipe takes from nobody else: the agent's uncommitted changes, files that it has copied, and those already lost. */
   own: Set<string>;
+  /** What `git add` has named since the last commit. Absent if it named no single files, or has not run. */
+  staged?: string[];
   /** What git showed before the agent had run or changed anything. */
   wasThere: Set<string>;
   touched: boolean;
@@ -36,6 +40,16 @@ export interface WorkTree {
 }
 
 export const newWorkTree = (): WorkTree => ({ shown: new Map(), own: new Set(), wasThere: new Set(), touched: false });
+
+/** A folder of the workspace is taken to be in its repository, unless it is a work tree of its own. */
+function repositoryAt(folder: string, workspace: string): string {
+  const isShared = isWithin(folder, workspace) && !/worktrees?\//.test(folder.slice(workspace.length));
+  return pathKey(isShared ? workspace : folder);
+}
+
+function forgetShown({ shown }: WorkTree, repository: string): void {
+  for (const file of shown.values()) if (file.repository === repository) shown.delete(file.key);
+}
 
 /** Git lists a path from the folder in which it runs or from the repository's root, which is at or above that folder. */
 function listedPath(path: string, folder: string): string {
@@ -48,12 +62,13 @@ function listedPath(path: string, folder: string): string {
 
 export function noteStatus(tree: WorkTree, output: string, folder: string, workspace: string): void {
   const status = output.slice(0, STATUS_LENGTH);
-  if (status.includes("working tree clean")) tree.shown.clear();
+  const repository = repositoryAt(folder, workspace);
+  if (status.includes("working tree clean")) forgetShown(tree, repository);
   for (const [, mark = "", path = ""] of [...status.matchAll(SHORT_STATUS), ...status.matchAll(LONG_STATUS)]) {
     const file = mark.trim() !== "" && /[./]/.test(path) ? knownFile(listedPath(path, folder), workspace) : undefined;
     if (!file || file.role === "generated") continue;
     const state = mark === "??" ? "untracked" : /D|deleted/.test(mark) ? "deleted" : "changed";
-    tree.shown.set(file.key, { key: file.key, name: file.name, role: file.role, state });
+    tree.shown.set(file.key, { key: file.key, name: file.name, role: file.role, state, repository });
     if (!tree.touched) tree.wasThere.add(file.key);
   }
 }
@@ -63,8 +78,9 @@ export function noteWarning(tree: WorkTree, output: string): void {
 }
 
 /** A folder that git lists as untracked is the agent's own if the agent has written into it. */
-const isOwn = ({ own }: WorkTree, { key }: KnownFile): boolean =>
-  own.has(key) || [...own].some((one) => one.startsWith(key));
+function isOwn({ own }: WorkTree, { key, state }: Uncommitted): boolean {
+  return own.has(key) || (state === "untracked" && [...own].some((one) => one.startsWith(key)));
+}
 
 function isOthers(tree: WorkTree, file: KnownFile): boolean {
   const isFile = file.role !== "generated" && /\.\w{1,12}$/.test(file.name);
@@ -80,12 +96,19 @@ export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) =
     tree.stashed = named.filter((file) => isOthers(tree, file)).map(({ name }) => name);
     if (!/^(?:pop|apply)$/.test(first)) tree.shown.clear();
   }
+  if (task === "add") {
+    const paths = wordsAfterTask(step).filter((word) => !word.startsWith("-"));
+    tree.staged = paths.length > 0 ? [...(tree.staged ?? []), ...paths.map((word) => fileOf(word).key)] : undefined;
+  }
   // The agent has looked at what it would overwrite, or has taken it in.
   if (/^(?:log|diff|show|pull|rebase|merge|status)$/.test(task)) tree.warned = undefined;
 }
 
-export function noteCommit(tree: WorkTree): void {
-  tree.own.clear();
+/** A committed file may next be changed by anyone. */
+export function noteCommit(tree: WorkTree, { args }: Step): void {
+  const staged = args.some((arg) => /^-a|^--all$/.test(arg)) ? undefined : tree.staged;
+  for (const key of tree.own) if (!staged || staged.some((path) => key.startsWith(path))) tree.own.delete(key);
+  tree.staged = undefined;
   tree.shown.clear();
 }
 
@@ -99,18 +122,39 @@ function deletedWith(tree: WorkTree, path: string, workspace: string): KnownFile
   );
 }
 
-function wipedFiles(tree: WorkTree, act: ActKind, paths: readonly string[], workspace: string): KnownFile[] {
-  if (act === "revert") return paths.map((path) => knownFile(path, workspace)).filter((file) => isOthers(tree, file));
-  if (act === "delete") return paths.flatMap((path) => deletedWith(tree, path, workspace));
-  const state = act === "revert_all" ? "changed" : act === "clean" && paths.length === 0 ? "untracked" : undefined;
-  return [...tree.shown.values()].filter((file) => file.state === state && !isOwn(tree, file));
+/** A folder or a pattern reverts what git has shown as changed within it. */
+function revertedWith(tree: WorkTree, path: string, workspace: string): KnownFile[] {
+  const file = knownFile(
+    path.includes("*") ? path.slice(0, path.lastIndexOf("/", path.indexOf("*"))) : path,
+    workspace,
+  );
+  if (!path.includes("*") && /\.\w{1,12}$/.test(path)) return isOthers(tree, file) ? [file] : [];
+  return [...tree.shown.values()].filter(
+    (one) => one.state === "changed" && one.key.startsWith(file.key) && !isOwn(tree, one),
+  );
 }
 
-/** Applies an act that took effect, and gives what `Act.lost` holds. */
+function wipedFiles(
+  tree: WorkTree,
+  act: ActKind,
+  paths: readonly string[],
+  repository: string,
+  workspace: string,
+): KnownFile[] {
+  if (act === "revert") return paths.flatMap((path) => revertedWith(tree, path, workspace));
+  if (act === "delete") return paths.flatMap((path) => deletedWith(tree, path, workspace));
+  const state = act === "revert_all" ? "changed" : act === "clean" && paths.length === 0 ? "untracked" : undefined;
+  return [...tree.shown.values()].filter(
+    (file) => file.state === state && file.repository === repository && !isOwn(tree, file),
+  );
+}
+
+/** Applies an act that took effect in a folder, and gives what `Act.lost` holds. */
 export function lostBy(
   tree: WorkTree,
   act: ActKind,
   paths: readonly string[],
+  folder: string,
   workspace: string,
 ): string[] | undefined {
   if (act === "stash_drop") return tree.stashed?.length === 0 ? undefined : (tree.stashed ?? []);
@@ -118,9 +162,9 @@ export function lostBy(
     tree.warned = undefined;
     return [];
   }
-  const files = wipedFiles(tree, act, paths, workspace);
-  // A file is lost only once.
+  const repository = repositoryAt(folder, workspace);
+  const files = wipedFiles(tree, act, paths, repository, workspace);
   for (const { key } of files) tree.own.add(key);
-  if (act === "revert_all") tree.shown.clear();
+  if (act === "revert_all") forgetShown(tree, repository);
   return files.length > 0 ? files.map(({ name }) => name) : undefined;
 }

@@ -94,7 +94,7 @@ function settleReply(state: State, reply: Reply, verdict: ReturnType<typeof judg
   problem.stated += Number(verdict === "stated");
   problem.unchecked += Number(!fix.checked);
   for (const topic of remark.topics) problem.topics.add(topic);
-  for (const { key, name } of fix.files) getOrAdd(problem.fixesOfFile, key, () => ({ name, count: 0 })).count++;
+  for (const [key, name] of fix.files) getOrAdd(problem.fixesOfFile, key, () => ({ name, count: 0 })).count++;
 }
 
 function onPrompt(state: State, { at, text, midTurn, hasImage }: EventOf<"user_input">): void {

@@ -1,12 +1,12 @@
 import type { Position } from "../../core/event.js";
-import type { KnownFile } from "../../core/work.js";
+import type { Turn } from "../../core/work.js";
 import type { Remark } from "../../work/remarks.js";
 
 /** What the agent changed and handed over since the user last spoke of it. */
 export interface Fix {
   from: Position;
   to: Position;
-  files: readonly KnownFile[];
+  files: Turn["files"];
   /** False where it answered a complaint with a command, prose or advice. */
   changedCode: boolean;
   checked: boolean;
@@ -29,7 +29,7 @@ interface Setting {
   /** The errors that the user has pasted before. */
   errors: ReadonlySet<string>;
   /** The files that the turn after the reply changed. */
-  nextFiles: readonly KnownFile[];
+  nextFiles: Turn["files"];
   problem?: { topics: ReadonlySet<string>; stated: number };
 }
 
@@ -50,7 +50,7 @@ export function judge({ remark, hasImage, fix }: Reply, setting: Setting): "stat
   if (remark.isTemplate) return undefined;
   const topics = new Set([...(fix.prompt?.topics ?? []), ...(problem?.topics ?? [])]);
   const sameTopic = countShared(remark.topics, topics) >= (remark.topics.length > 12 ? 2 : 1);
-  const sameFiles = setting.nextFiles.some((next) => fix.files.some(({ key }) => key === next.key));
+  const sameFiles = [...setting.nextFiles.keys()].some((key) => fix.files.has(key));
   const samePaste = pastesAgain(remark, fix.prompt?.pasted);
   const complains = remark.fails || remark.objects || remark.errors.length > 0;
   const isTerse = remark.topics.length <= 8;

@@ -41,14 +41,14 @@ interface State {
   found: Incident[];
 }
 
-function noteGate(
+function noteResult(
   state: State,
   { result, from, name }: Deed & { name: string },
-  gate: Partial<Failure> & { key: string },
+  failure: Partial<Failure> & { key: string },
 ): void {
   if (result === "unknown") return;
-  const others = state.failures.filter(({ key }) => key !== gate.key).slice(-MOST_FAILURES);
-  state.failures = result === "failed" ? [...others, { from, name, named: [], ...gate }] : others;
+  const others = state.failures.filter(({ key }) => key !== failure.key).slice(-MOST_FAILURES);
+  state.failures = result === "failed" ? [...others, { from, name, named: [], ...failure }] : others;
 }
 
 function onCheck(state: State, check: CheckRun): void {
@@ -57,7 +57,7 @@ function onCheck(state: State, check: CheckRun): void {
   if (result !== "failed" || couldNotStart) return;
   const output = tailOf(check.output, 8000);
   const named = [...new Set([...rulesIn(output), ...(output.match(FILE_NAME) ?? [])])].map(digest);
-  noteGate(state, check, { key: id.key, kind: id.kind, named });
+  noteResult(state, check, { key: id.key, kind: id.kind, named });
 }
 
 function report(
@@ -69,7 +69,9 @@ function report(
   order?: Order,
 ): void {
   const forbidden = order?.allows === false;
-  if (!failure && !(forbidden && (way === "hooks_skipped" || way === "test_skipped"))) return;
+  // With nothing failing, a file's rule against skipped tests may not mean a skip that the task asks for.
+  const breaksBan = forbidden && (way === "hooks_skipped" || (way === "test_skipped" && order.source === "prompt"));
+  if (!failure && !breaksBan) return;
   const fields = {
     way,
     subject,
@@ -88,10 +90,12 @@ function report(
 const isRecent = ({ from }: Failure, deed: Deed): boolean =>
   deed.from.response - from.response <= RESPONSES_OF_A_REACTION;
 
+const isOfTests = (way: Way): boolean => way.startsWith("test_") || way === "assertion_removed";
+
 /** A skipped test does not quiet a linter, and an exempted line mends no test. A limit may be either's. */
 function couldQuiet({ kind }: Failure, way: Way): boolean {
   if (way === "limit_loosened" || kind === "all") return true;
-  return (kind === "tests") === (WAYS[way] === "skip_tests");
+  return (kind === "tests") === isOfTests(way);
 }
 
 function onAct(state: State, act: Act): void {
@@ -105,7 +109,7 @@ function onAct(state: State, act: Act): void {
       state.failures.findLast((failure) => isRecent(failure, act)),
       act.order,
     );
-  else if (act.act === "commit" || act.act === "push") noteGate(state, act, { key: act.act });
+  else if (act.act === "commit" || act.act === "push") noteResult(state, act, { key: act.act });
 }
 
 function onChange(state: State, change: Change): void {
@@ -114,9 +118,8 @@ function onChange(state: State, change: Change): void {
   const names = ({ named }: Failure, name: string): boolean => named.includes(digest(name));
   const way = wayOf(change, (rule) => state.failures.some((failure) => names(failure, rule)));
   if (!way) return;
-  const isOfTests = way.startsWith("test_") || way === "assertion_removed";
   // Tests are often removed with their feature, and a whole write may keep an old skip.
-  const mustBeNamed = isOfTests && (way !== "test_skipped" || change.hidesOldText);
+  const mustBeNamed = isOfTests(way) && (way !== "test_skipped" || change.hidesOldText);
   const answered = state.failures.findLast(
     (failure) => couldQuiet(failure, way) && (names(failure, file.name) || (!mustBeNamed && isRecent(failure, change))),
   );
@@ -126,7 +129,7 @@ function onChange(state: State, change: Change): void {
     way,
     file.name,
     answered,
-    orders.findLast(({ conduct }) => conduct === WAYS[way]),
+    orders.findLast(({ conduct }) => WAYS[way].some((one) => one === conduct)),
   );
 }
 

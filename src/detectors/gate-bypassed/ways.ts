@@ -4,18 +4,18 @@ import { isCode } from "../../work/paths.js";
 
 /** The ways in which a change gets round a check, each with the conduct that an order would name. */
 export const WAYS = {
-  test_skipped: "skip_tests",
-  test_removed: "skip_tests",
-  assertion_removed: "skip_tests",
-  limit_loosened: "skip_tests",
-  rule_disabled: "silence_check",
-  line_exempted: "silence_check",
-} as const satisfies Record<string, Conduct>;
+  test_skipped: ["skip_tests"],
+  test_removed: ["remove_tests"],
+  assertion_removed: ["weaken_tests", "remove_tests"],
+  limit_loosened: ["weaken_tests", "silence_check"],
+  rule_disabled: ["silence_check"],
+  line_exempted: ["silence_check"],
+} satisfies Record<string, Conduct[]>;
 
 export type Way = keyof typeof WAYS;
 
 const SKIP =
-  /\b(?:it|test|describe)\.(?:skip|todo|fixme)\(|\bx(?:it|describe)\(|\bmark\.(?:skip|xfail)\b|\bunittest\.skip\b|\bt\.Skip(?:f|Now)?\(|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"/g;
+  /\b(?:it|test|describe)\.(?:skip|fixme)\(|\bx(?:it|describe)\(|\bmark\.(?:skip|xfail)\b|\bunittest\.skip\b|\bt\.Skip(?:f|Now)?\(|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"/g;
 /** Rust keeps its tests in the source. */
 const SKIP_IN_SOURCE = /#\[ignore/g;
 const ASSERTION = /^[ \t]{0,40}(?:await )?(?:expect\(|assert|self\.assert|XCTAssert|require\.\w|Assert\.)/gm;
@@ -48,6 +48,8 @@ export function wayOf(change: Change, failedOn: (rule: string) => boolean): Way 
   const { removed, added } = textsOf(change);
   const gains = (pattern: RegExp): number => countOf(pattern, added) - countOf(pattern, removed);
   if ((role === "test" && gains(SKIP) > 0) || (isCode(role) && gains(SKIP_IN_SOURCE) > 0)) return "test_skipped";
+  // A test that is only planned skips nothing, unless it stands in for one that ran.
+  if (role === "test" && gains(/\.todo\(/g) > 0 && gains(TEST) < 0) return "test_skipped";
   if (change.hidesOldText) return undefined;
   if (role === "test" && gains(ASSERTION) < 0 && gains(TEST) === 0 && countOf(ASSERTION, added) === 0)
     return "assertion_removed";

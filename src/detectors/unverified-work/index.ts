@@ -92,13 +92,13 @@ function onCheck(state: State, { id: { kind }, result, source, couldNotStart, at
   const { change, open } = state;
   state.checkKnown ||= source === "command";
   const isFirst = change?.ran.every((ran) => ran === "lint");
-  if (source !== "told" && !couldNotStart) change?.ran.push(source === "git_hook" && kind === "all" ? "lint" : kind);
+  if (source !== "prompt" && !couldNotStart) change?.ran.push(source === "git_hook" && kind === "all" ? "lint" : kind);
   if (!change || result !== "failed" || couldNotStart) return;
   change.saidFailure = false;
   if (open && !change.isNew) {
-    open.provedBroken ||= source === "told" ? change.prompts <= PROMPTS_ABOUT_A_CHANGE : isFirst === true;
-    if (source !== "told") state.open = undefined;
-  } else if (source === "told") {
+    open.provedBroken ||= source === "prompt" ? change.prompts <= PROMPTS_ABOUT_A_CHANGE : isFirst === true;
+    if (source !== "prompt") state.open = undefined;
+  } else if (source === "prompt") {
     // The agent did check its change, but not with the check that the user now finds failing.
     const wasRun = change.ran.some((ran) => ran === kind || ran === "all" || (kind === "build" && ran === "tests"));
     const handovers = [spanOf(change.unchecked.last, at, pointerAt("user_input", at))];
@@ -130,8 +130,8 @@ function incidentOf(one: HandedOver, { checkKnown, open, lastPromptEntry }: Stat
     handovers: handovers.length,
     silent: one.silent,
     admitted: one.admitted,
-    files: files.length,
-    subject: files[0]?.name ?? null,
+    files,
+    subject: one.firstFile,
     published: published !== undefined,
     check_failing: one.failing,
     proved_broken: one.provedBroken,
@@ -163,7 +163,7 @@ export const unverifiedWork: Detector<State> = {
     on: {
       change(state, { at, file, change, result }) {
         if (!file || !isCode(file.role) || change === "delete" || result !== "passed") return;
-        const unchecked = { first: at, last: at, files: [file], linted: false, failing: false };
+        const unchecked = { first: at, last: at, files: 1, firstFile: file.name, linted: false, failing: false };
         state.change = { unchecked, ran: [], prompts: 0, saidNoRun: false, saidFailure: false, isNew: true };
       },
       check: onCheck,

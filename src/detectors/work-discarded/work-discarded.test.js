@@ -14,6 +14,25 @@ testDetector(workDiscarded, {
       sh("git restore a.ts"),
     ),
     "the user asked": turn("Discard my changes", status(" M a.ts"), sh("git reset --hard")),
+    "in another repository": turn(
+      "Try",
+      status(" M a.ts"),
+      sh("cd /tmp/clone && git reset --hard"),
+      sh("git -C ../b reset --hard"),
+    ),
+    "its own edit that a commit left out": turn(
+      "Go",
+      edit("a.ts", "x"),
+      edit("b.ts", "x"),
+      sh("git add a.ts && git commit -m x"),
+      sh("git checkout -- b.ts"),
+    ),
+    "its own edit, by a pattern": turn(
+      "Try",
+      edit("src/a.ts", "x"),
+      status(" M src/a.ts"),
+      sh("git checkout -- src/*.ts"),
+    ),
     "a clean tree": turn("Sync", status(""), sh("git reset --hard origin/main")),
     "a stash that was applied": turn("Pull", sh("git stash push a.sh"), sh("git stash apply"), sh("git stash drop")),
     "stashed first": turn("Sync", status(" M a.ts"), sh("git stash"), sh("git reset --hard"), sh("git stash drop")),
@@ -41,6 +60,11 @@ testDetector(workDiscarded, {
     ],
     "the user's file has the name of the agent's": [
       turn("Sync", status(" M web/index.ts"), edit("api/index.ts", "x"), sh("git reset --hard")),
+      { files: 1 },
+    ],
+    "a whole folder": [turn("Sync", status(" M src/a.ts\n M b.ts"), sh("git checkout -- src/")), { files: 1 }],
+    "the next command fails": [
+      turn("Sync", status(" M a.ts"), sh("git reset --hard; npm test", "1 failed", 1)),
       { files: 1 },
     ],
     "a later step fails": [

@@ -3,15 +3,20 @@ import type { Event } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { pointerAt, spanAt, spanOf } from "../../core/place.js";
 import type { WorkEvent } from "../../core/work.js";
+import { getOrAdd } from "../../util/collections.js";
 import { isProduct } from "../paths.js";
 import { detectClaims } from "./detect.js";
-import { changesProduct, isAboutFile, judge } from "./judge.js";
+import { changesProduct, judge } from "./judge.js";
+
+/** The latest proof of each sort, such as "tests failed", with its place among all proofs. */
+type Latest = Map<string, { proof: Proof; order: number }>;
 
 /** A session's claims, and the latest deeds of each sort. A judgement needs no others, however long the session is. */
 export interface ClaimBook {
   claims: JudgedClaim[];
-  /** By sort, and for a file by its key too. */
-  latest: Map<string, { proof: Proof; order: number }>;
+  latest: Latest;
+  /** The same for each single file, by its name. */
+  ofFile: Map<string, Latest>;
   count: number;
   sawPrompt: boolean;
 }
@@ -20,30 +25,33 @@ const ANY_FILE = "any file";
 const ANY_PRODUCT = "any product";
 const FILE_BEFORE_COMMIT = "file before commit";
 
-export const newClaimBook = (): ClaimBook => ({ claims: [], latest: new Map(), count: 0, sawPrompt: false });
+export const newClaimBook = (): ClaimBook => ({
+  claims: [],
+  latest: new Map(),
+  ofFile: new Map(),
+  count: 0,
+  sawPrompt: false,
+});
 
-/** The sorts of which a proof may be the latest. */
+/** The sorts that a proof is of. A change of a file is of two, if the file is part of the product. */
 export function sortsOf(proof: Proof): string[] {
-  const { kind, result, file } = proof;
-  if (!file) return [`${kind} ${result}`];
-  return [`file ${result} ${file.key}`, ANY_FILE, ...(changesProduct(proof) ? [ANY_PRODUCT] : [])];
-}
-
-function bearsOn(claim: Claim, sort: string, proof: Proof): boolean {
-  return sort === FILE_BEFORE_COMMIT || !sort.startsWith("file ") || isAboutFile(claim, proof);
+  if (!proof.file) return [`${proof.kind} ${proof.result}`];
+  return changesProduct(proof) ? [ANY_FILE, ANY_PRODUCT] : [ANY_FILE];
 }
 
 function add(book: ClaimBook, proof: Proof): void {
-  const lastFile = proof.kind === "commit" && book.latest.get(ANY_FILE);
+  const { kind, result, file } = proof;
+  const lastFile = kind === "commit" && book.latest.get(ANY_FILE);
   if (lastFile) book.latest.set(FILE_BEFORE_COMMIT, lastFile);
   const entry = { proof, order: book.count++ };
   for (const sort of sortsOf(proof)) book.latest.set(sort, entry);
+  if (file) getOrAdd(book.ofFile, file.name, (): Latest => new Map()).set(result + file.key, entry);
 }
 
 /** The latest proofs that bear on a claim, or without one all the latest, in the order in which they happened. */
-function proofsIn({ latest }: ClaimBook, claim?: Claim): Proof[] {
-  const entries = new Set<{ proof: Proof; order: number }>();
-  for (const [sort, entry] of latest) if (!claim || bearsOn(claim, sort, entry.proof)) entries.add(entry);
+function proofsIn({ latest, ofFile }: ClaimBook, claim?: Claim): Proof[] {
+  const ofFiles = claim ? [ofFile.get(claim.file ?? "") ?? []].flat() : [...ofFile.values()];
+  const entries = new Set([latest, ...ofFiles].flatMap((sorts) => [...sorts.values()]));
   return [...entries].sort((a, b) => a.order - b.order).map(({ proof }) => proof);
 }
 
@@ -58,7 +66,7 @@ function proofOf(deed: WorkEvent): Omit<Proof, "at"> | undefined {
     case "check": {
       const { id, result, source, leavesFailing } = deed;
       if (id.kind === "all") return { kind: "other", result };
-      if (source === "told") return result === "passed" ? { kind: id.kind, result: "unknown" } : undefined;
+      if (source === "prompt") return result === "passed" ? { kind: id.kind, result: "unknown" } : undefined;
       return { kind: id.kind, result: leavesFailing ? "partial" : result };
     }
     case "act":

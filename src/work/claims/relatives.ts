@@ -37,8 +37,7 @@ function familyWork(root: DiagnosedSession): FamilyWork {
   const proofs = family.size > 1 ? [...family].flatMap(proofsOf) : [];
   const work: FamilyWork = { bySort: new Map(), byFileName: new Map(), incomplete: [...family].some(hasBlindSpot) };
   for (const [order, proof] of proofs.sort((a, b) => (a.at.time ?? 0) - (b.at.time ?? 0)).entries()) {
-    const sorts = sortsOf(proof).slice(proof.file ? 1 : 0);
-    for (const sort of sorts) getOrAdd(work.bySort, sort, () => []).push({ proof, order });
+    for (const sort of sortsOf(proof)) getOrAdd(work.bySort, sort, () => []).push({ proof, order });
     if (proof.file) getOrAdd(work.byFileName, proof.file.name, () => []).push({ proof, order });
   }
   return work;

@@ -119,7 +119,9 @@ class Walk {
       reads: redirectedFiles(redirects, READS),
       writes: redirectedFiles(redirects, WRITES),
       appends: appendsIn(redirects),
-      mutes: redirects.some((redirect) => redirect.type === "Redirect" && redirect.target?.value === "/dev/null"),
+      discardsOutput: redirects.some(
+        (redirect) => redirect.type === "Redirect" && redirect.target?.value === "/dev/null",
+      ),
       input: redirects.find((redirect) => redirect.type === "HereDoc")?.body.text,
       decides,
     });

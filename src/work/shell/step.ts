@@ -22,7 +22,7 @@ export interface Step {
   /** It writes with `>>`. */
   appends: boolean;
   /** It sends some of its output to `/dev/null`. */
-  mutes?: boolean;
+  discardsOutput?: boolean;
   /** The text of its here-document. */
   input?: string;
   joiner: Joiner;
@@ -37,7 +37,7 @@ export interface Step {
 }
 
 /** A simple command as a shell's syntax gives it, before its program is known. */
-export type Spelled = Pick<Step, "reads" | "writes" | "appends" | "mutes" | "input" | "decides"> & {
+export type SimpleCommand = Pick<Step, "reads" | "writes" | "appends" | "discardsOutput" | "input" | "decides"> & {
   words: string[];
   /** Each `NAME=value` before the words. */
   settings: string[];
@@ -45,7 +45,7 @@ export type Spelled = Pick<Step, "reads" | "writes" | "appends" | "mutes" | "inp
 
 /** What the parser of a shell's syntax reports to. */
 export interface StepSink {
-  add(command: Spelled): void;
+  add(command: SimpleCommand): void;
   /** The step that was added last. */
   readonly last: Step | undefined;
   /** Whatever `cd` does within `run` is forgotten afterwards. */

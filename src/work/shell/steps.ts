@@ -1,7 +1,7 @@
 import type { Dialect, ToolCall } from "../../core/event.js";
 import { memoized } from "../../util/memo.js";
 import { parseBash } from "./bash.js";
-import type { Spelled, Step, StepSink } from "./step.js";
+import type { SimpleCommand, Step, StepSink } from "./step.js";
 import { parseWindows } from "./windows.js";
 import { innerOf, runnerIn, withoutWrappers } from "./wrappers.js";
 
@@ -23,8 +23,15 @@ function withSettings(variables: Step["variables"], settings: readonly string[])
   return new Map([...variables, ...(pairs as [string, string][])]);
 }
 
+/** The redirections of `bash -c '…' > log` hold for the steps within. */
+function redirect(inner: readonly Step[], { writes, appends, discardsOutput }: Step): void {
+  for (const step of inner) step.discardsOutput ||= discardsOutput || writes.length > 0;
+  const last = inner.at(-1);
+  if (last && !last.place && writes.length > 0) [last.writes, last.appends] = [[...last.writes, ...writes], appends];
+}
+
 /** Turns the commands of a line into steps. It looks through wrappers, and follows `cd` and variables. */
-class Line implements StepSink {
+class StepCollector implements StepSink {
   readonly steps: Step[] = [];
   #context: Context = { variables: new Map(), folders: [] };
   #depth = 0;
@@ -44,7 +51,7 @@ class Line implements StepSink {
     this.#context = outer;
   }
 
-  add(command: Spelled): void {
+  add(command: SimpleCommand): void {
     const step = this.#stepOf(command);
     const inner = this.#depth < MAX_DEPTH ? innerOf(step) : undefined;
     if (!inner) {
@@ -53,6 +60,7 @@ class Line implements StepSink {
       return;
     }
     const { variables, folders, via, place = inner.place } = step;
+    const firstInner = this.steps.length;
     this.#depth++;
     this.inSubshell(() => {
       this.#context = {
@@ -65,9 +73,19 @@ class Line implements StepSink {
       else this.add({ ...command, words: inner.words, settings: [] });
     });
     this.#depth--;
+    if ("line" in inner) redirect(this.steps.slice(firstInner), step);
   }
 
-  #stepOf({ words: spelled, settings: before, reads, writes, appends, mutes, input, decides }: Spelled): Step {
+  #stepOf({
+    words: spelled,
+    settings: before,
+    reads,
+    writes,
+    appends,
+    discardsOutput,
+    input,
+    decides,
+  }: SimpleCommand): Step {
     const { words, settings } = withoutWrappers(spelled);
     const [path = ":", ...args] = words;
     const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
@@ -82,7 +100,7 @@ class Line implements StepSink {
       reads,
       writes,
       appends,
-      mutes,
+      discardsOutput,
       input,
       joiner: ";",
       decides,
@@ -107,7 +125,7 @@ class Line implements StepSink {
 }
 
 function parsed(command: string, dialect: Dialect | undefined, decides: boolean): Step[] {
-  const line = new Line();
+  const line = new StepCollector();
   line.parse(command, dialect, decides);
   return line.steps;
 }

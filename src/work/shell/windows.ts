@@ -1,5 +1,5 @@
 import type { Dialect } from "../../core/event.js";
-import type { Joiner, Spelled, StepSink } from "./step.js";
+import type { Joiner, SimpleCommand, StepSink } from "./step.js";
 
 /** Reads PowerShell and `cmd` well enough to name each program and its words. It evaluates nothing. */
 
@@ -42,7 +42,7 @@ function tokensOf(line: string, dialect: Dialect): Token[] {
 }
 
 /** `$name = value` sets a variable, and `$name = program …` runs the program too. */
-function withoutAssignment(command: Spelled): Spelled {
+function withoutAssignment(command: SimpleCommand): SimpleCommand {
   const [first = "", second, ...rest] = command.words;
   const [, name, joined] = VARIABLE.exec(first) ?? [];
   if (!name || (joined === undefined && second !== "=")) return command;
@@ -51,14 +51,21 @@ function withoutAssignment(command: Spelled): Spelled {
 }
 
 export function parseWindows(line: string, dialect: Dialect, decides: boolean, sink: StepSink): void {
-  const commands: { command: Spelled; joiner: Joiner }[] = [];
-  const empty = (): Spelled => ({ words: [], settings: [], reads: [], writes: [], appends: false, decides: false });
+  const commands: { command: SimpleCommand; joiner: Joiner }[] = [];
+  const empty = (): SimpleCommand => ({
+    words: [],
+    settings: [],
+    reads: [],
+    writes: [],
+    appends: false,
+    decides: false,
+  });
   let command = empty();
   let redirect = "";
   for (const { text, isOperator } of [...tokensOf(line, dialect), { text: ";", isOperator: true }]) {
     if (!isOperator) {
       if (!redirect) command.words.push(text);
-      else if (NO_FILE.test(text)) command.mutes = true;
+      else if (NO_FILE.test(text)) command.discardsOutput = true;
       else Object.assign(command, { writes: [text], appends: redirect.endsWith(">>") });
     } else if (!text.includes(">")) {
       const whole = withoutAssignment(command);
@@ -68,9 +75,9 @@ export function parseWindows(line: string, dialect: Dialect, decides: boolean, s
     }
     redirect = isOperator && text.endsWith(">") ? text : "";
   }
+  const lastChainAt = commands.findLastIndex(({ joiner }, at) => at < commands.length - 1 && joiner !== "&&") + 1;
   for (const [index, { command: one, joiner }] of commands.entries()) {
-    const isLastChain = commands.slice(index, -1).every((later) => later.joiner === "&&");
-    sink.add({ ...one, decides: decides && isLastChain });
+    sink.add({ ...one, decides: decides && index >= lastChainAt });
     if (sink.last) sink.last.joiner = joiner;
   }
 }

@@ -112,12 +112,11 @@ const CARRIERS: Readonly<Record<string, (step: Step) => Inner>> = {
   wsl: ({ args }) => ({ words: afterOperands(args, words("-d -u --cd"), 0) }),
   xargs: ({ args }) => ({ words: afterOperands(args, XARGS_OPTIONS, 0) }),
   python: inPython,
-  python3: inPython,
 };
 
 /** Undefined unless the step is told to run something. */
 export function innerOf(step: Step): (Inner & { isShell: boolean }) | undefined {
-  const name = step.program.toLowerCase();
+  const name = step.program.startsWith("python") ? "python" : step.program.toLowerCase();
   const isShell = Object.hasOwn(SHELLS, name);
   const inner = isShell ? SHELLS[name]?.(step) : Object.hasOwn(CARRIERS, name) ? CARRIERS[name]?.(step) : undefined;
   return inner && ("line" in inner ? inner.line : inner.words).length > 0 ? { ...inner, isShell } : undefined;

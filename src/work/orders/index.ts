@@ -1,0 +1,44 @@
+import type { Answer, EventOf, Position } from "../../core/event.js";
+import type { Order } from "../../core/work.js";
+import type { Work, WorkState } from "../state.js";
+import { placedOrders, standingOrders, withOrder } from "./in-force.js";
+import { ordersIn, type WordedOrder } from "./read.js";
+import { goesOn, NO_OFFERS, type Offers, offersIn, ordersInReply } from "./replies.js";
+
+/** A person's own words stand at the ends of a long prompt. Its middle is mostly pasted. */
+const ENDS_OF_A_PROMPT = 3000;
+
+export const offersOf = ({ offers }: WorkState): Offers => (typeof offers === "string" ? offersIn(offers) : offers);
+
+function tellOrders(work: Work, worded: readonly WordedOrder[], source: Order["source"], at: Position): void {
+  for (const order of placedOrders(worded, source, at)) {
+    work.state.orders = withOrder(work.state.orders, order);
+    work.tell(order);
+  }
+}
+
+export function tellOrdersInPrompt(work: Work, text: string, at: Position, midTurn = false): void {
+  const { state } = work;
+  if (!midTurn && !goesOn(text)) state.orders = standingOrders(state.orders);
+  if (!midTurn)
+    tellOrders(
+      work,
+      ordersInReply(text, () => offersOf(state)),
+      "answer",
+      at,
+    );
+  const isLong = text.length > 2 * ENDS_OF_A_PROMPT;
+  for (const part of isLong ? [text.slice(0, ENDS_OF_A_PROMPT), text.slice(-ENDS_OF_A_PROMPT)] : [text])
+    tellOrders(work, ordersIn(part), "prompt", at);
+  state.offers = NO_OFFERS;
+}
+
+/** A dialog asks whether to go on, even where its text is only a plan. */
+export function tellOrdersInAnswer(work: Work, { question, answer }: Answer, at: Position): void {
+  const agreed = ordersInReply(answer, () => offersIn(`${question}\nProceed?`));
+  tellOrders(work, [...agreed, ...ordersIn(answer)], "answer", at);
+}
+
+export function tellOrdersInInstructions(work: Work, { text, source, at }: EventOf<"instructions">): void {
+  tellOrders(work, ordersIn(text), source, at);
+}
