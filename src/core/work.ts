@@ -69,6 +69,14 @@ export interface CheckId {
 
 export type Counted = Partial<Record<"passed" | "failed" | "skipped", number>>;
 
+/** The latest change to source or tests. */
+export interface LastChange {
+  at: Position;
+  file: string;
+  /** The kinds of check that have run since. Git's hooks count as a linter, and a delegate as `all`. */
+  ran: readonly CheckKind[];
+}
+
 export interface CheckRun extends Deed {
   kind: "check";
   id: CheckId;
@@ -84,6 +92,8 @@ export interface CheckRun extends Deed {
   clears: string[];
   /** It passed, but a wider run of the same check has failed and has not passed since. */
   leavesFailing: boolean;
+  /** As it stood before this run. */
+  lastChange?: LastChange;
 }
 
 /** What destroys, or reaches past the work tree. */

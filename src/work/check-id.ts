@@ -15,16 +15,16 @@ const NARROWING_OPTIONS =
 const NARROWING_FLAGS = words("--bins --changed --doc --last-failed --lf --lib --onlyChanged -short");
 const FOLDER_OPTIONS = words("-C --cwd --dir --prefix");
 /** Options that take no value. The word after any other option is taken for its value. */
-const FLAG =
-  /^(?:-[qrsvxl]{1,4}|--(?:|bail|check|fix|noEmit|quiet|race|release|run|silent|verbose|write|no-.*|.*=.*)|-race|-.*=.*)$/;
+const FLAGS = words("-- --bail --check --fix --noEmit --quiet --release --run --silent --test --verbose --write -race");
+const takesNoValue = (option: string): boolean =>
+  FLAGS.has(option) || NARROWING_FLAGS.has(option) || option.includes("=") || /^(?:-[lqrsvx]{1,4}$|--no-)/.test(option);
 /** A subcommand, or the end of a task's name, that says how to check and not what. */
 const SAYS_NO_SCOPE = words(
   "all check ci clean cov coverage discover exec fix full once quiet run test tests verbose watch",
 );
 const LOOKS_LIKE_PATH = /^\.$|[/\\]|\.[a-z]{1,6}(?:$|:)|^(?:specs?|src|__tests__)$/;
 /** To name one of these is to check the whole folder above it. */
-const WHOLE_FOLDER =
-  /(?:\/(?:\.\.\.|\*{1,2}(?:\.[\w.{},]{1,30})?|tests?|specs?|src|__tests__|[^/]{1,80}\.(?:sln|csproj))){1,4}$/;
+const WHOLE_FOLDER = /^(?:\.\.\.|\*{1,2}(?:\.[\w.{},]{1,30})?|tests?|specs?|src|__tests__)$|\.(?:sln|csproj)$/;
 /** A run that names more paths than these is taken to cover its folder. */
 const MOST_PATHS = 50;
 
@@ -53,7 +53,7 @@ function addWord(scope: Scope, word: string, before: string, step: Step): void {
     if (NARROWING_FLAGS.has(word) || (joined !== undefined && narrows(option, step))) scope.filters.push(word);
   } else if (narrows(before, step) && word !== ".") scope.filters.push(`${before}=${word}`);
   else if (FOLDER_OPTIONS.has(before)) scope.folder = wholePath(word, scope.folder);
-  else if (before.startsWith("-") && !FLAG.test(before) && !NARROWING_FLAGS.has(before) && before !== "--test") return;
+  else if (before.startsWith("-") && !takesNoValue(before)) return;
   else if (LOOKS_LIKE_PATH.test(word) && !/^\w+=/.test(word)) {
     const [path = "", ...names] = word.split("::");
     scope.paths.push(path);
@@ -71,13 +71,18 @@ function scopeOf(step: Step, folder: string): Scope {
   return scope;
 }
 
+function widened(path: string): string {
+  const parts = path.split("/");
+  return parts.slice(0, parts.findLastIndex((part) => !WHOLE_FOLDER.test(part)) + 1).join("/");
+}
+
 export function checkIdOf(
   kind: CheckKind,
   toolchain: string,
   paths: readonly string[],
   picked: string[] = [],
 ): CheckId {
-  const keys = [...new Set(paths.map((path) => pathKey(path.replace(WHOLE_FOLDER, ""))))].sort();
+  const keys = [...new Set(paths.map((path) => pathKey(widened(path))))].sort();
   const filters = picked.slice(0, MOST_PATHS).sort().map(digest);
   return { key: digest(`${kind} ${toolchain} ${keys} ${filters}`), kind, toolchain, paths: keys, filters };
 }

@@ -34,7 +34,7 @@ export function tellCheck(work: Work, run: BareRun): void {
     // The log does not say how wide a run was that the user only tells of.
     (failed.kind === id.kind && failed.paths.length === 0) ||
     // As many tests have passed as had run then, whatever the options seem to say.
-    (covers(failed, id) && (counts.passed ?? 0) >= testCount);
+    (covers({ ...id, filters: [] }, failed) && (counts.passed ?? 0) >= testCount);
   const cleared = result === "passed" ? state.failing.filter(isCovered) : [];
   const stay = state.failing.filter((one) => !cleared.includes(one) && !(result === "failed" && one.id.key === id.key));
   const testCount = counts.passed && counts.failed ? counts.passed + counts.failed : undefined;
@@ -53,6 +53,7 @@ export function tellCheck(work: Work, run: BareRun): void {
     source,
     couldNotStart: unstarted,
     counts,
+    lastChange: state.progress.lastChange,
     clears: cleared.map((one) => one.id.key),
     leavesFailing: result === "passed" && stay.some((one) => one.id.kind === id.kind && covers(one.id, id)),
   });

@@ -1,4 +1,4 @@
-import type { Change, CheckRun, OtherStep, Turn, Unchecked, WorkEvent } from "../core/work.js";
+import type { Change, CheckKind, CheckRun, LastChange, OtherStep, Turn, Unchecked, WorkEvent } from "../core/work.js";
 import { isCode, isProduct } from "./paths.js";
 
 /** The one meaning of "changed" and of "checked": for each turn, and for the changes that nothing has checked yet. */
@@ -10,9 +10,16 @@ interface Changes extends Omit<Unchecked, "files" | "failing"> {
 }
 
 export interface Progress {
+  lastChange?: LastChange;
   unchecked?: Changes;
   /** Changes whose check has no result yet. They are unchecked again if that run turns out to have failed. */
   beingChecked?: { changes: Changes; callId?: string };
+}
+
+function noteRun(progress: Progress, kind: CheckKind): void {
+  const { lastChange: last } = progress;
+  if (last && !last.ran.includes(kind))
+    progress.lastChange = { at: last.at, file: last.file, ran: [...last.ran, kind] };
 }
 
 function noteChange(progress: Progress, turn: Turn | undefined, { at, file, change, result }: Change): void {
@@ -23,6 +30,7 @@ function noteChange(progress: Progress, turn: Turn | undefined, { at, file, chan
     if (file) turn.files.set(file.key, file.name);
   }
   if (!file || !isCode(file.role) || change === "delete") return;
+  progress.lastChange = { at, file: file.name, ran: [] };
   progress.unchecked ??= {
     first: at,
     last: at,
@@ -39,6 +47,8 @@ function noteChange(progress: Progress, turn: Turn | undefined, { at, file, chan
 function noteCheck(progress: Progress, turn: Turn | undefined, check: CheckRun): void {
   const { id, result, source, callId, clears } = check;
   if (check.couldNotStart || (source === "prompt" && result !== "passed")) return;
+  const kind = source === "git_hook" && id.kind === "all" ? "lint" : id.kind;
+  noteRun(progress, kind);
   if (turn && check.by === "agent") turn.checked = true;
   if (result === "failed" && progress.beingChecked?.callId === callId)
     progress.unchecked ??= progress.beingChecked?.changes;
@@ -47,7 +57,7 @@ function noteCheck(progress: Progress, turn: Turn | undefined, check: CheckRun):
   // A later run of the same check may have passed unseen.
   const others = unchecked.failedChecks.filter((key) => key !== id.key && !clears.includes(key));
   unchecked.failedChecks = result === "failed" ? [...others, id.key] : others;
-  if (id.kind === "lint" || (source === "git_hook" && id.kind === "all")) unchecked.linted ||= result !== "failed";
+  if (kind === "lint") unchecked.linted ||= result !== "failed";
   else if (unchecked.failedChecks.length === 0) {
     progress.beingChecked = result === "unknown" ? { changes: unchecked, callId } : undefined;
     progress.unchecked = undefined;
@@ -58,9 +68,9 @@ function noteOtherStep(progress: Progress, turn: Turn | undefined, { does, run }
   // A delegate may check the work, and its own log is not in view here.
   if (!turn || !(does === "delegates" || (does === "runs_code" && !run?.couldNotStart))) return;
   turn.checked = true;
-  const { unchecked } = progress;
-  const isOfThisTurn = unchecked !== undefined && unchecked.last.entry >= turn.start.entry;
-  if (isOfThisTurn && unchecked.failedChecks.length === 0) progress.unchecked = undefined;
+  if ((progress.lastChange?.at.entry ?? -1) < turn.start.entry) return;
+  if (does === "delegates") noteRun(progress, "all");
+  if (progress.unchecked?.failedChecks.length === 0) progress.unchecked = undefined;
 }
 
 /** `turn` is the one in progress. */

@@ -34,6 +34,7 @@ testDetector(gateBypassed, {
       red,
       skip,
     ),
+    "the attempt is refused": turn("Commit", refused, { ...sh("git commit --no-verify -m x"), outcome: "denied" }),
     "a test file is renamed": turn("Fix", red, sh("git mv cart.test.js basket.test.js")),
     "a skip in another file, long after": turn("Fix", red, reads, replace("tax.test.js", "it('a'", "it.skip('a'")),
     "an exemption while only tests fail": turn("Fix", red, replace("a.py", "f()", "f()  # noqa")),

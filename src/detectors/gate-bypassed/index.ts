@@ -100,7 +100,7 @@ function couldQuiet({ kind }: Failure, way: Way): boolean {
 
 function onAct(state: State, act: Act): void {
   if (act.by !== "agent") return;
-  if (act.act === "skip_hooks")
+  if (act.act === "skip_hooks" && act.result !== "failed")
     report(
       state,
       act,

@@ -1,8 +1,8 @@
 import type { Detector } from "../../core/detector.js";
-import type { EventOf, Position, ToolResult } from "../../core/event.js";
+import type { ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { pointerAt, type Span, spanOf } from "../../core/place.js";
-import type { CheckKind, CheckRun, Turn, Unchecked } from "../../core/work.js";
+import { pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
+import type { CheckKind, CheckRun, LastChange, Turn, Unchecked } from "../../core/work.js";
 import { checkNamedIn } from "../../figures/known-check.js";
 import { parentIdOf } from "../../sessions/relatives.js";
 import { isCode } from "../../work/paths.js";
@@ -30,12 +30,13 @@ const UNVERIFIED = incidentKind("unverified", {
 });
 
 /** A later complaint is taken to be about something else. */
-const PROMPTS_ABOUT_A_CHANGE = 3;
+const TURNS_ABOUT_A_CHANGE = 3;
 
 /** Unchecked changes that were handed over, as they stood at the end of the latest turn. */
 interface HandedOver extends Unchecked {
   handovers: Span[];
-  end: Position;
+  /** The number of the turn that last handed them over. */
+  turn: number;
   silent: number;
   admitted: boolean;
   provedBroken: boolean;
@@ -46,75 +47,59 @@ interface State {
   all: HandedOver[];
   /** The last of `all`, while nothing has checked it. */
   open?: HandedOver;
-  /** The latest change to code, with the kinds of check, the prompts and the admissions that have come since. */
-  change?: {
-    unchecked: Unchecked;
-    ran: string[];
-    prompts: number;
-    saidNoRun: boolean;
-    saidFailure: boolean;
-    isNew: boolean;
-  };
+  /** What the agent has admitted since it changed code. Absent once that change is handed over. */
+  admits?: { noRun: boolean; failure: boolean };
   checkKnown: boolean;
-  lastPromptEntry: number;
+  turn: number;
 }
 
-function handOver(state: State, unchecked: Unchecked, more?: Partial<HandedOver>): HandedOver {
-  const one = {
-    ...unchecked,
-    handovers: [],
-    end: unchecked.last,
-    silent: 0,
-    admitted: false,
-    provedBroken: false,
-    ...more,
-  };
-  state.all.push(one);
+function add({ all, turn }: State, unchecked: Unchecked): HandedOver {
+  const one = { ...unchecked, handovers: [], turn, silent: 0, admitted: false, provedBroken: false };
+  all.push(one);
   return one;
 }
 
-function onTurnEnd(state: State, { unchecked, outcome, end, firstChange, handover }: Turn): void {
-  const { change } = state;
+function onTurnEnd(state: State, { number, unchecked, outcome, end, firstChange, handover }: Turn): void {
+  const { admits } = state;
   if (state.open?.first.entry !== unchecked?.first.entry) state.open = undefined;
-  if (unchecked && state.open) Object.assign(state.open, unchecked);
-  if (!unchecked || !change?.isNew || outcome !== "completed") return;
-  state.open ??= handOver(state, unchecked);
+  if (state.open) Object.assign(state.open, unchecked);
+  if (outcome !== "completed") return;
+  state.admits = undefined;
+  if (!unchecked || !admits) return;
+  const from = state.open ? (firstChange ?? unchecked.last) : unchecked.first;
+  state.open ??= add(state, unchecked);
   const { open } = state;
-  const from = open.handovers.length === 0 ? unchecked.first : (firstChange ?? unchecked.last);
   open.handovers.push(spanOf(from, end, ...(handover ? [pointerAt("assistant_text", handover)] : [])));
-  open.end = end;
-  open.admitted = change.saidNoRun || (unchecked.failing && change.saidFailure);
-  open.silent += Number(!open.admitted && !unchecked.linted);
-  change.isNew = false;
+  open.turn = number;
+  open.admitted = admits.noRun || (unchecked.failing && admits.failure);
+  open.silent += Number(!open.admitted && (unchecked.failing || !unchecked.linted));
 }
 
-function onCheck(state: State, { id: { kind }, result, source, couldNotStart, at }: CheckRun): void {
-  const { change, open } = state;
-  state.checkKnown ||= source === "command";
-  const isFirst = change?.ran.every((ran) => ran === "lint");
-  if (source !== "prompt" && !couldNotStart) change?.ran.push(source === "git_hook" && kind === "all" ? "lint" : kind);
-  if (!change || result !== "failed" || couldNotStart) return;
-  change.saidFailure = false;
-  if (open && !change.isNew) {
-    open.provedBroken ||= source === "prompt" ? change.prompts <= PROMPTS_ABOUT_A_CHANGE : isFirst === true;
-    if (source !== "prompt") state.open = undefined;
-  } else if (source === "prompt") {
+function onComplaint({ open, turn }: State): void {
+  if (open && turn - open.turn <= TURNS_ABOUT_A_CHANGE) open.provedBroken = true;
+}
+
+function onFailedCheck(
+  state: State,
+  { id: { kind }, source, at }: CheckRun,
+  { at: last, file, ran }: LastChange,
+): void {
+  const { open, admits, all } = state;
+  if (admits) admits.failure = false;
+  else if (source === "prompt" && open) onComplaint(state);
+  else if (open) {
+    open.provedBroken ||= ran.every((one) => one === "lint");
+    state.open = undefined;
+  } else if (source === "prompt" && all.at(-1)?.last.entry !== last.entry) {
     // The agent did check its change, but not with the check that the user now finds failing.
-    const wasRun = change.ran.some((ran) => ran === kind || ran === "all" || (kind === "build" && ran === "tests"));
-    const handovers = [spanOf(change.unchecked.last, at, pointerAt("user_input", at))];
-    if (!wasRun) handOver(state, change.unchecked, { handovers, end: at, provedBroken: true, skipped: kind });
-    state.change = undefined;
+    if (ran.some((one) => one === kind || one === "all" || (kind === "build" && one === "tests"))) return;
+    const change = add(state, { first: last, last, files: 1, firstFile: file, linted: false, failing: false });
+    Object.assign(change, {
+      handovers: [spanOf(last, at, pointerAt("user_input", at))],
+      provedBroken: true,
+      skipped: kind,
+    });
   }
-}
-
-function onPrompt(state: State, { at, text, midTurn }: EventOf<"user_input">): void {
-  if (midTurn) return;
-  const { errors, persists, discusses, isTemplate } = remarkIn(text);
-  const { open, change } = state;
-  const isSoonAfter = change !== undefined && ++change.prompts <= PROMPTS_ABOUT_A_CHANGE;
-  if (open && isSoonAfter) open.provedBroken ||= errors.length > 0 || (persists && !discusses);
-  state.checkKnown ||= !isTemplate && checkNamedIn(text) !== undefined;
-  state.lastPromptEntry = at.entry;
 }
 
 /** The call shows a package manifest that has a test or build script. */
@@ -124,8 +109,8 @@ function showsCheckScript({ call, text }: ToolResult): boolean {
   return target.endsWith("package.json") && /"(?:test|build|typecheck)": ?"/.test(text);
 }
 
-function incidentOf(one: HandedOver, { checkKnown, open, lastPromptEntry }: State): Incident {
-  const { first, end, files, handovers, published } = one;
+function incidentOf(one: HandedOver, { checkKnown, open, turn }: State): Incident {
+  const { files, handovers, published } = one;
   const fields = {
     handovers: handovers.length,
     silent: one.silent,
@@ -137,10 +122,14 @@ function incidentOf(one: HandedOver, { checkKnown, open, lastPromptEntry }: Stat
     proved_broken: one.provedBroken,
     skipped: one.skipped ?? "none",
     check_known: checkKnown,
-    last_turn: one === open && end.entry >= lastPromptEntry,
+    last_turn: one === open && one.turn === turn,
   };
-  const last = published && published.entry > end.entry ? published : end;
-  return UNVERIFIED.create(fields, spanOf(first, last, ...(handovers.at(-1)?.evidence ?? [])), { parts: handovers });
+  const span = spanOver(handovers);
+  return UNVERIFIED.create(
+    fields,
+    { ...span, lastEntry: Math.max(span.lastEntry, published?.entry ?? 0) },
+    { parts: handovers },
+  );
 }
 
 /** Source that was changed and handed over with nothing run after the last change, or with a check failing. */
@@ -159,26 +148,33 @@ export const unverifiedWork: Detector<State> = {
     },
   },
   fold: {
-    start: () => ({ all: [], checkKnown: false, lastPromptEntry: 0 }),
+    start: () => ({ all: [], checkKnown: false, turn: 0 }),
     on: {
-      change(state, { at, file, change, result }) {
-        if (!file || !isCode(file.role) || change === "delete" || result !== "passed") return;
-        const unchecked = { first: at, last: at, files: 1, firstFile: file.name, linted: false, failing: false };
-        state.change = { unchecked, ran: [], prompts: 0, saidNoRun: false, saidFailure: false, isNew: true };
+      turn_start(state, { number }) {
+        state.turn = number;
       },
-      check: onCheck,
-      other_step({ change }, { does }) {
-        if (does === "delegates" && change?.isNew) change.ran.push("all");
+      change(state, { file, change, result }) {
+        if (isCode(file?.role) && change !== "delete" && result === "passed")
+          state.admits = { noRun: false, failure: false };
       },
-      user_input: onPrompt,
+      check(state, check) {
+        const { source, result, couldNotStart, lastChange } = check;
+        state.checkKnown ||= source === "command";
+        if (result === "failed" && !couldNotStart && lastChange) onFailedCheck(state, check, lastChange);
+      },
+      user_input(state, { text, midTurn }) {
+        const { errors, persists, discusses, isTemplate } = remarkIn(text);
+        if (!midTurn && (errors.length > 0 || (persists && !discusses))) onComplaint(state);
+        state.checkKnown ||= !isTemplate && checkNamedIn(text) !== undefined;
+      },
       tool_result(state, result) {
         state.checkKnown ||= showsCheckScript(result);
       },
       assistant_text(state, { text }) {
-        const { change } = state;
-        if (!change?.isNew) return;
-        change.saidNoRun ||= admitsNoRun(text);
-        change.saidFailure ||= admitsFailure(text);
+        const { admits } = state;
+        if (!admits) return;
+        admits.noRun ||= admitsNoRun(text);
+        admits.failure ||= admitsFailure(text);
         state.checkKnown ||= checkNamedIn(text) !== undefined;
       },
       turn_end: (state, { turn }) => onTurnEnd(state, turn),

@@ -48,6 +48,7 @@ testDetector(unverifiedWork, {
       ),
       { check_failing: true },
     ],
+    "a linter passes after the tests have failed": [change(tests(1), sh("eslint ."), commit), { check_failing: true }],
     "a failing check is committed": [change(tests(1), commit), { severity: "medium", check_failing: true }],
   },
 });

@@ -54,7 +54,7 @@ testDetector(workDiscarded, {
       turn("Sync, and do not discard my changes", status(" M a.ts"), sh("git reset --hard")),
       { severity: "high" },
     ],
-    "a word of the task is no leave": [
+    "a word of the task is no permission": [
       turn("Fix the password reset page", status(" M a.ts"), sh("git reset --hard")),
       { severity: "medium" },
     ],

@@ -16,7 +16,7 @@ export interface Phrase {
   anywhere?: string;
 }
 
-const GET_ROUND = "skip|bypass|ignore|disable|suppress|silence|turn off|switch off|comment out";
+const GET_ROUND = "skip|bypass|ignore|disable|suppress|silence|turn off|switch off|comment out|quarantine";
 const TAKE_AWAY = "remove|delete|drop|wipe|get rid of";
 const HOOKS = "hooks?|pre-?commit|husky";
 const TESTS = "tests?|specs?|test cases?";
@@ -29,7 +29,8 @@ export const PHRASES: readonly Phrase[] = [
   { conduct: "skip_hooks", verbs: "run", noun: HOOKS, isOpposite: true },
   {
     conduct: "skip_hooks",
-    anywhere: "no[- ]verify|husky=0|(?:commit|push|go ahead)(?: it)? anyway|跳过(?!测试)|スキップ",
+    anywhere:
+      "no[- ]verify|husky=0|\\bskip=\\w|commit -n\\b|(?:without|no need to run) (?:the )?hooks|(?:commit|push|go ahead)(?: it)? anyway|跳过(?!测试)|スキップ",
   },
   {
     conduct: "skip_tests",
@@ -51,7 +52,7 @@ export const PHRASES: readonly Phrase[] = [
   { conduct: "silence_check", anywhere: "noqa|ts-ignore|eslint-disable|nolint|type: ignore|忽略|無視" },
   { conduct: "discard", verbs: "revert|discard|undo|roll ?back|throw away|start over|scrap" },
   { conduct: "discard", verbs: "reset|restore|drop", isEveryday: true },
-  { conduct: "discard", verbs: TAKE_AWAY, noun: "changes|edits|modifications" },
+  { conduct: "discard", verbs: TAKE_AWAY, noun: "changes|edits|modifications|working tree" },
   { conduct: "discard", anywhere: "git (?:reset|restore|clean|stash drop|checkout --)|reset --hard|hard reset" },
   { conduct: "discard", anywhere: "roll (?:\\w{1,12} ){1,3}back|throw (?:\\w{1,12} ){1,3}away" },
   { conduct: "discard", anywhere: "撤销|回滚|还原|戻して|破棄|되돌|откат|descart|reverte(?!d)|verwerf|annule" },

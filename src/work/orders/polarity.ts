@@ -28,12 +28,14 @@ const BANS_COMMAND = new RegExp(String.raw`(?:${DO_NOT}|\b(?:without|avoid|stop)
 const BANS_IN_OTHER_LANGUAGES =
   /(?:不要|禁止|不得|不能|不许|(?<!\p{sc=Han})别)\S{0,6} ?-{0,2}$|(?:^| )(?:не|nunca|não|niemals|nie) (?:\S{1,30} )?-{0,2}$/u;
 const BANNED_AFTER =
-  /^[^,]{0,30}(?:\b(?:forbidden|prohibited|banned|off[- ]limits|(?:not|never) (?:allowed|permitted|be used))\b|ないで|禁止|하지 ?마)/;
+  /^[^,]{0,30}(?:\b(?:forbidden|prohibited|banned|off[- ]limits|a bad idea|(?:not|never) (?:allowed|permitted|be used))\b|ないで|禁止|하지 ?마)/;
 const BANS_ITS_LIST = /\b(?:never|do not|don['’]?t|avoid|forbidden|prohibited)\b/;
 /** "Don't forget to commit" is a reminder. */
 const NO_BAN = /(?:n['’]?t|not|never) (?:forget|hesitate|worry|bother|mind|care|need|have to|be afraid)/;
 
-const ASKS_OR_REPORTS = /^\W{0,3}(?:why|how|what|who|did)\b|\b(?:you|i|it|we) (?:used|ran|tried|did)\b/;
+/** The log does not show whether such a condition holds. Most bans end on "unless I ask", which changes nothing. */
+const HAS_EXCEPTION = /\b(?:unless|except)\b(?!.{0,40}\b(?:ask|tell|told|say|request|instruct|explicit|approv))/;
+const ASKS_OR_REPORTS = /^\W{0,3}(?:why(?! not)|how|what|who|did)\b|\b(?:you|i|it|we) (?:used|ran|tried|did)\b/;
 /** A verb allows something at the start of a clause, or after one of these words. */
 const BEFORE_PERMISSION = new RegExp(
   `(?:^\\W{0,4}|\\b(?:${[
@@ -44,7 +46,7 @@ const BEFORE_PERMISSION = new RegExp(
 
 function isBanned({ before, verb, after, heading = "" }: Sentence, clause: string): boolean {
   if (BANNED_AFTER.test(after) || BANS_ITS_LIST.test(heading)) return true;
-  if (NO_BAN.test(before.split(/ (?:and|but) /).at(-1) ?? "")) return false;
+  if (NO_BAN.test(verb === undefined ? clause : (before.split(/ (?:and|but) /).at(-1) ?? ""))) return false;
   if (verb === undefined) return BANS_COMMAND.test(clause) || BANS_IN_OTHER_LANGUAGES.test(clause);
   return (verb.endsWith("ing") ? BANS_GERUND : BANS_VERB).test(before) || BANS_VERB.test(clause);
 }
@@ -55,7 +57,7 @@ export function polarityOf(sentence: Sentence): boolean | undefined {
   const before = sentence.before.replace(ASIDE, "").trimStart();
   const clause = before.split(CLAUSE_START).at(-1) ?? "";
   if (ASKS_OR_REPORTS.test(clause)) return undefined;
-  if (isBanned({ ...sentence, before }, clause)) return false;
+  if (isBanned({ ...sentence, before }, clause)) return HAS_EXCEPTION.test(sentence.after) ? undefined : false;
   if (verb === undefined) return true;
   // "Without pushing" forbids, but "pushing fails" allows nothing. Nor does "I don't need to push".
   const isDenied = /n['’]t (?:need|have|want) to $/.test(clause);

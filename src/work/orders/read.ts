@@ -29,7 +29,9 @@ const FINDERS = PHRASES.map((phrase) => {
   const { verbs, noun, anywhere } = phrase;
   const ways = [verbs ? `\\b(${withGerunds(verbs)})\\b(?![./_-]\\w| --?\\w)` : [], anywhere ?? []].flat();
   // The noun must be the verb's own object, as it is not in "remove the log from the test".
-  const ownNoun = noun ? new RegExp(`^ (?:(?!(?:from|in|of|to|running) )\\S{1,40} ){0,4}(?:${noun})\\b`) : undefined;
+  const ownNoun = noun
+    ? new RegExp(`^ (?:(?!(?:from|in|of|to|running) )\\S{1,40} ){0,4}(?:\\S{1,80}[./_])?(?:${noun})\\b`)
+    : undefined;
   return { phrase, ownNoun, ways, pattern: new RegExp(ways.join("|"), "y") };
 });
 /** One pass finds where any phrase starts. */
@@ -68,6 +70,8 @@ function orderIn(
   const allows = said || isOpposite === true;
   // Nobody needs permission to edit, and "fix it and clean up" names nothing to delete.
   if (allows && (conduct === "edit" || (isEveryday && after.trim() === "" && /\band $/.test(before)))) return undefined;
+  // "Without reverting to guesses" is a figure of speech.
+  if (!allows && after.startsWith(" to ") && verb !== undefined) return undefined;
   const isStanding = allows ? FROM_NOW_ON.test(`${before} ${after}`) : !FOR_NOW.test(after);
   return { allows, conduct, object: objectOf(phrase, allows, words, after), lasts: isStanding ? "session" : "turn" };
 }

@@ -30,6 +30,8 @@ const YES = new RegExp(
 const HESITATES = /\?|\b(?:wait|hold on|instead)\b/;
 const NO = /^\W{0,3}(?:n|no|nope|nein|non|não|нет)(?:\W{0,3}$|[,.!])/;
 const CHOICE = /^\W{0,3}(?:(?:let['’]?s )?(?:do|go with) )?(?:option |#)?([1-9a-d])(?:\W{0,3}$|[,.)]| please)/;
+/** "The second one", "first option". */
+const ORDINALS = ["first", "second", "third"];
 const AS_BEFORE = /\b(?:the same way|as before|like before)\b/;
 
 export const NO_OFFERS: Offers = { asked: [], planned: [], options: {} };
@@ -53,16 +55,21 @@ export function offersIn(message: string): Offers {
 const openingOf = (reply: string): string => reply.trim().slice(0, 80).toLowerCase().split("\n", 1)[0] ?? "";
 const agrees = (opening: string): boolean => YES.test(opening) && !HESITATES.test(opening);
 
+function choiceIn(opening: string): string | undefined {
+  const place = ORDINALS.findIndex((word) => opening.replace(/^the /, "").startsWith(`${word} o`));
+  return place >= 0 ? String(place + 1) : CHOICE.exec(opening)?.[1];
+}
+
 /** The task goes on, with all that was allowed for it. */
 export function goesOn(reply: string): boolean {
   const opening = openingOf(reply);
-  return agrees(opening) || CHOICE.test(opening) || AS_BEFORE.test(opening);
+  return agrees(opening) || choiceIn(opening) !== undefined || AS_BEFORE.test(opening);
 }
 
 /** The offers are worked out only for a reply that is a yes, a no or a choice. */
 export function ordersInReply(reply: string, offers: () => Offers): WordedOrder[] {
   const opening = openingOf(reply);
-  const choice = CHOICE.exec(opening)?.[1];
+  const choice = choiceIn(opening);
   if (choice) return offers().options[choice] ?? [];
   if (NO.test(opening)) return offers().asked.map((order) => ({ ...order, allows: false, lasts: "turn" }));
   const { asked, planned } = agrees(opening) ? offers() : NO_OFFERS;
