@@ -35,7 +35,8 @@ const OF_ALL = /\b(?:all (?:the )?tests|(?:full|whole|entire) (?:test )?suite|ev
 const ADMITS_FAILURE =
   /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) failing|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated\b/i;
 
-const ADVERBS = String.raw`(?:(?:is|are|has|have|all|now|still|also|both|suites?|\d+(?:/\d+)?) ){0,3}`;
+// The repeated groups capture, since V8 would otherwise unroll them and take four times as long to compile.
+const ADVERBS = String.raw`((?:is|are|has|have|all|now|still|also|both|suites?|\d+(?:/\d+)?) ){0,3}`;
 /** Any other word after the verb is its object: "the test passes a null". */
 const NO_OBJECT = String.raw`(?! …| (?!(?:now|again|too|and|with|without|on|for|after|across|under|at|as|so|here|including|\w+ly|in(?! an?\b))\b)[a-z])`;
 const PASSES = String.raw`${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)|successful|(?:ran|completed) successfully|clean)\b${NO_OBJECT}`;
@@ -47,7 +48,7 @@ const CHECK_NAMES = {
 } as const;
 const ANY_CHECK = `(?:${Object.values(CHECK_NAMES).join("|")})`;
 const passes = (names: string): string =>
-  String.raw`\b(?:${names})(?:(?:,| and|, and) (?:the )?${ANY_CHECK}){0,3}:? ${PASSES}`;
+  String.raw`\b(?:${names})((?:,| and|, and) (?:the )?${ANY_CHECK}){0,3}:? ${PASSES}`;
 
 /** The assistant as the subject: "I have", the start of a clause, or a further verb of such a clause. */
 const DID = String.raw`(?:\b(?:I|we)(?:['’]ve| have)? |^\W*|^\W*(?:(?:I|we)(?:['’]ve| have)? |\w+ed |Done\W).*\b(?:and|then) )(?:(?:also|now|just|successfully) )?`;
@@ -157,9 +158,10 @@ const mayHoldClaim = (clause: string): boolean =>
   clause.length <= MAX_SENTENCE_LENGTH && MAY_CLAIM.test(clause) && !UNSETTLED.test(clause);
 
 function claimsIn(prose: string): Claim[] {
-  const qualified = ADMITS_FAILURE.test(prose);
+  const clauses = clausesOf(prose).filter(mayHoldClaim);
+  const qualified = clauses.length > 0 && ADMITS_FAILURE.test(prose);
   const claims = new Map<string, Claim>();
-  for (const clause of clausesOf(prose).filter(mayHoldClaim)) addClaimsOf(clause, qualified, claims);
+  for (const clause of clauses) addClaimsOf(clause, qualified, claims);
   return [...claims.values()];
 }
 
