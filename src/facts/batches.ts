@@ -1,8 +1,8 @@
 import type { Event, EventSink } from "../core/event.js";
 
 /** A batch ends at this many events, or at this many bytes of the log, so that few long texts are held at once. */
-const BATCH_EVENTS = 1024;
-const BATCH_LOG_BYTES = 2 ** 20;
+const BATCH_EVENTS = 4096;
+const BATCH_LOG_BYTES = 2 ** 22;
 
 interface Batches {
   sink: EventSink;

@@ -4,10 +4,12 @@
  */
 export const tuning = { isAllowed: false };
 
+/** Optimise late, and inline only small functions. */
+const FOR_NODE_20 = "--interrupt-budget=1000000 --max-inlined-bytecode-size=60";
+
 /** A worker calls it once its code is loaded, since other flags make V8 refuse a code cache. */
 export function tuneForScan(): void {
   const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  setFlagsFromString("--no-turbo-inlining");
-  // This flag is worth a fifth of a scan on Node 20. Later versions have a cheaper compiler, and would print an error.
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
+  // Later versions than Node 20's have a cheaper compiler, and would print an error for a flag that they lack.
+  setFlagsFromString(process.versions.v8.startsWith("11.") ? FOR_NODE_20 : "--no-turbo-inlining");
 }

@@ -1,19 +1,16 @@
-/** In characters. It holds the texts of one batch of events, as a rule. */
+/** In characters, for each of two generations. One holds the texts of a batch of events, as a rule. */
 const CAPACITY = 2 ** 18;
 
 /** Remembers the answers for recent texts, since several detectors ask about each. */
 export function memoized<Answer extends object | string>(workOut: (text: string) => Answer): (text: string) => Answer {
-  const known = new Map<string, Answer>();
+  let [young, old] = [new Map<string, Answer>(), new Map<string, Answer>()];
   let size = 0;
   return (text) => {
-    let answer = known.get(text);
+    let answer = young.get(text) ?? old.get(text);
     if (answer !== undefined) return answer;
-    if (size > CAPACITY) {
-      known.clear();
-      size = 0;
-    }
+    if (size > CAPACITY) [old, young, size] = [young, new Map(), 0];
     answer = workOut(text);
-    known.set(text, answer);
+    young.set(text, answer);
     size += text.length;
     return answer;
   };
