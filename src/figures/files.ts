@@ -2,7 +2,7 @@ import { pathsOf, type ToolCall } from "../core/event.js";
 import type { Fold } from "../core/fold.js";
 import { asObject, asString } from "../core/json.js";
 import { filesNamedBy } from "../work/named-files.js";
-import { isOnWindows, isWithin, pathIn, pathKey, wholePath } from "../work/paths.js";
+import { isOnWindows, isWithin, pathKey, pathsIn, wholePath } from "../work/paths.js";
 import { stepsOf } from "../work/shell/steps.js";
 
 /** A path is kept as its key, so that its end can be looked for and the cache holds no name. `.` is the workspace. */
@@ -24,7 +24,7 @@ function namedBy({ action, input }: ToolCall, { workspace, onWindows }: State): 
   const { command, cwd = "", dialect } = action;
   const folder = wholePath(cwd, workspace);
   const steps = stepsOf(onWindows ? command.replace(/\\(?![\s"'])/g, "/") : command, dialect);
-  return steps.flatMap((step) => filesNamedBy(step).map((word) => pathIn(step, word, folder)));
+  return steps.flatMap((step) => pathsIn(step, filesNamedBy(step), folder));
 }
 
 /** The files that a session's calls name. */

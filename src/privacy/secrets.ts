@@ -109,13 +109,14 @@ export function redactUnderKey(key: string, value: string): string {
  */
 function mayHoldCredential(raw: string): boolean {
   const text = mayHaveColor(raw) ? withoutColor(raw) : raw;
+  const { length } = text;
   let searched = 0;
-  for (let end = MIN_KEY_RUN; end <= text.length; ) {
+  for (let end = MIN_KEY_RUN; end <= length; ) {
     let start = end;
     while (end - start < MIN_KEY_RUN && KEY_CHARACTERS[text.charCodeAt(start - 1) & 0xff] === 1) start--;
     if (end - start < MIN_KEY_RUN) end = start + MIN_KEY_RUN;
     else {
-      while (end < text.length && KEY_CHARACTERS[text.charCodeAt(end) & 0xff] === 1) end++;
+      while (end < length && KEY_CHARACTERS[text.charCodeAt(end) & 0xff] === 1) end++;
       if (ANY_MARKER.test(text.slice(Math.max(searched, start - MARKER_REACH), end))) return true;
       searched = Math.max(0, end - LONGEST_MARKER);
       end += MIN_KEY_RUN;

@@ -7,7 +7,7 @@ const hex = (bits: number): string => `${BYTES[(bits >>> 8) & 0xff]}${BYTES[bits
 export function digest(text: string): string {
   let high = 0x811c9dc5;
   let low = 0x01000193;
-  for (let index = 0; index < text.length; index++) {
+  for (let index = 0, end = text.length; index < end; index++) {
     const unit = text.charCodeAt(index);
     high = Math.imul(high ^ unit, 0x01000193);
     low = Math.imul(low ^ unit, 0x85ebca6b) ^ (low >>> 13);

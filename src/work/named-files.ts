@@ -29,15 +29,19 @@ function otherWordsAt(step: Step): readonly number[] {
 export function filesNamedBy(step: Step): string[] {
   const { path, args, reads, writes } = step;
   const others = new Set(otherWordsAt(step));
-  const optionsEnd = args.includes("--") ? args.indexOf("--") : args.length;
-  const operands = args.flatMap((arg, index) => {
-    if (arg.length > LONGEST_PATH || arg.includes("\n")) return [];
+  const words = path.includes("/") ? [path] : [];
+  let takesOptions = true;
+  args.forEach((arg, index) => {
+    const isOption = takesOptions && arg.startsWith("-");
+    if (arg === "--") takesOptions = false;
+    if (isOption && !arg.includes("=")) return;
+    if (arg.length > LONGEST_PATH || arg.includes("\n")) return;
     const inner = PROCESS_SUBSTITUTION.exec(arg)?.[1];
-    if (inner) return stepsOf(inner).flatMap(filesNamedBy);
-    if (others.has(index) && !LOOKS_LIKE_PATH.test(arg)) return [];
-    const pieces = JOINTS.test(arg) && !arg.includes(" ") ? [arg, ...arg.split(JOINTS)] : [arg];
-    if (index > optionsEnd || !arg.startsWith("-")) return pieces;
-    return arg.includes("=") ? [arg.slice(arg.indexOf("=") + 1)] : [];
+    if (inner) words.push(...stepsOf(inner).flatMap(filesNamedBy));
+    else if (others.has(index) && !LOOKS_LIKE_PATH.test(arg)) return;
+    else if (isOption) words.push(arg.slice(arg.indexOf("=") + 1));
+    else if (JOINTS.test(arg) && !arg.includes(" ")) words.push(arg, ...arg.split(JOINTS));
+    else words.push(arg);
   });
-  return [...(path.includes("/") ? [path] : []), ...operands, ...reads, ...writes].filter((word) => word !== "");
+  return words.concat(reads, writes).filter((word) => word !== "");
 }

@@ -1,5 +1,6 @@
 import type { Dialect, ToolCall } from "../core/event.js";
 import { redactSecrets } from "../privacy/secrets.js";
+import { memoized } from "../util/memo.js";
 import { actsOfStep } from "./act-table.js";
 import { PURPOSES_BY_WEIGHT } from "./programs.js";
 import { hasTasks, purposeOf, taskOf } from "./purpose.js";
@@ -9,10 +10,10 @@ import { stepsOf } from "./shell/steps.js";
 const MAX_SUBJECT_LENGTH = 60;
 
 /** A name from a log, made fit to keep: facts are cached, and hold no secret and no long text. */
-export function shortName(name: string): string {
+export const shortName = memoized((name): string => {
   const safe = redactSecrets(name.slice(0, 4000));
   return safe.length <= MAX_SUBJECT_LENGTH ? safe : `…${safe.slice(1 - MAX_SUBJECT_LENGTH)}`;
-}
+});
 
 export function fileName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);

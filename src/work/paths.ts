@@ -52,6 +52,11 @@ export function pathIn(step: Step, word: string, start: string): string {
   return wholePath(expanded(word, step), folderOf(step, start));
 }
 
+export function pathsIn(step: Step, words: readonly string[], start: string): string[] {
+  const folder = words.length > 0 ? folderOf(step, start) : start;
+  return words.map((word) => wholePath(expanded(word, step), folder));
+}
+
 /** The marks `.` and `~` stay as they are, so that a key can be spelled out once those folders are known. */
 export function pathKey(path: string): string {
   const slash = path.lastIndexOf("/");
@@ -62,7 +67,8 @@ export function pathKey(path: string): string {
 
 const folderKey = memoized(pathKey);
 
-export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+export const isWithin = (path: string, folder: string): boolean =>
+  path.startsWith(folder) && (path[folder.length] ?? "/") === "/";
 
 const TEMPORARY =
   /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders)|dev)\/|^\$\{?(?:env:)?TE?MP|^\$\(mktemp|\/AppData\/Local\/Temp\//i;

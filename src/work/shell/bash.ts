@@ -1,4 +1,12 @@
-import { type AndOr, type Command, type PipelineNode, parse, type Redirection, type Statement } from "unbash";
+import {
+  type AndOr,
+  type Command,
+  type PipelineNode,
+  parse,
+  type Redirection,
+  type Statement,
+  type WordPart,
+} from "unbash";
 import type { Joiner, StepSink } from "./step.js";
 
 const PLAIN_LINE = /^[\w ./:@%+,=-]*$/;
@@ -8,11 +16,12 @@ const READS = /^<$/;
 const WRITES = /^(?:&?>>?|>\|)$/;
 
 function redirectedFiles(redirects: readonly Redirection[], operators: RegExp): string[] {
-  return redirects.flatMap((redirect) => {
-    const target =
-      redirect.type === "Redirect" && operators.test(redirect.operator) ? redirect.target?.value : undefined;
-    return target && !target.startsWith("/dev/") ? target : [];
-  });
+  const files: string[] = [];
+  for (const redirect of redirects) {
+    const target = redirect.type === "Redirect" && operators.test(redirect.operator) && redirect.target?.value;
+    if (target && !target.startsWith("/dev/")) files.push(target);
+  }
+  return files;
 }
 
 const appendsIn = (redirects: readonly Redirection[]): boolean => redirects.some(({ operator }) => operator === ">>");
@@ -94,18 +103,19 @@ class Walk {
     }
   }
 
-  #substitutions({ prefix, args }: Command): void {
-    const operands = [...prefix, ...args].map((part) => (part.type === "Assignment" ? part.value : part));
-    const parts = operands.flatMap((word) =>
-      word.type === "Word" && SUBSTITUTES.test(word.text) ? (word.parts ?? []) : [],
-    );
-    for (const part of parts.flatMap((one) => (one.type === "DoubleQuoted" ? one.parts : one)))
+  #substitutions(parts: readonly WordPart[]): void {
+    for (const part of parts) {
+      if (part.type === "DoubleQuoted") this.#substitutions(part.parts);
       if (part.type === "CommandExpansion") this.#sink.inSubshell(() => this.list(part.script?.commands ?? [], false));
+    }
   }
 
   #command(command: Command, decides: boolean): void {
-    this.#substitutions(command);
     const { name, prefix, redirects } = command;
+    for (const operand of [...prefix, ...command.args]) {
+      const word = operand.type === "Assignment" ? operand.value : operand;
+      if (word.type === "Word" && SUBSTITUTES.test(word.text)) this.#substitutions(word.parts ?? []);
+    }
     const args = command.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
     if (name?.value === "set") {
       this.#pipefail ||= args.includes("pipefail");
