@@ -137,7 +137,7 @@ export interface TraceResult {
 }
 
 export function traceSession(session: Session, { runId, allRuns }: TraceOptions): TraceResult {
-  const turns = new Latest<{ tracer: RunTracer; turn: EndedTurn }>(allRuns ? MAX_RUNS : 1);
+  const turns = new Latest<{ tracer: RunTracer; turn: EndedTurn }>(allRuns || runId !== undefined ? MAX_RUNS : 1);
   let tracer: RunTracer | undefined;
   let count = 0;
   const { sink, finish } = inTurns({

@@ -15,7 +15,7 @@ type Latest = Map<string, { proof: Proof; order: number }>;
 export interface ClaimBook {
   claims: JudgedClaim[];
   latest: Latest;
-  /** The same for each single file, by its name. */
+  /** The latest proofs about single files, by the file's name. */
   ofFile: Map<string, Latest>;
   count: number;
   sawPrompt: boolean;
