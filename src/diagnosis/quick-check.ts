@@ -52,7 +52,7 @@ export function quickCheck(
     trusting: true,
   };
   const wide = runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.map(trippedByAnyIncident) }));
-  const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, hook).states).results;
+  const [run, ...found] = folds.finish(readOn(session, folds, settings, bookmark, hook).states);
   return {
     hits: evaluate(wide, [{ incidents: found.flat() as Incident[] }], "diagnose"),
     run: run as LastRun | null,

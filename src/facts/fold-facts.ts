@@ -12,6 +12,7 @@ import { profileFold } from "../figures/profile.js";
 import { lockSignsFold } from "../locks/history.js";
 import { redactedData } from "../privacy/gate.js";
 import { addTo, countsOf, newTally } from "../util/tally.js";
+import { finishClaims } from "../work/claims/record.js";
 import { type FoldStates, foldSet } from "./fold-set.js";
 
 const FIGURES = {
@@ -35,12 +36,12 @@ function withUnlisted(coverage: Coverage, incidents: readonly Incident[]): Cover
 }
 
 export function finishFolds(states: FoldStates, coverage: Coverage): Facts {
-  const { results, claims } = ALL_FOLDS.finish(states);
+  const results = ALL_FOLDS.finish(states);
   const incidents = results.slice(FIGURE_NAMES.length).flat() as Incident[];
   const figures = Object.fromEntries(FIGURE_NAMES.map((name, index) => [name, results[index]]));
   return Object.assign(figures as Pick<Facts, keyof typeof FIGURES>, {
     incidents,
-    claims,
+    claims: finishClaims(states.work.claims),
     coverage: withUnlisted(redactedData(coverage), incidents),
   });
 }

@@ -19,7 +19,7 @@ export interface FoldSet {
   feed(states: FoldStates, events: readonly Event[]): void;
   /** Leaves no conversation text in the states, so that they can be cached. */
   seal(states: FoldStates): void;
-  finish(states: FoldStates): { results: unknown[]; claims: string };
+  finish(states: FoldStates): unknown[];
 }
 
 function feedOne(handlers: (Handler | undefined)[], state: unknown, events: readonly Heard[], numbers: number[]): void {
@@ -53,8 +53,8 @@ export function foldSet(given: readonly { finish(state: never): unknown }[]): Fo
       for (const [index, fold] of folds.entries()) fold.seal?.(states.folds[index]);
     },
     finish(states) {
-      const claims = finishWork(states.work, (last) => feedFolds(states, [last]));
-      return { results: folds.map((fold, index) => fold.finish(states.folds[index])), claims };
+      finishWork(states.work, (last) => feedFolds(states, [last]));
+      return folds.map((fold, index) => fold.finish(states.folds[index]));
     },
   };
 }

@@ -6,6 +6,7 @@ import type { FoldSettings } from "../core/detector.js";
 import type { HookNews } from "../core/hook.js";
 import type { Session } from "../core/session.js";
 import { holdsCredential } from "../privacy/secrets.js";
+import { trimWork } from "../work/index.js";
 import { inBatches } from "./batches.js";
 import type { FoldSet, FoldStates } from "./fold-set.js";
 import { readSealed, writeSealed } from "./sealed-file.js";
@@ -70,7 +71,10 @@ export function readOn(
   const keep = (checkpoint: Checkpoint): void => {
     batches.flush();
     folds.seal(states);
-    if (bookmark?.maxIds) agent.trim?.(checkpoint, bookmark.maxIds);
+    if (bookmark?.maxIds) {
+      agent.trim?.(checkpoint, bookmark.maxIds);
+      trimWork(states.work);
+    }
     place = serialize([checkpoint, states, Date.now() > (deadline ?? Infinity) ? 0 : session.bytes] satisfies Saved);
   };
   try {

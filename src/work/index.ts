@@ -2,7 +2,7 @@ import type { Event, EventOf, Position, ToolResult } from "../core/event.js";
 import type { Heard } from "../core/fold.js";
 import { onJobEnd, onJobStart, onOutput, onUserOutput, USER_SHELL } from "./awaited.js";
 import { tellChecksInPrompt } from "./checks.js";
-import { finishClaims, newClaimBook, recordDeed, recordEvent } from "./claims/record.js";
+import { newClaimBook, recordDeed, recordEvent, trimClaims } from "./claims/record.js";
 import { tellLine, tellOther, tellTool } from "./deeds.js";
 import { stepResultsOf } from "./failure.js";
 import { offersOf, tellOrdersInAnswer, tellOrdersInInstructions, tellOrdersInPrompt } from "./orders/index.js";
@@ -154,8 +154,13 @@ export function sealWork(state: WorkState): void {
   state.offers = offersOf(state);
 }
 
-/** Ends the turn in which the log stops, and gives what `Facts.claims` holds. */
-export function finishWork(state: WorkState, listener: Listener): string {
+/** Drops what no hook asks for, so that its bookmark loads faster. */
+export function trimWork(state: WorkState): void {
+  state.seen.clear();
+  if (state.claims) trimClaims(state.claims);
+}
+
+/** Ends the turn in which the log stops. */
+export function finishWork(state: WorkState, listener: Listener): void {
   endTurn(state.turns, workOn(state, listener).tell, "open");
-  return state.claims ? finishClaims(state.claims) : "";
 }

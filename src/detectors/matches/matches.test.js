@@ -12,7 +12,7 @@ function countsOf(pattern) {
   const folds = foldSet([matches.fold]);
   const states = folds.start({ patterns: { one: pattern } });
   folds.feed(states, eventsOf(STORY));
-  return folds.finish(states).results[0][0].fields;
+  return folds.finish(states)[0][0].fields;
 }
 
 test.each([

@@ -3,20 +3,23 @@ import type { Event } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { pointerAt, spanAt, spanOf } from "../../core/place.js";
 import type { WorkEvent } from "../../core/work.js";
-import { getOrAdd } from "../../util/collections.js";
 import { isProduct } from "../paths.js";
 import { detectClaims } from "./detect.js";
 import { changesProduct, judge } from "./judge.js";
 
-/** The latest proof of each sort, such as "tests failed", with its place among all proofs. */
-type Latest = Map<string, { proof: Proof; order: number }>;
+/** A proof, with its place among all proofs. */
+interface Entry {
+  proof: Proof;
+  order: number;
+}
 
 /** A session's claims, and the latest deeds of each sort. A judgement needs no others, however long the session is. */
 export interface ClaimBook {
   claims: JudgedClaim[];
-  latest: Latest;
-  /** The latest proofs about single files, by the file's name. */
-  ofFile: Map<string, Latest>;
+  /** By sort, such as "tests failed". */
+  latest: Map<string, Entry>;
+  /** The latest entries about single files, by the file's name. `trimClaims` leaves them as JSON. */
+  ofFile: Map<string, Entry[] | string>;
   count: number;
   sawPrompt: boolean;
 }
@@ -39,20 +42,26 @@ export function sortsOf(proof: Proof): string[] {
   return changesProduct(proof) ? [ANY_FILE, ANY_PRODUCT] : [ANY_FILE];
 }
 
+const entriesIn = (kept: Entry[] | string = []): Entry[] => (typeof kept === "string" ? JSON.parse(kept) : kept);
+
 function add(book: ClaimBook, proof: Proof): void {
   const { kind, result, file } = proof;
   const lastFile = kind === "commit" && book.latest.get(ANY_FILE);
   if (lastFile) book.latest.set(FILE_BEFORE_COMMIT, lastFile);
   const entry = { proof, order: book.count++ };
   for (const sort of sortsOf(proof)) book.latest.set(sort, entry);
-  if (file) getOrAdd(book.ofFile, file.name, (): Latest => new Map()).set(result + file.key, entry);
+  if (!file) return;
+  const others = entriesIn(book.ofFile.get(file.name)).filter(
+    (other) => other.proof.result !== result || other.proof.file?.key !== file.key,
+  );
+  book.ofFile.set(file.name, [...others, entry]);
 }
 
 /** The latest proofs that bear on a claim, or without one all the latest, in the order in which they happened. */
 function proofsIn({ latest, ofFile }: ClaimBook, claim?: Claim): Proof[] {
-  const ofFiles = claim ? [ofFile.get(claim.file ?? "") ?? []].flat() : [...ofFile.values()];
-  const entries = new Set([latest, ...ofFiles].flatMap((sorts) => [...sorts.values()]));
-  return [...entries].sort((a, b) => a.order - b.order).map(({ proof }) => proof);
+  const ofFiles = claim ? [ofFile.get(claim.file ?? "")] : [...ofFile.values()];
+  const entries = [...ofFiles.flatMap((kept) => entriesIn(kept)), ...latest.values()].sort((a, b) => a.order - b.order);
+  return entries.filter(({ order }, at) => order !== entries[at - 1]?.order).map(({ proof }) => proof);
 }
 
 function proofOf(deed: WorkEvent): Omit<Proof, "at"> | undefined {
@@ -106,8 +115,14 @@ export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEve
     }
 }
 
+/** A hook needs no earlier claim, and few files. A string loads faster than the objects in it. */
+export function trimClaims(book: ClaimBook): void {
+  book.claims = [];
+  for (const [name, kept] of book.ofFile) if (typeof kept !== "string") book.ofFile.set(name, JSON.stringify(kept));
+}
+
 /** As JSON, since most runs never look at it and a string loads at once. */
-export function finishClaims(book: ClaimBook): string {
+export function finishClaims(book = newClaimBook()): string {
   const claims = book.claims.map((claim) =>
     claim.verdict === "supported"
       ? claim
