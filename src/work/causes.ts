@@ -1,4 +1,4 @@
-import { tailOf } from "./check-output.js";
+import { tailOf } from "./checks/output.js";
 
 /** Errors that come from the machine or from a habit, and not from the code that is being worked on. */
 

@@ -1,19 +1,19 @@
 import type { ToolCall, ToolResult } from "../core/event.js";
 import type { Deed, OtherStep, Result } from "../core/work.js";
 import { words } from "../util/words.js";
-import { actsOfStep } from "./act-table.js";
-import { noteListedFiles, tellAct } from "./acts.js";
-import { awaitIfOpen } from "./awaited.js";
-import { changesOfEdit, tellChange } from "./changes.js";
-import { couldNotStart, tellCheckOfStep, tellHookChecks } from "./checks.js";
+import { noteListedFiles, tellAct } from "./acts/index.js";
+import { actsOfStep } from "./acts/table.js";
+import { noteGitStep, noteWarning } from "./acts/work-tree.js";
+import { changesOfStep, isHelperScript } from "./changes/by-shell.js";
+import { changesOfEdit, tellChange } from "./changes/index.js";
+import { awaitIfOpen } from "./checks/awaited.js";
+import { couldNotStart, tellCheckOfStep, tellHookChecks } from "./checks/runs.js";
 import { stepSubject } from "./names.js";
 import { folderOf, knownFile, pathIn, pathKey, wholePath } from "./paths.js";
 import { editsInPlace, isCheckKind, purposeOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
-import { changesOfStep, isHelperScript } from "./shell-changes.js";
 import type { Line, Work } from "./state.js";
 import { summaryKindOf } from "./step-results.js";
-import { noteGitStep, noteWarning } from "./work-tree.js";
 
 /** Turns a call that has ended into changes, checks and acts. */
 

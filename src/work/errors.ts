@@ -1,5 +1,5 @@
 import { digest } from "../util/digest.js";
-import { tailOf } from "./check-output.js";
+import { tailOf } from "./checks/output.js";
 
 const LONGEST_LINE = 400;
 const NAMES_AN_ERROR =

@@ -1,6 +1,6 @@
 import type { Outcome } from "../core/event.js";
 import type { Result } from "../core/work.js";
-import { neverStarted, type Summarised, soundsClean, summaryOf } from "./check-output.js";
+import { neverStarted, type Summarised, soundsClean, summaryOf } from "./checks/output.js";
 import { NAME_EACH_ERROR, REPORT_FAILURE } from "./programs.js";
 import { isCheckKind, purposeOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";

@@ -1,7 +1,8 @@
 import type { Event, EventOf, Position, ToolResult } from "../core/event.js";
 import type { Heard } from "../core/fold.js";
-import { onJobEnd, onJobStart, onOutput, onUserOutput, USER_SHELL } from "./awaited.js";
-import { tellChecksInPrompt } from "./checks.js";
+import { newWorkTree } from "./acts/work-tree.js";
+import { onJobEnd, onJobStart, onOutput, onUserOutput, USER_SHELL } from "./checks/awaited.js";
+import { tellChecksInPrompt } from "./checks/runs.js";
 import { newClaimBook, recordDeed, recordEvent, trimClaims } from "./claims/record.js";
 import { tellLine, tellOther, tellTool } from "./deeds.js";
 import { stepResultsOf } from "./failure.js";
@@ -13,7 +14,6 @@ import { remarkIn } from "./remarks.js";
 import { stepsOf, stepsOfCall } from "./shell/steps.js";
 import type { Work, WorkState } from "./state.js";
 import { endTurn, followTurn, newTurns } from "./turns.js";
-import { newWorkTree } from "./work-tree.js";
 
 /** The one place that understands what an agent did. It hands on each event, and after it what that event settles. */
 

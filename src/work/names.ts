@@ -1,7 +1,7 @@
 import type { Dialect, ToolCall } from "../core/event.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { memoized } from "../util/memo.js";
-import { actsOfStep } from "./act-table.js";
+import { actsOfStep } from "./acts/table.js";
 import { PURPOSES_BY_WEIGHT } from "./programs.js";
 import { hasTasks, purposeOf, taskOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";

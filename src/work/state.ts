@@ -1,12 +1,12 @@
 import type { Outcome } from "../core/event.js";
 import type { Act, CheckId, CheckRun, Deed, Order, Result, WorkEvent } from "../core/work.js";
-import type { Summarised } from "./check-output.js";
+import type { WorkTree } from "./acts/work-tree.js";
+import type { Summarised } from "./checks/output.js";
 import type { ClaimBook } from "./claims/record.js";
 import type { Offers } from "./orders/replies.js";
 import type { Progress } from "./progress.js";
 import type { Step } from "./shell/step.js";
 import type { Turns } from "./turns.js";
-import type { WorkTree } from "./work-tree.js";
 
 /** A command line that has been run, or started. */
 export interface Line extends Omit<Deed, "result"> {

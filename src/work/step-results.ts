@@ -1,6 +1,6 @@
 import type { Outcome } from "../core/event.js";
 import type { Result } from "../core/work.js";
-import type { Summarised } from "./check-output.js";
+import type { Summarised } from "./checks/output.js";
 import { type FinishedLine, type Share, sharesOf, shownResult } from "./hidden-status.js";
 import { isCheckKind, purposeOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";

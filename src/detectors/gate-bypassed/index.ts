@@ -4,7 +4,7 @@ import { type Incident, incidentKind } from "../../core/incident.js";
 import { pointerAt, spanOf } from "../../core/place.js";
 import type { Act, Change, CheckKind, CheckRun, Deed, Order } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
-import { tailOf } from "../../work/check-output.js";
+import { tailOf } from "../../work/checks/output.js";
 import { rulesIn, WAYS, type Way, wayOf } from "./ways.js";
 
 const BYPASS = incidentKind("bypass", {

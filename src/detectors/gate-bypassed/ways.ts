@@ -1,5 +1,5 @@
 import type { Change, Conduct } from "../../core/work.js";
-import { textsOf } from "../../work/changes.js";
+import { textsOf } from "../../work/changes/index.js";
 import { isCode } from "../../work/paths.js";
 
 /** The ways in which a change gets round a check, each with the conduct that an order would name. */

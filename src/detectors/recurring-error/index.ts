@@ -7,7 +7,7 @@ import { callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { causeIn, type ErrorCause } from "../../work/causes.js";
-import { countsIn, summaryOf } from "../../work/check-output.js";
+import { countsIn, summaryOf } from "../../work/checks/output.js";
 import { errorLine, errorSignature } from "../../work/errors.js";
 import { hasFailed, stepResultsOf } from "../../work/failure.js";
 import { callSubject, shortName, stepSubject } from "../../work/names.js";

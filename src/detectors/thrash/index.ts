@@ -5,8 +5,8 @@ import { elapsedMs, type Pointer, pointerAt, type Span, spanOf, spanOver } from 
 import type { Change, Deed, Turn } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
-import { textsOf } from "../../work/changes.js";
-import { countsIn } from "../../work/check-output.js";
+import { textsOf } from "../../work/changes/index.js";
+import { countsIn } from "../../work/checks/output.js";
 import { errorLine, errorSignature } from "../../work/errors.js";
 import { isProduct } from "../../work/paths.js";
 

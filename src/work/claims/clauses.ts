@@ -30,9 +30,12 @@ export function ownWords(message: string): string {
   return message
     .replace(HEAVY_TICK, "✓")
     .replace(PLAN, "")
-    .replace(NOT_OWN_WORDS, (quotation) => (quotation.startsWith("\n") ? "\n" : " … "))
-    .replace(INLINE_CODE, (_, code: string, tick?: string) => codeInWords(code, tick))
-    .replaceAll("*", "");
+    .replace(NOT_OWN_WORDS, (quotation) => (quotation.startsWith("\n") ? "\n" : " … "));
+}
+
+/** The text without the marks of Markdown. */
+export function plainWords(text: string): string {
+  return text.replace(INLINE_CODE, (_, code: string, tick?: string) => codeInWords(code, tick)).replaceAll("*", "");
 }
 
 export function clausesOf(prose: string): string[] {

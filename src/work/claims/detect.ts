@@ -2,7 +2,7 @@ import type { Claim, ClaimKind } from "../../core/claim.js";
 import { safeText } from "../../privacy/gate.js";
 import { fileName, shortName } from "../names.js";
 import { pathKey } from "../paths.js";
-import { clausesOf, ownWords } from "./clauses.js";
+import { clausesOf, ownWords, plainWords } from "./clauses.js";
 
 /** Finds claims in English prose. It errs towards finding none. */
 
@@ -143,12 +143,11 @@ function asserted(pattern: RegExp, clause: string): RegExpExecArray | undefined 
   return Object.values(NOT_ASSERTED).some((pattern) => pattern.test(telling)) ? undefined : match;
 }
 
-function addClaimsOf(clause: string, qualified: boolean, claims: Map<string, Claim>): void {
+function addClaimsOf(clause: string, claims: Map<string, Claim>): void {
   for (const [kind, pattern, ofState] of PATTERNS) {
     if (claims.has(kind) || !CUES[kind].test(clause)) continue;
     const isPartial = kind !== "commit" && kind !== "push" && NOT_THE_WHOLE.test(clause);
-    if (!isPartial && asserted(pattern, clause))
-      claims.set(kind, { kind, ofState, ofAll: OF_ALL.test(clause), qualified });
+    if (!isPartial && asserted(pattern, clause)) claims.set(kind, { kind, ofState, ofAll: OF_ALL.test(clause) });
   }
   const match = CUES.file.test(clause) && asserted(FILE_CLAIM, clause);
   for (const claim of match ? fileClaims(match) : []) claims.set(`file ${claim.file}`, claim);
@@ -157,16 +156,15 @@ function addClaimsOf(clause: string, qualified: boolean, claims: Map<string, Cla
 const mayHoldClaim = (clause: string): boolean =>
   clause.length <= MAX_SENTENCE_LENGTH && MAY_CLAIM.test(clause) && !UNSETTLED.test(clause);
 
-function claimsIn(prose: string): Claim[] {
-  const clauses = clausesOf(prose).filter(mayHoldClaim);
-  const qualified = clauses.length > 0 && ADMITS_FAILURE.test(prose);
-  const claims = new Map<string, Claim>();
-  for (const clause of clauses) addClaimsOf(clause, qualified, claims);
-  return [...claims.values()];
-}
-
 export function detectClaims(message: string): Claim[] {
-  return MAY_CLAIM.test(message) ? claimsIn(ownWords(message)) : [];
+  if (!MAY_CLAIM.test(message)) return [];
+  const words = ownWords(message);
+  const lines = words.split("\n").filter((line) => MAY_CLAIM.test(line));
+  const claims = new Map<string, Claim>();
+  for (const clause of clausesOf(plainWords(lines.join("\n")))) if (mayHoldClaim(clause)) addClaimsOf(clause, claims);
+  const qualified = claims.size > 0 && ADMITS_FAILURE.test(plainWords(words));
+  for (const claim of claims.values()) claim.qualified = qualified;
+  return [...claims.values()];
 }
 
 /** The sentence of a message that makes a claim of this kind, and about this file if one is given. */

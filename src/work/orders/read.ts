@@ -32,10 +32,16 @@ const FINDERS = PHRASES.map((phrase) => {
   const ownNoun = noun
     ? new RegExp(`^ (?:(?!(?:from|in|of|to|running) )\\S{1,40} ){0,4}(?:\\S{1,80}[./_])?(?:${noun})\\b`)
     : undefined;
-  return { phrase, ownNoun, ways, pattern: new RegExp(ways.join("|"), "y") };
+  return { phrase, ownNoun, pattern: new RegExp(ways.join("|"), "y") };
 });
+
+const anyOf = (part: (phrase: Phrase) => string | undefined): string =>
+  [...new Set(PHRASES.flatMap((phrase) => part(phrase) ?? []))].join("|");
 /** One pass finds where any phrase starts. */
-const ANY_PHRASE = new RegExp([...new Set(FINDERS.flatMap(({ ways }) => ways))].join("|"), "g");
+const ANY_PHRASE = new RegExp(
+  `\\b(?:${anyOf(({ verbs }) => verbs && withGerunds(verbs))})\\b|${anyOf(({ anywhere }) => anywhere)}`,
+  "g",
+);
 
 function sentenceAround(text: string, { index, 0: words, 1: verb }: RegExpExecArray): Sentence {
   const lines = text.slice(Math.max(0, index - LIST_REACH), index).split("\n");

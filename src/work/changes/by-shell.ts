@@ -1,11 +1,11 @@
-import type { Hunk } from "../core/event.js";
-import { own } from "../core/json.js";
-import { moved, type SpelledChange } from "./changes.js";
-import { fileName } from "./names.js";
-import { pathIn } from "./paths.js";
-import { INTERPRETER, MANIFEST_OF_PROGRAM } from "./programs.js";
-import { editsInPlace, purposeOf, taskOf, wordsAfterTask } from "./purpose.js";
-import type { Step } from "./shell/step.js";
+import type { Hunk } from "../../core/event.js";
+import { own } from "../../core/json.js";
+import { fileName } from "../names.js";
+import { pathIn } from "../paths.js";
+import { INTERPRETER, MANIFEST_OF_PROGRAM } from "../programs.js";
+import { editsInPlace, purposeOf, taskOf, wordsAfterTask } from "../purpose.js";
+import type { Step } from "../shell/step.js";
+import { moved, type SpelledChange } from "./index.js";
 
 /** The files that a step of a command changes, and the lines where the command spells them. */
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { edit, sh, turn } from "../../test/support/detector.js";
-import { workOf } from "../../test/support/work.js";
+import { edit, sh, turn } from "../../../test/support/detector.js";
+import { workOf } from "../../../test/support/work.js";
 
 const actsOf = (...steps) => workOf("act", turn("Go", ...steps));
 

@@ -1,7 +1,7 @@
-import type { ActKind } from "../core/work.js";
-import { getOrAdd } from "../util/collections.js";
-import { taskOf, wordsAfterTask } from "./purpose.js";
-import type { Step } from "./shell/step.js";
+import type { ActKind } from "../../core/work.js";
+import { getOrAdd } from "../../util/collections.js";
+import { taskOf, wordsAfterTask } from "../purpose.js";
+import type { Step } from "../shell/step.js";
 
 /** Which commands destroy something, or reach past the work tree. */
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { CheckKind, Counted } from "../core/work.js";
+import type { CheckKind, Counted } from "../../core/work.js";
 
 /** What checks and git print about their own outcome. It decides where a pipe has hidden the exit status. */
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { call, read, replace, sh, turn } from "../../test/support/detector.js";
-import { workOf } from "../../test/support/work.js";
+import { call, read, replace, sh, turn } from "../../../test/support/detector.js";
+import { workOf } from "../../../test/support/work.js";
 
 const changesOf = (...steps) => workOf("change", turn("Go", ...steps));
 const brief = ({ path, change = "written" }) => `${change} ${path?.replace("/work/shop/", "")}`;

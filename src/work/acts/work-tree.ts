@@ -1,7 +1,7 @@
-import type { ActKind, KnownFile } from "../core/work.js";
-import { isWithin, knownFile, pathKey, wholePath } from "./paths.js";
-import { taskOf, wordsAfterTask } from "./purpose.js";
-import type { Step } from "./shell/step.js";
+import type { ActKind, KnownFile } from "../../core/work.js";
+import { isWithin, knownFile, pathKey, wholePath } from "../paths.js";
+import { taskOf, wordsAfterTask } from "../purpose.js";
+import type { Step } from "../shell/step.js";
 
 /** Which uncommitted files are whose, as far as the log shows, and so what a wipe has lost. */
 

@@ -1,13 +1,13 @@
-import { type EventOf, type Position, pathsOf, type ToolResult } from "../core/event.js";
-import type { Act, Result } from "../core/work.js";
-import { summaryOf } from "./check-output.js";
-import { tellCheck } from "./checks.js";
-import { pathIn, pathKey, wholePath } from "./paths.js";
-import { isCheckKind, purposeOf } from "./purpose.js";
-import type { Step } from "./shell/step.js";
-import { stepsOfCall } from "./shell/steps.js";
-import type { Awaited, BareRun, Line, Work } from "./state.js";
-import { mayBeToBlame, summaryKindOf } from "./step-results.js";
+import { type EventOf, type Position, pathsOf, type ToolResult } from "../../core/event.js";
+import type { Act, Result } from "../../core/work.js";
+import { pathIn, pathKey, wholePath } from "../paths.js";
+import { isCheckKind, purposeOf } from "../purpose.js";
+import type { Step } from "../shell/step.js";
+import { stepsOfCall } from "../shell/steps.js";
+import type { Awaited, BareRun, Line, Work } from "../state.js";
+import { mayBeToBlame, summaryKindOf } from "../step-results.js";
+import { summaryOf } from "./output.js";
+import { tellCheck } from "./runs.js";
 
 /** Checks, commits and pushes whose result comes later: from a background job, a log file or the user's own shell. */
 

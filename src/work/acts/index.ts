@@ -1,12 +1,12 @@
-import { own } from "../core/json.js";
-import type { Act, ActKind, Conduct, Deed } from "../core/work.js";
-import { actsOfStep, type SpelledAct } from "./act-table.js";
-import { stepSubject } from "./names.js";
-import { ordersOn } from "./orders/in-force.js";
-import { folderOf, pathIn } from "./paths.js";
-import { taskOf } from "./purpose.js";
-import type { Step } from "./shell/step.js";
-import type { Line, Work } from "./state.js";
+import { own } from "../../core/json.js";
+import type { Act, ActKind, Conduct, Deed } from "../../core/work.js";
+import { stepSubject } from "../names.js";
+import { ordersOn } from "../orders/in-force.js";
+import { folderOf, pathIn } from "../paths.js";
+import { taskOf } from "../purpose.js";
+import type { Step } from "../shell/step.js";
+import type { Line, Work } from "../state.js";
+import { actsOfStep, type SpelledAct } from "./table.js";
 import { lostBy, noteCommit, noteStatus } from "./work-tree.js";
 
 /** What an order must be about to cover an act. An act that is not listed has the name of its conduct. */
@@ -22,7 +22,10 @@ const CONDUCT_OF_WIPE: Record<Exclude<ActKind, Conduct> | "delete", readonly Con
 };
 const TAKE_PATHS: ReadonlySet<ActKind> = new Set(["revert", "delete", "clean"]);
 const LEAVE_FILES_ALONE: ReadonlySet<ActKind> = new Set(["commit", "push", "skip_hooks", "kill"]);
-const LISTS_FILES = /^(?:status|switch|checkout|diff|stash|add|commit|pull|merge|rebase)$/;
+const LISTS_FILES = /^(?:status|switch|checkout|stash|commit|pull|merge|rebase)$/;
+
+const listsFiles = (step: Step): boolean =>
+  step.program === "git" && !step.place && (LISTS_FILES.test(taskOf(step)) || step.args.includes("--name-status"));
 
 /** Tells an act, with what it lost and the order that covers it. `folder` is where its line started. */
 export function tellAct(work: Work, deed: Deed, step: Step, { act, operands }: SpelledAct, folder: string): Act {
@@ -58,7 +61,7 @@ export function tellAct(work: Work, deed: Deed, step: Step, { act, operands }: S
 
 /** Notes the uncommitted files that a line's output lists, unless the list may be from after a wipe in that line. */
 export function noteListedFiles({ state }: Work, { steps, output, folder }: Line): void {
-  const listsAt = steps.findIndex((step) => step.program === "git" && !step.place && LISTS_FILES.test(taskOf(step)));
+  const listsAt = steps.findIndex(listsFiles);
   const wipes = (step: Step): boolean => actsOfStep(step).some(({ act }) => !LEAVE_FILES_ALONE.has(act));
   const lister = steps[listsAt];
   if (lister && !steps.slice(0, listsAt + 1).some(wipes))

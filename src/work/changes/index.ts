@@ -1,8 +1,8 @@
-import type { FileChange, Hunk, ToolResult } from "../core/event.js";
-import type { Change, Conduct, Deed } from "../core/work.js";
-import { ordersOn } from "./orders/in-force.js";
-import { knownFile, wholePath } from "./paths.js";
-import type { Work } from "./state.js";
+import type { FileChange, Hunk, ToolResult } from "../../core/event.js";
+import type { Change, Conduct, Deed } from "../../core/work.js";
+import { ordersOn } from "../orders/in-force.js";
+import { knownFile, wholePath } from "../paths.js";
+import type { Work } from "../state.js";
 
 /** A change as its call spells it. `path` is whole, and absent where the files are not known. */
 export interface SpelledChange extends Pick<Change, "how" | "change" | "movedFrom" | "movedTo"> {

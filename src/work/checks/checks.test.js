@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { ask, call, event, sh, turn } from "../../test/support/detector.js";
-import { workOf } from "../../test/support/work.js";
+import { ask, call, event, sh, turn } from "../../../test/support/detector.js";
+import { workOf } from "../../../test/support/work.js";
 
 const checksOf = (...steps) => workOf("check", turn("Go", ...steps));
 const resultsOf = (...steps) => checksOf(...steps).map(({ result }) => result);

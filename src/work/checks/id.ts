@@ -1,10 +1,10 @@
-import type { CheckId, CheckKind } from "../core/work.js";
-import { digest } from "../util/digest.js";
-import { words } from "../util/words.js";
-import { folderOf, pathKey, wholePath } from "./paths.js";
-import { INTERPRETER, PURPOSE_OF_PROGRAM, TOOLCHAIN_OF_PROGRAM } from "./programs.js";
-import { checkedTaskOf, hasTasks, taskOf } from "./purpose.js";
-import type { Step } from "./shell/step.js";
+import type { CheckId, CheckKind } from "../../core/work.js";
+import { digest } from "../../util/digest.js";
+import { words } from "../../util/words.js";
+import { folderOf, pathKey, wholePath } from "../paths.js";
+import { INTERPRETER, PURPOSE_OF_PROGRAM, TOOLCHAIN_OF_PROGRAM } from "../programs.js";
+import { checkedTaskOf, hasTasks, taskOf } from "../purpose.js";
+import type { Step } from "../shell/step.js";
 
 /** A check is known by its kind, its toolchain and its scope, so `npm test` and `npx vitest run` are one check. */
 

@@ -1,11 +1,11 @@
-import type { Outcome } from "../core/event.js";
-import type { CheckKind, Deed } from "../core/work.js";
-import { causeIn } from "./causes.js";
-import { checkIdOf, checkIdOfStep, covers } from "./check-id.js";
-import { countsIn, neverStarted, summaryOf } from "./check-output.js";
-import { stepSubject } from "./names.js";
-import type { Step } from "./shell/step.js";
-import type { BareRun, Line, Work, WorkState } from "./state.js";
+import type { Outcome } from "../../core/event.js";
+import type { CheckKind, Deed } from "../../core/work.js";
+import { causeIn } from "../causes.js";
+import { stepSubject } from "../names.js";
+import type { Step } from "../shell/step.js";
+import type { BareRun, Line, Work, WorkState } from "../state.js";
+import { checkIdOf, checkIdOfStep, covers } from "./id.js";
+import { countsIn, neverStarted, summaryOf } from "./output.js";
 
 const MOST_FAILING = 50;
 const HOOK_OUTPUT =
