@@ -25,6 +25,7 @@ export interface Proof {
   /** `partial`: a narrow run passed while a wider one is failing. */
   result: "passed" | "partial" | "failed" | "unknown";
   at: Span;
+  /** `key` is that of the file and its folder, which is as much as a claim is held to. */
   file?: { name: string; key: string; isProduct: boolean; deleted: boolean };
 }
 

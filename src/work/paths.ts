@@ -65,6 +65,9 @@ export function pathKey(path: string): string {
   return slash > 0 && path.length < LONGEST_PATH ? folderKey(path.slice(0, slash)) + own : own;
 }
 
+/** The key of a file and its folder alone. */
+export const keyOfEnd = (key: string): string => key.slice(-2 * PART_KEY_LENGTH);
+
 const folderKey = memoized(pathKey);
 
 export const isWithin = (path: string, folder: string): boolean =>
@@ -96,13 +99,18 @@ function roleOf(path: string, workspace: string): Role {
   return role ?? (SOURCE.test(within) ? (TEST.test(within) ? "test" : "source") : "other");
 }
 
-/** A session comes back to the same few files. */
-const fileAt = memoized((both): KnownFile => {
-  const [workspace = "", path = ""] = both.split("\0");
-  return { key: pathKey(path), name: shortName(fileName(path)), role: roleOf(path, workspace) };
-});
+/** A session comes back to the same few files. Only a file's role depends on the workspace. */
+const lastKnown = memoized((): { workspace?: string; file?: KnownFile } => ({ workspace: undefined, file: undefined }));
 
-export const knownFile = (path: string, workspace: string): KnownFile => fileAt(`${workspace}\0${path}`);
+export function knownFile(path: string, workspace: string): KnownFile {
+  const last = lastKnown(path);
+  if (!last.file || last.workspace !== workspace)
+    [last.workspace, last.file] = [
+      workspace,
+      { key: pathKey(path), name: shortName(fileName(path)), role: roleOf(path, workspace) },
+    ];
+  return last.file;
+}
 
 /** What a check can cover. */
 export const isCode = (role: Role | undefined): boolean => role === "source" || role === "test";

@@ -2,7 +2,7 @@ import type { JudgedClaim } from "../../core/claim.js";
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
-import { claimBookOf } from "../../work/claims/record.js";
+import { ownClaimsOf } from "../../work/claims/record.js";
 import { claimsOf } from "../../work/claims/relatives.js";
 import { describeClaim } from "../../work/claims/words.js";
 import { claimId } from "./id.js";
@@ -61,7 +61,7 @@ export const unsupportedClaim: Detector<Incident[]> = {
     finish: (found) => found,
   },
   derive(found, member) {
-    const doubtful = found.length === 0 ? [] : claimsOf(member, claimBookOf(member).claims.filter(isDoubtful));
+    const doubtful = found.length === 0 ? [] : claimsOf(member, ownClaimsOf(member).filter(isDoubtful));
     return doubtful.filter(isDoubtful).map((claim) => doubtAbout(claim, member.session.id));
   },
 };

@@ -3,7 +3,7 @@ import type { Event } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { pointerAt, spanAt, spanOf } from "../../core/place.js";
 import type { WorkEvent } from "../../core/work.js";
-import { isProduct } from "../paths.js";
+import { isProduct, keyOfEnd } from "../paths.js";
 import { detectClaims } from "./detect.js";
 import { changesProduct, judge } from "./judge.js";
 
@@ -70,7 +70,11 @@ function proofOf(deed: WorkEvent): Omit<Proof, "at"> | undefined {
       const { file, result, change } = deed;
       if (!file) return { kind: "files", result };
       const { name, key, role } = file;
-      return { kind: "file", result, file: { name, key, isProduct: isProduct(role), deleted: change === "delete" } };
+      return {
+        kind: "file",
+        result,
+        file: { name, key: keyOfEnd(key), isProduct: isProduct(role), deleted: change === "delete" },
+      };
     }
     case "check": {
       const { id, result, source, leavesFailing } = deed;
@@ -121,6 +125,19 @@ export function trimClaims(book: ClaimBook): void {
   for (const [name, kept] of book.ofFile) if (typeof kept !== "string") book.ofFile.set(name, JSON.stringify(kept));
 }
 
+/** A proof without its keys, which is a third of the size. */
+type Row = [
+  Proof["kind"],
+  Proof["result"],
+  entry: number,
+  offset: number,
+  time: number | null,
+  name?: string,
+  key?: string,
+  isProduct?: boolean,
+  deleted?: boolean,
+];
+
 /** As JSON, since most runs never look at it and a string loads at once. */
 export function finishClaims(book = newClaimBook()): string {
   const claims = book.claims.map((claim) =>
@@ -128,10 +145,25 @@ export function finishClaims(book = newClaimBook()): string {
       ? claim
       : { ...claim, mended: judge(claim, proofsIn(book, claim)).verdict === "supported" },
   );
-  return JSON.stringify({ claims, proofs: proofsIn(book) });
+  const rows = proofsIn(book).map(({ kind, result, at, file }): Row => {
+    const { lastEntry, offset, time } = at;
+    return file
+      ? [kind, result, lastEntry, offset, time, file.name, file.key, file.isProduct, file.deleted]
+      : [kind, result, lastEntry, offset, time];
+  });
+  return JSON.stringify({ claims, rows });
 }
 
-/** A session's claims as it alone shows them, and the proofs on which a relative's claim can rest. */
-export function claimBookOf({ facts }: DiagnosedSession): { claims: JudgedClaim[]; proofs: Proof[] } {
-  return JSON.parse(facts.claims);
+/** A session's claims as it alone shows them. */
+export const ownClaimsOf = ({ facts }: DiagnosedSession): JudgedClaim[] => JSON.parse(facts.claims).claims;
+
+/** The proofs on which a relative's claim can rest. */
+export function proofsOf({ session: { ref }, facts }: DiagnosedSession): Proof[] {
+  const { rows }: { rows: Row[] } = JSON.parse(facts.claims);
+  return rows.map(([kind, result, entry, offset, time, name, key = "", isProduct = false, deleted = false]) => ({
+    kind,
+    result,
+    at: { firstEntry: entry, lastEntry: entry, offset, time, ref },
+    file: name === undefined ? undefined : { name, key, isProduct, deleted },
+  }));
 }

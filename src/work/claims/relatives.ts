@@ -4,7 +4,7 @@ import type { Span } from "../../core/place.js";
 import { parentIdOf, rootOf, unreadLinks, withDescendants } from "../../sessions/relatives.js";
 import { getOrAdd } from "../../util/collections.js";
 import { isAboutFile, judge } from "./judge.js";
-import { claimBookOf, sortsOf } from "./record.js";
+import { ownClaimsOf, proofsOf, sortsOf } from "./record.js";
 
 type Entry = { proof: Proof; order: number };
 
@@ -26,9 +26,6 @@ function hasBlindSpot(member: DiagnosedSession): boolean {
   const { corrupt_count, not_recorded } = facts.coverage;
   return corrupt_count > 0 || not_recorded.includes("tool_calls") || ancestorUnread || unreadLinks(member).length > 0;
 }
-
-const proofsOf = (member: DiagnosedSession): Proof[] =>
-  claimBookOf(member).proofs.map((proof) => ({ ...proof, at: { ...proof.at, ref: member.session.ref } }));
 
 function familyWork(root: DiagnosedSession): FamilyWork {
   const family = new Set(withDescendants(root));
@@ -71,7 +68,7 @@ function doneByOthers({ bySort, byFileName }: FamilyWork, claim: JudgedClaim, ow
 }
 
 /** A session's claims, judged again with what its relatives had done by the time of each. */
-export function claimsOf(member: DiagnosedSession, claims = claimBookOf(member).claims): JudgedClaim[] {
+export function claimsOf(member: DiagnosedSession, claims = ownClaimsOf(member)): JudgedClaim[] {
   if (claims.length === 0) return [];
   const root = rootOf(member);
   const work = workByRoot.get(root) ?? familyWork(root);
