@@ -20,7 +20,7 @@ test("a session shows its parts, and a click on a finding leads to its place", a
 
   const errorsBefore = await painted(page, ".lanes", "error");
   await page.getByRole("heading", { name: "A call keeps failing", level: 3 }).click();
-  expect(await detail(page)).toMatch(/Bash: error \(exit 1\).*Main · entry 53/s);
+  expect(await detail(page)).toMatch(/Bash: error \(exit 1\).*Main · entry 63/s);
   expect(await painted(page, ".lanes", "error")).toBeGreaterThan(errorsBefore * 2);
   const { y, height } = await page.locator(".lanes").boundingBox();
   expect(y >= 0 && y + height <= 800).toBe(true);
