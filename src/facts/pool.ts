@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { FoldSettings } from "../core/detector.js";
-import type { Facts } from "../core/facts.js";
 import type { Session } from "../core/session.js";
 import { packageFile } from "../io/package-files.js";
 import { type Queue, takeFrom } from "./queue.js";
-import type { ReadTask } from "./read-facts.js";
-import { tuning } from "./tuning.js";
+import type { ReadResult, ReadTask } from "./read-facts.js";
+import { collectEarly, tuning } from "./tuning.js";
 
 /** A worker takes about as long to start as this much takes to read. */
 const BYTES_PER_THREAD = 16e6;
 const MAX_THREADS = 8;
+/** From here on, memory matters more than the time that is spent on collecting garbage. */
+const LONG_SCAN_BYTES = 1e9;
 
 /** `done` and `total` are in any one unit. */
 export type Progress = (done: number, total: number) => void;
@@ -24,17 +25,18 @@ export async function runTasks(
   given: readonly ReadTask[],
   settings: FoldSettings,
   progress?: Progress,
-): Promise<Map<Session, Facts | string>> {
+): Promise<Map<Session, ReadResult>> {
   const tasks = given.toSorted((a, b) => b.session.bytes - a.session.bytes);
   const queue: Queue = { tasks, settings, taken: new Int32Array(new SharedArrayBuffer(4)), tunes: tuning.isAllowed };
   const work = tasks.reduce((sum, task) => sum + bytesToRead(task), 0);
   const threads = Math.min(availableParallelism(), MAX_THREADS, tasks.length, Math.ceil(work / BYTES_PER_THREAD));
   const bytes = tasks.reduce((sum, { session }) => sum + session.bytes, 0);
-  const results = new Map<Session, Facts | string>();
+  const results = new Map<Session, ReadResult>();
   let bytesRead = 0;
+  if (tuning.isAllowed && work > LONG_SCAN_BYTES) collectEarly();
 
   return new Promise((resolve, reject) => {
-    function deliver([index, result]: [number, Facts | string]): void {
+    function deliver([index, result]: [number, ReadResult]): void {
       const { session } = tasks[index] as ReadTask;
       bytesRead += session.bytes;
       progress?.(bytesRead, bytes + 1);

@@ -3,6 +3,7 @@ import { causeOf, DoctorError, FileError } from "../core/errors.js";
 import type { Facts } from "../core/facts.js";
 import type { Session } from "../core/session.js";
 import { ALL_FOLDS, finishFolds } from "./fold-facts.js";
+import { packFacts } from "./packed-facts.js";
 import { type Bookmark, bookmarkAt, type HookOptions, readOn } from "./read-on.js";
 
 /** One session to read, on any thread. */
@@ -12,17 +13,21 @@ export interface ReadTask extends HookOptions {
   bookmarkPath?: string;
 }
 
+/** Facts are packed at once, since a quote that was cut from a long text keeps all of that text in memory. */
+export type ReadResult = { packed: string } | { error: string };
+
 export function readFacts(session: Session, settings: FoldSettings, bookmark?: Bookmark, hook?: HookOptions): Facts {
   const { states, coverage } = readOn(session, ALL_FOLDS, settings, bookmark, hook);
   return finishFolds(states, coverage);
 }
 
-/** A session's facts, or why there are none. */
-export function runTask({ session, bookmarkPath, ...hook }: ReadTask, settings: FoldSettings): Facts | string {
+export function runTask({ session, bookmarkPath, ...hook }: ReadTask, settings: FoldSettings): ReadResult {
   try {
-    return readFacts(session, settings, bookmarkPath ? bookmarkAt(bookmarkPath) : undefined, hook);
+    return {
+      packed: packFacts(readFacts(session, settings, bookmarkPath ? bookmarkAt(bookmarkPath) : undefined, hook)),
+    };
   } catch (error) {
-    if (error instanceof FileError) return error.reason;
-    return error instanceof DoctorError ? error.message : `internal error: ${causeOf(error)}`;
+    if (error instanceof FileError) return { error: error.reason };
+    return { error: error instanceof DoctorError ? error.message : `internal error: ${causeOf(error)}` };
   }
 }

@@ -7,7 +7,7 @@ import { measureFiles } from "../io/files.js";
 import { digest } from "../util/digest.js";
 import { MINUTE_MS } from "../util/format.js";
 import type { Cache } from "./cache.js";
-import { packFacts, unpackFacts } from "./packed-facts.js";
+import { unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
 import type { ReadTask } from "./read-facts.js";
 import type { HookOptions } from "./read-on.js";
@@ -114,11 +114,17 @@ export class Scanner {
         .map(({ session }) => session),
     );
     const results = await (await import("./pool.js")).runTasks(tasks, this.#settings, progress);
-    for (const [session, facts] of results) {
+    const read = new Map<Session, Facts | string>();
+    for (const [session, result] of results) {
       const stamp = stillGrowing.has(session) ? undefined : stamps.get(session);
-      if (stamp && typeof facts !== "string" && facts.coverage.unreadable.length === 0)
-        this.#cache?.set(this.#nameOf(session), stamp, packFacts(facts));
+      read.set(session, "error" in result ? result.error : this.#keep(session, stamp, result.packed));
     }
-    return results;
+    return read;
+  }
+
+  #keep(session: Session, stamp: string | undefined, packed: string): Facts {
+    const facts = unpackFacts(packed);
+    if (stamp && facts.coverage.unreadable.length === 0) this.#cache?.set(this.#nameOf(session), stamp, packed);
+    return facts;
   }
 }

@@ -13,3 +13,8 @@ export function tuneForScan(): void {
   // Later versions than Node 20's have a cheaper compiler, and would print an error for a flag that they lack.
   setFlagsFromString(process.versions.v8.startsWith("11.") ? FOR_NODE_20 : "--no-turbo-inlining");
 }
+
+/** V8 lets the heap grow to four times what is in use, and a long scan would fill that with finished batches. */
+export function collectEarly(): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=20");
+}

@@ -15,7 +15,8 @@ interface Entry {
 
 /** A session's claims, and the latest deeds of each sort. A judgement needs no others, however long the session is. */
 export interface ClaimBook {
-  claims: JudgedClaim[];
+  /** Nothing can change a supported claim, so it is kept as JSON, which takes a third of the memory. */
+  claims: (JudgedClaim | string)[];
   /** By sort, such as "tests failed". */
   latest: Map<string, Entry>;
   /** The latest entries about single files, by the file's name. `trimClaims` leaves them as JSON. */
@@ -114,7 +115,7 @@ export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEve
   } else if (event.kind === "assistant_text")
     for (const said of detectClaims(event.text)) {
       const claim = Object.assign(said, judge(said, proofsIn(book, said)), { at: spanAt(event) });
-      book.claims.push(claim);
+      book.claims.push(claim.verdict === "supported" ? JSON.stringify(claim) : claim);
       tell({ kind: "claim", at: event.at, claim });
     }
 }
@@ -141,9 +142,9 @@ type Row = [
 /** As JSON, since most runs never look at it and a string loads at once. */
 export function finishClaims(book = newClaimBook()): string {
   const claims = book.claims.map((claim) =>
-    claim.verdict === "supported"
+    typeof claim === "string"
       ? claim
-      : { ...claim, mended: judge(claim, proofsIn(book, claim)).verdict === "supported" },
+      : JSON.stringify({ ...claim, mended: judge(claim, proofsIn(book, claim)).verdict === "supported" }),
   );
   const rows = proofsIn(book).map(({ kind, result, at, file }): Row => {
     const { lastEntry, offset, time } = at;
@@ -151,7 +152,7 @@ export function finishClaims(book = newClaimBook()): string {
       ? [kind, result, lastEntry, offset, time, file.name, file.key, file.isProduct, file.deleted]
       : [kind, result, lastEntry, offset, time];
   });
-  return JSON.stringify({ claims, rows });
+  return `{"claims":[${claims.join(",")}],"rows":${JSON.stringify(rows)}}`;
 }
 
 /** A session's claims as it alone shows them. */
