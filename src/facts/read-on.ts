@@ -14,7 +14,7 @@ import { readSealed, writeSealed } from "./sealed-file.js";
 /** Where a session's place is kept between runs: the reader's checkpoint, and the state of every fold there. */
 export interface Bookmark {
   load(): Uint8Array | undefined;
-  save(bytes: Buffer): void;
+  save(bytes: Uint8Array): void;
   /** The reader keeps only so many ids of each kind. That loads faster, but may count a copied record again. */
   maxIds?: number;
   /** The bookmark is not saved again until the log has grown by this much. */
@@ -27,7 +27,8 @@ export const bookmarkAt = (path: string): Bookmark => ({
   load: () => readSealed(path),
   save(bytes) {
     // V8 writes some strings with two bytes for each character.
-    if (!holdsCredential(bytes.toString("latin1").replaceAll("\0", ""))) writeSealed(path, bytes);
+    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+    if (!holdsCredential(text.replaceAll("\0", ""))) writeSealed(path, bytes);
   },
 });
 
@@ -67,7 +68,7 @@ export function readOn(
   const slack = Math.max(bookmark?.slackBytes ?? 0, size > LARGE_BOOKMARK_BYTES ? size / READING_COST : 0);
   const isFreshEnough = reopened && slack > 0 && session.bytes - saved[2] < slack;
 
-  let place: Buffer | undefined;
+  let place: Uint8Array | undefined;
   const keep = (checkpoint: Checkpoint): void => {
     batches.flush();
     folds.seal(states);
