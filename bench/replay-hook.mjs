@@ -13,7 +13,7 @@ const SLACK = 3;
 /** The hook's own code, in this process: a process for each of many thousand calls would take an hour. */
 async function loadSource() {
   const modules = ["agents/registry", "commands/hook/input", "commands/hook/watch", "diagnosis/diagnose"];
-  const more = ["commands/hook/topics", "core/finding", "diagnosis/occurrence", "sessions/read", "sessions/select"];
+  const more = ["diagnosis/categories", "core/finding", "diagnosis/occurrence", "sessions/read", "sessions/select"];
   const contents = [...modules, ...more].map((name) => `export * from "./src/${name}.ts";`).join("\n");
   const outfile = resolve("node_modules/.cache/replay-hook.mjs");
   await build({
@@ -90,9 +90,10 @@ function isUpheld({ category, evidence }, occurrences) {
 
 /** The categories that the finished diagnosis finds, and that the hook would speak of. */
 function worthSaying(occurrences) {
-  const isWorth = ({ check, severity }) =>
-    check.category in doctor.TOPICS &&
-    doctor.severityRank(severity) >= doctor.severityRank(doctor.TOPICS[check.category].from);
+  const isWorth = ({ check, severity }) => {
+    const { hook } = doctor.categoryNamed(check.category);
+    return hook && doctor.severityRank(severity) >= doctor.severityRank(hook.from);
+  };
   return new Set(occurrences.filter(isWorth).map(({ check }) => check.category));
 }
 
