@@ -2,7 +2,7 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { caught, FileError } from "../core/errors.js";
 import type { Install } from "../core/install.js";
 import { asObject, type JsonObject } from "../core/json.js";
-import { readBytes, readText } from "../io/files.js";
+import { decodeText, readBytes } from "../io/files.js";
 import { lazyPackage } from "../io/lazy.js";
 
 const yaml = lazyPackage<typeof import("yaml")>("yaml");
@@ -21,14 +21,17 @@ function fieldsOf(frontMatter: string): JsonObject | null {
   }
 }
 
+function readSkill(path: string): { text: string; hasByteOrderMark: boolean } {
+  const bytes = readBytes(path);
+  return { text: decodeText(bytes, path), hasByteOrderMark: getBOMEncoding(bytes) !== null };
+}
+
 /** Why an agent will not load a SKILL.md. */
 export function skillFault(path: string, install: Install): string | undefined {
-  const text = caught(FileError, () => readText(path));
-  if (text instanceof FileError) return `SKILL.md cannot be read: ${text.reason}`;
+  const file = caught(FileError, () => readSkill(path));
+  if (file instanceof FileError) return `SKILL.md cannot be read: ${file.reason}`;
+  const { text, hasByteOrderMark } = file;
   const found = FRONT_MATTER.exec(text);
   if (!found && text.startsWith("---")) return "its front matter is not closed";
-  return install.skillFault?.({
-    fields: found ? fieldsOf(found[1] ?? "") : undefined,
-    hasByteOrderMark: getBOMEncoding(readBytes(path)) !== null,
-  });
+  return install.skillFault?.({ fields: found ? fieldsOf(found[1] ?? "") : undefined, hasByteOrderMark });
 }

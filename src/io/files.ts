@@ -64,7 +64,7 @@ export function readBytes(path: string): Buffer {
 }
 
 /** Text as an editor saved it: UTF-8, or UTF-16 with a byte order mark, with any line endings. */
-function decodeText(bytes: Uint8Array, path: string): string {
+export function decodeText(bytes: Uint8Array, path: string): string {
   const text = legacyHookDecode(bytes);
   if (text.includes("\0")) throw new FileError("read", path, NUL_BYTES);
   return text.replace(/\r\n?/g, "\n");
