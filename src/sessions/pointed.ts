@@ -1,4 +1,4 @@
-import { FileError } from "../core/errors.js";
+import { caught, FileError } from "../core/errors.js";
 import type { Event } from "../core/event.js";
 import { isPointedAt, type Pointer } from "../core/place.js";
 import type { Session } from "../core/session.js";
@@ -6,14 +6,6 @@ import { readUntil } from "./read.js";
 
 /** How far the result of a call, and the user's reply to some words, are looked for. */
 const ENTRIES_AFTER = { result: 1000, reply: 40 };
-
-function readFrom(session: Session, pointer: Pointer, isEnough: (event: Event) => boolean): void {
-  try {
-    readUntil(session, isEnough, pointer.offset);
-  } catch (error) {
-    if (!(error instanceof FileError)) throw error;
-  }
-}
 
 /**
  * Reads the event that a pointer names again. After words of the agent's comes the user's reply, if that came soon.
@@ -23,7 +15,7 @@ export function eventsAt(session: Session, pointer: Pointer): Event[] {
   const events: Event[] = [];
   // A reader that starts in mid-log counts entries afresh.
   let startEntry: number | undefined;
-  readFrom(session, pointer, (event) => {
+  const isEnough = (event: Event): boolean => {
     if (event.at.offset === pointer.offset && event.at.time === pointer.time) startEntry ??= event.at.entry;
     const passed = event.at.entry - (startEntry ?? Infinity);
     const hasWords = events[0]?.kind === "assistant_text";
@@ -31,6 +23,7 @@ export function eventsAt(session: Session, pointer: Pointer): Event[] {
     // One record may hold several texts, so the words are whole only once the reply has come.
     if (events.length > 0 && events.at(-1)?.kind !== "assistant_text") return true;
     return passed > ENTRIES_AFTER[hasWords ? "reply" : "result"];
-  });
+  };
+  caught(FileError, () => readUntil(session, isEnough, pointer.offset));
   return events;
 }
