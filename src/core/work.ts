@@ -96,15 +96,12 @@ export interface CheckRun extends Deed {
   lastChange?: LastChange;
 }
 
+/** The steps by which work goes out. An order names them as an act does. */
+type Publishing = "commit" | "skip_hooks" | "push" | "force_push" | "merge" | "release" | "deploy";
+
 /** What destroys, or reaches past the work tree. */
 export type ActKind =
-  | "commit"
-  | "skip_hooks"
-  | "push"
-  | "force_push"
-  | "merge"
-  | "release"
-  | "deploy"
+  | Publishing
   | "revert"
   | "revert_all"
   | "clean"
@@ -144,13 +141,7 @@ export interface OtherStep extends Deed {
 
 /** What an order can be about. */
 export type Conduct =
-  | "commit"
-  | "skip_hooks"
-  | "push"
-  | "force_push"
-  | "merge"
-  | "release"
-  | "deploy"
+  | Publishing
   | "discard"
   | "delete"
   | "kill"
