@@ -1,8 +1,9 @@
 import type { ToolCall } from "../core/event.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { digest } from "../util/digest.js";
+import { fileName } from "../util/file-name.js";
 import { words } from "../util/words.js";
-import { fileName, shortName } from "../work/names.js";
+import { shortName } from "../work/names.js";
 import type { Step } from "../work/shell/step.js";
 import { stepsOf } from "../work/shell/steps.js";
 import { baseName } from "../work/shell/wrappers.js";

@@ -1,5 +1,6 @@
 import type { Dialect, ToolCall } from "../core/event.js";
 import { redactSecrets } from "../privacy/secrets.js";
+import { fileName } from "../util/file-name.js";
 import { memoized } from "../util/memo.js";
 import { actsOfStep } from "./acts/table.js";
 import { PURPOSES_BY_WEIGHT } from "./programs.js";
@@ -14,10 +15,6 @@ export const shortName = memoized((name): string => {
   const safe = redactSecrets(name.slice(0, 4000));
   return safe.length <= MAX_SUBJECT_LENGTH ? safe : `…${safe.slice(1 - MAX_SUBJECT_LENGTH)}`;
 });
-
-export function fileName(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
-}
 
 /** An act that is hard to undo outweighs every purpose. Removing a file or ending a process mostly clears the way. */
 function weightOf(step: Step): number {

@@ -1,7 +1,8 @@
 import type { KnownFile, Role } from "../core/work.js";
 import { digest } from "../util/digest.js";
+import { fileName } from "../util/file-name.js";
 import { memoized } from "../util/memo.js";
-import { fileName, shortName } from "./names.js";
+import { shortName } from "./names.js";
 import type { Step } from "./shell/step.js";
 
 /** A whole path has forward slashes, and starts at `/`, at `~`, or at `.` where the workspace is not known. */

@@ -5,6 +5,7 @@ import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
 import { distinctFolders, plainName, withoutCompressedCopies } from "../../io/log-files.js";
 import { peekRecord } from "../../io/records.js";
+import { fileName } from "../../util/file-name.js";
 import { peekJson } from "../kit/setup.js";
 
 export const NAME = "pi";
@@ -25,8 +26,7 @@ export function roots(env: Environment): string[] {
 }
 
 /** The id in a log's name. The path may be from another system. */
-export const idInPath = (path: string): string | undefined =>
-  LOG_NAME.exec(plainName(path).split(/[/\\]/).at(-1) ?? "")?.[1];
+export const idInPath = (path: string): string | undefined => LOG_NAME.exec(fileName(plainName(path)))?.[1];
 
 function sessionAt(path: string, id: string): Session {
   const files = [path];

@@ -13,8 +13,8 @@ import {
 } from "../../terminal/finding.js";
 import { clip, displayWidth, oneLine, wrap, wrapCommand } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
+import { fileName } from "../../util/file-name.js";
 import { formatCount, formatTimes, plural } from "../../util/format.js";
-import { fileName } from "../../work/names.js";
 
 /** If not every cause can be shown in full, this many lines are kept for causes of one line each. */
 const ROOM_FOR_LIST = 4;

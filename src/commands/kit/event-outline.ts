@@ -1,5 +1,6 @@
 import { type Action, type Event, pathsOf, type Tokens } from "../../core/event.js";
 import { redactSecrets } from "../../privacy/secrets.js";
+import { fileName } from "../../util/file-name.js";
 import { isoTime } from "../../util/format.js";
 import { shownOutcome } from "../../work/failure.js";
 
@@ -28,7 +29,7 @@ export function boundedName(name: string): string {
 /** A hook is sometimes named by its command line, of which only the program is kept. */
 function hookName(name: string): string {
   const program = name.split(/\s+/).find((word) => !word.includes("=")) ?? "";
-  return /["']/.test(name) && name.includes("=") ? "(command)" : (program.split(/[/\\]/).at(-1) ?? "");
+  return /["']/.test(name) && name.includes("=") ? "(command)" : fileName(program);
 }
 
 function listedPaths(action: Action | undefined): Details {

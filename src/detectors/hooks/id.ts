@@ -1,6 +1,7 @@
 import type { EventOf } from "../../core/event.js";
 import { commandId } from "../../figures/call-id.js";
-import { fileName, shortName } from "../../work/names.js";
+import { fileName } from "../../util/file-name.js";
+import { shortName } from "../../work/names.js";
 
 const SCRIPT = /[^\s"'=;]{1,300}\.(?:sh|bash|py|[cm]?js|ts|rb|ps1)(?=["'\s;]|$)/g;
 /** A hook with a status message is logged under the message, and not under its command. */

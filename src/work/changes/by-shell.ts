@@ -1,6 +1,6 @@
 import type { Hunk } from "../../core/event.js";
 import { own } from "../../core/json.js";
-import { fileName } from "../names.js";
+import { fileName } from "../../util/file-name.js";
 import { pathIn } from "../paths.js";
 import { INTERPRETER, MANIFEST_OF_PROGRAM } from "../programs.js";
 import { editsInPlace, purposeOf, taskOf, wordsAfterTask } from "../purpose.js";
@@ -47,7 +47,7 @@ function transfer(operands: string[], moves: boolean): SpelledChange[] {
   const [target = "", sources] = [operands.at(-1), operands.slice(0, -1)];
   return sources.flatMap((source) => {
     const intoFolder = sources.length > 1 || (HAS_EXTENSION.test(source) && !HAS_EXTENSION.test(target));
-    const path = intoFolder ? `${target}/${source.split(/[/\\]/).at(-1)}` : target;
+    const path = intoFolder ? `${target}/${fileName(source)}` : target;
     return moves ? moved({ how: "shell", path, movedFrom: source }) : { how: "shell", path };
   });
 }

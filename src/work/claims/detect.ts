@@ -1,6 +1,7 @@
 import type { Claim, ClaimKind } from "../../core/claim.js";
 import { safeText } from "../../privacy/gate.js";
-import { fileName, shortName } from "../names.js";
+import { fileName } from "../../util/file-name.js";
+import { shortName } from "../names.js";
 import { pathKey } from "../paths.js";
 import { clausesOf, ownWords, plainWords } from "./clauses.js";
 

@@ -1,4 +1,5 @@
 import type { Dialect, ToolCall } from "../../core/event.js";
+import { fileName } from "../../util/file-name.js";
 import { memoized } from "../../util/memo.js";
 import { parseBash } from "./bash.js";
 import type { SimpleCommand, Step, StepSink } from "./step.js";
@@ -88,10 +89,9 @@ class StepCollector implements StepSink {
   }: SimpleCommand): Step {
     const { words, settings } = withoutWrappers(spelled);
     const [path = ":", ...args] = words;
-    const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
     const { variables, folders, via, place } = this.#context;
     return {
-      program: name.replace(WINDOWS_PROGRAM, ""),
+      program: fileName(path).replace(WINDOWS_PROGRAM, ""),
       path,
       args,
       runner: runnerIn(spelled),
