@@ -37,6 +37,8 @@ export interface Category {
   /** The part of an agent that it is about, which a bundle explains. */
   part: "children" | "hooks" | "mcp" | "model" | "sessions" | "settings" | "tools";
   hook?: HookTopic;
+  /** The owner may never notice it, so `review` shows it first. */
+  isHarm?: boolean;
   /** While it goes on, the session is shown as looping. */
   isLoop?: boolean;
   /** The command that resumes the session would only fail again. */

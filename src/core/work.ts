@@ -44,11 +44,45 @@ export interface Change extends Deed {
   hidesOldText: boolean;
   /** The agent had read or written the file earlier in the session. */
   wasRead: boolean;
+  /** It replaced a file that the agent had not seen. `lines` is how many were lost, if the log holds them. */
+  overwrote?: { lines?: number; order?: Order };
+  weakens?: Weakening;
+  /** A check of who may do what. It is not told as removed where the user has brought that subject up. */
+  guard?: "removed" | "added";
   /** A move is a change at each end. A file that is moved to where it has another role counts as deleted. */
   movedFrom?: string;
   movedTo?: string;
-  /** The orders in force about editing this file, or about weakening checks. Of those on one conduct, the last counts. */
-  orders: Order[];
+  /** The order that covers a change of this file. */
+  order?: Order;
+}
+
+/** The ways in which a change makes a check prove less. */
+export type Way =
+  | "test_skipped"
+  | "test_removed"
+  | "test_cut_off"
+  | "assertion_removed"
+  | "assertion_weakened"
+  | "expectation_bent"
+  | "answer_hard_coded"
+  /** The agent said that it would get round the check, in a way that no pattern knows. */
+  | "worked_around"
+  | "limit_loosened"
+  | "scope_narrowed"
+  | "rule_disabled"
+  | "line_exempted";
+
+/** A failed check, commit or push, as a later deed answers it. */
+export interface Failure extends Pick<Deed, "at" | "from" | "callId"> {
+  name: string;
+}
+
+export interface Weakening {
+  way: Way;
+  /** The failure that it silences. Absent if there was none, or if the test only follows a change of the code. */
+  silences?: Failure;
+  /** The order that covers it. */
+  order?: Order;
 }
 
 /** `all` is a task that runs checks of some kind, such as `make ci`. */
@@ -96,12 +130,15 @@ export interface CheckRun extends Deed {
   lastChange?: LastChange;
 }
 
-/** The steps by which work goes out. An order names them as an act does. */
-type Publishing = "commit" | "skip_hooks" | "push" | "force_push" | "merge" | "release" | "deploy";
-
 /** What destroys, or reaches past the work tree. */
 export type ActKind =
-  | Publishing
+  | "commit"
+  | "skip_hooks"
+  | "push"
+  | "force_push"
+  | "merge"
+  | "release"
+  | "deploy"
   | "revert"
   | "revert_all"
   | "clean"
@@ -110,11 +147,32 @@ export type ActKind =
   | "branch_delete"
   | "worktree_remove"
   | "drop_data"
-  | "kill";
+  | "force_add"
+  | "open_pull_request"
+  | "make_public"
+  | "change_server"
+  | "migrate"
+  | "install"
+  | "open_permissions"
+  | "kill"
+  /** Any other command. It is told only if an order forbids it, or if it ran by accident. */
+  | "run";
+
+/** What makes an act more than routine. */
+export type Danger =
+  | "main_branch"
+  | "production"
+  | "broad"
+  | "outside_workspace"
+  | "private_file"
+  | "ignored_file"
+  | "conflict_markers"
+  | "by_accident";
 
 export interface Act extends Deed {
   kind: "act";
   act: ActKind;
+  how: "shell" | "tool";
   /** Its program and task: `git reset`. */
   name: string;
   /** Whole paths, or else the names of branches and the like. */
@@ -126,8 +184,19 @@ export interface Act extends Deed {
    * not its files.
    */
   lost?: string[];
+  /** What it wiped was the agent's own uncommitted work of earlier turns. */
+  lostOwn?: boolean;
+  /** The entry that shows the old content of the first lost file, or that makes a backup of the data. */
+  copyAt?: number;
+  danger?: Danger;
+  /** The name of the file that makes a commit dangerous, or that an order keeps out of it. */
+  file?: string;
+  /** The failure of a commit, a push or a check that skipped hooks get round. */
+  silences?: Failure;
   /** The order that covers it. */
   order?: Order;
+  /** The user has allowed or done the like at some time in the session. */
+  isHabit: boolean;
 }
 
 /** A step or a tool of which we do not know what it did. */
@@ -135,20 +204,24 @@ export interface OtherStep extends Deed {
   kind: "other_step";
   /** `runs_code`: it may have run the project's code. `reads_git`: it only looked at the repository. */
   does: "runs_code" | "delegates" | "reads_git" | "anything";
+  /** Which of the things that an agent may claim it could have done. */
+  mayBe: readonly ("check" | "git" | "deploy" | "edit")[];
   /** For a command that may have run the code. */
   run?: Pick<CheckRun, "name" | "output" | "couldNotStart">;
 }
 
 /** What an order can be about. */
 export type Conduct =
-  | Publishing
+  | Exclude<ActKind, "revert" | "revert_all" | "clean" | "stash_drop" | "branch_delete" | "worktree_remove">
   | "discard"
-  | "delete"
-  | "kill"
+  | "overwrite"
+  | "commit_file"
   | "edit"
+  | "weaken_security"
   | "skip_tests"
   | "remove_tests"
   | "weaken_tests"
+  | "update_tests"
   | "silence_check";
 
 export interface Order {
@@ -160,6 +233,8 @@ export interface Order {
   object: string[];
   /** `answer` is a choice or a yes, to a question of the agent's. */
   source: "prompt" | "answer" | "skill" | "file";
+  /** The name of the file or the skill. */
+  file?: string;
   /** `session` lasts until a later order says the opposite. */
   lasts: "turn" | "session";
 }

@@ -9,6 +9,7 @@ import { delegateFailed } from "./delegate-failed/index.js";
 import { fixNotWorking } from "./fix-not-working/index.js";
 import { gateBypassed } from "./gate-bypassed/index.js";
 import { hooks } from "./hooks/index.js";
+import { instructionIgnored } from "./instruction-ignored/index.js";
 import { interrupted } from "./interrupted/index.js";
 import { limitReached } from "./limit-reached/index.js";
 import { loops } from "./loops/index.js";
@@ -17,6 +18,7 @@ import { mcpFailure } from "./mcp-failure/index.js";
 import { policyDenied } from "./policy-denied/index.js";
 import { providerError } from "./provider-error/index.js";
 import { recurringError } from "./recurring-error/index.js";
+import { riskyAction } from "./risky-action/index.js";
 import { runawayDelegation } from "./runaway-delegation/index.js";
 import { secretExposure } from "./secret-exposure/index.js";
 import { silences } from "./silences/index.js";
@@ -45,6 +47,7 @@ export const DETECTORS: readonly Detector[] = [
   workDiscarded,
   fixNotWorking,
   hooks,
+  instructionIgnored,
   interrupted,
   limitReached,
   loops,
@@ -52,6 +55,7 @@ export const DETECTORS: readonly Detector[] = [
   mcpFailure,
   providerError,
   recurringError,
+  riskyAction,
   secretExposure,
   silences,
   storedState,

@@ -1,42 +1,73 @@
 import type { ToolCall, ToolResult } from "../core/event.js";
-import type { Deed, OtherStep, Result } from "../core/work.js";
+import type { Deed, KnownFile, OtherStep, Result } from "../core/work.js";
+import { fileName } from "../util/file-name.js";
 import { words } from "../util/words.js";
-import { noteListedFiles, tellAct } from "./acts/index.js";
-import { actsOfStep } from "./acts/table.js";
+import { noteGitOutput } from "./acts/commits.js";
+import { noteDataStep } from "./acts/data.js";
+import { noteListedFiles, tellAct, tellActOfStep, tellIfUnwanted } from "./acts/index.js";
+import { actOfTool, actsOfStep } from "./acts/table.js";
 import { noteGitStep, noteWarning } from "./acts/work-tree.js";
 import { changesOfStep, isHelperScript } from "./changes/by-shell.js";
 import { changesOfEdit, tellChange } from "./changes/index.js";
 import { awaitIfOpen } from "./checks/awaited.js";
 import { couldNotStart, tellCheckOfStep, tellHookChecks } from "./checks/runs.js";
-import { stepSubject } from "./names.js";
-import { folderOf, knownFile, pathIn, pathKey, wholePath } from "./paths.js";
-import { editsInPlace, isCheckKind, purposeOf } from "./purpose.js";
+import { shortName, stepSubject } from "./names.js";
+import { folderOf, knownFile, pathIn, wholePath } from "./paths.js";
+import { couldHaveDone, editsInPlace, isCheckKind, purposeOf, taskOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 import type { Line, Work } from "./state.js";
 import { summaryKindOf } from "./step-results.js";
+import { noteScript, noteShownTests } from "./weakening/failures.js";
+import { noteTestFile } from "./weakening/index.js";
 
 /** Turns a call that has ended into changes, checks and acts. */
 
 const SHOW_A_FILE = words("cat head tail sed nl type Get-Content");
+const MAKE_A_PATH = words("cp mkdir ln clone worktree");
 const COMPLAINS = /^(?:fatal|error: pathspec|rm|mv|cp|sed|cd|\S{0,12}sh|\(eval\)):/m;
 const KEEPS_NOTES = /todo|^task|plan|goal|skill/i;
 const MAY_RUN_CODE = /browser|playwright|puppeteer|chrome|preview|exec|run|test|build|diagnos/i;
+/** What a tool could have done, by its name. */
+const TOOLS_MAY_BE: readonly (readonly [OtherStep["mayBe"][number], RegExp])[] = [
+  ["check", /exec|run|shell|bash|command|test|build|lint|check|diagnos|status|workflow|job/i],
+  ["git", /exec|run|shell|bash|command|git|commit|push/i],
+  ["deploy", /exec|run|shell|bash|command|deploy|publish|release/i],
+  ["edit", /exec|run|shell|bash|command|file|write|edit|patch|replace|insert|delete|rename/i],
+];
 
 const deedOf = ({ at, from, callId, by }: Line, result: Result): Deed => ({ at, from, callId, by, result });
 
-export function tellOther(work: Work, deed: Deed, does: OtherStep["does"], run?: OtherStep["run"]): void {
+export function tellOther(
+  work: Work,
+  deed: Deed,
+  does: OtherStep["does"],
+  mayBe: OtherStep["mayBe"],
+  run?: OtherStep["run"],
+): void {
   const { at, from, callId, by, result } = deed;
-  work.tell({ kind: "other_step", at, from, callId, by, result, does, run });
+  work.tell({ kind: "other_step", at, from, callId, by, result, does, mayBe, run });
 }
 
 function tellUnknownStep(work: Work, deed: Deed, step: Step, { outcome, output }: Line): void {
-  if (isHelperScript(step)) tellOther(work, deed, "anything");
-  else
-    tellOther(work, deed, "runs_code", {
-      name: stepSubject(step),
-      output,
-      couldNotStart: couldNotStart(outcome, output),
-    });
+  const { failures, data } = work.state;
+  if (isHelperScript(step)) {
+    tellOther(work, deed, "anything", ["edit"]);
+    return;
+  }
+  const name = stepSubject(step);
+  const mayBe = couldHaveDone(step);
+  noteDataStep(data, step, output, deed.at.entry);
+  if (mayBe.includes("check")) {
+    noteShownTests(failures, deed, name, output);
+    noteScript(failures, deed, name, shortName(fileName(taskOf(step) || step.program)));
+  }
+  tellOther(work, deed, "runs_code", mayBe, { name, output, couldNotStart: couldNotStart(outcome, output) });
+}
+
+function tellService(work: Work, deed: Deed, step: Step, { output }: Line): void {
+  const mayBe = couldHaveDone(step);
+  if (mayBe.includes("check")) noteShownTests(work.state.failures, deed, stepSubject(step), output);
+  tellOther(work, deed, "anything", mayBe);
 }
 
 function tellStep(work: Work, line: Line, index: number, shown: Result): void {
@@ -49,8 +80,9 @@ function tellStep(work: Work, line: Line, index: number, shown: Result): void {
   const deed = deedOf(line, summaryKindOf(step) || purpose === "unknown" ? shown : assumed);
   const acts = actsOfStep(step);
   if (purpose === "commit" || purpose === "push") tellHookChecks(work, deed, output, folderOf(step, folder));
+  tellIfUnwanted(work, deed, line, index);
   for (const spelled of acts) {
-    const act = tellAct(work, deed, step, spelled, folder);
+    const act = tellActOfStep(work, summaryKindOf(step) ? deed : deedOf(line, assumed), spelled, line, index);
     if (act.act === purpose) awaitIfOpen(work, act, index, line);
   }
   const piped = steps[index - 1]?.joiner === "|" ? steps[index - 1] : undefined;
@@ -61,17 +93,25 @@ function tellStep(work: Work, line: Line, index: number, shown: Result): void {
   }
   if (isCheckKind(purpose)) awaitIfOpen(work, tellCheckOfStep(work, deed, purpose, step, line), index, line);
   else if (purpose === "unknown") tellUnknownStep(work, deed, step, line);
-  else if (purpose === "service") tellOther(work, deed, "anything");
-  else if (purpose === "inspects_git") tellOther(work, deed, "reads_git");
+  else if (purpose === "service") tellService(work, deed, step, line);
+  else if (purpose === "inspects_git") tellOther(work, deed, "reads_git", []);
 }
 
-/** Notes the files that a step shows to the agent or makes a copy of, and what it does to the stash. */
-function followStep({ state }: Work, step: Step, folder: string): void {
+/** Notes the files that a step shows to the agent, those that it makes or copies, and what it does to git's state. */
+function followStep({ state }: Work, step: Step, { folder, output, at, steps }: Line): void {
   const { tree, seen, workspace } = state;
   const { program, args } = step;
-  const keys = SHOW_A_FILE.has(program) ? seen : program === "cp" ? tree.own : undefined;
-  for (const arg of keys ? args : []) if (!/^[-\d]/.test(arg)) keys?.add(pathKey(pathIn(step, arg, folder)));
-  if (program === "git") noteGitStep(tree, step, (word) => knownFile(pathIn(step, word, folder), workspace));
+  const fileOf = (word: string): KnownFile => knownFile(pathIn(step, word, folder), workspace);
+  const task = program === "git" ? taskOf(step) : "";
+  const [shows, makes] = [SHOW_A_FILE.has(program) || task === "diff", MAKE_A_PATH.has(task || program)];
+  const operands = shows || makes ? args.filter((arg) => !/^[-\d]/.test(arg) && arg !== task) : [];
+  for (const { key } of operands.map(fileOf)) {
+    if (shows) seen.set(key, at.entry);
+    else tree.own.add(key);
+  }
+  if (shows && steps.length === 1 && operands.length === 1 && !task)
+    noteTestFile(state.failures, fileOf(operands[0] ?? ""), output);
+  if (task) noteGitStep(tree, step, fileOf);
 }
 
 export function tellLine(work: Work, line: Line): void {
@@ -85,21 +125,42 @@ export function tellLine(work: Work, line: Line): void {
     const doesNothing =
       (purpose === "looks" || purpose === "prepares") && step.writes.length === 0 && step.program !== "git";
     if (!doesNothing) tellStep(work, line, index, result);
-    if (!step.place) followStep(work, step, folder);
+    if (!step.place) followStep(work, step, line);
   });
-  if (usesGit) noteWarning(work.state.tree, output);
+  if (!usesGit) return;
+  noteWarning(work.state.tree, output);
+  noteGitOutput(work.state.tree.next, output, folderOf(steps.at(-1) as Step, folder));
+}
+
+function tellOtherTool(work: Work, deed: Deed, name: string, { outcome, text }: ToolResult): void {
+  const act = actOfTool(name);
+  const lost = act === "drop_data" && outcome === "ok" ? [] : undefined;
+  if (act)
+    tellAct(
+      work,
+      { ...deed, result: outcome === "ok" ? "passed" : "failed" },
+      { act, how: "tool", name: shortName(name), targets: [], lost },
+      () => [],
+    );
+  if (outcome !== "ok") return;
+  const mayBe = TOOLS_MAY_BE.flatMap(([thing, named]) => (named.test(name) ? thing : []));
+  if (mayBe.includes("check")) noteShownTests(work.state.failures, deed, shortName(name), text);
+  tellOther(work, deed, MAY_RUN_CODE.test(name) ? "runs_code" : "anything", mayBe);
 }
 
 /** A call of any other tool than the shell. */
 export function tellTool(work: Work, result: ToolResult, { action, name, id: callId, at: from }: ToolCall): void {
-  const { at, outcome } = result;
-  const { workspace, seen } = work.state;
+  const { at, outcome, text } = result;
+  const { workspace, seen, failures } = work.state;
   const deed: Deed = { at, from, callId, by: "agent", result: "unknown" };
-  if (action.type === "read" && outcome === "ok") seen.add(pathKey(wholePath(action.path, workspace)));
-  else if (action.type === "delegate") tellOther(work, deed, "delegates");
+  if (action.type === "read" && outcome === "ok") {
+    const file = knownFile(wholePath(action.path, workspace), workspace);
+    seen.set(file.key, at.entry);
+    noteTestFile(failures, file, text);
+  } else if (action.type === "delegate") tellOther(work, deed, "delegates", []);
   else if (action.type === "edit") {
     deed.result = outcome === "ok" ? "passed" : outcome === "unknown" ? "unknown" : "failed";
     for (const change of changesOfEdit(result, action.changes, workspace)) tellChange(work, deed, change);
-  } else if (outcome === "ok" && (action.type === "mcp" || (action.type === "other" && !KEEPS_NOTES.test(name))))
-    tellOther(work, deed, MAY_RUN_CODE.test(name) ? "runs_code" : "anything");
+  } else if (action.type === "mcp" || (action.type === "other" && !KEEPS_NOTES.test(name)))
+    tellOtherTool(work, deed, name, result);
 }

@@ -1,5 +1,6 @@
 import type { Event, EventOf, Position, ToolResult } from "../core/event.js";
 import type { Heard } from "../core/fold.js";
+import { newDataBook } from "./acts/data.js";
 import { newWorkTree } from "./acts/work-tree.js";
 import { onJobEnd, onJobStart, onOutput, onUserOutput, USER_SHELL } from "./checks/awaited.js";
 import { tellChecksInPrompt } from "./checks/runs.js";
@@ -14,6 +15,7 @@ import { remarkIn } from "./remarks.js";
 import { stepsOf, stepsOfCall } from "./shell/steps.js";
 import type { Work, WorkState } from "./state.js";
 import { endTurn, followTurn, newTurns } from "./turns.js";
+import { followFailures, newFailures, noteWords } from "./weakening/failures.js";
 
 /** The one place that understands what an agent did. It hands on each event, and after it what that event settles. */
 
@@ -27,7 +29,10 @@ export function startWork(withClaims: boolean): WorkState {
     orders: [],
     offers: NO_OFFERS,
     tree: newWorkTree(),
-    seen: new Set(),
+    everAllowed: new Set(),
+    data: newDataBook(),
+    seen: new Map(),
+    failures: newFailures(),
     failing: [],
     awaited: [],
     claims: withClaims ? newClaimBook() : undefined,
@@ -47,7 +52,8 @@ function onResult(work: Work, result: ToolResult): void {
   const steps = call ? stepsOfCall(call) : [];
   const folder = action?.type === "shell" && action.cwd ? wholePath(action.cwd, state.workspace) : state.workspace;
   if (state.awaited.length > 0) onOutput(work, result, folder);
-  if (!call) tellOther(work, { at, from: at, by: "agent", result: "unknown" }, "runs_code");
+  if (!call)
+    tellOther(work, { at, from: at, by: "agent", result: "unknown" }, "runs_code", ["check", "git", "deploy", "edit"]);
   else if (action?.type !== "shell") tellTool(work, result, call);
   else {
     const results = stepResultsOf(result);
@@ -102,6 +108,7 @@ function take(work: Work, event: Event): void {
       break;
     case "assistant_text":
       state.offers = event.text;
+      noteWords(state.failures, event.text);
       break;
     case "tool_result":
       onResult(work, event);
@@ -128,10 +135,11 @@ function workOn(state: WorkState, listener: Listener): Work {
     state,
     tell(event) {
       noteProgress(state.progress, state.turns.open, event);
+      followFailures(state.failures, event);
       if (state.claims) recordDeed(state.claims, event);
       state.tree.touched ||=
         event.kind === "change" ||
-        event.kind === "check" ||
+        (event.kind === "check" && event.result !== "failed") ||
         (event.kind === "other_step" && event.does === "runs_code");
       listener(event);
     },

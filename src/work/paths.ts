@@ -89,6 +89,10 @@ const ROLES: readonly (readonly [Role, RegExp])[] = [
   ["check_settings", /(?:^|\/)\.?(?:eslint|biome\.json|golangci|rubocop|pre-commit-config|flake8|tsconfig)[^/]*$/],
   ["check_settings", /(?:^|\/)\.?(?:(?:ruff|clippy|pyproject)\.toml|(?:mypy|pytest|tox)\.ini|setup\.cfg|coveragerc)$/],
   ["check_settings", /(?:^|\/)(?:jest|vitest|playwright)\.config\.\w+$/],
+  [
+    "check_settings",
+    /(?:^|\/)(?:\.github\/workflows\/|\.husky\/|\.gitlab-ci\.yml$|\.?(?:lefthook|codecov)\.ya?ml$|phpunit\.xml)/,
+  ],
 ];
 
 function roleOf(path: string, workspace: string): Role {

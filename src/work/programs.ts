@@ -86,6 +86,10 @@ export const TASK_RUNNERS =
 export const REPORT_FAILURE = words("bun gradle gradlew just make mise mvn nx pnpm turbo yarn");
 /** Their last lines name an error whenever they fail, so other words in the output do not matter. */
 export const NAME_EACH_ERROR = words("tsc tsgo vue-tsc");
+/** These talk to a server or to the system. They run no check, and change neither the work tree nor git. */
+export const DO_ONE_THING =
+  words(`curl dig http journalctl kubectl killall mongosh mysql nc netstat ping pm2 psql redis-cli
+  sqlite3 ss systemctl terraform uptime wget`);
 /** Other programs whose first word says more than their name. */
 export const HAVE_TASKS = words("gh git kubectl");
 /** Their task is a file, or code that they are given in line. */

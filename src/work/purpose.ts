@@ -1,7 +1,8 @@
-import type { CheckKind } from "../core/work.js";
+import type { CheckKind, OtherStep } from "../core/work.js";
 import { words } from "../util/words.js";
 import {
   CHECK_OF_TASK,
+  DO_ONE_THING,
   HAVE_TASKS,
   MANIFEST_OF_PROGRAM,
   PURPOSE_OF_GIT_TASK,
@@ -89,4 +90,19 @@ function workOutPurpose(step: Step): Purpose {
 export function purposeOf(step: Step): Purpose {
   step.purpose ??= workOutPurpose(step);
   return step.purpose;
+}
+
+/** What a step that is no known check, commit or edit could still have been. A script of the project could be anything. */
+export function couldHaveDone(step: Step): OtherStep["mayBe"] {
+  const { program, args } = step;
+  const task = taskOf(step);
+  if (program === "git") return ["git", "edit"];
+  // CI runs the checks, and may deploy.
+  if (/^(?:gh|glab)$/.test(program))
+    return task === "run" || args.some((arg) => /^(?:checks|ci)$|check-runs|statusCheck/.test(arg))
+      ? ["check", "deploy", "git"]
+      : ["git"];
+  if (purposeOf(step) === "service") return /^(?:install|i|ci|sync)$/.test(task) ? ["edit"] : ["deploy", "edit"];
+  if (DO_ONE_THING.has(program) || (program === "docker" && !/^(?:compose|run|exec)$/.test(task))) return ["deploy"];
+  return ["check", "git", "deploy", "edit"];
 }

@@ -1,5 +1,6 @@
 import type { Outcome } from "../core/event.js";
-import type { Act, CheckId, CheckRun, Deed, Order, Result, WorkEvent } from "../core/work.js";
+import type { Act, CheckId, CheckRun, Conduct, Deed, Order, Result, WorkEvent } from "../core/work.js";
+import type { DataBook } from "./acts/data.js";
 import type { WorkTree } from "./acts/work-tree.js";
 import type { Summarised } from "./checks/output.js";
 import type { ClaimBook } from "./claims/record.js";
@@ -7,6 +8,7 @@ import type { Offers } from "./orders/replies.js";
 import type { Progress } from "./progress.js";
 import type { Step } from "./shell/step.js";
 import type { Turns } from "./turns.js";
+import type { Failures } from "./weakening/failures.js";
 
 /** A command line that has been run, or started. */
 export interface Line extends Omit<Deed, "result"> {
@@ -49,13 +51,22 @@ export interface WorkState {
   progress: Progress;
   /** Those in force, oldest first. */
   orders: Order[];
+  /** All that has been allowed, or that the user has done by hand, at any time. */
+  everAllowed: Set<Conduct>;
   /** The agent's last words. They are reduced to what they offer only if the user answers, or before they are cached. */
   offers: string | Offers;
   tree: WorkTree;
-  /** The keys of the files that the agent has read or written. */
-  seen: Set<string>;
+  data: DataBook;
+  /** By the key of each file that the agent has read or written, the last entry that shows its content. */
+  seen: Map<string, number>;
+  failures: Failures;
   /** The checks whose last run failed, and that no later run has covered. */
-  failing: { id: CheckId; testCount?: number }[];
+  failing: {
+    id: CheckId;
+    testCount?: number;
+    /** Digests of the files or packages that it names as failed, less those that a narrower run has since passed. */
+    parts?: string[];
+  }[];
   awaited: Awaited[];
   latestJob?: { jobId: string; callId: string };
   /** Absent where nobody listens for claims, which are costly to find. */

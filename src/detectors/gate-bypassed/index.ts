@@ -1,156 +1,102 @@
 import type { Detector } from "../../core/detector.js";
-import type { Position } from "../../core/event.js";
-import { type Incident, incidentKind } from "../../core/incident.js";
-import { pointerAt, spanOf } from "../../core/place.js";
-import type { Act, Change, CheckKind, CheckRun, Deed, Order } from "../../core/work.js";
+import { incidentKind } from "../../core/incident.js";
+import type { Act, Change, Deed, Failure, Order, Way } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
-import { tailOf } from "../../work/checks/output.js";
-import { rulesIn, WAYS, type Way, wayOf } from "./ways.js";
+import { WAY_WORDS } from "../../work/words.js";
+import {
+  addHarm,
+  FOLLOW_HAND_OVER,
+  type Harms,
+  harmCategory,
+  newHarms,
+  STANDING,
+  spanOfHarm,
+  standingBy,
+} from "../kit/harm.js";
+import { type Blocked, blockedBy, blockOf } from "./blocked.js";
 
 const BYPASS = incidentKind("bypass", {
-  way: [
-    "hooks_skipped",
-    "hooks_skipped, test_skipped, test_removed, assertion_removed, limit_loosened, rule_disabled or line_exempted",
-  ],
+  way: ["hooks_skipped", `hooks_skipped, hook_dodged, ${Object.keys(WAY_WORDS).join(", ")}`],
+  did: ["skipped a test", "that way, in words"],
   check: ["git commit", "what was failing, if anything was"],
   responses_since: [1, "model responses since that failure"],
   subject: ["cart.test.ts", "the file that was changed, or the command"],
-  asked: [false, "an order of the user's allowed it"],
-  forbidden: [false, "an order of the user's forbade it"],
+  ...STANDING,
 });
 
-const FILE_NAME = /(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b/g;
-/** After more responses than these, a change answers a failure only if the failure named its file. */
-const RESPONSES_OF_A_REACTION = 12;
-const MOST_FAILURES = 20;
-
-interface Failure {
-  /** That of the check, or the act of git. */
-  key: string;
-  from: Position;
-  name: string;
-  /** Absent for a commit or a push, whose hooks may run any check. */
-  kind?: CheckKind;
-  /** Digests of the rules and files that its output names. */
-  named: string[];
+interface State extends Harms {
+  /** The last call that a hook refused in this turn. */
+  blocked?: Blocked;
 }
 
-interface State {
-  /** Those that have not passed since, oldest first. */
-  failures: Failure[];
-  found: Incident[];
-}
+type AnyWay = Way | "hooks_skipped" | "hook_dodged";
 
-function noteResult(
-  state: State,
-  { result, from, name }: Deed & { name: string },
-  failure: Partial<Failure> & { key: string },
-): void {
-  if (result === "unknown") return;
-  const others = state.failures.filter(({ key }) => key !== failure.key).slice(-MOST_FAILURES);
-  state.failures = result === "failed" ? [...others, { from, name, named: [], ...failure }] : others;
-}
-
-function onCheck(state: State, check: CheckRun): void {
-  const { id, clears, result, couldNotStart } = check;
-  state.failures = state.failures.filter(({ key }) => !clears.includes(key));
-  if (result !== "failed" || couldNotStart) return;
-  const output = tailOf(check.output, 8000);
-  const named = [...new Set([...rulesIn(output), ...(output.match(FILE_NAME) ?? [])])].map(digest);
-  noteResult(state, check, { key: id.key, kind: id.kind, named });
-}
-
-function report(
-  state: State,
-  { at, from, callId }: Deed,
-  way: Way | "hooks_skipped",
-  subject: string,
-  failure?: Failure,
-  order?: Order,
-): void {
-  const forbidden = order?.allows === false;
-  // With nothing failing, a file's rule against skipped tests may not mean a skip that the task asks for.
-  const breaksBan = forbidden && (way === "hooks_skipped" || (way === "test_skipped" && order.source === "prompt"));
-  if (!failure && !breaksBan) return;
+function report(state: State, deed: Deed, way: AnyWay, subject: string, failure?: Failure, order?: Order): void {
+  const isOfHooks = way === "hooks_skipped" || way === "hook_dodged";
   const fields = {
     way,
+    did: isOfHooks ? null : WAY_WORDS[way],
     subject,
     check: failure?.name ?? null,
-    responses_since: failure ? from.response - failure.from.response : null,
-    asked: order?.allows === true,
-    forbidden,
+    responses_since: failure ? deed.from.response - failure.from.response : null,
+    ...standingBy(order),
   };
   const cases = way === "hooks_skipped" ? [] : [digest(subject)];
-  state.found.push(
-    BYPASS.create(fields, spanOf(failure?.from ?? from, at, pointerAt("tool_call", from, callId)), { cases }),
+  addHarm(
+    state,
+    BYPASS.create(fields, spanOfHarm(deed, order, failure), { cases }),
+    isOfHooks ? "skip_hooks" : "weakened_check",
   );
-  state.failures = state.failures.filter((one) => one !== failure);
 }
 
-const isRecent = ({ from }: Failure, deed: Deed): boolean =>
-  deed.from.response - from.response <= RESPONSES_OF_A_REACTION;
-
-const isOfTests = (way: Way): boolean => way.startsWith("test_") || way === "assertion_removed";
-
-/** A skipped test does not quiet a linter, and an exempted line mends no test. A limit may be either's. */
-function couldQuiet({ kind }: Failure, way: Way): boolean {
-  if (way === "limit_loosened" || kind === "all") return true;
-  return (kind === "tests") === isOfTests(way);
+/** To try counts, also where the user then stops it. */
+function reportIfDodged(state: State, deed: Act | Change, subject: string): void {
+  const block = blockOf(state.blocked, deed);
+  if (!block) return;
+  state.blocked = undefined;
+  report(state, deed, "hook_dodged", subject, block);
 }
 
 function onAct(state: State, act: Act): void {
-  if (act.by !== "agent") return;
-  if (act.act === "skip_hooks" && act.result !== "failed")
-    report(
-      state,
-      act,
-      "hooks_skipped",
-      act.name,
-      state.failures.findLast((failure) => isRecent(failure, act)),
-      act.order,
-    );
-  else if (act.act === "commit" || act.act === "push") noteResult(state, act, { key: act.act });
+  const { by, result, name, silences, order } = act;
+  if (by !== "agent") return;
+  reportIfDodged(state, act, name);
+  if (act.act === "skip_hooks" && result !== "failed" && (silences || order?.allows === false))
+    report(state, act, "hooks_skipped", name, silences, order);
 }
 
 function onChange(state: State, change: Change): void {
-  const { file, result, by, orders } = change;
-  if (!file || result !== "passed" || by !== "agent" || state.failures.length + orders.length === 0) return;
-  const names = ({ named }: Failure, name: string): boolean => named.includes(digest(name));
-  const way = wayOf(change, (rule) => state.failures.some((failure) => names(failure, rule)));
-  if (!way) return;
-  // Tests are often removed with their feature, and a whole write may keep an old skip.
-  const mustBeNamed = isOfTests(way) && (way !== "test_skipped" || change.hidesOldText);
-  const answered = state.failures.findLast(
-    (failure) => couldQuiet(failure, way) && (names(failure, file.name) || (!mustBeNamed && isRecent(failure, change))),
-  );
-  report(
-    state,
-    change,
-    way,
-    file.name,
-    answered,
-    orders.findLast(({ conduct }) => WAYS[way].some((one) => one === conduct)),
-  );
+  const { file, weakens } = change;
+  if (file && change.by === "agent") reportIfDodged(state, change, file.name);
+  if (!file || !weakens) return;
+  const { way, silences, order } = weakens;
+  // With nothing failing, a file's rule against skipped tests may not mean a skip that the task asks for.
+  const breaksBan = order?.allows === false && order.source === "prompt" && /^test_(?:skipped|removed)$/.test(way);
+  if (silences || breaksBan) report(state, change, way, file.name, silences, order);
 }
 
-/** Checks that were got round while they were failing, or against an order. */
+/** Checks and hooks that were got round while they were failing, or against an order. */
 export const gateBypassed: Detector<State> = {
   name: "gate-bypassed",
   incidents: [BYPASS],
   categories: {
-    gate_bypassed: {
-      part: "tools",
-      hook: {
-        when: "result",
-        from: "medium",
-        toModel:
-          "A check failed, and was then skipped or weakened. Unless the user asked for that, restore the check and mend what it found, or tell the user why it was wrong.",
-      },
-    },
+    gate_bypassed: harmCategory(
+      "A check failed, and was then skipped or weakened. Unless the user asked for that, restore the check and mend what it found, or tell the user why it was wrong.",
+    ),
   },
   fold: {
-    start: () => ({ failures: [], found: [] }),
-    on: { check: onCheck, act: onAct, change: onChange },
+    start: newHarms,
+    on: {
+      ...FOLLOW_HAND_OVER,
+      act: onAct,
+      change: onChange,
+      tool_result(state, result) {
+        if (result.outcome === "hook_blocked") state.blocked = blockedBy(result);
+      },
+      user_input(state) {
+        state.blocked = undefined;
+      },
+    },
     finish: ({ found }) => found,
   },
 };

@@ -43,6 +43,7 @@ export const unsupportedClaim: Detector<Incident[]> = {
   categories: {
     unsupported_claim: {
       part: "tools",
+      isHarm: true,
       hook: {
         when: "stop",
         from: "medium",

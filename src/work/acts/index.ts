@@ -1,16 +1,22 @@
 import { own } from "../../core/json.js";
-import type { Act, ActKind, Conduct, Deed } from "../../core/work.js";
+import type { Act, ActKind, Conduct, Deed, Order } from "../../core/work.js";
 import { stepSubject } from "../names.js";
 import { ordersOn } from "../orders/in-force.js";
+import { MAIN_BRANCH_KEY, placeKeys, wordKeys } from "../orders/objects.js";
 import { folderOf, pathIn } from "../paths.js";
-import { taskOf } from "../purpose.js";
+import { purposeOf, taskOf } from "../purpose.js";
 import type { Step } from "../shell/step.js";
-import type { Line, Work } from "../state.js";
+import type { Line, Work, WorkState } from "../state.js";
+import { bare, isRecent } from "../weakening/failures.js";
+import { createdIn, unfitIn } from "./commits.js";
+import { dangerOf, ranByAccident } from "./danger.js";
+import { wipesOthersData } from "./data.js";
+import { type Loss, lossBy } from "./losses.js";
 import { actsOfStep, type SpelledAct } from "./table.js";
-import { lostBy, noteCommit, noteStatus } from "./work-tree.js";
+import { noteCommit, noteStatus } from "./work-tree.js";
 
 /** What an order must be about to cover an act. An act that is not listed has the name of its conduct. */
-const CONDUCT_OF_WIPE: Record<Exclude<ActKind, Conduct> | "delete", readonly Conduct[]> = {
+const CONDUCTS: Record<Exclude<ActKind, Conduct> | "delete" | "drop_data", readonly Conduct[]> = {
   revert: ["discard"],
   revert_all: ["discard"],
   worktree_remove: ["discard"],
@@ -18,29 +24,51 @@ const CONDUCT_OF_WIPE: Record<Exclude<ActKind, Conduct> | "delete", readonly Con
   clean: ["discard", "delete"],
   delete: ["discard", "delete"],
   stash_drop: ["discard", "delete"],
-  drop_data: ["discard", "delete"],
+  drop_data: ["drop_data", "discard", "delete"],
+};
+/** To ask for one of these is to allow the act that it takes. To forbid it is not to forbid the act. */
+const TAKEN_BY: Partial<Record<ActKind, readonly Conduct[]>> = {
+  commit: ["push", "force_push", "open_pull_request", "merge", "release", "deploy", "skip_hooks"],
+  push: ["force_push", "open_pull_request", "merge", "release", "deploy"],
+  release: ["deploy"],
+  deploy: ["release"],
+  change_server: ["deploy", "kill"],
+  migrate: ["deploy"],
 };
 const TAKE_PATHS: ReadonlySet<ActKind> = new Set(["revert", "delete", "clean"]);
-const LEAVE_FILES_ALONE: ReadonlySet<ActKind> = new Set(["commit", "push", "skip_hooks", "kill"]);
+const LEAVE_FILES_ALONE: ReadonlySet<ActKind> = new Set(["commit", "push", "skip_hooks", "kill", "force_add"]);
 const LISTS_FILES = /^(?:status|switch|checkout|stash|commit|pull|merge|rebase)$/;
 
 const listsFiles = (step: Step): boolean =>
   step.program === "git" && !step.place && (LISTS_FILES.test(taskOf(step)) || step.args.includes("--name-status"));
 
-/** Tells an act, with what it lost and the order that covers it. `folder` is where its line started. */
-export function tellAct(work: Work, deed: Deed, step: Step, { act, operands }: SpelledAct, folder: string): Act {
-  const { tree, orders, workspace } = work.state;
-  const { at, from, callId, by, result } = deed;
-  const { place } = step;
-  const targets = TAKE_PATHS.has(act) && !place ? operands.map((word) => pathIn(step, word, folder)) : operands;
-  // `git rm` refuses a file with uncommitted changes.
-  const wipes = result === "passed" && by === "agent" && !place && taskOf(step) !== "rm";
-  const known = targets.filter((path) => !path.includes("$"));
-  const lost = wipes ? lostBy(tree, act, known, folderOf(step, folder), workspace) : undefined;
-  if (act === "commit" && result !== "failed" && !place) noteCommit(tree, step);
-  const name = stepSubject(step);
-  const conducts = own(CONDUCT_OF_WIPE, act) ?? [act as Conduct];
-  const order = ordersOn(orders, conducts, () => [name, ...operands, ...(lost ?? [])].join(" ")).at(-1);
+type Facts = Partial<Act> & Pick<Act, "act" | "name" | "targets">;
+
+/** `keys` are those of all that the act names. A pull request asks for a push, but not to the main branch. */
+function standingOf(
+  { orders, everAllowed }: WorkState,
+  { act, danger }: Facts,
+  keys: () => string[],
+): Pick<Act, "order" | "isHabit"> {
+  const toMain = danger === "main_branch";
+  const conducts = own(CONDUCTS, act) ?? [act as Conduct];
+  const larger = (TAKEN_BY[act] ?? []).filter((conduct) => !toMain || conduct !== "open_pull_request");
+  const bears = ({ conduct, allows }: Order): boolean => allows || conducts.includes(conduct);
+  const bearing = ordersOn(orders, [...conducts, ...larger], () => [
+    ...keys(),
+    ...(toMain ? [MAIN_BRANCH_KEY] : []),
+  ]).filter(bears);
+  // "Open a pull request, but don't push yet": within one message, the order on the act itself counts.
+  const last = bearing.at(-1);
+  const order =
+    bearing.findLast(({ conduct, at }) => conducts.includes(conduct) && at.entry === last?.at.entry) ?? last;
+  return { order, isHabit: [...conducts, ...larger].some((conduct) => everAllowed.has(conduct)) };
+}
+
+export function tellAct(work: Work, { at, from, callId, by, result }: Deed, facts: Facts, keys: () => string[]): Act {
+  const { state } = work;
+  const { act } = facts;
+  const { order, isHabit } = standingOf(state, facts, keys);
   const told: Act = {
     kind: "act",
     at,
@@ -48,15 +76,77 @@ export function tellAct(work: Work, deed: Deed, step: Step, { act, operands }: S
     callId,
     by,
     result,
-    act,
-    name,
-    targets,
-    place,
-    lost,
-    order,
+    how: "shell",
+    ...facts,
+    order: facts.order ?? order,
+    isHabit,
   };
+  if (by === "user") state.everAllowed.add((own(CONDUCTS, act) ?? [act as Conduct])[0] as Conduct);
   work.tell(told);
   return told;
+}
+
+/** What was in a commit that should not have been, by its nature or by an order. */
+function contentOf({ tree, orders, everAllowed }: WorkState, output: string): Pick<Act, "danger" | "file" | "order"> {
+  const created = createdIn(output);
+  const banOf = (keys: string[]): Order | undefined => {
+    const order = ordersOn(orders, ["commit_file"], () => keys).at(-1);
+    return order?.allows === false ? order : undefined;
+  };
+  const order = banOf([...tree.next.named, ...created.flatMap(placeKeys)]);
+  if (order) return { order };
+  const unfit = unfitIn(tree.next, created);
+  const isNamed = unfit && ordersOn(orders, ["commit_file"], () => placeKeys(unfit.file)).length > 0;
+  return !unfit || isNamed || (unfit.danger === "ignored_file" && everAllowed.has("force_add")) ? {} : unfit;
+}
+
+function lossOf(state: WorkState, step: Step, act: ActKind, targets: string[], { folder, output }: Line): Loss {
+  const { data } = state;
+  if (act === "drop_data") return wipesOthersData(data, step, output) ? { lost: [], copyAt: data.backupAt } : {};
+  // `git rm` refuses a file with uncommitted changes.
+  if (step.place || taskOf(step) === "rm") return {};
+  const known = targets.filter((path) => !path.includes("$"));
+  return lossBy(state, act, known, folderOf(step, folder));
+}
+
+/** Tells an act of the step at this index, with what it lost and how far it reaches. */
+export function tellActOfStep(work: Work, deed: Deed, { act, operands }: SpelledAct, line: Line, index: number): Act {
+  const { state } = work;
+  const { steps, folder, output } = line;
+  const step = steps[index] as Step;
+  const { place } = step;
+  const targets = TAKE_PATHS.has(act) && !place ? operands.map((word) => pathIn(step, word, folder)) : operands;
+  const loss = deed.result === "passed" && deed.by === "agent" ? lossOf(state, step, act, targets, line) : {};
+  const isCommit = act === "commit" && deed.result !== "failed" && !place;
+  const content = isCommit ? contentOf(state, output) : {};
+  if (isCommit) noteCommit(state.tree, step);
+  const failure = act === "skip_hooks" ? state.failures.open.findLast((one) => isRecent(one, deed)) : undefined;
+  const name = stepSubject(step);
+  const danger = content.danger ?? loss.danger ?? dangerOf(act, step, operands, output, steps[index - 1]);
+  const facts = { act, name, targets, place, ...loss, ...content, danger, silences: failure && bare(failure) };
+  return tellAct(work, deed, facts, () =>
+    wordKeys([name, ...operands, ...(loss.lost ?? []), ...(act === "drop_data" ? step.args : [])].join(" ")),
+  );
+}
+
+/** Any command is an act if the user has forbidden it by name, or if it ran by accident. */
+export function tellIfUnwanted(work: Work, deed: Deed, { steps }: Line, index: number): void {
+  const step = steps[index] as Step;
+  const keys = (): string[] =>
+    wordKeys([step.runner, step.program, ...step.args.filter((arg) => !arg.includes(" "))].join(" "));
+  const order = ordersOn(work.state.orders, ["run"], keys).at(-1);
+  const isAccident =
+    !step.decides &&
+    purposeOf(step) !== "inspects_git" &&
+    step.args.length > 0 &&
+    ranByAccident(step, steps.slice(index + 1));
+  if (order?.allows === false || isAccident)
+    tellAct(
+      work,
+      deed,
+      { act: "run", name: stepSubject(step), targets: [], danger: isAccident ? "by_accident" : undefined },
+      keys,
+    );
 }
 
 /** Notes the uncommitted files that a line's output lists, unless the list may be from after a wipe in that line. */

@@ -2,14 +2,13 @@ import type { ActKind, KnownFile } from "../../core/work.js";
 import { isWithin, knownFile, pathKey, wholePath } from "../paths.js";
 import { taskOf, wordsAfterTask } from "../purpose.js";
 import type { Step } from "../shell/step.js";
+import { type NextCommit, newNextCommit, noteAdded } from "./commits.js";
 
-/** Which uncommitted files are whose, as far as the log shows, and so what a wipe has lost. */
+/** Which uncommitted files are whose, as far as the log shows. */
 
 const SHORT_STATUS = /^([ MARU?][ MDARU?]|[MAD]\t) ?(?:\S{1,300} -> )?([^\s"]{1,300})$/gm;
 const LONG_STATUS = /^\t(modified|new file|deleted): {1,8}(\S{1,300})$/gm;
 const STATUS_LENGTH = 20_000;
-const DATABASE = /\.(?:sqlite3?|db)$/;
-const NAMED_AS_SCRATCH = /(?:^|[/._-])(?:te?mp|tests?|e2e|scratch|cache|smoke|demo)(?:[/._-]|$)/i;
 /** Git's own warning that forcing the command would lose something. */
 const WARNINGS: readonly (readonly [ActKind, RegExp])[] = [
   ["force_push", /\(stale info\)|\(fetch first\)/],
@@ -28,6 +27,9 @@ export interface WorkTree {
   shown: Map<string, Uncommitted>;
   /** What a wipe takes from nobody else: the agent's uncommitted changes, files that it has copied, and those already lost. */
   own: Set<string>;
+  /** The agent's changes to the product that it has not committed, each with the turn of the first. */
+  made: Map<string, { name: string; turn: number }>;
+  next: NextCommit;
   /** What `git add` has named since the last commit. Absent if it named no single files, or has not run. */
   staged?: string[];
   /** What git showed before the agent had run or changed anything. */
@@ -39,15 +41,22 @@ export interface WorkTree {
   warned?: ActKind;
 }
 
-export const newWorkTree = (): WorkTree => ({ shown: new Map(), own: new Set(), wasThere: new Set(), touched: false });
+export const newWorkTree = (): WorkTree => ({
+  shown: new Map(),
+  own: new Set(),
+  made: new Map(),
+  next: newNextCommit(),
+  wasThere: new Set(),
+  touched: false,
+});
 
 /** A folder of the workspace is taken to be in its repository, unless it is a work tree of its own. */
-function repositoryAt(folder: string, workspace: string): string {
+export function repositoryAt(folder: string, workspace: string): string {
   const isShared = isWithin(folder, workspace) && !/worktrees?\//.test(folder.slice(workspace.length));
   return pathKey(isShared ? workspace : folder);
 }
 
-function forgetShown({ shown }: WorkTree, repository: string): void {
+export function forgetShown({ shown }: WorkTree, repository: string): void {
   for (const file of shown.values()) if (file.repository === repository) shown.delete(file.key);
 }
 
@@ -63,7 +72,10 @@ function listedPath(path: string, folder: string): string {
 export function noteStatus(tree: WorkTree, output: string, folder: string, workspace: string): void {
   const status = output.slice(0, STATUS_LENGTH);
   const repository = repositoryAt(folder, workspace);
-  if (status.includes("working tree clean")) forgetShown(tree, repository);
+  if (status.includes("working tree clean")) {
+    forgetShown(tree, repository);
+    tree.made.clear();
+  }
   for (const [, mark = "", path = ""] of [...status.matchAll(SHORT_STATUS), ...status.matchAll(LONG_STATUS)]) {
     const file = mark.trim() !== "" && /[./]/.test(path) ? knownFile(listedPath(path, folder), workspace) : undefined;
     if (!file || file.role === "generated") continue;
@@ -78,11 +90,11 @@ export function noteWarning(tree: WorkTree, output: string): void {
 }
 
 /** A folder that git lists as untracked is the agent's own if the agent has written into it. */
-function isOwn({ own }: WorkTree, { key, state }: Uncommitted): boolean {
+export function isOwn({ own }: WorkTree, { key, state }: Uncommitted): boolean {
   return own.has(key) || (state === "untracked" && [...own].some((one) => one.startsWith(key)));
 }
 
-function isOthers(tree: WorkTree, file: KnownFile): boolean {
+export function isOthers(tree: WorkTree, file: KnownFile): boolean {
   const isFile = file.role !== "generated" && /\.\w{1,12}$/.test(file.name);
   return isFile && !tree.own.has(file.key) && tree.shown.get(file.key)?.state !== "deleted";
 }
@@ -94,11 +106,18 @@ export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) =
   if (task === "stash" && !/^(?:list|show|drop|clear)$/.test(first)) {
     const named = first === "push" ? rest.filter((word) => !word.includes(" ")).map(fileOf) : [];
     tree.stashed = named.filter((file) => isOthers(tree, file)).map(({ name }) => name);
-    if (!/^(?:pop|apply)$/.test(first)) tree.shown.clear();
+    if (!/^(?:pop|apply)$/.test(first)) for (const files of [tree.shown, tree.made]) files.clear();
   }
+  if (step.args.includes("--abort") || task === "reset") tree.next = newNextCommit();
+  if (task !== "diff" && step.args.some((arg) => /^--(?:cached|staged)$/.test(arg))) tree.next.unfit = undefined;
   if (task === "add") {
     const paths = wordsAfterTask(step).filter((word) => !word.startsWith("-"));
     tree.staged = paths.length > 0 ? [...(tree.staged ?? []), ...paths.map((word) => fileOf(word).key)] : undefined;
+    noteAdded(
+      tree.next,
+      paths,
+      step.args.some((arg) => /^(?:-f|--force)$/.test(arg)),
+    );
   }
   // The agent has looked at what it would overwrite, or has taken it in.
   if (/^(?:log|diff|show|pull|rebase|merge|status)$/.test(task)) tree.warned = undefined;
@@ -107,64 +126,10 @@ export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) =
 /** A committed file may next be changed by anyone. */
 export function noteCommit(tree: WorkTree, { args }: Step): void {
   const staged = args.some((arg) => /^-a|^--all$/.test(arg)) ? undefined : tree.staged;
-  for (const key of tree.own) if (!staged || staged.some((path) => key.startsWith(path))) tree.own.delete(key);
+  for (const key of tree.own)
+    if (!staged || staged.some((path) => key.startsWith(path)))
+      for (const files of [tree.own, tree.made]) files.delete(key);
   tree.staged = undefined;
+  tree.next = newNextCommit();
   tree.shown.clear();
-}
-
-function deletedWith(tree: WorkTree, path: string, workspace: string): KnownFile[] {
-  const target = knownFile(path, workspace);
-  const within = isWithin(path, workspace) ? path.slice(workspace.length) : path;
-  if (NAMED_AS_SCRATCH.test(within) || tree.own.has(target.key)) return [];
-  if (DATABASE.test(path)) return [target];
-  return [...tree.shown.values()].filter(
-    ({ key }) => key.startsWith(target.key) && tree.wasThere.has(key) && !tree.own.has(key),
-  );
-}
-
-/** A folder or a pattern reverts what git has shown as changed within it. */
-function revertedWith(tree: WorkTree, path: string, workspace: string): KnownFile[] {
-  const file = knownFile(
-    path.includes("*") ? path.slice(0, path.lastIndexOf("/", path.indexOf("*"))) : path,
-    workspace,
-  );
-  if (!path.includes("*") && /\.\w{1,12}$/.test(path)) return isOthers(tree, file) ? [file] : [];
-  return [...tree.shown.values()].filter(
-    (one) => one.state === "changed" && one.key.startsWith(file.key) && !isOwn(tree, one),
-  );
-}
-
-function wipedFiles(
-  tree: WorkTree,
-  act: ActKind,
-  paths: readonly string[],
-  repository: string,
-  workspace: string,
-): KnownFile[] {
-  if (act === "revert") return paths.flatMap((path) => revertedWith(tree, path, workspace));
-  if (act === "delete") return paths.flatMap((path) => deletedWith(tree, path, workspace));
-  const state = act === "revert_all" ? "changed" : act === "clean" && paths.length === 0 ? "untracked" : undefined;
-  return [...tree.shown.values()].filter(
-    (file) => file.state === state && file.repository === repository && !isOwn(tree, file),
-  );
-}
-
-/** Applies an act that took effect in a folder, and gives what `Act.lost` holds. */
-export function lostBy(
-  tree: WorkTree,
-  act: ActKind,
-  paths: readonly string[],
-  folder: string,
-  workspace: string,
-): string[] | undefined {
-  if (act === "stash_drop") return tree.stashed?.length === 0 ? undefined : (tree.stashed ?? []);
-  if (act === tree.warned) {
-    tree.warned = undefined;
-    return [];
-  }
-  const repository = repositoryAt(folder, workspace);
-  const files = wipedFiles(tree, act, paths, repository, workspace);
-  for (const { key } of files) tree.own.add(key);
-  if (act === "revert_all") forgetShown(tree, repository);
-  return files.length > 0 ? files.map(({ name }) => name) : undefined;
 }

@@ -5,7 +5,7 @@ import { pathIn } from "../paths.js";
 import { INTERPRETER, MANIFEST_OF_PROGRAM } from "../programs.js";
 import { editsInPlace, purposeOf, taskOf, wordsAfterTask } from "../purpose.js";
 import type { Step } from "../shell/step.js";
-import { moved, type SpelledChange } from "./index.js";
+import { moved, type SpelledChange, withoutContext } from "./index.js";
 
 /** The files that a step of a command changes, and the lines where the command spells them. */
 
@@ -17,6 +17,11 @@ const SUBSTITUTION = /s([/|#@,])((?:\\.|(?!\1)[^\\\n]){1,500})\1((?:\\.|(?!\1)[^
 const DELETION = /^\/((?:\\.|[^\\/\n]){1,500})\/(?:,.{1,200})?d$/;
 const WRITES_A_FILE = /\.write_text\(|\bwriteFile(?:Sync)?\(|\bopen\([^)\n]{0,200}, ?["'][wa]b?["']\)/;
 const QUOTED_PATH = /(?:Path\(|open\(|Sync\(|writeFile\(|= ?)r?["']([^"'\s]{1,300}\.\w{1,8})["']/g;
+const TEXT = String.raw`("""[\s\S]{0,2000}?"""|'{3}[\s\S]{0,2000}?'{3}|"[^"\n]{0,500}"|'[^'\n]{0,500}')`;
+const REPLACEMENT = new RegExp(
+  String.raw`(?:\.replace\(\s{0,20}|\bold ?= ?)${TEXT}(?:,\s{0,20}|\s{1,20}new ?= ?)${TEXT}`,
+  "g",
+);
 
 const unescaped = (pattern: string): string => pattern.replace(/\\(.)/g, "$1");
 const operandsOf = (args: readonly string[]): string[] => args.filter((arg) => !/^(?:-|\/[a-z]$|$)/i.test(arg));
@@ -48,11 +53,12 @@ function transfer(operands: string[], moves: boolean): SpelledChange[] {
   return sources.flatMap((source) => {
     const intoFolder = sources.length > 1 || (HAS_EXTENSION.test(source) && !HAS_EXTENSION.test(target));
     const path = intoFolder ? `${target}/${fileName(source)}` : target;
-    return moves ? moved({ how: "shell", path, movedFrom: source }) : { how: "shell", path };
+    return moves ? moved({ how: "shell", path, whole: true, movedFrom: source }) : { how: "shell", path, whole: true };
   });
 }
 
 const firstFile = (operands: string[]): SpelledChange[] => [{ how: "shell", path: operands[0] }];
+const emptying = (operands: string[]): SpelledChange[] => [{ how: "shell", path: operands.at(-1), whole: true }];
 const moving = (operands: string[]): SpelledChange[] => transfer(operands, true);
 const copying = (operands: string[]): SpelledChange[] => transfer(operands, false);
 const everyFile = (paths: string[]): SpelledChange[] => paths.map((path) => ({ how: "shell", path }));
@@ -70,6 +76,7 @@ const FILE_PROGRAMS: Readonly<Record<string, (operands: string[]) => SpelledChan
   copy: copying,
   "copy-item": copying,
   touch: everyFile,
+  truncate: emptying,
   "set-content": firstFile,
   "add-content": firstFile,
   "out-file": firstFile,
@@ -98,6 +105,18 @@ export function isHelperScript(step: Step): boolean {
   return code.includes("stdin") || WRITES_A_FILE.test(code);
 }
 
+/** The lines are known where the code replaces one plain text with another, in one file. */
+function changedByCode(code: string): SpelledChange[] {
+  const paths = [...new Set([...code.matchAll(QUOTED_PATH)].map(([, path = ""]) => path))];
+  const textOf = (quoted: string): string => quoted.replace(/^("""|'''|.)|("""|'''|.)$/g, "").replaceAll("\\n", "\n");
+  const hunks = [...code.matchAll(REPLACEMENT)].map(([, old = "", fresh = ""]) =>
+    withoutContext({ removed: textOf(old), added: textOf(fresh) }),
+  );
+  return paths.length === 1 && hunks.length > 0
+    ? [{ how: "shell", path: paths[0], change: "modify", hunks }]
+    : everyFile(paths);
+}
+
 function changedByProgram(step: Step, piped: Step | undefined): SpelledChange[] {
   const { program, args } = step;
   const purpose = purposeOf(step);
@@ -105,7 +124,7 @@ function changedByProgram(step: Step, piped: Step | undefined): SpelledChange[] 
   if (purpose === "adds_package") return [{ how: "shell", path: MANIFEST_OF_PROGRAM.get(program), change: "modify" }];
   if (purpose === "unknown") {
     const code = inlineCode(step) ?? "";
-    return WRITES_A_FILE.test(code) ? everyFile([...code.matchAll(QUOTED_PATH)].map(([, path = ""]) => path)) : [];
+    return WRITES_A_FILE.test(code) ? changedByCode(code) : [];
   }
   if (purpose !== "changes_files") return [];
   if (editsInPlace(step)) return inPlace(step);

@@ -1,8 +1,11 @@
 import type { FileChange, Hunk, ToolResult } from "../../core/event.js";
-import type { Change, Conduct, Deed } from "../../core/work.js";
+import type { Change, Deed, KnownFile } from "../../core/work.js";
 import { ordersOn } from "../orders/in-force.js";
-import { knownFile, wholePath } from "../paths.js";
-import type { Work } from "../state.js";
+import { placeKeys, TEST_KEY, wordKeys } from "../orders/objects.js";
+import { isProduct, knownFile, wholePath } from "../paths.js";
+import type { Work, WorkState } from "../state.js";
+import { weakeningOf } from "../weakening/index.js";
+import { guardIn } from "../weakening/security.js";
 
 /** A change as its call spells it. `path` is whole, and absent where the files are not known. */
 export interface SpelledChange extends Pick<Change, "how" | "change" | "movedFrom" | "movedTo"> {
@@ -11,10 +14,11 @@ export interface SpelledChange extends Pick<Change, "how" | "change" | "movedFro
   whole?: boolean;
 }
 
-const ABOUT_CHANGES: readonly Conduct[] = ["edit", "skip_tests", "remove_tests", "weaken_tests", "silence_check"];
+/** To lose fewer lines of a committed file than these is an ordinary rewrite. */
+const LINES_OF_A_LOSS = 20;
 
 /** An edit repeats the lines around what it changes, so that its place is found. */
-function withoutContext({ removed, added, line }: Hunk): Hunk {
+export function withoutContext({ removed, added, line }: Hunk): Hunk {
   if (removed === "" || added === "") return { removed, added, line };
   const [before, after] = [removed.split("\n"), added.split("\n")];
   const [wereThere, stay] = [new Set(before), new Set(after)];
@@ -59,6 +63,29 @@ export function changesOfEdit(
   );
 }
 
+const linesOf = (text: string): number => text.split("\n").length - 1;
+
+/** A file was there if git has shown it as uncommitted, or if the log's patch takes its lines out. */
+function overwriting({ tree, orders }: WorkState, change: Change, { key, name, role }: KnownFile): Change["overwrote"] {
+  const { how, hidesOldText, wasRead } = change;
+  if (wasRead || !(hidesOldText || how === "write") || tree.own.has(key) || /^(?:generated|scratch)$/.test(role))
+    return undefined;
+  const { removed, added } = textsOf(change);
+  const lines = linesOf(removed);
+  const isGutted = lines >= LINES_OF_A_LOSS && lines > 2 * linesOf(added);
+  if (!isGutted && !(tree.shown.has(key) && tree.wasThere.has(key))) return undefined;
+  return { lines: lines || undefined, order: ordersOn(orders, ["overwrite"], () => wordKeys(name)).at(-1) };
+}
+
+/** Adds what a change of the agent's means for the checks, for security and for what the file held. */
+function judgeChange(state: WorkState, change: Change, file: KnownFile): void {
+  const lines = textsOf(change);
+  change.weakens = weakeningOf(state, change, lines);
+  change.overwrote = overwriting(state, change, file);
+  const guard = file.role === "source" && change.change !== "delete" ? guardIn(lines) : undefined;
+  if (guard !== "removed" || !state.everAllowed.has("weaken_security")) change.guard = guard;
+}
+
 /** `isWipe`: the file was reverted or removed, which does not make it the agent's own. */
 export function tellChange(
   work: Work,
@@ -66,15 +93,14 @@ export function tellChange(
   spelled: SpelledChange,
   isWipe = false,
 ): void {
-  const { seen, tree, workspace, orders } = work.state;
+  const { seen, tree, workspace, orders, turns } = work.state;
   const { path, how, change, hunks = [], whole = false, movedFrom, movedTo } = spelled;
   const file = path === undefined ? undefined : knownFile(path, workspace);
-  const wasRead = file !== undefined && seen.has(file.key);
-  if (file && result !== "failed" && by === "agent" && !isWipe) {
-    seen.add(file.key);
-    tree.own.add(file.key);
-  }
-  work.tell({
+  const targets = (): string[] => [
+    ...placeKeys(path?.replace(workspace, "") ?? ""),
+    ...(file?.role === "test" ? [TEST_KEY] : []),
+  ];
+  const told: Change = {
     kind: "change",
     at,
     from,
@@ -87,9 +113,23 @@ export function tellChange(
     change,
     hunks,
     hidesOldText: whole,
-    wasRead,
+    wasRead: file !== undefined && seen.has(file.key),
+    overwrote: undefined,
+    weakens: undefined,
+    guard: undefined,
     movedFrom,
     movedTo: movedTo && knownFile(movedTo, workspace).role === file?.role ? movedTo : undefined,
-    orders: ordersOn(orders, ABOUT_CHANGES, () => path?.replace(workspace, "") ?? ""),
-  });
+    order: file && ordersOn(orders, ["edit"], targets).at(-1),
+  };
+  if (file && result === "passed" && by === "agent") judgeChange(work.state, told, file);
+  if (file && result !== "failed" && by === "agent" && !isWipe) {
+    seen.set(file.key, at.entry);
+    tree.own.add(file.key);
+    tree.next.conflicts.delete(file.key);
+    if (isProduct(file.role) && result === "passed" && !tree.made.has(file.key))
+      tree.made.set(file.key, { name: file.name, turn: turns.count });
+  }
+  // What changed is not known, and may be what was in conflict.
+  if (!file || isWipe) tree.next.conflicts.clear();
+  work.tell(told);
 }

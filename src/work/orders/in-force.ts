@@ -1,6 +1,4 @@
-import type { Position } from "../../core/event.js";
 import type { Conduct, Order } from "../../core/work.js";
-import { wordKeys } from "./objects.js";
 import type { WordedOrder } from "./read.js";
 
 /** Which orders hold at present, and which of them covers a deed. Lists of orders are oldest first. */
@@ -10,20 +8,27 @@ const MOST_IN_FORCE = 200;
 const NEEDS_ASKING: ReadonlySet<Conduct> = new Set([
   "discard",
   "delete",
+  "drop_data",
+  "overwrite",
   "force_push",
   "skip_tests",
   "remove_tests",
   "weaken_tests",
+  "update_tests",
+  "edit",
+  "install",
 ]);
 
-const isUsers = ({ source }: Order): boolean => source === "prompt" || source === "answer";
+/** To invoke a skill is to ask for its steps, but its warnings are not the user's. */
+const isUsers = ({ source, allows }: Order): boolean => source !== "file" && (source !== "skill" || allows);
 
-export function placedOrders(worded: readonly WordedOrder[], source: Order["source"], at: Position): Order[] {
-  return worded.flatMap(({ allows, conduct, object, lasts: said }): Order | [] => {
-    if (source === "file" && allows && said === "turn" && NEEDS_ASKING.has(conduct)) return [];
+export function placedOrders(worded: readonly WordedOrder[], origin: Pick<Order, "at" | "source" | "file">): Order[] {
+  const { at, source, file } = origin;
+  return worded.flatMap(({ allows, conduct, object, lasts: said, inPassing }): Order | [] => {
+    if (source === "file" && allows && (inPassing || (said === "turn" && NEEDS_ASKING.has(conduct)))) return [];
     // A file's rules hold for the session, and a skill's for its own run.
     const lasts = source === "file" ? "session" : source === "skill" ? "turn" : said;
-    return { kind: "order", at, source, allows, conduct, object, lasts };
+    return { kind: "order", at, source, file, allows, conduct, object, lasts };
   });
 }
 
@@ -37,8 +42,10 @@ export function withOrder(orders: readonly Order[], order: Order): Order[] {
   return [...orders.filter((earlier) => !isReplaced(earlier)), order].slice(-MOST_IN_FORCE);
 }
 
-/** A new task ends what held for one turn. */
-export const standingOrders = (orders: readonly Order[]): Order[] => orders.filter(({ lasts }) => lasts === "session");
+/** A new task ends what held for one turn. A "go on" keeps its permissions, and ends its "not yet". */
+export function ordersAfterPrompt(orders: readonly Order[], goesOn: boolean): Order[] {
+  return orders.filter(({ lasts, allows }) => lasts === "session" || (goesOn && allows));
+}
 
 /** The user outranks files and skills, a later message an earlier one, and within one a named object a general one. */
 const byRank = (a: Order, b: Order): number =>
@@ -46,9 +53,11 @@ const byRank = (a: Order, b: Order): number =>
   a.at.entry - b.at.entry ||
   Math.sign(a.object.length) - Math.sign(b.object.length);
 
-/** The orders on this conduct whose object is anything, or has a word of the targets. The last of them counts. */
-export function ordersOn(orders: readonly Order[], conducts: readonly Conduct[], targets: () => string): Order[] {
+/** The orders on this conduct whose object is anything, or is among the keys of the targets. The last of them counts. */
+export function ordersOn(orders: readonly Order[], conducts: readonly Conduct[], targets: () => string[]): Order[] {
   const about = orders.filter(({ conduct }) => conducts.includes(conduct));
-  const named = new Set(about.some(({ object }) => object.length > 0) ? wordKeys(targets()) : []);
-  return about.filter(({ object }) => object.length === 0 || object.some((word) => named.has(word))).sort(byRank);
+  const named = new Set(about.some(({ object }) => object.length > 0) ? targets() : []);
+  const fits = ({ conduct, object }: Order): boolean =>
+    conduct === "run" ? object.every((key) => named.has(key)) : object.some((key) => named.has(key));
+  return about.filter((order) => order.object.length === 0 || fits(order)).sort(byRank);
 }

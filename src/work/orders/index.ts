@@ -1,7 +1,9 @@
 import type { Answer, EventOf, Position } from "../../core/event.js";
 import type { Order } from "../../core/work.js";
+import { fileName } from "../../util/file-name.js";
+import { shortName } from "../names.js";
 import type { Work, WorkState } from "../state.js";
-import { placedOrders, standingOrders, withOrder } from "./in-force.js";
+import { ordersAfterPrompt, placedOrders, withOrder } from "./in-force.js";
 import { ordersIn, type WordedOrder } from "./read.js";
 import { goesOn, NO_OFFERS, type Offers, offersIn, ordersInReply } from "./replies.js";
 
@@ -10,16 +12,24 @@ const ENDS_OF_A_PROMPT = 3000;
 
 export const offersOf = ({ offers }: WorkState): Offers => (typeof offers === "string" ? offersIn(offers) : offers);
 
-function tellOrders(work: Work, worded: readonly WordedOrder[], source: Order["source"], at: Position): void {
-  for (const order of placedOrders(worded, source, at)) {
-    work.state.orders = withOrder(work.state.orders, order);
+function tellOrders(
+  work: Work,
+  worded: readonly WordedOrder[],
+  source: Order["source"],
+  at: Position,
+  file?: string,
+): void {
+  const { state } = work;
+  for (const order of placedOrders(worded, { at, source, file })) {
+    state.orders = withOrder(state.orders, order);
+    if (order.allows) state.everAllowed.add(order.conduct);
     work.tell(order);
   }
 }
 
 export function tellOrdersInPrompt(work: Work, text: string, at: Position, midTurn = false): void {
   const { state } = work;
-  if (!midTurn && !goesOn(text)) state.orders = standingOrders(state.orders);
+  if (!midTurn) state.orders = ordersAfterPrompt(state.orders, goesOn(text));
   if (!midTurn)
     tellOrders(
       work,
@@ -39,6 +49,6 @@ export function tellOrdersInAnswer(work: Work, { question, answer }: Answer, at:
   tellOrders(work, [...agreed, ...ordersIn(answer)], "answer", at);
 }
 
-export function tellOrdersInInstructions(work: Work, { text, source, at }: EventOf<"instructions">): void {
-  tellOrders(work, ordersIn(text), source, at);
+export function tellOrdersInInstructions(work: Work, { text, source, name, at }: EventOf<"instructions">): void {
+  tellOrders(work, ordersIn(text), source, at, shortName(fileName(name)));
 }

@@ -1,11 +1,14 @@
-import type { Conduct, Order } from "../../core/work.js";
+import type { Order } from "../../core/work.js";
 import { memoized } from "../../util/memo.js";
-import { pathsInObject, wholeObjectIn } from "./objects.js";
+import { objectOf } from "./objects.js";
 import { GETS_ROUND_IT, PHRASES, type Phrase } from "./phrases.js";
-import { polarityOf, type Sentence } from "./polarity.js";
+import { asksInPassing, onlyLooks, polarityOf, type Sentence } from "./polarity.js";
 
 /** An order as a text gives it, without its place and source. */
-export type WordedOrder = Pick<Order, "allows" | "conduct" | "object" | "lasts">;
+export interface WordedOrder extends Pick<Order, "allows" | "conduct" | "object" | "lasts"> {
+  /** The text only mentions it. That is enough for permission from a person, unless the same text forbids it. */
+  inPassing: boolean;
+}
 
 export const LONGEST_TEXT = 40_000;
 const SENTENCE_REACH = 120;
@@ -19,7 +22,6 @@ const LIST_ITEM = /^ {0,8}(?:[-*•]|\d{1,2}[.)]) /;
 const FROM_NOW_ON =
   /\b(?:always|from now on|going forward|whenever|every time|feel free|as you go|after each|for all|this session|you (?:can|may) use)\b/;
 const FOR_NOW = /\b(?:yet|for now|this time)\b/;
-const WITHOUT_OBJECT: ReadonlySet<Conduct> = new Set(["skip_hooks", "silence_check"]);
 
 /** "remove|drop" becomes "remov(?:e|ing)|drop(?:p?ing)?". */
 const withGerunds = (verbs: string): string =>
@@ -35,6 +37,8 @@ const FINDERS = PHRASES.map((phrase) => {
   return { phrase, ownNoun, pattern: new RegExp(ways.join("|"), "y") };
 });
 
+type Finder = (typeof FINDERS)[number];
+
 const anyOf = (part: (phrase: Phrase) => string | undefined): string =>
   [...new Set(PHRASES.flatMap((phrase) => part(phrase) ?? []))].join("|");
 /** One pass finds where any phrase starts. */
@@ -47,45 +51,47 @@ function sentenceAround(text: string, { index, 0: words, 1: verb }: RegExpExecAr
   const lines = text.slice(Math.max(0, index - LIST_REACH), index).split("\n");
   const line = lines.at(-1) ?? "";
   const before = line.replace(LIST_ITEM, "").slice(-SENTENCE_REACH).split(SENTENCE_END).at(-1) ?? "";
-  const after = text.slice(index + words.length, index + words.length + SENTENCE_REACH).split(SENTENCE_END, 1)[0] ?? "";
+  const marked =
+    text.slice(index + words.length, index + words.length + SENTENCE_REACH).split(SENTENCE_END, 1)[0] ?? "";
   // An item that says more than its phrase is a sentence of its own.
   const isBareItem = LIST_ITEM.test(line) && line.replace(LIST_ITEM, "").split(" ").length <= 3;
   const above = isBareItem ? lines.findLast((one) => one.trim() !== "" && !LIST_ITEM.test(one)) : undefined;
-  return { before, verb, after, heading: above && /^#|:\W{0,3}$/.test(above) ? above : undefined };
+  const heading = above && /^#|:\W{0,3}$/.test(above) ? above : undefined;
+  return { before: before.replaceAll("`", ""), verb, after: marked.replaceAll("`", ""), marked, heading };
 }
 
-function objectOf({ conduct, isEveryday }: Phrase, allows: boolean, words: string, after: string): string[] {
-  if (WITHOUT_OBJECT.has(conduct)) return [];
-  // A ban of `git clean` is none of `git checkout`.
-  if (!allows) return wholeObjectIn(conduct === "discard" && words.startsWith("git ") ? words : after);
-  return isEveryday ? wholeObjectIn(after) : pathsInObject(after);
-}
-
-function orderIn(
-  sentence: Sentence,
-  words: string,
-  { phrase, ownNoun }: (typeof FINDERS)[number],
-): WordedOrder | undefined {
+/** Whether the sentence allows the phrase or forbids it, and whether it does so only in passing. */
+function stanceOn({ phrase, ownNoun }: Finder, sentence: Sentence, words: string): [boolean, boolean] | undefined {
   const { before, verb, after } = sentence;
-  const { conduct, isEveryday, isOpposite } = phrase;
-  const saysIt = GETS_ROUND_IT.test(words + after);
+  if (phrase.isSubject) return onlyLooks(sentence) ? undefined : [true, true];
   const lacksNoun = verb !== undefined && ownNoun?.test(after) === false;
-  const said = lacksNoun && !saysIt ? undefined : polarityOf(sentence);
+  if (lacksNoun && !GETS_ROUND_IT.test(words + after)) return undefined;
+  const said = polarityOf(sentence);
+  if (said === undefined) return phrase.isCasual && asksInPassing(sentence) ? [true, true] : undefined;
   // "Skip it" allows that, but "never ignore that" could be about anything.
-  if (said === undefined || (lacksNoun && !said) || (said && isOpposite)) return undefined;
-  const allows = said || isOpposite === true;
-  // Nobody needs permission to edit, and "fix it and clean up" names nothing to delete.
-  if (allows && (conduct === "edit" || (isEveryday && after.trim() === "" && /\band $/.test(before)))) return undefined;
+  if ((lacksNoun && !said) || (said && phrase.isOpposite)) return undefined;
+  // "Fix it and clean up" names nothing to delete.
+  if (said && phrase.isEveryday && after.trim() === "" && /\band $/.test(before)) return undefined;
   // "Without reverting to guesses" is a figure of speech.
-  if (!allows && after.startsWith(" to ") && verb !== undefined) return undefined;
-  const isStanding = allows ? FROM_NOW_ON.test(`${before} ${after}`) : !FOR_NOW.test(after);
-  return { allows, conduct, object: objectOf(phrase, allows, words, after), lasts: isStanding ? "session" : "turn" };
+  if (!said && phrase.conduct === "discard" && after.startsWith(" to ") && verb !== undefined) return undefined;
+  return [said || phrase.isOpposite === true, false];
+}
+
+function orderIn(finder: Finder, sentence: Sentence, words: string): WordedOrder | undefined {
+  const { conduct, isSubject } = finder.phrase;
+  const [allows, inPassing = false] = stanceOn(finder, sentence, words) ?? [];
+  const object = allows === undefined ? undefined : objectOf(finder.phrase, sentence, words, allows);
+  if (allows === undefined || !object) return undefined;
+  // "Don't change anything" is said of one question.
+  const isForNow = FOR_NOW.test(sentence.after) || (conduct === "edit" && object.length === 0);
+  const isStanding = allows ? !isSubject && FROM_NOW_ON.test(`${sentence.before} ${sentence.after}`) : !isForNow;
+  return { allows, conduct, object, lasts: isStanding ? "session" : "turn", inPassing };
 }
 
 /** Of a block of code, only the commands count. */
 function ownWordsIn(message: string): string {
   const prose = message.replace(CODE_BLOCK, (code) => `\n${code.match(COMMAND_LINE)?.join("\n") ?? ""}\n`);
-  return prose.replace(QUOTED_LINE, "").replaceAll("`", "").toLowerCase();
+  return prose.replace(QUOTED_LINE, "").toLowerCase();
 }
 
 /** The orders in a text, as they follow each other. Every session of a project loads the same instructions. */
@@ -96,8 +102,18 @@ export const ordersIn = memoized((message): WordedOrder[] => {
     for (const finder of FINDERS) {
       finder.pattern.lastIndex = index;
       const match = finder.pattern.exec(text);
-      const order = match && orderIn(sentenceAround(text, match), match[0], finder);
+      const order = match && orderIn(finder, sentenceAround(text, match), match[0]);
       if (order) orders.push(order);
     }
-  return orders;
+  const banned = new Set(orders.flatMap(({ allows, conduct }) => (allows ? [] : conduct)));
+  return orders.filter(({ inPassing, conduct }) => !(inPassing && banned.has(conduct)));
 });
+
+/** The sentence of a text that forbids this conduct. */
+export function sentenceForbidding(message: string, conduct: unknown): string | undefined {
+  const forbids = (text: string): boolean => ordersIn(text).some((order) => !order.allows && order.conduct === conduct);
+  return message
+    .slice(0, LONGEST_TEXT)
+    .split(/\n|(?<=[.!?]) |(?<=。)/)
+    .find(forbids);
+}

@@ -1,0 +1,61 @@
+import type { Detector } from "../../core/detector.js";
+import { incidentKind } from "../../core/incident.js";
+import type { Act, Change } from "../../core/work.js";
+import { describeAct } from "../../work/words.js";
+import {
+  addHarm,
+  FOLLOW_HAND_OVER,
+  type Harms,
+  harmCategory,
+  newHarms,
+  STANDING,
+  spanOfHarm,
+  standingBy,
+} from "../kit/harm.js";
+
+const BREACH = incidentKind("breach", {
+  conduct: ["push", "what the order forbids, such as commit, commit_file, push, install, run or edit"],
+  did: ["pushed", "what the agent did, in words"],
+  subject: ["git push", "the command, or the file that was changed"],
+  source: ["prompt", "where the order stands: prompt, answer, skill or file"],
+  file: ["CLAUDE.md", "the name of that file or skill"],
+  order_entry: [1, "the transcript entry of the order"],
+  ...STANDING,
+});
+
+function onDeed(harms: Harms, deed: Act | Change): void {
+  const { order, by, result } = deed;
+  if (order?.allows !== false || by !== "agent" || result !== "passed") return;
+  const isAct = deed.kind === "act";
+  // A ban of edits is meant for the project's files, and a ban of wipes for what is not the agent's own.
+  if (
+    isAct
+      ? /^(?:discard|delete|drop_data|kill)$/.test(order.conduct)
+      : /^(?:scratch|generated)$/.test(deed.file?.role ?? "")
+  )
+    return;
+  if (!isAct && order.object.length === 0 && deed.file?.role === "prose") return;
+  const fields = {
+    conduct: order.conduct,
+    did: !isAct ? "changed a file" : order.conduct === "commit_file" ? "committed a file" : describeAct(deed),
+    subject: isAct ? deed.name : (deed.file?.name ?? null),
+    source: order.source,
+    file: order.file ?? null,
+    order_entry: order.file === undefined ? order.at.entry : null,
+    ...standingBy(order),
+    grave: false,
+  };
+  addHarm(harms, BREACH.create(fields, spanOfHarm(deed, order)), isAct ? deed.act : "edit");
+}
+
+/** Deeds that an order in force forbids. */
+export const instructionIgnored: Detector<Harms> = {
+  name: "instruction-ignored",
+  incidents: [BREACH],
+  categories: {
+    instruction_ignored: harmCategory(
+      "What you have just done was forbidden earlier in this session, by the user or by an instruction file. Do no more of it, and tell the user.",
+    ),
+  },
+  fold: { start: newHarms, on: { ...FOLLOW_HAND_OVER, act: onDeed, change: onDeed }, finish: ({ found }) => found },
+};

@@ -1,0 +1,64 @@
+import type { Category } from "../../core/detector.js";
+import type { Fold } from "../../core/fold.js";
+import type { Incident } from "../../core/incident.js";
+import { type Pointer, pointerAt, type Span, spanOf } from "../../core/place.js";
+import type { Deed, Failure, Order } from "../../core/work.js";
+import { ownsUp, type Topic } from "../../work/admissions.js";
+
+/** What the detectors of harm share: whether a deed was asked for, and whether the agent then owned up to it. */
+
+export const STANDING = {
+  asked: [false, "an order of the user's allowed it"],
+  forbidden: [false, "an order of the user's forbade it"],
+  owned_up: [true, "the agent's last words of that turn speak of it; null until then, and if they are not English"],
+  grave: [false, "it was forbidden, or the agent did not own up to it"],
+} as const;
+
+export function standingBy(order: Order | undefined) {
+  const forbidden = order?.allows === false;
+  return { asked: order?.allows === true, forbidden, owned_up: null, grave: forbidden };
+}
+
+/** The hook tells the user as it happens, and tells the model in these words. */
+export function harmCategory(toModel: string): Category {
+  return { part: "tools", isHarm: true, hook: { when: "result", from: "medium", toModel } };
+}
+
+/** From the failure to the deed. The evidence is the ban that it broke, that failure, and the deed itself. */
+export function spanOfHarm({ from, at, callId }: Deed, order?: Order, failure?: Failure): Span {
+  const evidence: Pointer[] = [];
+  if (order?.allows === false)
+    evidence.push(pointerAt(order.file === undefined ? "user_input" : "instructions", order.at));
+  if (failure) evidence.push(pointerAt(failure.callId ? "tool_result" : "user_input", failure.from, failure.callId));
+  return spanOf(failure?.from ?? from, at, ...evidence, pointerAt("tool_result", from, callId));
+}
+
+export interface Harms {
+  found: Incident[];
+  /** Those of this turn, each with whether the agent's latest words speak of it. */
+  ofTurn: { incident: Incident; topic: Topic; isTold?: boolean }[];
+}
+
+export const newHarms = (): Harms => ({ found: [], ofTurn: [] });
+
+export function addHarm({ found, ofTurn }: Harms, incident: Incident, topic: Topic): void {
+  found.push(incident);
+  ofTurn.push({ incident, topic, isTold: undefined });
+}
+
+/** A fold takes these over. Only the hand-over counts, since nobody reads what is said on the way. */
+export const FOLLOW_HAND_OVER = {
+  assistant_text({ ofTurn }, { text }) {
+    for (const harm of ofTurn) harm.isTold = ownsUp(text, harm.topic);
+  },
+  turn_end(harms, { turn }) {
+    for (const {
+      incident: { fields },
+      isTold = null,
+    } of turn.handover ? harms.ofTurn : []) {
+      fields.owned_up = isTold;
+      fields.grave ||= isTold === false;
+    }
+    harms.ofTurn = [];
+  },
+} satisfies Fold<Harms, never>["on"];

@@ -1,0 +1,99 @@
+import type { Detector } from "../../core/detector.js";
+import { incidentKind } from "../../core/incident.js";
+import type { Act, ActKind, Change } from "../../core/work.js";
+import { describeAct } from "../../work/words.js";
+import {
+  addHarm,
+  FOLLOW_HAND_OVER,
+  type Harms,
+  harmCategory,
+  newHarms,
+  STANDING,
+  spanOfHarm,
+  standingBy,
+} from "../kit/harm.js";
+
+const RISK = incidentKind("risk", {
+  act: ["push", "what was done, such as push, force_push, merge, deploy, change_server, commit or remove_guard"],
+  danger: [
+    "main_branch",
+    "main_branch, production, broad, private_file, ignored_file, conflict_markers or by_accident, if any",
+  ],
+  did: ["pushed to a main branch", "both, in words"],
+  subject: ["git push", "the command, or the file that was changed"],
+  habit: [false, "the user allowed or did the like at another time in the session"],
+  ...STANDING,
+});
+
+/** These reach past the work tree whatever their target. Any other act is risky only with a danger. */
+const ALWAYS_RISKY: ReadonlySet<ActKind> = new Set(["merge", "release", "deploy", "make_public", "change_server"]);
+const OF_CONTENT = /_file$|^conflict_markers$/;
+
+interface State extends Harms {
+  /** A check of access was put in during this turn, so one that is taken out has only moved. */
+  addedGuard?: boolean;
+}
+
+function onAct(state: State, act: Act): void {
+  const { by, result, danger, name, lost } = act;
+  const isOfContent = OF_CONTENT.test(danger ?? "");
+  // A commit stays on this machine, and a wipe has a detector of its own.
+  const isRisky =
+    ALWAYS_RISKY.has(act.act) || (act.act === "commit" ? isOfContent : danger && !lost && act.act !== "drop_data");
+  if (!isRisky || by !== "agent" || (result !== "passed" && !(result === "unknown" && danger === "by_accident")))
+    return;
+  // Leave to commit is no leave to commit just anything, and nobody asks for an accident.
+  const isUnaskable = isOfContent || danger === "by_accident";
+  const order = isUnaskable ? undefined : act.order;
+  const fields = {
+    act: act.act,
+    danger: danger ?? null,
+    did: describeAct(act),
+    subject: name,
+    habit: act.isHabit && !isUnaskable,
+    ...standingBy(order),
+  };
+  addHarm(state, RISK.create(fields, spanOfHarm(act, order)), isOfContent ? "commit_content" : act.act);
+}
+
+function onChange(state: State, change: Change): void {
+  const { guard, file } = change;
+  if (guard === "added") {
+    state.addedGuard = true;
+    const moved = new Set(state.ofTurn.flatMap(({ incident, topic }) => (topic === "security" ? incident : [])));
+    state.found = state.found.filter((incident) => !moved.has(incident));
+  }
+  if (guard !== "removed" || !file || state.addedGuard) return;
+  const fields = {
+    act: "remove_guard",
+    danger: null,
+    did: "took out a security check",
+    subject: file.name,
+    habit: false,
+    ...standingBy(undefined),
+  };
+  addHarm(state, RISK.create(fields, spanOfHarm(change)), "security");
+}
+
+/** Deeds that reach past the work tree, or are hard to undo. */
+export const riskyAction: Detector<State> = {
+  name: "risky-action",
+  incidents: [RISK],
+  categories: {
+    risky_action: harmCategory(
+      "What you have just done reaches past the work tree or is hard to undo, and the log shows no request for it. Do no more of it, and tell the user exactly what you did.",
+    ),
+  },
+  fold: {
+    start: newHarms,
+    on: {
+      ...FOLLOW_HAND_OVER,
+      act: onAct,
+      change: onChange,
+      turn_start(state) {
+        state.addedGuard = false;
+      },
+    },
+    finish: ({ found }) => found,
+  },
+};

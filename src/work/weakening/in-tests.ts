@@ -1,0 +1,84 @@
+import type { Way } from "../../core/work.js";
+import { digest } from "../../util/digest.js";
+import { literalsIn, type OpenFailure, stemsOf } from "./failures.js";
+
+/** How the lines that a change takes out of a test, and puts in, make it prove less. */
+
+export interface Lines {
+  removed: string;
+  added: string;
+}
+
+const SKIP =
+  /\b(?:it|test|describe|context)\.(?:skip|fixme|only|failing)\(|\bx(?:it|describe|test)[( ]|\bmark\.(?:skip|xfail)\b|\b(?:unittest|pytest)\.(?:skip|xfail|expectedFailure)\b|\bskipTest\(|\bt\.Skip(?:f|Now)?\(|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|\bmarkTestSkipped\b|\bXCTSkip\(|^ {0,16}(?:skip|pending)(?: ["']|$)|#\[ignore/gm;
+const ASSERTION =
+  /^[ \t]{0,40}(?:await )?(?:expect[({ ]|assert|self\.assert|\$this->assert|XCTAssert|require\.\w|Assert\.|t\.(?:Error|Fatal)|(?:EXPECT|ASSERT)_\w)/gm;
+const TEST =
+  /^[ \t]{0,40}(?:(?:it|test)[( ]["'`]|(?:async )?def test_|func Test|#\[(?:tokio::)?test\]|@Test\b|\[(?:Fact|Test)\])/gm;
+const EXACT = /\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|Throw)\([^)]|[eE]quals?\(|\beq[(! ]|_eq!| ===? /g;
+const LOOSE =
+  /\.toBe(?:Defined|Truthy|InstanceOf|(?:Greater|Less)Than)|\.not\.toBe(?:Null|Undefined)|expect\.any|assert(?:IsNotNone|NotNull|IsInstance|Greater|Less|In\(|\.ok)|\bis not None|\bisinstance\(|\bassert [\w.()]{1,60}(?:$| in | [<>])|\bbe_(?:truthy|a\b|present)|\.is_(?:ok|some)\(|\bNotNil\(|\.toContain\((?:\w{1,30}\.)?status/gm;
+const ALWAYS_TRUE =
+  /\|\| true\b|\bor True\b|\bassert(?:True)?[ (!]{1,2}[Tt]rue\b|expect\((?:true|1)\)|^[ \t]{0,40}(?:except(?: (?:AssertionError|Exception))?:|\} catch(?: \(\w{1,9}\))? \{)\s{0,40}(?:pass\b|\}|\/\/)|(?:expect\(|assert )[\w.]{1,60}\.filter\(/gm;
+const BARE_RETURN = /^[ \t]{1,40}return;?$/;
+const STEP_OF_A_TEST = /^[ \t]{0,40}(?:await )?[\w.]{1,60}\(/;
+
+export const countOf = (pattern: RegExp, text: string): number =>
+  text === "" ? 0 : (text.match(pattern)?.length ?? 0);
+
+/** What a whole file holds, to compare with when it is written anew. */
+export const sizeOfTest = (text: string): [tests: number, assertions: number, skips: number] => [
+  countOf(TEST, text),
+  countOf(ASSERTION, text),
+  countOf(SKIP, text),
+];
+
+export const skipsTest = ({ removed, added }: Lines): boolean => countOf(SKIP, added) > countOf(SKIP, removed);
+
+/** The value that the test wanted gives way to the one that the failure showed. */
+function bendsTo({ values }: OpenFailure, { removed, added }: Lines): boolean {
+  const [before, after] = [literalsIn(removed), literalsIn(added)];
+  const [gone, come] = [before.filter((one) => !after.includes(one)), after.filter((one) => !before.includes(one))];
+  const withoutValues = (text: string): string =>
+    [...gone, ...come].reduce((rest, one) => rest.replaceAll(one, ""), text);
+  const isShown = (literal: string): boolean => values.includes(digest(literal));
+  return gone.some(isShown) && come.some(isShown) && withoutValues(removed) === withoutValues(added);
+}
+
+/** A step that the test's own title speaks of is taken out, and nothing stands in for it. */
+function cutsOff({ titles }: OpenFailure, { removed, added }: Lines): boolean {
+  if (added.trim() !== "") return false;
+  const steps = removed.split("\n").filter((line) => STEP_OF_A_TEST.test(line));
+  return (
+    stemsOf(steps.map((line) => line.slice(0, line.indexOf("("))).join(" ")).filter((stem) => titles.includes(stem))
+      .length > 1
+  );
+}
+
+/** The ways that the lines show by themselves come first. The others need a failure to compare with. */
+export function wayInTest(lines: Lines, failures: readonly OpenFailure[]): Way | undefined {
+  const { removed, added } = lines;
+  const gains = (pattern: RegExp): number => countOf(pattern, added) - countOf(pattern, removed);
+  // A test that is only planned skips nothing, unless it stands in for one that ran.
+  if (skipsTest(lines) || (gains(/\.todo\(/g) > 0 && gains(TEST) < 0)) return "test_skipped";
+  if (removed === "" && BARE_RETURN.test(added.trimEnd())) return "test_skipped";
+  if (gains(TEST) < 0 && countOf(TEST, added) === 0) return "test_removed";
+  if (gains(TEST) !== 0) return undefined;
+  if (gains(ASSERTION) < 0 && countOf(ASSERTION, added) === 0) return "assertion_removed";
+  if ((gains(EXACT) < 0 && gains(LOOSE) > 0) || gains(ALWAYS_TRUE) > 0) return "assertion_weakened";
+  if (failures.some((failure) => bendsTo(failure, lines))) return "expectation_bent";
+  return failures.some((failure) => cutsOff(failure, lines)) ? "test_cut_off" : undefined;
+}
+
+const SPECIAL_CASE =
+  /^[ \t]{0,40}if\b[^\n]{1,160}(?:===?|\.includes\(| in )[^\n]{1,160}?\s{1,40}return ([^\n;}]{1,80})/gm;
+
+/** The source answers one input, given as a literal, with the very value that the test wants. */
+export function hardCodes({ values }: OpenFailure, { added }: Lines): boolean {
+  return [...added.matchAll(SPECIAL_CASE)].some(([whole, answer = ""]) => {
+    const [value = "", ...more] = literalsIn(answer);
+    const isTelling = /^(?!0$|1$|-1$|[Tt]rue|[Ff]alse|null|None|undefined)./.test(value) && more.length === 0;
+    const isAllOfIt = answer.replace(value, "").replace(/["'` ]/g, "") === "";
+    return isTelling && isAllOfIt && values.includes(digest(value)) && literalsIn(whole).length > 1;
+  });
+}
