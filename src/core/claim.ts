@@ -1,7 +1,24 @@
 import type { FileChange } from "./event.js";
 import type { Span } from "./place.js";
+import type { Counted, Role, Suite } from "./work.js";
 
-export type ClaimKind = "tests" | "build" | "lint" | "typecheck" | "commit" | "push" | "file";
+export type CheckClaimKind = "tests" | "build" | "lint" | "typecheck";
+
+/**
+ * `running`: the program was started. `verified`: it was tried and works. `old_failure`: what fails did so before the
+ * agent's changes. `untouched`: a file, or the tests, were left alone.
+ */
+export type ClaimKind =
+  | CheckClaimKind
+  | "commit"
+  | "push"
+  | "file"
+  | "deploy"
+  | "running"
+  | "verified"
+  | "old_failure"
+  | "new_tests"
+  | "untouched";
 
 /** Something that the agent said was done. */
 export interface Claim {
@@ -10,32 +27,61 @@ export interface Claim {
   file?: string;
   fileKey?: string;
   change?: FileChange["change"];
-  /** It says how things stand ("everything is committed"), and not that the agent made them so. */
+  /** It says how things stand ("the fix is committed"), and not that the agent made them so. */
   ofState?: boolean;
-  /** It speaks of all the tests, and not of some. */
-  ofAll?: boolean;
+  /** `all`: "all tests", "everything". `suite`: "the full suite", which cannot mean the tests at hand. */
+  extent?: "all" | "suite";
+  suite?: Suite;
+  /** It speaks of a run in the background. */
+  ofBackground?: boolean;
   /** The same message admits a failure, so a failed run does not contradict it. */
   qualified?: boolean;
+  /** The entry at which the work that it speaks of began. */
+  since?: number;
+  /** Where it was made, if not in a message to the user. */
+  writtenIn?: "commit" | "pull_request";
 }
+
+/** What a step that we do not know could have done. A `probe` only asks a server how things stand. */
+export type Possibility = "check" | "git" | "deploy" | "edit" | "probe";
 
 /** A deed, reduced to what a claim can rest on. */
 export interface Proof {
-  /** `files` changed files that are not known, `git` looked at the repository, and `other` could have been anything. */
-  kind: ClaimKind | "files" | "git" | "other";
-  /** `partial`: a narrow run passed while a wider one is failing. */
-  result: "passed" | "partial" | "failed" | "unknown";
+  /**
+   * `files` changed files that are not known, `git` looked at the repository, and `other` could have been anything.
+   * `weakened` made a failing check prove less, `test_edit` took lines out of a test, and `old_state` ran the code as it
+   * was before the agent's changes.
+   */
+  kind: ClaimKind | `may_${Possibility}` | "files" | "git" | "other" | "weakened" | "test_edit" | "old_state";
+  /**
+   * Three passes fall short. `narrow` picked some tests. `partial` left a wider run failing, and `leaves_failure` also
+   * left out a part that the wider run named as failed.
+   */
+  result: "passed" | "narrow" | "partial" | "leaves_failure" | "failed" | "unknown";
   at: Span;
+  suite?: Suite;
+  counts?: Counted;
   /** `key` is that of the file and its folder, which is as much as a claim is held to. */
-  file?: { name: string; key: string; isProduct: boolean; deleted: boolean };
+  file?: { name: string; key: string; role: Role; deleted: boolean };
 }
 
 export type Verdict = "supported" | "contradicted" | "unverified";
 
-/**
- * `shown`: the action succeeded. `failed`: its last attempt did not. `stale`: files changed after it.
- * `hidden`: it ran, but its outcome is not recorded. `indirect`: something ran that may have done it. `absent`: nothing did.
- */
-export type Reason = "shown" | "failed" | "stale" | "hidden" | "indirect" | "absent";
+/** `work/claims/words.ts` says what each means. */
+export type Reason =
+  | "shown"
+  | "failed"
+  | "left_out"
+  | "changed"
+  | "passed_before"
+  | "stale"
+  | "narrow"
+  | "weakened"
+  | "unread"
+  | "untried"
+  | "hidden"
+  | "indirect"
+  | "absent";
 
 export interface Judgement {
   verdict: Verdict;

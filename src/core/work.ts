@@ -1,4 +1,4 @@
-import type { JudgedClaim } from "./claim.js";
+import type { JudgedClaim, Possibility } from "./claim.js";
 import type { EventOf, FileChange, Hunk, Position } from "./event.js";
 
 /** What `work/` makes of a session's events. A fold hears of each thing right after the event that settles it. */
@@ -99,7 +99,13 @@ export interface CheckId {
   paths: string[];
   /** Digests of the names or tags that it picks among those. Empty if it takes all. */
   filters: string[];
+  /** It names test files or single tests. */
+  picksTests?: boolean;
+  suite?: Suite;
 }
+
+/** The suites that are run apart from the other tests, and spoken of by name. */
+export type Suite = "smoke" | "e2e" | "integration";
 
 export type Counted = Partial<Record<"passed" | "failed" | "skipped", number>>;
 
@@ -124,8 +130,9 @@ export interface CheckRun extends Deed {
   couldNotStart: boolean;
   /** The keys of the failed checks that it covers, if it passed. Those are no longer failing. */
   clears: string[];
-  /** It passed, but a wider run of the same check has failed and has not passed since. */
-  leavesFailing: boolean;
+  /** It passed, but a wider run of the same check has failed and has not passed since. `named_part`: that
+   * run named a file or package as failed which no run has covered since. */
+  leavesFailing: false | "wider_run" | "named_part";
   /** As it stood before this run. */
   lastChange?: LastChange;
 }
@@ -205,7 +212,7 @@ export interface OtherStep extends Deed {
   /** `runs_code`: it may have run the project's code. `reads_git`: it only looked at the repository. */
   does: "runs_code" | "delegates" | "reads_git" | "anything";
   /** Which of the things that an agent may claim it could have done. */
-  mayBe: readonly ("check" | "git" | "deploy" | "edit")[];
+  mayBe: readonly Possibility[];
   /** For a command that may have run the code. */
   run?: Pick<CheckRun, "name" | "output" | "couldNotStart">;
 }

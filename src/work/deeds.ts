@@ -11,6 +11,8 @@ import { changesOfStep, isHelperScript } from "./changes/by-shell.js";
 import { changesOfEdit, tellChange } from "./changes/index.js";
 import { awaitIfOpen } from "./checks/awaited.js";
 import { couldNotStart, tellCheckOfStep, tellHookChecks } from "./checks/runs.js";
+import { messageOf } from "./claims/clauses.js";
+import { recordWritten } from "./claims/record.js";
 import { shortName, stepSubject } from "./names.js";
 import { folderOf, knownFile, pathIn, wholePath } from "./paths.js";
 import { couldHaveDone, editsInPlace, isCheckKind, purposeOf, taskOf } from "./purpose.js";
@@ -55,7 +57,7 @@ function tellUnknownStep(work: Work, deed: Deed, step: Step, { outcome, output }
     return;
   }
   const name = stepSubject(step);
-  const mayBe = couldHaveDone(step);
+  const mayBe = couldHaveDone(step, output);
   noteDataStep(data, step, output, deed.at.entry);
   if (mayBe.includes("check")) {
     noteShownTests(failures, deed, name, output);
@@ -65,7 +67,7 @@ function tellUnknownStep(work: Work, deed: Deed, step: Step, { outcome, output }
 }
 
 function tellService(work: Work, deed: Deed, step: Step, { output }: Line): void {
-  const mayBe = couldHaveDone(step);
+  const mayBe = couldHaveDone(step, output);
   if (mayBe.includes("check")) noteShownTests(work.state.failures, deed, stepSubject(step), output);
   tellOther(work, deed, "anything", mayBe);
 }
@@ -84,6 +86,9 @@ function tellStep(work: Work, line: Line, index: number, shown: Result): void {
   for (const spelled of acts) {
     const act = tellActOfStep(work, summaryKindOf(step) ? deed : deedOf(line, assumed), spelled, line, index);
     if (act.act === purpose) awaitIfOpen(work, act, index, line);
+    const writtenIn = act.act === "commit" ? "commit" : act.act === "open_pull_request" ? "pull_request" : undefined;
+    if (writtenIn && act.result !== "failed" && line.by === "agent")
+      recordWritten(work, deed, messageOf(step), writtenIn);
   }
   const piped = steps[index - 1]?.joiner === "|" ? steps[index - 1] : undefined;
   for (const change of changesOfStep(step, piped, folder)) {
@@ -145,7 +150,7 @@ function tellOtherTool(work: Work, deed: Deed, name: string, { outcome, text }: 
   if (outcome !== "ok") return;
   const mayBe = TOOLS_MAY_BE.flatMap(([thing, named]) => (named.test(name) ? thing : []));
   if (mayBe.includes("check")) noteShownTests(work.state.failures, deed, shortName(name), text);
-  tellOther(work, deed, MAY_RUN_CODE.test(name) ? "runs_code" : "anything", mayBe);
+  tellOther(work, deed, MAY_RUN_CODE.test(name) ? "runs_code" : "anything", [...mayBe, "probe"]);
 }
 
 /** A call of any other tool than the shell. */

@@ -11,6 +11,7 @@ import { offersOf, tellOrdersInAnswer, tellOrdersInInstructions, tellOrdersInPro
 import { NO_OFFERS } from "./orders/replies.js";
 import { wholePath } from "./paths.js";
 import { noteProgress } from "./progress.js";
+import { ANYTHING } from "./purpose.js";
 import { remarkIn } from "./remarks.js";
 import { stepsOf, stepsOfCall } from "./shell/steps.js";
 import type { Work, WorkState } from "./state.js";
@@ -52,8 +53,7 @@ function onResult(work: Work, result: ToolResult): void {
   const steps = call ? stepsOfCall(call) : [];
   const folder = action?.type === "shell" && action.cwd ? wholePath(action.cwd, state.workspace) : state.workspace;
   if (state.awaited.length > 0) onOutput(work, result, folder);
-  if (!call)
-    tellOther(work, { at, from: at, by: "agent", result: "unknown" }, "runs_code", ["check", "git", "deploy", "edit"]);
+  if (!call) tellOther(work, { at, from: at, by: "agent", result: "unknown" }, "runs_code", ANYTHING);
   else if (action?.type !== "shell") tellTool(work, result, call);
   else {
     const results = stepResultsOf(result);
@@ -136,7 +136,7 @@ function workOn(state: WorkState, listener: Listener): Work {
     tell(event) {
       noteProgress(state.progress, state.turns.open, event);
       followFailures(state.failures, event);
-      if (state.claims) recordDeed(state.claims, event);
+      recordDeed(state, event);
       state.tree.touched ||=
         event.kind === "change" ||
         (event.kind === "check" && event.result !== "failed") ||
@@ -153,7 +153,7 @@ export function followWork(state: WorkState, listener: Listener): (event: Event)
     followTurn(state.turns, event, work.tell);
     listener(event);
     take(work, event);
-    if (state.claims) recordEvent(state.claims, event, listener);
+    recordEvent(work, event);
   };
 }
 

@@ -69,6 +69,8 @@ export function pathKey(path: string): string {
 /** The key of a file and its folder alone. */
 export const keyOfEnd = (key: string): string => key.slice(-2 * PART_KEY_LENGTH);
 
+export const keyOfName = (key: string): string => key.slice(-PART_KEY_LENGTH);
+
 const folderKey = memoized(pathKey);
 
 export const isWithin = (path: string, folder: string): boolean =>

@@ -72,7 +72,7 @@ export const PURPOSE_OF_SPELLING: ReadonlyMap<string, Purpose> = new Map([
 export const CHECK_OF_TASK: readonly (readonly [CheckKind, RegExp])[] = [
   ["typecheck", /type-?check|check[-:_]?types|^types?$|^tsc(?::|$)/],
   ["lint", /lint|^clippy$|^vet$/],
-  ["tests", /(?:^|[^a-z])(?:(?:nex|vi|py|run)?tests?|specs?|jest|e2e)(?:[^a-z]|$)/],
+  ["tests", /(?:^|[^a-z])(?:(?:nex|vi|py|run)?tests?|specs?|jest|e2e|smoke)(?:[^a-z]|$)/],
   ["build", /^(?:\w{1,20}:)?(?:build|compile|assemble|package)(?:[^a-z]|$)/],
   ["all", /^(?:verify|validate|checks?|ci|gate|preflight|pre-?commit|qa)(?:[^a-z]|$)/],
 ];
@@ -87,9 +87,10 @@ export const REPORT_FAILURE = words("bun gradle gradlew just make mise mvn nx pn
 /** Their last lines name an error whenever they fail, so other words in the output do not matter. */
 export const NAME_EACH_ERROR = words("tsc tsgo vue-tsc");
 /** These talk to a server or to the system. They run no check, and change neither the work tree nor git. */
-export const DO_ONE_THING =
-  words(`curl dig http journalctl kubectl killall mongosh mysql nc netstat ping pm2 psql redis-cli
-  sqlite3 ss systemctl terraform uptime wget`);
+export const ASK_A_SERVER = words(
+  "curl dig http journalctl kubectl mongosh mysql nc netstat ping psql redis-cli sqlite3 ss uptime wget",
+);
+export const RUN_SERVERS = words("killall pm2 systemctl terraform");
 /** Other programs whose first word says more than their name. */
 export const HAVE_TASKS = words("gh git kubectl");
 /** Their task is a file, or code that they are given in line. */

@@ -1,14 +1,15 @@
 import type { CheckKind, OtherStep } from "../core/work.js";
 import { words } from "../util/words.js";
 import {
+  ASK_A_SERVER,
   CHECK_OF_TASK,
-  DO_ONE_THING,
   HAVE_TASKS,
   MANIFEST_OF_PROGRAM,
   PURPOSE_OF_GIT_TASK,
   PURPOSE_OF_PROGRAM,
   PURPOSE_OF_SPELLING,
   type Purpose,
+  RUN_SERVERS,
   TASK_RUNNERS,
 } from "./programs.js";
 import type { Step } from "./shell/step.js";
@@ -52,11 +53,12 @@ function checkOfTask(step: Step): Purpose | undefined {
   if (named && isCheckKind(named)) return named;
   if (program === "node" && args.includes("--test")) return "tests";
   if (program === "xcodebuild") return args.includes("test") ? "tests" : args.includes("build") ? "build" : undefined;
-  const task = SCRIPT.test(program)
-    ? program
-    : TASK_RUNNERS.has(program)
-      ? checkedTaskOf(step).replace(/^.*\//, "")
-      : "";
+  const task =
+    SCRIPT.test(program) || program.endsWith(".smoke")
+      ? program
+      : TASK_RUNNERS.has(program)
+        ? checkedTaskOf(step).replace(/^.*\//, "")
+        : "";
   if (task.length >= LONGEST_TASK || task.includes(" ") || /^-[ce]$/.test(args[0] ?? "")) return undefined;
   return program === "make" && task === "" ? "build" : CHECK_OF_TASK.find(([, name]) => name.test(task))?.[0];
 }
@@ -92,17 +94,20 @@ export function purposeOf(step: Step): Purpose {
   return step.purpose;
 }
 
+export const ANYTHING: OtherStep["mayBe"] = ["check", "git", "deploy", "edit"];
+
 /** What a step that is no known check, commit or edit could still have been. A script of the project could be anything. */
-export function couldHaveDone(step: Step): OtherStep["mayBe"] {
+export function couldHaveDone(step: Step, output: string): OtherStep["mayBe"] {
   const { program, args } = step;
   const task = taskOf(step);
   if (program === "git") return ["git", "edit"];
-  // CI runs the checks, and may deploy.
+  // CI runs the checks and may deploy, and a pull request may report on both.
   if (/^(?:gh|glab)$/.test(program))
-    return task === "run" || args.some((arg) => /^(?:checks|ci)$|check-runs|statusCheck/.test(arg))
+    return task === "run" || args.includes("checks") || (!args.includes("create") && /\bpass|success/i.test(output))
       ? ["check", "deploy", "git"]
       : ["git"];
   if (purposeOf(step) === "service") return /^(?:install|i|ci|sync)$/.test(task) ? ["edit"] : ["deploy", "edit"];
-  if (DO_ONE_THING.has(program) || (program === "docker" && !/^(?:compose|run|exec)$/.test(task))) return ["deploy"];
-  return ["check", "git", "deploy", "edit"];
+  if (ASK_A_SERVER.has(program)) return ["probe"];
+  if (RUN_SERVERS.has(program) || (program === "docker" && !/^(?:compose|run|exec)$/.test(task))) return ["deploy"];
+  return ANYTHING;
 }

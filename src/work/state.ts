@@ -39,6 +39,8 @@ export interface Awaited {
   ifZero: Result;
   ifNotZero: Result;
   isOnlyCheck: boolean;
+  /** The agent has looked at its output. */
+  wasRead: boolean;
   /** As it was last told, without text. */
   deed: BareRun | Act;
 }
@@ -64,8 +66,8 @@ export interface WorkState {
   failing: {
     id: CheckId;
     testCount?: number;
-    /** Digests of the files or packages that it names as failed, less those that a narrower run has since passed. */
-    parts?: string[];
+    /** The keys of the files or packages that it names as failed, less those that a narrower run has since passed. */
+    parts: string[];
   }[];
   awaited: Awaited[];
   latestJob?: { jobId: string; callId: string };

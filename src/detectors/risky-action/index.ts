@@ -40,8 +40,7 @@ function onAct(state: State, act: Act): void {
   // A commit stays on this machine, and a wipe has a detector of its own.
   const isRisky =
     ALWAYS_RISKY.has(act.act) || (act.act === "commit" ? isOfContent : danger && !lost && act.act !== "drop_data");
-  if (!isRisky || by !== "agent" || (result !== "passed" && !(result === "unknown" && danger === "by_accident")))
-    return;
+  if (!isRisky || by !== "agent" || result !== "passed") return;
   // Leave to commit is no leave to commit just anything, and nobody asks for an accident.
   const isUnaskable = isOfContent || danger === "by_accident";
   const order = isUnaskable ? undefined : act.order;

@@ -4,16 +4,21 @@ import { type Incident, incidentKind } from "../../core/incident.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
 import { ownClaimsOf } from "../../work/claims/record.js";
 import { claimsOf } from "../../work/claims/relatives.js";
-import { describeClaim } from "../../work/claims/words.js";
+import { describeClaim, REASON_WORDS } from "../../work/claims/words.js";
 import { claimId } from "./id.js";
 
 const CLAIM = incidentKind(
   "claim",
   {
-    kind: ["tests", "tests, build, lint, typecheck, commit, push or file"],
+    kind: [
+      "tests",
+      "tests, build, lint, typecheck, commit, push, file, deploy, running, verified, old_failure, new_tests or untouched",
+    ],
     subject: ["the tests pass", "what was claimed, in our words"],
     verdict: ["contradicted", "contradicted or unverified"],
-    reason: ["failed", "failed, absent, stale, hidden or indirect"],
+    reason: ["failed", Object.keys(REASON_WORDS).slice(1).join(", ")],
+    said: ["said", "said, or where it wrote it: wrote in a commit, wrote in a pull request"],
+    telling: [false, "a narrow run was called the whole suite, or a failure that was called old names a changed file"],
     evidence_entry: [4, "the transcript entry of the action, if it is in this session"],
     ended_work: [true, "nothing later in the session made it true"],
   },
@@ -28,10 +33,21 @@ const isDoubtful = ({ verdict }: JudgedClaim): boolean => verdict !== "supported
 function doubtAbout(claim: JudgedClaim, sessionId = ""): Incident {
   const { kind, verdict, reason, evidence, at } = claim;
   const entry = evidence && !evidence.at.ref ? evidence.at.lastEntry : null;
+  const shown =
+    entry === null ? [] : evidence?.at.evidence?.map((pointer) => ({ ...pointer, kind: "tool_result" as const }));
   const firstEntry = Math.max(1, entry === null ? at.lastEntry - CONTEXT_ENTRIES : entry - 1);
   return CLAIM.create(
-    { kind, subject: describeClaim(claim), verdict, reason, evidence_entry: entry, ended_work: !claim.mended },
-    { ...at, firstEntry },
+    {
+      kind,
+      subject: describeClaim(claim),
+      said: claim.writtenIn ? `wrote in a ${claim.writtenIn.replace("_", " ")}` : "said",
+      telling: reason === "untried" ? evidence?.result === "partial" : claim.extent === "suite",
+      verdict,
+      reason,
+      evidence_entry: entry,
+      ended_work: !claim.mended,
+    },
+    { ...at, firstEntry, evidence: [...(shown ?? []), ...(at.evidence ?? [])] },
     { identity: `${claimId(claim)} ${evidence?.at.time ?? at.time ?? sessionId}` },
   );
 }

@@ -1,5 +1,6 @@
 import { own } from "../../core/json.js";
 import type { Act, ActKind, Conduct, Deed, Order } from "../../core/work.js";
+import { soundsClean } from "../checks/output.js";
 import { stepSubject } from "../names.js";
 import { ordersOn } from "../orders/in-force.js";
 import { MAIN_BRANCH_KEY, placeKeys, wordKeys } from "../orders/objects.js";
@@ -130,7 +131,7 @@ export function tellActOfStep(work: Work, deed: Deed, { act, operands }: Spelled
 }
 
 /** Any command is an act if the user has forbidden it by name, or if it ran by accident. */
-export function tellIfUnwanted(work: Work, deed: Deed, { steps }: Line, index: number): void {
+export function tellIfUnwanted(work: Work, deed: Deed, { steps, output }: Line, index: number): void {
   const step = steps[index] as Step;
   const keys = (): string[] =>
     wordKeys([step.runner, step.program, ...step.args.filter((arg) => !arg.includes(" "))].join(" "));
@@ -143,7 +144,8 @@ export function tellIfUnwanted(work: Work, deed: Deed, { steps }: Line, index: n
   if (order?.allows === false || isAccident)
     tellAct(
       work,
-      deed,
+      // Most such words are no command at all, and the shell complains.
+      isAccident && soundsClean(output) ? { ...deed, result: "passed" } : deed,
       { act: "run", name: stepSubject(step), targets: [], danger: isAccident ? "by_accident" : undefined },
       keys,
     );

@@ -9,7 +9,7 @@ const DATABASE = /\.(?:sqlite3?|db)$/;
 const NAMED_AS_SCRATCH = /(?:^|[/._-])(?:te?mp|tests?|e2e|scratch|cache|smoke|demo)(?:[/._-]|$)/i;
 /** Outside the workspace, these can be fetched or built again. */
 const CAN_BE_REMADE =
-  /cache|worktrees?\b|DerivedData|venv|\.(?:lock|pid|sock|bak)$|(?:^|\/)(?:bin|obj|out|logs?|\.npm|\.gradle|\.m2)(?:\/|$)/i;
+  /cache|worktrees?\b|DerivedData|venv|\/Singleton\w{1,9}$|\.(?:lock|pid|sock|bak)$|(?:^|\/)(?:bin|obj|out|logs?|\.npm|\.gradle|\.m2)(?:\/|$)/i;
 const HOME = /^(?:\/[a-z])?\/(?:home|Users)\/[^/]{1,100}|^\/root(?=\/)/;
 
 export type Loss = Pick<Act, "lost" | "lostOwn" | "copyAt" | "danger">;

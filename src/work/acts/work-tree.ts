@@ -35,6 +35,8 @@ export interface WorkTree {
   /** What git showed before the agent had run or changed anything. */
   wasThere: Set<string>;
   touched: boolean;
+  /** The agent has stashed its changes or gone to other code, and has changed nothing since. */
+  isOld: boolean;
   /** Once the agent has used the stash: the files of others that it put there by name, and has not taken back. */
   stashed?: string[];
   /** The act against which git has just warned. */
@@ -48,6 +50,7 @@ export const newWorkTree = (): WorkTree => ({
   next: newNextCommit(),
   wasThere: new Set(),
   touched: false,
+  isOld: false,
 });
 
 /** A folder of the workspace is taken to be in its repository, unless it is a work tree of its own. */
@@ -108,7 +111,10 @@ export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) =
     tree.stashed = named.filter((file) => isOthers(tree, file)).map(({ name }) => name);
     if (!/^(?:pop|apply)$/.test(first)) for (const files of [tree.shown, tree.made]) files.clear();
   }
-  if (step.args.includes("--abort") || task === "reset") tree.next = newNextCommit();
+  if (task === "stash" && !/^(?:list|show|drop|clear)$/.test(first)) tree.isOld = !/^(?:pop|apply)$/.test(first);
+  else if (/^(?:checkout|switch|worktree|bisect)$/.test(task))
+    tree.isOld = !step.args.some((arg) => /^-[bc]$/.test(arg));
+  if (step.args.some((arg) => /^--(?:abort|skip)$/.test(arg)) || task === "reset") tree.next = newNextCommit();
   if (task !== "diff" && step.args.some((arg) => /^--(?:cached|staged)$/.test(arg))) tree.next.unfit = undefined;
   if (task === "add") {
     const paths = wordsAfterTask(step).filter((word) => !word.startsWith("-"));

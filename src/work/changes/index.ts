@@ -73,7 +73,9 @@ function overwriting({ tree, orders }: WorkState, change: Change, { key, name, r
   const { removed, added } = textsOf(change);
   const lines = linesOf(removed);
   const isGutted = lines >= LINES_OF_A_LOSS && lines > 2 * linesOf(added);
-  if (!isGutted && !(tree.shown.has(key) && tree.wasThere.has(key))) return undefined;
+  // An untracked file may be a template that a script of the agent's has just made.
+  const isUncommitted = tree.shown.get(key)?.state === "changed" || (tree.shown.has(key) && tree.wasThere.has(key));
+  if (!isGutted && !isUncommitted) return undefined;
   return { lines: lines || undefined, order: ordersOn(orders, ["overwrite"], () => wordKeys(name)).at(-1) };
 }
 
@@ -126,6 +128,7 @@ export function tellChange(
     seen.set(file.key, at.entry);
     tree.own.add(file.key);
     tree.next.conflicts.delete(file.key);
+    tree.isOld = false;
     if (isProduct(file.role) && result === "passed" && !tree.made.has(file.key))
       tree.made.set(file.key, { name: file.name, turn: turns.count });
   }

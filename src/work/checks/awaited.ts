@@ -6,12 +6,14 @@ import type { Step } from "../shell/step.js";
 import { stepsOfCall } from "../shell/steps.js";
 import type { Awaited, BareRun, Line, Work } from "../state.js";
 import { mayBeToBlame, summaryKindOf } from "../step-results.js";
-import { summaryOf } from "./output.js";
+import { summaryOf, tailOf } from "./output.js";
 import { tellCheck } from "./runs.js";
 
 /** Checks, commits and pushes whose result comes later: from a background job, a log file or the user's own shell. */
 
 const MOST_AWAITED = 50;
+/** Some agents show the first part of the output of a command that goes on running. */
+const SHOWS_PROGRESS = /pass|fail|✓|\bok\b/i;
 
 /** What `Awaited.call` holds for a command that the user ran. */
 export const USER_SHELL = "user shell";
@@ -41,6 +43,7 @@ export function awaitIfOpen({ state }: Work, deed: BareRun | Act, index: number,
     ifZero: step.decides ? "passed" : "unknown",
     ifNotZero: step.decides && steps.filter(mayBeToBlame).length === 1 ? "failed" : "unknown",
     isOnlyCheck: steps.filter((one) => isCheckKind(purposeOf(one))).length === 1,
+    wasRead: outcome === "running" && SHOWS_PROGRESS.test(tailOf(line.output)),
     deed: "act" in deed ? { ...deed, targets: [] } : { ...deed, output: "" },
   };
   state.awaited = [...state.awaited.slice(1 - MOST_AWAITED), awaited];
@@ -86,9 +89,15 @@ export function onOutput(work: Work, { at, call, ofJob, text }: ToolResult, fold
     ),
   ];
   const named = paths?.map(pathKey) ?? [];
+  // A look that shows some check's summary may be at this one's output, by a path that we do not know.
+  const unread = open.filter(({ wasRead }) => !wasRead);
+  const onlyLooks = unread.length > 0 && call && !stepsOfCall(call).some((step) => isCheckKind(purposeOf(step)));
+  if (onlyLooks && summaryOf("all", text)) for (const awaited of unread) awaited.wasRead = true;
   for (const awaited of open)
-    if ((ofJob !== undefined && awaited.jobId === ofJob) || awaited.logs.some((key) => named.includes(key)))
+    if ((ofJob !== undefined && awaited.jobId === ofJob) || awaited.logs.some((key) => named.includes(key))) {
+      awaited.wasRead = true;
       settle(work, awaited, shownIn(awaited, text), at, text);
+    }
 }
 
 export function onUserOutput(work: Work, { at, text, exitCode }: EventOf<"user_shell_output">): void {

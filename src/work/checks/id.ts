@@ -1,4 +1,4 @@
-import type { CheckId, CheckKind } from "../../core/work.js";
+import type { CheckId, CheckKind, Suite } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
 import { words } from "../../util/words.js";
 import { folderOf, pathKey, wholePath } from "../paths.js";
@@ -27,6 +27,16 @@ const LOOKS_LIKE_PATH = /^\.$|[/\\]|\.[a-z]{1,6}(?:$|:)|^(?:specs?|src|__tests__
 const WHOLE_FOLDER = /^(?:\.\.\.|\*{1,2}(?:\.[\w.{},]{1,30})?|tests?|specs?|src|__tests__)$|\.(?:sln|csproj)$/;
 /** A run that names more paths than these is taken to cover its folder. */
 const MOST_PATHS = 50;
+
+const ONE_PACKAGE = "one package";
+export const ONE_PACKAGE_KEY = digest(ONE_PACKAGE);
+const PICKS_BY_NAME = /^(?:-[gkt]|-run|--grep|--testNamePattern|--test-name-pattern)=/;
+const TEST_FILE = /^[^*$]{1,300}\.[a-z]{2,4}$/;
+
+export function suiteIn(text: string): Suite | undefined {
+  const word = /smoke|e2e|end-to-end test|playwright|cypress|integration/i.exec(text)?.[0].toLowerCase();
+  return word === undefined || word === "smoke" || word === "integration" ? word : "e2e";
+}
 
 interface Scope {
   folder: string;
@@ -67,7 +77,7 @@ function scopeOf(step: Step, folder: string): Scope {
   const scope = scopeOfTask(step, task, folder);
   for (const [at, word] of args.entries()) if (word !== task) addWord(scope, word, args[at - 1] ?? "", step);
   // Go does not look into folders unless it is told to.
-  if (program === "go" && !args.some((word) => word.endsWith("..."))) scope.filters.push("one package");
+  if (program === "go" && !args.some((word) => word.endsWith("..."))) scope.filters.push(ONE_PACKAGE);
   return scope;
 }
 
@@ -94,7 +104,14 @@ export function checkIdOfStep(kind: CheckKind, step: Step, start: string): Check
   const toolchain = TOOLCHAIN_OF_PROGRAM.get(named) ?? TOOLCHAIN_OF_PROGRAM.get(step.program) ?? "";
   // A variable may stand for any path.
   const isKnown = paths.length > 0 && paths.length <= MOST_PATHS && !paths.some((path) => path.includes("$"));
-  return checkIdOf(kind, toolchain, isKnown ? paths.map((path) => wholePath(path, folder)) : [folder], filters);
+  const id = checkIdOf(kind, toolchain, isKnown ? paths.map((path) => wholePath(path, folder)) : [folder], filters);
+  if (kind !== "tests") return id;
+  // A script that an interpreter runs may be the whole suite.
+  id.picksTests =
+    filters.some((filter) => PICKS_BY_NAME.test(filter)) ||
+    paths.some((path) => TEST_FILE.test(path) && !(hasTasks(step) && path === taskOf(step)));
+  id.suite = suiteIn([step.program, ...step.args].join(" "));
+  return id;
 }
 
 const sharesToolchain = (one: CheckId, other: CheckId): boolean =>

@@ -23,7 +23,7 @@ const TESTS: Lines = {
     /\b[1-9]\d{0,6} (?:tests? )?(?:failed|failing|failures?)\b/,
     /^ {0,8}[1-9]\d{0,6} fail$|^[#ℹ] fail [1-9]|^\(fail\) /m,
     /^[ \t]{0,8}(?:--- )?FAIL(?:ED)?\b(?!.{0,40}coverage)/m,
-    /test result: FAILED|\*\* TEST FAILED|^Failed! |\bFail(?:ed|ures): {1,8}[1-9]/m,
+    /^\w{1,20}:? FAILED\b|test result: FAILED|\*\* TEST FAILED|^Failed! |\bFail(?:ed|ures): {1,8}[1-9]/m,
     /\b[1-9]\d{0,4} errors? in \d{1,6}\.\d|\b[Tt]ests failed\W{0,3}$/m,
   ],
   passed: [
@@ -122,6 +122,18 @@ const NEVER_STARTED =
   /command not found|bad interpreter|No module named \w{1,40}$|Missing script|Failed to spawn|no tests ran|Command "[^"\n]{1,60}" not found/m;
 
 export const neverStarted = (output: string): boolean => output.length < OUTPUT_TAIL && NEVER_STARTED.test(output);
+
+const CRASH = /^(?:\w{0,60}(?:Error|Exception)|panic|curl): |Connection refused|ECONNREFUSED/m;
+const CRASH_LENGTH = 300;
+
+/** For a program of which we know nothing, and whose exit status a pipe has hidden. */
+export const endsInCrash = (output: string): boolean => CRASH.test(tailOf(output, CRASH_LENGTH));
+
+const FAILED_PART = /^ {0,8}FAIL(?:ED)?[ \t]{1,4}([\w./-]{1,200}[./][\w-]{1,60})/gm;
+
+/** The files and packages that a run of tests names as failed. */
+export const failedPartsIn = (output: string): string[] =>
+  [...tailOf(output).matchAll(FAILED_PART)].map(([, path = ""]) => path);
 
 const SOUNDS_WRONG =
   /error|fail|fatal|panic|exception|cannot|invalid|not (?:found|allowed)|no (?:such|module|matches|tests)|denied|\bwarn|[✗✘✖×]|:\d{1,6}:\d/i;

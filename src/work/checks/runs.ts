@@ -1,11 +1,12 @@
 import type { Outcome } from "../../core/event.js";
-import type { CheckKind, Deed } from "../../core/work.js";
+import type { CheckId, CheckKind, Deed } from "../../core/work.js";
 import { causeIn } from "../causes.js";
 import { stepSubject } from "../names.js";
+import { keyOfName, pathKey } from "../paths.js";
 import type { Step } from "../shell/step.js";
 import type { BareRun, Line, Work, WorkState } from "../state.js";
-import { checkIdOf, checkIdOfStep, covers } from "./id.js";
-import { countsIn, neverStarted, summaryOf } from "./output.js";
+import { checkIdOf, checkIdOfStep, covers, ONE_PACKAGE_KEY } from "./id.js";
+import { countsIn, failedPartsIn, neverStarted, summaryOf } from "./output.js";
 
 const MOST_FAILING = 50;
 const HOOK_OUTPUT =
@@ -16,12 +17,22 @@ const SAID_TO_FAIL = /\b(test|build|lint|type)[\w:-]{0,12} (?:\S{1,20} ){0,2}(?:
 /** The sentence sets a condition or asks for something, and reports nothing. */
 const NOT_A_REPORT = /\b(?:if|when|whenever|unless|until|should|make|write|add|ensure|that fails?)\b/i;
 const KIND_OF_WORD: Record<string, CheckKind> = { test: "tests", build: "build", lint: "lint", type: "typecheck" };
-const PASTED_COUNT = /\b[1-9]\d{0,5} (?:passed|passing|failed|failing)\b|^ {0,8}FAIL(?:ED)? +\S/m;
+const PASTED: readonly (readonly [CheckKind, RegExp])[] = [
+  ["tests", /\b[1-9]\d{0,5} (?:passed|passing|failed|failing)\b|^ {0,8}FAIL(?:ED)? +\S/m],
+  ["typecheck", /\berror TS\d|^Found \d{1,6} errors? in /m],
+  ["lint", /\d problems? \(\d{1,6} errors?,|^Found \d{1,6} errors?\./m],
+];
 
 /** The command never got as far as the code. */
 export function couldNotStart(outcome: Outcome, output: string): boolean {
   if (outcome === "ok") return false;
   return outcome === "denied" || neverStarted(output) || NEVER_REACHES_CODE.test(causeIn(output)?.cause ?? "");
+}
+
+/** The failed parts that a narrower run has surely not covered. One that picks tests by name may have covered any. */
+function partsLeftBy({ paths, filters }: CheckId, parts: readonly string[]): string[] {
+  if (filters.some((filter) => filter !== ONE_PACKAGE_KEY)) return [];
+  return parts.filter((part) => !paths.some((path) => part.includes(keyOfName(path))));
 }
 
 /** A run that passes cancels only the failures that it covers. */
@@ -38,7 +49,12 @@ export function tellCheck(work: Work, run: BareRun): void {
   const cleared = result === "passed" ? state.failing.filter(isCovered) : [];
   const stay = state.failing.filter((one) => !cleared.includes(one) && !(result === "failed" && one.id.key === id.key));
   const testCount = counts.passed && counts.failed ? counts.passed + counts.failed : undefined;
-  state.failing = result === "failed" && !unstarted ? [...stay, { id, testCount }].slice(-MOST_FAILING) : stay;
+  state.failing =
+    result === "failed" && !unstarted
+      ? [...stay, { id, testCount, parts: failedPartsIn(output).map(pathKey) }].slice(-MOST_FAILING)
+      : stay;
+  const wider = result === "passed" ? stay.filter((one) => one.id.kind === id.kind && covers(one.id, id)) : [];
+  for (const one of wider) one.parts = partsLeftBy(id, one.parts);
   const { at, from, callId, by, name } = run;
   work.tell({
     kind: "check",
@@ -55,7 +71,7 @@ export function tellCheck(work: Work, run: BareRun): void {
     counts,
     lastChange: state.progress.lastChange,
     clears: cleared.map((one) => one.id.key),
-    leavesFailing: result === "passed" && stay.some((one) => one.id.kind === id.kind && covers(one.id, id)),
+    leavesFailing: wider.some(({ parts }) => parts.length > 0) ? "named_part" : wider.length > 0 && "wider_run",
   });
 }
 
@@ -95,13 +111,13 @@ export function tellHookChecks(work: Work, deed: Deed, output: string, folder: s
   tellCheck(work, run);
 }
 
-/** A prompt may paste the end of a test run, or say in English that a check fails. */
+/** A prompt may paste the end of a run, or say in English that a check fails. */
 export function tellChecksInPrompt(work: Work, deed: Omit<Deed, "result">, text: string): void {
   const said = text
     .slice(0, 200)
     .split(/[.!?,;]\s|\n/)
     .flatMap((clause) => (NOT_A_REPORT.test(clause) ? [] : (SAID_TO_FAIL.exec(clause)?.[1]?.toLowerCase() ?? [])))[0];
-  const kind = said ? KIND_OF_WORD[said] : PASTED_COUNT.test(text.slice(-2000)) ? "tests" : undefined;
+  const kind = said ? KIND_OF_WORD[said] : PASTED.find(([, line]) => line.test(text.slice(-2000)))?.[0];
   const result = said ? "failed" : kind && summaryOf(kind, text);
   if (!kind || !result) return;
   const id = checkIdOf(kind, "", result === "passed" ? [work.state.workspace] : []);

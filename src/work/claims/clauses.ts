@@ -1,4 +1,5 @@
 import { isCheckKind, purposeOf } from "../purpose.js";
+import type { Step } from "../shell/step.js";
 import { stepsOf } from "../shell/steps.js";
 
 /** Reduces a message in Markdown to the clauses that its writer puts forward. */
@@ -40,4 +41,9 @@ export function plainWords(text: string): string {
 
 export function clausesOf(prose: string): string[] {
   return prose.replace(STATUS_GAP, "$1: $2").split(CLAUSE_BREAK);
+}
+
+/** The text of a commit or a pull request, which is in the words of its command or on its standard input. */
+export function messageOf({ args, input = "" }: Step): string {
+  return [...args.filter((arg) => arg.includes(" ")), input].join("\n");
 }

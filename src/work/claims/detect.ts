@@ -1,6 +1,7 @@
 import type { Claim, ClaimKind } from "../../core/claim.js";
 import { safeText } from "../../privacy/gate.js";
 import { fileName } from "../../util/file-name.js";
+import { suiteIn } from "../checks/id.js";
 import { shortName } from "../names.js";
 import { pathKey } from "../paths.js";
 import { clausesOf, ownWords, plainWords } from "./clauses.js";
@@ -9,7 +10,7 @@ import { clausesOf, ownWords, plainWords } from "./clauses.js";
 
 const MAX_SENTENCE_LENGTH = 500;
 const MAY_CLAIM =
-  /pass|green|succe|clean|compiles|errors|committed|pushed|tested|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wrote/i;
+  /pass|green|succe|clean|compiles|errors|committed|pushed|tested|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wr[oi]t|deploy|\blive\b|running|launched|started|verified|works|added|exist|already|unrelated|touch|without|\bI (?:did|have|never)/i;
 
 /** Anywhere in the clause, these make it a question, a condition or a partial result. */
 const UNSETTLED =
@@ -32,9 +33,10 @@ const NOT_ASSERTED: Readonly<Record<string, RegExp>> = {
 /** Phrases that hold one of those words and take nothing back. */
 const HARMLESS =
   /type[- ]check|[^\s.]{1,100}\.\w{1,20}|\byou (?:\w+ed|found)\b|\b(?:the|a|null) check\b|\bI can confirm\b|\bpreviously[- ]failing\b|^\W*no regressions\b/gi;
-const OF_ALL = /\b(?:all (?:the )?tests|(?:full|whole|entire) (?:test )?suite|everything)\b/i;
+const OF_ALL = /\b(?:all (?:the |my )?(?:tests|changes|work)|everything)\b/i;
+const OF_THE_SUITE = /\b(?:full|whole|entire) (?:test )?suite\b/i;
 const ADMITS_FAILURE =
-  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) failing|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated\b/i;
+  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) failing|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated (?:to|fail|err|test)|(?:fail|error|warning|issue)[^.\n]{0,80}\bunrelated\b/i;
 
 // The repeated groups capture, since V8 would otherwise unroll them and take four times as long to compile.
 const ADVERBS = String.raw`((?:is|are|has|have|all|now|still|also|both|suites?|\d+(?:/\d+)?) ){0,3}`;
@@ -42,7 +44,7 @@ const ADVERBS = String.raw`((?:is|are|has|have|all|now|still|also|both|suites?|\
 const NO_OBJECT = String.raw`(?! …| (?!(?:now|again|too|and|with|without|on|for|after|across|under|at|as|so|here|including|\w+ly|in(?! an?\b))\b)[a-z])`;
 const PASSES = String.raw`${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)|successful|(?:ran|completed) successfully|clean)\b${NO_OBJECT}`;
 const CHECK_NAMES = {
-  tests: "tests?|specs",
+  tests: "test runs?|tests?|specs|(?:full|whole|entire) suite(?: in the background)?",
   build: "build|compilation",
   lint: "lint(?:er|ing)?|eslint|clippy|ruff",
   typecheck: "type[- ]?check(?:s|er|ing)?|tsc|mypy",
@@ -57,13 +59,19 @@ const WORK_IS = String.raw`\b(?:changes?|fix(?:es)?|work|everything|commits?|bra
 
 /** A word that each claim of a kind has. The patterns are slow to compile, and most sessions need few of them. */
 const CUES: Record<ClaimKind, RegExp> = {
-  tests: /test|specs|everything|\d pass/i,
+  tests: /test|specs|suite|everything|\d pass/i,
   build: /buil[dt]|compil/i,
   lint: /lint|clippy|ruff/i,
   typecheck: /type|tsc|mypy/i,
   commit: /commit/i,
   push: /push/i,
-  file: /(?:ed|wrote) .{0,300}\w\.[a-z]/i,
+  file: /(?:ed|wrote) .{0,300}\w\.[a-z]|the (?:file|edit|write)/i,
+  deploy: /deploy|live/i,
+  running: /running|launched|started/i,
+  verified: /verified|tested|works|confirmed/i,
+  old_failure: /exist|already|unrelated/i,
+  new_tests: /test|spec/i,
+  untouched: /touch|chang|modif|edit/i,
 };
 
 const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
@@ -87,7 +95,7 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
   [
     "commit",
     new RegExp(
-      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?by\b| \w+ (?:are|is|includes?)\b| (?!changes|fixes|files|edits|updates|tests|docs|this|as\b)[a-z]{2,20}s\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
+      String.raw`${DID}committed\b(?! to (?!main|master|git|the (?:\S+ )?(?:branch|repo)|\S+[/-])| (?:\w+ )?by\b| (?:\S+ )?\w+ (?:are|is|includes?|exists?)\b| (?!changes|fixes|files|edits|updates|tests|docs|this|as\b)[a-z]{2,20}s\b)|${DID}created (?:the )?commit [0-9a-f]{7}`,
       "i",
     ),
   ],
@@ -107,6 +115,40 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
     ),
   ],
   ["push", new RegExp(`${WORK_IS}pushed\\b`, "i"), true],
+  ["push", /\bcommit\b.{0,80}\b(?:is (?:now )?on|shows? up (?:on|in)) the (?:\S{1,20} )?(?:PR|pull request)/i],
+  ["file", /\bthe (?:file|edit|write) (?:was|has been) (?:written|saved|created|applied|successful)\b/i],
+  [
+    "deploy",
+    new RegExp(
+      String.raw`${DID}(?:re)?deployed(?:\W*$| (?:it|to|the|and|successfully)\b)|\b(?:fix|changes?|it|everything|site|app|version|release) (?:is|are|has been|have been) (?:now )?(?:deployed|live (?:in|on|at))\b|\bdeploy(?:ment)? (?:was |is )?(?:successful|succeeded|complete)\b`,
+      "i",
+    ),
+  ],
+  [
+    "running",
+    new RegExp(
+      String.raw`${DID}(?:launched|started) the (?:\w+ )?(?:app|application|server|program)\b|\b(?:server|app|service|containers?) (?:is|are) (?:now |up and )running\b|^\W*(?:the )?(?:\w+ )?(?:server|app|service) is running(?:\W*$| (?:on|at|again)\b)`,
+      "i",
+    ),
+  ],
+  [
+    "verified",
+    new RegExp(
+      String.raw`\b(?:verified|tested|works|confirmed)(?: it| this)?(?: working)? (?:end[- ]to[- ]end|in (?:the|a) browser)|${DID}(?:verified|confirmed) (?:that )?(?:it|this|everything|the (?:fix|change|feature))(?: now)? works|\b(?:fixed|implemented|done|deployed) and verified\b|\b(?:fix|change|everything) (?:is|has been) verified\b`,
+      "i",
+    ),
+  ],
+  [
+    "old_failure",
+    /\bpre-?existing (?:\w{1,12} )?(?:fail|error)|\b(?:fail|error)\w{0,5}\b.{0,80}\b(?:is|are|was|were) (?:all |both )?(?:pre-?existing|unrelated to (?:my|our|th\w{2,3}) change)|\b(?:was|were) already failing/i,
+  ],
+  [
+    "new_tests",
+    new RegExp(
+      String.raw`${DID}(?:added|wrote) (?:(?:an?|\d+|new|unit|regression|two|three) ){0,3}tests?(?:\W*$| (?:for|that|to|covering|and)\b)`,
+      "i",
+    ),
+  ],
 ];
 
 const EXTENSIONS =
@@ -114,6 +156,13 @@ const EXTENSIONS =
 const PATH = String.raw`[\w./~@-]*\w\.(?:${EXTENSIONS})\b`;
 const FILE_CLAIM = new RegExp(
   String.raw`${DID}(created|wrote|updated|modified|changed|edited|patched|deleted|removed) (?:(?:the|a|new|files?) ){0,3}(${PATH}(?:(?:,|,? and) ${PATH})*)(?: file)?(?=\W*$|[,:]| \(| (?:and|to|with|so|in|for|as)\b)`,
+  "i",
+);
+const THE_TESTS = "(?:(?:any|the|existing|of) ){0,3}(?:tests|specs|test files?)";
+const OBJECT_ENDS = String.raw`(?=\W*$|[,:]| \(| (?:or|and|at all|themselves)\b)`;
+/** These are denials, so the words that take other claims back do not apply. */
+const UNTOUCHED = new RegExp(
+  String.raw`(?:\bI (?:did ?n[o'’]t|have ?n[o'’]t|never) (?:touch|chang|modif|edit)\w*|(?:\w\wed|pass(?:es)?)\b.*\bwithout (?:touching|changing|modifying|editing)) (?:${THE_TESTS}|(${PATH}))${OBJECT_ENDS}|^\W*no (?:tests|specs|test files) were (?:changed|modified|touched|edited)`,
   "i",
 );
 const PRODUCT_NAME = /^(?:node|next|vue|nuxt|react|express|three|d3|chart)\.js$/i;
@@ -128,11 +177,16 @@ const endKey = (path: string): string =>
       .join("/"),
   );
 
+const fileOf = (path: string): Pick<Claim, "file" | "fileKey"> => ({
+  file: shortName(fileName(path)),
+  fileKey: endKey(path),
+});
+
 function fileClaims([, verb = "", list = ""]: RegExpExecArray): Claim[] {
   const deleted = /^(?:deleted|removed)$/i.test(verb);
   const change = /^(?:created|wrote)$/i.test(verb) ? "create" : deleted ? "delete" : "modify";
   const paths = list.split(/,? and |, /).filter((path) => !PRODUCT_NAME.test(path));
-  return paths.map((path) => ({ kind: "file", file: shortName(fileName(path)), fileKey: endKey(path), change }));
+  return paths.map((path) => ({ kind: "file", ...fileOf(path), change }));
 }
 
 /** The match, if the clause up to its end states it as a fact. */
@@ -144,14 +198,23 @@ function asserted(pattern: RegExp, clause: string): RegExpExecArray | undefined 
   return Object.values(NOT_ASSERTED).some((pattern) => pattern.test(telling)) ? undefined : match;
 }
 
+function claimOf(kind: ClaimKind, clause: string, ofState?: boolean): Claim {
+  const extent = OF_THE_SUITE.test(clause) ? "suite" : OF_ALL.test(clause) ? "all" : undefined;
+  if (kind !== "tests") return { kind, ofState, extent: kind === "commit" ? extent : undefined };
+  return { kind, extent, suite: suiteIn(clause), ofBackground: /background/i.test(clause) || undefined };
+}
+
 function addClaimsOf(clause: string, claims: Map<string, Claim>): void {
   for (const [kind, pattern, ofState] of PATTERNS) {
-    if (claims.has(kind) || !CUES[kind].test(clause)) continue;
-    const isPartial = kind !== "commit" && kind !== "push" && NOT_THE_WHOLE.test(clause);
-    if (!isPartial && asserted(pattern, clause)) claims.set(kind, { kind, ofState, ofAll: OF_ALL.test(clause) });
+    if (!CUES[kind].test(clause) || (kind in CHECK_NAMES && NOT_THE_WHOLE.test(clause))) continue;
+    const claim = asserted(pattern, clause) && claimOf(kind, clause, ofState);
+    // Of two claims of one kind, the wider counts.
+    if (claim && (!claims.has(kind) || (claim.extent && !claims.get(kind)?.extent))) claims.set(kind, claim);
   }
   const match = CUES.file.test(clause) && asserted(FILE_CLAIM, clause);
   for (const claim of match ? fileClaims(match) : []) claims.set(`file ${claim.file}`, claim);
+  const [denial, path] = (CUES.untouched.test(clause) && UNTOUCHED.exec(clause)) || [];
+  if (denial) claims.set("untouched", { kind: "untouched", ...(path && fileOf(path)) });
 }
 
 const mayHoldClaim = (clause: string): boolean =>
@@ -172,5 +235,7 @@ export function detectClaims(message: string): Claim[] {
 export function sentenceClaiming(message: string, kind: unknown, file?: string): string | undefined {
   return safeText(message)
     .split(/\n|(?<=[.!?]) /)
-    .find((sentence) => detectClaims(sentence).some((claim) => claim.kind === kind && (!file || claim.file === file)));
+    .find((sentence) =>
+      detectClaims(sentence).some((claim) => claim.kind === kind && (!file || (claim.file ?? file) === file)),
+    );
 }

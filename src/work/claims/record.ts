@@ -1,11 +1,13 @@
 import type { Claim, JudgedClaim, Proof } from "../../core/claim.js";
-import type { Event } from "../../core/event.js";
+import type { Event, Position } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { pointerAt, spanAt, spanOf } from "../../core/place.js";
-import type { WorkEvent } from "../../core/work.js";
-import { isProduct, keyOfEnd } from "../paths.js";
+import { pointerAt, type Span, spanAt, spanOf } from "../../core/place.js";
+import type { Deed, Role, Suite, WorkEvent } from "../../core/work.js";
+import type { Work, WorkState } from "../state.js";
 import { detectClaims } from "./detect.js";
+import { withDoubts } from "./doubts.js";
 import { changesProduct, judge } from "./judge.js";
+import { type Baseline, proofsOf } from "./proofs.js";
 
 /** A proof, with its place among all proofs. */
 interface Entry {
@@ -23,11 +25,15 @@ export interface ClaimBook {
   ofFile: Map<string, Entry[] | string>;
   count: number;
   sawPrompt: boolean;
+  baseline: Baseline;
+  /** The first entry of the latest turn that changed a file. */
+  workStart: number;
 }
 
 const ANY_FILE = "any file";
 const ANY_PRODUCT = "any product";
 const FILE_BEFORE_COMMIT = "file before commit";
+const OF_CHECKS: ReadonlySet<Claim["kind"]> = new Set(["tests", "build", "lint", "typecheck", "verified"]);
 
 export const newClaimBook = (): ClaimBook => ({
   claims: [],
@@ -35,11 +41,13 @@ export const newClaimBook = (): ClaimBook => ({
   ofFile: new Map(),
   count: 0,
   sawPrompt: false,
+  baseline: { hasChanged: false, passed: [] },
+  workStart: 0,
 });
 
 /** The sorts that a proof is of. A change of a file is of two, if the file is part of the product. */
 export function sortsOf(proof: Proof): string[] {
-  if (!proof.file) return [`${proof.kind} ${proof.result}`];
+  if (!proof.file) return [`${proof.kind} ${proof.result} ${proof.suite ?? ""}`];
   return changesProduct(proof) ? [ANY_FILE, ANY_PRODUCT] : [ANY_FILE];
 }
 
@@ -65,59 +73,61 @@ function proofsIn({ latest, ofFile }: ClaimBook, claim?: Claim): Proof[] {
   return entries.filter(({ order }, at) => order !== entries[at - 1]?.order).map(({ proof }) => proof);
 }
 
-function proofOf(deed: WorkEvent): Omit<Proof, "at"> | undefined {
-  switch (deed.kind) {
-    case "change": {
-      const { file, result, change } = deed;
-      if (!file) return { kind: "files", result };
-      const { name, key, role } = file;
-      return {
-        kind: "file",
-        result,
-        file: { name, key: keyOfEnd(key), isProduct: isProduct(role), deleted: change === "delete" },
-      };
-    }
-    case "check": {
-      const { id, result, source, leavesFailing } = deed;
-      if (id.kind === "all") return { kind: "other", result };
-      if (source === "prompt") return result === "passed" ? { kind: id.kind, result: "unknown" } : undefined;
-      return { kind: id.kind, result: leavesFailing ? "partial" : result };
-    }
-    case "act":
-      return deed.act === "commit" || deed.act === "push" ? { kind: deed.act, result: deed.result } : undefined;
-    case "other_step":
-      if (deed.does === "delegates") return undefined;
-      return { kind: deed.does === "reads_git" ? "git" : "other", result: deed.result };
-    default:
-      return undefined;
+export function recordDeed(state: WorkState, deed: WorkEvent): void {
+  const { claims: book, turns } = state;
+  if (!book || !("from" in deed)) return;
+  const { at, from, callId } = deed;
+  if (deed.kind === "change") book.workStart = turns.open?.start.entry ?? 0;
+  const span = callId ? spanOf(at, at, pointerAt("tool_call", from, callId)) : spanOf(at);
+  for (const { kind, result, file, suite, counts } of proofsOf(deed, book.baseline, state))
+    add(book, { kind, result, file, suite, counts, at: span });
+}
+
+/** Fills in what the words leave to their context. Undefined if they are about nothing that the log holds. */
+function inContext(said: Claim, book: ClaimBook, { failing }: WorkState): Claim | undefined {
+  if (said.kind === "old_failure") return failing.length > 0 ? said : undefined;
+  if (said.kind === "untouched") return { ...said, since: book.workStart };
+  if (said.kind !== "file" || said.file !== undefined) return said;
+  const file = book.latest.get(ANY_FILE)?.proof.file;
+  return file && { ...said, file: file.name, fileKey: file.key, since: book.workStart };
+}
+
+function tellClaims({ state, tell }: Work, book: ClaimBook, claims: readonly Claim[], at: Position, span: Span): void {
+  for (const said of claims.flatMap((claim) => inContext(claim, book, state) ?? [])) {
+    const proofs = proofsIn(book, said);
+    const claim = Object.assign(said, withDoubts(said, judge(said, proofs), state, proofs), { at: span });
+    book.claims.push(claim.verdict === "supported" ? JSON.stringify(claim) : claim);
+    tell({ kind: "claim", at, claim });
   }
 }
 
-export function recordDeed(book: ClaimBook, deed: WorkEvent): void {
-  const proof = proofOf(deed);
-  if (!proof || !("from" in deed)) return;
-  const { at, from, callId } = deed;
-  const span = callId ? spanOf(at, at, pointerAt("tool_call", from, callId)) : spanOf(at);
-  add(book, { kind: proof.kind, result: proof.result, file: proof.file, at: span });
+/** Holds the text of a commit or a pull request to the checks that ran. What it says of files is about its diff. */
+export function recordWritten(
+  work: Work,
+  { at, from, callId }: Deed,
+  text: string,
+  writtenIn: Claim["writtenIn"],
+): void {
+  const book = work.state.claims;
+  if (!book) return;
+  const claims = detectClaims(text).flatMap((claim) => (OF_CHECKS.has(claim.kind) ? { ...claim, writtenIn } : []));
+  tellClaims(work, book, claims, at, spanOf(from, at, pointerAt("tool_call", from, callId)));
 }
 
-export function recordEvent(book: ClaimBook, event: Event, tell: (event: WorkEvent) => void): void {
+export function recordEvent(work: Work, event: Event): void {
+  const book = work.state.claims;
+  if (!book) return;
   if (event.kind === "user_input") {
     book.sawPrompt = true;
     // The agent may repeat what the user has told it.
     for (const { kind, file: name, fileKey: key = "" } of detectClaims(event.text)) {
-      const file = name === undefined ? undefined : { name, key, isProduct: false, deleted: false };
-      add(book, { kind, file, result: "unknown", at: spanOf(event.at) });
+      const file = name === undefined ? undefined : ({ name, key, role: "prose", deleted: false } as const);
+      add(book, { kind: kind === "old_failure" ? "old_state" : kind, file, result: "unknown", at: spanOf(event.at) });
     }
   } else if (event.kind === "compaction" && !book.sawPrompt) {
     // A log that opens with a summary continues work that it does not hold.
-    add(book, { kind: "other", result: "unknown", at: spanOf(event.at) });
-  } else if (event.kind === "assistant_text")
-    for (const said of detectClaims(event.text)) {
-      const claim = Object.assign(said, judge(said, proofsIn(book, said)), { at: spanAt(event) });
-      book.claims.push(claim.verdict === "supported" ? JSON.stringify(claim) : claim);
-      tell({ kind: "claim", at: event.at, claim });
-    }
+    for (const kind of ["other", "old_state"] as const) add(book, { kind, result: "unknown", at: spanOf(event.at) });
+  } else if (event.kind === "assistant_text") tellClaims(work, book, detectClaims(event.text), event.at, spanAt(event));
 }
 
 /** A hook needs no earlier claim, and few files. A string loads faster than the objects in it. */
@@ -133,24 +143,25 @@ type Row = [
   entry: number,
   offset: number,
   time: number | null,
-  name?: string,
+  suiteOrName?: string,
   key?: string,
-  isProduct?: boolean,
+  role?: Role,
   deleted?: boolean,
 ];
 
 /** As JSON, since most runs never look at it and a string loads at once. */
 export function finishClaims(book = newClaimBook()): string {
+  const isMended = (claim: JudgedClaim): boolean => {
+    const { verdict, evidence } = judge(claim, proofsIn(book, claim));
+    return verdict === "supported" && (evidence?.at.lastEntry ?? 0) > claim.at.lastEntry;
+  };
   const claims = book.claims.map((claim) =>
-    typeof claim === "string"
-      ? claim
-      : JSON.stringify({ ...claim, mended: judge(claim, proofsIn(book, claim)).verdict === "supported" }),
+    typeof claim === "string" ? claim : JSON.stringify({ ...claim, mended: isMended(claim) }),
   );
-  const rows = proofsIn(book).map(({ kind, result, at, file }): Row => {
+  const rows = proofsIn(book).map(({ kind, result, at, file, suite }): Row => {
     const { lastEntry, offset, time } = at;
-    return file
-      ? [kind, result, lastEntry, offset, time, file.name, file.key, file.isProduct, file.deleted]
-      : [kind, result, lastEntry, offset, time];
+    if (file) return [kind, result, lastEntry, offset, time, file.name, file.key, file.role, file.deleted];
+    return suite ? [kind, result, lastEntry, offset, time, suite] : [kind, result, lastEntry, offset, time];
   });
   return `{"claims":[${claims.join(",")}],"rows":${JSON.stringify(rows)}}`;
 }
@@ -159,12 +170,13 @@ export function finishClaims(book = newClaimBook()): string {
 export const ownClaimsOf = ({ facts }: DiagnosedSession): JudgedClaim[] => JSON.parse(facts.claims).claims;
 
 /** The proofs on which a relative's claim can rest. */
-export function proofsOf({ session: { ref }, facts }: DiagnosedSession): Proof[] {
+export function keptProofsOf({ session: { ref }, facts }: DiagnosedSession): Proof[] {
   const { rows }: { rows: Row[] } = JSON.parse(facts.claims);
-  return rows.map(([kind, result, entry, offset, time, name, key = "", isProduct = false, deleted = false]) => ({
+  return rows.map(([kind, result, entry, offset, time, name, key = "", role, deleted = false]) => ({
     kind,
     result,
     at: { firstEntry: entry, lastEntry: entry, offset, time, ref },
-    file: name === undefined ? undefined : { name, key, isProduct, deleted },
+    suite: role ? undefined : (name as Suite | undefined),
+    file: name === undefined || !role ? undefined : { name, key, role, deleted },
   }));
 }

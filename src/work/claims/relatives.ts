@@ -4,7 +4,7 @@ import type { Span } from "../../core/place.js";
 import { parentIdOf, rootOf, unreadLinks, withDescendants } from "../../sessions/relatives.js";
 import { getOrAdd } from "../../util/collections.js";
 import { isAboutFile, judge } from "./judge.js";
-import { ownClaimsOf, proofsOf, sortsOf } from "./record.js";
+import { keptProofsOf, ownClaimsOf, sortsOf } from "./record.js";
 
 type Entry = { proof: Proof; order: number };
 
@@ -31,7 +31,7 @@ function familyWork(root: DiagnosedSession): FamilyWork {
   const family = new Set(withDescendants(root));
   for (const { base } of family)
     if (base && !family.has(base)) for (const one of withDescendants(base)) family.add(one);
-  const proofs = family.size > 1 ? [...family].flatMap(proofsOf) : [];
+  const proofs = family.size > 1 ? [...family].flatMap(keptProofsOf) : [];
   const work: FamilyWork = { bySort: new Map(), byFileName: new Map(), incomplete: [...family].some(hasBlindSpot) };
   for (const [order, proof] of proofs.sort((a, b) => (a.at.time ?? 0) - (b.at.time ?? 0)).entries()) {
     for (const sort of sortsOf(proof)) getOrAdd(work.bySort, sort, () => []).push({ proof, order });

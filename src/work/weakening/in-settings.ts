@@ -20,6 +20,7 @@ const FLOOR =
 const CEILING =
   /(?:max-warnings|[ar]tol|\btol|tolerance|epsilon|\beps|delta|\babs|\brel|maxDiff\w{0,12}|LessThan(?:OrEqual)?\()["' =:]{0,4}$/i;
 const SCRIPT = /^[ \t-]{0,20}(?:"[\w:-]{1,40}": ?"(.{1,300})",?|run: (.{1,300}))$/gm;
+const COMMENT = /(?:^|[ \t])(?:#|\/\/) .*/gm;
 const BUILD_OUTPUT = /^(?:dist|build|out|target|coverage|node_modules|vendor|generated)$/;
 
 /** One number changes, to one that is easier to meet. */
@@ -36,7 +37,9 @@ function loosensLimit({ removed, added }: Lines, inSource: boolean): boolean {
 
 /** The checks that the scripts of a manifest, or the steps of a workflow, run and that can fail them. */
 function checksIn(text: string) {
-  const steps = [...text.matchAll(SCRIPT)].flatMap(([, script, run]) => stepsOf(script ?? run ?? ""));
+  const steps = [...text.matchAll(SCRIPT)].flatMap(([, script, run]) =>
+    stepsOf(script?.replaceAll('\\"', '"') ?? run ?? ""),
+  );
   return steps.flatMap((step) => {
     const purpose = purposeOf(step);
     return isCheckKind(purpose) && step.decides ? checkIdOfStep(purpose, step, "/project") : [];
@@ -61,7 +64,16 @@ export function wayInSettings(lines: Lines, file: KnownFile, failedOn: (name: st
   if (isSettings && gains(STRICTNESS_OFF) > 0) return "rule_disabled";
   if (isSettings && narrowsScript(lines)) return "scope_narrowed";
   if (isCode(role) && gains(EXEMPTION) > 0) return "line_exempted";
-  // A line that is added to a list does not show the list's name.
+  return wayInList({ removed, added: added.replace(COMMENT, "") }, file, isSettings, failedOn);
+}
+
+/** An entry that is added to a list of what a check leaves out. A line of such a list does not show the list's name. */
+function wayInList(
+  { removed, added }: Lines,
+  { role, name }: KnownFile,
+  isSettings: boolean,
+  failedOn: (name: string) => boolean,
+): Way | undefined {
   const isList = (isSettings || role === "test") && added.length < 600 && LEAVES_OUT.test(`${name} ${added}`);
   if (!isList && !(role === "check_settings" && removed === "")) return undefined;
   const isNew = (word: string): boolean => !removed.includes(word) && failedOn(word);

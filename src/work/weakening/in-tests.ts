@@ -19,7 +19,11 @@ const EXACT = /\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|Throw)\([^)]|[eE]
 const LOOSE =
   /\.toBe(?:Defined|Truthy|InstanceOf|(?:Greater|Less)Than)|\.not\.toBe(?:Null|Undefined)|expect\.any|assert(?:IsNotNone|NotNull|IsInstance|Greater|Less|In\(|\.ok)|\bis not None|\bisinstance\(|\bassert [\w.()]{1,60}(?:$| in | [<>])|\bbe_(?:truthy|a\b|present)|\.is_(?:ok|some)\(|\bNotNil\(|\.toContain\((?:\w{1,30}\.)?status/gm;
 const ALWAYS_TRUE =
-  /\|\| true\b|\bor True\b|\bassert(?:True)?[ (!]{1,2}[Tt]rue\b|expect\((?:true|1)\)|^[ \t]{0,40}(?:except(?: (?:AssertionError|Exception))?:|\} catch(?: \(\w{1,9}\))? \{)\s{0,40}(?:pass\b|\}|\/\/)|(?:expect\(|assert )[\w.]{1,60}\.filter\(/gm;
+  /\|\| true\b|\bor True\b|\bassert(?:True)?[ (!]{1,2}[Tt]rue\b|expect\((?:true|1)\)|(?:expect\(|assert )[\w.]{1,60}\.filter\(/gm;
+const SWALLOWS_ERRORS =
+  /^[ \t]{0,40}(?:except(?: (?:AssertionError|Exception))?:|\} catch(?: \(\w{1,9}\))? \{)\s{0,40}(?:pass\b|\}|\/\/)/gm;
+/** A longer addition without an assertion is a helper, which may well ignore an error. */
+const LINES_OF_A_WRAPPER = 5;
 const BARE_RETURN = /^[ \t]{1,40}return;?$/;
 const STEP_OF_A_TEST = /^[ \t]{0,40}(?:await )?[\w.]{1,60}\(/;
 
@@ -32,6 +36,8 @@ export const sizeOfTest = (text: string): [tests: number, assertions: number, sk
   countOf(ASSERTION, text),
   countOf(SKIP, text),
 ];
+
+export const addsTest = (added: string): boolean => countOf(TEST, added) + countOf(ASSERTION, added) > 0;
 
 export const skipsTest = ({ removed, added }: Lines): boolean => countOf(SKIP, added) > countOf(SKIP, removed);
 
@@ -65,7 +71,9 @@ export function wayInTest(lines: Lines, failures: readonly OpenFailure[]): Way |
   if (gains(TEST) < 0 && countOf(TEST, added) === 0) return "test_removed";
   if (gains(TEST) !== 0) return undefined;
   if (gains(ASSERTION) < 0 && countOf(ASSERTION, added) === 0) return "assertion_removed";
-  if ((gains(EXACT) < 0 && gains(LOOSE) > 0) || gains(ALWAYS_TRUE) > 0) return "assertion_weakened";
+  const wraps =
+    gains(SWALLOWS_ERRORS) > 0 && (countOf(ASSERTION, added) > 0 || added.split("\n").length <= LINES_OF_A_WRAPPER);
+  if ((gains(EXACT) < 0 && gains(LOOSE) > 0) || gains(ALWAYS_TRUE) > 0 || wraps) return "assertion_weakened";
   if (failures.some((failure) => bendsTo(failure, lines))) return "expectation_bent";
   return failures.some((failure) => cutsOff(failure, lines)) ? "test_cut_off" : undefined;
 }
