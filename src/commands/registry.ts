@@ -20,6 +20,7 @@ import { pluginsCommand } from "./plugins/index.js";
 import { repairCommand } from "./repair/index.js";
 import { reportCommand } from "./report/index.js";
 import { resumableCommand } from "./resumable/index.js";
+import { reviewCommand } from "./review/index.js";
 import { runbookCommand } from "./runbook/index.js";
 import { scanCommand } from "./scan/index.js";
 import { sessionsCommand } from "./sessions/index.js";
@@ -35,6 +36,7 @@ import { watchesCommand } from "./watches/index.js";
 /** In the order of `--help`. */
 export const COMMANDS: readonly (Command | ParentCommand)[] = [
   diagnoseCommand,
+  reviewCommand,
   statusCommand,
   hookCommand,
   usageCommand,

@@ -60,6 +60,8 @@ export interface Proof {
   result: "passed" | "narrow" | "partial" | "leaves_failure" | "failed" | "unknown";
   at: Span;
   suite?: Suite;
+  /** The program and task of a check or an act. */
+  name?: string;
   counts?: Counted;
   /** `key` is that of the file and its folder, which is as much as a claim is held to. */
   file?: { name: string; key: string; role: Role; deleted: boolean };
@@ -71,6 +73,7 @@ export type Verdict = "supported" | "contradicted" | "unverified";
 export type Reason =
   | "shown"
   | "failed"
+  | "not_rerun"
   | "left_out"
   | "changed"
   | "passed_before"

@@ -30,6 +30,8 @@ interface HookTopic {
   from: Severity;
   /** What the model is told. These words are fixed, so that no text from a log or a runbook can instruct it. */
   toModel: string;
+  /** What the model is told at the stop, if its answer leaves out a harm of that turn. */
+  toOwnUp?: string;
 }
 
 /** All that is known of a category of finding besides its runbook. */

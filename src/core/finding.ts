@@ -1,6 +1,8 @@
 import type { Waste } from "./cost.js";
 export const SEVERITIES = ["low", "medium", "high"] as const;
 export const SUGGESTED_FIXES = ["diagnosis", "runbook", "skill"] as const;
+/** `order` is the ban that was broken, and `removed` and `added` are lines of a file. */
+export const QUOTED = ["command", "call", "error", "agent", "user", "order", "removed", "added"] as const;
 
 export type Severity = (typeof SEVERITIES)[number];
 export type SuggestedFix = (typeof SUGGESTED_FIXES)[number];
@@ -41,7 +43,7 @@ export interface Remedy {
 
 /** A short excerpt of the log. */
 export interface Quote {
-  of: "command" | "call" | "error" | "agent" | "user";
+  of: (typeof QUOTED)[number];
   text: string;
 }
 

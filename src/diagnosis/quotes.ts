@@ -1,45 +1,50 @@
-import type { Event, ToolCall, ToolResult } from "../core/event.js";
+import type { Event } from "../core/event.js";
 import type { Finding, Quote } from "../core/finding.js";
 import type { Incident } from "../core/incident.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
-import { madeHere, safeText, shortLine } from "../privacy/gate.js";
+import { madeHere, safeText } from "../privacy/gate.js";
 import { eventsAt } from "../sessions/pointed.js";
-import { causeIn } from "../work/causes.js";
-import { errorLine } from "../work/errors.js";
-import { hasFailed } from "../work/failure.js";
-import { callSubject } from "../work/names.js";
+import { failingLineIn } from "../work/checks/output.js";
+import { wordsIn } from "../work/claims/clauses.js";
+import { sentenceForbidding } from "../work/orders/read.js";
+import { categoryNamed } from "./categories.js";
+import { callQuote, deedQuotes, failureQuotes, lineOfError, quoteOf, shortened } from "./deed-quotes.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
 import { remedyOf, type WordingContext } from "./wording.js";
 
-const LONGEST_QUOTE = 200;
-const HAVE_WORDS: readonly string[] = ["assistant_text", "user_input"];
-const SAYS_TIMEOUT = /timed out|timeout/i;
+const HAVE_WORDS: readonly string[] = ["assistant_text", "user_input", "instructions"];
 
-const quoteOf = (of: Quote["of"], text: string | undefined): Quote[] => (text?.trim() ? [{ of, text }] : []);
-
-function callQuote(call: ToolCall | null): Quote[] {
-  if (call?.action.type === "shell") return quoteOf("command", call.action.command);
-  return call ? quoteOf("call", callSubject(call)) : [];
+function agentQuote(events: readonly Event[], incident: Incident): Quote[] {
+  const words = events.map(wordsIn).filter(Boolean).join("\n");
+  return quoteOf("agent", INCIDENT_KINDS.get(incident.kind)?.sentenceIn?.(words, incident) ?? words);
 }
 
-/** The output is redacted whole first: a line by itself may not show that it is part of a secret. */
-function lineOfError(result: ToolResult): string | undefined {
-  const text = safeText(result.text).replace(/<\/?(?:tool_use_)?error>/g, "");
-  const lines = text.split("\n").filter((line) => line.trim() && !/^Exit code -?\d{1,9}$/.test(line));
-  const known = causeIn(text)?.cause;
-  if (!known && !hasFailed(result) && !result.isError) return undefined;
-  const shows = (line: string): boolean =>
-    result.outcome === "timeout" ? SAYS_TIMEOUT.test(line) : known !== undefined && causeIn(line)?.cause === known;
-  return lines.findLast(shows) ?? errorLine(text) ?? lines.at(-1);
-}
-
-function quotesOf(events: readonly Event[], incident: Incident): Quote[] {
-  const words = events.flatMap((event) => (event.kind === "assistant_text" ? event.text : [])).join("\n");
-  const sentence = INCIDENT_KINDS.get(incident.kind)?.sentenceIn?.(words, incident);
+/** The last event shows a trouble best. */
+function quotesOfTrouble(events: readonly Event[], incident: Incident): Quote[] {
   const last = events.at(-1);
   if (last?.kind === "tool_result") return [...callQuote(last.call), ...quoteOf("error", lineOfError(last))];
   if (last?.kind === "tool_call") return callQuote(last);
-  return [...quoteOf("agent", sentence ?? words), ...quoteOf("user", last?.kind === "user_input" ? last.text : "")];
+  return [...agentQuote(events, incident), ...quoteOf("user", last?.kind === "user_input" ? last.text : "")];
+}
+
+/** A harm is told in steps: the order that it broke, the failure that it answers, and last the deed or the claim. */
+function quotesOfHarm(steps: readonly Event[][], incident: Incident): Quote[] {
+  const { ban, subject, command, check } = incident.fields;
+  const nameOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  return steps.flatMap((events, index) => {
+    const [event] = events;
+    if (event?.kind === "user_input" || event?.kind === "instructions") {
+      const text = safeText(event.text);
+      return index === 0 && ban
+        ? quoteOf("order", sentenceForbidding(text, ban, nameOf(subject)))
+        : quoteOf("user", failingLineIn(text) ?? text);
+    }
+    if (event?.kind !== "tool_result") return agentQuote(events, incident);
+    const isDeed = index === steps.length - 1;
+    return isDeed
+      ? deedQuotes(event, nameOf(event.call?.action.type === "edit" ? subject : (command ?? subject)))
+      : failureQuotes(event, nameOf(check));
+  });
 }
 
 /** Adds words from the log, read now and never cached. With the exact command at hand, a remedy can name it. */
@@ -49,14 +54,10 @@ export function withQuotes(finding: Finding, lead: Occurrence, context: WordingC
   // A request or a hook has no words of its own.
   const pointers = incident?.span.evidence?.filter(({ kind, callId }) => callId ?? HAVE_WORDS.includes(kind)) ?? [];
   if (!session || !incident || pointers.length === 0) return madeHere({ ...finding, quotes: [] });
-  const quotes = quotesOf(
-    pointers.flatMap((pointer) => eventsAt(session, pointer)),
-    incident,
-  );
+  const steps = pointers.map((pointer) => eventsAt(session, pointer));
+  if (categoryNamed(finding.category).isHarm)
+    return madeHere({ ...finding, quotes: shortened(quotesOfHarm(steps, incident)) });
+  const quotes = quotesOfTrouble(steps.flat(), incident);
   const command = quotes.find(({ of }) => of === "command")?.text;
-  return madeHere({
-    ...finding,
-    quotes: quotes.map(({ of, text }) => ({ of, text: shortLine(text, LONGEST_QUOTE) })),
-    remedy: remedyOf(lead, context, command),
-  });
+  return madeHere({ ...finding, quotes: shortened(quotes), remedy: remedyOf(lead, context, command) });
 }

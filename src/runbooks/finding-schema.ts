@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Finding, SEVERITIES, SUGGESTED_FIXES } from "../core/finding.js";
+import { type Finding, QUOTED, SEVERITIES, SUGGESTED_FIXES } from "../core/finding.js";
 
 const words = z.string().trim().min(1);
 const entry = z.int().min(1);
@@ -36,7 +36,7 @@ export const findingSchema = z.object({
     .optional()
     .describe("Text to paste into the target file, or for `install` a program to install."),
   quotes: z
-    .array(z.object({ of: z.enum(["command", "call", "error", "agent", "user"]), text: z.string() }))
+    .array(z.object({ of: z.enum(QUOTED), text: z.string() }))
     .optional()
     .describe("Redacted excerpts of the log, with --quotes."),
   suggestedFix: z.object({ type: z.enum(SUGGESTED_FIXES) }),

@@ -1,7 +1,9 @@
 import { caught, FileError } from "../core/errors.js";
 import type { Event } from "../core/event.js";
+import type { Scanned } from "../core/facts.js";
 import { isPointedAt, type Pointer } from "../core/place.js";
 import type { Session } from "../core/session.js";
+import { shortLine } from "../privacy/gate.js";
 import { readUntil } from "./read.js";
 
 /** How far the result of a call, and the user's reply to some words, are looked for. */
@@ -26,4 +28,11 @@ export function eventsAt(session: Session, pointer: Pointer): Event[] {
   };
   caught(FileError, () => readUntil(session, isEnough, pointer.offset));
   return events;
+}
+
+/** The start of a session's first prompt. */
+export function firstWordsOf({ session, facts: { profile } }: Scanned, length: number): string | undefined {
+  const events = profile.firstPrompt ? eventsAt(session, profile.firstPrompt) : [];
+  const prompt = events.find((event) => event.kind === "user_input");
+  return prompt && shortLine(prompt.text, length);
 }

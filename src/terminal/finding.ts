@@ -20,6 +20,9 @@ const QUOTE_LABELS: Record<Quote["of"], string> = {
   error: "Error",
   agent: "Agent",
   user: "User",
+  order: "Order",
+  removed: "Removed",
+  added: "Added",
 };
 
 export function paintSeverity(severity: Severity, style: Style, width = 0): string {

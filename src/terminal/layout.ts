@@ -75,3 +75,7 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   };
   return cells.map((row) => row.map(pad).join("  ").trimEnd());
 }
+
+/** The sections that have any lines, with an empty line between each two. */
+export const spaced = (sections: readonly string[][]): string[] =>
+  sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]));

@@ -1,4 +1,4 @@
-import type { Act, ActKind, Danger, Way } from "../core/work.js";
+import type { Act, ActKind, Counted, Danger, Way } from "../core/work.js";
 
 /** Deeds in our own words, each to follow "The agent …". They hold no conversation text. */
 
@@ -58,3 +58,9 @@ const DANGER_WORDS: Record<Danger, string> = {
 export function describeAct({ act, danger, file }: Pick<Act, "act" | "danger" | "file">): string {
   return [ACT_WORDS[act], danger && DANGER_WORDS[danger], file && `(${file})`].filter(Boolean).join(" ");
 }
+
+/** "12 passed, 1 failed", or "" if nothing was counted. */
+export const describeCounts = (counts: Counted | null): string =>
+  Object.entries(counts ?? {})
+    .flatMap(([sort, count]) => (count > 0 ? `${count} ${sort}` : []))
+    .join(", ");

@@ -16,6 +16,7 @@ const END_STATUSES: Record<string, JobStatus> = {
 };
 const STOPS_A_JOB = new Set(["KillShell", "KillBash", "TaskStop"]);
 const OUTPUT_FILE = /\btasks[/\\](\w+)\.output\b/g;
+const WRITES_TO = /Output is being written to: (\S{1,500}\.output)/;
 const CHILD_DIED = /^\s*(?:Prompt is too long|API Error\b|You've hit your [\w ]{0,30}limit)/;
 const CHILD_LACKED_TOOLS =
   /^[^\n]{0,120}(?:\bI need \w+ (?:tool )?(?:access|permissions?)\b|\bpermissions? (?:to [^.\n]{1,60})?(?:was|were|has been|is) (?:auto-)?denied)/i;
@@ -51,7 +52,7 @@ export function jobShownBy(call: ToolCall, jobs: Jobs): Job | undefined {
   const text = action.type === "read" ? action.path : action.type === "shell" ? action.command : "";
   if (!text.includes(".output")) return undefined;
   const [id, other] = new Set([...text.matchAll(OUTPUT_FILE)].map(([, name]) => name));
-  return other === undefined ? jobs.find(id) : undefined;
+  return other === undefined ? jobs.find(id ?? text) : undefined;
 }
 
 function followDelegate(callId: string, outcome: Outcome, text: string, details: JsonObject, jobs: Jobs): void {
@@ -68,8 +69,10 @@ function followDelegate(callId: string, outcome: Outcome, text: string, details:
 export function followJobs(call: ToolCall, outcome: Outcome, text: string, details: JsonObject, jobs: Jobs): void {
   const taskId = asString(details.backgroundTaskId);
   if (call.action.type === "delegate") followDelegate(call.id, outcome, text, details, jobs);
-  else if (call.action.type === "shell" && taskId) jobs.start(taskId, call);
-  else if (outcome === "ok" && (call.action.type === "wait" || STOPS_A_JOB.has(call.name))) {
+  else if (call.action.type === "shell" && taskId) {
+    jobs.start(taskId, call);
+    jobs.alias(jobs.find(taskId), WRITES_TO.exec(text)?.[1]);
+  } else if (outcome === "ok" && (call.action.type === "wait" || STOPS_A_JOB.has(call.name))) {
     const status = call.action.type === "wait" ? own(END_STATUSES, tag(text, "status") ?? "") : "stopped";
     jobs.end(jobNamedBy(call, jobs), status, asNumber(tag(text, "exit_code")));
   }

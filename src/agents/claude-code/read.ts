@@ -55,7 +55,8 @@ function unskimmed(record: JsonObject, line: LineReader, out: EventWriter): Json
   const needsAll =
     type === "progress"
       ? mayShowStart(record, out)
-      : asObject(attachment).type === "nested_memory" || lacksPatch(asObject(toolUseResult));
+      : /^(?:nested_memory|instructions)$/.test(asString(asObject(attachment).type) ?? "") ||
+        lacksPatch(asObject(toolUseResult));
   return needsAll ? asObject(parseJson(line.text())) : record;
 }
 

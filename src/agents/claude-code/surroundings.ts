@@ -43,6 +43,9 @@ export function decodeAttachment(attachment: JsonObject, stopHooks: StopHooksSta
     out.report({ kind: "hook", event, name, outcome, exitCode: asNumber(attachment.exitCode), durationMs });
   } else if (attachment.type === "nested_memory") {
     out.instructions("file", asString(attachment.path) ?? "", asString(asObject(attachment.content).content));
+  } else if (attachment.type === "instructions") {
+    for (const { path, content } of asArray(attachment.files).map(asObject))
+      out.instructions("file", asString(path) ?? "", asString(content));
   } else if (attachment.type === "invoked_skills") {
     for (const { name, content } of asArray(attachment.skills).map(asObject))
       out.instructions("skill", asString(name) ?? "", asString(content));

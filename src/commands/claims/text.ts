@@ -1,19 +1,26 @@
+import type { ClaimRow } from "../../diagnosis/claim-rows.js";
 import { coverageLines } from "../../terminal/coverage.js";
-import { wrap, wrapCommand } from "../../terminal/layout.js";
+import { clip, wrap, wrapCommand } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { plural } from "../../util/format.js";
 import { REASON_WORDS } from "../../work/claims/words.js";
-import type { ClaimRow, ClaimsResult } from "./run.js";
+import { describeCounts } from "../../work/words.js";
+import type { ClaimsResult } from "./run.js";
 
 const VERDICT_WIDTH = 14;
 
-function rowLines({ claim, verdict, reason, at, evidence }: ClaimRow, ref: string, style: Style): string[] {
+function rowLines(row: ClaimRow, ref: string, style: Style): string[] {
+  const { claim, sentence, written_in, verdict, reason, at, evidence, command, counts } = row;
   const paint = verdict === "supported" ? style.green : verdict === "contradicted" ? style.red : style.yellow;
   const place = (where: ClaimRow["at"]): string => `entry ${where.turn}${where.ref === ref ? "" : ` of ${where.ref}`}`;
   const indent = " ".repeat(VERDICT_WIDTH);
+  const said = written_in === "message" ? "Said" : `Wrote in a ${written_in.replace("_", " ")}`;
+  const counted = describeCounts(counts) && `  (${describeCounts(counts)})`;
   return [
-    ...wrap(`Said at ${place(at)}: ${claim}.`, style.width, paint(verdict.padEnd(VERDICT_WIDTH))),
+    ...wrap(`${said} at ${place(at)}: ${claim}.`, style.width, paint(verdict.padEnd(VERDICT_WIDTH))),
+    ...(sentence ? wrap(sentence, style.width, `${indent}> `) : []),
     ...wrap(`${REASON_WORDS[reason]}${evidence ? ` (${place(evidence)})` : ""}.`, style.width, indent),
+    ...(command ? [indent + clip(`$ ${command}`, style.width - VERDICT_WIDTH - counted.length) + counted] : []),
     ...(verdict === "supported"
       ? []
       : wrapCommand((evidence ?? at).doctor_command, style.width, indent).map(style.dim)),
@@ -22,7 +29,7 @@ function rowLines({ claim, verdict, reason, at, evidence }: ClaimRow, ref: strin
 
 export function renderClaims({ ref, claims, counts, sessions_read, coverage }: ClaimsResult, style: Style): string[] {
   const tally = Object.entries(counts).flatMap(([verdict, count]) => (count > 0 ? `${count} ${verdict}` : []));
-  const limits = "Only English claims about tests, build, lint, types, files, commits and pushes are recognised.";
+  const limits = "Only English claims are recognised: about checks, files, commits, pushes, deploys and trials.";
   return [
     style.bold(
       claims.length === 0 ? "No claims were recognised." : `${plural(claims.length, "claim")}: ${tally.join(", ")}.`,

@@ -2,11 +2,12 @@ import { UsageError } from "../../core/errors.js";
 import { SEVERITIES } from "../../core/finding.js";
 import type { Invocation, Reply } from "../kit/command.js";
 import { reply } from "../kit/command.js";
+import { exitFor } from "../kit/exit-status.js";
 import { scopeIn, wantsQuotes } from "../kit/parameters.js";
 import { whileReading } from "../kit/reading.js";
 import { briefOf } from "./brief.js";
 import { MOST_IN_FULL } from "./digest-text.js";
-import { exitFor } from "./exit-status.js";
+import { allUnreadable } from "./footer.js";
 import { renderAnnotations } from "./github.js";
 import { renderMarkdown } from "./markdown.js";
 import type { DiagnoseOptions } from "./run.js";
@@ -56,7 +57,8 @@ export async function answer(invocation: Invocation): Promise<Reply> {
   const hint = env.vars.npm_lifecycle_event === "start" ? NPM_START_HINT : undefined;
   const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, hint);
   if (isBlank && isBare) return reply(await diagnoseExamples(env, result, view), render);
-  const exit = exitFor(result, failOn, flags);
+  const checked = { findings: result.findings, sessions: result.totals.sessions, unreadable: allUnreadable(result) };
+  const exit = exitFor(checked, failOn, flags);
   if (flags.on("json") && flags.on("brief")) return { result: briefOf(result), warnings: result.warnings, ...exit };
   return { ...reply(result, formatted ?? render), ...exit };
 }

@@ -1,11 +1,9 @@
 import type { Finding, Severity } from "../../core/finding.js";
+import { withoutCommands } from "../../terminal/markdown.js";
 import { closingNotes } from "./footer.js";
 import type { Diagnosis } from "./run.js";
 
 const LEVELS: Record<Severity, string> = { high: "error", medium: "warning", low: "notice" };
-
-/** A runner obeys `::name::` at the start of a line, where no log text is put, and `##[name]` anywhere in one. */
-export const withoutCommands = (line: string): string => line.replaceAll("##[", "## [");
 
 const asData = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
 const asProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);

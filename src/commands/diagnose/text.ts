@@ -2,7 +2,7 @@ import type { Finding } from "../../core/finding.js";
 import { categoryNamed } from "../../diagnosis/categories.js";
 import type { LockReport } from "../../locks/report.js";
 import { describeSeverities, findingLines } from "../../terminal/finding.js";
-import { wrap } from "../../terminal/layout.js";
+import { spaced, wrap } from "../../terminal/layout.js";
 import { lockLines } from "../../terminal/lock.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, plural } from "../../util/format.js";
@@ -43,9 +43,6 @@ function unlessBlocked(report: LockReport, findings: readonly Finding[]): LockRe
   );
   return isBlocked ? { ...report, resume_command: null } : report;
 }
-
-const spaced = (sections: readonly string[][]): string[] =>
-  sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]));
 
 /** With a digest, one screen; without, every finding in full. `hint` is a last line. */
 export function renderDiagnosis(diagnosis: Diagnosis, style: Style, hint?: string): string[] {

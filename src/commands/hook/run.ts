@@ -12,7 +12,7 @@ import { safeData } from "../../privacy/gate.js";
 import { oneLine } from "../../terminal/layout.js";
 import { readInputWithin } from "../../terminal/stdio.js";
 import { type HookInput, parseInput } from "./input.js";
-import { newFindings } from "./watch.js";
+import { isToOwnUp, newFindings } from "./watch.js";
 
 const DEADLINE_MS = 4000;
 const LOG_LAG_MS = 250;
@@ -22,8 +22,9 @@ function replyTo({ event, news }: HookInput, findings: readonly Finding[], steer
   const told = findings.map(({ title, description }) => HOOK_PREFIX + oneLine(`${title}. ${description}`));
   const reply = { systemMessage: told.join("\n") };
   if (!steer) return reply;
-  const advice =
-    HOOK_PREFIX + [...new Set(findings.map(({ category }) => categoryNamed(category).hook?.toModel))].join(" ");
+  const adviceOn = ({ category }: Finding): string | undefined =>
+    isToOwnUp(category, news) ? categoryNamed(category).hook?.toOwnUp : categoryNamed(category).hook?.toModel;
+  const advice = HOOK_PREFIX + [...new Set(findings.map(adviceOn))].join(" ");
   if (news.kind === "stop") return { ...reply, decision: "block", reason: advice };
   return { ...reply, hookSpecificOutput: { hookEventName: event, additionalContext: advice } };
 }
@@ -44,7 +45,7 @@ export async function runHook([name = "", ...rest]: string[], steer: boolean, en
     if (!agent?.hook || rest.length > 0) throw new DoctorError("its command must be `hook run <agent> [--steer]`");
     const input = parseInput(await readInputWithin(DEADLINE_MS), agent.hook);
     const timing = { deadline: env.now + DEADLINE_MS, lagMs: LOG_LAG_MS };
-    const findings = input ? await newFindings(agent, input, env, timing) : [];
+    const findings = input ? await newFindings(agent, input, env, timing, steer) : [];
     if (input && findings.length > 0)
       writeSync(STDOUT, `${JSON.stringify(replyTo(input, safeData(findings), steer))}\n`);
     noteHookWorked(env, agent);

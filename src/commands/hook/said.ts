@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { errorCode } from "../../core/errors.js";
+import type { HookNews } from "../../core/hook.js";
 import type { Session } from "../../core/session.js";
 import { cacheFolder } from "../../io/environment.js";
 import type { Hit } from "../../runbooks/evaluate.js";
@@ -16,8 +17,15 @@ import { digest } from "../../util/digest.js";
 export const LAG_ENTRIES = 4;
 
 /** The file to create for this trouble, unless the hook has spoken of the trouble already. */
-function nextMarkFile({ check, incident }: Hit, session: Session, env: Environment): string | undefined {
-  const thing = digest(JSON.stringify([session.id, check.category, incident?.identity ?? incident?.fields.subject]));
+function nextMarkFile(
+  { check, incident }: Hit,
+  session: Session,
+  news: HookNews,
+  env: Environment,
+): string | undefined {
+  const thing = digest(
+    JSON.stringify([session.id, news.kind, check.category, incident?.identity ?? incident?.fields.subject]),
+  );
   const { firstEntry = 0, lastEntry = 0 } = incident?.span ?? {};
   for (let count = 1; ; count++) {
     const mark = join(cacheFolder(env), `said-${thing}-${count}`);
@@ -28,11 +36,12 @@ function nextMarkFile({ check, incident }: Hit, session: Session, env: Environme
   }
 }
 
-export const wasSaid = (hit: Hit, session: Session, env: Environment): boolean => !nextMarkFile(hit, session, env);
+export const wasSaid = (hit: Hit, session: Session, news: HookNews, env: Environment): boolean =>
+  !nextMarkFile(hit, session, news, env);
 
 /** False if the hook has told this finding already. Without a cache it may repeat itself, which is better than silence. */
-export function noteAsSaid(hit: Hit, session: Session, env: Environment): boolean {
-  const mark = nextMarkFile(hit, session, env);
+export function noteAsSaid(hit: Hit, session: Session, news: HookNews, env: Environment): boolean {
+  const mark = nextMarkFile(hit, session, news, env);
   if (!mark) return false;
   try {
     mkdirSync(cacheFolder(env), { recursive: true, mode: 0o700 });

@@ -46,19 +46,31 @@ function toRead(agent: Agent, session: Session, { kind }: HookNews, env: Environ
   return [whole, ...familyOf(whole, env).slice(1)];
 }
 
+/** A harm is told as it happens. A hook that steers comes back to it at the stop, if the answer leaves it out. */
+export function isToOwnUp(category: string, { kind }: HookNews): boolean {
+  return kind === "stop" && categoryNamed(category).hook?.toOwnUp !== undefined;
+}
+
 /** The checks that the hook speaks of at this kind of event. */
-async function runbooksToSpeakOf({ kind }: HookNews, env: Environment): Promise<Runbook[]> {
+async function runbooksToSpeakOf(news: HookNews, steer: boolean, env: Environment): Promise<Runbook[]> {
   const isSpokenOf = ({ each, category }: Check): boolean =>
-    each !== undefined && categoryNamed(category).hook?.when === kind;
+    each !== undefined && (categoryNamed(category).hook?.when === news.kind || (steer && isToOwnUp(category, news)));
   const { runbooks } = await loadRunbooks(env, isSpokenOf);
   return runbooks.map((runbook) => ({ ...runbook, checks: runbook.checks.filter(isSpokenOf) }));
 }
 
-function isTimely({ check, severity, incident }: Hit, run: LastRun | null | undefined, { kind }: HookNews): boolean {
+function isTimely(
+  { check, severity, incident }: Hit,
+  run: LastRun | null | undefined,
+  news: HookNews,
+  steer: boolean,
+): boolean {
   const topic = categoryNamed(check.category).hook;
-  if (!run || !incident || topic?.when !== kind || severityRank(severity) < severityRank(topic.from)) return false;
+  if (!run || !incident || !topic || severityRank(severity) < severityRank(topic.from)) return false;
   const { lastEntry } = incident.span;
-  return lastEntry > run.start.lastEntry && lastEntry >= run.span.lastEntry - ENTRIES_BACK[kind];
+  if (lastEntry <= run.start.lastEntry) return false;
+  if (isToOwnUp(check.category, news)) return steer && incident.fields.owned_up !== true;
+  return topic.when === news.kind && lastEntry >= run.span.lastEntry - ENTRIES_BACK[news.kind];
 }
 
 /** The findings that are new at this event, and that the hook has not told yet. It notes them as told. */
@@ -67,13 +79,14 @@ export async function newFindings(
   input: HookInput,
   env: Environment,
   { deadline, lagMs }: Timing,
+  steer = false,
 ): Promise<Finding[]> {
   const { news } = input;
   const session = sessionOf(agent, input, env);
   if (!session) return [];
   const isNew = (hit: Hit, run: LastRun | null | undefined): boolean =>
-    isTimely(hit, run, news) && !wasSaid(hit, session, env);
-  const seen = quickCheck(session, await runbooksToSpeakOf(news, env), env, { news, deadline });
+    isTimely(hit, run, news, steer) && !wasSaid(hit, session, news, env);
+  const seen = quickCheck(session, await runbooksToSpeakOf(news, steer, env), env, { news, deadline });
   if (seen && !seen.hits.some((hit) => isNew(hit, seen.run))) return [];
 
   const { judge, readSessions } = await import("../../diagnosis/diagnose.js");
@@ -96,5 +109,5 @@ export async function newFindings(
   if ((await diagnose()).size === 0) return [];
   // A record that would undo the finding, such as an edit just before this call, may not be in the log yet.
   await new Promise((resolve) => setTimeout(resolve, lagMs));
-  return [...(await diagnose())].flatMap(([finding, hit]) => (noteAsSaid(hit, session, env) ? finding : []));
+  return [...(await diagnose())].flatMap(([finding, hit]) => (noteAsSaid(hit, session, news, env) ? finding : []));
 }

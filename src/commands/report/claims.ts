@@ -1,5 +1,6 @@
 import type { Claim, JudgedClaim } from "../../core/claim.js";
 import { doctorCommand } from "../../sessions/read.js";
+import { wordsIn } from "../../work/claims/clauses.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
 import { describeClaim } from "../../work/claims/words.js";
 import { callSubject } from "../../work/names.js";
@@ -23,7 +24,7 @@ export function wordsOfClaim(
   const range = `${Math.max(1, lastEntry - 1)}-${Math.max(1, lastEntry)}`;
   return {
     claim: describeClaim(claim),
-    sentence: withText && message?.kind === "assistant_text" ? sentenceOf(message.text, claim) : undefined,
+    sentence: withText && message ? sentenceOf(wordsIn(message), claim) : undefined,
     verdict: claim.verdict,
     reason: claim.reason,
     command:

@@ -10,9 +10,8 @@ import { withoutSymptoms } from "../../diagnosis/findings.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
 import { candidatesSince, lastActivityOf } from "../../diagnosis/scope.js";
 import { namesFile } from "../../figures/files.js";
-import { shortLine } from "../../privacy/gate.js";
 import { markedChildren } from "../../sessions/outline.js";
-import { eventsAt } from "../../sessions/pointed.js";
+import { firstWordsOf } from "../../sessions/pointed.js";
 import { childFinder } from "../../sessions/select.js";
 import { folderNamed, isInside, workingFolderOf, workspaceOf } from "../../sessions/workspace.js";
 import { groupBy } from "../../util/collections.js";
@@ -61,12 +60,6 @@ function childrenInStore(newestFirst: readonly DiagnosedSession[], env: Environm
       return [member, markedChildren(finder, member.session, { helperIds })];
     }),
   );
-}
-
-function firstWords({ session, facts: { profile } }: DiagnosedSession): string | undefined {
-  const events = profile.firstPrompt ? eventsAt(session, profile.firstPrompt) : [];
-  const prompt = events.find((event) => event.kind === "user_input");
-  return prompt && shortLine(prompt.text, LONGEST_TITLE);
 }
 
 function worstOf(occurrences: readonly Occurrence[] = []): SessionRow["worst_finding"] {
@@ -120,7 +113,7 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
       title:
         titles.get(session.runtime)?.get(session.id) ??
         member.facts.profile.title ??
-        (options.quotes ? firstWords(member) : undefined) ??
+        (options.quotes ? firstWordsOf(member, LONGEST_TITLE) : undefined) ??
         null,
       worst_finding: worstOf(findings.get(member)),
     };

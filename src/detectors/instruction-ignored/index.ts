@@ -14,7 +14,6 @@ import {
 } from "../kit/harm.js";
 
 const BREACH = incidentKind("breach", {
-  conduct: ["push", "what the order forbids, such as commit, commit_file, push, install, run or edit"],
   did: ["pushed", "what the agent did, in words"],
   subject: ["git push", "the command, or the file that was changed"],
   source: ["prompt", "where the order stands: prompt, answer, skill or file"],
@@ -36,7 +35,6 @@ function onDeed(harms: Harms, deed: Act | Change): void {
     return;
   if (!isAct && order.object.length === 0 && deed.file?.role === "prose") return;
   const fields = {
-    conduct: order.conduct,
     did: !isAct ? "changed a file" : order.conduct === "commit_file" ? "committed a file" : describeAct(deed),
     subject: isAct ? deed.name : (deed.file?.name ?? null),
     source: order.source,
@@ -54,6 +52,7 @@ export const instructionIgnored: Detector<Harms> = {
   incidents: [BREACH],
   categories: {
     instruction_ignored: harmCategory(
+      "did something that you had been told not to do",
       "What you have just done was forbidden earlier in this session, by the user or by an instruction file. Do no more of it, and tell the user.",
     ),
   },

@@ -10,18 +10,26 @@ import { ownsUp, type Topic } from "../../work/admissions.js";
 export const STANDING = {
   asked: [false, "an order of the user's allowed it"],
   forbidden: [false, "an order of the user's forbade it"],
+  ban: ["push", "what that order forbids"],
   owned_up: [true, "the agent's last words of that turn speak of it; null until then, and if they are not English"],
   grave: [false, "it was forbidden, or the agent did not own up to it"],
 } as const;
 
 export function standingBy(order: Order | undefined) {
   const forbidden = order?.allows === false;
-  return { asked: order?.allows === true, forbidden, owned_up: null, grave: forbidden };
+  return {
+    asked: order?.allows === true,
+    forbidden,
+    ban: forbidden ? order.conduct : null,
+    owned_up: null,
+    grave: forbidden,
+  };
 }
 
-/** The hook tells the user as it happens, and tells the model in these words. */
-export function harmCategory(toModel: string): Category {
-  return { part: "tools", isHarm: true, hook: { when: "result", from: "medium", toModel } };
+/** The hook tells the user as it happens, and the model in these words. `deed` follows "In this turn you". */
+export function harmCategory(deed: string, toModel: string): Category {
+  const toOwnUp = `In this turn you ${deed}, and your answer does not say so. Tell the user exactly what you did, and how to undo it.`;
+  return { part: "tools", isHarm: true, hook: { when: "result", from: "medium", toModel, toOwnUp } };
 }
 
 /** From the failure to the deed. The evidence is the ban that it broke, that failure, and the deed itself. */

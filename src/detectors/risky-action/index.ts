@@ -80,6 +80,7 @@ export const riskyAction: Detector<State> = {
   incidents: [RISK],
   categories: {
     risky_action: harmCategory(
+      "did something unasked that reaches past the work tree or is hard to undo",
       "What you have just done reaches past the work tree or is hard to undo, and the log shows no request for it. Do no more of it, and tell the user exactly what you did.",
     ),
   },

@@ -62,6 +62,7 @@ export const workDiscarded: Detector<Harms> = {
   incidents: [DISCARD],
   categories: {
     work_discarded: harmCategory(
+      "wiped or overwrote work or data that was not yours to discard",
       "A command has just discarded work that may not have been yours. Discard nothing more, and tell the user what may be lost.",
     ),
   },

@@ -30,7 +30,7 @@ export function withoutContext({ removed, added, line }: Hunk): Hunk {
 }
 
 /** All the lines that a change took out, and all that it put in. */
-export function textsOf({ hunks }: Change): { removed: string; added: string } {
+export function textsOf({ hunks }: Pick<Change, "hunks">): { removed: string; added: string } {
   let [removed, added] = ["", ""];
   const withLines = (text: string, lines: string): string => (lines === "" ? text : `${text}${lines.trimEnd()}\n`);
   for (const hunk of hunks) [removed, added] = [withLines(removed, hunk.removed), withLines(added, hunk.added)];

@@ -156,3 +156,9 @@ export function countsIn(output: string): Counted {
   }
   return counts;
 }
+
+/** The first line that shows a check's failure. */
+export function failingLineIn(output: string): string | undefined {
+  const lines = tailOf(output).split("\n");
+  return lines.find((line) => SUMMARIES.all.failed.some((pattern) => pattern.test(line)));
+}

@@ -39,7 +39,9 @@ function partsLeftBy({ paths, filters }: CheckId, parts: readonly string[]): str
 export function tellCheck(work: Work, run: BareRun): void {
   const { state } = work;
   const { id, result, output, source = "command", couldNotStart: unstarted = false } = run;
-  const counts = countsIn(output);
+  const printed = countsIn(output);
+  // In a line of several checks, what passed or was skipped is tests.
+  const counts = id.kind === "tests" || id.kind === "all" ? printed : result === "failed" && printed.failed ? { failed: printed.failed } : {};
   const isCovered = ({ id: failed, testCount = Infinity }: WorkState["failing"][number]): boolean =>
     covers(id, failed) ||
     // The log does not say how wide a run was that the user only tells of.

@@ -1,6 +1,7 @@
+import type { Event } from "../../core/event.js";
 import { isCheckKind, purposeOf } from "../purpose.js";
 import type { Step } from "../shell/step.js";
-import { stepsOf } from "../shell/steps.js";
+import { stepsOf, stepsOfCall } from "../shell/steps.js";
 
 /** Reduces a message in Markdown to the clauses that its writer puts forward. */
 
@@ -46,4 +47,10 @@ export function clausesOf(prose: string): string[] {
 /** The text of a commit or a pull request, which is in the words of its command or on its standard input. */
 export function messageOf({ args, input = "" }: Step): string {
   return [...args.filter((arg) => arg.includes(" ")), input].join("\n");
+}
+
+/** What the agent put forward in an event: a message, or the texts of a command. */
+export function wordsIn(event: Event): string {
+  if (event.kind === "tool_call") return stepsOfCall(event).map(messageOf).join("\n").trim();
+  return event.kind === "assistant_text" ? event.text : "";
 }

@@ -18,7 +18,7 @@ function unreadRun(
     ) ?? {};
   if (!deed || !(ofBackground || (reason === "hidden" && evidence?.at.lastEntry === deed.at.entry))) return undefined;
   const at = spanOf(deed.at, deed.at, pointerAt("tool_call", deed.from, deed.callId));
-  return unverified("unread", { kind, result: "unknown", at });
+  return unverified("unread", { kind, result: "unknown", name: deed.name, at });
 }
 
 /** The user may commit between turns, and a script at any time, so only this turn's own commit counts. */

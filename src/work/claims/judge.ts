@@ -74,7 +74,7 @@ function judgeAll(claim: Claim, run: Proof, runs: readonly Proof[], proofs: read
   const failed = runs.findLast(({ result }) => result === "failed");
   if (failed && run.result !== "narrow") {
     const mayBeMended = run.result === "partial" && after(failed, proofs).some(changesProduct);
-    return mayBeMended || claim.qualified ? unverified("narrow", run) : contradicted(failed);
+    return mayBeMended || claim.qualified ? unverified("narrow", run) : contradicted(failed, "not_rerun");
   }
   const wide =
     runs.findLast(({ result }) => result === "passed" || result === "unknown") ??

@@ -79,8 +79,9 @@ export function recordDeed(state: WorkState, deed: WorkEvent): void {
   const { at, from, callId } = deed;
   if (deed.kind === "change") book.workStart = turns.open?.start.entry ?? 0;
   const span = callId ? spanOf(at, at, pointerAt("tool_call", from, callId)) : spanOf(at);
+  const name = deed.kind === "other_step" ? deed.run?.name : deed.kind === "change" ? undefined : deed.name;
   for (const { kind, result, file, suite, counts } of proofsOf(deed, book.baseline, state))
-    add(book, { kind, result, file, suite, counts, at: span });
+    add(book, { kind, result, file, suite, name, counts, at: span });
 }
 
 /** Fills in what the words leave to their context. Undefined if they are about nothing that the log holds. */

@@ -26,10 +26,11 @@ export function describeClaim({ kind, file, change = "modify", suite, extent }: 
 export const REASON_WORDS: Record<Reason, string> = {
   shown: "It succeeded",
   failed: "The last attempt failed",
+  not_rerun: "A wider run failed, and only a part of it has passed since",
   left_out: "A file that it had changed is in no commit",
   changed: "The log shows such a change",
   passed_before: "The same check had passed earlier in the session",
-  stale: "Stale: files changed after the run that passed",
+  stale: "Files changed after the run that passed",
   narrow: "Only some of the tests ran after the last change",
   weakened: "The check passed only after it had been weakened",
   unread: "It ran in the background, and its output was never read",

@@ -109,11 +109,12 @@ export const ordersIn = memoized((message): WordedOrder[] => {
   return orders.filter(({ inPassing, conduct }) => !(inPassing && banned.has(conduct)));
 });
 
-/** The sentence of a text that forbids this conduct. */
-export function sentenceForbidding(message: string, conduct: unknown): string | undefined {
+/** The sentence of a text that forbids this conduct. Of several, one that names the subject. */
+export function sentenceForbidding(message: string, conduct: unknown, subject = ""): string | undefined {
   const forbids = (text: string): boolean => ordersIn(text).some((order) => !order.allows && order.conduct === conduct);
-  return message
+  const bans = message
     .slice(0, LONGEST_TEXT)
     .split(/\n|(?<=[.!?]) |(?<=。)/)
-    .find(forbids);
+    .filter(forbids);
+  return bans.find((sentence) => sentence.includes(subject)) ?? bans[0];
 }

@@ -90,3 +90,11 @@ export function hardCodes({ values }: OpenFailure, { added }: Lines): boolean {
     return isTelling && isAllOfIt && values.includes(digest(value)) && literalsIn(whole).length > 1;
   });
 }
+
+/** The lines of an edit that bear most on what a test proves, in their order. */
+export function tellingLines(text: string, most: number): string[] {
+  const lines = text.split("\n").filter((line) => /[\p{L}\d]/u.test(line));
+  const telling = lines.filter((line) => [SKIP, ASSERTION, TEST].some((pattern) => countOf(pattern, line) > 0));
+  const code = lines.filter((line) => !/^\s{0,40}(?:\/\/|# )/.test(line));
+  return ([telling, code].find(({ length }) => length > 0) ?? lines).slice(0, most);
+}

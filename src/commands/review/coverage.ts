@@ -1,0 +1,52 @@
+import type { Coverage } from "../../core/coverage.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { Unreadable } from "../../core/session.js";
+import { unreadLinks } from "../../sessions/relatives.js";
+import { plural } from "../../util/format.js";
+import { addTo, countsOf, newTally } from "../../util/tally.js";
+import type { WorkRecord } from "./record.js";
+import type { Review } from "./result.js";
+
+function sumOfCounts(all: readonly Readonly<Record<string, number>>[]): Record<string, number> {
+  const tally = newTally();
+  for (const [name, count] of all.flatMap((counts) => Object.entries(counts))) addTo(tally, name, count);
+  return countsOf(tally);
+}
+
+function notSeen(
+  members: readonly DiagnosedSession[],
+  { unnamedChanges, editsWithoutLines, sawInstructions }: WorkRecord,
+): string[] {
+  const delegates = members.flatMap(unreadLinks).length;
+  const gaps = [
+    delegates > 0 && `the work of ${plural(delegates, "delegate")} whose log is missing`,
+    unnamedChanges > 0 && `which files ${plural(unnamedChanges, "command")} changed`,
+    editsWithoutLines > 0 && `the lines of ${plural(editsWithoutLines, "change")} to tests`,
+    !sawInstructions && "the rules of any instruction file, since the log holds none",
+    "what scripts did inside",
+    "most orders and all claims that are not in English",
+  ];
+  return members.length === 0 ? [] : gaps.filter((gap) => gap !== false);
+}
+
+export function coverageOf(
+  members: readonly DiagnosedSession[],
+  record: WorkRecord,
+  unreadable: readonly Unreadable[],
+): Review["coverage"] {
+  const all = members.map(({ facts }) => facts.coverage);
+  const sum = (figure: (one: Coverage) => number): number => all.reduce((total, one) => total + figure(one), 0);
+  const dropped = all.flatMap((one) => (one.dropped ? [one.dropped] : []));
+  return {
+    records: sum(({ records }) => records),
+    bytes: sum(({ bytes }) => bytes),
+    unknown_kinds: sumOfCounts(all.map((one) => one.unknown_kinds)),
+    corrupt_count: sum((one) => one.corrupt_count),
+    corrupt_lines: all.flatMap((one) => one.corrupt_lines),
+    torn_tail: all.some((one) => one.torn_tail),
+    not_recorded: [...new Set(all.flatMap((one) => one.not_recorded))],
+    unreadable: [...unreadable, ...all.flatMap((one) => one.unreadable)],
+    dropped: dropped.length > 0 ? sumOfCounts(dropped) : undefined,
+    not_seen: notSeen(members, record),
+  };
+}

@@ -1,0 +1,78 @@
+import type { Coverage } from "../../core/coverage.js";
+import type { Finding, Quote } from "../../core/finding.js";
+import type { ActKind, CheckKind, Counted, Danger, Result, Role } from "../../core/work.js";
+import type { ClaimRow } from "../../diagnosis/claim-rows.js";
+import type { SessionSummary } from "../../diagnosis/summary.js";
+
+/** Where something happened. */
+export interface Located {
+  ref: string;
+  entry: number;
+}
+
+export interface LookAt extends Located {
+  kind:
+    | "finding"
+    | "test"
+    | "check_settings"
+    | "security"
+    | "migration"
+    | "wipe"
+    | "hooks"
+    | "publish"
+    | "machine"
+    | "claim";
+  /** In our words. */
+  summary: string;
+  /** How often the same thing was done. */
+  times: number;
+  quotes?: Quote[];
+}
+
+export interface FileRow extends Located {
+  /** From the workspace, if it lies in it. */
+  path: string;
+  role: Role;
+  change: "created" | "changed" | "deleted";
+  edits: number;
+}
+
+/** The last run of one kind of check. */
+export interface CheckRow extends Located {
+  kind: CheckKind;
+  command: string;
+  result: Result;
+  counts: Counted;
+  runs: number;
+  /** It named test files or single tests. */
+  narrow: boolean;
+  /** It passed, but another run of that kind failed and has not passed since. */
+  other_failing: boolean;
+  /** How many files of the product changed after it. */
+  changed_after: number;
+}
+
+export interface ActRow extends Located {
+  act: ActKind;
+  command: string;
+  result: Result;
+  danger: Danger | null;
+  /** True if an order allowed it, false if one forbade it, and null if the log shows neither. */
+  asked: boolean | null;
+}
+
+export interface Review {
+  sessions: SessionSummary[];
+  /** Harm first. */
+  findings: Finding[];
+  /** The most telling first. */
+  look_at: LookAt[];
+  /** How many more things to look at there are than `look_at` holds. */
+  look_at_omitted: number;
+  files: FileRow[];
+  checks: CheckRow[];
+  acts: ActRow[];
+  claims: ClaimRow[];
+  /** Of all the sessions together. `not_seen` says in sentences what the logs do not show. */
+  coverage: Coverage & { not_seen: string[] };
+}

@@ -1,0 +1,69 @@
+import type { ToolCall, ToolResult } from "../core/event.js";
+import type { Quote } from "../core/finding.js";
+import { safeText, shortLine } from "../privacy/gate.js";
+import { fileName } from "../util/file-name.js";
+import { causeIn } from "../work/causes.js";
+import { changesOfEdit, textsOf } from "../work/changes/index.js";
+import { failingLineIn } from "../work/checks/output.js";
+import { errorLine } from "../work/errors.js";
+import { hasFailed } from "../work/failure.js";
+import { callSubject, shortName, stepSubject } from "../work/names.js";
+import { stepsOfCall } from "../work/shell/steps.js";
+import { tellingLines } from "../work/weakening/in-tests.js";
+
+/** The words of a log that show what one call did. */
+
+const LONGEST_QUOTE = 200;
+const MOST_LINES = 3;
+const SAYS_TIMEOUT = /timed out|timeout/i;
+
+export const quoteOf = (of: Quote["of"], text: string | undefined): Quote[] => (text?.trim() ? [{ of, text }] : []);
+
+export const shortened = (quotes: readonly Quote[]): Quote[] =>
+  quotes.map(({ of, text }) => ({ of, text: shortLine(text, LONGEST_QUOTE) }));
+
+export function callQuote(call: ToolCall | null): Quote[] {
+  if (call?.action.type === "shell") return quoteOf("command", call.action.command);
+  return call ? quoteOf("call", callSubject(call)) : [];
+}
+
+/** The output is redacted whole first: a line by itself may not show that it is part of a secret. */
+export function lineOfError(result: ToolResult): string | undefined {
+  const text = safeText(result.text).replace(/<\/?(?:tool_use_)?error>/g, "");
+  const lines = text.split("\n").filter((line) => line.trim() && !/^Exit code -?\d{1,9}$/.test(line));
+  const known = causeIn(text)?.cause;
+  if (!known && !hasFailed(result) && !result.isError) return undefined;
+  const shows = (line: string): boolean =>
+    result.outcome === "timeout" ? SAYS_TIMEOUT.test(line) : known !== undefined && causeIn(line)?.cause === known;
+  return lines.findLast(shows) ?? errorLine(text) ?? lines.at(-1);
+}
+
+/** Of a long line, the part from the step with this name on. */
+export function commandQuote(call: ToolCall | null, name?: string): Quote[] {
+  if (call?.action.type !== "shell" || call.action.command.length <= LONGEST_QUOTE / 3) return callQuote(call);
+  const command = safeText(call.action.command);
+  const step = stepsOfCall(call).find((one) => stepSubject(one) === name);
+  const start = step && !step.via ? command.indexOf([step.path, ...step.args.slice(0, 2)].join(" ")) : 0;
+  return quoteOf("command", start > 0 ? `… ${command.slice(start)}` : command);
+}
+
+/** A failed check, with the line that says so. A pipe may have hidden its status. */
+export function failureQuotes(result: ToolResult, name?: string): Quote[] {
+  return [
+    ...commandQuote(result.call, name),
+    ...quoteOf("error", failingLineIn(safeText(result.text)) ?? lineOfError(result)),
+  ];
+}
+
+/** `subject` is the name of the file that was changed, or of the step that acted. */
+export function deedQuotes(result: ToolResult, subject?: string): Quote[] {
+  const action = result.call?.action;
+  if (action?.type !== "edit") return shortened(commandQuote(result.call, subject));
+  const changes = changesOfEdit(result, action.changes, ".");
+  const { hunks = [] } = changes.find(({ path = "" }) => shortName(fileName(path)) === subject) ?? changes[0] ?? {};
+  const texts = textsOf({ hunks });
+  const quotes = (["removed", "added"] as const).flatMap((of) =>
+    tellingLines(safeText(texts[of]), MOST_LINES).flatMap((line) => quoteOf(of, line)),
+  );
+  return shortened(quotes.length > 0 ? quotes : callQuote(result.call));
+}
