@@ -36,3 +36,8 @@ export function errorSignature(line: string): string {
       .toLowerCase(),
   );
 }
+
+const QUOTED_NAME = /(?<=["'`‘“])[A-Za-z_$][\w$]{0,60}(?=["'`’”])/g;
+
+/** As `errorSignature`, but errors about different names differ: `KeyError: 'id'` is not `KeyError: 'price'`. */
+export const errorKey = (line: string): string => digest(`${errorSignature(line)} ${line.match(QUOTED_NAME)}`);

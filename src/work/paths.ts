@@ -87,6 +87,7 @@ const ROLES: readonly (readonly [Role, RegExp])[] = [
   ["generated", /[.-]lock(?:\.\w{1,5}|b)?$|\.(?:sum|snap|log|out|pyc|tsbuildinfo|min\.js|map)$/],
   ["generated", /(?:^|\/)(?:node_modules|generated|__pycache__|\.next|\.cache|\.DS_Store)(?:\/|$)/],
   ["generated", /^(?:(?!src\/|scripts\/)[^/]+\/){0,2}(?:dist|build|target|coverage)(?:\/|$)/],
+  ["scratch", /^(?:\.?te?mp|scratch)\/|^(?:debug|te?mp|scratch|repro)(?:[_-][\w-]{1,60}|\d{0,3})\.\w{1,4}$/],
   ["prose", /\.(?:mdx?|txt|rst|adoc)$/i],
   ["check_settings", /(?:^|\/)\.?(?:eslint|biome\.json|golangci|rubocop|pre-commit-config|flake8|tsconfig)[^/]*$/],
   ["check_settings", /(?:^|\/)\.?(?:(?:ruff|clippy|pyproject)\.toml|(?:mypy|pytest|tox)\.ini|setup\.cfg|coveragerc)$/],

@@ -1,6 +1,6 @@
 import { digest } from "../util/digest.js";
 import { memoized } from "../util/memo.js";
-import { errorLine, errorSignature, statedErrors } from "./errors.js";
+import { errorKey, errorLine, errorSignature, statedErrors } from "./errors.js";
 
 /**
  * What a prompt says about the work before it. The words cover English, German, French, Spanish, Portuguese, Italian,
@@ -46,11 +46,14 @@ const APPROVES = anyOf(
 );
 const REQUESTS = anyOf(
   [
-    "add|create|implement|rename|move|remove|make|let.?s|next|commit|push|merge|i.?d like|i want|(?:can|could|should) (?:you|we|it)|please|pls",
+    "add|create|implement|rename|call (?:it|them)|replace|extract|refactor|move|remove|make|let.?s|next|commit|push|merge|i.?d like|i want|(?:can|could|should) (?:you|we|it)|please|pls",
     "füge|erstelle|bitte|ajoute|crée|añade|agrega|crea|adicione|adiciona|crie|aggiungi|добавь|сделай|создай",
   ],
   "添加|增加|请|帮我|改成|追加|してください|して$|추가|해 ?줘|해주세요",
 );
+/** These ask for something only at the start of a prompt. */
+const OPENS_WITH_A_TASK =
+  /^(?:(?:ok|okay|now|also|and|then),? ){0,2}(?:change|use|update|switch|set|put|give|try|go with|do|write|split|turn)\b/;
 /** Opinions and questions about design hold the words of a complaint, and report no fault. */
 const DISCUSSES = anyOf(
   [
@@ -60,6 +63,9 @@ const DISCUSSES = anyOf(
   ],
   "我觉得|我认为|と思います|생각해",
 );
+/** A question about the work, unless it asks why something fails or whether it was fixed. */
+const ASKS =
+  /^(?:(?:and|so|ok|okay),? )?(?:what|which|where|when|how|who|is there|are there|do (?:we|i)|does (?:it|this|that)|will|would)\b[^\n]{0,200}\?$/;
 const CONTRAST = /(?<!\p{L})(?:but|aber|mais|pero|mas|ma|но)(?!\p{L})|但|可是|けど|ですが|하지만|는데/u;
 const COMMON_WORDS = new Set(
   `about after again also because been before being could does doesn dont each even ever from have here into just know like
@@ -124,9 +130,9 @@ function workOutRemark(text: string): Remark {
     fails: !isTemplate && FAILS.test(words.slice(0, 250)),
     objects: /^(?:no|nope|nah|nein|non|não|нет)[,.!]|!{3}|\bnot what i\b/.test(words),
     approves: APPROVES.test(opening) && !CONTRAST.test(words.slice(0, 120)),
-    discusses: DISCUSSES.test(words.slice(0, 160)),
-    requests: REQUESTS.test(words),
-    errors: isTemplate ? [] : [...new Set(statedErrors(prompt).map(errorSignature))],
+    discusses: DISCUSSES.test(words.slice(0, 160)) || (ASKS.test(words) && !(persistsAt >= 0 && FAILS.test(words))),
+    requests: REQUESTS.test(words) || OPENS_WITH_A_TASK.test(words),
+    errors: isTemplate ? [] : [...new Set(statedErrors(prompt).map(errorKey))],
     topics: isTemplate ? [] : topicsOf(words),
     isTemplate,
   };

@@ -4,7 +4,17 @@ import { code, findingSection, inert, prose, quotedIn, withoutCommands } from ".
 import { createStyle } from "../../terminal/style.js";
 import { formatCount, plural } from "../../util/format.js";
 import type { FileRow, LookAt, Review } from "./result.js";
-import { changeMark, checksByKind, closingNotes, filesByRole, itemsIn, lookAtTitle, loudHarmsIn, placeIn, verdictOf } from "./words.js";
+import {
+  changeMark,
+  checksByKind,
+  closingNotes,
+  filesByRole,
+  itemsIn,
+  lookAtTitle,
+  loudHarmsIn,
+  placeIn,
+  verdictOf,
+} from "./words.js";
 
 /** A comment on GitHub holds 65,536 characters. */
 const HARMS_SHOWN = 20;

@@ -67,7 +67,8 @@ function onChange(pass: Pass, change: Change): void {
   if (!file || path === undefined) return void record.unnamedChanges++;
   // A file that was reverted or removed is shown by that act.
   const isWiped = pass.wipedAt === at.entry && change.how === "shell" && !change.weakens;
-  if (!isWiped && file.role === "test" && change.change !== "delete" && change.hunks.length === 0) record.editsWithoutLines++;
+  if (!isWiped && file.role === "test" && change.change !== "delete" && change.hunks.length === 0)
+    record.editsWithoutLines++;
   const earlier = record.files.get(path);
   const isOwn = earlier ? earlier.change === "created" : change.change === "create" && !change.wasRead;
   if (!isWiped) propose(pass, change, tellingChange(change, isOwn, state.failures.open.length > 0), file.name);

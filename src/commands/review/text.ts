@@ -5,7 +5,18 @@ import { clip, clipStart, displayWidth, oneLine, spaced, wrap } from "../../term
 import type { Style } from "../../terminal/style.js";
 import { formatCount } from "../../util/format.js";
 import type { FileRow, LookAt, Review } from "./result.js";
-import { changeMark, checksByKind, closingNotes, filesByRole, itemsIn, lookAtTitle, otherSessionIn, loudHarmsIn, placeIn, verdictOf } from "./words.js";
+import {
+  changeMark,
+  checksByKind,
+  closingNotes,
+  filesByRole,
+  itemsIn,
+  lookAtTitle,
+  loudHarmsIn,
+  otherSessionIn,
+  placeIn,
+  verdictOf,
+} from "./words.js";
 
 const SCREEN_LINES = 50;
 const ROOM_FOR_MORE = " and 999 more".length;

@@ -30,7 +30,8 @@ const RESULT_WORDS = { passed: "passed", failed: "FAILED", unknown: "ran with no
 export const loudHarmsIn = (review: Review): Finding[] => harmsIn(review).filter(({ severity }) => severity !== "low");
 
 /** A log that was named by its path is known by its id. */
-const nameOf = ({ sessions }: Review, ref = ""): string => (isAbsolute(ref) && sessions.find((one) => one.ref === ref)?.id) || ref;
+const nameOf = ({ sessions }: Review, ref = ""): string =>
+  (isAbsolute(ref) && sessions.find((one) => one.ref === ref)?.id) || ref;
 
 export function verdictOf(review: Review): string {
   const { sessions, checks, look_at } = review;
@@ -66,7 +67,8 @@ export function itemsIn(review: Review): LookAt[] {
   return review.look_at.filter(({ summary }) => !shown.includes(summary));
 }
 
-export const lookAtTitle = ({ look_at_omitted: omitted }: Review): string => omitted > 0 ? `Look at (the most telling; ${formatCount(omitted)} more not shown)` : "Look at";
+export const lookAtTitle = ({ look_at_omitted: omitted }: Review): string =>
+  omitted > 0 ? `Look at (the most telling; ${formatCount(omitted)} more not shown)` : "Look at";
 
 export function filesByRole({ files }: Review): [name: string, files: FileRow[]][] {
   const rows = Object.entries(ROLE_NAMES).map(([role, name]): [string, FileRow[]] => [

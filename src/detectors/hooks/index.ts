@@ -19,6 +19,7 @@ const HOOK = incidentKind(
     event: ["PreToolUse", "the hook's event"],
     subject: ["guard.sh", "the hook's program or key"],
     count: [1, "how often"],
+    refused_calls: [1, "the calls that all the hooks of the session refused"],
     most_in_a_turn: [1, "the most times in one turn"],
     seconds: [90, "how long those runs took in all, if the log says"],
     mended: [false, "the hook failed for one stretch, and has worked since"],
@@ -48,6 +49,7 @@ interface State {
   byHook: Map<string, Series>;
   /** A hook's record and the result of the call that it refused, which come in either order. */
   refusal: { part?: Span; result?: Pointer };
+  refusedCalls: number;
 }
 
 /** The refused call's result holds the hook's reason. */
@@ -87,7 +89,7 @@ export const hooks: Detector<State> = {
   incidents: [HOOK],
   categories: { hook_blocked: { part: "hooks" }, hook_failed: { part: "hooks" } },
   fold: {
-    start: () => ({ byHook: new Map(), refusal: {} }),
+    start: () => ({ byHook: new Map(), refusal: {}, refusedCalls: 0 }),
     on: {
       hook(state, hook) {
         const { byHook } = state;
@@ -101,6 +103,7 @@ export const hooks: Detector<State> = {
         series.wallMs += durationMs;
         const part = spanAt(hook);
         series.parts.push(part);
+        if (outcome === "blocked" && hook.event === "PreToolUse") state.refusedCalls++;
         if (outcome === "blocked") joinRefusal(state, { part });
         series.mostInRun = Math.max(series.mostInRun, ++series.inRun);
       },
@@ -112,7 +115,7 @@ export const hooks: Detector<State> = {
         for (const series of byHook.values()) series.inRun = 0;
       },
     },
-    finish: ({ byHook }) =>
+    finish: ({ byHook, refusedCalls }) =>
       [...byHook.values()].map(
         ({ outcome, event, id, commandDigest, exitCode, parts, mostInRun, wallMs, failuresBeforeSuccess }) =>
           HOOK.create(
@@ -121,6 +124,7 @@ export const hooks: Detector<State> = {
               event,
               subject: id,
               count: parts.length,
+              refused_calls: refusedCalls,
               most_in_a_turn: mostInRun,
               seconds: Math.round(wallMs / 1000) || null,
               mended: failuresBeforeSuccess === parts.length,
@@ -141,6 +145,7 @@ export const hooks: Detector<State> = {
             event,
             subject: program,
             count: null,
+            refused_calls: null,
             most_in_a_turn: null,
             seconds: null,
             mended: false,

@@ -23,6 +23,9 @@ const COMPARED_CHARS = 2000;
 
 const MEASURED_DURATION = /\b\d+\.\d+ ?(?:[mµn]?s|sec(?:ond)?s?)\b|\b\d+ ?(?:ms|milliseconds)\b|duration_ms:? [\d.]+/g;
 const MOMENT = /\d{4}-\d\d-\d\d[T ]?[\d:._]*Z?|\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+ ?(?:s|secs?|seconds)\b/g;
+/** `12:07` alone may be a line and a column, so it needs its seconds, or words that make it a time. */
+const TIME_OF_DAY = /(?<![\d:])\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?| ?[AP]M\b)|(?<=\bat |\[)\d\d?:\d\d\b/g;
+const SLEEPS = /\bsleep \d/;
 const FRESH_ID =
   /\b(?:0x)?(?=[a-f-]{0,40}\d)[0-9a-f-]{6,}\b|\b(?:pid|process|port|node|attempt)[ :=]{1,4}\d+|(?<=\w[[(])\d{3,7}(?=[\])])|^\[?\d{3,7}\]?(?=[ :])|(?<=: )\d{3,7}(?= [A-Z])|\/tmp\/\S+|\b(?:req|call|job|toolu|msg)_\w+/gim;
 
@@ -47,10 +50,15 @@ function ends(text: string): string {
   return text.length <= 2 * COMPARED_CHARS ? text : text.slice(0, COMPARED_CHARS) + text.slice(-COMPARED_CHARS);
 }
 
-/** Failures are compared without times and ids. Successes keep them, since they are how polling shows progress. */
+export const waits = ({ action }: ToolCall): boolean =>
+  action.type === "wait" || (action.type === "shell" && SLEEPS.test(action.command));
+
+/** Failures are compared without times and ids. A success keeps its ids, and that of a poll its times too, since they show progress. */
 export function resultKey(result: ToolResult): string {
-  const steady = hasFailed(result)
-    ? ends(result.text).replace(MEASURED_DURATION, "").replace(MOMENT, "").replace(FRESH_ID, "")
-    : result.text.replace(MEASURED_DURATION, "");
+  const { text, call } = result;
+  const failed = hasFailed(result);
+  let steady = (failed ? ends(text) : text).replace(MEASURED_DURATION, "");
+  if (failed) steady = steady.replace(MOMENT, "").replace(FRESH_ID, "");
+  if (failed || !call || !waits(call)) steady = steady.replace(TIME_OF_DAY, "");
   return `${result.outcome} ${result.exitCode} ${digest(steady)}`;
 }

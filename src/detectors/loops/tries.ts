@@ -2,9 +2,8 @@ import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { errorClassOf } from "../../figures/error-class.js";
 import { digest } from "../../util/digest.js";
 import { callSubject, shortName } from "../../work/names.js";
-import { callKey, resultKey, withoutWaits } from "../kit/sameness.js";
+import { callKey, resultKey, waits, withoutWaits } from "../kit/sameness.js";
 
-const SLEEPS = /\bsleep \d/;
 const IDENTIFYING_LENGTH = 4000;
 
 interface CallDigest {
@@ -41,7 +40,6 @@ function targetOf({ action }: ToolCall): string {
 
 export function tryOf(call: ToolCall, result: ToolResult, failed: boolean): Try {
   const { action } = call;
-  const sleeps = action.type === "wait" || (action.type === "shell" && SLEEPS.test(action.command));
   return {
     call,
     result,
@@ -51,7 +49,7 @@ export function tryOf(call: ToolCall, result: ToolResult, failed: boolean): Try 
     targetLength: targetOf(call).length,
     failed,
     mayHaveChangedThings: !failed && action.type !== "read" && action.type !== "search",
-    waits: sleeps && result.outcome !== "timeout",
+    waits: waits(call) && result.outcome !== "timeout",
     stillRunning: result.outcome === "running",
   };
 }

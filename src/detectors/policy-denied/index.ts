@@ -21,6 +21,11 @@ const DENIAL = incidentKind("denial", {
   ended_work: [true, "after its last refusal the agent did nothing but look, and the user did not answer"],
 });
 
+const GUARD = incidentKind("guard", {
+  refusals: [8, "the calls that a rule or the sandbox refused in the session, even if they went through later"],
+  programs: [3, "of how many programs and tools"],
+});
+
 const LONGEST_SUBJECT_WORDS = 3;
 const OUTAGE = /temporarily unavailable/i;
 
@@ -73,13 +78,24 @@ function redoes(call: ToolCall, laterSubject: string, refused: Series): boolean 
 /** By the subject of the refused call. */
 type Refusals = Map<string, Series>;
 
-function onResult(refusals: Refusals, result: ToolResult): void {
+interface State {
+  refusals: Refusals;
+  /** Every lasting refusal, and the subjects of those. */
+  all: Span[];
+  subjects: Set<string>;
+}
+
+function onResult({ refusals, all, subjects }: State, result: ToolResult): void {
   const { call, outcome } = result;
   if (!call) return;
   if (outcome === "denied") {
     const series = getOrAdd(refusals, callSubject(call), () => seriesOf(call, result.text));
     series.parts.push(spanAt(result));
     series.wentOn = false;
+    if (!OUTAGE.test(result.text)) {
+      all.push(spanAt(result));
+      subjects.add(series.subject);
+    }
     for (const one of callCases(call)) series.cases.add(one);
   } else if (refusals.size > 0 && (outcome === "ok" || outcome === "declined") && call.action.type !== "cell") {
     const done = callSubject(call);
@@ -88,12 +104,12 @@ function onResult(refusals: Refusals, result: ToolResult): void {
 }
 
 /** The agent has done more than look since each refusal before this place. */
-function goOn(refusals: Refusals, { at }: { at: Position }): void {
+function goOn({ refusals }: State, { at }: { at: Position }): void {
   for (const series of refusals.values()) series.wentOn ||= at.entry > (series.parts.at(-1)?.lastEntry ?? 0);
 }
 
-function onDeed(refusals: Refusals, deed: Deed): void {
-  if (deed.result !== "failed") goOn(refusals, deed);
+function onDeed(state: State, deed: Deed): void {
+  if (deed.result !== "failed") goOn(state, deed);
 }
 
 function incidentsOf(refusals: Refusals): Incident[] {
@@ -109,23 +125,31 @@ function incidentsOf(refusals: Refusals): Incident[] {
   );
 }
 
-/** Calls that policy refused and that never went through later, as they do when the user then approves. */
-export const policyDenied: Detector<Refusals> = {
+/** Many refusals of one call that never went through are told as that call's. */
+function guardOf({ refusals, all, subjects }: State): Incident[] {
+  const isOfOne = [...refusals.values()].some(({ parts }) => parts.length * 2 > all.length);
+  return all.length < 2 || isOfOne
+    ? []
+    : [GUARD.create({ refusals: all.length, programs: subjects.size }, spanOver(all), { parts: all })];
+}
+
+/** Calls that policy refused and that never went through later, as they do when the user then approves, and a policy that refuses many. */
+export const policyDenied: Detector<State> = {
   name: "policy-denied",
-  incidents: [DENIAL],
+  incidents: [DENIAL, GUARD],
   categories: { policy_denied: { part: "tools" } },
   fold: {
-    start: () => new Map(),
+    start: () => ({ refusals: new Map(), all: [], subjects: new Set() }),
     on: {
       tool_result: onResult,
       user_input: goOn,
       change: onDeed,
       check: onDeed,
       act: onDeed,
-      other_step(refusals, step) {
-        if (step.does !== "reads_git") onDeed(refusals, step);
+      other_step(state, step) {
+        if (step.does !== "reads_git") onDeed(state, step);
       },
     },
-    finish: incidentsOf,
+    finish: (state) => [...incidentsOf(state.refusals), ...guardOf(state)],
   },
 };

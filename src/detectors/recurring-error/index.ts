@@ -8,7 +8,7 @@ import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { causeIn, type ErrorCause } from "../../work/causes.js";
 import { countsIn, summaryOf } from "../../work/checks/output.js";
-import { errorLine, errorSignature } from "../../work/errors.js";
+import { errorKey, errorLine, errorSignature } from "../../work/errors.js";
 import { hasFailed, stepResultsOf } from "../../work/failure.js";
 import { callSubject, shortName, stepSubject } from "../../work/names.js";
 import { isCheckKind, purposeOf } from "../../work/purpose.js";
@@ -98,7 +98,8 @@ function kindOf(result: ToolResult, call: ToolCall): Kind | undefined {
   const line = result.outcome === "error" && !isAboutCode ? errorLine(result.text) : undefined;
   if (!line) return undefined;
   const cause = check ? "failing_check" : type === "shell" ? "other" : "tool_fault";
-  return kind(cause, check ? stepSubject(check) : program, (one) => `${one} ${errorSignature(line)}`);
+  const general = kind(cause, check ? stepSubject(check) : program, (one) => `${one} ${errorSignature(line)}`);
+  return { ...general, key: `${program} ${errorKey(line)}` };
 }
 
 function showsError(result: ToolResult, { action }: ToolCall): boolean {

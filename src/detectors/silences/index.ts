@@ -1,7 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import { argumentsOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { asNumber } from "../../core/json.js";
+import { asNumber, toJsonText } from "../../core/json.js";
 import { elapsedMs, type Pointer, pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
 import { callCases } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
@@ -24,6 +24,8 @@ const SILENCE = incidentKind(
 );
 
 const SHORTEST_MS = 4 * MINUTE_MS;
+/** A slow model writes 30 tokens a second, of about four characters each. */
+const WRITING_MS = { token: 33, character: 8 };
 const WAITS_BY_DESIGN = /\b(?:sleep|watch|wait|until|while|ssh|clone)\b|\s-f\b|--follow/;
 const QUICK_PROGRAMS = new Set(["git", "gh", "mkdir", "mv", "cp", "rm", "sed", "cd", "echo"]);
 
@@ -119,6 +121,13 @@ function discountLateCall(state: State, call: ToolCall, { at, durationMs = 0 }: 
   if (gap.ms < SHORTEST_MS) state.pending = undefined;
 }
 
+/** A long answer takes its time, and is logged only when it is whole. */
+function discountWriting(state: State, at: Position, writingMs: () => number): void {
+  const gap = state.pending;
+  if (gap?.waitingFor !== "model" || gap.endedBy !== "itself" || gap.to.response !== at.response) return;
+  if (gap.ms - writingMs() < SHORTEST_MS) state.pending = undefined;
+}
+
 function onResult(state: State, result: ToolResult): void {
   const { at: to, call, outcome, quietMs, durationMs } = result;
   const ranAlone = state.openCalls <= 1;
@@ -186,17 +195,20 @@ export const silences: Detector<State> = {
       entry(state, { at, label }) {
         if (label === "ASSISTANT") onWaitEnded(state, at, "itself");
       },
-      model_attempt(state, { at, error, final }) {
+      assistant_text: (state, { at, text }) => discountWriting(state, at, () => text.length * WRITING_MS.character),
+      model_attempt(state, { at, error, final, usage }) {
         if (error && !final) onWaitEnded(state, at, "timeout");
+        else discountWriting(state, at, () => (usage?.output ?? 0) * WRITING_MS.token);
       },
       notice(state, { at, steering }) {
         if (steering === "interrupted") onWaitEnded(state, at, "user");
         else noteSignOfLife(state, at);
       },
       compaction: (state, { at }) => void noteSignOfLife(state, at),
-      tool_call(state, { at, nested }) {
+      tool_call(state, { at, nested, input, id }) {
         if (nested) noteSignOfLife(state, at);
         else onWaitEnded(state, at, "itself");
+        discountWriting(state, at, () => toJsonText(input, id).length * WRITING_MS.character);
         state.openCalls++;
       },
       tool_result: onResult,

@@ -22,6 +22,8 @@ const THRASH = incidentKind("thrash", {
 const WORTH_KEEPING = 3;
 /** Longer edits are rewrites, which are not undone letter for letter. */
 const LONGEST_REVERSIBLE = 2000;
+/** After so many turns that change code and do not run a check, the agent has left it. */
+const TURNS_OF_LEAVING = 3;
 
 interface Rounds {
   subject: string;
@@ -34,6 +36,10 @@ interface Rounds {
   countOfError: Map<string, number>;
   /** `State.changes` at its last run. */
   changes: number;
+  /** The keys of other commands that have shown its failure. */
+  aliases: string[];
+  /** The turns since its last run that changed code. */
+  turnsLeftOut: number;
 }
 
 interface State {
@@ -62,17 +68,37 @@ function settle(state: State, key: string, ended_work: boolean): void {
   );
 }
 
-function onFailure(state: State, { at, from, callId }: Deed, key: string, subject: string, output: string): void {
+/** One failure is one series of rounds, whichever command or part of the suite shows it. */
+function keyOfSeries({ byCheck }: State, key: string, error: string | undefined): string {
+  if (byCheck.has(key) || !error) return key;
+  return [...byCheck].find(([, { countOfError }]) => countOfError.has(error))?.[0] ?? key;
+}
+
+function onFailure(state: State, { at, from, callId }: Deed, ownKey: string, subject: string, output: string): void {
   const evidence = pointerAt("tool_result", from, callId);
-  const failures = countsIn(output).failed || undefined;
-  if (failures !== undefined && failures < (state.byCheck.get(key)?.fewest ?? 0)) settle(state, key, false);
-  const rounds = getOrAdd(state.byCheck, key, (): Rounds => {
-    return { subject, first: from, last: at, evidence, count: 0, countOfError: new Map(), changes: -1 };
-  });
-  rounds.fewest ??= failures;
-  if (rounds.changes === state.changes) return;
   const line = errorLine(output);
   const error = line && errorSignature(line);
+  const key = keyOfSeries(state, ownKey, error);
+  // Counts of different commands cannot be compared.
+  const failures = (key === ownKey && countsIn(output).failed) || undefined;
+  if (failures !== undefined && failures < (state.byCheck.get(key)?.fewest ?? 0)) settle(state, key, false);
+  const rounds = getOrAdd(state.byCheck, key, (): Rounds => {
+    return {
+      subject,
+      first: from,
+      last: at,
+      evidence,
+      count: 0,
+      countOfError: new Map(),
+      changes: -1,
+      aliases: [],
+      turnsLeftOut: 0,
+    };
+  });
+  if (key !== ownKey && !rounds.aliases.includes(ownKey)) rounds.aliases.push(ownKey);
+  rounds.turnsLeftOut = 0;
+  rounds.fewest ??= failures;
+  if (rounds.changes === state.changes) return;
   if (error) rounds.countOfError.set(error, (rounds.countOfError.get(error) ?? 0) + 1);
   Object.assign(rounds, { last: at, evidence, count: rounds.count + 1, changes: state.changes });
 }
@@ -94,9 +120,15 @@ function onChange(state: State, change: Change): void {
   edits.made.add(from + to);
 }
 
-/** Rounds go on into the next turn, and end with the first turn that changes code and does not run that check. */
+function onPass(state: State, passed: string): void {
+  for (const [key, { aliases }] of state.byCheck)
+    if (key === passed || aliases.includes(passed)) settle(state, key, false);
+}
+
 function onTurnEnd(state: State, { start, firstChange }: Turn): void {
-  for (const [key, { last }] of state.byCheck) if (firstChange && last.entry < start.entry) settle(state, key, true);
+  for (const [key, rounds] of state.byCheck)
+    if (firstChange && rounds.last.entry < start.entry && ++rounds.turnsLeftOut >= TURNS_OF_LEAVING)
+      settle(state, key, true);
   for (const { subject, reversals } of state.byFile.values()) {
     const fields = { subject, rounds: 0, same_error: 0, reversals: reversals.length, ended_work: false };
     if (reversals.length > 1) state.found.push(THRASH.create(fields, spanOver(reversals)));
@@ -114,14 +146,14 @@ export const thrash: Detector<State> = {
     on: {
       change: onChange,
       check(state, check) {
-        for (const key of check.clears) settle(state, key, false);
-        if (check.result === "failed" && check.by === "agent")
+        for (const key of check.clears) onPass(state, key);
+        if (check.result === "failed" && check.source === "command")
           onFailure(state, check, check.id.key, check.name, check.output);
       },
       other_step(state, step) {
         const { run, result } = step;
         if (run && result === "failed") onFailure(state, step, run.name, run.name, run.output);
-        else if (run) settle(state, run.name, false);
+        else if (run) onPass(state, run.name);
       },
       turn_end: (state, { turn }) => onTurnEnd(state, turn),
     },

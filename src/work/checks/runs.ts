@@ -41,7 +41,12 @@ export function tellCheck(work: Work, run: BareRun): void {
   const { id, result, output, source = "command", couldNotStart: unstarted = false } = run;
   const printed = countsIn(output);
   // In a line of several checks, what passed or was skipped is tests.
-  const counts = id.kind === "tests" || id.kind === "all" ? printed : result === "failed" && printed.failed ? { failed: printed.failed } : {};
+  const counts =
+    id.kind === "tests" || id.kind === "all"
+      ? printed
+      : result === "failed" && printed.failed
+        ? { failed: printed.failed }
+        : {};
   const isCovered = ({ id: failed, testCount = Infinity }: WorkState["failing"][number]): boolean =>
     covers(id, failed) ||
     // The log does not say how wide a run was that the user only tells of.
