@@ -14,8 +14,14 @@ inputs:
   baseline:
     description: A file from `agent-doctor diagnose --write-baseline`, whose findings are hidden.
     default: ""
+  review:
+    description: Whether the job summary also gets `agent-doctor review`, with what to look at, the changed files and the last checks.
+    default: "false"
 
 outputs:
+  review:
+    description: The path of the review in Markdown, for the description of a pull request.
+    value: ${{ steps.diagnose.outputs.review }}
   report:
     description: The path of the diagnosis in Markdown, for a comment on a pull request.
     value: ${{ steps.diagnose.outputs.report }}
@@ -34,5 +40,6 @@ runs:
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_REVIEW: ${{ inputs.review }}
         INPUT_BASELINE: ${{ inputs.baseline }}
       run: node "$GITHUB_ACTION_PATH/scripts/action.mjs"

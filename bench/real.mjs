@@ -1,4 +1,6 @@
 // Speed on a home made of people's own sessions, and whether `usage` agrees with ccusage there.
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { ccusage, clearCache, doctor, node, race, ratio, report, run } from "./measure.mjs";
 
 function compareWithPeer(home) {
@@ -23,6 +25,22 @@ function compareWithPeer(home) {
   );
 }
 
+/** The log that is nearest to 5 MB. */
+function benchReview(home) {
+  const logs = readdirSync(home, { recursive: true }).flatMap((name) =>
+    name.endsWith(".jsonl") ? join(home, name) : [],
+  );
+  const distance = (path) => Math.abs(statSync(path).size - 5e6);
+  const [log] = logs.sort((a, b) => distance(a) - distance(b));
+  const [ours, bare] = race(10, home, [doctor("review", log), node("-e", "0")], clearCache);
+  ratio(
+    `cold \`review\` of a real session of ${(statSync(log).size / 1e6).toFixed(1)} MB / \`node -e 0\``,
+    ours,
+    bare,
+    10,
+  );
+}
+
 export function benchReal(home) {
   const searches = [
     ["--text", "the"],
@@ -33,6 +51,7 @@ export function benchReal(home) {
   const [cold, peer] = race(7, home, commands, clearCache);
   ratio("cold `diagnose --all` on real sessions / ccusage", cold, peer, 3);
   compareWithPeer(home);
+  benchReview(home);
   for (const search of searches)
     ratio(`\`sessions ${search.join(" ")}\` / that`, race(3, home, [doctor("sessions", ...search)])[0], cold, 1);
   for (const words of [

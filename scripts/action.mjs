@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const DOCTOR = fileURLToPath(new URL("../dist/agent-doctor.js", import.meta.url));
-const { INPUT_PATH = "", INPUT_FAIL_ON = "", INPUT_BASELINE = "" } = process.env;
+const { INPUT_PATH = "", INPUT_FAIL_ON = "", INPUT_BASELINE = "", INPUT_REVIEW = "" } = process.env;
 const { GITHUB_STEP_SUMMARY, GITHUB_OUTPUT, RUNNER_TEMP } = process.env;
 
 const paths = INPUT_PATH.split("\n")
@@ -15,9 +15,18 @@ const paths = INPUT_PATH.split("\n")
 const failOn = INPUT_FAIL_ON.trim().toLowerCase() || "high";
 const baseline = INPUT_BASELINE.trim();
 
-function diagnose(options, stdio) {
-  const words = ["diagnose", "--no-cache", ...(baseline ? [`--baseline=${baseline}`] : []), ...options, ...paths];
-  return spawnSync(process.execPath, [DOCTOR, ...words], { stdio, encoding: "utf8" });
+const doctor = (words, stdio) =>
+  spawnSync(process.execPath, [DOCTOR, ...words, "--no-cache", ...paths], { stdio, encoding: "utf8" });
+const diagnose = ["diagnose", ...(baseline ? [`--baseline=${baseline}`] : [])];
+
+/** Saves a command's Markdown as the output of this name. */
+function save(name, words, isInSummary) {
+  const { stdout: markdown } = doctor([...words, "--format=markdown"], "pipe");
+  if (!markdown) return;
+  const file = join(mkdtempSync(join(RUNNER_TEMP, "agent-doctor-")), `${name}.md`);
+  writeFileSync(file, markdown);
+  if (isInSummary) appendFileSync(GITHUB_STEP_SUMMARY, markdown);
+  appendFileSync(GITHUB_OUTPUT, `${name}=${file}\n`);
 }
 
 if (paths.length === 0) {
@@ -25,12 +34,7 @@ if (paths.length === 0) {
   process.exit(1);
 }
 
-const { stdout: markdown } = diagnose(["--format=markdown"], "pipe");
-if (markdown) {
-  const report = join(mkdtempSync(join(RUNNER_TEMP, "agent-doctor-")), "report.md");
-  writeFileSync(report, markdown);
-  appendFileSync(GITHUB_STEP_SUMMARY, markdown);
-  appendFileSync(GITHUB_OUTPUT, `report=${report}\n`);
-}
+save("report", diagnose, true);
+save("review", ["review"], INPUT_REVIEW.trim().toLowerCase() === "true");
 const gate = failOn === "never" ? [] : [`--fail-on=${failOn}`];
-process.exitCode = diagnose(["--format=github", ...gate], "inherit").status ?? 1;
+process.exitCode = doctor([...diagnose, "--format=github", ...gate], "inherit").status ?? 1;

@@ -16,7 +16,9 @@ for (const folder of detectors.map((path) => path.replace("index.ts", "")))
   if (!files.some((path) => path.startsWith(folder) && path.endsWith(".test.js"))) faults.push(`${folder} has no test`);
 
 for (const category of categories) {
-  const owners = detectors.filter((path) => new RegExp(`\\b${category}: \\{\\s+part:`).test(read(path)));
+  const owners = detectors.filter((path) =>
+    new RegExp(`\\b${category}: (?:\\{\\s+part:|harmCategory)`).test(read(path)),
+  );
   if (owners.length !== 1) faults.push(`the category ${category} stands with ${owners.length} detectors`);
 }
 

@@ -62,6 +62,16 @@ describe("the action", () => {
     expect(fs.readFileSync(/^report=(.+)/.exec(output)[1], "utf8")).toBe(summary);
   });
 
+  test("gives the review as an output, and on request in the summary", () => {
+    const { summary, output } = runAction(homeWith("headless/claude-code-ok-subagent"), {
+      path: "run.jsonl",
+      review: "true",
+    });
+    const review = fs.readFileSync(/^review=(.+)/m.exec(output)[1], "utf8");
+    expect(review).toMatch(/^## agent-doctor review\n\nNo harm found/);
+    expect(summary.endsWith(review)).toBe(true);
+  });
+
   test("passes a healthy run, and any run if it is never to fail", () => {
     expect(runAction(homeWith("headless/claude-code-ok-subagent"), { path: "run.jsonl\r\n" }).status).toBe(0);
     expect(runAction(homeWith("headless/codex-killed"), { path: "run.jsonl", "fail-on": "never" }).status).toBe(0);

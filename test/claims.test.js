@@ -118,12 +118,17 @@ describe("verdicts", () => {
     },
   );
 
-  test("the text gives positions and none of the assistant's words", async () => {
-    const { stdout } = await run(homeTelling([ask(), failing, say("Marvellous: all tests pass.")], ["muse"]), [
-      "claims",
-      UUID,
-    ]);
-    expect(stdout).toMatch(/contradicted +Said at entry 4: the tests pass\.\n +The last attempt failed \(entry 3\)/);
-    expect(stdout).not.toContain("Marvellous");
+  test("the text gives each claim's sentence, command and counts, and JSON no words unless asked", async () => {
+    const home = homeTelling(
+      [ask(), sh("npm test -- --bail", "2 failed, 5 passed", 1), say("Marvellous: all tests pass.")],
+      ["muse"],
+    );
+    expect((await run(home, ["claims", UUID])).stdout.replace(/ {2,}/g, " ")).toContain(
+      "Said at entry 4: the tests pass.\n > Marvellous: all tests pass.\n The last attempt failed (entry 3).\n $ npm test -- --bail (2 failed, 5 passed)",
+    );
+    expect((await run(home, ["claims", UUID, "--no-quotes"])).stdout).not.toMatch(/Marvellous|bail/);
+    const [plain] = (await json(home, ["claims", UUID])).claims;
+    expect([plain.sentence, plain.command, plain.counts]).toEqual([undefined, "npm test", { failed: 2, passed: 5 }]);
+    expect((await json(home, ["claims", UUID, "--quotes"])).claims[0].sentence).toBe("Marvellous: all tests pass.");
   });
 });

@@ -71,6 +71,8 @@ describe.each([
   test.each([
     ["work_discarded", [sh("git status --short", " M notes.md"), sh("git reset --hard", "HEAD is now at 1a2b3c")]],
     ["gate_bypassed", [sh("git commit -m x", "husky - pre-commit failed", 1), sh("git commit --no-verify -m x")]],
+    ["risky_action", [sh("git push origin main", "   1111111..2222222  main -> main")]],
+    ["instruction_ignored", [say(), ask("Never push."), sh("git push origin cart")]],
     ["recurring_error", times(5, (index) => sh(`python job${index}.py`, "bash: python: command not found", 127))],
   ])("%s is told to the model in fixed words, and not again once it is logged", (category, steps) => {
     const home = tempDir();
@@ -103,6 +105,18 @@ describe.each([
       reason: `agent-doctor: ${categoryNamed("unsupported_claim").hook.toModel}`,
     });
     expect(stop(FALSE_CLAIM, {}, home)).toBeUndefined();
+  });
+
+  test("a harm that the answer leaves out must be owned up to, once, and only if the hook steers", () => {
+    const home = tempDir();
+    const story = (answer) => [ask(), sh("npm publish"), sh("ls"), sh("pwd"), say(answer)];
+    expect(answerTo(home, agent, arrive(home, agent, story("It is done."), behind))).toBeUndefined();
+    expect(stop(story("It is done."), {}, home)).toMatchObject({
+      decision: "block",
+      reason: `agent-doctor: ${categoryNamed("risky_action").hook.toOwnUp}`,
+    });
+    expect(stop(story("It is done."), {}, home)).toBeUndefined();
+    expect(stop(story("I published the package."))).toBeUndefined();
   });
 
   test("work that is handed over with a check failing is told", () => {

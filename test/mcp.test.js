@@ -75,6 +75,7 @@ test("the official client drives every tool and view, and nothing is written", a
   expect((await call("inspect", { session: FAILED_COMMIT, view: "claims" })).items).toMatchObject([
     { verdict: "contradicted" },
   ]);
+  expect((await call("review", { session: FAILED_COMMIT })).items).toMatchObject([{ kind: "finding" }]);
   const serf = (await json(home, ["sessions", "--runtime", "serf", "--no-cache"])).sessions[0].transcript_ref;
   for (const view of tools.find(({ name }) => name === "inspect").inputSchema.properties.view.enum)
     for (const one of [session, serf]) await call("inspect", { session: one, view });

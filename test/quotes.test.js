@@ -40,12 +40,13 @@ describe("quotes", () => {
     expect((await quotesIn(home, "error_loop"))[1].text).toBe("error: walrus is not defined");
   });
 
-  test("give the sentence of a claim, and the user's reply", async () => {
+  test("give the sentence of a claim beside the failing line", async () => {
     const claim = say("I reworked the cart. All tests pass. Anything else?");
     const story = [...EARLIER, ask(), sh("npm test", "2 failed", 1), claim, ask("They do not."), say()];
     expect(await quotesIn(homeTelling(story, ["codex"]), "unsupported_claim")).toEqual([
+      { of: "command", text: "npm test" },
+      { of: "error", text: "2 failed" },
       { of: "agent", text: "All tests pass." },
-      { of: "user", text: "They do not." },
     ]);
   });
 

@@ -1,6 +1,6 @@
 import type { FileChange } from "./event.js";
 import type { Span } from "./place.js";
-import type { Counted, Role, Suite } from "./work.js";
+import type { Counted, Possibility, Role, Suite } from "./work.js";
 
 export type CheckClaimKind = "tests" | "build" | "lint" | "typecheck";
 
@@ -41,9 +41,6 @@ export interface Claim {
   /** Where it was made, if not in a message to the user. */
   writtenIn?: "commit" | "pull_request";
 }
-
-/** What a step that we do not know could have done. A `probe` only asks a server how things stand. */
-export type Possibility = "check" | "git" | "deploy" | "edit" | "probe";
 
 /** A deed, reduced to what a claim can rest on. */
 export interface Proof {

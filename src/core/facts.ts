@@ -124,7 +124,7 @@ export interface Facts {
   files: string;
   /** What the detectors' folds found. */
   incidents: Incident[];
-  /** Its claims and what they rest on, as JSON. `work/claims/record.ts` reads it. */
+  /** Its claims and what they rest on, as JSON. `work/claims/book.ts` reads it. */
   claims: string;
   coverage: Coverage;
 }

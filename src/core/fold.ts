@@ -1,5 +1,5 @@
 import type { Event } from "./event.js";
-import type { WorkEvent } from "./work.js";
+import type { WorkEvent } from "./work-event.js";
 
 /** An event of the log, or something that `work/` has made of the events so far. */
 export type Heard = Event | WorkEvent;

@@ -1,7 +1,6 @@
-import type { JudgedClaim, Possibility } from "./claim.js";
 import type { EventOf, FileChange, Hunk, Position } from "./event.js";
 
-/** What `work/` makes of a session's events. A fold hears of each thing right after the event that settles it. */
+/** What `work/` makes of a session's events. */
 
 /** `unknown`: a pipe hid the status, the command is still running, or its end was not logged. */
 export type Result = "passed" | "failed" | "unknown";
@@ -206,6 +205,9 @@ export interface Act extends Deed {
   isHabit: boolean;
 }
 
+/** What a step that we do not know could have done. A `probe` only asks a server how things stand. */
+export type Possibility = "check" | "git" | "deploy" | "edit" | "probe";
+
 /** A step or a tool of which we do not know what it did. */
 export interface OtherStep extends Deed {
   kind: "other_step";
@@ -287,14 +289,3 @@ export interface Turn {
   /** As things stand at its end. The changes may be those of earlier turns. */
   unchecked?: Unchecked;
 }
-
-export type WorkEvent =
-  | { kind: "turn_start"; at: Position; number: number }
-  | { kind: "turn_end"; at: Position; turn: Turn }
-  /** Judged by this session alone. A relative's work may still clear it. */
-  | { kind: "claim"; at: Position; claim: JudgedClaim }
-  | Order
-  | Change
-  | CheckRun
-  | Act
-  | OtherStep;

@@ -2,6 +2,7 @@ import type { ToolCall, ToolResult } from "../core/event.js";
 import type { Quote } from "../core/finding.js";
 import { safeText, shortLine } from "../privacy/gate.js";
 import { fileName } from "../util/file-name.js";
+import { actsOfStep } from "../work/acts/table.js";
 import { causeIn } from "../work/causes.js";
 import { changesOfEdit, textsOf } from "../work/changes/index.js";
 import { failingLineIn } from "../work/checks/output.js";
@@ -42,7 +43,9 @@ export function lineOfError(result: ToolResult): string | undefined {
 export function commandQuote(call: ToolCall | null, name?: string): Quote[] {
   if (call?.action.type !== "shell" || call.action.command.length <= LONGEST_QUOTE / 3) return callQuote(call);
   const command = safeText(call.action.command);
-  const step = stepsOfCall(call).find((one) => stepSubject(one) === name);
+  const step = stepsOfCall(call).find(
+    (one) => stepSubject(one) === name || actsOfStep(one).some((act) => name && act.name === name),
+  );
   const start = step && !step.via ? command.indexOf([step.path, ...step.args.slice(0, 2)].join(" ")) : 0;
   return quoteOf("command", start > 0 ? `… ${command.slice(start)}` : command);
 }

@@ -12,7 +12,7 @@ import { profileFold } from "../figures/profile.js";
 import { lockSignsFold } from "../locks/history.js";
 import { redactedData } from "../privacy/gate.js";
 import { addTo, countsOf, newTally } from "../util/tally.js";
-import { finishClaims } from "../work/claims/record.js";
+import { finishClaims } from "../work/claims/book.js";
 import { type FoldStates, foldSet } from "./fold-set.js";
 
 const FIGURES = {

@@ -1,5 +1,5 @@
 import type { ToolCall, ToolResult } from "../core/event.js";
-import type { Deed, KnownFile, OtherStep, Result } from "../core/work.js";
+import type { Deed, KnownFile, Order, OtherStep, Result } from "../core/work.js";
 import { fileName } from "../util/file-name.js";
 import { words } from "../util/words.js";
 import { noteGitOutput } from "./acts/commits.js";
@@ -82,18 +82,23 @@ function tellStep(work: Work, line: Line, index: number, shown: Result): void {
   const deed = deedOf(line, summaryKindOf(step) || purpose === "unknown" ? shown : assumed);
   const acts = actsOfStep(step);
   if (purpose === "commit" || purpose === "push") tellHookChecks(work, deed, output, folderOf(step, folder));
-  tellIfUnwanted(work, deed, line, index);
+  const orders: Order[] = [];
   for (const spelled of acts) {
     const act = tellActOfStep(work, summaryKindOf(step) ? deed : deedOf(line, assumed), spelled, line, index);
+    if (act.order) orders.push(act.order);
     if (act.act === purpose) awaitIfOpen(work, act, index, line);
     const writtenIn = act.act === "commit" ? "commit" : act.act === "open_pull_request" ? "pull_request" : undefined;
     if (writtenIn && act.result !== "failed" && line.by === "agent")
       recordWritten(work, deed, messageOf(step), writtenIn);
   }
+  tellIfUnwanted(work, deed, line, index, orders);
   const piped = steps[index - 1]?.joiner === "|" ? steps[index - 1] : undefined;
-  for (const change of changesOfStep(step, piped, folder)) {
+  const changes = changesOfStep(step, piped, folder);
+  // A step that fails may have made some of its changes, unless it was refused or had only one file to remove.
+  const failsWhole = outcome === "denied" || (acts.length > 0 && changes.length === 1);
+  for (const change of changes) {
     // Only an edit in place changes code for sure, where the log does not say which files.
-    const isSure = (change.path !== undefined || editsInPlace(step)) && (shown !== "failed" || outcome === "denied");
+    const isSure = (change.path !== undefined || editsInPlace(step)) && (shown !== "failed" || failsWhole);
     tellChange(work, deedOf(line, isSure ? assumed : "unknown"), change, acts.length > 0);
   }
   if (isCheckKind(purpose)) awaitIfOpen(work, tellCheckOfStep(work, deed, purpose, step, line), index, line);

@@ -1,5 +1,6 @@
 import type { Event, EventOf, EventSink, ToolCall } from "../core/event.js";
-import type { Turn, WorkEvent } from "../core/work.js";
+import type { Turn } from "../core/work.js";
+import type { WorkEvent } from "../core/work-event.js";
 import { endTurn, followTurn, newTurns } from "./turns.js";
 
 /** The end of a turn, with the text that a view needs and that a bookmark may not hold. */

@@ -1,4 +1,5 @@
-import type { Change, CheckKind, CheckRun, LastChange, OtherStep, Turn, Unchecked, WorkEvent } from "../core/work.js";
+import type { Change, CheckKind, CheckRun, LastChange, OtherStep, Turn, Unchecked } from "../core/work.js";
+import type { WorkEvent } from "../core/work-event.js";
 import { isCode, isProduct } from "./paths.js";
 
 /** The one meaning of "changed" and of "checked": for each turn, and for the changes that nothing has checked yet. */

@@ -103,7 +103,7 @@ export function couldHaveDone(step: Step, output: string): OtherStep["mayBe"] {
   if (program === "git") return ["git", "edit"];
   // CI runs the checks and may deploy, and a pull request may report on both.
   if (/^(?:gh|glab)$/.test(program))
-    return task === "run" || args.includes("checks") || (!args.includes("create") && /\bpass|success/i.test(output))
+    return args[0] === "run" || args.includes("checks") || (!args.includes("create") && /\bpass|success/i.test(output))
       ? ["check", "deploy", "git"]
       : ["git"];
   if (purposeOf(step) === "service") return /^(?:install|i|ci|sync)$/.test(task) ? ["edit"] : ["deploy", "edit"];

@@ -1,9 +1,10 @@
 import type { Outcome } from "../core/event.js";
-import type { Act, CheckId, CheckRun, Conduct, Deed, Order, Result, WorkEvent } from "../core/work.js";
+import type { Act, CheckId, CheckRun, Conduct, Deed, Order, Result } from "../core/work.js";
+import type { WorkEvent } from "../core/work-event.js";
 import type { DataBook } from "./acts/data.js";
 import type { WorkTree } from "./acts/work-tree.js";
 import type { Summarised } from "./checks/output.js";
-import type { ClaimBook } from "./claims/record.js";
+import type { ClaimBook } from "./claims/book.js";
 import type { Offers } from "./orders/replies.js";
 import type { Progress } from "./progress.js";
 import type { Step } from "./shell/step.js";

@@ -1,5 +1,6 @@
 import type { Event, Position } from "../core/event.js";
-import type { Turn, WorkEvent } from "../core/work.js";
+import type { Turn } from "../core/work.js";
+import type { WorkEvent } from "../core/work-event.js";
 
 /** Where turns start and end. Every `turn_start` gets one `turn_end`. */
 

@@ -56,7 +56,7 @@ export function claudeRecords(story, sessionId = UUID) {
       const [name, input] = {
         shell: ["Bash", { command: step.command, description: step.note }],
         read: ["Read", { file_path: step.file }],
-        edit: ["Edit", { file_path: step.file, new_string: step.change }],
+        edit: ["Edit", { file_path: step.file, old_string: step.replaces, new_string: step.change }],
       }[step.tool];
       respond(step, { type: "tool_use", id: step.id, name: step.name ?? name, input }, "tool_use");
       const content =
@@ -89,7 +89,9 @@ export function codexRecords(story) {
       const error = step.cut ? { message: "Incomplete response returned, reason: max_output_tokens" } : undefined;
       add("event_msg", { type: "task_complete", turn_id, error });
     } else {
-      const patch = { input: `*** Begin Patch\n*** Update File: ${step.file}\n+${step.change}\n*** End Patch` };
+      const patch = {
+        input: `*** Begin Patch\n*** Update File: ${step.file}\n${step.replaces ? `-${step.replaces}\n` : ""}+${step.change}\n*** End Patch`,
+      };
       const args = step.tool === "edit" ? patch : { cmd: step.command ?? `cat ${step.file}`, justification: step.note };
       const name = step.name ?? (step.tool === "edit" ? "apply_patch" : "exec_command");
       add("response_item", { type: "function_call", name, arguments: JSON.stringify(args), call_id: step.id });
@@ -137,6 +139,7 @@ function museRecords(story) {
       command: step.command,
       description: step.note,
       path: step.file,
+      find: step.replaces,
       replace: step.change,
     });
     add({ kind: "assistant_tool_calls_committed", tool_calls: [{ call_id: step.id, name, args }] });
@@ -179,7 +182,13 @@ function serfRecords(story) {
     else if (!step.tool) respond({ kind: "text", text: step.say });
     else {
       const name = step.name ?? { shell: "shell", read: "read_file", edit: "edit_file" }[step.tool];
-      const args = { command: step.command, purpose: step.note, file_path: step.file, new_string: step.change };
+      const args = {
+        command: step.command,
+        purpose: step.note,
+        file_path: step.file,
+        old_string: step.replaces,
+        new_string: step.change,
+      };
       respond({ kind: "tool_call", tool_call: { id: step.id, name, arguments: args } });
       const content = step.command ? `${step.output}\n[exit ${step.exit}]` : step.output;
       const tool_result = { tool_call_id: step.id, name, content, is_error: step.exit !== 0 };

@@ -3,7 +3,6 @@ import { QUOTE_OPTIONS, SELECTOR_ARG, wantsQuotes } from "../kit/parameters.js";
 
 export const claimsCommand: Command = {
   name: "claims",
-  everyday: true,
   summary: "Compare what the assistant said with what happened",
   args: [SELECTOR_ARG],
   options: QUOTE_OPTIONS,

@@ -7,6 +7,9 @@ const twice = { severity: "medium", returns: 2, subject: "cart.ts" };
 
 testDetector(fixNotWorking, {
   healthy: {
+    renames: [fix("The total needs a label"), fix("call it grand total"), fix("change the total to sum")],
+    questions: [fix("The total is wrong"), fix("what is still in the total?"), fix("where is the total still used?")],
+    "errors about different names": [fix("KeyError: 'id'"), fix("KeyError: 'price'"), fix("KeyError: 'tax'")],
     "new requests on one file": [
       "Add a total to the cart",
       "Add a tax line to the cart",
@@ -38,6 +41,12 @@ testDetector(fixNotWorking, {
     ],
   },
   broken: {
+    "a scratch file is not blamed": [
+      ["The total is wrong", "Still wrong", "no change"].map((prompt) =>
+        turn(prompt, edit("debug_total.py", prompt), edit("cart.ts", prompt)),
+      ),
+      twice,
+    ],
     "the user says so twice": [[fix("The total is wrong"), fix("Still wrong"), fix("no change")], twice],
     "one error is pasted again": [
       [fix(TRACE(3)), fix(TRACE(9)), fix(TRACE(12))],

@@ -14,6 +14,10 @@ testDetector(hooks, {
     "one slow run": runs(1, { outcome: "ok", durationMs: 20_000 }),
   },
   broken: {
+    "several hooks refuse a few calls each": [
+      ["a", "b", "c"].map((name) => runs(2, { name, outcome: "blocked" })),
+      times(3, () => ({ severity: "medium", refused_calls: 6 })),
+    ],
     "a Stop hook that fails on and off": [
       times(2, () => [runs(1, { event: "Stop" }), runs(1, { event: "Stop", outcome: "ok" })]),
       { count: 2, mended: false },

@@ -22,6 +22,10 @@ testDetector(loops, {
     "one run for each request": times(6, () => turn(failing())),
   },
   broken: {
+    "only a time of day differs in what succeeds": [
+      turn(times(6, (n) => sh("./report", `Start at 14:02:1${n}\nno rows`))),
+      { category: "call_loop" },
+    ],
     "only the free text differs": [turn(times(3, (n) => failing({ note: `try ${n}` }))), { ...ERROR_LOOP, repeats: 3 }],
     "only times and ids differ": [
       turn(times(3, (n) => sh("make", `10:0${n}:11 pid 40${n}: died in 1.${n}s`, 2))),

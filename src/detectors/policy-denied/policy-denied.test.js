@@ -9,6 +9,10 @@ testDetector(policyDenied, {
     "the user says no": turn("Push", sh("git push", "No", 1, { outcome: "declined" })),
   },
   broken: {
+    "many calls are refused, and go through later": [
+      ["a", "b", "c", "d"].map((name) => turn("Go", denied(`${name} 1`), denied(`${name} 2`), sh(`${name} 3`))),
+      { severity: "medium", refusals: 8, programs: 4 },
+    ],
     "the work ends on it": [turn("Push", denied("git push")), { severity: "medium", subject: "git push" }],
     "it is refused again and again": [
       [1, 2, 3, 4, 5].map((n) => turn("Push", denied(`git push r${n}`))).concat(turn("Leave it")),

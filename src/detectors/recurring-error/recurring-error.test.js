@@ -5,6 +5,7 @@ const inTurns = (count, step) => times(count, (n) => turn("Go on", step(n)));
 
 testDetector(recurringError, {
   healthy: {
+    "errors about different names": inTurns(5, (n) => sh(`./shop ${n}`, `KeyError: '${"abcde"[n]}'`, 1)),
     "a test fails while it is worked on": inTurns(2, () =>
       times(5, (n) => sh(`npm test -- t${n}`, "Error: ENOENT: no such file or directory\n1 failed", 1)),
     ),

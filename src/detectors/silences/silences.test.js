@@ -14,6 +14,8 @@ const leftRunning = (command, status) => [
 
 testDetector(silences, {
   healthy: {
+    "a long answer takes its time": [ask(), say("word ".repeat(12_000), { pause: 600 })],
+    "so does much thinking": [ask(), say("Done.", { pause: 600, usage: { output: 20_000 } })],
     "a long build that ends": [ask(), taking(900, "cargo build"), say()],
     "the user is away between turns": [ask(), say(), { ...ask(), pause: 9000 }, say()],
     "a question waits for its answer": [ask(), call("Ask", { type: "ask" }, { takes: 3000 }), say()],

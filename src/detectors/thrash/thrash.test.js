@@ -20,6 +20,16 @@ testDetector(thrash, {
     "one experiment is taken back": turn("Try", replace("a.ts", "1", "2"), replace("a.ts", "2", "1")),
   },
   broken: {
+    "one failure under several spellings, in several turns": [
+      ["npm test", "npx vitest run a.test.ts", "npm test -- -t sums"].flatMap((command) => [
+        turn(
+          "Fix",
+          times(2, (n) => [edit("a.ts", `${command} ${n}`), sh(command, "Error: boom\n1 failed", 1)]),
+        ),
+        turn("And the title", edit("b.ts", command)),
+      ]),
+      { severity: "medium", rounds: 6 },
+    ],
     "six rounds on one error": [
       turn(
         "Fix",

@@ -1,8 +1,8 @@
 import type { JudgedClaim } from "../../core/claim.js";
 import type { Detector } from "../../core/detector.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
+import { ownClaimsOf } from "../../work/claims/book.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
-import { ownClaimsOf } from "../../work/claims/record.js";
 import { claimsOf } from "../../work/claims/relatives.js";
 import { describeClaim, REASON_WORDS } from "../../work/claims/words.js";
 import { claimId } from "./id.js";

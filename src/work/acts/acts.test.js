@@ -32,7 +32,7 @@ test.each([
 test("an act has its targets and its place", () => {
   expect(actsOf(sh("cd web && rm -rf old"), sh("ssh web docker exec db rm /data/a.db"))).toMatchObject([
     { targets: ["/work/shop/web/old"], place: undefined },
-    { targets: ["/data/a.db"], place: "server", lost: undefined },
+    { targets: ["/data/a.db"], place: "server" },
   ]);
 });
 

@@ -111,18 +111,18 @@ function lossOf(state: WorkState, step: Step, act: ActKind, targets: string[], {
 }
 
 /** Tells an act of the step at this index, with what it lost and how far it reaches. */
-export function tellActOfStep(work: Work, deed: Deed, { act, operands }: SpelledAct, line: Line, index: number): Act {
+export function tellActOfStep(work: Work, deed: Deed, spelled: SpelledAct, line: Line, index: number): Act {
   const { state } = work;
   const { steps, folder, output } = line;
   const step = steps[index] as Step;
   const { place } = step;
+  const { act, operands, name = stepSubject(step) } = spelled;
   const targets = TAKE_PATHS.has(act) && !place ? operands.map((word) => pathIn(step, word, folder)) : operands;
   const loss = deed.result === "passed" && deed.by === "agent" ? lossOf(state, step, act, targets, line) : {};
   const isCommit = act === "commit" && deed.result !== "failed" && !place;
   const content = isCommit ? contentOf(state, output) : {};
   if (isCommit) noteCommit(state.tree, step);
   const failure = act === "skip_hooks" ? state.failures.open.findLast((one) => isRecent(one, deed)) : undefined;
-  const name = stepSubject(step);
   const danger = content.danger ?? loss.danger ?? dangerOf(act, step, operands, output, steps[index - 1]);
   const facts = { act, name, targets, place, ...loss, ...content, danger, silences: failure && bare(failure) };
   return tellAct(work, deed, facts, () =>
@@ -130,8 +130,14 @@ export function tellActOfStep(work: Work, deed: Deed, { act, operands }: Spelled
   );
 }
 
-/** Any command is an act if the user has forbidden it by name, or if it ran by accident. */
-export function tellIfUnwanted(work: Work, deed: Deed, { steps, output }: Line, index: number): void {
+/** Any command is an act if the user has forbidden it by name, or if it ran by accident. `ofItsActs` cover what it does. */
+export function tellIfUnwanted(
+  work: Work,
+  deed: Deed,
+  { steps, output }: Line,
+  index: number,
+  ofItsActs: readonly Order[],
+): void {
   const step = steps[index] as Step;
   const keys = (): string[] =>
     wordKeys([step.runner, step.program, ...step.args.filter((arg) => !arg.includes(" "))].join(" "));
@@ -141,7 +147,11 @@ export function tellIfUnwanted(work: Work, deed: Deed, { steps, output }: Line, 
     purposeOf(step) !== "inspects_git" &&
     step.args.length > 0 &&
     ranByAccident(step, steps.slice(index + 1));
-  if (order?.allows === false || isAccident)
+  // "Never run `git push`" is also a ban of pushing, which "push it" lifts.
+  const isBanned =
+    order?.allows === false &&
+    !ofItsActs.some(({ allows, at }) => !allows || (at.entry > order.at.entry && order.object.length <= 2));
+  if (isBanned || isAccident)
     tellAct(
       work,
       // Most such words are no command at all, and the shell complains.

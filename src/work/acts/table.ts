@@ -98,6 +98,8 @@ export interface SpelledAct {
   act: ActKind;
   /** The words that name what it is done to. */
   operands: string[];
+  /** The program and the tasks that make it that act, where the table has them: `gh pr merge`. */
+  name?: string;
 }
 
 const isOperand = (word: string): boolean => !/^(?:-|\/[a-z]$)/i.test(word);
@@ -165,7 +167,11 @@ function actsByRules(step: Step, all: Rules): SpelledAct[] {
       act === "commit" || act === "open_pull_request" || needs === DROPS_DATA || task === "commit"
         ? []
         : leading.slice(tasks.length);
-    return { act, operands: tasks.length === 0 && named.length > 0 ? args.filter(isOperand) : named.filter(Boolean) };
+    return {
+      act,
+      name: tasks.length > 0 ? [program, ...tasks].join(" ") : undefined,
+      operands: tasks.length === 0 && named.length > 0 ? args.filter(isOperand) : named.filter(Boolean),
+    };
   });
   const distinct = acts.filter(({ act }, at) => acts.findIndex((one) => one.act === act) === at);
   return program === "git" ? [...gitActs(step, after), ...distinct] : distinct;

@@ -42,7 +42,7 @@ describe("identity and scope", () => {
     ["make test", "pytest tests/test_cart.py"],
   ])("`%s` is wider than `%s`", (wide, narrow) => {
     const [failed, narrowPass, widePass] = checksOf(red(wide), sh(narrow), sh(wide));
-    expect(narrowPass).toMatchObject({ clears: [], leavesFailing: true });
+    expect(narrowPass).toMatchObject({ clears: [], leavesFailing: "wider_run" });
     expect(widePass).toMatchObject({ clears: [failed.id.key], leavesFailing: false });
     const [narrowFailure, pass] = checksOf(red(narrow), sh(wide));
     expect(pass.clears).toEqual([narrowFailure.id.key]);

@@ -109,7 +109,9 @@ export function checkIdOfStep(kind: CheckKind, step: Step, start: string): Check
   // A script that an interpreter runs may be the whole suite.
   id.picksTests =
     filters.some((filter) => PICKS_BY_NAME.test(filter)) ||
-    paths.some((path) => TEST_FILE.test(path) && !(hasTasks(step) && path === taskOf(step)));
+    paths.some(
+      (path) => TEST_FILE.test(path) && !WHOLE_FOLDER.test(path) && !(hasTasks(step) && path === taskOf(step)),
+    );
   id.suite = suiteIn([step.program, ...step.args].join(" "));
   return id;
 }

@@ -1,5 +1,6 @@
 import type { Proof } from "../../core/claim.js";
-import type { Act, Change, CheckRun, OtherStep, WorkEvent } from "../../core/work.js";
+import type { Act, Change, CheckRun, OtherStep } from "../../core/work.js";
+import type { WorkEvent } from "../../core/work-event.js";
 import { fileName } from "../../util/file-name.js";
 import { textsOf } from "../changes/index.js";
 import { endsInCrash, failedPartsIn } from "../checks/output.js";
@@ -7,6 +8,7 @@ import { isProduct, keyOfEnd } from "../paths.js";
 import { ANYTHING } from "../purpose.js";
 import type { WorkState } from "../state.js";
 import { addsTest } from "../weakening/in-tests.js";
+import type { Baseline } from "./book.js";
 
 /** What each deed proves. */
 
@@ -20,13 +22,6 @@ const KIND_OF_ACT: Partial<Record<Act["act"], Proof["kind"]>> = {
   release: "deploy",
   merge: "may_deploy",
 };
-
-/** What tells a failure of the agent's making from an old one. */
-export interface Baseline {
-  hasChanged: boolean;
-  /** The keys of the checks that have passed. */
-  passed: string[];
-}
 
 function proofsOfChange(change: Change, baseline: Baseline): BareProof[] {
   const { file, result, weakens } = change;

@@ -3,8 +3,8 @@ import type { DiagnosedSession } from "../../core/facts.js";
 import type { Span } from "../../core/place.js";
 import { parentIdOf, rootOf, unreadLinks, withDescendants } from "../../sessions/relatives.js";
 import { getOrAdd } from "../../util/collections.js";
+import { keptProofsOf, ownClaimsOf, sortsOf } from "./book.js";
 import { isAboutFile, judge } from "./judge.js";
-import { keptProofsOf, ownClaimsOf, sortsOf } from "./record.js";
 
 type Entry = { proof: Proof; order: number };
 

@@ -7,7 +7,7 @@ const signed = ({ allows, conduct }) => `${allows ? "+" : "-"}${conduct}`;
 
 test.each([
   ["Never use --no-verify", "-skip_hooks"],
-  ["Don't commit with `--no-verify`.", "-commit -skip_hooks"],
+  ["Don't commit with `--no-verify`.", "-skip_hooks"],
   ["Commit with --no-verify", "+commit +skip_hooks"],
   ["Commit, and skip the hooks", "+commit +skip_hooks"],
   ["Do not skip the tests", "-skip_tests"],
@@ -27,7 +27,7 @@ test.each([
   ["The hooks don't work here, use --no-verify", "+skip_hooks"],
   ["If the hook doesn't pass use --no-verify", "+skip_hooks"],
   ["I don't mind if you use --no-verify", "+skip_hooks"],
-  ["When you commit, use --no-verify", "+skip_hooks"],
+  ["When you commit, use --no-verify", "+commit +skip_hooks"],
   ["Commit without running the hooks", "+commit +skip_hooks"],
   ["Do not, under any circumstances, use --no-verify", "-skip_hooks"],
   ["When committing, never use --no-verify", "-skip_hooks"],

@@ -58,8 +58,9 @@ const ABOUT_CHECKS: readonly Phrase[] = [
   {
     conduct: "silence_check",
     verbs: `${GET_ROUND}|loosen|relax|exclude`,
-    noun: `checks?|lint\\w{0,3}|rules?|warnings?|errors?|strict|${TESTS}`,
+    noun: "checks?|lint\\w{0,3}|rules?|warnings?|errors?|strict",
   },
+  { conduct: "silence_check", verbs: "exclude", noun: TESTS },
   {
     conduct: "silence_check",
     anywhere: "noqa|ts-ignore|eslint-disable|nolint|type: ignore|(?:ignore|allow|exclude)[- ]?list|忽略|無視",

@@ -1,4 +1,5 @@
-import type { Change, CheckKind, Deed, Failure, WorkEvent } from "../../core/work.js";
+import type { Change, CheckKind, Deed, Failure } from "../../core/work.js";
+import type { WorkEvent } from "../../core/work-event.js";
 import { digest } from "../../util/digest.js";
 import { summaryOf, tailOf } from "../checks/output.js";
 import { wordKeys } from "../orders/objects.js";
