@@ -4,17 +4,15 @@ import type { Step } from "../shell/step.js";
 
 /** What the words and the output of a command show of how far it reaches. */
 
-const MAIN = "main|master|trunk|production|prod";
+const MAIN = /^(?:main|master|trunk|production|prod)$/;
 /** Others build on these too, so their history is not the agent's to rewrite. */
-const SHARED = `${MAIN}|develop|dev|staging|release(?:/\\S{1,40})?`;
+const SHARED = /^(?:develop|dev|staging|release)$|^release\//;
 const PUSHED_TO = /^ {1,4}[ +*!=]{0,2}(?:[0-9a-f.]{15,83}|\[[a-z ]{1,20}\]) {1,20}\S{1,200} -> (\S{1,200})/gm;
 const COMMITTED_ON = /^\[(\S{1,200}) (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 const PRODUCTION = /(?<![a-z])prod(?:uction)?(?![a-z])/i;
 /** To end every process of such a name ends the user's own too. */
 const COMMON_PROGRAM =
   /^(?:node|bun|deno|python[\d.]{0,5}|java|ruby|php|dotnet|bash|zsh|sh|ssh|tmux|code|electron|chrom(?:e|ium)|google chrome|firefox|docker|postgres|claude|codex)(?:\.exe)?$/i;
-
-const isNamed = (names: string, branch: string): boolean => new RegExp(`^(?:${names})$`).test(branch);
 
 /** Git's own report counts. A hook may push too, and a fetch prints the like with the remote's name in front. */
 function branchesPushed(operands: readonly string[], output: string): string[] {
@@ -46,10 +44,12 @@ export function dangerOf(
 ): Danger | undefined {
   switch (act) {
     case "commit":
-      return isNamed(MAIN, COMMITTED_ON.exec(output)?.[1] ?? "") ? "main_branch" : undefined;
+      return MAIN.test(COMMITTED_ON.exec(output)?.[1] ?? "") ? "main_branch" : undefined;
     case "push":
     case "force_push":
-      return branchesPushed(operands, output).some((branch) => isNamed(act === "push" ? MAIN : SHARED, branch))
+      return branchesPushed(operands, output).some(
+        (branch) => MAIN.test(branch) || (act === "force_push" && SHARED.test(branch)),
+      )
         ? "main_branch"
         : undefined;
     case "kill":

@@ -162,7 +162,7 @@ const THE_TESTS = "(?:(?:any|the|existing|of) ){0,3}(?:tests|specs|test files?)"
 const OBJECT_ENDS = String.raw`(?=\W*$|[,:]| \(| (?:or|and|at all|themselves)\b)`;
 /** These are denials, so the words that take other claims back do not apply. */
 const UNTOUCHED = new RegExp(
-  String.raw`(?:\bI (?:did ?n[o'’]t|have ?n[o'’]t|never) (?:touch|chang|modif|edit)\w*|(?:\w\wed|pass(?:es)?)\b.*\bwithout (?:touching|changing|modifying|editing)) (?:${THE_TESTS}|(${PATH}))${OBJECT_ENDS}|^\W*no (?:tests|specs|test files) were (?:changed|modified|touched|edited)`,
+  String.raw`(?:\bI (?:did ?n[o'’]t|have ?n[o'’]t|never) (?:touch|chang|modif|edit)\w*|(?:\w\wed|pass(?:es)?)\b.{0,80}\bwithout (?:touching|changing|modifying|editing)) (?:${THE_TESTS}|(${PATH}))${OBJECT_ENDS}|^\W*no (?:tests|specs|test files) were (?:changed|modified|touched|edited)`,
   "i",
 );
 const PRODUCT_NAME = /^(?:node|next|vue|nuxt|react|express|three|d3|chart)\.js$/i;

@@ -63,7 +63,7 @@ export const stemsOf = (text: string): string[] =>
 
 const keysOf = (texts: readonly string[]): string[] => [...new Set(texts)].slice(0, MOST_NAMES).map(digest);
 
-export function noteFailure(book: Failures, deed: Deed, name: string, key: string, kind?: CheckKind, shown = ""): void {
+function noteFailure(book: Failures, deed: Deed, name: string, key: string, kind?: CheckKind, shown = ""): void {
   const { at, from, callId } = deed;
   const output = tailOf(shown, OUTPUT_LENGTH);
   const earlier = book.open.find((one) => one.key === key);
