@@ -15,7 +15,8 @@ async function loadSource() {
   const modules = ["agents/registry", "commands/hook/input", "commands/hook/watch", "diagnosis/diagnose"];
   const more = ["diagnosis/categories", "core/finding", "diagnosis/occurrence", "sessions/read", "sessions/select"];
   const contents = [...modules, ...more].map((name) => `export * from "./src/${name}.ts";`).join("\n");
-  const outfile = resolve("node_modules/.cache/replay-hook.mjs");
+  // The code finds the files of the package from its own place.
+  const outfile = resolve("dist/replay-hook.mjs");
   await build({
     stdin: { contents, resolveDir: "." },
     bundle: true,
@@ -24,7 +25,7 @@ async function loadSource() {
     platform: "node",
     outfile,
   });
-  return import(pathToFileURL(outfile));
+  return import(pathToFileURL(outfile)).finally(() => fs.rmSync(outfile));
 }
 
 const doctor = await loadSource();

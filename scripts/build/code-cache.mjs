@@ -18,6 +18,7 @@ export async function writeCodeCache() {
     ["diagnose", "--all", ...examples],
     ["diagnose", "--all", "--json", ...examples],
     ["diagnose", "--all"],
+    ["review", resolve(EXAMPLE_LOG)],
     ["sessions", ...examples],
     ["usage", "--all", ...examples],
     ["locate", "f", ...examples],
