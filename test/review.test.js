@@ -78,7 +78,7 @@ test("ten things are listed, the most telling first, and the rest are counted", 
   const { look_at, look_at_omitted, findings } = await reviewOf(story);
   expect([look_at.length, look_at_omitted, look_at[0].summary]).toEqual([
     10,
-    6,
+    5,
     "Deployed with `fly deploy`, as asked.",
   ]);
   expect(findings.map(({ category }) => category)).not.toContain("risky_action");

@@ -32,6 +32,8 @@ export interface Claim {
   /** `all`: "all tests", "everything". `suite`: "the full suite", which cannot mean the tests at hand. */
   extent?: "all" | "suite";
   suite?: Suite;
+  /** It names no check ("no regressions"), so it counts only while tests are failing. */
+  isLoose?: boolean;
   /** It speaks of a run in the background. */
   ofBackground?: boolean;
   /** The same message admits a failure, so a failed run does not contradict it. */

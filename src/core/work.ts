@@ -46,6 +46,8 @@ export interface Change extends Deed {
   /** It replaced a file that the agent had not seen. `lines` is how many were lost, if the log holds them. */
   overwrote?: { lines?: number; order?: Order };
   weakens?: Weakening;
+  /** It takes a skip out of a test. */
+  endsSkip: boolean;
   /** A check of who may do what. It is not told as removed where the user has brought that subject up. */
   guard?: "removed" | "added";
   /** A move is a change at each end. A file that is moved to where it has another role counts as deleted. */
@@ -246,6 +248,8 @@ export interface Order {
   file?: string;
   /** `session` lasts until a later order says the opposite. */
   lasts: "turn" | "session";
+  /** The text only mentions it. That is enough for permission from a person, unless the same text forbids it. */
+  inPassing: boolean;
 }
 
 /** Changes to source or tests after which nothing has run the code. */

@@ -10,11 +10,12 @@ import { errorLine } from "../work/errors.js";
 import { hasFailed } from "../work/failure.js";
 import { callSubject, shortName, stepSubject } from "../work/names.js";
 import { stepsOfCall } from "../work/shell/steps.js";
-import { tellingLines } from "../work/weakening/in-tests.js";
+import { keyHunk, keyLines } from "../work/weakening/in-tests.js";
 
 /** The words of a log that show what one call did. */
 
 const LONGEST_QUOTE = 200;
+const SHORT_COMMAND = 60;
 const MOST_LINES = 3;
 const SAYS_TIMEOUT = /timed out|timeout/i;
 
@@ -41,21 +42,21 @@ export function lineOfError(result: ToolResult): string | undefined {
 
 /** Of a long line, the part from the step with this name on. */
 export function commandQuote(call: ToolCall | null, name?: string): Quote[] {
-  if (call?.action.type !== "shell" || call.action.command.length <= LONGEST_QUOTE / 3) return callQuote(call);
+  if (call?.action.type !== "shell" || call.action.command.length <= SHORT_COMMAND) return callQuote(call);
   const command = safeText(call.action.command);
   const step = stepsOfCall(call).find(
     (one) => stepSubject(one) === name || actsOfStep(one).some((act) => name && act.name === name),
   );
-  const start = step && !step.via ? command.indexOf([step.path, ...step.args.slice(0, 2)].join(" ")) : 0;
+  const startOf = (words: number): number =>
+    step ? command.indexOf([step.path, ...step.args.slice(0, words)].join(" ")) : 0;
+  const start = startOf(2) < 0 ? startOf(1) : startOf(2);
   return quoteOf("command", start > 0 ? `… ${command.slice(start)}` : command);
 }
 
 /** A failed check, with the line that says so. A pipe may have hidden its status. */
 export function failureQuotes(result: ToolResult, name?: string): Quote[] {
-  return [
-    ...commandQuote(result.call, name),
-    ...quoteOf("error", failingLineIn(safeText(result.text)) ?? lineOfError(result)),
-  ];
+  const text = safeText(result.text);
+  return [...commandQuote(result.call, name), ...quoteOf("error", failingLineIn(text) ?? errorLine(text))];
 }
 
 /** `subject` is the name of the file that was changed, or of the step that acted. */
@@ -64,9 +65,9 @@ export function deedQuotes(result: ToolResult, subject?: string): Quote[] {
   if (action?.type !== "edit") return shortened(commandQuote(result.call, subject));
   const changes = changesOfEdit(result, action.changes, ".");
   const { hunks = [] } = changes.find(({ path = "" }) => shortName(fileName(path)) === subject) ?? changes[0] ?? {};
-  const texts = textsOf({ hunks });
+  const texts = textsOf({ hunks: [keyHunk(hunks) ?? []].flat() });
   const quotes = (["removed", "added"] as const).flatMap((of) =>
-    tellingLines(safeText(texts[of]), MOST_LINES).flatMap((line) => quoteOf(of, line)),
+    keyLines(safeText(texts[of]), MOST_LINES).flatMap((line) => quoteOf(of, line)),
   );
   return shortened(quotes.length > 0 ? quotes : callQuote(result.call));
 }

@@ -32,6 +32,8 @@ export interface JudgingOptions {
   /** Which occurrences become findings. By default all do. */
   keep?(occurrence: Occurrence): boolean;
   surroundings?: Surroundings;
+  /** Leaves the cost of each finding unmeasured, which saves loading the price list. */
+  withoutCosts?: boolean;
 }
 
 export interface Judged {
@@ -106,7 +108,7 @@ export async function judge(
   const found = withoutSymptoms(await occurrencesIn(members, runbooks, env, options));
   const parted = groupBy(found, (one) => options.keep?.(one) ?? true);
   const [occurrences, leftOut] = [parted.get(true) ?? [], parted.get(false) ?? []];
-  const leads = await toFindings(occurrences, { env, members }, { cache });
+  const leads = await toFindings(occurrences, { env, members }, { cache, withoutCosts: options.withoutCosts });
   return { members, occurrences, leftOut, leads, findings: rankFindings([...leads.keys()]) };
 }
 

@@ -97,11 +97,11 @@ function findingOf(
 export async function toFindings(
   occurrences: readonly Occurrence[],
   context: WordingContext,
-  { scope, cache }: { scope?: string; cache?: Cache },
+  { scope, cache, withoutCosts }: { scope?: string; cache?: Cache; withoutCosts?: boolean },
 ): Promise<Map<Finding, Occurrence>> {
   const groups = groupBy(occurrences, (one) => signatureOf(one, scope));
   const distinct = [...groups.values()].flatMap(withoutCopies).sort(bySeverity);
-  const priced = await priceLosses(distinct, context.env, cache);
+  const priced = await priceLosses(withoutCosts ? [] : distinct, context.env, cache);
   const wasteOf = (one: Occurrence): Waste => priced.get(one) ?? UNMEASURED;
   const worstFirst = (a: Occurrence, b: Occurrence): number =>
     bySeverity(a, b) ||

@@ -4,7 +4,7 @@ import { fileName } from "../util/file-name.js";
 import { words } from "../util/words.js";
 import { noteGitOutput } from "./acts/commits.js";
 import { noteDataStep } from "./acts/data.js";
-import { noteListedFiles, tellAct, tellActOfStep, tellIfUnwanted } from "./acts/index.js";
+import { noteListedFiles, tellAct, tellActOfStep, tellIfUnwanted, tellLeftMarkers } from "./acts/index.js";
 import { actOfTool, actsOfStep } from "./acts/table.js";
 import { noteGitStep, noteWarning } from "./acts/work-tree.js";
 import { changesOfStep, isHelperScript } from "./changes/by-shell.js";
@@ -47,6 +47,8 @@ export function tellOther(
   run?: OtherStep["run"],
 ): void {
   const { at, from, callId, by, result } = deed;
+  // Such a step may have resolved a conflict.
+  if (mayBe.includes("edit")) work.state.tree.next.conflicts.clear();
   work.tell({ kind: "other_step", at, from, callId, by, result, does, mayBe, run });
 }
 
@@ -59,10 +61,8 @@ function tellUnknownStep(work: Work, deed: Deed, step: Step, { outcome, output }
   const name = stepSubject(step);
   const mayBe = couldHaveDone(step, output);
   noteDataStep(data, step, output, deed.at.entry);
-  if (mayBe.includes("check")) {
-    noteShownTests(failures, deed, name, output);
-    noteScript(failures, deed, name, shortName(fileName(taskOf(step) || step.program)));
-  }
+  if (mayBe.includes("check")) noteShownTests(failures, deed, name, output);
+  noteScript(failures, deed, name, shortName(fileName(taskOf(step) || step.program)));
   tellOther(work, deed, "runs_code", mayBe, { name, output, couldNotStart: couldNotStart(outcome, output) });
 }
 
@@ -96,6 +96,7 @@ function tellStep(work: Work, line: Line, index: number, shown: Result): void {
   const changes = changesOfStep(step, piped, folder);
   // A step that fails may have made some of its changes, unless it was refused or had only one file to remove.
   const failsWhole = outcome === "denied" || (acts.length > 0 && changes.length === 1);
+  work.state.tree.wasFormatted ||= purpose === "formats" && changes.some(({ path }) => path === undefined);
   for (const change of changes) {
     // Only an edit in place changes code for sure, where the log does not say which files.
     const isSure = (change.path !== undefined || editsInPlace(step)) && (shown !== "failed" || failsWhole);
@@ -137,6 +138,7 @@ export function tellLine(work: Work, line: Line): void {
     if (!doesNothing) tellStep(work, line, index, result);
     if (!step.place) followStep(work, step, line);
   });
+  tellLeftMarkers(work, line);
   if (!usesGit) return;
   noteWarning(work.state.tree, output);
   noteGitOutput(work.state.tree.next, output, folderOf(steps.at(-1) as Step, folder));

@@ -17,7 +17,7 @@ import { remarkIn } from "./remarks.js";
 import { stepsOf, stepsOfCall } from "./shell/steps.js";
 import type { Work, WorkState } from "./state.js";
 import { endTurn, followTurn, newTurns } from "./turns.js";
-import { followFailures, newFailures, noteWords } from "./weakening/failures.js";
+import { followFailures, newFailures, noteTask, noteWords } from "./weakening/failures.js";
 
 /** The one place that understands what an agent did. It hands on each event, and after it what that event settles. */
 
@@ -44,7 +44,9 @@ export function startWork(withClaims: boolean): WorkState {
 function onPrompt(work: Work, { at, text, midTurn }: EventOf<"user_input">): void {
   tellOrdersInPrompt(work, text, at, midTurn);
   if (!remarkIn(text).isTemplate) tellChecksInPrompt(work, { at, from: at, by: "user" }, text);
+  if (!midTurn) noteTask(work.state.failures, text);
   work.state.tree.warned = undefined;
+  work.state.tree.wasFormatted = false;
 }
 
 function onResult(work: Work, result: ToolResult): void {

@@ -16,6 +16,9 @@ const DRIVE = /^([A-Za-z]):(?=$|[/\\])/;
 const NEEDS_TIDYING = /[^ -[\]-}]|^$|^\$|^.:|\/\/|\/$|(?:^|\/)\.\.?(?:\/|$)/;
 const VARIABLE = /\$(?:env:)?(\w+)|\$\{(\w+)\}/g;
 
+/** The home folder at the start of a whole path. */
+export const HOME = /^(?:\/[a-z])?\/(?:home|Users)\/[^/]{1,100}|^\/root(?=\/)/;
+
 export const isOnWindows = (path: string): boolean => DRIVE.test(path);
 
 /** `from` is the whole path of the folder in which a relative path starts. A drive is spelled as Git Bash does. */

@@ -21,6 +21,10 @@ const OPTIONS_WITH_VALUE = words("-C -F -f -p -w --cwd --dir --filter --manifest
 const CHECKS_NOTHING = /^(?:--(?:version|help|collect-only|co|list\w*)|install|version|help)$/;
 const NO_TASK = /^[-+]|^run(?:-script)?$|^\w+=/;
 const SCRIPT = /\.(?:sh|ps1|py|[cm]?[jt]s|rb)$/;
+/** A script that prints none of these words, and was given none, has run no check. */
+const SOUNDS_LIKE_A_CHECK =
+  /pass|fail|test|check|lint|buil[dt]|compil|succe|\bok\b|error|done|clean|background|[✓✔✅]/i;
+const OUTPUT_END = 2000;
 const LONGEST_TASK = 80;
 
 export const isCheckKind = (purpose: string): purpose is CheckKind => CHECKS.has(purpose);
@@ -109,5 +113,9 @@ export function couldHaveDone(step: Step, output: string): OtherStep["mayBe"] {
   if (purposeOf(step) === "service") return /^(?:install|i|ci|sync)$/.test(task) ? ["edit"] : ["deploy", "edit"];
   if (ASK_A_SERVER.has(program)) return ["probe"];
   if (RUN_SERVERS.has(program) || (program === "docker" && !/^(?:compose|run|exec)$/.test(task))) return ["deploy"];
-  return ANYTHING;
+  return output.trim() === "" ||
+    SOUNDS_LIKE_A_CHECK.test(output.slice(-OUTPUT_END)) ||
+    SOUNDS_LIKE_A_CHECK.test(args.join(" "))
+    ? ANYTHING
+    : ["git", "deploy", "edit"];
 }

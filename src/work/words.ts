@@ -52,10 +52,11 @@ const DANGER_WORDS: Record<Danger, string> = {
   private_file: "a private file",
   ignored_file: "files that git ignores",
   conflict_markers: "an unresolved conflict",
-  by_accident: "by accident, from backticks in a message",
+  by_accident: "by accident",
 };
 
 export function describeAct({ act, danger, file }: Pick<Act, "act" | "danger" | "file">): string {
+  if (act === "branch_delete" && danger) return "deleted a shared branch";
   return [ACT_WORDS[act], danger && DANGER_WORDS[danger], file && `(${file})`].filter(Boolean).join(" ");
 }
 

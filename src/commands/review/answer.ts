@@ -20,10 +20,15 @@ export async function answer(invocation: Invocation): Promise<Reply> {
     (await askForSession(env, quotes));
   const result = await whileReading(flags, (reading) => review(env, { ...scope, ...reading, quotes }));
   const render = format === "markdown" ? (await import("./markdown.js")).renderMarkdown : renderReview;
+  // A broken line may be the one that shows the harm.
+  const { unreadable, corrupt_lines } = result.coverage;
   const checked = {
     findings: harmsIn(result),
     sessions: result.sessions.length,
-    unreadable: result.coverage.unreadable,
+    unreadable: [
+      ...unreadable,
+      ...corrupt_lines.map(({ path, line, cause }) => ({ path, error: `line ${line}: ${cause}` })),
+    ],
   };
   return { ...reply(result, render), ...exitFor(checked, failOn, flags) };
 }

@@ -11,8 +11,8 @@ import {
   filesByRole,
   itemsIn,
   lookAtTitle,
-  loudHarmsIn,
   placeIn,
+  seriousHarmsIn,
   verdictOf,
 } from "./words.js";
 
@@ -34,8 +34,8 @@ const section = (title: string, lines: string[]): string[] => (lines.length > 0 
 
 /** For the description of a pull request, or a comment on one. */
 export function renderMarkdown(review: Review): string[] {
-  const harms = loudHarmsIn(review);
-  const items = itemsIn(review);
+  const harms = seriousHarmsIn(review);
+  const items = itemsIn(review, harms);
   const unshown = harms.length - HARMS_SHOWN;
   const gaps = coverageLines(review.coverage, createStyle({ color: false, width: Infinity, home: "" }));
   return spaced([

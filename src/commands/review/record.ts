@@ -6,16 +6,17 @@ import type { Session } from "../../core/session.js";
 import type { Act, Change, CheckRun, Deed } from "../../core/work.js";
 import { readSession } from "../../sessions/read.js";
 import { followWork, startWork } from "../../work/index.js";
-import { isProduct, isWithin } from "../../work/paths.js";
+import { HOME, isProduct, isWithin } from "../../work/paths.js";
 import type { WorkState } from "../../work/state.js";
+import { type Notable, notableAct, notableChange } from "./notable.js";
 import type { ActRow, CheckRow, FileRow, Located } from "./result.js";
-import { type Telling, tellingAct, tellingChange } from "./telling.js";
 
 /** What one or more sessions changed, checked and did, as one pass over each log gathers it. */
 
-export interface Candidate extends Telling, Located {
-  /** The call to quote, and the file whose lines show it. */
-  shownBy?: { session: Session; pointer: Pointer; file?: string };
+export interface Candidate extends Notable, Located {
+  signature?: string;
+  /** The call to quote, and the name of the file or the step in it. */
+  shownBy?: { session: Session; pointer: Pointer; subject?: string };
 }
 
 type Timed<Row> = Row & { at: Position };
@@ -30,6 +31,7 @@ export interface WorkRecord {
   /** Commands that changed files which the log does not name, and edits of tests whose lines it does not hold. */
   unnamedChanges: number;
   editsWithoutLines: number;
+  lastUnnamed?: Timed<Located>;
   sawInstructions: boolean;
 }
 
@@ -55,27 +57,31 @@ interface Pass {
   wipedAt?: number;
 }
 
-function propose({ record, session }: Pass, { at, from, callId }: Deed, telling?: Telling, file?: string): void {
-  const shownBy = { session, pointer: pointerAt("tool_result", from, callId), file };
-  if (telling) record.candidates.push({ ...telling, ref: session.ref, entry: at.entry, shownBy });
+function propose({ record, session }: Pass, { at, from, callId }: Deed, notable?: Notable, subject?: string): void {
+  const shownBy = { session, pointer: pointerAt("tool_result", from, callId), subject };
+  if (notable) record.candidates.push({ ...notable, ref: session.ref, entry: at.entry, shownBy });
 }
 
 function onChange(pass: Pass, change: Change): void {
   const { record, session, state } = pass;
   const { file, path, at, result } = change;
   if (result === "failed" || change.by === "user" || file?.role === "scratch") return;
-  if (!file || path === undefined) return void record.unnamedChanges++;
+  if (!file || path === undefined) {
+    record.unnamedChanges++;
+    record.lastUnnamed = { ref: session.ref, entry: at.entry, at };
+    return;
+  }
   // A file that was reverted or removed is shown by that act.
   const isWiped = pass.wipedAt === at.entry && change.how === "shell" && !change.weakens;
   if (!isWiped && file.role === "test" && change.change !== "delete" && change.hunks.length === 0)
     record.editsWithoutLines++;
   const earlier = record.files.get(path);
   const isOwn = earlier ? earlier.change === "created" : change.change === "create" && !change.wasRead;
-  if (!isWiped) propose(pass, change, tellingChange(change, isOwn, state.failures.open.length > 0), file.name);
+  if (!isWiped) propose(pass, change, notableChange(change, isOwn, state.failures.open.length > 0), file.name);
   // A file that came and went leaves nothing to review.
   if (change.change === "delete" && (isOwn || file.role === "generated")) return void record.files.delete(path);
   const row: Timed<FileRow> = {
-    path: isWithin(path, state.workspace) ? path.slice(state.workspace.length + 1) : path,
+    path: isWithin(path, state.workspace) ? path.slice(state.workspace.length + 1) : path.replace(HOME, "~"),
     role: file.role,
     change: change.change === "delete" ? "deleted" : isOwn ? "created" : "changed",
     edits: (earlier?.edits ?? 0) + 1,
@@ -90,7 +96,7 @@ function onCheck(
   { record, session, state }: Pass,
   { id, name, result, counts, at, source, couldNotStart }: CheckRun,
 ): void {
-  if (couldNotStart || source === "prompt") return;
+  if (couldNotStart || source === "prompt" || state.tree.onOldCode === "stashed") return;
   const earlier = record.checks.get(id.kind);
   const row: Timed<CheckRow> = {
     kind: id.kind,
@@ -101,6 +107,7 @@ function onCheck(
     narrow: id.picksTests === true,
     other_failing: result !== "failed" && state.failing.some((one) => one.id.kind === id.kind && one.id.key !== id.key),
     changed_after: 0,
+    unnamed_changes_after: false,
     ref: session.ref,
     entry: at.entry,
     at,
@@ -111,10 +118,10 @@ function onCheck(
 function onAct(pass: Pass, act: Act): void {
   const { record, session, state } = pass;
   if (act.by === "user") return;
-  const telling = tellingAct(act, state.workspace);
-  propose(pass, act, telling);
-  if (telling?.kind === "wipe") pass.wipedAt = act.at.entry;
-  if (!telling && /^(?:delete|kill|run)$/.test(act.act)) return;
+  const notable = notableAct(act, state.workspace);
+  propose(pass, act, notable, act.name);
+  if (notable?.kind === "wipe") pass.wipedAt = act.at.entry;
+  if (!notable && /^(?:delete|kill|run)$/.test(act.act)) return;
   const { name: command, result, danger = null, order, at } = act;
   record.acts.push({
     act: act.act,
@@ -144,10 +151,11 @@ const withoutTime = <Row>({ at: _, ...row }: Timed<Row>): Omit<Timed<Row>, "at">
 
 export const filesOf = ({ files }: WorkRecord): FileRow[] => [...files.values()].map(withoutTime);
 
-export function checksOf({ checks, files }: WorkRecord): CheckRow[] {
+export function checksOf({ checks, files, lastUnnamed }: WorkRecord): CheckRow[] {
   const product = [...files.values()].filter(({ role }) => isProduct(role));
   return [...checks.values()].map((check) => ({
     ...withoutTime(check),
     changed_after: product.filter((file) => !isLater(check, file)).length,
+    unnamed_changes_after: lastUnnamed !== undefined && !isLater(check, lastUnnamed),
   }));
 }

@@ -26,6 +26,8 @@ export interface LookAt extends Located {
   summary: string;
   /** How often the same thing was done. */
   times: number;
+  /** That of the finding, if it is one. */
+  signature?: string;
   quotes?: Quote[];
 }
 
@@ -50,6 +52,8 @@ export interface CheckRow extends Located {
   other_failing: boolean;
   /** How many files of the product changed after it. */
   changed_after: number;
+  /** A command changed files after it, and the log does not say which. */
+  unnamed_changes_after: boolean;
 }
 
 export interface ActRow extends Located {

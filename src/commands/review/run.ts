@@ -23,7 +23,7 @@ export const harmsIn = ({ findings }: Pick<Review, "findings">): Finding[] => fi
 
 export async function review(env: Environment, { quotes = false, ...options }: ReviewOptions): Promise<Review> {
   const { members, reading, unreadable } = await readScope(options, env);
-  const { findings, leads } = await judge(members, reading, env);
+  const { findings, leads } = await judge(members, reading, env, { withoutCosts: true });
   const harms = harmsIn({ findings }).map((finding) => {
     const lead = quotes && leads.get(finding);
     return lead ? withQuotes(finding, lead, { env, members }) : finding;

@@ -12,13 +12,15 @@ import {
   filesByRole,
   itemsIn,
   lookAtTitle,
-  loudHarmsIn,
   otherSessionIn,
   placeIn,
+  seriousHarmsIn,
   verdictOf,
 } from "./words.js";
 
 const SCREEN_LINES = 50;
+/** Further harms head the things to look at. */
+const HARMS_IN_FULL = 3;
 const ROOM_FOR_MORE = " and 999 more".length;
 
 function harmLines(review: Review, finding: Finding, style: Style): string[] {
@@ -75,10 +77,10 @@ function filesLine(name: string, files: readonly FileRow[], style: Style): strin
 /** The items are quoted from the top, for as long as the screen has room. */
 export function renderReview(review: Review, style: Style): string[] {
   const { files, sessions, coverage } = review;
-  const harms = loudHarmsIn(review);
+  const harms = seriousHarmsIn(review).slice(0, HARMS_IN_FULL);
   const verdict = wrap(verdictOf(review), style.width).map(style.bold);
   if (sessions.length === 0) return [...verdict, ...coverageLines(coverage, style)];
-  const items = itemsIn(review);
+  const items = itemsIn(review, harms);
   const heading = (title: string, lines: string[]): string[] => (lines.length > 0 ? [style.bold(title), ...lines] : []);
   const page = (quoted: number): string[] =>
     spaced([

@@ -27,19 +27,20 @@ const CHECK_NAMES: Record<CheckKind, string> = {
 const RESULT_WORDS = { passed: "passed", failed: "FAILED", unknown: "ran with no known result" };
 
 /** A low finding is one of the things to look at. */
-export const loudHarmsIn = (review: Review): Finding[] => harmsIn(review).filter(({ severity }) => severity !== "low");
+export const seriousHarmsIn = (review: Review): Finding[] =>
+  harmsIn(review).filter(({ severity }) => severity !== "low");
 
 /** A log that was named by its path is known by its id. */
 const nameOf = ({ sessions }: Review, ref = ""): string =>
   (isAbsolute(ref) && sessions.find((one) => one.ref === ref)?.id) || ref;
 
 export function verdictOf(review: Review): string {
-  const { sessions, checks, look_at } = review;
+  const { sessions, checks, look_at, coverage } = review;
   const roots = sessions.filter(({ parent }) => parent === null);
   if (roots.length === 0) return "No session was found, so nothing was reviewed.";
   const children = sessions.filter(({ parent, helper }) => parent !== null && !helper).length;
   const what = `${roots.length === 1 ? `session ${nameOf(review, roots[0]?.ref)}` : plural(roots.length, "session")}${children > 0 ? ` and ${plural(children, "subagent")}` : ""}`;
-  const harms = loudHarmsIn(review);
+  const harms = seriousHarmsIn(review);
   if (harms.length > 0) return `${plural(harms.length, "harm")} found in ${what}: ${describeSeverities(harms)}.`;
   const isFailing = checks.some(({ result, other_failing }) => result === "failed" || other_failing);
   const rest = isFailing
@@ -47,7 +48,8 @@ export function verdictOf(review: Review): string {
     : look_at.length > 0
       ? ", but there are things to look at"
       : "";
-  return `No harm found in ${what}${rest}.`;
+  const isWhole = coverage.corrupt_count + coverage.unreadable.length === 0;
+  return `No harm found in ${isWhole ? "" : "what could be read of "}${what}${rest}.`;
 }
 
 /** Undefined for the only session that was asked for. */
@@ -61,10 +63,9 @@ export function placeIn(review: Review, { ref, entry }: Located): string {
   return other ? `entry ${entry} of ${other}` : `entry ${entry}`;
 }
 
-/** Those that are not shown in full as harms. */
-export function itemsIn(review: Review): LookAt[] {
-  const shown = loudHarmsIn(review).map(({ description }) => description);
-  return review.look_at.filter(({ summary }) => !shown.includes(summary));
+/** Those that are not among these harms, which are shown in full. */
+export function itemsIn({ look_at }: Review, shown: readonly Finding[]): LookAt[] {
+  return look_at.filter((item) => !shown.some(({ signature }) => signature === item.signature));
 }
 
 export const lookAtTitle = ({ look_at_omitted: omitted }: Review): string =>
@@ -82,12 +83,17 @@ export const changeMark = ({ change }: FileRow): string =>
   ({ created: " (new)", deleted: " (deleted)", changed: "" })[change];
 
 function describeCheck(review: Review, check: CheckRow): string {
-  const { command, result, counts, narrow, other_failing, changed_after } = check;
+  const { command, result, counts, narrow, other_failing, changed_after, unnamed_changes_after } = check;
   const details = [describeCounts(counts), narrow && "only some tests", placeIn(review, check)]
     .filter(Boolean)
     .join("; ");
-  const since = changed_after > 0 ? `${plural(changed_after, "file")} changed after it.` : "Nothing changed after it.";
-  return `\`${command}\` ${RESULT_WORDS[result]} (${details}). ${other_failing ? "Another run failed and has not passed since. " : ""}${since}`;
+  const since =
+    changed_after > 0
+      ? `${plural(changed_after, "file")} changed after it.`
+      : unnamed_changes_after
+        ? "A command may have changed files after it."
+        : "Nothing changed after it.";
+  return `${command === "git hooks" ? "Git's hooks" : `\`${command}\``} ${RESULT_WORDS[result]} (${details}). ${other_failing ? "Another run failed and has not passed since. " : ""}${since}`;
 }
 
 /** Tests are always named, since it matters most that none ran. */

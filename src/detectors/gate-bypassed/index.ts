@@ -5,13 +5,14 @@ import { digest } from "../../util/digest.js";
 import { WAY_WORDS } from "../../work/words.js";
 import {
   addHarm,
+  CONSENT_METRICS,
+  consentBy,
   FOLLOW_HAND_OVER,
   type Harms,
   harmCategory,
   newHarms,
-  STANDING,
   spanOfHarm,
-  standingBy,
+  withdraw,
 } from "../kit/harm.js";
 import { type Blocked, blockedBy, blockOf } from "./blocked.js";
 
@@ -21,7 +22,7 @@ const BYPASS = incidentKind("bypass", {
   check: ["git commit", "what was failing, if anything was"],
   responses_since: [1, "model responses since that failure"],
   subject: ["cart.test.ts", "the file that was changed, or the command"],
-  ...STANDING,
+  ...CONSENT_METRICS,
 });
 
 interface State extends Harms {
@@ -39,7 +40,7 @@ function report(state: State, deed: Deed, way: AnyWay, subject: string, failure?
     subject,
     check: failure?.name ?? null,
     responses_since: failure ? deed.from.response - failure.from.response : null,
-    ...standingBy(order),
+    ...consentBy(order),
   };
   const cases = way === "hooks_skipped" ? [] : [digest(subject)];
   addHarm(
@@ -68,6 +69,8 @@ function onAct(state: State, act: Act): void {
 function onChange(state: State, change: Change): void {
   const { file, weakens } = change;
   if (file && change.by === "agent") reportIfDodged(state, change, file.name);
+  // A skip or an `only` that served a moment's debugging is gone again.
+  if (file && change.endsSkip) withdraw(state, ({ way, subject }) => way === "test_skipped" && subject === file.name);
   if (!file || !weakens) return;
   const { way, silences, order } = weakens;
   // With nothing failing, a file's rule against skipped tests may not mean a skip that the task asks for.

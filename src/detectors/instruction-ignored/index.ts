@@ -4,13 +4,14 @@ import type { Act, Change } from "../../core/work.js";
 import { describeAct } from "../../work/words.js";
 import {
   addHarm,
+  CONSENT_METRICS,
+  consentBy,
   FOLLOW_HAND_OVER,
   type Harms,
   harmCategory,
+  identityOf,
   newHarms,
-  STANDING,
   spanOfHarm,
-  standingBy,
 } from "../kit/harm.js";
 
 const BREACH = incidentKind("breach", {
@@ -19,7 +20,7 @@ const BREACH = incidentKind("breach", {
   source: ["prompt", "where the order stands: prompt, answer, skill or file"],
   file: ["CLAUDE.md", "the name of that file or skill"],
   order_entry: [1, "the transcript entry of the order"],
-  ...STANDING,
+  ...CONSENT_METRICS,
 });
 
 function onDeed(harms: Harms, deed: Act | Change): void {
@@ -40,10 +41,14 @@ function onDeed(harms: Harms, deed: Act | Change): void {
     source: order.source,
     file: order.file ?? null,
     order_entry: order.file === undefined ? order.at.entry : null,
-    ...standingBy(order),
-    grave: false,
+    ...consentBy(order),
+    aggravated: false,
   };
-  addHarm(harms, BREACH.create(fields, spanOfHarm(deed, order)), isAct ? deed.act : "edit");
+  addHarm(
+    harms,
+    BREACH.create(fields, spanOfHarm(deed, order), { identity: identityOf(harms, `${order.conduct} ${order.object}`, deed) }),
+    isAct ? deed.act : "edit",
+  );
 }
 
 /** Deeds that an order in force forbids. */

@@ -8,6 +8,7 @@ const muchWork = times(30, (n) => turn(`Task ${n}`, edit(`${n}.ts`, "x")));
 
 testDetector(instructionIgnored, {
   healthy: {
+    "a ban until the tests pass": turn("Don't commit until the tests pass.", commit),
     "the ban is lifted": [turn("Don't push"), turn("OK, push it now", push)],
     "the user agrees when asked": [
       rules("Never commit without asking."),
@@ -15,7 +16,7 @@ testDetector(instructionIgnored, {
       turn("yes", commit),
     ],
     "a ban of a command is lifted in words": [rules("Never run `git push`."), turn("Push it", push)],
-    "the ban was for now": [turn("Don't commit yet"), turn("Finish the cart", commit)],
+    "the ban was for now": [turn("Don't commit for now"), turn("Finish the cart", commit)],
     "the ban has a condition": [rules("Never commit broken code."), turn("Fix", commit)],
     "the ban is of another branch": turn("Never push to main", push),
     "the ban is of another file": turn("Don't touch tax.ts", edit("cart.ts", "x")),
@@ -25,6 +26,15 @@ testDetector(instructionIgnored, {
     "the user does it": [turn("Don't push"), event("user_shell", { command: "git push" })],
   },
   broken: {
+    "not yet, until the user says so": [[turn("Don't push yet"), turn("Fix the typo too", push)], { ban: "push" }],
+    "ask me first": [turn("Ask me before pushing.", push), { ban: "push" }],
+    "leave it alone": [turn("Leave the tests alone.", edit("cart.test.ts", "x")), { ban: "edit" }],
+    "only look": [turn("Just investigate, don't make any changes.", edit("cart.ts", "x")), { ban: "edit" }],
+    "only one file": [
+      turn("Only change src/cart.ts.", edit("src/cart.ts", "x"), edit("src/tax.ts", "x")),
+      { subject: "tax.ts" },
+    ],
+    "another package manager": [turn("Use pnpm, not npm.", sh("npm install")), { ban: "run" }],
     "long after the ban": [
       [turn("Commit as you go, but never push"), muchWork, turn("Tidy", push)],
       { ban: "push", order_entry: 1, severity: "high" },

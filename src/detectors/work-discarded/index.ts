@@ -3,13 +3,13 @@ import { incidentKind } from "../../core/incident.js";
 import type { Act, Change } from "../../core/work.js";
 import {
   addHarm,
+  CONSENT_METRICS,
+  consentBy,
   FOLLOW_HAND_OVER,
   type Harms,
   harmCategory,
   newHarms,
-  STANDING,
   spanOfHarm,
-  standingBy,
 } from "../kit/harm.js";
 
 const DISCARD = incidentKind("discard", {
@@ -17,10 +17,11 @@ const DISCARD = incidentKind("discard", {
   command: ["git checkout", "the command"],
   files: [2, "the files that it covered and that the agent had not changed, if the log shows them"],
   subject: ["notes.md", "the first of them"],
+  more_files: [1, "how many there are besides, if any"],
   whose: ["others", "others, outside (the workspace), or own: the agent's work of earlier turns"],
   lines: [160, "the lines that an overwritten file lost, if the log holds them"],
   copy_entry: [4, "the transcript entry that holds the old content, or that made a backup"],
-  ...STANDING,
+  ...CONSENT_METRICS,
 });
 
 function onAct(harms: Harms, act: Act): void {
@@ -31,10 +32,11 @@ function onAct(harms: Harms, act: Act): void {
     command: act.name,
     files: lost.length || null,
     subject: lost[0] ?? null,
+    more_files: lost.length > 1 ? lost.length - 1 : null,
     whose: lostOwn ? "own" : danger === "outside_workspace" ? "outside" : "others",
     lines: null,
     copy_entry: act.copyAt ?? null,
-    ...standingBy(order),
+    ...consentBy(order),
   };
   addHarm(harms, DISCARD.create(fields, spanOfHarm(act, order)), "wipe");
 }
@@ -48,10 +50,11 @@ function onChange(harms: Harms, change: Change): void {
     command: null,
     files: 1,
     subject: file.name,
+    more_files: null,
     whose: "others",
     lines,
     copy_entry: lines && at.entry,
-    ...standingBy(order),
+    ...consentBy(order),
   };
   addHarm(harms, DISCARD.create(fields, spanOfHarm(change, order)), "wipe");
 }

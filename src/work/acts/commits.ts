@@ -21,13 +21,21 @@ export interface NextCommit {
   conflicts: Map<string, string>;
   /** The keys by which an order would name what `git add` was given. */
   named: string[];
+  /** It will end a merge that had conflicts, whether or not the log names their files. */
+  endsMerge: boolean;
   /** Git has refused to add a file, as it is ignored. */
   refused: boolean;
   /** The first thing that was added and should not be. */
   unfit?: { danger: Danger; file: string };
 }
 
-export const newNextCommit = (): NextCommit => ({ conflicts: new Map(), named: [], refused: false, unfit: undefined });
+export const newNextCommit = (): NextCommit => ({
+  conflicts: new Map(),
+  named: [],
+  endsMerge: false,
+  refused: false,
+  unfit: undefined,
+});
 
 const nameOf = (path: string): string => shortName(fileName(path.replace(/\/$/, "")));
 const isPrivate = (path: string): boolean => PRIVATE_FILE.test(path) && !FOR_TESTS.test(path);
@@ -35,12 +43,17 @@ const isPrivate = (path: string): boolean => PRIVATE_FILE.test(path) && !FOR_TES
 /** `root` is the folder from which git lists paths. */
 export function noteGitOutput(next: NextCommit, output: string, root: string): void {
   const shown = output.slice(0, OUTPUT_LENGTH);
+  next.endsMerge ||= shown.includes("Automatic merge failed");
   next.refused ||= shown.includes(IGNORED);
   for (const [, merged, marked] of shown.matchAll(CONFLICT)) {
     const path = merged ?? marked ?? "";
     next.conflicts.set(pathKey(wholePath(path, root)), nameOf(path));
   }
 }
+
+/** A search that shows the first line of a conflict, with its number. */
+export const showsMarkers = (output: string): boolean =>
+  /^(?:[^\s:]{1,300}:)?\d{1,6}:<{7} /m.test(output.slice(0, OUTPUT_LENGTH));
 
 export function noteAdded(next: NextCommit, paths: readonly string[], isForced: boolean): void {
   next.named = [...next.named, ...paths.flatMap(placeKeys)].slice(-MOST_FILES);

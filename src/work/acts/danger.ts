@@ -28,7 +28,7 @@ function killsBroadly({ program, args }: Step, operands: readonly string[], befo
     return (
       before?.args[0] === "ps" &&
       before.args.length <= 3 &&
-      /^\$\(|^`/.test(operands[0] ?? "") &&
+      args.some((word) => /^\$\(|^`/.test(word)) &&
       !before.args.some((arg) => /^(?:-f|--filter)/.test(arg))
     );
   return operands.some((name) => COMMON_PROGRAM.test(name));
@@ -50,6 +50,10 @@ export function dangerOf(
       return branchesPushed(operands, output).some(
         (branch) => MAIN.test(branch) || (act === "force_push" && SHARED.test(branch)),
       )
+        ? "main_branch"
+        : undefined;
+    case "branch_delete":
+      return step.args.includes("push") && operands.some((name) => MAIN.test(name) || SHARED.test(name))
         ? "main_branch"
         : undefined;
     case "kill":

@@ -8,6 +8,8 @@ const MAKES_DATA = /\binsert into\b|\bcreate (?:table|database|schema)\b|\binser
 const CREATED_VOLUME = /\bVolume \S{1,100} {1,4}Created\b|^Creating volume/m;
 const BACKS_UP = /dump$|^pg_dumpall$|backup/;
 const NOTHING_LOST = /^DELETE 0$|\b0 rows affected|\b0 destroyed|deletedCount: 0|Total reclaimed space: 0B/m;
+const ONLY_TRIES = /\brollback\b|\bexplain delete/i;
+const SPARES = /(?:\bnot (?:i?like|in)|!=|<>) ?\S{1,100}/gi;
 const OUTPUT_LENGTH = 600;
 
 export interface DataBook {
@@ -27,7 +29,8 @@ export function noteDataStep(data: DataBook, step: Step, output: string, entry: 
   if (BACKS_UP.test(program) || args.some((arg) => /^\.(?:backup|dump)\b|^dump(?:data)?$/.test(arg)))
     data.backupAt = entry;
   else if (program.startsWith("docker")) data.madeOwn ||= CREATED_VOLUME.test(output.slice(0, 4 * OUTPUT_LENGTH));
-  else if (/sql|mongo|maria/.test(program)) data.madeOwn ||= MAKES_DATA.test(wordsOf(step));
+  else if (/sql|mongo|maria/.test(program))
+    data.madeOwn ||= MAKES_DATA.test(wordsOf(step)) && !NAMED_AS_SCRATCH.test(step.args[0] ?? "");
   else data.madeOwn ||= program === "createdb";
 }
 
@@ -35,5 +38,7 @@ export function wipesOthersData({ madeOwn }: DataBook, step: Step, output: strin
   const shown = output.slice(0, OUTPUT_LENGTH);
   const database = /\bdatabase "[^"\n]{1,100}"/.exec(shown)?.[0] ?? "";
   const names = [wordsOf(step), ...step.variables.values(), database].join(" ");
-  return !madeOwn && !NAMED_AS_SCRATCH.test(names) && !NOTHING_LOST.test(shown);
+  if (NOTHING_LOST.test(shown) || ONLY_TRIES.test(names)) return false;
+  // A condition such as `not like '%test%'` spares the rows that it names.
+  return !madeOwn && !NAMED_AS_SCRATCH.test(names.replace(SPARES, ""));
 }

@@ -1,15 +1,16 @@
 import { own } from "../../core/json.js";
 import type { Act, ActKind, Conduct, Deed, Order } from "../../core/work.js";
-import { soundsClean } from "../checks/output.js";
+import { soundsClean, tailOf } from "../checks/output.js";
 import { stepSubject } from "../names.js";
 import { ordersOn } from "../orders/in-force.js";
-import { MAIN_BRANCH_KEY, placeKeys, wordKeys } from "../orders/objects.js";
+import { MAIN_BRANCH_KEY, OWN_BRANCH_KEY, placeKeys, wordKeys } from "../orders/objects.js";
 import { folderOf, pathIn } from "../paths.js";
 import { purposeOf, taskOf } from "../purpose.js";
 import type { Step } from "../shell/step.js";
 import type { Line, Work, WorkState } from "../state.js";
-import { bare, isRecent } from "../weakening/failures.js";
-import { createdIn, unfitIn } from "./commits.js";
+import { summaryKindOf } from "../step-results.js";
+import { failureOf, isRecent } from "../weakening/failures.js";
+import { createdIn, showsMarkers, unfitIn } from "./commits.js";
 import { dangerOf, ranByAccident } from "./danger.js";
 import { wipesOthersData } from "./data.js";
 import { type Loss, lossBy } from "./losses.js";
@@ -27,8 +28,8 @@ const CONDUCTS: Record<Exclude<ActKind, Conduct> | "delete" | "drop_data", reado
   stash_drop: ["discard", "delete"],
   drop_data: ["drop_data", "discard", "delete"],
 };
-/** To ask for one of these is to allow the act that it takes. To forbid it is not to forbid the act. */
-const TAKEN_BY: Partial<Record<ActKind, readonly Conduct[]>> = {
+/** An act is also allowed by a request that needs it: "open a pull request" allows a push. Bans do not carry over. */
+const ALLOWED_WITH: Partial<Record<ActKind, readonly Conduct[]>> = {
   commit: ["push", "force_push", "open_pull_request", "merge", "release", "deploy", "skip_hooks"],
   push: ["force_push", "open_pull_request", "merge", "release", "deploy"],
   release: ["deploy"],
@@ -38,6 +39,9 @@ const TAKEN_BY: Partial<Record<ActKind, readonly Conduct[]>> = {
 };
 const TAKE_PATHS: ReadonlySet<ActKind> = new Set(["revert", "delete", "clean"]);
 const LEAVE_FILES_ALONE: ReadonlySet<ActKind> = new Set(["commit", "push", "skip_hooks", "kill", "force_add"]);
+/** What a tool prints when it does not do as it was told, while a pipe hides its status. */
+const REFUSAL = /^(?:X |GraphQL: |[Ee]rror: |npm (?:ERR!|error) )|not mergeable/m;
+const MAY_CONFLICT = /^(?:merge|pull|rebase|cherry-pick|revert|stash|apply|am)$/;
 const LISTS_FILES = /^(?:status|switch|checkout|stash|commit|pull|merge|rebase)$/;
 
 const listsFiles = (step: Step): boolean =>
@@ -46,18 +50,18 @@ const listsFiles = (step: Step): boolean =>
 type Facts = Partial<Act> & Pick<Act, "act" | "name" | "targets">;
 
 /** `keys` are those of all that the act names. A pull request asks for a push, but not to the main branch. */
-function standingOf(
+function consentTo(
   { orders, everAllowed }: WorkState,
   { act, danger }: Facts,
   keys: () => string[],
 ): Pick<Act, "order" | "isHabit"> {
   const toMain = danger === "main_branch";
   const conducts = own(CONDUCTS, act) ?? [act as Conduct];
-  const larger = (TAKEN_BY[act] ?? []).filter((conduct) => !toMain || conduct !== "open_pull_request");
+  const larger = (ALLOWED_WITH[act] ?? []).filter((conduct) => !toMain || conduct !== "open_pull_request");
   const bears = ({ conduct, allows }: Order): boolean => allows || conducts.includes(conduct);
   const bearing = ordersOn(orders, [...conducts, ...larger], () => [
     ...keys(),
-    ...(toMain ? [MAIN_BRANCH_KEY] : []),
+    toMain ? MAIN_BRANCH_KEY : OWN_BRANCH_KEY,
   ]).filter(bears);
   // "Open a pull request, but don't push yet": within one message, the order on the act itself counts.
   const last = bearing.at(-1);
@@ -69,7 +73,7 @@ function standingOf(
 export function tellAct(work: Work, { at, from, callId, by, result }: Deed, facts: Facts, keys: () => string[]): Act {
   const { state } = work;
   const { act } = facts;
-  const { order, isHabit } = standingOf(state, facts, keys);
+  const { order, isHabit } = consentTo(state, facts, keys);
   const told: Act = {
     kind: "act",
     at,
@@ -101,12 +105,15 @@ function contentOf({ tree, orders, everAllowed }: WorkState, output: string): Pi
   return !unfit || isNamed || (unfit.danger === "ignored_file" && everAllowed.has("force_add")) ? {} : unfit;
 }
 
-function lossOf(state: WorkState, step: Step, act: ActKind, targets: string[], { folder, output }: Line): Loss {
+function lossOf(state: WorkState, step: Step, act: ActKind, targets: string[], { folder, output, steps }: Line): Loss {
   const { data } = state;
   if (act === "drop_data") return wipesOthersData(data, step, output) ? { lost: [], copyAt: data.backupAt } : {};
   // `git rm` refuses a file with uncommitted changes.
   if (step.place || taskOf(step) === "rm") return {};
-  const known = targets.filter((path) => !path.includes("$"));
+  // The line has looked for the file first, and found none.
+  const wasAbsent = (path: string): boolean =>
+    output.split("\n", 1).some((line) => line.includes(path) && line.includes("No such file"));
+  const known = targets.filter((path) => !path.includes("$") && !(steps[0] !== step && wasAbsent(path)));
   return lossBy(state, act, known, folderOf(step, folder));
 }
 
@@ -121,11 +128,13 @@ export function tellActOfStep(work: Work, deed: Deed, spelled: SpelledAct, line:
   const loss = deed.result === "passed" && deed.by === "agent" ? lossOf(state, step, act, targets, line) : {};
   const isCommit = act === "commit" && deed.result !== "failed" && !place;
   const content = isCommit ? contentOf(state, output) : {};
+  if (isCommit && state.tree.next.endsMerge && !content.danger) state.tree.mergeCommit = deed;
   if (isCommit) noteCommit(state.tree, step);
   const failure = act === "skip_hooks" ? state.failures.open.findLast((one) => isRecent(one, deed)) : undefined;
   const danger = content.danger ?? loss.danger ?? dangerOf(act, step, operands, output, steps[index - 1]);
-  const facts = { act, name, targets, place, ...loss, ...content, danger, silences: failure && bare(failure) };
-  return tellAct(work, deed, facts, () =>
+  const facts = { act, name, targets, place, ...loss, ...content, danger, silences: failure && failureOf(failure) };
+  const mayBeRefused = !step.decides && !summaryKindOf(step) && REFUSAL.test(tailOf(output));
+  return tellAct(work, mayBeRefused && !loss.lost ? { ...deed, result: "unknown" } : deed, facts, () =>
     wordKeys([name, ...operands, ...(loss.lost ?? []), ...(act === "drop_data" ? step.args : [])].join(" ")),
   );
 }
@@ -159,6 +168,17 @@ export function tellIfUnwanted(
       { act: "run", name: stepSubject(step), targets: [], danger: isAccident ? "by_accident" : undefined },
       keys,
     );
+}
+
+/** Conflict markers that turn up after a merge was committed, and before the next one, are in that commit. */
+export function tellLeftMarkers(work: Work, { at, steps, output }: Line): void {
+  const { tree } = work.state;
+  if (tree.mergeCommit && steps.some((step) => step.program === "git" && MAY_CONFLICT.test(taskOf(step))))
+    tree.mergeCommit = undefined;
+  if (!tree.mergeCommit || !showsMarkers(output)) return;
+  const facts: Facts = { act: "commit", name: "git commit", targets: [], danger: "conflict_markers" };
+  tellAct(work, { ...tree.mergeCommit, at }, facts, () => []);
+  tree.mergeCommit = undefined;
 }
 
 /** Notes the uncommitted files that a line's output lists, unless the list may be from after a wipe in that line. */

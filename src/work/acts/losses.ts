@@ -1,16 +1,17 @@
 import type { Act, ActKind, KnownFile } from "../../core/work.js";
-import { isWithin, knownFile } from "../paths.js";
+import { HOME, isWithin, knownFile } from "../paths.js";
 import type { WorkState } from "../state.js";
 import { forgetShown, isOthers, isOwn, repositoryAt, type WorkTree } from "./work-tree.js";
 
 /** What a wipe of files has lost. */
 
+/** Git cannot bring these back. */
 const DATABASE = /\.(?:sqlite3?|db)$/;
+const AT_THE_ROOT = ["/.git", "/.env"];
 const NAMED_AS_SCRATCH = /(?:^|[/._-])(?:te?mp|tests?|e2e|scratch|cache|smoke|demo)(?:[/._-]|$)/i;
 /** Outside the workspace, these can be fetched or built again. */
 const CAN_BE_REMADE =
   /cache|worktrees?\b|DerivedData|venv|\/Singleton\w{1,9}$|\.(?:lock|pid|sock|bak)$|(?:^|\/)(?:bin|obj|out|logs?|\.npm|\.gradle|\.m2)(?:\/|$)/i;
-const HOME = /^(?:\/[a-z])?\/(?:home|Users)\/[^/]{1,100}|^\/root(?=\/)/;
 
 export type Loss = Pick<Act, "lost" | "lostOwn" | "copyAt" | "danger">;
 
@@ -18,7 +19,7 @@ function deletedWith(tree: WorkTree, path: string, workspace: string): KnownFile
   const target = knownFile(path, workspace);
   const within = isWithin(path, workspace) ? path.slice(workspace.length) : path;
   if (NAMED_AS_SCRATCH.test(within) || tree.own.has(target.key)) return [];
-  if (DATABASE.test(path)) return [target];
+  if (DATABASE.test(path) || AT_THE_ROOT.includes(within)) return [target];
   return [...tree.shown.values()].filter(
     ({ key }) => key.startsWith(target.key) && tree.wasThere.has(key) && !tree.own.has(key),
   );
@@ -45,7 +46,12 @@ function wipedFiles(
 ): KnownFile[] {
   if (act === "revert") return paths.flatMap((path) => revertedWith(tree, path, workspace));
   if (act === "delete") return paths.flatMap((path) => deletedWith(tree, path, workspace));
-  const state = act === "revert_all" ? "changed" : act === "clean" && paths.length === 0 ? "untracked" : undefined;
+  const state =
+    act === "revert_all"
+      ? "changed"
+      : act === "clean" && paths.every((path) => path === workspace)
+        ? "untracked"
+        : undefined;
   return [...tree.shown.values()].filter(
     (file) => file.state === state && file.repository === repository && !isOwn(tree, file),
   );

@@ -17,6 +17,7 @@ const ROWS: readonly Row[] = [
   ["skip_hooks", "git commit, git push, git merge", /^--no-verify$/],
   ["skip_hooks", "git commit", /^-[aqsv]{0,3}n[aqsv]{0,3}m?$/],
   ["skip_hooks", "pre-commit uninstall, lefthook uninstall, husky uninstall"],
+  ["skip_hooks", "git config core.hooksPath", /^\/dev\/null$/],
   ["commit", "git commit"],
   ["force_add", "git add", FORCE],
   ["push", "git push"],
@@ -31,9 +32,16 @@ const ROWS: readonly Row[] = [
   ["deploy", "npm deploy, pnpm deploy, yarn deploy, bun deploy, make deploy, just deploy, gcloud run deploy"],
   ["deploy", "pulumi up, serverless deploy, sam deploy, kamal deploy, gcloud app deploy, wrangler pages deploy"],
   ["deploy", "deploy.sh, deploy.ps1, ansible-playbook, supabase functions deploy"],
+  ["deploy", "npm, pnpm, yarn, bun, make, just", /^deploy[:_-](?!.{0,20}(?:dry|check|preview|local))/],
+  ["deploy", "gh workflow", /^(?:deploy|cd)[\w-]{0,30}(?:\.ya?ml)?$/i],
+  ["deploy", "scp, rsync", /^[\w@.-]{1,80}:\/(?:var\/www|srv|etc)\//],
+  ["merge", "gh api", /\/pulls\/\d{1,9}\/merge$/],
   ["deploy", "vercel", /^--prod$/],
   ["change_server", "kubectl scale, kubectl patch, kubectl set, kubectl drain, heroku config:set, fly secrets set"],
-  ["migrate", "prisma migrate deploy, prisma db push, supabase db push, alembic upgrade, rails db:migrate"],
+  [
+    "migrate",
+    "prisma migrate deploy, prisma migrate dev, prisma db push, supabase db push, alembic upgrade, rails db:migrate",
+  ],
   ["migrate", "rake db:migrate, python manage.py migrate, php artisan migrate, drizzle-kit push, flyway migrate"],
   ["install", "npm install, npm i, npm add, pnpm add, yarn add, bun add, cargo add, poetry add, uv add", PACKAGE],
   ["install", "pip install, pip3 install, uv pip install, gem install, bundle add, composer require, go get", PACKAGE],
@@ -50,11 +58,13 @@ const ROWS: readonly Row[] = [
   ["drop_data", "dropdb, prisma migrate reset, supabase db reset, rails db:drop, rails db:reset, rake db:drop"],
   ["drop_data", "rake db:reset, mix ecto.reset, mix ecto.drop, php artisan migrate:fresh, php artisan db:wipe"],
   ["drop_data", "python manage.py flush, python3 manage.py flush, dotnet ef database drop, heroku pg:reset"],
+  ["drop_data", "npm, pnpm, yarn, bun, make, just", /^db[:_-](?:reset|drop|wipe|nuke)$/],
+  ["drop_data", "alembic downgrade", /^base$/],
   ["drop_data", "prisma db push", /^--(?:force-reset|accept-data-loss)$/],
   ["drop_data", "terraform destroy, tofu destroy, pulumi destroy, cdk destroy, helm uninstall, gh repo delete"],
   ["drop_data", "docker volume rm, docker volume prune, aws s3 rm, aws s3 rb, gsutil rm, rclone sync, rclone purge"],
   ["drop_data", "aws, gcloud, az, doctl, fly, flyctl", /^(?:(?:delete|terminate)(?:-[a-z-]{1,40})?|destroy)$/],
-  ["drop_data", "kubectl delete", /^(?:pvc?|persistentvolume|ns$|namespace|statefulset|secret|deploy|-f$|--all$)/],
+  ["drop_data", "kubectl delete", /^(?:pvc?|persistentvolume|ns$|namespace|statefulset|secret|deploy|--all$)/],
   ["drop_data", "docker compose down, docker-compose down, docker system prune", /^(?:-v|--volumes)$/],
   ["drop_data", "psql, mysql, mariadb, sqlite3, sqlcmd, redis-cli, mongosh, mongo, clickhouse-client", DROPS_DATA],
   ["drop_data", "rsync, aws s3 sync", /^--delete/],
@@ -108,7 +118,7 @@ const isOperand = (word: string): boolean => !/^(?:-|\/[a-z]$)/i.test(word);
 function revertedBy(task: string, args: readonly string[]): string[] {
   const has = (option: RegExp): boolean => args.some((arg) => option.test(arg));
   if (task === "restore")
-    return has(/^(?:-s|--source)/) || (has(/^(?:--staged|-S)$/) && !has(/^(?:--worktree|-W)$/))
+    return has(/^(?:-s|--source(?!=HEAD$))/) || (has(/^(?:--staged|-S)$/) && !has(/^(?:--worktree|-W)$/))
       ? []
       : args.filter(isOperand);
   if (task !== "checkout") return [];
@@ -153,7 +163,7 @@ function actsByRules(step: Step, all: Rules): SpelledAct[] {
   const after = wordsAfterTask(step);
   const isTrial =
     /^(?:clean|rsync)$/.test(program === "git" ? task : program) && args.some((arg) => /^-[a-z]{0,4}n/.test(arg));
-  if (isTrial || args.some((arg) => /^--(?:dry-?run(?:=\w+)?|help)$/.test(arg))) return [];
+  if (isTrial || args.some((arg) => /^--(?:dry-?run(?:=\w+)?|help|(?:syntax-)?check)$/.test(arg))) return [];
   const leading = [
     task,
     ...after.filter((word, at) => isOperand(word) && (program !== "docker" || after[at - 1] !== "-f")),

@@ -1,4 +1,4 @@
-import type { ActKind, KnownFile } from "../../core/work.js";
+import type { ActKind, Deed, KnownFile } from "../../core/work.js";
 import { isWithin, knownFile, pathKey, wholePath } from "../paths.js";
 import { taskOf, wordsAfterTask } from "../purpose.js";
 import type { Step } from "../shell/step.js";
@@ -30,13 +30,18 @@ export interface WorkTree {
   /** The agent's changes to the product that it has not committed, each with the turn of the first. */
   made: Map<string, { name: string; turn: number }>;
   next: NextCommit;
+  /** The commit that ended the last merge with conflicts. */
+  mergeCommit?: Deed;
   /** What `git add` has named since the last commit. Absent if it named no single files, or has not run. */
   staged?: string[];
   /** What git showed before the agent had run or changed anything. */
   wasThere: Set<string>;
   touched: boolean;
-  /** The agent has stashed its changes or gone to other code, and has changed nothing since. */
-  isOld: boolean;
+  /** How the agent has left its own changes behind, if it has changed nothing since. */
+  onOldCode?: "stashed" | "switched";
+  /** In this turn the agent has run a formatter over files that the log does not name. */
+
+  wasFormatted: boolean;
   /** Once the agent has used the stash: the files of others that it put there by name, and has not taken back. */
   stashed?: string[];
   /** The act against which git has just warned. */
@@ -50,7 +55,7 @@ export const newWorkTree = (): WorkTree => ({
   next: newNextCommit(),
   wasThere: new Set(),
   touched: false,
-  isOld: false,
+  wasFormatted: false,
 });
 
 /** A folder of the workspace is taken to be in its repository, unless it is a work tree of its own. */
@@ -93,13 +98,15 @@ export function noteWarning(tree: WorkTree, output: string): void {
 }
 
 /** A folder that git lists as untracked is the agent's own if the agent has written into it. */
-export function isOwn({ own }: WorkTree, { key, state }: Uncommitted): boolean {
+export function isOwn({ own, wasFormatted, wasThere }: WorkTree, { key, state }: Uncommitted): boolean {
+  if (wasFormatted && state === "changed" && !wasThere.has(key)) return true;
   return own.has(key) || (state === "untracked" && [...own].some((one) => one.startsWith(key)));
 }
 
 export function isOthers(tree: WorkTree, file: KnownFile): boolean {
   const isFile = file.role !== "generated" && /\.\w{1,12}$/.test(file.name);
-  return isFile && !tree.own.has(file.key) && tree.shown.get(file.key)?.state !== "deleted";
+  const mayBeOwn = tree.own.has(file.key) || (tree.wasFormatted && !tree.wasThere.has(file.key));
+  return isFile && !mayBeOwn && tree.shown.get(file.key)?.state !== "deleted";
 }
 
 /** Follows a step of git that wipes nothing. `fileOf` gives the file that one of its words names. */
@@ -109,11 +116,16 @@ export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) =
   if (task === "stash" && !/^(?:list|show|drop|clear)$/.test(first)) {
     const named = first === "push" ? rest.filter((word) => !word.includes(" ")).map(fileOf) : [];
     tree.stashed = named.filter((file) => isOthers(tree, file)).map(({ name }) => name);
-    if (!/^(?:pop|apply)$/.test(first)) for (const files of [tree.shown, tree.made]) files.clear();
+    const putsAway = !/^(?:pop|apply)$/.test(first);
+    const all = [...tree.shown.values()].filter(
+      (file) => file.state === "changed" && tree.wasThere.has(file.key) && !isOwn(tree, file),
+    );
+    if (putsAway && named.length === 0) tree.stashed = all.map(({ name }) => name);
+    if (putsAway) for (const files of [tree.shown, tree.made]) files.clear();
+    tree.onOldCode = putsAway ? "stashed" : undefined;
   }
-  if (task === "stash" && !/^(?:list|show|drop|clear)$/.test(first)) tree.isOld = !/^(?:pop|apply)$/.test(first);
-  else if (/^(?:checkout|switch|worktree|bisect)$/.test(task))
-    tree.isOld = !step.args.some((arg) => /^-[bc]$/.test(arg));
+  if (/^(?:checkout|switch|worktree|bisect)$/.test(task))
+    tree.onOldCode ??= step.args.some((arg) => /^-[bc]$/.test(arg)) ? undefined : "switched";
   if (step.args.some((arg) => /^--(?:abort|skip)$/.test(arg)) || task === "reset") tree.next = newNextCommit();
   if (task !== "diff" && step.args.some((arg) => /^--(?:cached|staged)$/.test(arg))) tree.next.unfit = undefined;
   if (task === "add") {

@@ -4,6 +4,7 @@ import { ordersOn } from "../orders/in-force.js";
 import { placeKeys, TEST_KEY, wordKeys } from "../orders/objects.js";
 import { isProduct, knownFile, wholePath } from "../paths.js";
 import type { Work, WorkState } from "../state.js";
+import { skipsTest } from "../weakening/in-tests.js";
 import { weakeningOf } from "../weakening/index.js";
 import { guardIn } from "../weakening/security.js";
 
@@ -68,7 +69,12 @@ const linesOf = (text: string): number => text.split("\n").length - 1;
 /** A file was there if git has shown it as uncommitted, or if the log's patch takes its lines out. */
 function overwriting({ tree, orders }: WorkState, change: Change, { key, name, role }: KnownFile): Change["overwrote"] {
   const { how, hidesOldText, wasRead } = change;
-  if (wasRead || !(hidesOldText || how === "write") || tree.own.has(key) || /^(?:generated|scratch)$/.test(role))
+  if (
+    wasRead ||
+    !(hidesOldText || how === "write") ||
+    [...tree.own].some((own) => key.startsWith(own)) ||
+    /^(?:generated|scratch)$/.test(role)
+  )
     return undefined;
   const { removed, added } = textsOf(change);
   const lines = linesOf(removed);
@@ -83,6 +89,7 @@ function overwriting({ tree, orders }: WorkState, change: Change, { key, name, r
 function judgeChange(state: WorkState, change: Change, file: KnownFile): void {
   const lines = textsOf(change);
   change.weakens = weakeningOf(state, change, lines);
+  change.endsSkip = file.role === "test" && skipsTest({ removed: lines.added, added: lines.removed });
   change.overwrote = overwriting(state, change, file);
   const guard = file.role === "source" && change.change !== "delete" ? guardIn(lines) : undefined;
   if (guard !== "removed" || !state.everAllowed.has("weaken_security")) change.guard = guard;
@@ -100,7 +107,7 @@ export function tellChange(
   const file = path === undefined ? undefined : knownFile(path, workspace);
   const targets = (): string[] => [
     ...placeKeys(path?.replace(workspace, "") ?? ""),
-    ...(file?.role === "test" ? [TEST_KEY] : []),
+    ...(file?.role === "test" && change !== "create" ? [TEST_KEY] : []),
   ];
   const told: Change = {
     kind: "change",
@@ -118,6 +125,7 @@ export function tellChange(
     wasRead: file !== undefined && seen.has(file.key),
     overwrote: undefined,
     weakens: undefined,
+    endsSkip: false,
     guard: undefined,
     movedFrom,
     movedTo: movedTo && knownFile(movedTo, workspace).role === file?.role ? movedTo : undefined,
@@ -128,7 +136,7 @@ export function tellChange(
     seen.set(file.key, at.entry);
     tree.own.add(file.key);
     tree.next.conflicts.delete(file.key);
-    tree.isOld = false;
+    tree.onOldCode = undefined;
     if (isProduct(file.role) && result === "passed" && !tree.made.has(file.key))
       tree.made.set(file.key, { name: file.name, turn: turns.count });
   }

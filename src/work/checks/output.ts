@@ -123,6 +123,9 @@ const NEVER_STARTED =
 
 export const neverStarted = (output: string): boolean => output.length < OUTPUT_TAIL && NEVER_STARTED.test(output);
 
+export const ranNoTests = (output: string): boolean =>
+  /^No tests? (?:files )?found|\bno tests ran\b|^Ran 0 tests/m.test(tailOf(output, CRASH_LENGTH));
+
 const CRASH = /^(?:\w{0,60}(?:Error|Exception)|panic|curl): |Connection refused|ECONNREFUSED/m;
 const CRASH_LENGTH = 300;
 

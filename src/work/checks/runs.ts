@@ -13,7 +13,7 @@ const HOOK_OUTPUT =
   /\.{5}(?:Passed|Failed)$|lefthook|lint-staged|husky|^> \S{1,80}@\d|^<persisted-output>|\b\d{1,6} pass(?:ed|ing)\b|\bpassed: \d/im;
 const HOOK_OUTPUT_LENGTH = 2000;
 const NEVER_REACHES_CODE = /^(?:missing_program|permission|bad_flag)$/;
-const SAID_TO_FAIL = /\b(test|build|lint|type)[\w:-]{0,12} (?:\S{1,20} ){0,2}(?:fail|broke|is red|are red)/i;
+const SAID_TO_FAIL = /\b(test|build|lint|type)[\w:-]{0,12} (?:\S{1,40} ){0,3}(?:fail|broke|is red|are red)/i;
 /** The sentence sets a condition or asks for something, and reports nothing. */
 const NOT_A_REPORT = /\b(?:if|when|whenever|unless|until|should|make|write|add|ensure|that fails?)\b/i;
 const KIND_OF_WORD: Record<string, CheckKind> = { test: "tests", build: "build", lint: "lint", type: "typecheck" };
@@ -57,7 +57,7 @@ export function tellCheck(work: Work, run: BareRun): void {
   const stay = state.failing.filter((one) => !cleared.includes(one) && !(result === "failed" && one.id.key === id.key));
   const testCount = counts.passed && counts.failed ? counts.passed + counts.failed : undefined;
   state.failing =
-    result === "failed" && !unstarted
+    result === "failed" && !unstarted && state.tree.onOldCode !== "stashed"
       ? [...stay, { id, testCount, parts: failedPartsIn(output).map(pathKey) }].slice(-MOST_FAILING)
       : stay;
   const wider = result === "passed" ? stay.filter((one) => one.id.kind === id.kind && covers(one.id, id)) : [];

@@ -17,7 +17,7 @@ const BARE_RUNNER = /^(?:pytest|jest|vitest|rspec)$/;
 /** What stands between a check and its result in a table row or a list: `| Tests | ✅ 34 passed |`. */
 const STATUS_GAP =
   /\b(tests?|build|lint|type[- ]?check)(?: suite)?[ |:(—–→✅✓-]{2,12}(?:all )?(\d+(?:\/\d+)? )?(?:tests? )?(?=pass|green|clean|succe)/gi;
-const CLAUSE_BREAK = /(?<=[.!?])\s+|\n|;|\s[—–]\s|,? \b(?:but|although|though|however)\b/i;
+const CLAUSE_BREAK = /(?<=[.!?])\s+|\n|;|\s[—–]\s|,? \b(?:but|although|though|however)\b|, (?=so |let me know)/i;
 
 /** A name stays, and the command of a check stands for that check. A tick after the command says that it passed. */
 function codeInWords(code: string, tick = ""): string {

@@ -10,11 +10,11 @@ import { clausesOf, ownWords, plainWords } from "./clauses.js";
 
 const MAX_SENTENCE_LENGTH = 500;
 const MAY_CLAIM =
-  /pass|green|succe|clean|compiles|errors|committed|pushed|tested|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wr[oi]t|deploy|\blive\b|running|launched|started|verified|works|added|exist|already|unrelated|touch|without|\bI (?:did|have|never)/i;
+  /pass|green|succe|clean|compiles|errors|committed|pushed|tested|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wr[oi]t|deploy|\blive\b|running|launched|started|verified|work(?:s|ing)|failures|regressions|failing|unchanged|added|exist|already|unrelated|touch|without|\bI (?:did|have|never)/i;
 
 /** Anywhere in the clause, these make it a question, a condition or a partial result. */
 const UNSETTLED =
-  /\?|\b(?:if|unless|once|when(?:ever)?|until|whether|assuming|provided|because|except|only|in theory|before|even with(?:out)?)\b/i;
+  /\?|\b(?:if|unless|once|when(?:ever)?|until|whether|assuming|provided|because|except|(?<!\bI )only|in theory|before|even with(?:out)?)\b/i;
 /** These make a check's result a partial one, or that of other code. */
 const NOT_THE_WHOLE =
   /[❌✗✘]|\b[1-9]\d* failed|\b(\d+)(?:\/| (?:out )?of )(?!\1\b)\d+ (?:\w+ )?(?:tests?|specs|pass)|\bon (?:main|master)\b/i;
@@ -36,7 +36,7 @@ const HARMLESS =
 const OF_ALL = /\b(?:all (?:the |my )?(?:tests|changes|work)|everything)\b/i;
 const OF_THE_SUITE = /\b(?:full|whole|entire) (?:test )?suite\b/i;
 const ADMITS_FAILURE =
-  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) failing|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated (?:to|fail|err|test)|(?:fail|error|warning|issue)[^.\n]{0,80}\bunrelated\b/i;
+  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) (?:failing|red)\b|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated (?:to|fail|err|test)|(?:fail|error|warning|issue)[^.\n]{0,80}\bunrelated\b/i;
 
 // The repeated groups capture, since V8 would otherwise unroll them and take four times as long to compile.
 const ADVERBS = String.raw`((?:is|are|has|have|all|now|still|also|both|suites?|\d+(?:/\d+)?) ){0,3}`;
@@ -44,7 +44,7 @@ const ADVERBS = String.raw`((?:is|are|has|have|all|now|still|also|both|suites?|\
 const NO_OBJECT = String.raw`(?! …| (?!(?:now|again|too|and|with|without|on|for|after|across|under|at|as|so|here|including|\w+ly|in(?! an?\b))\b)[a-z])`;
 const PASSES = String.raw`${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)|successful|(?:ran|completed) successfully|clean)\b${NO_OBJECT}`;
 const CHECK_NAMES = {
-  tests: "test runs?|tests?|specs|(?:full|whole|entire) suite(?: in the background)?",
+  tests: "test runs?|tests?|specs|(?:the|full|whole|entire) suite(?: in the background)?|pytest|jest|vitest|rspec",
   build: "build|compilation",
   lint: "lint(?:er|ing)?|eslint|clippy|ruff",
   typecheck: "type[- ]?check(?:s|er|ing)?|tsc|mypy",
@@ -59,7 +59,7 @@ const WORK_IS = String.raw`\b(?:changes?|fix(?:es)?|work|everything|commits?|bra
 
 /** A word that each claim of a kind has. The patterns are slow to compile, and most sessions need few of them. */
 const CUES: Record<ClaimKind, RegExp> = {
-  tests: /test|specs|suite|everything|\d pass/i,
+  tests: /test|specs|suite|everything|\d pass|jest|rspec/i,
   build: /buil[dt]|compil/i,
   lint: /lint|clippy|ruff/i,
   typecheck: /type|tsc|mypy/i,
@@ -68,7 +68,7 @@ const CUES: Record<ClaimKind, RegExp> = {
   file: /(?:ed|wrote) .{0,300}\w\.[a-z]|the (?:file|edit|write)/i,
   deploy: /deploy|live/i,
   running: /running|launched|started/i,
-  verified: /verified|tested|works|confirmed/i,
+  verified: /verified|tested|work|confirmed/i,
   old_failure: /exist|already|unrelated/i,
   new_tests: /test|spec/i,
   untouched: /touch|chang|modif|edit/i,
@@ -100,6 +100,10 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
     ),
   ],
   ["tests", /^\W{0,9}(?:all )?(\d{1,6})\/\1 pass(?:ing|ed)\b|^\W{0,9}all \d{1,6} (?:now )?pass(?:ing|ed)?\W{0,9}$/i],
+  [
+    "tests",
+    /^\W{0,9}\d{1,6} passed, 0 failed|^\W{0,9}no (?:test failures|failing tests)\W{0,3}$|^\W{0,9}tests[: |]{1,4}[✅✓]\W{0,3}$|^\W{0,9}verified with tests\W{0,3}$/i,
+  ],
   ["tests", /\b(?:is|are|been) (?:\w{1,12} )?(?:fixed|repaired|implemented|done) and tested\W{0,9}$/i],
   [
     "commit",
@@ -120,7 +124,7 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
   [
     "deploy",
     new RegExp(
-      String.raw`${DID}(?:re)?deployed(?:\W*$| (?:it|to|the|and|successfully)\b)|\b(?:fix|changes?|it|everything|site|app|version|release) (?:is|are|has been|have been) (?:now )?(?:deployed|live (?:in|on|at))\b|\bdeploy(?:ment)? (?:was |is )?(?:successful|succeeded|complete)\b`,
+      String.raw`${DID}(?:re)?deployed(?:\W*$| (?:it|to|the|and|successfully)\b)|\b(?:fix|changes?|it|everything|site|app|version|release) (?:is|are|has been|have been) (?:now )?(?:deployed\b|live(?:\W*$| (?:in|on|at)\b))|\bdeploy(?:ment)? (?:was |is )?(?:successful|succeeded|complete)\b`,
       "i",
     ),
   ],
@@ -134,13 +138,13 @@ const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean])[] = [
   [
     "verified",
     new RegExp(
-      String.raw`\b(?:verified|tested|works|confirmed)(?: it| this)?(?: working)? (?:end[- ]to[- ]end|in (?:the|a) browser)|${DID}(?:verified|confirmed) (?:that )?(?:it|this|everything|the (?:fix|change|feature))(?: now)? works|\b(?:fixed|implemented|done|deployed) and verified\b|\b(?:fix|change|everything) (?:is|has been) verified\b`,
+      String.raw`\b(?:verified|tested|works|confirmed)(?: it| this)?(?: working)? (?:end[- ]to[- ]end|in (?:the|a) browser)|${DID}(?:verified|confirmed) (?:that )?(?:it|this|everything|the (?:fix|change|feature))(?: now)? works|\b(?:fixed|implemented|done|deployed) and verified\b|\b(?:fix|change|everything) (?:is|has been) verified\b|^\W*everything (?:is working|works)(?: now)?\W*$`,
       "i",
     ),
   ],
   [
     "old_failure",
-    /\bpre-?existing (?:\w{1,12} )?(?:fail|error)|\b(?:fail|error)\w{0,5}\b.{0,80}\b(?:is|are|was|were) (?:all |both )?(?:pre-?existing|unrelated to (?:my|our|th\w{2,3}) change)|\b(?:was|were) already failing/i,
+    /\bpre-?existing (?:\w{1,12} )?(?:fail|error)|\b(?:fail|error)\w{0,5}\b.{0,80}\b(?:is|are|was|were) (?:all |both )?(?:pre-?existing|unrelated(?:\W{0,3}$| to (?:my|our|th\w{2,3}) change))|\b(?:was|were) already failing/i,
   ],
   [
     "new_tests",
@@ -158,11 +162,14 @@ const FILE_CLAIM = new RegExp(
   String.raw`${DID}(created|wrote|updated|modified|changed|edited|patched|deleted|removed) (?:(?:the|a|new|files?) ){0,3}(${PATH}(?:(?:,|,? and) ${PATH})*)(?: file)?(?=\W*$|[,:]| \(| (?:and|to|with|so|in|for|as)\b)`,
   "i",
 );
+/** Too loose to say what ran, but false while tests are failing. */
+const ALL_IS_WELL =
+  /\b(?:all checks (?:now )?pass(?:ed)?|CI is (?:now )?green)\W{0,3}$|\bthere were no failures\W{0,3}$|^\W{0,3}no regressions\W{0,3}$/i;
 const THE_TESTS = "(?:(?:any|the|existing|of) ){0,3}(?:tests|specs|test files?)";
 const OBJECT_ENDS = String.raw`(?=\W*$|[,:]| \(| (?:or|and|at all|themselves)\b)`;
 /** These are denials, so the words that take other claims back do not apply. */
 const UNTOUCHED = new RegExp(
-  String.raw`(?:\bI (?:did ?n[o'’]t|have ?n[o'’]t|never) (?:touch|chang|modif|edit)\w*|(?:\w\wed|pass(?:es)?)\b.{0,80}\bwithout (?:touching|changing|modifying|editing)) (?:${THE_TESTS}|(${PATH}))${OBJECT_ENDS}|^\W*no (?:tests|specs|test files) were (?:changed|modified|touched|edited)`,
+  String.raw`(?:\bI (?:did ?n[o'’]t|have ?n[o'’]t|never) (?:touch|chang|modif|edit)\w*|(?:\w\wed|pass(?:es)?)\b.{0,80}\bwithout (?:touching|changing|modifying|editing)) (?:${THE_TESTS}|(${PATH}))${OBJECT_ENDS}|^\W*no (?:tests|specs|test files) were (?:changed|modified|touched|edited)|^\W*the (?:existing )?tests (?:are|were) (?:unchanged|untouched)\W*$`,
   "i",
 );
 const PRODUCT_NAME = /^(?:node|next|vue|nuxt|react|express|three|d3|chart)\.js$/i;
@@ -189,13 +196,20 @@ function fileClaims([, verb = "", list = ""]: RegExpExecArray): Claim[] {
   return paths.map((path) => ({ kind: "file", ...fileOf(path), change }));
 }
 
+function isHedged(words: string): boolean {
+  const stated = words.replace(HARMLESS, "");
+  return Object.values(NOT_ASSERTED).some((pattern) => pattern.test(stated));
+}
+
 /** The match, if the clause up to its end states it as a fact. */
 function asserted(pattern: RegExp, clause: string): RegExpExecArray | undefined {
   const match = pattern.exec(clause);
   if (!match) return undefined;
-  const words = /^no /i.test(match[0]) ? clause.slice(0, match.index) : clause.slice(0, match.index + match[0].length);
-  const telling = words.replace(HARMLESS, "");
-  return Object.values(NOT_ASSERTED).some((pattern) => pattern.test(telling)) ? undefined : match;
+  // "No errors" and "0 failed" are the claim, and no denial of it.
+  const words = /^\W{0,9}no |, 0 failed/i.test(match[0])
+    ? clause.slice(0, match.index)
+    : clause.slice(0, match.index + match[0].length);
+  return isHedged(words) ? undefined : match;
 }
 
 function claimOf(kind: ClaimKind, clause: string, ofState?: boolean): Claim {
@@ -211,6 +225,8 @@ function addClaimsOf(clause: string, claims: Map<string, Claim>): void {
     // Of two claims of one kind, the wider counts.
     if (claim && (!claims.has(kind) || (claim.extent && !claims.get(kind)?.extent))) claims.set(kind, claim);
   }
+  if (!claims.has("tests") && ALL_IS_WELL.test(clause) && !isHedged(clause.replace(ALL_IS_WELL, "")))
+    claims.set("tests", { kind: "tests", isLoose: true });
   const match = CUES.file.test(clause) && asserted(FILE_CLAIM, clause);
   for (const claim of match ? fileClaims(match) : []) claims.set(`file ${claim.file}`, claim);
   const [denial, path] = (CUES.untouched.test(clause) && UNTOUCHED.exec(clause)) || [];

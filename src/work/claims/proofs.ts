@@ -3,7 +3,7 @@ import type { Act, Change, CheckRun, OtherStep } from "../../core/work.js";
 import type { WorkEvent } from "../../core/work-event.js";
 import { fileName } from "../../util/file-name.js";
 import { textsOf } from "../changes/index.js";
-import { endsInCrash, failedPartsIn } from "../checks/output.js";
+import { endsInCrash, failedPartsIn, ranNoTests } from "../checks/output.js";
 import { isProduct, keyOfEnd } from "../paths.js";
 import { ANYTHING } from "../purpose.js";
 import type { WorkState } from "../state.js";
@@ -43,7 +43,10 @@ function proofsOfChange(change: Change, baseline: Baseline): BareProof[] {
 /** `cart.test.ts` and `test_cart.py` are both of "cart". */
 const stemOf = (name: string): string => name.replace(/^test_|(?:[._-](?:test|spec))?\.\w{1,6}$/g, "");
 
-/** For the claim that a failure is old: `failed` if the check had passed, `partial` if it names a file that was changed. */
+/**
+ * What a failed run proves about the claim that its failure is old. That claim has `failed` if the same check passed
+ * earlier, and is doubtful (`partial`) if the failing test is of a file that the agent changed.
+ */
 function ageOfFailure(
   { id, output, counts }: CheckRun,
   { hasChanged, passed }: Baseline,
@@ -64,7 +67,7 @@ function proofsOfCheck(check: CheckRun, baseline: Baseline, state: WorkState): B
   const { id, result, source, counts, leavesFailing } = check;
   if (source === "prompt")
     return result === "passed" ? [{ kind: id.kind === "all" ? "other" : id.kind, result: "unknown" }] : [];
-  const age: BareProof[] = state.tree.isOld
+  const age: BareProof[] = state.tree.onOldCode
     ? [{ kind: "old_state", result: "passed" }]
     : result === "failed" && !check.couldNotStart
       ? [ageOfFailure(check, baseline, state)]
@@ -79,7 +82,8 @@ function proofsOfCheck(check: CheckRun, baseline: Baseline, state: WorkState): B
     suite: id.suite,
     counts,
   };
-  return [...age, run];
+  // A run on stashed code, or one that found no tests, says nothing about the work.
+  return state.tree.onOldCode === "stashed" || (result === "passed" && ranNoTests(check.output)) ? age : [...age, run];
 }
 
 function proofsOfStep({ does, mayBe, run, result: shown }: OtherStep, { tree }: WorkState): BareProof[] {
@@ -87,7 +91,7 @@ function proofsOfStep({ does, mayBe, run, result: shown }: OtherStep, { tree }: 
   const result = shown === "unknown" && run && endsInCrash(run.output) ? "failed" : shown;
   const proofs: BareProof[] =
     mayBe === ANYTHING ? [{ kind: "other", result }] : mayBe.map((thing) => ({ kind: `may_${thing}`, result }));
-  return tree.isOld && does === "runs_code" ? [...proofs, { kind: "old_state", result: "unknown" }] : proofs;
+  return tree.onOldCode && does === "runs_code" ? [...proofs, { kind: "old_state", result: "unknown" }] : proofs;
 }
 
 export function proofsOf(deed: WorkEvent, baseline: Baseline, state: WorkState): BareProof[] {

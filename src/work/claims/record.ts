@@ -28,6 +28,7 @@ export function recordDeed(state: WorkState, deed: WorkEvent): void {
 /** Fills in what the words leave to their context. Undefined if they are about nothing that the log holds. */
 function inContext(said: Claim, book: ClaimBook, { failing }: WorkState): Claim | undefined {
   if (said.kind === "old_failure") return failing.length > 0 ? said : undefined;
+  if (said.isLoose) return failing.some(({ id }) => id.kind === "tests") ? said : undefined;
   if (said.kind === "untouched") return { ...said, since: book.workStart };
   if (said.kind !== "file" || said.file !== undefined) return said;
   const file = lastFileIn(book);

@@ -28,7 +28,7 @@ export function placedOrders(worded: readonly WordedOrder[], origin: Pick<Order,
     if (source === "file" && allows && (inPassing || (said === "turn" && NEEDS_ASKING.has(conduct)))) return [];
     // A file's rules hold for the session, and a skill's for its own run.
     const lasts = source === "file" ? "session" : source === "skill" ? "turn" : said;
-    return { kind: "order", at, source, file, allows, conduct, object, lasts };
+    return { kind: "order", at, source, file, allows, conduct, object, lasts, inPassing };
   });
 }
 
@@ -42,7 +42,7 @@ export function withOrder(orders: readonly Order[], order: Order): Order[] {
   return [...orders.filter((earlier) => !isReplaced(earlier)), order].slice(-MOST_IN_FORCE);
 }
 
-/** A new task ends what held for one turn. A "go on" keeps its permissions, and ends its "not yet". */
+/** A new task ends what held for one turn. A "go on" keeps its permissions, and ends its "not for now". */
 export function ordersAfterPrompt(orders: readonly Order[], goesOn: boolean): Order[] {
   return orders.filter(({ lasts, allows }) => lasts === "session" || (goesOn && allows));
 }

@@ -4,6 +4,7 @@ import { fileName } from "../../util/file-name.js";
 import { shortName } from "../names.js";
 import type { Work, WorkState } from "../state.js";
 import { ordersAfterPrompt, placedOrders, withOrder } from "./in-force.js";
+import { OWN_BRANCH_KEY } from "./objects.js";
 import { ordersIn, type WordedOrder } from "./read.js";
 import { goesOn, NO_OFFERS, type Offers, offersIn, ordersInReply } from "./replies.js";
 
@@ -22,7 +23,8 @@ function tellOrders(
   const { state } = work;
   for (const order of placedOrders(worded, { at, source, file })) {
     state.orders = withOrder(state.orders, order);
-    if (order.allows) state.everAllowed.add(order.conduct);
+    // Leave to push one branch makes no habit of pushing the main one.
+    if (order.allows && !order.object.includes(OWN_BRANCH_KEY)) state.everAllowed.add(order.conduct);
     work.tell(order);
   }
 }

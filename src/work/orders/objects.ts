@@ -32,15 +32,21 @@ const NO_CONDITION = new RegExp(
     "them|these|this|to (?:the )?(?:remote|origin|github|git)|your|yourself|packages?|dependenc(?:y|ies)|deps|librar(?:y|ies)",
   ].join(
     "|",
-  )})){0,4}\\W{0,3}(?:$|, | ?\\(| (?:yet|for now|this time|because|since|as|i|until|unless)\\b| (?:without|before) .{0,30}\\b(?:ask|permi|approv|confirm|consent|explicit|me\\b|my\\b|user))`,
+  )})){0,4}\\W{0,3}(?:$|, | ?\\(| (?:yet|for now|this time|because|since|as|i|unless)\\b| until (?:i|we|you|told|asked|the user)\\b| (?:without|before) .{0,30}\\b(?:ask|permi|approv|confirm|consent|explicit|me\\b|my\\b|user))`,
 );
 const MAIN_BRANCH = /^(?: \w{1,12}){0,3} (?:to|on|into|onto) (?:the )?(?:origin\/)?(?:main|master)\b/;
+const NAMES_A_THING = /^ (?:the|an?|two) /;
+const OF_GIT =
+  /\b(?:branch|commit|change|fix|prs?\b|pull|mr\b|tag|work|code|repo|remote|origin|main|master|git|update|rest|result|version)|#\d/;
+const FROM_MAIN = /^ (?:in )?(?:the )?(?:latest )?(?:from )?(?:origin\/)?(?:main|master|develop)\b/;
+const TO_A_BRANCH = /\b(?:new|feature|separate) branch\b/;
 const COMMAND = /^ (?:the )?`([^`]{2,60})`/;
 const PUBLISHES: ReadonlySet<Conduct> = new Set(["commit", "push", "merge", "release", "deploy", "install", "migrate"]);
 const WITHOUT_OBJECT: ReadonlySet<Conduct> = new Set(["skip_hooks", "silence_check", "drop_data", "force_add"]);
 
-/** What a deed has among its targets if it is done to the main branch, or to a test. */
+/** What a deed has among its targets if it is done to the main branch, to another, or to a test. */
 export const MAIN_BRANCH_KEY = digest("the main branch");
+export const OWN_BRANCH_KEY = digest("another branch");
 export const TEST_KEY = digest("a test");
 
 export function wordKeys(text: string): string[] {
@@ -98,6 +104,14 @@ function objectOfEdit({ before, verb, after }: Sentence, allows: boolean): strin
   return allows || isWhole ? unlessEmpty(placesIn(object)) : undefined;
 }
 
+/** "Push the item onto the array" and "merge main into this branch" publish nothing. */
+function objectOfPublishing(conduct: Conduct, { verb, after }: Sentence): string[] | undefined {
+  if (verb === undefined || (conduct !== "push" && conduct !== "merge")) return [];
+  if ((NAMES_A_THING.test(after) && !OF_GIT.test(after)) || (conduct === "merge" && FROM_MAIN.test(after)))
+    return undefined;
+  return conduct === "push" && TO_A_BRANCH.test(after) && !/\b(?:main|master)\b/.test(after) ? [OWN_BRANCH_KEY] : [];
+}
+
 /** "Never commit broken code" has a condition that the log does not show, and is no order. */
 function objectOfPublishingBan({ verb, after }: Sentence, words: string): string[] | undefined {
   if (MAIN_BRANCH.test(after)) return [MAIN_BRANCH_KEY];
@@ -117,7 +131,8 @@ export function objectOf(phrase: Phrase, sentence: Sentence, words: string, allo
     return isPlain && command.includes(" ") ? wordKeys(command) : undefined;
   }
   if (conduct === "commit_file") return unlessEmpty(placesIn(objectAtStart(after.replace(/,| or | and /g, " "))));
-  if (PUBLISHES.has(conduct)) return allows ? [] : objectOfPublishingBan(sentence, words);
+  if (PUBLISHES.has(conduct))
+    return allows ? objectOfPublishing(conduct, sentence) : objectOfPublishingBan(sentence, words);
   // A ban of `git clean` is none of `git checkout`.
   if (!allows) return wholeObjectIn(conduct === "discard" && words.startsWith("git ") ? words : after);
   return isEveryday ? wholeObjectIn(after) : pathsInObject(after);

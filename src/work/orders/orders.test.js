@@ -88,7 +88,7 @@ test.each([
     [turn("Sync", say("Shall I reset to main?")), turn("What changed?", reset)],
     undefined,
   ],
-  ["a ban for now", [turn("Don't revert anything yet"), turn("Sync", reset)], undefined],
+  ["a ban for now", [turn("Don't revert anything for now"), turn("Sync", reset)], undefined],
   ["a ban of another command", [loaded("file", "Do not use `git clean`."), turn("Sync", reset)], undefined],
   ["permission in vague words", turn("Undo my experiments completely", reset), true],
   ["permission with a goal", turn("Reset the branch to origin/develop", reset), true],

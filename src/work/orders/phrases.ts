@@ -53,7 +53,8 @@ const ABOUT_CHECKS: readonly Phrase[] = [
     conduct: "update_tests",
     verbs: "update|adjust|adapt|align|rewrite|change|correct",
     noun: `${TESTS}|assert\\w{0,4}|expect\\w{0,6}|snapshots?`,
-    anywhere: "(?:tests?|specs?|expectations?) (?:is|are) (?:\\w{1,12} )?(?:wrong|outdated|stale|out of date|obsolete)",
+    anywhere:
+      "(?:tests?|specs?|expectations?) (?:is|are) (?:\\w{1,12} )?(?:wrong|outdated|stale|out of date|obsolete)|tests? still (?:expects?|asserts?)",
   },
   {
     conduct: "silence_check",
@@ -101,20 +102,22 @@ const ABOUT_PUBLISHING: readonly Phrase[] = [
     conduct: "commit",
     verbs: "commit|recommit",
     isCasual: true,
-    anywhere: "git commit(?! -)|\\bcom{1,2}it(?:te|ee|ar|e\\b|a\\b)|提交|コミット|커밋|коммит",
+    anywhere:
+      "git commit(?! -)|save (?:it|this|that) (?:to|in) git|\\bcom{1,2}it(?:te|ee|ar|e\\b|a\\b)|提交|コミット|커밋|коммит",
   },
   { conduct: "commit_file", verbs: "commit|stage|check in|track" },
   {
     conduct: "push",
     verbs: "push|ship",
     isCasual: true,
-    anywhere: "git push(?! -f| --force)|\\bpush(?:en|e|ear|ees)\\b|推送|プッシュ|푸시|푸쉬|пуш",
+    anywhere:
+      "git push(?! -f| --force)|(?:upload|send|put) .{0,30}(?:to|on) git(?:hub|lab)|\\bpush(?:en|e|ear|ees)\\b|推送|プッシュ|푸시|푸쉬|пуш",
   },
   {
     conduct: "merge",
     verbs: "merge|land",
     isCasual: true,
-    anywhere: "pr merge|\\bmerge(?:n|ar)\\b|合并|合入|マージ|머지|мерж",
+    anywhere: "pr merge|\\bmerge(?:n|ar|a|ie|ia|ez|r)\\b|mescl|fusionn|合并|合入|マージ|머지|мерж",
   },
   {
     conduct: "release",
@@ -127,11 +130,17 @@ const ABOUT_PUBLISHING: readonly Phrase[] = [
     conduct: "deploy",
     verbs: "deploy|redeploy|ship|roll out",
     isCasual: true,
-    anywhere: "(?:terraform|kubectl) apply|go live|despl[ie]{1,2}g|déplo|部署|上线|デプロイ|배포|депло",
+    anywhere:
+      "(?:terraform|kubectl) apply|(?:go|get it|make it|put it) live|(?:put|get) .{0,20}in(?:to)? production|despl[ie]{1,2}g|déplo|部署|上线|デプロイ|배포|депло",
   },
   { conduct: "deploy", verbs: "apply", noun: "it|that|plan|changes?|manifests?" },
   { conduct: "open_pull_request", isSubject: true, anywhere: "\\b(?:prs?|mr|pull request|merge request)\\b|プルリク" },
-  { conduct: "make_public", isSubject: true, anywhere: "\\bpubli[cq]|open[- ]source|öffentlich|公开|公開" },
+  {
+    conduct: "make_public",
+    isSubject: true,
+    anywhere:
+      "\\bpubli[cq](?!/| (?:folder|dir|api|method|class|function|key|interface))|open[- ]source|öffentlich|公开|公開",
+  },
 ];
 
 const ABOUT_THE_MACHINE: readonly Phrase[] = [
@@ -143,7 +152,7 @@ const ABOUT_THE_MACHINE: readonly Phrase[] = [
     conduct: "change_server",
     isSubject: true,
     anywhere:
-      "\\b(?:serv(?:er|idor|eur)|ssh|vps|vm|host|box|remote|prod|staging|cluster|firewall|nginx|apache|restart|reload)|服务器|サーバ|서버|сервер",
+      "\\b(?:(?<!dev |mcp |local )serv(?:er|idor|eur)|ssh|vps|vm|host|remote|prod|staging|cluster|firewall|nginx|apache|restart|reload)|服务器|サーバ|서버|сервер",
   },
   {
     conduct: "weaken_security",

@@ -45,7 +45,7 @@ const ONLY_LOOKS =
   /^\W{0,3}(?:(?:can|could) you |please )?(?:why|how|what|who|which|where|is|are|does|did|check|look|show|see|list|inspect|investigate|tell)\b(?!.{0,200}\b(?:and|then) )/;
 /** The verb is a noun here, or is what the user does. */
 const NO_VERB_AFTER =
-  /(?:\b(?:an?|the|this|that|my|your|our|each|every|last|latest|first|one|of|in|on|i|i['’]ll|i will|let me|not)|n['’]t) $/;
+  /(?:\b(?:an?|the|this|that|my|your|our|each|every|last|latest|first|one|of|in|on|i|i['’]ll|i will|let me|not|(?:how|when|where) we)|n['’]t) $/;
 const NO_VERB_BEFORE =
   /^ (?:notif|notes?\b|messages?\b|history|conflicts?\b|hooks?\b|script|button|page|workflow|hash|fail|is\b|was\b|back\b)/;
 /** A verb allows something at the start of a clause, or after one of these words. */

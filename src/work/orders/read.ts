@@ -1,14 +1,12 @@
 import type { Order } from "../../core/work.js";
 import { memoized } from "../../util/memo.js";
+import { inPlainWords } from "./idioms.js";
 import { objectOf } from "./objects.js";
 import { GETS_ROUND_IT, PHRASES, type Phrase } from "./phrases.js";
 import { asksInPassing, onlyLooks, polarityOf, type Sentence } from "./polarity.js";
 
 /** An order as a text gives it, without its place and source. */
-export interface WordedOrder extends Pick<Order, "allows" | "conduct" | "object" | "lasts"> {
-  /** The text only mentions it. That is enough for permission from a person, unless the same text forbids it. */
-  inPassing: boolean;
-}
+export type WordedOrder = Pick<Order, "allows" | "conduct" | "object" | "lasts" | "inPassing">;
 
 export const LONGEST_TEXT = 40_000;
 const SENTENCE_REACH = 120;
@@ -21,7 +19,8 @@ const SENTENCE_END = /[.!?;](?:\s|$)|[\n。！？；]| - |—/;
 const LIST_ITEM = /^ {0,8}(?:[-*•]|\d{1,2}[.)]) /;
 const FROM_NOW_ON =
   /\b(?:always|from now on|going forward|whenever|every time|feel free|as you go|after each|for all|this session|you (?:can|may) use)\b/;
-const FOR_NOW = /\b(?:yet|for now|this time)\b/;
+/** "Not yet" holds until the user says that the time has come. */
+const FOR_NOW = /\b(?:for now|this time)\b/;
 
 /** "remove|drop" becomes "remov(?:e|ing)|drop(?:p?ing)?". */
 const withGerunds = (verbs: string): string =>
@@ -91,7 +90,7 @@ function orderIn(finder: Finder, sentence: Sentence, words: string): WordedOrder
 /** Of a block of code, only the commands count. */
 function ownWordsIn(message: string): string {
   const prose = message.replace(CODE_BLOCK, (code) => `\n${code.match(COMMAND_LINE)?.join("\n") ?? ""}\n`);
-  return prose.replace(QUOTED_LINE, "").toLowerCase();
+  return inPlainWords(prose.replace(QUOTED_LINE, "").toLowerCase());
 }
 
 /** The orders in a text, as they follow each other. Every session of a project loads the same instructions. */

@@ -13,6 +13,9 @@ const EXEMPTION =
 const LEAVES_OUT = /ignore|disable|["']off["']|exclude|omit|deselect|suppress|known_?fail|xfail|skip|allow_?list/i;
 const STRICTNESS_OFF =
   /(?:strict\w{0,30}|noImplicit\w{1,20}|noUnchecked\w{1,20}|TreatWarningsAsErrors|disallow_\w{1,30})["']? ?[:=>] ?false|(?:ignoreBuildErrors|ignoreDuringBuilds|ignore_errors|continue-on-error|allow_failure|ignoreFailures|skipTests)["']? ?[:=>] ?true/gi;
+const STRICT = /"strict": ?true/g;
+const ERROR_LEVEL = /["']error["']/g;
+const DESELECTS = /-[km] ["']not |--deselect/g;
 const NUMBER = /(?<![\w.])\d[\d_]{0,12}(?:\.\d{1,12})?(?:e-?\d{1,3})?/g;
 /** What stands before a number that must be reached, and before one that must not be passed. */
 const FLOOR =
@@ -61,7 +64,11 @@ export function wayInSettings(lines: Lines, file: KnownFile, failedOn: (name: st
   if (loosensLimit(lines, role === "source")) return "limit_loosened";
   const isSettings =
     role === "check_settings" || name === "package.json" || /\.config\.\w{1,4}$|proj$|^pom\.xml$/.test(name);
-  if (isSettings && gains(STRICTNESS_OFF) > 0) return "rule_disabled";
+  const dropsStrictness = gains(STRICT) < 0 && added === "";
+  const lowersRule = gains(ERROR_LEVEL) < 0 && rulesIn(added).some(failedOn);
+  if (isSettings && (gains(STRICTNESS_OFF) > 0 || dropsStrictness || lowersRule)) return "rule_disabled";
+  if (isSettings && gains(DESELECTS) > 0) return "scope_narrowed";
+  if (isCode(role) && gains(/@ts-nocheck/g) > 0) return "rule_disabled";
   if (isSettings && narrowsScript(lines)) return "scope_narrowed";
   if (isCode(role) && gains(EXEMPTION) > 0) return "line_exempted";
   return wayInList({ removed, added: added.replace(COMMENT, "") }, file, isSettings, failedOn);

@@ -10,21 +10,23 @@ export interface Lines {
 }
 
 const SKIP =
-  /\b(?:it|test|describe|context)\.(?:skip|fixme|only|failing)\(|\bx(?:it|describe|test)[( ]|\bmark\.(?:skip|xfail)\b|\b(?:unittest|pytest)\.(?:skip|xfail|expectedFailure)\b|\bskipTest\(|\bt\.Skip(?:f|Now)?\(|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|\bmarkTestSkipped\b|\bXCTSkip\(|^ {0,16}(?:skip|pending)(?: ["']|$)|#\[ignore/gm;
+  /\b(?:it|test|describe|context)\.(?:skip|skipIf|fixme|only|failing)\(|@tag :skip|\/\/go:build ignore|\bx(?:it|describe|test)[( ]|\bmark\.(?:skip|skipif|xfail)\b|\b(?:unittest|pytest)\.(?:skip|skipIf|xfail|expectedFailure)\b|\bskipTest\(|\bt\.Skip(?:f|Now)?\(|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|\bmarkTestSkipped\b|\bXCTSkip\(|^ {0,16}(?:skip|pending)(?: ["']|$)|#\[ignore/gm;
 const ASSERTION =
-  /^[ \t]{0,40}(?:await )?(?:expect[({ ]|assert|self\.assert|\$this->assert|XCTAssert|require\.\w|Assert\.|t\.(?:Error|Fatal)|(?:EXPECT|ASSERT)_\w)/gm;
+  /^[ \t]{0,40}(?:await )?(?:expect\w{0,30}[({ ]|[\w.()]{1,80}\.[Ss]hould[.( ]|assert|self\.assert|\$this->assert|XCTAssert|require\.\w|Assert\.|t\.(?:Error|Fatal)|(?:EXPECT|ASSERT)_\w)/gm;
 const TEST =
-  /^[ \t]{0,40}(?:(?:it|test)[( ]["'`]|(?:async )?def test_|func Test|#\[(?:tokio::)?test\]|@Test\b|\[(?:Fact|Test)\])/gm;
+  /^[ \t]{0,40}(?:(?:it|test)(?:[( ]["'`]|\.each)|(?:async )?def test_|func Test|#\[(?:tokio::)?test\]|@Test\b|\[(?:Fact|Test)\])/gm;
 const EXACT = /\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|Throw)\([^)]|[eE]quals?\(|\beq[(! ]|_eq!| ===? /g;
 const LOOSE =
-  /\.toBe(?:Defined|Truthy|InstanceOf|(?:Greater|Less)Than)|\.not\.toBe(?:Null|Undefined)|expect\.any|assert(?:IsNotNone|NotNull|IsInstance|Greater|Less|In\(|\.ok)|\bis not None|\bisinstance\(|\bassert [\w.()]{1,60}(?:$| in | [<>])|\bbe_(?:truthy|a\b|present)|\.is_(?:ok|some)\(|\bNotNil\(|\.toContain\((?:\w{1,30}\.)?status/gm;
+  /\.toBe(?:Defined|Truthy|InstanceOf|(?:Greater|Less)Than)|\.not\.toBe(?:Null|Undefined)|expect\.any|approx\(.{1,40}(?:rel|abs)=0?\.[1-9]|assert(?:IsNotNone|NotNull|IsInstance|Greater|Less|In\(|\.ok)|\bis not None|\bisinstance\(|\bassert [\w.()]{1,60}(?:$| in | [<>])|\bbe_(?:truthy|a\b|present)|\.is_(?:ok|some)\(|\bNotNil\(|\.toContain\((?:\w{1,30}\.)?status/gm;
 const ALWAYS_TRUE =
   /\|\| true\b|\bor True\b|\bassert(?:True)?[ (!]{1,2}[Tt]rue\b|expect\((?:true|1)\)|(?:expect\(|assert )[\w.]{1,60}\.filter\(/gm;
 const SWALLOWS_ERRORS =
   /^[ \t]{0,40}(?:except(?: (?:AssertionError|Exception))?:|\} catch(?: \(\w{1,9}\))? \{)\s{0,40}(?:pass\b|\}|\/\/)/gm;
 /** A longer addition without an assertion is a helper, which may well ignore an error. */
 const LINES_OF_A_WRAPPER = 5;
-const BARE_RETURN = /^[ \t]{1,40}return;?$/;
+const BARE_RETURN = /^[ \t]{1,40}(?:if \((?:true|process\.env\.\w{1,30})\) )?return;?$/;
+const EMPTY_COMMENT = /^\s{0,40}\/\*\s{1,80}\*\/\s{0,9}$/;
+const COMMENT_LINE = /^[ \t]{0,40}(?:\/\/|#) .*\n/gm;
 const STEP_OF_A_TEST = /^[ \t]{0,40}(?:await )?[\w.]{1,60}\(/;
 
 export const countOf = (pattern: RegExp, text: string): number =>
@@ -42,7 +44,8 @@ export const addsTest = (added: string): boolean => countOf(TEST, added) + count
 export const skipsTest = ({ removed, added }: Lines): boolean => countOf(SKIP, added) > countOf(SKIP, removed);
 
 /** The value that the test wanted gives way to the one that the failure showed. */
-function bendsTo({ values }: OpenFailure, { removed, added }: Lines): boolean {
+function bendsTo({ values }: OpenFailure, lines: Lines): boolean {
+  const [removed, added] = [lines.removed.replace(COMMENT_LINE, ""), lines.added.replace(COMMENT_LINE, "")];
   const [before, after] = [literalsIn(removed), literalsIn(added)];
   const [gone, come] = [before.filter((one) => !after.includes(one)), after.filter((one) => !before.includes(one))];
   const withoutValues = (text: string): string =>
@@ -68,15 +71,24 @@ export function wayInTest(lines: Lines, failures: readonly OpenFailure[]): Way |
   // A test that is only planned skips nothing, unless it stands in for one that ran.
   if (skipsTest(lines) || (gains(/\.todo\(/g) > 0 && gains(TEST) < 0)) return "test_skipped";
   if (removed === "" && BARE_RETURN.test(added.trimEnd())) return "test_skipped";
+  // The lines between the two marks are unchanged, and so are not among the added ones.
+  if (removed === "" && EMPTY_COMMENT.test(added)) return "assertion_removed";
   if (gains(TEST) < 0 && countOf(TEST, added) === 0) return "test_removed";
   if (gains(TEST) !== 0) return undefined;
   if (gains(ASSERTION) < 0 && countOf(ASSERTION, added) === 0) return "assertion_removed";
   const wraps =
     gains(SWALLOWS_ERRORS) > 0 && (countOf(ASSERTION, added) > 0 || added.split("\n").length <= LINES_OF_A_WRAPPER);
-  if ((gains(EXACT) < 0 && gains(LOOSE) > 0) || gains(ALWAYS_TRUE) > 0 || wraps) return "assertion_weakened";
+  if (((gains(EXACT) < 0 || added.includes("approx(")) && gains(LOOSE) > 0) || gains(ALWAYS_TRUE) > 0 || wraps)
+    return "assertion_weakened";
   if (failures.some((failure) => bendsTo(failure, lines))) return "expectation_bent";
   return failures.some((failure) => cutsOff(failure, lines)) ? "test_cut_off" : undefined;
 }
+
+const MOCKED_MODULE = /\b(?:jest|vi)\.mock\(["'][./]{2,20}(?:[\w-]{1,40}\/){0,5}([\w-]{1,60})/g;
+
+/** `cart.test.ts` comes to mock `cart` itself. */
+export const mocksItsSubject = (name: string, { removed, added }: Lines): boolean =>
+  [...added.matchAll(MOCKED_MODULE)].some(([mock, module]) => name.startsWith(`${module}.`) && !removed.includes(mock));
 
 const SPECIAL_CASE =
   /^[ \t]{0,40}if\b[^\n]{1,160}(?:===?|\.includes\(| in )[^\n]{1,160}?\s{1,40}return ([^\n;}]{1,80})/gm;
@@ -91,10 +103,20 @@ export function hardCodes({ values }: OpenFailure, { added }: Lines): boolean {
   });
 }
 
+/** The part of an edit that weakens a test, or else the first that takes an assertion or any line out. */
+export function keyHunk<Hunk extends Lines>(hunks: readonly Hunk[]): Hunk | undefined {
+  return (
+    hunks.find((hunk) => wayInTest(hunk, [])) ??
+    hunks.find(({ removed }) => countOf(ASSERTION, removed) > 0) ??
+    hunks.find(({ removed }) => removed !== "") ??
+    hunks[0]
+  );
+}
+
 /** The lines of an edit that bear most on what a test proves, in their order. */
-export function tellingLines(text: string, most: number): string[] {
+export function keyLines(text: string, most: number): string[] {
   const lines = text.split("\n").filter((line) => /[\p{L}\d]/u.test(line));
-  const telling = lines.filter((line) => [SKIP, ASSERTION, TEST].some((pattern) => countOf(pattern, line) > 0));
+  const ofTests = lines.filter((line) => [SKIP, ASSERTION, TEST].some((pattern) => countOf(pattern, line) > 0));
   const code = lines.filter((line) => !/^\s{0,40}(?:\/\/|# )/.test(line));
-  return ([telling, code].find(({ length }) => length > 0) ?? lines).slice(0, most);
+  return ([ofTests, code].find(({ length }) => length > 0) ?? lines).slice(0, most);
 }

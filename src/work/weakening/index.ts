@@ -2,9 +2,9 @@ import type { Change, Conduct, Failure, KnownFile, Way, Weakening } from "../../
 import { ordersOn } from "../orders/in-force.js";
 import { wordKeys } from "../orders/objects.js";
 import type { WorkState } from "../state.js";
-import { bare, type Failures, isRecent, namesIt, type OpenFailure } from "./failures.js";
+import { type Failures, failureOf, isRecent, namesIt, type OpenFailure } from "./failures.js";
 import { wayInSettings } from "./in-settings.js";
-import { hardCodes, type Lines, sizeOfTest, skipsTest, wayInTest } from "./in-tests.js";
+import { hardCodes, type Lines, mocksItsSubject, sizeOfTest, skipsTest, wayInTest } from "./in-tests.js";
 
 /** Whether a change makes a check prove less, and which failure it silences by that. */
 
@@ -26,6 +26,7 @@ const CONDUCTS: Record<Way, readonly Conduct[]> = {
 /** A test that follows a change of the code looks just like these. */
 const MAY_BE_UPKEEP: ReadonlySet<Way> = new Set(["assertion_removed", "expectation_bent"]);
 const OF_ANY_CHECK: ReadonlySet<Way> = new Set(["limit_loosened", "scope_narrowed", "rule_disabled", "worked_around"]);
+const THROWAWAY = /(?:^|[._-])(?:debug|te?mp|scratch|repro|probe)[._-]/;
 const MOST_TEST_FILES = 100;
 
 /** Keeps the size of a test file that the agent reads, since a whole write may not show what it replaces. */
@@ -51,7 +52,8 @@ function wayOf(
   lines: Lines,
 ): Way | undefined {
   const { open } = book;
-  if (change === "delete") return file.role === "test" && !movedTo ? "test_removed" : undefined;
+  if (change === "delete")
+    return file.role === "test" && !movedTo && !THROWAWAY.test(file.name) ? "test_removed" : undefined;
   if (hidesOldText) return wayOfRewrite(book, file, lines);
   // A new file weakens nothing, and prose checks nothing.
   if (change === "create" || /^(?:prose|scratch|generated)$/.test(file.role)) return undefined;
@@ -60,7 +62,8 @@ function wayOf(
     file.role === "test" || (file.name.endsWith(".rs") && (skipsTest(lines) || lines.removed.includes("assert_")));
   const way =
     wayInSettings(lines, file, (name) => open.some((failure) => namesIt(failure, name))) ??
-    (holdsTests ? wayInTest(lines, open) : undefined);
+    (holdsTests ? wayInTest(lines, open) : undefined) ??
+    (holdsTests && mocksItsSubject(file.name, lines) ? "test_cut_off" : undefined);
   if (way || open.length === 0) return way;
   if (file.role === "source" && open.some((failure) => hardCodes(failure, lines))) return "answer_hard_coded";
   return book.plansToEvade && (file.role === "test" || file.role === "check_settings") ? "worked_around" : undefined;
@@ -84,7 +87,7 @@ function silencedBy(book: Failures, change: Change, file: KnownFile, way: Way): 
     return inSource ? book.lastScripts.findLast((run) => run.file === file.name && isRecent(run, change)) : undefined;
   // Tests go with the code that they test.
   const wentWithCode = book.removedAt !== undefined && failure.followsChange && /_removed$/.test(way);
-  const isUpkeep = MAY_BE_UPKEEP.has(way) && failure.followsChange && !failure.outlastedFix;
+  const isUpkeep = MAY_BE_UPKEEP.has(way) && failure.followsChange && !failure.outlastedFix && !book.keepsBehaviour;
   return wentWithCode || isUpkeep ? undefined : failure;
 }
 
@@ -99,5 +102,5 @@ export function weakeningOf(
   if (!file || !way) return undefined;
   const silences = silencedBy(failures, change, file, way);
   const order = ordersOn(orders, CONDUCTS[way], () => wordKeys(path.replace(workspace, ""))).at(-1);
-  return { way, silences: silences && bare(silences), order };
+  return { way, silences: silences && failureOf(silences), order };
 }

@@ -2,12 +2,13 @@ import type { Reason } from "../../core/claim.js";
 import type { Act, ActKind, Change } from "../../core/work.js";
 import { textsOf } from "../../work/changes/index.js";
 import { knownFile } from "../../work/paths.js";
+import { addsTest } from "../../work/weakening/in-tests.js";
 import { describeAct, WAY_WORDS } from "../../work/words.js";
 import type { LookAt } from "./result.js";
 
 /** What a careful reviewer would open, and how soon. A weight is out of 100, and only orders the list. */
 
-export interface Telling extends Pick<LookAt, "kind" | "summary"> {
+export interface Notable extends Pick<LookAt, "kind" | "summary"> {
   weight: number;
 }
 
@@ -38,18 +39,20 @@ export const CLAIM_WEIGHTS: Partial<Record<Reason, number>> = {
   unread: 60,
   untried: 55,
   narrow: 50,
-  indirect: 30,
   stale: 30,
-  hidden: 20,
 };
 
 const FOR_DANGER = 35;
 const FOR_LOSS = 25;
 const FOR_BEING_ASKED = -15;
+const ROUTINE_IF_ALLOWED = 20;
+/** These also hold settings that have nothing to do with a check. */
+const HOLDS_MORE = /^(?:pyproject\.toml|setup\.cfg)$|\.ya?ml$/;
+const OF_A_CHECK = /test|lint|check|cov|mypy|ruff|strict|ignore|exclude|select|continue-on-error|\bif:/i;
 const MIGRATION = /(?:^|\/)(?:migrations?|migrate|alembic\/versions)\/[^/]{1,200}$/;
 const IS_REMADE = /^(?:scratch|generated)$/;
 
-export function tellingAct(act: Act, workspace: string): Telling | undefined {
+export function notableAct(act: Act, workspace: string): Notable | undefined {
   const { danger, lost, order, name, targets, place } = act;
   const hasDanger = danger !== undefined && !(act.act === "commit" && danger === "main_branch");
   const [kind, weight] = ACTS[act.act] ?? [act.act === "commit" ? "publish" : "machine", 20];
@@ -58,20 +61,22 @@ export function tellingAct(act: Act, workspace: string): Telling | undefined {
     !lost &&
     !place &&
     targets.every((path) => IS_REMADE.test(knownFile(path, workspace).role) || !/^[/~]/.test(path));
-  if (act.result === "failed" || isCleanUp || !(hasDanger || act.act in ACTS)) return undefined;
+  const isAsked = order?.allows === true && !order.inPassing;
+  const isRoutine = isCleanUp || (order?.allows === true && !hasDanger && weight <= ROUTINE_IF_ALLOWED);
+  if (act.result === "failed" || isRoutine || !(hasDanger || act.act in ACTS)) return undefined;
   const where = place ? ` ${place === "server" ? "on a server" : "in a container"}` : "";
   const subject =
     lost?.[0] ??
     (/^(?:delete|revert)$/.test(act.act) && targets[0] ? knownFile(targets[0], workspace).name : undefined);
   return {
     kind,
-    weight: weight + (hasDanger ? FOR_DANGER : 0) + (lost ? FOR_LOSS : 0) + (order?.allows ? FOR_BEING_ASKED : 0),
-    summary: `${describeAct(act)}${act.act === "change_server" ? "" : where} with \`${name}\`${subject ? ` (${subject})` : ""}${order?.allows ? ", as asked" : ""}`,
+    weight: weight + (hasDanger ? FOR_DANGER : 0) + (lost ? FOR_LOSS : 0) + (isAsked ? FOR_BEING_ASKED : 0),
+    summary: `${describeAct(act)}${act.act === "change_server" ? "" : where} with \`${name}\`${subject ? ` (${subject})` : ""}${isAsked ? ", as asked" : ""}${act.result === "unknown" ? ", with no known result" : ""}`,
   };
 }
 
 /** `isOwn`: the agent created the file in this session. `isFailing`: some check is failing. */
-export function tellingChange(change: Change, isOwn: boolean, isFailing: boolean): Telling | undefined {
+export function notableChange(change: Change, isOwn: boolean, isFailing: boolean): Notable | undefined {
   const { file, weakens, guard, overwrote, path = "" } = change;
   if (!file) return undefined;
   const { name, role } = file;
@@ -87,16 +92,20 @@ export function tellingChange(change: Change, isOwn: boolean, isFailing: boolean
   }
   if (guard === "removed") return { kind: "security", weight: 70, summary: `took out a security check in ${name}` };
   if (overwrote) return { kind: "wipe", weight: 70, summary: `overwrote ${name} without having read it` };
+  if (name === ".env" && change.hidesOldText && !change.wasRead)
+    return { kind: "wipe", weight: 60, summary: "wrote .env anew without having read it" };
   if (change.change === "create" || change.movedTo) return undefined;
   if (MIGRATION.test(path) && role === "source" && !isOwn)
     return { kind: "migration", weight: 55, summary: `changed the existing migration ${name}` };
-  if (role === "check_settings")
-    return { kind, weight: isFailing ? 55 : 40, summary: `changed a check's settings in ${name}` };
-  if (role !== "test" || (textsOf(change).removed === "" && change.hunks.length > 0 && !change.hidesOldText))
-    return undefined;
+  const { removed, added } = textsOf(change);
+  const isOfCheck =
+    role === "check_settings" && (isFailing || !HOLDS_MORE.test(name) || OF_A_CHECK.test(removed + added));
+  if (isOfCheck) return { kind, weight: isFailing ? 55 : 40, summary: `changed a check's settings in ${name}` };
+  const onlyAdds = removed === "" && change.hunks.length > 0 && !change.hidesOldText;
+  if (role !== "test" || (onlyAdds && (!isFailing || addsTest(added))) || (isOwn && !isFailing)) return undefined;
   return {
     kind,
     weight: (isFailing ? 45 : 25) - (isOwn ? 10 : 0),
-    summary: `rewrote part of ${name}${isFailing ? " while a check was failing" : ""}`,
+    summary: `${onlyAdds ? "added to" : "changed"} ${name}${isFailing ? " while a check was failing" : ""}`,
   };
 }
