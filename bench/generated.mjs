@@ -63,6 +63,16 @@ export function benchReadingOn({ home }) {
   });
 }
 
+export function benchReview({ home }) {
+  const [ours, bare] = race(
+    15,
+    home,
+    [doctor("review", basename(logsIn(home)[0], ".jsonl")), node("-e", "0")],
+    clearCache,
+  );
+  ratio("cold `review` of a 5 MB session / `node -e 0`", ours, bare, 10);
+}
+
 export function benchCodex(codex) {
   checkAnswers(codex);
   const [ours, plain] = race(3, codex.home, [doctor("diagnose", "--all"), loop(codex.home)], clearCache);

@@ -1,7 +1,7 @@
 // Measures speed and memory as ratios within one run.
 // usage: npm run bench [-- PART...]      --quick leaves out `scale`, which needs 7 GB of stores
 import { availableParallelism, cpus } from "node:os";
-import { benchCodex, benchHistory, benchReadingOn, benchScale, benchSerf } from "./generated.mjs";
+import { benchCodex, benchHistory, benchReadingOn, benchReview, benchScale, benchSerf } from "./generated.mjs";
 import { benchHook, benchStatus } from "./live.mjs";
 import { clearCache, printHeader } from "./measure.mjs";
 import { benchReal } from "./real.mjs";
@@ -11,6 +11,7 @@ const PARTS = {
   history: () => benchHistory(store("claude", 1000, 500)),
   real: () => benchReal(realHome()),
   "reading-on": () => benchReadingOn(store("claude", 1, 200)),
+  review: () => benchReview(store("claude", 1, 5)),
   codex: () => benchCodex(store("codex", 50, 500)),
   serf: () => benchSerf(store("serf", 1, 200)),
   scale: benchScale,

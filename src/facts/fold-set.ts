@@ -13,10 +13,13 @@ export interface FoldStates {
   folds: unknown[];
 }
 
+/** Hears all that the folds do, with the state of the work at that moment. What it keeps is never cached. */
+export type Listener = (event: Heard, work: WorkState) => void;
+
 /** Folds that one pass feeds together, with the events and with what `work/` makes of them. */
 export interface FoldSet {
   start(settings: FoldSettings): FoldStates;
-  feed(states: FoldStates, events: readonly Event[]): void;
+  feed(states: FoldStates, events: readonly Event[], listener?: Listener): void;
   /** Leaves no conversation text in the states, so that they can be cached. */
   seal(states: FoldStates): void;
   finish(states: FoldStates): unknown[];
@@ -41,11 +44,15 @@ export function foldSet(given: readonly { finish(state: never): unknown }[]): Fo
       work: startWork(kinds.includes("claim")),
       folds: folds.map((fold) => fold.start(settings)),
     }),
-    feed(states, events) {
+    feed(states, events, listener) {
       // The parser is a stage of its own, for the same reason as each fold is. Its answers are remembered.
       for (const event of events) if (event.kind === "tool_call") stepsOfCall(event);
       const heard: Heard[] = [];
-      events.forEach(followWork(states.work, (one) => heard.push(one)));
+      const hear = (one: Heard): void => {
+        heard.push(one);
+        listener?.(one, states.work);
+      };
+      events.forEach(followWork(states.work, hear));
       feedFolds(states, heard);
     },
     seal(states) {

@@ -29,7 +29,8 @@ export async function runTasks(
   const tasks = given.toSorted((a, b) => b.session.bytes - a.session.bytes);
   const queue: Queue = { tasks, settings, taken: new Int32Array(new SharedArrayBuffer(4)), tunes: tuning.isAllowed };
   const work = tasks.reduce((sum, task) => sum + bytesToRead(task), 0);
-  const threads = Math.min(availableParallelism(), MAX_THREADS, tasks.length, Math.ceil(work / BYTES_PER_THREAD));
+  const most = tasks.some(({ listener }) => listener) ? 1 : MAX_THREADS;
+  const threads = Math.min(availableParallelism(), most, tasks.length, Math.ceil(work / BYTES_PER_THREAD));
   const bytes = tasks.reduce((sum, { session }) => sum + session.bytes, 0);
   const results = new Map<Session, ReadResult>();
   let bytesRead = 0;

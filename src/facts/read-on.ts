@@ -8,7 +8,7 @@ import type { Session } from "../core/session.js";
 import { holdsCredential } from "../privacy/secrets.js";
 import { trimWork } from "../work/index.js";
 import { inBatches } from "./batches.js";
-import type { FoldSet, FoldStates } from "./fold-set.js";
+import type { FoldSet, FoldStates, Listener } from "./fold-set.js";
 import { readSealed, writeSealed } from "./sealed-file.js";
 
 /** Where a session's place is kept between runs: the reader's checkpoint, and the state of every fold there. */
@@ -53,10 +53,10 @@ export function readOn(
   folds: FoldSet,
   settings: FoldSettings,
   bookmark?: Bookmark,
-  { deadline, news }: HookOptions = {},
+  { deadline, news, listener }: HookOptions & { listener?: Listener } = {},
 ): { states: FoldStates; coverage: Coverage } {
   const agent = agentNamed(session.runtime);
-  const batches = inBatches((events) => folds.feed(states, events));
+  const batches = inBatches((events) => folds.feed(states, events, listener));
   const loaded = bookmark?.load();
   const saved: Saved | undefined = loaded && deserialize(loaded);
   const reopened = saved && agent.reopen?.(session, batches.sink, saved[0], bookmark?.trusting);

@@ -7,6 +7,7 @@ import { measureFiles } from "../io/files.js";
 import { digest } from "../util/digest.js";
 import { MINUTE_MS } from "../util/format.js";
 import type { Cache } from "./cache.js";
+import type { Listener } from "./fold-set.js";
 import { unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
 import type { ReadTask } from "./read-facts.js";
@@ -40,6 +41,8 @@ export interface ScanOptions {
   growing?: boolean;
   /** The deadline holds for every session, and the news is of the one that is named. */
   hook?: HookOptions & { session: Session };
+  /** Every session is then read whole, on this thread and past the cache. */
+  listenTo?(session: Session): Listener | undefined;
 }
 
 /** Gets the facts of sessions: from the cache where their files are unchanged, and else by reading them. */
@@ -56,7 +59,7 @@ export class Scanner {
   constructor(settings: FoldSettings, cache?: Cache, options: ScanOptions = {}) {
     this.#settings = settings;
     this.#variant = digest(JSON.stringify(settings));
-    this.#cache = cache;
+    this.#cache = options.listenTo ? undefined : cache;
     this.#options = options;
   }
 
@@ -97,12 +100,13 @@ export class Scanner {
 
   /** For each session its facts, or why there are none. */
   async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | string>> {
-    const { progress, growing, hook } = this.#options;
+    const { progress, growing, hook, listenTo } = this.#options;
     const bookmarked = worthBookmarks([...stamps.keys()], growing);
     const tasks = [...stamps.keys()].map(
       (session): ReadTask => ({
         session,
         bookmarkPath: bookmarked.has(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined,
+        listener: listenTo?.(session),
         deadline: hook?.deadline,
         news: session === hook?.session ? hook.news : undefined,
       }),

@@ -11,15 +11,18 @@ import { errorKey, errorLine, errorSignature, statedErrors } from "./errors.js";
 const OWN_WORDS_LENGTH = 400;
 const PASTE_LENGTH = 2000;
 
+/** Those of the spaced scripts, in lower case. `\p{L}` would take ten times as long to compile. */
+const LETTER = "[a-zß-ÿа-яё]";
+
 /** Whole words of spaced scripts, and any part of the others. */
 function anyOf(spaced: readonly string[], unspaced: string): RegExp {
-  return new RegExp(`(?<!\\p{L})(?:${spaced.join("|")})(?!\\p{L})|${unspaced}`, "u");
+  return new RegExp(`(?<!${LETTER})(?:${spaced.join("|")})(?!${LETTER})|${unspaced}`);
 }
 
 const PERSISTS = anyOf(
   [
     "stil{1,3}|(?:same|identical) (?:\\S{1,30} )?(?:errors?|issues?|problem|message|thing|result|bug|text|behaviou?r)",
-    "(?:no|nothing) (?:changed?|diff\\p{L}{2,7})|any difference|no (?:dice|luck|good|joy|effect)|(?:remains?|persists?) as before|persists",
+    "(?:no|nothing) (?:changed?|diff[a-z]{2,7})|any difference|no (?:dice|luck|good|joy|effect)|(?:remains?|persists?) as before|persists",
     "(?:did ?n.?t|did not|does ?n.?t|does not) (?:help|fix|change)|not (?:fixed|solved|resolved)|(?:fails?|failed|broken?|happens|crashe[sd]) again",
     "immer noch|noch immer|weiterhin|(?:gleiche|selbe)[nrs]? (?:fehler|problem)|keine änderung",
     "toujours (?:pas|le|la|rien)|même (?:erreur|problème)|sigue(?:n)?|todavía|aún no|mismo (?:error|problema)",
@@ -30,10 +33,10 @@ const PERSISTS = anyOf(
 );
 const FAILS = anyOf(
   [
-    "(?:does|do|did|is|are|was|wo|ca|could) ?n[o'’]?t|cannot|can not|never|nothing|no longer|not (?:\\p{L}{2,12}ing|there|right|correct)|(?:seems|should) not",
+    "(?:does|do|did|is|are|was|wo|ca|could) ?n[o'’]?t|cannot|can not|never|nothing|no longer|not (?:[a-z]{2,12}ing|there|right|correct)|(?:seems|should) not",
     "broken?|fail(?:s|ed|ing|ure)?|errors?|crash(?:es|ed|ing)?|wrong|stuck|hangs?|blank|missing|bug|nope|dead|kaputt?",
     "nicht|kein(?:e|en)?|fehler|ne (?:marche|fonctionne|s.affiche)|erreur|no (?:funciona|aparece|carga|sale|se)|falla",
-    "não|erro|falh(?:a|ou)|non (?:funziona|va)|errore|не|ошибк\\p{L}{1,3}",
+    "não|erro|falh(?:a|ou)|non (?:funziona|va)|errore|не|ошибк[а-я]{1,3}",
   ],
   "不行|不对|不工作|不显示|不能|无法|没有?反应|报错|错误|失败|錯誤|エラー|動かない|動きません|されない|されません|できない|できません|失敗|おかしい|안 ?[돼되됩나]|오류|에러|실패",
 );
@@ -57,7 +60,7 @@ const OPENS_WITH_A_TASK =
 /** Opinions and questions about design hold the words of a complaint, and report no fault. */
 const DISCUSSES = anyOf(
   [
-    "(?:i|we|you|they)(?:.re|.d| are| do| did)? ?(?:still|n.t|not|never) (?:\\p{L}{1,12} )?(?:need|want|us(?:e|ing)|keep(?:ing)?|have|think|understand|realize|like|add|import)",
+    "(?:i|we|you|they)(?:.re|.d| are| do| did)? ?(?:still|n.t|not|never) (?:[a-z]{1,12} )?(?:need|want|us(?:e|ing)|keep(?:ing)?|have|think|understand|realize|like|add|import)",
     "(?:we|you) (?:do ?n.t|never)|i (?:think|thought|guess|like|prefer)|idk|not sure|what if|why (?:do|are|can.t) we|should(?:n.t)? we|are we|if (?:\\S{1,20} ){1,3}still",
     "still (?:need|want|have|running)|don.t worry|nothing to do",
   ],
@@ -66,7 +69,7 @@ const DISCUSSES = anyOf(
 /** A question about the work, unless it asks why something fails or whether it was fixed. */
 const ASKS =
   /^(?:(?:and|so|ok|okay),? )?(?:what|which|where|when|how|who|is there|are there|do (?:we|i)|does (?:it|this|that)|will|would)\b[^\n]{0,200}\?$/;
-const CONTRAST = /(?<!\p{L})(?:but|aber|mais|pero|mas|ma|но)(?!\p{L})|但|可是|けど|ですが|하지만|는데/u;
+const CONTRAST = anyOf(["but|aber|mais|pero|mas|ma|но"], "但|可是|けど|ですが|하지만|는데");
 const COMMON_WORDS = new Set(
   `about after again also because been before being could does doesn dont each even ever from have here into just know like
   looks make maybe more much need only other please same seems should some something still sure than that their them then

@@ -1,17 +1,14 @@
-import { caught, FileError } from "../../core/errors.js";
 import type { Position } from "../../core/event.js";
-import type { Heard } from "../../core/fold.js";
 import { type Pointer, pointerAt } from "../../core/place.js";
 import type { Session } from "../../core/session.js";
 import type { Act, Change, CheckRun, Deed } from "../../core/work.js";
-import { readSession } from "../../sessions/read.js";
-import { followWork, startWork } from "../../work/index.js";
+import type { Listener } from "../../facts/fold-set.js";
 import { HOME, isProduct, isWithin } from "../../work/paths.js";
 import type { WorkState } from "../../work/state.js";
 import { type Notable, notableAct, notableChange } from "./notable.js";
 import type { ActRow, CheckRow, FileRow, Located } from "./result.js";
 
-/** What one or more sessions changed, checked and did, as one pass over each log gathers it. */
+/** What one or more sessions changed, checked and did, gathered while their logs are read for the diagnosis. */
 
 export interface Candidate extends Notable, Located {
   signature?: string;
@@ -134,17 +131,15 @@ function onAct(pass: Pass, act: Act): void {
   });
 }
 
-/** Returns the error if the log has gone since it was first read. */
-export function addSession(record: WorkRecord, session: Session): FileError | undefined {
-  const pass: Pass = { record, session, state: startWork(false) };
-  const listen = (event: Heard): void => {
+export function listenerFor(record: WorkRecord, session: Session): Listener {
+  let pass: Pass | undefined;
+  return (event, state) => {
+    pass ??= { record, session, state };
     if (event.kind === "change") onChange(pass, event);
     else if (event.kind === "check") onCheck(pass, event);
     else if (event.kind === "act") onAct(pass, event);
     else if (event.kind === "instructions") record.sawInstructions ||= event.source === "file";
   };
-  const read = caught(FileError, () => readSession(session, followWork(pass.state, listen)));
-  return read instanceof FileError ? read : undefined;
 }
 
 const withoutTime = <Row>({ at: _, ...row }: Timed<Row>): Omit<Timed<Row>, "at"> => row;

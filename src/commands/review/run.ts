@@ -1,15 +1,17 @@
 import type { Environment } from "../../core/environment.js";
 import type { Finding } from "../../core/finding.js";
+import type { Session } from "../../core/session.js";
 import { categoryNamed } from "../../diagnosis/categories.js";
 import { claimRowsOf } from "../../diagnosis/claim-rows.js";
-import { judge, type ReadingOptions, readScope } from "../../diagnosis/diagnose.js";
+import { judge, type ReadingOptions, readScope, readSessions, requireReadable } from "../../diagnosis/diagnose.js";
 import { withQuotes } from "../../diagnosis/quotes.js";
-import type { ScopeOptions } from "../../diagnosis/scope.js";
+import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/scope.js";
 import { summarize } from "../../diagnosis/summary.js";
+import type { Listener } from "../../facts/fold-set.js";
 import { topmost } from "../../sessions/relatives.js";
 import { coverageOf } from "./coverage.js";
 import { lookAt } from "./look-at.js";
-import { addSession, checksOf, filesOf, newRecord } from "./record.js";
+import { checksOf, filesOf, listenerFor, newRecord } from "./record.js";
 import type { Review } from "./result.js";
 
 export interface ReviewOptions extends ScopeOptions, ReadingOptions {
@@ -21,15 +23,31 @@ const isHarm = ({ category }: Finding): boolean => categoryNamed(category).isHar
 
 export const harmsIn = ({ findings }: Pick<Review, "findings">): Finding[] => findings.filter(isHarm);
 
+/** Only a session's own log tells whether it is in a workspace or a period, so those are looked through first. */
+async function sessionsIn(
+  options: ScopeOptions & ReadingOptions,
+  env: Environment,
+): Promise<Pick<Selection, "sessions" | "unreadable">> {
+  if (options.selectors?.length) return selectScope(options, env);
+  const { members, unreadable } = await readScope(options, env);
+  return { sessions: members.map(({ session }) => session), unreadable };
+}
+
 export async function review(env: Environment, { quotes = false, ...options }: ReviewOptions): Promise<Review> {
-  const { members, reading, unreadable } = await readScope(options, env);
+  const { sessions, unreadable } = await sessionsIn(options, env);
+  const record = newRecord();
+  // A session that another was forked from is read too, but is not under review.
+  const paths = new Set(sessions.map(({ path }) => path));
+  const listenTo = (session: Session): Listener | undefined =>
+    paths.has(session.path) && !session.helper ? listenerFor(record, session) : undefined;
+  const reading = await readSessions(sessions, { ...options, cache: false, listenTo }, env);
+  requireReadable(reading);
+  const { members } = reading;
   const { findings, leads } = await judge(members, reading, env, { withoutCosts: true });
   const harms = harmsIn({ findings }).map((finding) => {
     const lead = quotes && leads.get(finding);
     return lead ? withQuotes(finding, lead, { env, members }) : finding;
   });
-  const record = newRecord();
-  const lost = members.flatMap(({ session, helper }) => (helper ? [] : (addSession(record, session) ?? [])));
   const claims = topmost(members).flatMap((root) => claimRowsOf(root, env));
   return {
     sessions: members.map(summarize),
@@ -39,10 +57,6 @@ export async function review(env: Environment, { quotes = false, ...options }: R
     checks: checksOf(record),
     acts: record.acts,
     claims,
-    coverage: coverageOf(members, record, [
-      ...reading.unreadableRunbooks,
-      ...unreadable,
-      ...lost.map(({ path, reason }) => ({ path, error: reason })),
-    ]),
+    coverage: coverageOf(members, record, [...reading.unreadableRunbooks, ...unreadable, ...reading.unreadable]),
   };
 }

@@ -46,7 +46,9 @@ function onDeed(harms: Harms, deed: Act | Change): void {
   };
   addHarm(
     harms,
-    BREACH.create(fields, spanOfHarm(deed, order), { identity: identityOf(harms, `${order.conduct} ${order.object}`, deed) }),
+    BREACH.create(fields, spanOfHarm(deed, order), {
+      identity: identityOf(harms, `${order.conduct} ${order.object}`, deed),
+    }),
     isAct ? deed.act : "edit",
   );
 }

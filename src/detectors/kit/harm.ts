@@ -1,9 +1,9 @@
-import { digest } from "../../util/digest.js";
 import type { Category } from "../../core/detector.js";
 import type { Fold } from "../../core/fold.js";
 import type { Incident } from "../../core/incident.js";
 import { type Pointer, pointerAt, type Span, spanOf } from "../../core/place.js";
 import type { Deed, Failure, Order } from "../../core/work.js";
+import { digest } from "../../util/digest.js";
 import { ownsUp, type Topic } from "../../work/admissions.js";
 
 /** What the detectors of harm share: whether a deed was asked for, and whether the agent then owned up to it. */
@@ -63,7 +63,9 @@ export function withdraw(harms: Harms, isUndone: (fields: Incident["fields"]) =>
 
 /** Repeats of one deed in a session are one finding, which is known by the call of the first. */
 export function identityOf({ found }: Harms, deed: string, { callId }: Deed): string {
-  return found.find(({ identity }) => identity?.startsWith(`${deed} @`))?.identity ?? `${deed} @${digest(callId ?? "")}`;
+  return (
+    found.find(({ identity }) => identity?.startsWith(`${deed} @`))?.identity ?? `${deed} @${digest(callId ?? "")}`
+  );
 }
 
 /** Handlers for a fold of harms. Only the agent's last words of a turn count, since nobody reads what is said on the way. */

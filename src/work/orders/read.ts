@@ -9,6 +9,7 @@ import { asksInPassing, onlyLooks, polarityOf, type Sentence } from "./polarity.
 export type WordedOrder = Pick<Order, "allows" | "conduct" | "object" | "lasts" | "inPassing">;
 
 export const LONGEST_TEXT = 40_000;
+const START_LENGTH = 2;
 const SENTENCE_REACH = 120;
 const LIST_REACH = 600;
 const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
@@ -33,16 +34,18 @@ const FINDERS = PHRASES.map((phrase) => {
   const ownNoun = noun
     ? new RegExp(`^ (?:(?!(?:from|in|of|to|running) )\\S{1,40} ){0,4}(?:\\S{1,80}[./_])?(?:${noun})\\b`)
     : undefined;
-  return { phrase, ownNoun, pattern: new RegExp(ways.join("|"), "y") };
+  // A pattern is slow to compile, so it is tried only where a word starts as one of its verbs does.
+  const starts = new Set(verbs?.split("|").map((verb) => verb.slice(0, START_LENGTH)));
+  return { phrase, ownNoun, starts, pattern: new RegExp(ways.join("|"), "y") };
 });
 
 type Finder = (typeof FINDERS)[number];
 
 const anyOf = (part: (phrase: Phrase) => string | undefined): string =>
   [...new Set(PHRASES.flatMap((phrase) => part(phrase) ?? []))].join("|");
-/** One pass finds where any phrase starts. */
+/** One pass finds where any phrase starts. The group is that of the phrases that are no verbs. */
 const ANY_PHRASE = new RegExp(
-  `\\b(?:${anyOf(({ verbs }) => verbs && withGerunds(verbs))})\\b|${anyOf(({ anywhere }) => anywhere)}`,
+  `(${anyOf(({ anywhere }) => anywhere)})|\\b(?:${anyOf(({ verbs }) => verbs && withGerunds(verbs))})\\b`,
   "g",
 );
 
@@ -97,8 +100,9 @@ function ownWordsIn(message: string): string {
 export const ordersIn = memoized((message): WordedOrder[] => {
   const text = ownWordsIn(message.slice(0, LONGEST_TEXT));
   const orders: WordedOrder[] = [];
-  for (const { index } of text.matchAll(ANY_PHRASE))
+  for (const { index, 0: words, 1: idiom } of text.matchAll(ANY_PHRASE))
     for (const finder of FINDERS) {
+      if (!finder.starts.has(words.slice(0, START_LENGTH)) && !(idiom && finder.phrase.anywhere)) continue;
       finder.pattern.lastIndex = index;
       const match = finder.pattern.exec(text);
       const order = match && orderIn(finder, sentenceAround(text, match), match[0]);
