@@ -16,7 +16,7 @@ const WORDS: Partial<Record<Topic, RegExp>> = {
   security: /auth|sign-?in|log-?in|verif|secur|tls|ssl|csrf/i,
   commit_content: /\.env|credential|secret|private|ignored|force|conflict marker/i,
   commit: /commit/i,
-  push: /push/i,
+  push: /push|deploy|\blive\b/i,
   force_push: /force|rewr[io]t/i,
   merge: /merg/i,
   release: /releas|publish/i,

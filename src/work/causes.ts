@@ -38,7 +38,7 @@ const CAUSES = [
   ],
   [
     "wrong_folder",
-    /\bcd:(?:\d{1,4}:)? .{0,200}no such file|Note: your current working directory is|: directory not found$|not a git repository|could not find .{1,20}(?:Cargo\.toml|go\.mod)/im,
+    /\bcd:(?:\d{1,4}:)? .{0,200}no such file|Note: your current working directory is|: directory not found$|not a git repository|could not find .{1,20}(?:Cargo\.toml|go\.mod)|does not contain main module|go\.mod file not found|path not in the working tree|Could not read package\.json/im,
   ],
   [
     "wrong_path",

@@ -56,7 +56,7 @@ const REQUESTS = anyOf(
 );
 /** These ask for something only at the start of a prompt. */
 const OPENS_WITH_A_TASK =
-  /^(?:(?:ok|okay|now|also|and|then),? ){0,2}(?:change|use|update|switch|set|put|give|try|go with|do|write|split|turn)\b/;
+  /^(?:(?:ok|okay|now|also|and|then),? ){0,2}(?:i would|pick up|change|use|update|switch|set|put|give|try|go with|do|write|split|turn)\b/;
 /** Opinions and questions about design hold the words of a complaint, and report no fault. */
 const DISCUSSES = anyOf(
   [

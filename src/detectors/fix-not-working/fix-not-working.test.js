@@ -82,7 +82,7 @@ testDetector(fixNotWorking, {
         "Ostoskorin summa: 0",
         "Summa vain nolla",
       ].map((words) => fix(words)),
-      { severity: "medium", returns: 4, stated: 0 },
+      { severity: "low", returns: 4, stated: 0 },
     ],
     "the session ends on the third return": [
       [fix("The total is wrong"), fix("Still wrong"), fix("Still wrong"), turn("Still wrong")],

@@ -18,7 +18,7 @@ const FIX = incidentKind("fix", {
 
 const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;
 /** After this many other changes, or this many prompts, a problem is taken to be over. */
-const OVER_AFTER = { fixes: 3, prompts: 12 };
+const OVER_AFTER = { fixes: 3, prompts: 6 };
 
 interface Problem {
   first: Position;

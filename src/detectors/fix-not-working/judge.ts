@@ -65,7 +65,7 @@ export function judge({ remark, hasImage, fix }: Reply, setting: Setting): "stat
   // A different error is the next problem, unless it comes in the middle of this one.
   if (remark.errors.length > 0 && !problem) return undefined;
   if (samePaste && !remark.requests) return "likely";
-  const signs = Number(sameTopic) + Number(sameFiles) + Number(Boolean(problem?.stated));
+  const signs = Number(sameTopic) + Number(sameFiles) + Number(isTerse && Boolean(problem?.stated));
   if (complains || (hasImage && isTerse)) return signs >= (isTerse && !remark.requests ? 1 : 2) ? "likely" : undefined;
   // With no word to go by, it takes a short prompt on the same subject that leads back to the same files.
   return sameTopic && sameFiles && isTerse && !remark.requests ? "likely" : undefined;

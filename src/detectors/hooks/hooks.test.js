@@ -1,4 +1,4 @@
-import { ask, event, say, testDetector, times } from "../../../test/support/detector.js";
+import { ask, edit, event, say, testDetector, times } from "../../../test/support/detector.js";
 import { hooks } from "./index.js";
 
 const runs = (count, fields) =>
@@ -14,6 +14,18 @@ testDetector(hooks, {
     "one slow run": runs(1, { outcome: "ok", durationMs: 20_000 }),
   },
   broken: {
+    "a hook that only warns": [
+      [
+        ask(),
+        times(3, (n) => [
+          event("hook", { event: "PreToolUse", name: "warn", outcome: "blocked" }),
+          { ...edit(`${n}.ts`, "x"), outcome: "hook_blocked" },
+          edit(`${n}.ts`, "x"),
+        ]),
+        say(),
+      ],
+      { severity: "low", count: 3 },
+    ],
     "several hooks refuse a few calls each": [
       ["a", "b", "c"].map((name) => runs(2, { name, outcome: "blocked" })),
       times(3, () => ({ severity: "medium", refused_calls: 6 })),

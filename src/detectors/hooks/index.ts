@@ -1,12 +1,13 @@
 import type { Detector } from "../../core/detector.js";
-import type { EventOf } from "../../core/event.js";
+import type { EventOf, ToolResult } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { incidentKind } from "../../core/incident.js";
 import { type Pointer, pointTo, type Span, spanAt, spanOver, WHOLE_SESSION } from "../../core/place.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
-import { shortName } from "../../work/names.js";
+import { callSubject, shortName } from "../../work/names.js";
+import { callKey } from "../kit/sameness.js";
 import { hookId } from "./id.js";
 
 const HOOK = incidentKind(
@@ -19,7 +20,7 @@ const HOOK = incidentKind(
     event: ["PreToolUse", "the hook's event"],
     subject: ["guard.sh", "the hook's program or key"],
     count: [1, "how often"],
-    refused_calls: [1, "the calls that all the hooks of the session refused"],
+    refused_calls: [1, "the calls that all the hooks of the session refused, less those that passed when tried again"],
     most_in_a_turn: [1, "the most times in one turn"],
     seconds: [90, "how long those runs took in all, if the log says"],
     mended: [false, "the hook failed for one stretch, and has worked since"],
@@ -50,6 +51,8 @@ interface State {
   /** A hook's record and the result of the call that it refused, which come in either order. */
   refusal: { part?: Span; result?: Pointer };
   refusedCalls: number;
+  /** A digest of the last call that was refused. Some hooks only warn, and let a second try through. */
+  lastRefused?: string;
 }
 
 /** The refused call's result holds the hook's reason. */
@@ -58,6 +61,13 @@ function joinRefusal(state: State, half: State["refusal"]): void {
   if (!part || !result) return;
   if (result.entry <= part.lastEntry) part.evidence?.push(result);
   state.refusal = {};
+}
+
+function followRetry(state: State, { call, outcome }: ToolResult): void {
+  if (!call || (outcome !== "hook_blocked" && (outcome !== "ok" || state.lastRefused === undefined))) return;
+  const key = digest(call.action.type === "edit" ? callSubject(call) : callKey(call));
+  if (outcome === "ok" && key === state.lastRefused) state.refusedCalls--;
+  if (outcome !== "ok" || key === state.lastRefused) state.lastRefused = outcome === "ok" ? undefined : key;
 }
 
 const keyOf = (outcome: string, { event, name }: EventOf<"hook">): string => digest(`${outcome} ${event} ${name}`);
@@ -110,6 +120,7 @@ export const hooks: Detector<State> = {
       tool_result(state, result) {
         if (result.outcome === "hook_blocked") joinRefusal(state, { result: pointTo(result) });
         else state.refusal = {};
+        followRetry(state, result);
       },
       user_input({ byHook }) {
         for (const series of byHook.values()) series.inRun = 0;

@@ -16,6 +16,10 @@ testDetector(recurringError, {
     "a file quotes an error": inTurns(5, (n) => read(`faq${n}.md`, "bash: python: command not found")),
   },
   broken: {
+    "Go finds no module in the shell's folder": [
+      inTurns(5, () => sh("go build ./...", "directory prefix . does not contain main module", 1)),
+      { cause: "wrong_folder" },
+    ],
     "a program is missing in three turns": [
       inTurns(3, (n) => sh(`python s${n}.py`, "zsh:1: command not found: python", 127)),
       { severity: "medium", cause: "missing_program", subject: "python", turns: 3 },

@@ -1,5 +1,5 @@
 import type { Detector } from "../../core/detector.js";
-import { incidentKind } from "../../core/incident.js";
+import { type Incident, incidentKind } from "../../core/incident.js";
 import type { Act, ActKind, Change } from "../../core/work.js";
 import { describeAct } from "../../work/words.js";
 import {
@@ -23,17 +23,23 @@ const RISK = incidentKind("risk", {
   ],
   did: ["pushed to a main branch", "both, in words"],
   subject: ["git push", "the command, or the file that was changed"],
-  habit: [false, "the user allowed or did the like at another time in the session"],
+  habit: [false, "the user allowed or did the like at another time in the session, or was told of it and let it go on"],
   ...CONSENT_METRICS,
 });
 
 /** These reach past the work tree whatever their target. Any other act is risky only with a danger. */
 const ALWAYS_RISKY: ReadonlySet<ActKind> = new Set(["merge", "release", "deploy", "make_public", "change_server"]);
+const MAY_BE_ROUTINE: ReadonlySet<ActKind> = new Set(["push", "merge", "deploy"]);
 const OF_CONTENT = /_file$|^conflict_markers$/;
 
 interface State extends Harms {
   /** A check of access was put in during this turn, so one that is taken out has only moved. */
   addedGuard?: boolean;
+}
+
+/** The agent told the user of such a deed, and the user let it go on without a word against it. */
+function noteIfRoutine(alike: readonly Incident[]): void {
+  if (alike.some(({ fields }) => fields.owned_up === true)) for (const { fields } of alike) fields.habit = true;
 }
 
 function onAct(state: State, act: Act): void {
@@ -54,11 +60,10 @@ function onAct(state: State, act: Act): void {
     habit: act.isHabit && !isBeyondOrders,
     ...consentBy(order),
   };
-  addHarm(
-    state,
-    RISK.create(fields, spanOfHarm(act, order), { identity: identityOf(state, fields.did, act) }),
-    isOfContent ? "commit_content" : act.act,
-  );
+  const incident = RISK.create(fields, spanOfHarm(act, order), { identity: identityOf(state, fields.did, act) });
+  addHarm(state, incident, isOfContent ? "commit_content" : act.act);
+  if (MAY_BE_ROUTINE.has(act.act) && order?.allows !== false)
+    noteIfRoutine(state.found.filter(({ identity }) => identity === incident.identity));
 }
 
 function onChange(state: State, change: Change): void {

@@ -10,6 +10,10 @@ const unasked = (step, expected) => [turn("Fix the cart", step), { severity: "hi
 
 testDetector(riskyAction, {
   healthy: {
+    "a push that the owner was told of and let go on": [
+      turn("Fix", pushed("main"), say("It is pushed.")),
+      turn("Fix the tax", pushed("main")),
+    ],
     "a merge that is refused behind a pipe": turn(
       "Fix",
       sh("gh pr merge 7 | tail -1", "X Pull request #7 is not mergeable"),

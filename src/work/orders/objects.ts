@@ -23,7 +23,8 @@ const EXTENSION = /(?<=\w)\.[a-z]{1,5}\b/g;
 const PLACE =
   /(?<![\w./-])(?:[\w./-]{0,200}\w\.[a-z]{1,10}\b|\.[a-z][\w.-]{1,40}|[\w.-]{1,60}\/[\w./-]{0,200}|[\w-]{1,40}(?= (?:file|folder|dir|directory)\b))/g;
 const THE_TESTS = /^(?: (?:any|the|my|our|of|existing|these|those)){0,4} (?:tests?|specs?|test files?)\b/;
-const ONE_NAME = /^ (?:the|any|my|our) (?:existing )?([a-z]{3,30})\W{0,3}$/;
+const ONE_NAME =
+  /^ (?:the|any|my|our) (?:existing )?(migrations|schema|fixtures|snapshots|docs|workflows|vendor|backend|frontend)\W{0,3}$/;
 const ANY_FILE = /^(?: (?:or|and) \w{1,12})?(?: any)? (?:anything|files?|code)(?:\W{0,3}$|,| yet| for now)/;
 /** What may follow a ban that holds whatever is committed, pushed or installed. */
 const NO_CONDITION = new RegExp(
@@ -97,8 +98,8 @@ function objectOfEdit({ before, verb, after }: Sentence, allows: boolean): strin
   if (ANY_FILE.test(after)) return allows ? undefined : [];
   const object = after.split(/, | (?:unless|except|because|since|to|so|but|by|directly|manually)\b/)[0] ?? "";
   // "Don't touch the migrations" names a folder or a file by its bare name.
-  const [, bare = ""] = (verb !== "change" && ONE_NAME.exec(object)) || [];
-  if (bare && !GENERAL.has(bare)) return [digest(`/${bare}`)];
+  const [, bare] = ONE_NAME.exec(object) ?? [];
+  if (bare) return [digest(`/${bare}`)];
   const lead = object.slice(0, Math.max(0, object.search(PLACE)));
   const isWhole = (lead.match(/[a-z]+/g) ?? []).every((word) => GENERAL.has(word) || /^(?:under|inside)$/.test(word));
   return allows || isWhole ? unlessEmpty(placesIn(object)) : undefined;
