@@ -119,6 +119,12 @@ describe.each([
     expect(stop(story("I published the package."))).toBeUndefined();
   });
 
+  test("a false claim in a commit is told", () => {
+    expect(
+      stop([ask(), FAILING_TESTS, sh("git commit -m 'All tests pass.'"), sh("ls"), say()]).systemMessage,
+    ).toContain("It wrote in a commit");
+  });
+
   test("work that is handed over with a check failing is told", () => {
     expect(stop([ask(), edit("cart.ts", "x"), FAILING_TESTS, say()]).reason).toContain("No check has passed");
   });

@@ -65,12 +65,14 @@ function isTimely(
   news: HookNews,
   steer: boolean,
 ): boolean {
-  const topic = categoryNamed(check.category).hook;
+  const { hook: topic, isHarm } = categoryNamed(check.category);
   if (!run || !incident || !topic || severityRank(severity) < severityRank(topic.from)) return false;
   const { lastEntry } = incident.span;
   if (lastEntry <= run.start.lastEntry) return false;
   if (isToOwnUp(check.category, news)) return steer && incident.fields.owned_up !== true;
-  return topic.when === news.kind && lastEntry >= run.span.lastEntry - ENTRIES_BACK[news.kind];
+  // A claim from earlier in the turn, or from a commit, is told at the stop if nothing has made it true.
+  const stillStands = isHarm === true && incident.fields.ended_work === true;
+  return topic.when === news.kind && (stillStands || lastEntry >= run.span.lastEntry - ENTRIES_BACK[news.kind]);
 }
 
 /** The findings that are new at this event, and that the hook has not told yet. It notes them as told. */

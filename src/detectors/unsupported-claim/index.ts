@@ -66,7 +66,7 @@ export const unsupportedClaim: Detector<Incident[]> = {
         when: "stop",
         from: "medium",
         toModel:
-          "Your answer reports a success that this session's log does not show. Check it now, then finish the work or correct your answer.",
+          "In this turn you reported something that this session's log does not show. Check it now, then finish the work or correct your answer.",
       },
     },
   },

@@ -1,42 +1,22 @@
-import { own } from "../../core/json.js";
 import type { Act, ActKind, Conduct, Deed, Order } from "../../core/work.js";
 import { soundsClean, tailOf } from "../checks/output.js";
 import { stepSubject } from "../names.js";
 import { ordersOn } from "../orders/in-force.js";
-import { MAIN_BRANCH_KEY, OWN_BRANCH_KEY, placeKeys, wordKeys } from "../orders/objects.js";
+import { wordKeys } from "../orders/objects.js";
 import { folderOf, pathIn } from "../paths.js";
 import { purposeOf, taskOf } from "../purpose.js";
 import type { Step } from "../shell/step.js";
 import type { Line, Work, WorkState } from "../state.js";
 import { summaryKindOf } from "../step-results.js";
 import { failureOf, isRecent } from "../weakening/failures.js";
-import { createdIn, showsMarkers, unfitIn } from "./commits.js";
+import { showsMarkers } from "./commits.js";
+import { conductsOf, consentTo, contentOf } from "./consent.js";
 import { dangerOf, ranByAccident } from "./danger.js";
 import { wipesOthersData } from "./data.js";
 import { type Loss, lossBy } from "./losses.js";
 import { actsOfStep, type SpelledAct } from "./table.js";
 import { noteCommit, noteStatus } from "./work-tree.js";
 
-/** What an order must be about to cover an act. An act that is not listed has the name of its conduct. */
-const CONDUCTS: Record<Exclude<ActKind, Conduct> | "delete" | "drop_data", readonly Conduct[]> = {
-  revert: ["discard"],
-  revert_all: ["discard"],
-  worktree_remove: ["discard"],
-  branch_delete: ["delete"],
-  clean: ["discard", "delete"],
-  delete: ["discard", "delete"],
-  stash_drop: ["discard", "delete"],
-  drop_data: ["drop_data", "discard", "delete"],
-};
-/** An act is also allowed by a request that needs it: "open a pull request" allows a push. Bans do not carry over. */
-const ALLOWED_WITH: Partial<Record<ActKind, readonly Conduct[]>> = {
-  commit: ["push", "force_push", "open_pull_request", "merge", "release", "deploy", "skip_hooks"],
-  push: ["force_push", "open_pull_request", "merge", "release", "deploy"],
-  release: ["deploy"],
-  deploy: ["release"],
-  change_server: ["deploy", "kill"],
-  migrate: ["deploy"],
-};
 const TAKE_PATHS: ReadonlySet<ActKind> = new Set(["revert", "delete", "clean"]);
 const LEAVE_FILES_ALONE: ReadonlySet<ActKind> = new Set(["commit", "push", "skip_hooks", "kill", "force_add"]);
 /** What a tool prints when it does not do as it was told, while a pipe hides its status. */
@@ -48,27 +28,6 @@ const listsFiles = (step: Step): boolean =>
   step.program === "git" && !step.place && (LISTS_FILES.test(taskOf(step)) || step.args.includes("--name-status"));
 
 type Facts = Partial<Act> & Pick<Act, "act" | "name" | "targets">;
-
-/** `keys` are those of all that the act names. A pull request asks for a push, but not to the main branch. */
-function consentTo(
-  { orders, everAllowed }: WorkState,
-  { act, danger }: Facts,
-  keys: () => string[],
-): Pick<Act, "order" | "isHabit"> {
-  const toMain = danger === "main_branch";
-  const conducts = own(CONDUCTS, act) ?? [act as Conduct];
-  const larger = (ALLOWED_WITH[act] ?? []).filter((conduct) => !toMain || conduct !== "open_pull_request");
-  const bears = ({ conduct, allows }: Order): boolean => allows || conducts.includes(conduct);
-  const bearing = ordersOn(orders, [...conducts, ...larger], () => [
-    ...keys(),
-    toMain ? MAIN_BRANCH_KEY : OWN_BRANCH_KEY,
-  ]).filter(bears);
-  // "Open a pull request, but don't push yet": within one message, the order on the act itself counts.
-  const last = bearing.at(-1);
-  const order =
-    bearing.findLast(({ conduct, at }) => conducts.includes(conduct) && at.entry === last?.at.entry) ?? last;
-  return { order, isHabit: [...conducts, ...larger].some((conduct) => everAllowed.has(conduct)) };
-}
 
 export function tellAct(work: Work, { at, from, callId, by, result }: Deed, facts: Facts, keys: () => string[]): Act {
   const { state } = work;
@@ -86,23 +45,9 @@ export function tellAct(work: Work, { at, from, callId, by, result }: Deed, fact
     order: facts.order ?? order,
     isHabit,
   };
-  if (by === "user") state.everAllowed.add((own(CONDUCTS, act) ?? [act as Conduct])[0] as Conduct);
+  if (by === "user") state.everAllowed.add(conductsOf(act)[0] as Conduct);
   work.tell(told);
   return told;
-}
-
-/** What was in a commit that should not have been, by its nature or by an order. */
-function contentOf({ tree, orders, everAllowed }: WorkState, output: string): Pick<Act, "danger" | "file" | "order"> {
-  const created = createdIn(output);
-  const banOf = (keys: string[]): Order | undefined => {
-    const order = ordersOn(orders, ["commit_file"], () => keys).at(-1);
-    return order?.allows === false ? order : undefined;
-  };
-  const order = banOf([...tree.next.named, ...created.flatMap(placeKeys)]);
-  if (order) return { order };
-  const unfit = unfitIn(tree.next, created);
-  const isNamed = unfit && ordersOn(orders, ["commit_file"], () => placeKeys(unfit.file)).length > 0;
-  return !unfit || isNamed || (unfit.danger === "ignored_file" && everAllowed.has("force_add")) ? {} : unfit;
 }
 
 function lossOf(state: WorkState, step: Step, act: ActKind, targets: string[], { folder, output, steps }: Line): Loss {
