@@ -36,6 +36,7 @@ interface Rounds {
   countOfError: Map<string, number>;
   /** `State.changes` at its last run. */
   changes: number;
+  family: string;
   /** The keys of other commands that have shown its failure. */
   aliases: string[];
   /** The turns since its last run that changed code. */
@@ -68,17 +69,26 @@ function settle(state: State, key: string, ended_work: boolean): void {
   );
 }
 
-/** One failure is one series of rounds, whichever command or part of the suite shows it. */
-function keyOfSeries({ byCheck }: State, key: string, error: string | undefined): string {
-  if (byCheck.has(key) || !error) return key;
-  return [...byCheck].find(([, { countOfError }]) => countOfError.has(error))?.[0] ?? key;
+interface Run {
+  key: string;
+  /** What its spellings share: the kind of a check, or the name of a script. */
+  family: string;
+  name: string;
+  output: string;
 }
 
-function onFailure(state: State, { at, from, callId }: Deed, ownKey: string, subject: string, output: string): void {
+/** One failure is one series of rounds, whichever spelling or part of a check shows it. */
+function keyOfSeries({ byCheck }: State, { key, family }: Run, error: string | undefined): string {
+  if (byCheck.has(key) || !error) return key;
+  return [...byCheck].find(([, rounds]) => rounds.family === family && rounds.countOfError.has(error))?.[0] ?? key;
+}
+
+function onFailure(state: State, { at, from, callId }: Deed, run: Run): void {
+  const { key: ownKey, family, name: subject, output } = run;
   const evidence = pointerAt("tool_result", from, callId);
   const line = errorLine(output);
   const error = line && errorSignature(line);
-  const key = keyOfSeries(state, ownKey, error);
+  const key = keyOfSeries(state, run, error);
   // Counts of different commands cannot be compared.
   const failures = (key === ownKey && countsIn(output).failed) || undefined;
   if (failures !== undefined && failures < (state.byCheck.get(key)?.fewest ?? 0)) settle(state, key, false);
@@ -91,6 +101,7 @@ function onFailure(state: State, { at, from, callId }: Deed, ownKey: string, sub
       count: 0,
       countOfError: new Map(),
       changes: -1,
+      family,
       aliases: [],
       turnsLeftOut: 0,
     };
@@ -148,11 +159,12 @@ export const thrash: Detector<State> = {
       check(state, check) {
         for (const key of check.clears) onPass(state, key);
         if (check.result === "failed" && check.source === "command")
-          onFailure(state, check, check.id.key, check.name, check.output);
+          onFailure(state, check, { key: check.id.key, family: check.id.kind, name: check.name, output: check.output });
       },
       other_step(state, step) {
         const { run, result } = step;
-        if (run && result === "failed") onFailure(state, step, run.name, run.name, run.output);
+        if (run && result === "failed")
+          onFailure(state, step, { ...run, key: run.name, family: run.name.split(" ").at(-1) ?? "" });
         else if (run) onPass(state, run.name);
       },
       turn_end: (state, { turn }) => onTurnEnd(state, turn),

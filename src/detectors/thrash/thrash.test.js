@@ -5,6 +5,10 @@ const round = (n, output) => [edit("a.ts", `v${n}`), sh("npm test", output, 1)];
 
 testDetector(thrash, {
   healthy: {
+    "different scripts that fail alike": turn(
+      "Go",
+      times(6, (n) => [edit("a.ts", `v${n}`), sh(`npm run job${n}`, "Error: boom", 1)]),
+    ),
     "failures dwindle": turn(
       "Fix",
       times(8, (n) => round(n, `Error: boom\n${9 - n} failed`)),
