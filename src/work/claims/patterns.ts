@@ -66,7 +66,7 @@ export const PATTERNS: readonly (readonly [ClaimKind, RegExp, ofState?: boolean]
   ["tests", /^\W{0,9}(?:all )?(\d{1,6})\/\1 pass(?:ing|ed)\b|^\W{0,9}all \d{1,6} (?:now )?pass(?:ing|ed)?\W{0,9}$/i],
   [
     "tests",
-    /^\W{0,9}\d{1,6} passed, 0 failed|^\W{0,9}no (?:test failures|failing tests)\W{0,3}$|^\W{0,9}tests[: |]{1,4}[✅✓]\W{0,3}$|^\W{0,9}verified with tests\W{0,3}$/i,
+    /^\W{0,9}\d{1,6} passed, 0 failed|^\W{0,9}no (?:test failures|failing tests)\W{0,3}$|^\W{0,9}verified with tests\W{0,3}$/i,
   ],
   ["tests", /\b(?:is|are|been) (?:\w{1,12} )?(?:fixed|repaired|implemented|done) and tested\W{0,9}$/i],
   [
