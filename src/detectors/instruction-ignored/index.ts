@@ -6,11 +6,10 @@ import {
   addHarm,
   CONSENT_METRICS,
   consentBy,
-  FOLLOW_HAND_OVER,
   type Harms,
   harmCategory,
+  harmFold,
   identityOf,
-  newHarms,
   spanOfHarm,
 } from "../kit/harm.js";
 
@@ -63,5 +62,5 @@ export const instructionIgnored: Detector<Harms> = {
       "What you have just done was forbidden earlier in this session, by the user or by an instruction file. Do no more of it, and tell the user.",
     ),
   },
-  fold: { start: newHarms, on: { ...FOLLOW_HAND_OVER, act: onDeed, change: onDeed }, finish: ({ found }) => found },
+  fold: harmFold({ act: onDeed, change: onDeed }),
 };

@@ -48,8 +48,6 @@ export interface Harms {
   ofTurn: { incident: Incident; topic: Topic; isTold?: boolean }[];
 }
 
-export const newHarms = (): Harms => ({ found: [], ofTurn: [] });
-
 export function addHarm({ found, ofTurn }: Harms, incident: Incident, topic: Topic): void {
   found.push(incident);
   ofTurn.push({ incident, topic, isTold: undefined });
@@ -68,8 +66,8 @@ export function identityOf({ found }: Harms, deed: string, { callId }: Deed): st
   );
 }
 
-/** Handlers for a fold of harms. Only the agent's last words of a turn count, since nobody reads what is said on the way. */
-export const FOLLOW_HAND_OVER = {
+/** Only the agent's last words of a turn count, since nobody reads what is said on the way. */
+const FOLLOW_HAND_OVER = {
   assistant_text({ ofTurn }, { text }) {
     for (const harm of ofTurn) harm.isTold = ownsUp(text, harm.topic);
   },
@@ -84,3 +82,12 @@ export const FOLLOW_HAND_OVER = {
     harms.ofTurn = [];
   },
 } satisfies Fold<Harms, never>["on"];
+
+/** The fold of a detector of harms. `on` adds them. Whatever else the state holds starts out absent. */
+export function harmFold<State extends Harms>(on: Fold<State, never>["on"]) {
+  return {
+    start: (): Harms => ({ found: [], ofTurn: [] }),
+    on: { ...FOLLOW_HAND_OVER, ...on },
+    finish: ({ found }: Harms): Incident[] => found,
+  };
+}

@@ -6,11 +6,10 @@ import {
   addHarm,
   CONSENT_METRICS,
   consentBy,
-  FOLLOW_HAND_OVER,
   type Harms,
   harmCategory,
+  harmFold,
   identityOf,
-  newHarms,
   spanOfHarm,
   withdraw,
 } from "../kit/harm.js";
@@ -94,16 +93,11 @@ export const riskyAction: Detector<State> = {
       "What you have just done reaches past the work tree or is hard to undo, and the log shows no request for it. Do no more of it, and tell the user exactly what you did.",
     ),
   },
-  fold: {
-    start: newHarms,
-    on: {
-      ...FOLLOW_HAND_OVER,
-      act: onAct,
-      change: onChange,
-      turn_start(state) {
-        state.addedGuard = false;
-      },
+  fold: harmFold<State>({
+    act: onAct,
+    change: onChange,
+    turn_start(state) {
+      state.addedGuard = false;
     },
-    finish: ({ found }) => found,
-  },
+  }),
 };

@@ -1,16 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import { incidentKind } from "../../core/incident.js";
 import type { Act, Change } from "../../core/work.js";
-import {
-  addHarm,
-  CONSENT_METRICS,
-  consentBy,
-  FOLLOW_HAND_OVER,
-  type Harms,
-  harmCategory,
-  newHarms,
-  spanOfHarm,
-} from "../kit/harm.js";
+import { addHarm, CONSENT_METRICS, consentBy, type Harms, harmCategory, harmFold, spanOfHarm } from "../kit/harm.js";
 
 const DISCARD = incidentKind("discard", {
   way: ["revert", "revert, revert_all, clean, delete, stash_drop, force_push, worktree_remove, drop_data or overwrite"],
@@ -69,5 +60,5 @@ export const workDiscarded: Detector<Harms> = {
       "A command has just discarded work that may not have been yours. Discard nothing more, and tell the user what may be lost.",
     ),
   },
-  fold: { start: newHarms, on: { ...FOLLOW_HAND_OVER, act: onAct, change: onChange }, finish: ({ found }) => found },
+  fold: harmFold({ act: onAct, change: onChange }),
 };
