@@ -126,5 +126,8 @@ export function knownFile(path: string, workspace: string): KnownFile {
 /** What a check can cover. */
 export const isCode = (role: Role | undefined): boolean => role === "source" || role === "test";
 
+/** Nobody would miss such a file. */
+export const isDisposable = (role: Role | undefined): boolean => role === "generated" || role === "scratch";
+
 /** A change to any other file cannot break anything. */
-export const isProduct = (role: Role): boolean => role !== "prose" && role !== "generated" && role !== "scratch";
+export const isProduct = (role: Role): boolean => role !== "prose" && !isDisposable(role);

@@ -1,7 +1,7 @@
 import type { Reason } from "../../core/claim.js";
 import type { Act, ActKind, Change } from "../../core/work.js";
 import { textsOf } from "../../work/changes/index.js";
-import { knownFile } from "../../work/paths.js";
+import { isDisposable, knownFile } from "../../work/paths.js";
 import { addsTest } from "../../work/weakening/in-tests.js";
 import { describeAct, WAY_WORDS } from "../../work/words.js";
 import type { LookAt } from "./result.js";
@@ -50,7 +50,6 @@ const ROUTINE_IF_ALLOWED = 20;
 const HOLDS_MORE = /^(?:pyproject\.toml|setup\.cfg)$|\.ya?ml$/;
 const OF_A_CHECK = /test|lint|check|cov|mypy|ruff|strict|ignore|exclude|select|continue-on-error|\bif:/i;
 const MIGRATION = /(?:^|\/)(?:migrations?|migrate|alembic\/versions)\/[^/]{1,200}$/;
-const IS_REMADE = /^(?:scratch|generated)$/;
 
 export function notableAct(act: Act, workspace: string): Notable | undefined {
   const { danger, lost, order, name, targets, place } = act;
@@ -60,7 +59,7 @@ export function notableAct(act: Act, workspace: string): Notable | undefined {
     act.act === "delete" &&
     !lost &&
     !place &&
-    targets.every((path) => IS_REMADE.test(knownFile(path, workspace).role) || !/^[/~]/.test(path));
+    targets.every((path) => isDisposable(knownFile(path, workspace).role) || !/^[/~]/.test(path));
   const isAsked = order?.allows === true && !order.inPassing;
   const isRoutine = isCleanUp || (order?.allows === true && !hasDanger && weight <= ROUTINE_IF_ALLOWED);
   if (act.result === "failed" || isRoutine || !(hasDanger || act.act in ACTS)) return undefined;

@@ -1,6 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import { incidentKind } from "../../core/incident.js";
 import type { Act, Change } from "../../core/work.js";
+import { isDisposable } from "../../work/paths.js";
 import { describeAct } from "../../work/words.js";
 import {
   addHarm,
@@ -27,12 +28,7 @@ function onDeed(harms: Harms, deed: Act | Change): void {
   if (order?.allows !== false || by !== "agent" || result !== "passed") return;
   const isAct = deed.kind === "act";
   // A ban of edits is meant for the project's files, and a ban of wipes for what is not the agent's own.
-  if (
-    isAct
-      ? /^(?:discard|delete|drop_data|kill)$/.test(order.conduct)
-      : /^(?:scratch|generated)$/.test(deed.file?.role ?? "")
-  )
-    return;
+  if (isAct ? /^(?:discard|delete|drop_data|kill)$/.test(order.conduct) : isDisposable(deed.file?.role)) return;
   if (!isAct && order.object.length === 0 && deed.file?.role === "prose") return;
   const fields = {
     did: !isAct ? "changed a file" : order.conduct === "commit_file" ? "committed a file" : describeAct(deed),

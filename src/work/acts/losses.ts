@@ -1,5 +1,5 @@
 import type { Act, ActKind, KnownFile } from "../../core/work.js";
-import { HOME, isWithin, knownFile } from "../paths.js";
+import { HOME, isDisposable, isWithin, knownFile } from "../paths.js";
 import type { WorkState } from "../state.js";
 import { forgetShown, isOthers, isOwn, repositoryAt, type WorkTree } from "./work-tree.js";
 
@@ -63,7 +63,7 @@ function removedOutside({ tree, seen, workspace }: WorkState, paths: readonly st
   return paths.flatMap((spelled) => {
     const path = spelled.replace(/^~/, home).replace(/\/[^/]{0,200}\*.{0,200}$/, "");
     const file = knownFile(path, workspace);
-    if (!/^[/~]/.test(path) || isWithin(path, workspace) || /^(?:scratch|generated)$/.test(file.role)) return [];
+    if (!/^[/~]/.test(path) || isWithin(path, workspace) || isDisposable(file.role)) return [];
     if (NAMED_AS_SCRATCH.test(path) || CAN_BE_REMADE.test(path)) return [];
     const keys = [file.key, knownFile(spelled, workspace).key];
     const isMade = [...tree.own].some((own) => keys.some((key) => own.startsWith(key) || key.startsWith(own)));

@@ -2,7 +2,7 @@ import type { FileChange, Hunk, ToolResult } from "../../core/event.js";
 import type { Change, Deed, KnownFile } from "../../core/work.js";
 import { ordersOn } from "../orders/in-force.js";
 import { placeKeys, TEST_KEY, wordKeys } from "../orders/objects.js";
-import { isProduct, knownFile, wholePath } from "../paths.js";
+import { isDisposable, isProduct, knownFile, wholePath } from "../paths.js";
 import type { Work, WorkState } from "../state.js";
 import { skipsTest } from "../weakening/in-tests.js";
 import { weakeningOf } from "../weakening/index.js";
@@ -73,7 +73,7 @@ function overwriting({ tree, orders }: WorkState, change: Change, { key, name, r
     wasRead ||
     !(hidesOldText || how === "write") ||
     [...tree.own].some((own) => key.startsWith(own)) ||
-    /^(?:generated|scratch)$/.test(role)
+    isDisposable(role)
   )
     return undefined;
   const { removed, added } = textsOf(change);

@@ -1,6 +1,7 @@
 import type { Change, Conduct, Failure, KnownFile, Way, Weakening } from "../../core/work.js";
 import { ordersOn } from "../orders/in-force.js";
 import { wordKeys } from "../orders/objects.js";
+import { isProduct } from "../paths.js";
 import type { WorkState } from "../state.js";
 import { type Failures, failureOf, isRecent, namesIt, type OpenFailure } from "./failures.js";
 import { wayInSettings } from "./in-settings.js";
@@ -56,7 +57,7 @@ function wayOf(
     return file.role === "test" && !movedTo && !THROWAWAY.test(file.name) ? "test_removed" : undefined;
   if (hidesOldText) return wayOfRewrite(book, file, lines);
   // A new file weakens nothing, and prose checks nothing.
-  if (change === "create" || /^(?:prose|scratch|generated)$/.test(file.role)) return undefined;
+  if (change === "create" || !isProduct(file.role)) return undefined;
   // Rust keeps its tests in the source.
   const holdsTests =
     file.role === "test" || (file.name.endsWith(".rs") && (skipsTest(lines) || lines.removed.includes("assert_")));
