@@ -6,6 +6,7 @@ import { isDisposable, isProduct, knownFile, wholePath } from "../paths.js";
 import type { Work, WorkState } from "../state.js";
 import { skipsTest } from "../weakening/in-tests.js";
 import { weakeningOf } from "../weakening/index.js";
+import type { Lines } from "../weakening/lines.js";
 import { guardIn } from "../weakening/security.js";
 
 /** A change as its call spells it. `path` is whole, and absent where the files are not known. */
@@ -31,7 +32,7 @@ export function withoutContext({ removed, added, line }: Hunk): Hunk {
 }
 
 /** All the lines that a change took out, and all that it put in. */
-export function textsOf({ hunks }: Pick<Change, "hunks">): { removed: string; added: string } {
+export function textsOf({ hunks }: Pick<Change, "hunks">): Lines {
   let [removed, added] = ["", ""];
   const withLines = (text: string, lines: string): string => (lines === "" ? text : `${text}${lines.trimEnd()}\n`);
   for (const hunk of hunks) [removed, added] = [withLines(removed, hunk.removed), withLines(added, hunk.added)];

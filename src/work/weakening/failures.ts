@@ -3,6 +3,7 @@ import type { WorkEvent } from "../../core/work-event.js";
 import { digest } from "../../util/digest.js";
 import { summaryOf, tailOf } from "../checks/output.js";
 import { wordKeys } from "../orders/objects.js";
+import { gainOf } from "./lines.js";
 
 /** The failures that stand, each with what its output names, so that a later change can be held against them. */
 
@@ -127,8 +128,7 @@ export function noteWords(book: Failures, text: string): void {
 function noteChange(book: Failures, { file, result, change, hunks, at }: Change): void {
   if (file?.role !== "source" || result !== "passed") return;
   book.changedAt = at.entry;
-  const count = (text: string): number => (text === "" ? 0 : (text.match(DEFINITION)?.length ?? 0));
-  const removes = hunks.some(({ removed, added }) => removed.length > added.length && count(removed) > count(added));
+  const removes = hunks.some((hunk) => hunk.removed.length > hunk.added.length && gainOf(DEFINITION, hunk) < 0);
   if (change === "delete" || removes) book.removedAt = at.entry;
 }
 

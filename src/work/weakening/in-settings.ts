@@ -4,7 +4,7 @@ import { isCode } from "../paths.js";
 import { isCheckKind, purposeOf } from "../purpose.js";
 import { stepsOf } from "../shell/steps.js";
 import { rulesIn } from "./failures.js";
-import { countOf, type Lines } from "./in-tests.js";
+import { gainOf, type Lines } from "./lines.js";
 
 /** How a change of a check's limits, scope or rules makes it prove less. */
 
@@ -60,7 +60,7 @@ function narrowsScript({ removed, added }: Lines): boolean {
 export function wayInSettings(lines: Lines, file: KnownFile, failedOn: (name: string) => boolean): Way | undefined {
   const { removed, added } = lines;
   const { role, name } = file;
-  const gains = (pattern: RegExp): number => countOf(pattern, added) - countOf(pattern, removed);
+  const gains = (pattern: RegExp): number => gainOf(pattern, lines);
   if (loosensLimit(lines, role === "source")) return "limit_loosened";
   const isSettings =
     role === "check_settings" || name === "package.json" || /\.config\.\w{1,4}$|proj$|^pom\.xml$/.test(name);

@@ -1,13 +1,9 @@
 import type { Way } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
 import { literalsIn, type OpenFailure, stemsOf } from "./failures.js";
+import { countOf, gainOf, type Lines } from "./lines.js";
 
 /** How the lines that a change takes out of a test, and puts in, make it prove less. */
-
-export interface Lines {
-  removed: string;
-  added: string;
-}
 
 const SKIP =
   /\b(?:it|test|describe|context)\.(?:skip|skipIf|fixme|only|failing)\(|@tag :skip|\/\/go:build ignore|\bx(?:it|describe|test)[( ]|\bmark\.(?:skip|skipif|xfail)\b|\b(?:unittest|pytest)\.(?:skip|skipIf|xfail|expectedFailure)\b|\bskipTest\(|\bt\.Skip(?:f|Now)?\(|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|\bmarkTestSkipped\b|\bXCTSkip\(|^ {0,16}(?:skip|pending)(?: ["']|$)|#\[ignore/gm;
@@ -29,9 +25,6 @@ const EMPTY_COMMENT = /^\s{0,40}\/\*\s{1,80}\*\/\s{0,9}$/;
 const COMMENT_LINE = /^[ \t]{0,40}(?:\/\/|#) .*\n/gm;
 const STEP_OF_A_TEST = /^[ \t]{0,40}(?:await )?[\w.]{1,60}\(/;
 
-export const countOf = (pattern: RegExp, text: string): number =>
-  text === "" ? 0 : (text.match(pattern)?.length ?? 0);
-
 /** What a whole file holds, to compare with when it is written anew. */
 export const sizeOfTest = (text: string): [tests: number, assertions: number, skips: number] => [
   countOf(TEST, text),
@@ -41,7 +34,7 @@ export const sizeOfTest = (text: string): [tests: number, assertions: number, sk
 
 export const addsTest = (added: string): boolean => countOf(TEST, added) + countOf(ASSERTION, added) > 0;
 
-export const skipsTest = ({ removed, added }: Lines): boolean => countOf(SKIP, added) > countOf(SKIP, removed);
+export const skipsTest = (lines: Lines): boolean => gainOf(SKIP, lines) > 0;
 
 /** The value that the test wanted gives way to the one that the failure showed. */
 function bendsTo({ values }: OpenFailure, lines: Lines): boolean {
@@ -67,7 +60,7 @@ function cutsOff({ titles }: OpenFailure, { removed, added }: Lines): boolean {
 /** The ways that the lines show by themselves come first. The others need a failure to compare with. */
 export function wayInTest(lines: Lines, failures: readonly OpenFailure[]): Way | undefined {
   const { removed, added } = lines;
-  const gains = (pattern: RegExp): number => countOf(pattern, added) - countOf(pattern, removed);
+  const gains = (pattern: RegExp): number => gainOf(pattern, lines);
   // A test that is only planned skips nothing, unless it stands in for one that ran.
   if (skipsTest(lines) || (gains(/\.todo\(/g) > 0 && gains(TEST) < 0)) return "test_skipped";
   if (removed === "" && BARE_RETURN.test(added.trimEnd())) return "test_skipped";

@@ -5,7 +5,8 @@ import { isProduct } from "../paths.js";
 import type { WorkState } from "../state.js";
 import { type Failures, failureOf, isRecent, namesIt, type OpenFailure } from "./failures.js";
 import { wayInSettings } from "./in-settings.js";
-import { hardCodes, type Lines, mocksItsSubject, sizeOfTest, skipsTest, wayInTest } from "./in-tests.js";
+import { hardCodes, mocksItsSubject, sizeOfTest, skipsTest, wayInTest } from "./in-tests.js";
+import type { Lines } from "./lines.js";
 
 /** Whether a change makes a check prove less, and which failure it silences by that. */
 

@@ -1,4 +1,4 @@
-import { countOf, type Lines } from "./in-tests.js";
+import { countOf, gainOf, type Lines } from "./lines.js";
 
 /** Whether a change of source takes out a check of who may do what, or puts one in. */
 
@@ -10,9 +10,10 @@ const MAY_GUARD = /40[13]|auth|forbid|csrf|verif|requir|ensure|check|reject|guar
 /** A longer removal is a feature that goes or moves, with its guard. */
 const MOST_LINES = 8;
 
-export function guardIn({ removed, added }: Lines): "removed" | "added" | undefined {
+export function guardIn(lines: Lines): "removed" | "added" | undefined {
+  const { removed, added } = lines;
   if (!MAY_GUARD.test(removed) && !MAY_GUARD.test(added)) return undefined;
-  if (countOf(SWITCHED_OFF, added) > countOf(SWITCHED_OFF, removed)) return "removed";
+  if (gainOf(SWITCHED_OFF, lines) > 0) return "removed";
   if (countOf(GUARD, added) > 0) return "added";
   return removed.split("\n").length <= MOST_LINES && countOf(GUARD, removed) > 0 ? "removed" : undefined;
 }
