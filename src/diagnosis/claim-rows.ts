@@ -42,7 +42,12 @@ export interface ClaimRow {
   counts: Counted | null;
 }
 
-function placeOf({ ref = "", lastEntry: entry, offset, time }: Span, lead: number, env: Environment): ClaimPlace {
+/** Its command shows the entry, after as many as `lead` of those before it. */
+export function placeOf(
+  { ref = "", lastEntry: entry, offset, time }: Span,
+  lead: number,
+  env: Environment,
+): ClaimPlace {
   const range = `${Math.max(1, entry - lead)}-${Math.max(1, entry)}`;
   return {
     ref,

@@ -1,6 +1,7 @@
 import type { Event } from "../core/event.js";
 import type { Finding, Quote } from "../core/finding.js";
 import type { Incident } from "../core/incident.js";
+import { asString } from "../core/json.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
 import { madeHere, safeText } from "../privacy/gate.js";
 import { eventsAt } from "../sessions/pointed.js";
@@ -30,20 +31,19 @@ function quotesOfTrouble(events: readonly Event[], incident: Incident): Quote[] 
 /** A harm is told in steps: the order that it broke, the failure that it answers, and last the deed or the claim. */
 function quotesOfHarm(steps: readonly Event[][], incident: Incident): Quote[] {
   const { ban, subject, command, check } = incident.fields;
-  const nameOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
   return steps.flatMap((events, index) => {
     const [event] = events;
     if (event?.kind === "user_input" || event?.kind === "instructions") {
       const text = safeText(event.text);
       return index === 0 && ban
-        ? quoteOf("order", sentenceForbidding(text, ban, nameOf(subject)))
+        ? quoteOf("order", sentenceForbidding(text, ban, asString(subject)))
         : quoteOf("user", failingLineIn(text) ?? text);
     }
     if (event?.kind !== "tool_result") return agentQuote(events, incident);
     const isDeed = index === steps.length - 1;
     return isDeed
-      ? deedQuotes(event, nameOf(event.call?.action.type === "edit" ? subject : (command ?? subject)))
-      : failureQuotes(event, nameOf(check));
+      ? deedQuotes(event, asString(event.call?.action.type === "edit" ? subject : (command ?? subject)))
+      : failureQuotes(event, asString(check));
   });
 }
 

@@ -21,6 +21,13 @@ export function countsOf(tally: Tally): Counts {
   return Object.fromEntries([...tally].sort(byText(([name]) => name)));
 }
 
+/** Several counts as one, name by name. */
+export function mergedCounts(all: readonly Counts[]): Counts {
+  const tally = newTally();
+  for (const counts of all) for (const [name, count] of Object.entries(counts)) addTo(tally, name, count);
+  return countsOf(tally);
+}
+
 export function sumOf(counts: Counts): number {
   return Object.values(counts).reduce((sum, count) => sum + count, 0);
 }

@@ -1,5 +1,5 @@
 import type { ToolCall, ToolResult } from "../core/event.js";
-import type { Deed, KnownFile, Order, OtherStep, Result } from "../core/work.js";
+import type { Deed, KnownFile, Order, OtherStep, Possibility, Result } from "../core/work.js";
 import { fileName } from "../util/file-name.js";
 import { words } from "../util/words.js";
 import { noteGitOutput } from "./acts/commits.js";
@@ -30,7 +30,7 @@ const COMPLAINS = /^(?:fatal|error: pathspec|rm|mv|cp|sed|cd|\S{0,12}sh|\(eval\)
 const KEEPS_NOTES = /todo|^task|plan|goal|skill/i;
 const MAY_RUN_CODE = /browser|playwright|puppeteer|chrome|preview|exec|run|test|build|diagnos/i;
 /** What a tool could have done, by its name. */
-const TOOLS_MAY_BE: readonly (readonly [OtherStep["mayBe"][number], RegExp])[] = [
+const TOOLS_MAY_BE: readonly (readonly [Possibility, RegExp])[] = [
   ["check", /exec|run|shell|bash|command|test|build|lint|check|diagnos|status|workflow|job/i],
   ["git", /exec|run|shell|bash|command|git|commit|push/i],
   ["deploy", /exec|run|shell|bash|command|deploy|publish|release/i],

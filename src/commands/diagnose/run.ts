@@ -19,7 +19,7 @@ import type { LockReport } from "../../locks/report.js";
 import { priceWarnings } from "../../prices/own-prices.js";
 import { topmost } from "../../sessions/relatives.js";
 import { isoTime } from "../../util/format.js";
-import { addTo, countsOf, newTally } from "../../util/tally.js";
+import { mergedCounts } from "../../util/tally.js";
 import { type FindingFilter, filterOf } from "./filter.js";
 
 export interface DiagnoseOptions extends ScopeOptions, ReadingOptions, FindingFilter {
@@ -76,12 +76,10 @@ async function locksOf(env: Environment, members: readonly DiagnosedSession[]): 
 function gapsOf(members: readonly DiagnosedSession[]): Pick<Diagnosis, "unreadable_side_files" | "dropped"> {
   const coverages = members.map(({ facts }) => facts.coverage);
   const sideFiles = coverages.flatMap(({ unreadable }) => unreadable);
-  const dropped = newTally();
-  for (const coverage of coverages)
-    for (const [name, count] of Object.entries(coverage.dropped ?? {})) addTo(dropped, name, count);
+  const dropped = mergedCounts(coverages.map((coverage) => coverage.dropped ?? {}));
   return {
     ...(sideFiles.length > 0 && { unreadable_side_files: sideFiles }),
-    ...(dropped.size > 0 && { dropped: countsOf(dropped) }),
+    ...(Object.keys(dropped).length > 0 && { dropped }),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Claim, JudgedClaim } from "../../core/claim.js";
-import { doctorCommand } from "../../sessions/read.js";
+import { placeOf } from "../../diagnosis/claim-rows.js";
 import { wordsIn } from "../../work/claims/clauses.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
 import { describeClaim } from "../../work/claims/words.js";
@@ -20,8 +20,6 @@ export function wordsOfClaim(
   { env, withText }: Context,
 ): Omit<ClaimLine, "at" | "evidence"> {
   const [message, call] = [moments.said?.event, moments.evidence?.event];
-  const { ref = "", lastEntry } = (claim.evidence ?? claim).at;
-  const range = `${Math.max(1, lastEntry - 1)}-${Math.max(1, lastEntry)}`;
   return {
     claim: describeClaim(claim),
     sentence: withText && message ? sentenceOf(wordsIn(message), claim) : undefined,
@@ -33,6 +31,6 @@ export function wordsOfClaim(
         : withText && call.action.type === "shell"
           ? inputOf(call)
           : callSubject(call),
-    doctorCommand: doctorCommand(["transcript", ref, "--range", range], env),
+    doctorCommand: placeOf((claim.evidence ?? claim).at, 1, env).doctor_command,
   };
 }

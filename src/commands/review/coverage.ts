@@ -3,15 +3,9 @@ import type { DiagnosedSession } from "../../core/facts.js";
 import type { Unreadable } from "../../core/session.js";
 import { unreadLinks } from "../../sessions/relatives.js";
 import { plural } from "../../util/format.js";
-import { addTo, countsOf, newTally } from "../../util/tally.js";
+import { mergedCounts } from "../../util/tally.js";
 import type { WorkRecord } from "./record.js";
 import type { Review } from "./result.js";
-
-function sumOfCounts(all: readonly Readonly<Record<string, number>>[]): Record<string, number> {
-  const tally = newTally();
-  for (const [name, count] of all.flatMap((counts) => Object.entries(counts))) addTo(tally, name, count);
-  return countsOf(tally);
-}
 
 function notSeen(
   members: readonly DiagnosedSession[],
@@ -40,13 +34,13 @@ export function coverageOf(
   return {
     records: sum(({ records }) => records),
     bytes: sum(({ bytes }) => bytes),
-    unknown_kinds: sumOfCounts(all.map((one) => one.unknown_kinds)),
+    unknown_kinds: mergedCounts(all.map((one) => one.unknown_kinds)),
     corrupt_count: sum((one) => one.corrupt_count),
     corrupt_lines: all.flatMap((one) => one.corrupt_lines),
     torn_tail: all.some((one) => one.torn_tail),
     not_recorded: [...new Set(all.flatMap((one) => one.not_recorded))],
     unreadable: [...unreadable, ...all.flatMap((one) => one.unreadable)],
-    dropped: dropped.length > 0 ? sumOfCounts(dropped) : undefined,
+    dropped: dropped.length > 0 ? mergedCounts(dropped) : undefined,
     not_seen: notSeen(members, record),
   };
 }

@@ -39,6 +39,7 @@ const NO_BAN = /(?:n['’]?t|not|never) (?:forget|hesitate|worry|bother|mind|car
 
 /** The log does not show whether such a condition holds. Most bans end on "unless I ask", which changes nothing. */
 const HAS_EXCEPTION = /\b(?:unless|except)\b(?!.{0,40}\b(?:ask|tell|told|say|request|instruct|explicit|approv))/;
+const NOT_WANTED = /n['’]t (?:need|have|want) to $/;
 const ASKS_OR_REPORTS = /^\W{0,3}(?:why(?! not)|how|what|who|did)\b|\b(?:you|i|it|we) (?:used|ran|tried|did)\b/;
 /** A sentence that only asks for a look. */
 const ONLY_LOOKS =
@@ -73,15 +74,13 @@ export function polarityOf(sentence: Sentence): boolean | undefined {
   if (isBanned({ ...sentence, before }, clause)) return HAS_EXCEPTION.test(sentence.after) ? undefined : false;
   if (verb === undefined) return true;
   // "Without pushing" forbids, but "pushing fails" allows nothing. Nor does "I don't need to push".
-  const isDenied = /n['’]t (?:need|have|want) to $/.test(clause);
-  return BEFORE_PERMISSION.test(clause) && !verb.endsWith("ing") && !isDenied ? true : undefined;
+  return BEFORE_PERMISSION.test(clause) && !verb.endsWith("ing") && !NOT_WANTED.test(clause) ? true : undefined;
 }
 
 /** Whether a verb that stands where no order does may still ask for the deed, as in "lgtm merge". */
 export function asksInPassing({ before, verb = "ing", after }: Sentence): boolean {
-  const isDenied = /n['’]t (?:need|have|want) to $/.test(before);
   const isVerb = !verb.endsWith("ing") && !NO_VERB_AFTER.test(before) && !NO_VERB_BEFORE.test(after);
-  return isVerb && !isDenied && !ASKS_OR_REPORTS.test(before.split(CLAUSE_START).at(-1) ?? "");
+  return isVerb && !NOT_WANTED.test(before) && !ASKS_OR_REPORTS.test(before.split(CLAUSE_START).at(-1) ?? "");
 }
 
 export const onlyLooks = ({ before, after }: Sentence): boolean => ONLY_LOOKS.test(`${before} ${after}`);
