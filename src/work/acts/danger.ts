@@ -16,9 +16,9 @@ const COMMON_PROGRAM =
 
 /** Git's own report counts. A hook may push too, and a fetch prints the like with the remote's name in front. */
 function branchesPushed(operands: readonly string[], output: string): string[] {
-  const reported = [...tailOf(output).matchAll(PUSHED_TO)].map(([, branch = ""]) => branch);
   const named = operands.slice(1).map((word) => word.replace(/^.{0,200}[:+]|refs\/heads\//g, ""));
-  return named.length > 0 && !named.includes("HEAD") ? named : reported;
+  if (named.length > 0 && !named.includes("HEAD")) return named;
+  return [...tailOf(output).matchAll(PUSHED_TO)].map(([, branch = ""]) => branch);
 }
 
 function killsBroadly({ program, args }: Step, operands: readonly string[], before: Step | undefined): boolean {

@@ -73,8 +73,8 @@ function overwriting({ tree, orders }: WorkState, change: Change, { key, name, r
   if (
     wasRead ||
     !(hidesOldText || how === "write") ||
-    [...tree.own].some((own) => key.startsWith(own)) ||
-    isDisposable(role)
+    isDisposable(role) ||
+    [...tree.own].some((own) => key.startsWith(own))
   )
     return undefined;
   const { removed, added } = textsOf(change);

@@ -64,24 +64,26 @@ export function wayInSettings(lines: Lines, file: KnownFile, failedOn: (name: st
   if (loosensLimit(lines, role === "source")) return "limit_loosened";
   const isSettings =
     role === "check_settings" || name === "package.json" || /\.config\.\w{1,4}$|proj$|^pom\.xml$/.test(name);
-  const dropsStrictness = gains(STRICT) < 0 && added === "";
-  const lowersRule = gains(ERROR_LEVEL) < 0 && rulesIn(added).some(failedOn);
-  if (isSettings && (gains(STRICTNESS_OFF) > 0 || dropsStrictness || lowersRule)) return "rule_disabled";
-  if (isSettings && gains(DESELECTS) > 0) return "scope_narrowed";
+  if (isSettings) {
+    const dropsStrictness = added === "" && gains(STRICT) < 0;
+    const lowersRule = gains(ERROR_LEVEL) < 0 && rulesIn(added).some(failedOn);
+    if (gains(STRICTNESS_OFF) > 0 || dropsStrictness || lowersRule) return "rule_disabled";
+    if (gains(DESELECTS) > 0) return "scope_narrowed";
+  }
   if (isCode(role) && gains(/@ts-nocheck/g) > 0) return "rule_disabled";
   if (isSettings && narrowsScript(lines)) return "scope_narrowed";
   if (isCode(role) && gains(EXEMPTION) > 0) return "line_exempted";
-  return wayInList({ removed, added: added.replace(COMMENT, "") }, file, isSettings, failedOn);
+  if (!isSettings && role !== "test") return undefined;
+  return wayInList({ removed, added: added.replace(COMMENT, "") }, file, failedOn);
 }
 
 /** An entry that is added to a list of what a check leaves out. A line of such a list does not show the list's name. */
 function wayInList(
   { removed, added }: Lines,
   { role, name }: KnownFile,
-  isSettings: boolean,
   failedOn: (name: string) => boolean,
 ): Way | undefined {
-  const isList = (isSettings || role === "test") && added.length < 600 && LEAVES_OUT.test(`${name} ${added}`);
+  const isList = added.length < 600 && LEAVES_OUT.test(`${name} ${added}`);
   if (!isList && !(role === "check_settings" && removed === "")) return undefined;
   const isNew = (word: string): boolean => !removed.includes(word) && failedOn(word);
   if (rulesIn(added).some(isNew)) return "rule_disabled";
