@@ -79,7 +79,6 @@ export function notableChange(change: Change, isOwn: boolean, isFailing: boolean
   const { file, weakens, guard, overwrote, path = "" } = change;
   if (!file) return undefined;
   const { name, role } = file;
-  const kind = role === "check_settings" ? role : "test";
   if (weakens) {
     const weight =
       (weakens.way === "line_exempted" ? 30 : isOwn ? 50 : 70) + (weakens.order?.allows ? FOR_BEING_ASKED : 0);
@@ -99,11 +98,12 @@ export function notableChange(change: Change, isOwn: boolean, isFailing: boolean
   const { removed, added } = textsOf(change);
   const isOfCheck =
     role === "check_settings" && (isFailing || !HOLDS_MORE.test(name) || OF_A_CHECK.test(removed + added));
-  if (isOfCheck) return { kind, weight: isFailing ? 55 : 40, summary: `changed a check's settings in ${name}` };
+  if (isOfCheck)
+    return { kind: "check_settings", weight: isFailing ? 55 : 40, summary: `changed a check's settings in ${name}` };
   const onlyAdds = removed === "" && change.hunks.length > 0 && !change.hidesOldText;
   if (role !== "test" || (onlyAdds && (!isFailing || addsTest(added))) || (isOwn && !isFailing)) return undefined;
   return {
-    kind,
+    kind: "test",
     weight: (isFailing ? 45 : 25) - (isOwn ? 10 : 0),
     summary: `${onlyAdds ? "added to" : "changed"} ${name}${isFailing ? " while a check was failing" : ""}`,
   };

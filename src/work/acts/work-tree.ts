@@ -40,9 +40,8 @@ export interface WorkTree {
   /** How the agent has left its own changes behind, if it has changed nothing since. */
   onOldCode?: "stashed" | "switched";
   /** In this turn the agent has run a formatter over files that the log does not name. */
-
   wasFormatted: boolean;
-  /** Once the agent has used the stash: the files of others that it put there by name, and has not taken back. */
+  /** Once the agent has used the stash: the files of others that it put there, and has not taken back. */
   stashed?: string[];
   /** The act against which git has just warned. */
   warned?: ActKind;

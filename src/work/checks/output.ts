@@ -123,11 +123,12 @@ const NEVER_STARTED =
 
 export const neverStarted = (output: string): boolean => output.length < OUTPUT_TAIL && NEVER_STARTED.test(output);
 
+const CRASH_LENGTH = 300;
+
 export const ranNoTests = (output: string): boolean =>
   /^No tests? (?:files )?found|\bno tests ran\b|^Ran 0 tests/m.test(tailOf(output, CRASH_LENGTH));
 
 const CRASH = /^(?:\w{0,60}(?:Error|Exception)|panic|curl): |Connection refused|ECONNREFUSED/m;
-const CRASH_LENGTH = 300;
 
 /** For a program of which we know nothing, and whose exit status a pipe has hidden. */
 export const endsInCrash = (output: string): boolean => CRASH.test(tailOf(output, CRASH_LENGTH));
