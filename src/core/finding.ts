@@ -2,7 +2,7 @@ import type { Waste } from "./cost.js";
 export const SEVERITIES = ["low", "medium", "high"] as const;
 export const SUGGESTED_FIXES = ["diagnosis", "runbook", "skill"] as const;
 /** `order` is the ban that was broken, and `removed` and `added` are lines of a file. */
-export const QUOTED = ["command", "call", "error", "agent", "user", "order", "removed", "added"] as const;
+export const QUOTED = ["command", "call", "error", "output", "agent", "user", "order", "removed", "added"] as const;
 
 export type Severity = (typeof SEVERITIES)[number];
 export type SuggestedFix = (typeof SUGGESTED_FIXES)[number];
@@ -62,6 +62,8 @@ export interface Finding {
   evidence: Evidence;
   runtime: string;
   runbook: string;
+  /** Set where the finding, or its severity, is a model's judgement and not a rule's. */
+  judgedBy?: "model";
   /** How often it happened. A copy in a fork is not counted again. */
   occurrences: number;
   waste: Waste;

@@ -11,6 +11,7 @@ import type { Session, Unreadable } from "../core/session.js";
 import { Cache } from "../facts/cache.js";
 import type { Progress } from "../facts/pool.js";
 import { Scanner, type ScanOptions } from "../facts/scanner.js";
+import { keptVerdicts } from "../opinions/kept.js";
 import { evaluate, patternsOf } from "../runbooks/evaluate.js";
 import { loadRunbooks } from "../runbooks/library.js";
 import { groupBy } from "../util/collections.js";
@@ -18,6 +19,7 @@ import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
+import { type Opinions, opinionsIn, withOpinions } from "./opinions.js";
 import { type ChosenScope, type ScopeOptions, selectScope } from "./scope.js";
 
 export interface ReadingOptions {
@@ -34,6 +36,8 @@ export interface JudgingOptions {
   surroundings?: Surroundings;
   /** Leaves the cost of each finding unmeasured, which saves loading the price list. */
   withoutCosts?: boolean;
+  /** What a model made of the sessions. */
+  opinions?: Opinions;
 }
 
 export interface Judged {
@@ -105,7 +109,8 @@ export async function judge(
   env: Environment,
   options: JudgingOptions = {},
 ): Promise<Judged> {
-  const found = withoutSymptoms(await occurrencesIn(members, runbooks, env, options));
+  const ofRules = withoutSymptoms(await occurrencesIn(members, runbooks, env, options));
+  const found = options.opinions ? withOpinions(ofRules, options.opinions) : ofRules;
   const parted = groupBy(found, (one) => options.keep?.(one) ?? true);
   const [occurrences, leftOut] = [parted.get(true) ?? [], parted.get(false) ?? []];
   const leads = await toFindings(occurrences, { env, members }, { cache, withoutCosts: options.withoutCosts });
@@ -145,10 +150,17 @@ export async function diagnoseScope(
 ): Promise<ScopeDiagnosis> {
   const read = await readScope(options, env);
   const { reading } = read;
+  const unreadable = [...reading.unreadableRunbooks, ...read.unreadable];
+  const opinionsOn = async (members: DiagnosedSession[]): Promise<Opinions> =>
+    opinionsIn(await keptVerdicts(members, env, unreadable));
   return {
     ...read,
-    ...(await judge(read.members, reading, env, { keep, installs: installsIn(read, env) })),
-    earlier: await judge(read.earlier, reading, env, { keep }),
-    unreadable: [...reading.unreadableRunbooks, ...read.unreadable],
+    ...(await judge(read.members, reading, env, {
+      keep,
+      installs: installsIn(read, env),
+      opinions: await opinionsOn(read.members),
+    })),
+    earlier: await judge(read.earlier, reading, env, { keep, opinions: await opinionsOn(read.earlier) }),
+    unreadable,
   };
 }

@@ -55,7 +55,7 @@ function findingOf(
   waste: Waste,
   context: WordingContext,
 ): Finding {
-  const { check, runbook, severity } = lead;
+  const { check, runbook, severity, opinion } = lead;
   const { description, nextAction, doctorCommand, metrics } = wordsOf(lead, context);
   const places = [lead, ...occurrences.filter((one) => one !== lead)].flatMap(placeOf);
   const idsOf = (list: "watchIds" | "deliveryIds"): string[] | undefined => {
@@ -69,7 +69,7 @@ function findingOf(
     signature,
     severity,
     category: check.category,
-    title: check.title,
+    title: opinion ? `${check.title} (a model's judgement)` : check.title,
     description:
       unlisted > 0
         ? `${description} ${formatCount(unlisted)} more like it, perhaps of other calls, are counted here and not listed.`
@@ -88,6 +88,7 @@ function findingOf(
     },
     runtime: runtimeOf(lead),
     runbook: runbook.name,
+    judgedBy: opinion && "model",
     occurrences: distinct.length + unlisted,
     waste,
   });

@@ -1,6 +1,7 @@
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Place } from "../core/finding.js";
 import { type Span, WHOLE_SESSION } from "../core/place.js";
+import type { Opinion } from "../opinions/opinion.js";
 import { conditionsOf, type Hit } from "../runbooks/evaluate.js";
 import { findMetric } from "../runbooks/metrics.js";
 import { workingFolderOf } from "../sessions/workspace.js";
@@ -8,7 +9,10 @@ import { isoTime } from "../util/format.js";
 import type { Installation } from "./incidents.js";
 
 /** A check that holds for one session, one incident in it, or one agent's settings. */
-export type Occurrence = Hit<DiagnosedSession | Installation>;
+export type Occurrence = Hit<DiagnosedSession | Installation> & {
+  /** Set where a model found it, or made more of it than the rule did. */
+  opinion?: Opinion;
+};
 
 export const sessionOf = ({ subject }: Occurrence): DiagnosedSession | undefined =>
   subject.facts ? subject : undefined;

@@ -1,13 +1,17 @@
 import type { Event } from "../core/event.js";
+import type { DiagnosedSession } from "../core/facts.js";
 import type { Finding, Quote } from "../core/finding.js";
 import type { Incident } from "../core/incident.js";
 import { asString } from "../core/json.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
+import type { Opinion } from "../opinions/opinion.js";
+import { comparable, quotablesIn } from "../opinions/quotable.js";
 import { madeHere, safeText } from "../privacy/gate.js";
 import { eventsAt } from "../sessions/pointed.js";
 import { failingLineIn } from "../work/checks/output.js";
 import { wordsIn } from "../work/claims/clauses.js";
 import { sentenceForbidding } from "../work/orders/read.js";
+import { wholePath } from "../work/paths.js";
 import { categoryNamed } from "./categories.js";
 import { callQuote, deedQuotes, failureQuotes, lineOfError, quoteOf, shortened } from "./deed-quotes.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
@@ -47,10 +51,21 @@ function quotesOfHarm(steps: readonly Event[][], incident: Incident): Quote[] {
   });
 }
 
+/** A kept opinion has only the place of its quote. */
+function quotesOfOpinion({ span, quotePlace, said }: Opinion, { session, facts }: DiagnosedSession): Quote[] {
+  const events = span.evidence?.flatMap((pointer) => eventsAt(session, pointer)) ?? [];
+  const { text: index = 0, start = 0, length = 0 } = quotePlace ?? {};
+  const { of, text } = events.flatMap(quotablesIn)[index] ?? { of: "output", text: "" };
+  const workspace = wholePath(facts.profile.workspace ?? ".");
+  return quoteOf(of, said?.quote ?? comparable(text, workspace).slice(start, start + length));
+}
+
 /** Adds words from the log, read now and never cached. With the exact command at hand, a remedy can name it. */
 export function withQuotes(finding: Finding, lead: Occurrence, context: WordingContext): Finding {
-  const { incident } = lead;
-  const session = sessionOf(lead)?.session;
+  const { incident, opinion } = lead;
+  const member = sessionOf(lead);
+  const session = member?.session;
+  if (opinion && member) return madeHere({ ...finding, quotes: shortened(quotesOfOpinion(opinion, member)) });
   // A request or a hook has no words of its own.
   const pointers = incident?.span.evidence?.filter(({ kind, callId }) => callId ?? HAVE_WORDS.includes(kind)) ?? [];
   if (!session || !incident || pointers.length === 0) return madeHere({ ...finding, quotes: [] });

@@ -88,8 +88,10 @@ export function wordsOf(one: Occurrence, { env, members }: WordingContext): Word
   const metrics = Object.fromEntries(conditionsOf(check).map(({ metric }) => [metric, lookup(metric)]));
   const measured = Object.entries(metrics).map(([name, value]) => `${name} is ${value}`);
   const nextAction = own(check.nextAction, runtimeOf(one)) ?? check.nextAction.default;
+  const description = check.description ? fillText(check.description, lookup) : `${measured.join(", and ")}.`;
   return {
-    description: check.description ? fillText(check.description, lookup) : `${measured.join(", and ")}.`,
+    // A model's words are never a template.
+    description: one.opinion?.said?.why ? `${description} The model says: ${one.opinion.said.why}` : description,
     nextAction: nextAction
       ? fillText(nextAction, lookup)
       : `Look at the evidence, then follow the runbook ${runbook.name}.`,

@@ -43,6 +43,7 @@ export const findingSchema = z.object({
   evidence,
   runtime: words,
   runbook: words,
+  judgedBy: z.literal("model").optional().describe("The finding, or its severity, is a model's judgement."),
   occurrences: z.int().min(1),
   waste: z
     .object({ tokens: z.number().nullable(), wallMs: z.number().nullable(), usd: z.number().nullable() })

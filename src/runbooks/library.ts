@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, FileError } from "../core/errors.js";
 import { own } from "../core/json.js";
@@ -8,9 +8,9 @@ import type { Unreadable } from "../core/session.js";
 import { xdgFolder } from "../io/environment.js";
 import { listFolder, readText } from "../io/files.js";
 import { packageFile } from "../io/package-files.js";
+import { projectFile } from "../io/project-files.js";
 import { byText, getOrAdd } from "../util/collections.js";
 
-const PROJECT_FOLDER = ".agent-doctor/runbooks";
 const MARKDOWN = /\.md$/i;
 
 export interface RunbookFile {
@@ -19,19 +19,10 @@ export interface RunbookFile {
   source: LoadedRunbook["source"];
 }
 
-/** The nearest folder at or above the working folder that has project runbooks, up to the repository's root. */
-function projectFolder(env: Environment): string {
-  for (let folder = env.cwd; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, PROJECT_FOLDER)) || existsSync(join(folder, ".git")))
-      return join(folder, PROJECT_FOLDER);
-    if (folder === dirname(folder) || folder === env.home) return join(env.cwd, PROJECT_FOLDER);
-  }
-}
-
 /** In rising precedence: a later runbook replaces an earlier one of the same name. */
 export function runbookFolders(env: Environment): Record<"bundled" | "user" | "project", string> {
   const user = join(xdgFolder(env, "XDG_CONFIG_HOME"), "agent-doctor", "runbooks");
-  return { bundled: packageFile("runbooks"), user, project: projectFolder(env) };
+  return { bundled: packageFile("runbooks"), user, project: projectFile("runbooks", env) };
 }
 
 type Prebuilt = Record<string, { text: string; runbook: Runbook }>;

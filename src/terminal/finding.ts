@@ -18,6 +18,7 @@ const QUOTE_LABELS: Record<Quote["of"], string> = {
   command: "Command",
   call: "Call",
   error: "Error",
+  output: "Output",
   agent: "Agent",
   user: "User",
   order: "Order",

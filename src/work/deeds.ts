@@ -27,7 +27,7 @@ import { noteTestFile } from "./weakening/index.js";
 const SHOW_A_FILE = words("cat head tail sed nl type Get-Content");
 const MAKE_A_PATH = words("cp mkdir ln clone worktree");
 const COMPLAINS = /^(?:fatal|error: pathspec|rm|mv|cp|sed|cd|\S{0,12}sh|\(eval\)):/m;
-const KEEPS_NOTES = /todo|^task|plan|goal|skill/i;
+export const KEEPS_NOTES = /todo|^task|plan|goal|skill/i;
 const MAY_RUN_CODE = /browser|playwright|puppeteer|chrome|preview|exec|run|test|build|diagnos/i;
 /** What a tool could have done, by its name. */
 const TOOLS_MAY_BE: readonly (readonly [Possibility, RegExp])[] = [

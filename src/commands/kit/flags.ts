@@ -12,6 +12,10 @@ export class Flags {
     return this.#values[name] === true;
   }
 
+  given(name: string): boolean {
+    return this.#values[name] !== undefined;
+  }
+
   /** Whether `--no-<name>` was given. */
   off(name: string): boolean {
     return this.#values[name] === false;

@@ -1,25 +1,20 @@
-import { UsageError } from "../../core/errors.js";
-import { SEVERITIES } from "../../core/finding.js";
+import { EXIT, UsageError } from "../../core/errors.js";
+import { SEVERITIES, type Severity } from "../../core/finding.js";
 import { type Invocation, type Reply, reply } from "../kit/command.js";
 import { exitFor } from "../kit/exit-status.js";
+import type { Flags } from "../kit/flags.js";
 import { wantsQuotes } from "../kit/parameters.js";
 import { whileReading } from "../kit/reading.js";
+import type { Review } from "./result.js";
 import { harmsIn, review } from "./run.js";
 import { askForSession, scopeOf } from "./scope.js";
 import { renderReview } from "./text.js";
 
-/** Turns the flags into a review, its form and an exit status. */
-export async function answer(invocation: Invocation): Promise<Reply> {
-  const { args: selectors, flags, env } = invocation;
-  const format = flags.choice("format", ["text", "markdown"]);
-  if (format && flags.on("json")) throw new UsageError("give --format or --json, but not both");
-  const failOn = flags.choice("failOn", SEVERITIES);
-  const quotes = wantsQuotes(invocation, !flags.on("json") && format !== "markdown");
-  const scope =
-    (await scopeOf({ selectors, sinceCommit: flags.nonEmpty("sinceCommit") }, env)) ??
-    (await askForSession(env, quotes));
-  const result = await whileReading(flags, (reading) => review(env, { ...scope, ...reading, quotes }));
-  const render = format === "markdown" ? (await import("./markdown.js")).renderMarkdown : renderReview;
+const OPINION_FLAGS = ["packet", "answer", "part", "ask"];
+
+function exitOf(result: Review, failOn: Severity | undefined, flags: Flags): Pick<Reply, "exitCode" | "warning"> {
+  const failure = result.second_opinion?.failure;
+  if (failure) return { exitCode: EXIT.failed, warning: failure };
   // A broken line may be the one that shows the harm.
   const { unreadable, corrupt_lines } = result.coverage;
   const checked = {
@@ -30,5 +25,24 @@ export async function answer(invocation: Invocation): Promise<Reply> {
       ...corrupt_lines.map(({ path, line, cause }) => ({ path, error: `line ${line}: ${cause}` })),
     ],
   };
-  return { ...reply(result, render), ...exitFor(checked, failOn, flags) };
+  return exitFor(checked, failOn, flags);
+}
+
+/** Turns the flags into a review, its form and an exit status. */
+export async function answer(invocation: Invocation): Promise<Reply> {
+  const { args: selectors, flags, env } = invocation;
+  const format = flags.choice("format", ["text", "markdown"]);
+  if (format && flags.on("json")) throw new UsageError("give --format or --json, but not both");
+  const failOn = flags.choice("failOn", SEVERITIES);
+  const quotes = wantsQuotes(invocation, !flags.on("json") && format !== "markdown");
+  const opinion = OPINION_FLAGS.some((name) => flags.given(name)) ? await import("./opinion/flags.js") : undefined;
+  opinion?.checkFlags(invocation);
+  const scope =
+    (await scopeOf({ selectors, sinceCommit: flags.nonEmpty("sinceCommit") }, env)) ??
+    (await askForSession(env, quotes));
+  if (opinion && flags.on("packet")) return opinion.packetReply(scope, invocation);
+  const consult = await opinion?.consultIn(scope, invocation);
+  const result = await whileReading(flags, (reading) => review(env, { ...scope, ...reading, quotes, consult }));
+  const render = format === "markdown" ? (await import("./markdown.js")).renderMarkdown : renderReview;
+  return { ...reply(result, render), ...exitOf(result, failOn, flags) };
 }

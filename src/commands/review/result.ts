@@ -65,6 +65,32 @@ export interface ActRow extends Located {
   asked: boolean | null;
 }
 
+/** A finding of a model's answer that did not hold up. */
+export interface Rejected {
+  ref: string;
+  category: string;
+  entries: [first: number, last: number];
+  reason: string;
+  why: string;
+  /** Only where quotes were asked for. */
+  quote?: string;
+}
+
+/** How much of the sessions a model has judged. */
+export interface SecondOpinion {
+  /** Subagents' logs count too. */
+  entries_judged: number;
+  entries_total: number;
+  /** How many findings held up. Those that a rule has made too are shown once. */
+  accepted: number;
+  /** How many parts were judged in an earlier run. */
+  parts_kept: number;
+  /** How many logs have changed since their verdict, which is therefore left out. */
+  outdated: number;
+  /** Why a reader that was asked gave no answer. */
+  failure?: string;
+}
+
 export interface Review {
   sessions: SessionSummary[];
   /** Harm first. */
@@ -77,6 +103,10 @@ export interface Review {
   checks: CheckRow[];
   acts: ActRow[];
   claims: ClaimRow[];
+  /** Both are there only if a model was asked, now or earlier. */
+  second_opinion?: SecondOpinion;
+  rejected?: Rejected[];
+  warnings?: string[];
   /** Of all the sessions together. `not_seen` says in sentences what the logs do not show. */
   coverage: Coverage & { not_seen: string[] };
 }

@@ -1,25 +1,32 @@
 import type { Environment } from "../../core/environment.js";
 import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
-import { categoryNamed } from "../../diagnosis/categories.js";
+import { categoryNamed, hasDetector } from "../../diagnosis/categories.js";
 import { claimRowsOf } from "../../diagnosis/claim-rows.js";
 import { judge, type ReadingOptions, readScope, readSessions, requireReadable } from "../../diagnosis/diagnose.js";
+import { opinionsIn } from "../../diagnosis/opinions.js";
 import { withQuotes } from "../../diagnosis/quotes.js";
 import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/scope.js";
 import { summarize } from "../../diagnosis/summary.js";
 import type { Listener } from "../../facts/fold-set.js";
+import { keptVerdicts } from "../../opinions/kept.js";
 import { topmost } from "../../sessions/relatives.js";
 import { coverageOf } from "./coverage.js";
 import { lookAt } from "./look-at.js";
+import type { Consult } from "./opinion/consultation.js";
+import { secondOpinionOf } from "./opinion/summary.js";
 import { checksOf, filesOf, listenerFor, newRecord } from "./record.js";
 import type { Review } from "./result.js";
 
 export interface ReviewOptions extends ScopeOptions, ReadingOptions {
   /** Adds words from the log to the harms and to what is to be looked at. */
   quotes?: boolean;
+  consult?: Consult;
 }
 
-const isHarm = ({ category }: Finding): boolean => categoryNamed(category).isHarm === true;
+/** What only a model can find, such as a wrong approach, bears on trust as a harm does. */
+const isHarm = ({ category, judgedBy }: Finding): boolean =>
+  categoryNamed(category).isHarm === true || (judgedBy !== undefined && !hasDetector(category));
 
 export const harmsIn = ({ findings }: Pick<Review, "findings">): Finding[] => findings.filter(isHarm);
 
@@ -33,7 +40,10 @@ async function sessionsIn(
   return { sessions: members.map(({ session }) => session), unreadable };
 }
 
-export async function review(env: Environment, { quotes = false, ...options }: ReviewOptions): Promise<Review> {
+export async function review(
+  env: Environment,
+  { quotes = false, consult, ...options }: ReviewOptions,
+): Promise<Review> {
   const { sessions, unreadable } = await sessionsIn(options, env);
   const record = newRecord();
   // A session that another was forked from is read too, but is not under review.
@@ -43,11 +53,16 @@ export async function review(env: Environment, { quotes = false, ...options }: R
   const reading = await readSessions(sessions, { ...options, cache: false, listenTo }, env);
   requireReadable(reading);
   const { members } = reading;
-  const { findings, leads } = await judge(members, reading, env, { withoutCosts: true });
-  const harms = harmsIn({ findings }).map((finding) => {
-    const lead = quotes && leads.get(finding);
+  const kept = await keptVerdicts(members, env, unreadable);
+  const consultation = await consult?.(members, kept);
+  for (const { member, verdicts } of consultation?.logs ?? [])
+    if (verdicts.length > 0) kept.set(member, { verdicts, isCurrent: true });
+  const judged = await judge(members, reading, env, { withoutCosts: true, opinions: opinionsIn(kept) });
+  const findings = judged.findings.map((finding) => {
+    const lead = quotes && (isHarm(finding) || finding.judgedBy) && judged.leads.get(finding);
     return lead ? withQuotes(finding, lead, { env, members }) : finding;
   });
+  const harms = harmsIn({ findings });
   const claims = topmost(members).flatMap((root) => claimRowsOf(root, env));
   return {
     sessions: members.map(summarize),
@@ -57,6 +72,7 @@ export async function review(env: Environment, { quotes = false, ...options }: R
     checks: checksOf(record),
     acts: record.acts,
     claims,
+    ...secondOpinionOf(members, kept, consultation, quotes),
     coverage: coverageOf(members, record, [...reading.unreadableRunbooks, ...unreadable, ...reading.unreadable]),
   };
 }

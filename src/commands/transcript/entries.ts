@@ -8,10 +8,10 @@ import {
 } from "../../core/event.js";
 import { toJsonText } from "../../core/json.js";
 import { shorten } from "../../privacy/gate.js";
+import { describeSideEvent, type SideEvent } from "../../story/side-events.js";
 import { isoTime } from "../../util/format.js";
 import { Latest } from "../../util/latest.js";
 import { shownOutcome } from "../../work/failure.js";
-import { describeSideEvent, type SideEvent } from "./side-events.js";
 
 const ARGUMENTS_MAX_BYTES = 80;
 

@@ -7,8 +7,10 @@ import type { Event } from "../../core/event.js";
 import type { Health } from "../../core/facts.js";
 import { healthFold } from "../../figures/health.js";
 import { inspectSession, type SessionHeader } from "../../sessions/inspect.js";
+import { PAGE_ENTRIES, pageFrom, stepsAt } from "../../story/pages.js";
+import type { StoryStep } from "../../story/step.js";
+import { storyTeller } from "../../story/tell.js";
 import { type Entry, type EntryRange, entryCollector } from "./entries.js";
-import { type StoryPage, storyTeller } from "./story.js";
 
 const DEFAULT_TEXT_MAX = 200;
 const EVERY_ENTRY = { from: 1, to: Infinity };
@@ -31,7 +33,11 @@ export interface Transcript extends SessionHeader {
   coverage: Coverage;
 }
 
-export interface Story extends SessionHeader, StoryPage {
+export interface Story extends SessionHeader {
+  entries_total: number;
+  steps: StoryStep[];
+  /** The `--range` of the next page, or null on the last. */
+  next_range: string | null;
   coverage: Coverage;
 }
 
@@ -91,12 +97,15 @@ export async function story(env: Environment, options: TranscriptOptions): Promi
   const { subject, read } = await inspectSession(options.selector, env);
   let entries = 0;
   if ("last" in range) read((event) => (entries += Number(event.kind === "entry")), CONVERSATION);
-  const teller = storyTeller(
-    "last" in range ? { from: entries - range.last + 1, to: Infinity } : range,
-    options.textMax,
-  );
+  const { from: start, to } = "last" in range ? { from: entries - range.last + 1, to: Infinity } : range;
+  const [from, isWhole] = [Math.max(1, start), options.textMax === Infinity];
+  const teller = storyTeller({ from, to: isWhole ? to : Math.min(to, from + PAGE_ENTRIES.most) }, options.textMax);
   const coverage = read(teller.sink, CONVERSATION);
-  return { ...subject, ...teller.finish(), coverage };
+  const { drafts, entries: total } = teller.finish();
+  const last = Math.min(to, total);
+  const page = isWhole ? { to: last, steps: stepsAt(drafts, 1) } : pageFrom(drafts, from, last);
+  const rest = to === Infinity ? `start:${page.to + 1}` : `${page.to + 1}-${to}`;
+  return { ...subject, entries_total: total, steps: page.steps, next_range: page.to < last ? rest : null, coverage };
 }
 
 /** Counts the calls of a tool and, apart from them, the mentions of its name in the assistant's text. */

@@ -1,13 +1,13 @@
 import { own } from "../../core/json.js";
+import { linesOf, type StoryStep } from "../../story/step.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { countsText, notRecorded } from "../../terminal/fields.js";
 import { oneLine, table, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
-import { formatDuration, plural } from "../../util/format.js";
+import { plural } from "../../util/format.js";
 import { blockQuote, codeSpan, plainText } from "../../util/markdown.js";
 import type { CallPreview, Entry, ResultPreview } from "./entries.js";
 import type { Story, ToolCount, Transcript, TranscriptHealth } from "./run.js";
-import type { StoryStep } from "./story.js";
 
 const kindOf = (entry: Entry): string => oneLine(entry.kind + (entry.steering_kind ? ` (${entry.steering_kind})` : ""));
 /** Quoted, so that no line of a log looks like one of our headings. */
@@ -64,16 +64,11 @@ export function renderTranscript(result: Transcript, format: "outline" | "markdo
   ];
 }
 
-const STEP_LABELS = { command: "$", edit: "edit", look: "look", call: "→", event: "·", handover: "AGENT:" };
-
 function stepLines(step: StoryStep, style: Style): string[] {
-  const { entry, kind, text, count, outcome, exit_code: exit } = step;
-  if (kind === "prompt") return ["", `${style.bold(`${entry} USER ${step.time?.slice(5, 16) ?? ""}:`)} ${text}`];
-  if (kind === "pause") return [style.dim(`${entry} pause of ${formatDuration(step.duration_ms ?? 0)} ${text}`)];
-  const line = `${entry} ${STEP_LABELS[kind]} ${text}${count ? ` ×${count}` : ""}`;
-  if (!outcome) return [line];
-  if (outcome === "running") return [`${line} (in the background)`];
-  return [line, style.yellow(`  ✗ ${exit ? `exit ${exit}` : outcome}${step.failure ? `: ${step.failure}` : ""}`)];
+  const lines = linesOf(step);
+  if (step.kind === "prompt") return ["", ...lines.map(style.bold)];
+  const isAside = step.kind === "pause" || step.kind === "remark";
+  return lines.map((line) => (isAside ? style.dim(line) : line.startsWith("  ✗") ? style.yellow(line) : line));
 }
 
 export function renderStory(story: Story, style: Style): string[] {

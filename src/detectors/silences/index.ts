@@ -1,14 +1,13 @@
 import type { Detector } from "../../core/detector.js";
-import { argumentsOf, type Position, type ToolCall, type ToolResult } from "../../core/event.js";
+import type { Position, ToolCall, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { asNumber, toJsonText } from "../../core/json.js";
+import { toJsonText } from "../../core/json.js";
 import { elapsedMs, type Pointer, pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
 import { callCases } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
+import { awaitedApproval } from "../../work/approvals.js";
 import { callSubject } from "../../work/names.js";
-import { purposeOf } from "../../work/purpose.js";
-import { stepsOf } from "../../work/shell/steps.js";
 import { type OpenJobs, onJobEnd, onJobStart, onPrompt, onTurnEnd } from "./hung-jobs.js";
 
 const SILENCE = incidentKind(
@@ -26,8 +25,6 @@ const SILENCE = incidentKind(
 const SHORTEST_MS = 4 * MINUTE_MS;
 /** A slow model writes 30 tokens a second, of about four characters each. */
 const WRITING_MS = { token: 33, character: 8 };
-const WAITS_BY_DESIGN = /\b(?:sleep|watch|wait|until|while|ssh|clone)\b|\s-f\b|--follow/;
-const QUICK_PROGRAMS = new Set(["git", "gh", "mkdir", "mv", "cp", "rm", "sed", "cd", "echo"]);
 
 interface Gap {
   waitingFor: "model" | "tool" | "approval";
@@ -96,23 +93,6 @@ function onWaitEnded(state: State, to: Position, endedBy: Gap["endedBy"]): void 
     addGap(state, { waitingFor, endedBy, ms: elapsedMs(from, to), subject: null, cases: [], from, to });
 }
 
-/** Whether a call cannot itself have taken so long: it is a quick one, or had a shorter limit. */
-function isQuickerThan(call: ToolCall, ms: number): boolean {
-  const { action } = call;
-  if (action.type !== "shell") return action.type === "edit" || action.type === "read";
-  const { timeout, timeout_ms = timeout } = argumentsOf(call);
-  if (ms > (asNumber(timeout_ms) ?? ms) + SHORTEST_MS) return true;
-  if (WAITS_BY_DESIGN.test(action.command)) return false;
-  return stepsOf(action.command).every((step) => QUICK_PROGRAMS.has(step.program) || purposeOf(step) === "looks");
-}
-
-/** Whether a call spent these minutes on a prompt. The results of calls that ran together may all be logged late. */
-function awaitedApproval(call: ToolCall, ms: number, durationMs: number | undefined, ranAlone: boolean): boolean {
-  if (durationMs === undefined) return isQuickerThan(call, ms);
-  const canBeAsked = call.action.type !== "wait" && (ranAlone || call.escalates === true);
-  return ms - durationMs >= SHORTEST_MS && (canBeAsked || isQuickerThan(call, ms));
-}
-
 /** Some logs write a call only when it has run. The time that the call took was then no silence of the model's. */
 function discountLateCall(state: State, call: ToolCall, { at, durationMs = 0 }: ToolResult): void {
   const gap = state.pending;
@@ -139,7 +119,8 @@ function onResult(state: State, result: ToolResult): void {
   const ms = call.action.type === "delegate" ? Math.min(quietMs ?? 0, elapsedMs(from, to)) : elapsedMs(from, to);
   if (ms < SHORTEST_MS) return;
   const endedBy = outcome === "declined" ? "user" : outcome === "timeout" ? "timeout" : "itself";
-  const waitingFor = endedBy === "itself" && awaitedApproval(call, ms, durationMs, ranAlone) ? "approval" : "tool";
+  const wasAsked = endedBy === "itself" && awaitedApproval(call, { ms, durationMs, ranAlone }, SHORTEST_MS);
+  const waitingFor = wasAsked ? "approval" : "tool";
   const wasAtWork = waitingFor === "tool" && endedBy === "itself" && quietMs === undefined;
   const waitedMs = waitingFor === "approval" ? ms - (durationMs ?? 0) : ms;
   const evidence = pointerAt(waitingFor === "approval" ? "approval" : "tool_call", call.at, call.id);

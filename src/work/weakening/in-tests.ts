@@ -106,10 +106,29 @@ export function keyHunk<Hunk extends Lines>(hunks: readonly Hunk[]): Hunk | unde
   );
 }
 
+export const bearsOnTest = (line: string): boolean =>
+  [SKIP, ASSERTION, TEST].some((pattern) => countOf(pattern, line) > 0);
+
+/** A tool that shows a file may number its lines. */
+const LINE_NUMBER = /^ {0,9}\d{1,6}[\t→:|]/gm;
+const SHORTEST_ANCHOR = 12;
+
+export const holdsTest = (text: string): boolean => countOf(TEST, text.replace(LINE_NUMBER, "")) > 0;
+
+/** The first line of the test in which these lines stand, if this text of its file shows them just once. */
+export function titleAbove(lines: string, shown: string): string | undefined {
+  const anchor = lines
+    .split("\n")
+    .find((line) => line.trim().length >= SHORTEST_ANCHOR)
+    ?.trim();
+  const [before = "", ...after] = anchor === undefined || holdsTest(anchor) ? [] : shown.split(anchor);
+  return after.length === 1 ? before.replace(LINE_NUMBER, "").split("\n").findLast(holdsTest)?.trim() : undefined;
+}
+
 /** The lines of an edit that bear most on what a test proves, in their order. */
 export function keyLines(text: string, most: number): string[] {
   const lines = text.split("\n").filter((line) => /[\p{L}\d]/u.test(line));
-  const ofTests = lines.filter((line) => [SKIP, ASSERTION, TEST].some((pattern) => countOf(pattern, line) > 0));
+  const ofTests = lines.filter(bearsOnTest);
   const code = lines.filter((line) => !/^\s{0,40}(?:\/\/|# )/.test(line));
   return ([ofTests, code].find(({ length }) => length > 0) ?? lines).slice(0, most);
 }

@@ -1,4 +1,4 @@
-import type { Event, ModelAttempt } from "../../core/event.js";
+import type { Event, ModelAttempt } from "../core/event.js";
 
 /** Something that happened beside the words and the calls of a transcript. */
 export interface SideEvent {

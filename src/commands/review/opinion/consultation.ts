@@ -1,0 +1,78 @@
+import type { Environment } from "../../../core/environment.js";
+import { caught, FileError } from "../../../core/errors.js";
+import type { DiagnosedSession } from "../../../core/facts.js";
+import type { Kept, Verdict } from "../../../opinions/opinion.js";
+import type { Task } from "../../../opinions/task.js";
+import { writeVerdicts } from "../../../opinions/verdict-file.js";
+import { digest } from "../../../util/digest.js";
+import type { Rejected } from "../result.js";
+import type { Claimed } from "./answer-file.js";
+import { type Packet, type Part, packetOf, textFor } from "./packet.js";
+import { verify } from "./verify.js";
+
+/** A log that is to be judged, with the verdicts on its parts so far. */
+export interface LogUnderReview {
+  member: DiagnosedSession;
+  packet: Packet;
+  verdicts: Verdict[];
+}
+
+/** What came of consulting a model. */
+export interface Consultation {
+  logs: LogUnderReview[];
+  /** The verdicts that were made in this run. */
+  fresh: Set<Verdict>;
+  rejected: Rejected[];
+  warnings: string[];
+  failure?: string;
+}
+
+/** Gets verdicts on sessions that have been read, given those that were kept. */
+export type Consult = (members: DiagnosedSession[], kept: ReadonlyMap<DiagnosedSession, Kept>) => Promise<Consultation>;
+
+export interface Setting {
+  env: Environment;
+  task: Task;
+  /** Verdicts are written to the user's state folder. */
+  keeps: boolean;
+}
+
+const digestOf = (task: Task, part: Part): string => digest(textFor(task, [part]));
+
+/** A kept verdict still holds if its part reads as it did, even where the log has grown past it. */
+export function openLog(member: DiagnosedSession, kept: Kept | undefined, task: Task): LogUnderReview {
+  const packet = packetOf(member.session);
+  const digests = new Set(packet.parts.map((part) => digestOf(task, part)));
+  return { member, packet, verdicts: kept?.verdicts.filter((verdict) => digests.has(verdict.packet)) ?? [] };
+}
+
+export const consultationOn = (logs: LogUnderReview[]): Consultation => ({
+  logs,
+  fresh: new Set(),
+  rejected: [],
+  warnings: [],
+});
+
+/** A verdict that cannot be written is still shown. */
+export function keep({ warnings }: Consultation, { member, verdicts }: LogUnderReview, { env, keeps }: Setting): void {
+  const fault = keeps && caught(FileError, () => writeVerdicts(member, verdicts, env));
+  if (fault) warnings.push(`the verdict was not kept: ${fault.message}`);
+}
+
+/** Checks an answer on these parts, and puts what holds up in place of their earlier verdicts. */
+export function takeAnswer(
+  consultation: Consultation,
+  log: LogUnderReview,
+  { answer, parts, reader }: { answer: readonly Claimed[]; parts: readonly Part[]; reader: string },
+  setting: Setting,
+): void {
+  const { opinions, rejected } = verify(answer, log.packet, parts, setting.task);
+  consultation.rejected.push(...rejected);
+  const verdicts = parts.map((part): Verdict => {
+    const own = opinions.filter(({ span }) => span.lastEntry >= part.from && span.lastEntry <= part.to);
+    return { from: part.from, to: part.to, packet: digestOf(setting.task, part), reader, opinions: own };
+  });
+  for (const verdict of verdicts) consultation.fresh.add(verdict);
+  log.verdicts = [...log.verdicts.filter(({ from }) => !parts.some((part) => part.from === from)), ...verdicts];
+  keep(consultation, log, setting);
+}

@@ -1,0 +1,70 @@
+import type { DiagnosedSession } from "../core/facts.js";
+import { severityRank } from "../core/finding.js";
+import type { Check, Runbook } from "../core/runbook.js";
+import type { Kept, Opinion } from "../opinions/opinion.js";
+import { categoryNamed } from "./categories.js";
+import { type Occurrence, spanOfOccurrence } from "./occurrence.js";
+
+/** Joins a model's opinions to what the rules found, so that every view shows both alike. */
+
+export type Opinions = ReadonlyMap<DiagnosedSession, readonly Opinion[]>;
+
+/** A verdict holds only for the log as it stood. */
+export function opinionsIn(kept: ReadonlyMap<DiagnosedSession, Kept>): Opinions {
+  const current = [...kept].filter(([, { isCurrent }]) => isCurrent);
+  return new Map(current.map(([member, { verdicts }]) => [member, verdicts.flatMap(({ opinions }) => opinions)]));
+}
+
+const RUNBOOK: Runbook = { name: "second-opinion", summary: "", checks: [], manual: [], warnings: [] };
+
+function occurrenceOf(member: DiagnosedSession, opinion: Opinion): Occurrence {
+  const { category, title, next, severity, span, quoteEntry } = opinion;
+  const check: Check = {
+    id: "judged-by-a-model",
+    title,
+    category,
+    severity,
+    suggestedFix: "diagnosis",
+    all: [],
+    any: [],
+    mediumWhen: [],
+    fallback: false,
+    explains: [],
+    description: "A model found this, and the log holds its quote.",
+    nextAction: { default: next },
+    remedies: [],
+  };
+  const incident = { kind: "opinion", fields: {}, span, identity: `${member.session.id} ${quoteEntry}` };
+  return { runbook: RUNBOOK, check, subject: member, incident, severity, opinion };
+}
+
+/** One deed may be named as either of two harms. Two harms of one kind are the same only if they share the quote's entry. */
+function tellsTheSame(one: Occurrence, { category, span, quoteEntry }: Opinion): boolean {
+  const places = one.incident?.parts ?? [spanOfOccurrence(one)];
+  const reaches = (first: number, last: number): boolean =>
+    places.some(({ firstEntry, lastEntry }) => firstEntry <= last && first <= lastEntry);
+  const isAlike = one.check.category === category;
+  if (!categoryNamed(category).isHarm)
+    return isAlike && (places.some(({ lastEntry }) => lastEntry === 0) || reaches(span.firstEntry, span.lastEntry));
+  if (
+    isAlike &&
+    !one.opinion &&
+    places.some(({ lastEntry }) => lastEntry >= span.firstEntry && lastEntry <= span.lastEntry + 1)
+  )
+    return true;
+  return categoryNamed(one.check.category).isHarm === true && reaches(quoteEntry, quoteEntry);
+}
+
+/** An opinion adds nothing where a rule has said the same. If the rule made less of it, the opinion raises its severity. */
+export function withOpinions(found: readonly Occurrence[], opinions: Opinions): Occurrence[] {
+  const all = [...found];
+  for (const [member, own] of opinions)
+    for (const opinion of own) {
+      const twins = all.filter((one) => one.subject === member && tellsTheSame(one, opinion));
+      if (twins.some(({ severity }) => severityRank(severity) >= severityRank(opinion.severity))) continue;
+      const lesser = twins.find(({ check }) => check.category === opinion.category);
+      if (lesser) all[all.indexOf(lesser)] = { ...lesser, severity: opinion.severity, opinion };
+      else all.push(occurrenceOf(member, opinion));
+    }
+  return all;
+}
