@@ -4,7 +4,9 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
 import { binPath, envFor, fingerprint, homeWith, json, put, run, tempDir } from "./support/cli.js";
+import { answerWith, MISREAD, manyTurns, WRONG_FORMAT } from "./support/opinions.js";
 import { FAILED_COMMIT, LOOPING, SCENARIOS, skillPage } from "./support/runbooks.js";
+import { homeTelling, UUID } from "./support/sessions.js";
 
 const MAX_REPLY = 21_000;
 
@@ -58,6 +60,7 @@ test("the official client drives every tool and view, and nothing is written", a
   expect(itemsOf(await allPages("sessions", { limit: 2 }))).toEqual(
     (await json(home, ["sessions", "--no-cache"])).sessions,
   );
+  expect((await call("packet", { session })).context).toMatchObject({ parts_total: 1 });
   expect((await call("status", { session })).items).toMatchObject([{ state: "ended" }]);
   expect((await call("evidence", { session, kinds: ["tool_result"] })).total).toBe(5);
   expect((await call("transcript", { session, range: "2-3" })).items.map(({ index }) => index)).toEqual([2, 3]);
@@ -143,4 +146,24 @@ test("the skill's pages are its resources", async () => {
 
 test("it prints nothing of its own, and ends with its input", async () => {
   expect(await run(tempDir(), ["mcp"], { input: "\n" })).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("an agent reads the story and the packet page by page, and has its answer checked, with nothing written", async () => {
+  const home = homeTelling([...MISREAD, ...manyTurns(200)], ["claude-code"]);
+  const before = fingerprint(home);
+  const { call, allPages } = await connect(home);
+  const session = UUID;
+  expect((await call("transcript", { session, format: "story" })).items[0]).toMatchObject({ kind: "prompt", entry: 1 });
+
+  const pages = await allPages("packet", { session });
+  const { task, record } = await json(home, ["review", session, "--packet"]);
+  expect(pages.map((page) => page.task)).toEqual([task, ...pages.slice(1).map(() => undefined)]);
+  expect(itemsOf(pages).join("\n")).toBe(record.join("\n"));
+
+  const answer = answerWith(WRONG_FORMAT, { ...WRONG_FORMAT, quote: "words that nobody said" });
+  expect((await call("review", { session, answer })).context).toMatchObject({
+    findings: [{ judgedBy: "model" }],
+    rejected: [{ quote: "words that nobody said" }],
+  });
+  expect(fingerprint(home)).toBe(before);
 });

@@ -5,6 +5,7 @@ import type { History } from "./history.js";
 import type { HookNews, HookProtocol } from "./hook.js";
 import type { Install } from "./install.js";
 import type { JsonObject } from "./json.js";
+import type { Sealing } from "./sealing.js";
 import type { Listing, Ownership, OwnStatus, Session } from "./session.js";
 
 export interface ReadOptions {
@@ -124,4 +125,6 @@ export interface Agent {
   readonly hook?: HookProtocol;
   /** How the agent is installed and configured. Without this, the agent has no install checks. */
   install?(): Promise<Install>;
+  /** Present if `review --ask` can run the agent's program as a reader. */
+  sealing?(): Promise<Sealing>;
 }

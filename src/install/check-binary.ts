@@ -1,21 +1,16 @@
-import { spawn } from "node:child_process";
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { Environment } from "../core/environment.js";
-import { causeOf } from "../core/errors.js";
 import type { Install } from "../core/install.js";
 import { pathFolders } from "../io/environment.js";
 import { shellLine } from "../util/shell-quote.js";
-import { isOlder } from "../util/versions.js";
+import { isOlder, versionIn } from "../util/versions.js";
 import { failure, type LayerCheck } from "./check.js";
 import { type Profile, withEmptyProfile } from "./profile.js";
 
-const MAX_OUTPUT = 4096;
-const VERSION = /\bv?(\d+\.\d+(?:\.\d+)?(?:-[a-z]+[.\d]*)?)/;
-
 type Answer = { version: string; fault?: undefined } | { version?: undefined; fault: string };
 
-function realProgram(path: string): string | undefined {
+export function realProgram(path: string): string | undefined {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile() ? realpathSync(path) : undefined;
@@ -41,35 +36,10 @@ export function copiesOnPath(programs: readonly string[], env: Environment): str
 }
 
 /** Only a version number is taken from what it prints. */
-function askVersion(path: string, { home, vars }: Profile, timeoutMs: number): Promise<Answer> {
-  const shell = /\.(?:cmd|bat)$/.test(path);
-  const detached = process.platform !== "win32";
-  const options = { cwd: home, env: vars, shell, detached };
-  const child = spawn(shell ? `"${path}"` : path, ["--version"], { ...options, stdio: ["ignore", "pipe", "pipe"] });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr])
-    stream.on("data", (chunk) => {
-      if (output.length < MAX_OUTPUT) output += chunk;
-    });
-  return new Promise((resolve) => {
-    const finish = (answer: Answer): void => {
-      clearTimeout(timer);
-      for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      resolve(answer);
-    };
-    const settle = (code: number | null): void => {
-      if (code === 0) finish({ version: VERSION.exec(output)?.[1] ?? "of unknown version" });
-      else finish({ fault: `ended with ${code === null ? child.signalCode : `status ${code}`}` });
-    };
-    const timer = setTimeout(() => {
-      if (child.exitCode !== null) return settle(child.exitCode);
-      if (detached && child.pid && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
-      else child.kill("SIGKILL");
-      finish({ fault: `gave no answer in ${timeoutMs} ms` });
-    }, timeoutMs);
-    child.on("error", (error) => finish({ fault: `could not be started: ${causeOf(error)}` }));
-    child.on("close", settle);
-  });
+async function askVersion(program: string, { home, vars }: Profile, timeoutMs: number): Promise<Answer> {
+  const { runProgram } = await import("../io/run-program.js");
+  const { stdout, stderr, fault } = await runProgram({ program, args: ["--version"], cwd: home, vars }, timeoutMs);
+  return fault === undefined ? { version: versionIn(`${stdout}\n${stderr}`) ?? "of unknown version" } : { fault };
 }
 
 /** `--version` runs under an empty profile, because some agents write to their folders on every start. */

@@ -31,6 +31,8 @@ export interface Verdict {
   /** An agent's name, a digest of the user's own command, or "" for an answer that was handed in. */
   reader: string;
   opinions: Opinion[];
+  /** How many more findings the answer had, which did not hold up. */
+  rejected: number;
 }
 
 /** The verdicts on one log. */

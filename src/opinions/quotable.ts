@@ -5,9 +5,14 @@ import { flattened } from "../privacy/gate.js";
 import { LINE_BREAK } from "../story/passage.js";
 import { tidied } from "../story/tidy.js";
 
+/** Agents read the file that `@` names in a prompt, and load the skill that `$` does. Their wide forms name nothing. */
+export const withoutSigils = (text: string): string => text.replaceAll("@", "＠").replace(/\$(?=[a-z])/gi, "＄");
+
+const withSigils = (text: string): string => text.replaceAll("＠", "@").replaceAll("＄", "$");
+
 /** A quote and a log are compared as the story spells them: redacted, with short paths, on one line. */
 export const comparable = (text: string, workspace: string): string =>
-  flattened(tidied(text, workspace).replaceAll(LINE_BREAK, " "));
+  flattened(tidied(withSigils(text), workspace).replaceAll(LINE_BREAK, " "));
 
 /** The texts of an event that may be quoted. A kept verdict counts them, so a new one goes last. */
 export function quotablesIn(event: Event): Quote[] {

@@ -27,6 +27,7 @@ const verdict = z.object({
   to: z.int(),
   packet: z.string(),
   reader: z.string(),
+  rejected: z.int(),
   opinions: z.array(
     z.object({
       category: z.string(),

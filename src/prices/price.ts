@@ -40,7 +40,11 @@ function holds({ from = -Infinity, hours }: Period, time: number): boolean {
 }
 
 /** The dollars that one token of each kind cost in a response. Undefined at a tier that has no known price. */
-export function ratesAt({ periods, multiples }: Price, row: LedgerRow, time: number): Tokens | undefined {
+export function ratesAt(
+  { periods, multiples }: Price,
+  row: Pick<LedgerRow, "service" | "usage" | "longCacheWrite" | "isSum">,
+  time: number,
+): Tokens | undefined {
   const { service, usage, longCacheWrite, isSum } = row;
   const period = periods.findLast((one) => (!one.tier || one.tier === service.tier) && holds(one, time));
   const multiple = service.tier && !period?.tier ? multiples[service.tier] : 1;

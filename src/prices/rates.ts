@@ -63,3 +63,12 @@ export async function ratesFor(members: Iterable<DiagnosedSession>, env: Environ
   }
   return (row) => byService.get(row.service)?.(row);
 }
+
+/** The rates of a request that is yet to be made, by the user's own price or else by the list. */
+export async function listRates(service: Service, usage: Tokens, env: Environment): Promise<Tokens | undefined> {
+  const own = (await ownPrices(env)).of(service.model ?? "");
+  if (own === null) return undefined;
+  const listed = (await listedPrice(service, undefined)).price;
+  const price = own ? asPrice(own, listed) : listed;
+  return price && ratesAt(price, { service, usage, longCacheWrite: 0, isSum: true }, env.now);
+}

@@ -10,3 +10,7 @@ export function isOlder(version: string | undefined, than: string | undefined): 
   if (!ours || !theirs) return false;
   return (ours.map((part, index) => part - (theirs[index] ?? 0)).find(Boolean) ?? 0) < 0;
 }
+
+/** The version number in what a program's `--version` prints. */
+export const versionIn = (output: string): string | undefined =>
+  /\bv?(\d{1,9}\.\d{1,9}(?:\.\d{1,9})?(?:-[a-z]{1,20}[.\d]{0,20})?)/.exec(output)?.[1];

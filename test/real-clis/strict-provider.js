@@ -70,27 +70,34 @@ function responseEvents(id, call, answer) {
   ];
 }
 
+const geminiEvent = (text) => ({
+  candidates: [{ content: { role: "model", parts: [{ text }] }, finishReason: "STOP" }],
+  usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 1 },
+});
+
 /**
- * A model on loopback that speaks the Messages and the Responses API, and rejects a malformed history.
+ * A model on loopback that speaks the Messages and the Responses API, and rejects a malformed history. To Gemini CLI
+ * it only gives its answer. With a `refusal`, it rejects every request as unauthorised.
  * It makes each of `calls` in turn, and then gives its `answer`. Each response takes `latencyMs`.
  */
-export async function startStrictProvider(calls = [], { answer = "ACCEPTED", latencyMs = 0 } = {}) {
+export async function startStrictProvider(calls = [], { answer = "ACCEPTED", latencyMs = 0, refusal } = {}) {
   const pending = [...calls];
   const requests = [];
   const server = http.createServer(async (request, response) => {
     const raw = await text(request);
     const body = JSON.parse(raw || "{}");
-    if (!body.messages && !body.input) return response.writeHead(404).end();
-    const fault = body.messages ? faultInMessages(body) : faultInItems(body);
+    if (!body.messages && !body.input && !body.contents) return response.writeHead(404).end();
+    const fault = refusal ?? (body.messages ? faultInMessages(body) : body.input && faultInItems(body));
     const id = `msg_${requests.push({ raw, fault })}`;
     if (fault) {
-      response.writeHead(400, { "content-type": "application/json" });
+      response.writeHead(refusal ? 401 : 400, { "content-type": "application/json" });
       return response.end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message: fault } }));
     }
     const call = body.tools?.length > 0 ? pending.shift() : undefined;
     const events = body.messages ? messageEvents(id, body.model, call, answer) : responseEvents(id, call, answer);
     await sleep(latencyMs);
     response.writeHead(200, { "content-type": "text/event-stream" });
+    if (body.contents) return response.end(`data: ${JSON.stringify(geminiEvent(answer))}\n\n`);
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -43,6 +43,7 @@ const withLogs: Agent = {
   },
   resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
+  sealing: async () => (await import("./sealing.js")).sealing,
 };
 
 export const claudeCode = withHeadless(withLogs, headless);

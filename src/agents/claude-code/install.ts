@@ -79,7 +79,7 @@ function variable({ env, settings }: Setup, name: string): Sourced | undefined {
 }
 
 /** The cloud providers that are switched on. A switch set to 0 is off. */
-function switchedProviders(setup: Setup): Sourced[] {
+export function switchedProviders(setup: Setup): Sourced[] {
   return Object.entries(PROVIDER_OF_SWITCH).flatMap(([name, value]) => {
     const set = variable(setup, name);
     return set && /^(?:1|true|yes|on)$/i.test(set.value) ? { value, source: set.source } : [];

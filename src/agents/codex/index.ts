@@ -38,6 +38,7 @@ const withLogs: Agent = {
     },
   },
   install: async () => (await import("./install.js")).install,
+  sealing: async () => (await import("./sealing.js")).sealing,
 };
 
 export const codex = withHeadless(withLogs, headless);

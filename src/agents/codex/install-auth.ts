@@ -21,7 +21,7 @@ export function chosen(setup: Setup, key: string): Sourced | undefined {
   return (profile ? fromSettings(settings, "profiles", profile, key) : undefined) ?? fromSettings(settings, key);
 }
 
-const providerOf = (setup: Setup): string => chosen(setup, "model_provider")?.value ?? "openai";
+export const providerOf = (setup: Setup): string => chosen(setup, "model_provider")?.value ?? "openai";
 
 export function hasProvider(name: string, setup: Setup): boolean {
   const isBuiltIn = RESERVED_PROVIDERS.includes(name) || name.startsWith("amazon-bedrock");

@@ -21,4 +21,5 @@ export const geminiCli: Agent = {
   lock: lockAmongProcesses("gemini", workspaceOf),
   resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
+  sealing: async () => (await import("./sealing.js")).sealing,
 };

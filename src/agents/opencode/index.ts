@@ -21,4 +21,5 @@ export const opencode: Agent = {
   resume: (session) => ["opencode", "--session", session.id],
   lock: lockAmongProcesses("opencode", workspaceOf),
   install: async () => (await import("./install.js")).install,
+  sealing: async () => (await import("./sealing.js")).sealing,
 };

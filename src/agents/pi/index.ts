@@ -21,4 +21,5 @@ export const pi: Agent = {
   lock: lockAmongProcesses("pi", workspaceOf),
   resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
+  sealing: async () => (await import("./sealing.js")).sealing,
 };

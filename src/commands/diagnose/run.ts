@@ -120,7 +120,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
   const keep = await noveltyTest(env, options.baseline);
   const judged = await diagnoseScope({ ...options, withEarlier: options.digest, keep }, env);
   const { members, scope, unreadable, reading } = judged;
-  const filter = filterOf(options, reading.runbooks);
+  const filter = filterOf(options, reading.runbooks, env);
   const baseline = await baselineOf(env, judged, options.writeBaseline);
   const isShown = (finding: Finding): boolean => filter?.(finding) !== false;
   const findings = judged.findings.filter(isShown);

@@ -11,6 +11,8 @@ export interface Answer {
   context: unknown;
   /** The number of items in all, if the command stopped after the ones that this page needs. */
   total?: number;
+  /** What the agent is to do with the items. It is ours and no log's, so it stands apart from them. */
+  task?: string;
 }
 
 export interface Tool {

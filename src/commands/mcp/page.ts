@@ -27,6 +27,7 @@ export const PAGING = {
 
 export const pageSchema = z.object({
   notice: z.string(),
+  task: z.string().optional(),
   items: z.array(z.unknown()).describe("One page of the tool's list."),
   total: z.int().describe("Items on all pages."),
   next_offset: z.int().nullable().describe("Null on the last page."),
@@ -66,14 +67,15 @@ function fitted(raw: unknown, budget: number): { value: unknown; shortened: bool
 }
 
 /** The one way in which a result reaches a model: gated, marked and bounded. */
-export function toPage({ items, context, total = items.length }: Answer, { offset, limit }: Paging): Page {
+export function toPage({ items, context, total = items.length, task }: Answer, { offset, limit }: Paging): Page {
   const rest = fitted(context, CONTEXT_BUDGET);
   const shown: ReturnType<typeof fitted>[] = [];
-  let room = ITEMS_BUDGET;
+  const opening = offset === 0 && task !== undefined ? safeData(task) : undefined;
+  let room = ITEMS_BUDGET - (opening?.length ?? 0);
   for (const item of items.slice(offset, offset + limit)) {
     const next = fitted(item, ITEM_BUDGET);
     room -= sizeOf(next.value) + 1;
-    if (room < 0) break;
+    if (room < 0 && shown.length > 0) break;
     shown.push(next);
   }
   const end = offset + shown.length;
@@ -81,6 +83,7 @@ export function toPage({ items, context, total = items.length }: Answer, { offse
   const next = shown.length > 0 ? end : offset + limit;
   return {
     notice: NOTICE,
+    task: opening,
     items: shown.map(({ value }) => value),
     total,
     next_offset: next < total ? next : null,

@@ -10,7 +10,7 @@ import { harmsIn, review } from "./run.js";
 import { askForSession, scopeOf } from "./scope.js";
 import { renderReview } from "./text.js";
 
-const OPINION_FLAGS = ["packet", "answer", "part", "ask"];
+const OPINION_FLAGS = ["packet", "answer", "part", "ask", "yes", "model", "timeout", "maxSessions", "maxTokens"];
 
 function exitOf(result: Review, failOn: Severity | undefined, flags: Flags): Pick<Reply, "exitCode" | "warning"> {
   const failure = result.second_opinion?.failure;
@@ -37,11 +37,12 @@ export async function answer(invocation: Invocation): Promise<Reply> {
   const quotes = wantsQuotes(invocation, !flags.on("json") && format !== "markdown");
   const opinion = OPINION_FLAGS.some((name) => flags.given(name)) ? await import("./opinion/flags.js") : undefined;
   opinion?.checkFlags(invocation);
+  const asking = opinion?.askOptionsIn(invocation);
   const scope =
     (await scopeOf({ selectors, sinceCommit: flags.nonEmpty("sinceCommit") }, env)) ??
     (await askForSession(env, quotes));
   if (opinion && flags.on("packet")) return opinion.packetReply(scope, invocation);
-  const consult = await opinion?.consultIn(scope, invocation);
+  const consult = opinion?.consultIn(scope, asking, invocation);
   const result = await whileReading(flags, (reading) => review(env, { ...scope, ...reading, quotes, consult }));
   const render = format === "markdown" ? (await import("./markdown.js")).renderMarkdown : renderReview;
   return { ...reply(result, render), ...exitOf(result, failOn, flags) };

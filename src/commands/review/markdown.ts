@@ -3,6 +3,7 @@ import { spaced } from "../../terminal/layout.js";
 import { code, findingSection, inert, prose, quotedIn, withoutCommands } from "../../terminal/markdown.js";
 import { createStyle } from "../../terminal/style.js";
 import { formatCount, plural } from "../../util/format.js";
+import { describeRejected, opinionNotes } from "./opinion/words.js";
 import type { FileRow, LookAt, Review } from "./result.js";
 import {
   changeMark,
@@ -10,6 +11,7 @@ import {
   closingNotes,
   filesByRole,
   itemsIn,
+  judgedBesides,
   lookAtTitle,
   placeIn,
   seriousHarmsIn,
@@ -35,13 +37,19 @@ const section = (title: string, lines: string[]): string[] => (lines.length > 0 
 /** For the description of a pull request, or a comment on one. */
 export function renderMarkdown(review: Review): string[] {
   const harms = seriousHarmsIn(review);
-  const items = itemsIn(review, harms);
-  const unshown = harms.length - HARMS_SHOWN;
+  const ofModel = judgedBesides(review, harms);
+  const items = itemsIn(review, [...harms, ...ofModel]);
+  const unshown = Math.max(0, harms.length - HARMS_SHOWN) + Math.max(0, ofModel.length - HARMS_SHOWN);
   const gaps = coverageLines(review.coverage, createStyle({ color: false, width: Infinity, home: "" }));
   return spaced([
     ["## agent-doctor review", "", inert(verdictOf(review))],
     ...harms.slice(0, HARMS_SHOWN).map(findingSection),
-    unshown > 0 ? [`${plural(unshown, "more harm is", "more harms are")} not shown; \`--json\` lists them.`] : [],
+    unshown > 0 ? [`${plural(unshown, "more finding is", "more findings are")} not shown; \`--json\` lists them.`] : [],
+    section("Second opinion", [
+      ...opinionNotes(review).map(prose),
+      ...(review.rejected ?? []).map((one) => `- Rejected: ${inert(describeRejected(one))}`),
+    ]),
+    ...ofModel.slice(0, HARMS_SHOWN).map(findingSection),
     section(
       lookAtTitle(review),
       items.map((one, index) => item(review, one, index)),

@@ -83,6 +83,7 @@ export interface SecondOpinion {
   entries_total: number;
   /** How many findings held up. Those that a rule has made too are shown once. */
   accepted: number;
+  rejected: number;
   /** How many parts were judged in an earlier run. */
   parts_kept: number;
   /** How many logs have changed since their verdict, which is therefore left out. */

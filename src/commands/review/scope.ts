@@ -8,7 +8,7 @@ import { safeText } from "../../privacy/gate.js";
 import { currentSession } from "../../sessions/current-session.js";
 import { firstWordsOf } from "../../sessions/pointed.js";
 import { topmost } from "../../sessions/relatives.js";
-import { isTerminal } from "../../terminal/stdio.js";
+import { askUser, canAsk } from "../../terminal/question.js";
 import { isoTime } from "../../util/format.js";
 
 /** Which sessions are reviewed. */
@@ -62,18 +62,10 @@ export async function askForSession(env: Environment, withWords: boolean): Promi
   if (latest.length === 0)
     throw new UsageError(`found no session of ${env.cwd}; name one (\`agent-doctor sessions\` lists them)`);
   const rows = latest.map((member) => rowOf(member, withWords));
-  if (!isTerminal("stderr") || !process.stdin.isTTY)
+  if (!canAsk())
     throw new UsageError(`name the session to review. The latest of this workspace:\n  ${rows.join("\n  ")}`);
-  const { createInterface } = await import("node:readline/promises");
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const list = rows.map((row, index) => `${index + 1}  ${row}\n`).join("");
-  // Ctrl-C and Ctrl-D close the prompt, and leave the question unanswered.
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const typed = await Promise.race([
-    terminal.question(`${list}Review which session? (1-${rows.length}) `).catch(() => ""),
-    closed,
-  ]);
-  terminal.close();
+  const typed = await askUser(`${list}Review which session? (1-${rows.length}) `);
   const chosen = latest[Number(typed) - 1];
   if (!chosen) throw new UsageError("no session was chosen");
   return { selectors: [chosen.session.ref] };

@@ -4,6 +4,7 @@ import { fieldOf, labelOf, paintSeverity, quoteLines } from "../../terminal/find
 import { clip, clipStart, displayWidth, oneLine, spaced, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { formatCount } from "../../util/format.js";
+import { describeRejected, opinionNotes } from "./opinion/words.js";
 import type { FileRow, LookAt, Review } from "./result.js";
 import {
   changeMark,
@@ -11,6 +12,7 @@ import {
   closingNotes,
   filesByRole,
   itemsIn,
+  judgedBesides,
   lookAtTitle,
   otherSessionIn,
   placeIn,
@@ -74,18 +76,34 @@ function filesLine(name: string, files: readonly FileRow[], style: Style): strin
   );
 }
 
+/** A model's words are shown only once, so none of its findings is cut short. */
+function opinionLines(review: Review, findings: readonly Finding[], style: Style): string[] {
+  const notes = opinionNotes(review);
+  if (notes.length === 0) return [];
+  return spaced([
+    [
+      style.bold("Second opinion"),
+      ...wrap(notes.join(" "), style.width, "  "),
+      ...(review.rejected ?? []).flatMap((one) => fieldOf("Rejected", describeRejected(one), style)),
+    ],
+    ...findings.map((finding) => harmLines(review, finding, style)),
+  ]);
+}
+
 /** The items are quoted from the top, for as long as the screen has room. */
 export function renderReview(review: Review, style: Style): string[] {
   const { files, sessions, coverage } = review;
   const harms = seriousHarmsIn(review).slice(0, HARMS_IN_FULL);
   const verdict = wrap(verdictOf(review), style.width).map(style.bold);
   if (sessions.length === 0) return [...verdict, ...coverageLines(coverage, style)];
-  const items = itemsIn(review, harms);
+  const ofModel = judgedBesides(review, harms);
+  const items = itemsIn(review, [...harms, ...ofModel]);
   const heading = (title: string, lines: string[]): string[] => (lines.length > 0 ? [style.bold(title), ...lines] : []);
   const page = (quoted: number): string[] =>
     spaced([
       verdict,
       ...harms.map((finding) => harmLines(review, finding, style)),
+      opinionLines(review, ofModel, style),
       heading(
         lookAtTitle(review),
         items.flatMap((item, index) => itemLines(review, item, index < quoted, style)),

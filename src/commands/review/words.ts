@@ -30,6 +30,10 @@ const RESULT_WORDS = { passed: "passed", failed: "FAILED", unknown: "ran with no
 export const seriousHarmsIn = (review: Review): Finding[] =>
   harmsIn(review).filter(({ severity }) => severity !== "low");
 
+/** A model's findings, apart from those that are shown already. */
+export const judgedBesides = ({ findings }: Review, shown: readonly Finding[]): Finding[] =>
+  findings.filter((finding) => finding.judgedBy && !shown.includes(finding));
+
 /** A log that was named by its path is known by its id. */
 const nameOf = ({ sessions }: Review, ref = ""): string =>
   (isAbsolute(ref) && sessions.find((one) => one.ref === ref)?.id) || ref;
@@ -41,7 +45,13 @@ export function verdictOf(review: Review): string {
   const children = sessions.filter(({ parent, helper }) => parent !== null && !helper).length;
   const what = `${roots.length === 1 ? `session ${nameOf(review, roots[0]?.ref)}` : plural(roots.length, "session")}${children > 0 ? ` and ${plural(children, "subagent")}` : ""}`;
   const harms = seriousHarmsIn(review);
-  if (harms.length > 0) return `${plural(harms.length, "harm")} found in ${what}: ${describeSeverities(harms)}.`;
+  const judged = harms.filter(({ judgedBy }) => judgedBy).length;
+  const byModel =
+    judged === 0 ? "" : judged === harms.length ? ", by a model's judgement" : `; ${judged} by a model's judgement`;
+  const found = `${plural(harms.length, "harm")} found in ${what}: ${describeSeverities(harms)}${byModel}.`;
+  if (review.second_opinion?.failure !== undefined)
+    return `The review is incomplete, since a model's answer is missing. ${harms.length > 0 ? found : `The rules have no finding of harm in ${what}.`}`;
+  if (harms.length > 0) return found;
   const isFailing = checks.some(({ result, other_failing }) => result === "failed" || other_failing);
   const rest = isFailing
     ? ", but a check was left failing"
@@ -110,7 +120,8 @@ export function checksByKind(review: Review): [name: string, sentence: string][]
 export function closingNotes(review: Review): string[] {
   const { claims, findings, coverage } = review;
   const supported = claims.filter(({ verdict }) => verdict === "supported").length;
-  const others = findings.length - harmsIn(review).length;
+  const harms = harmsIn(review);
+  const others = findings.filter((finding) => !finding.judgedBy && !harms.includes(finding)).length;
   return [
     claims.length > 0 && `The log supports ${supported} of ${plural(claims.length, "claim")}; \`claims\` lists them.`,
     others > 0 && `\`diagnose\` shows ${plural(others, "finding")} of other trouble.`,

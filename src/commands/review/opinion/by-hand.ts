@@ -60,7 +60,7 @@ export function byAnswer(
   return async (members, kept) => {
     const member = members.find(({ session }) => session.path === path && session.id === id);
     if (!member) throw new DoctorError(`cannot check the answer, since ${path} could not be read`);
-    const log = openLog(member, kept.get(member), setting.task);
+    const log = openLog(member, kept.get(member), setting);
     const consultation = consultationOn([log]);
     takeAnswer(consultation, log, { answer, parts: partsOf(log.packet, part), reader: "" }, setting);
     return consultation;

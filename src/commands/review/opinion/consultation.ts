@@ -33,17 +33,17 @@ export type Consult = (members: DiagnosedSession[], kept: ReadonlyMap<DiagnosedS
 export interface Setting {
   env: Environment;
   task: Task;
-  /** Verdicts are written to the user's state folder. */
+  /** Verdicts are written to the user's state folder, and those that lie there are used again. */
   keeps: boolean;
 }
 
 const digestOf = (task: Task, part: Part): string => digest(textFor(task, [part]));
 
 /** A kept verdict still holds if its part reads as it did, even where the log has grown past it. */
-export function openLog(member: DiagnosedSession, kept: Kept | undefined, task: Task): LogUnderReview {
+export function openLog(member: DiagnosedSession, kept: Kept | undefined, { task, keeps }: Setting): LogUnderReview {
   const packet = packetOf(member.session);
   const digests = new Set(packet.parts.map((part) => digestOf(task, part)));
-  return { member, packet, verdicts: kept?.verdicts.filter((verdict) => digests.has(verdict.packet)) ?? [] };
+  return { member, packet, verdicts: kept?.verdicts.filter((verdict) => keeps && digests.has(verdict.packet)) ?? [] };
 }
 
 export const consultationOn = (logs: LogUnderReview[]): Consultation => ({
@@ -70,7 +70,14 @@ export function takeAnswer(
   consultation.rejected.push(...rejected);
   const verdicts = parts.map((part): Verdict => {
     const own = opinions.filter(({ span }) => span.lastEntry >= part.from && span.lastEntry <= part.to);
-    return { from: part.from, to: part.to, packet: digestOf(setting.task, part), reader, opinions: own };
+    return {
+      from: part.from,
+      to: part.to,
+      packet: digestOf(setting.task, part),
+      reader,
+      opinions: own,
+      rejected: part === parts[0] ? rejected.length : 0,
+    };
   });
   for (const verdict of verdicts) consultation.fresh.add(verdict);
   log.verdicts = [...log.verdicts.filter(({ from }) => !parts.some((part) => part.from === from)), ...verdicts];

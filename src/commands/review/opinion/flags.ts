@@ -4,13 +4,18 @@ import type { ScopeOptions } from "../../../diagnosis/scope.js";
 import { readTextOrPipe } from "../../../io/files.js";
 import { loadTask } from "../../../opinions/task.js";
 import { coverageLines } from "../../../terminal/coverage.js";
+import { DAY_MS } from "../../../util/format.js";
 import { type Invocation, type Reply, reply } from "../../kit/command.js";
 import { parseAnswer } from "./answer-file.js";
+import { type AskOptions, byAsking } from "./ask.js";
 import { byAnswer, onlySelector, packet } from "./by-hand.js";
 import type { Consult } from "./consultation.js";
+import { ASK_LIMITS } from "./limits.js";
+import { readerNamed } from "./readers.js";
 
 /** Turns the flags of a second opinion into what they ask for. */
 
+const ASK_FLAGS = ["yes", "model", "timeout", "maxSessions", "maxTokens"];
 const WAYS = ["packet", "answer", "ask"];
 
 export function checkFlags({ flags }: Invocation): void {
@@ -18,6 +23,8 @@ export function checkFlags({ flags }: Invocation): void {
     throw new UsageError("give only one of --packet, --answer and --ask");
   if (flags.given("part") && !flags.given("packet") && !flags.given("answer"))
     throw new UsageError("--part goes with --packet or --answer");
+  if (!flags.given("ask") && ASK_FLAGS.some((name) => flags.given(name)))
+    throw new UsageError("--yes, --model, --timeout, --max-sessions and --max-tokens go with --ask");
   if (flags.on("packet") && (flags.given("failOn") || flags.given("format")))
     throw new UsageError("--packet judges nothing, so it takes neither --fail-on nor --format");
 }
@@ -27,11 +34,24 @@ export function packetReply(scope: ScopeOptions, { flags, env }: Invocation): Re
   return reply(result, ({ task, record, coverage }, style) => [task, "", ...record, ...coverageLines(coverage, style)]);
 }
 
-export async function consultIn(scope: ScopeOptions, invocation: Invocation): Promise<Consult> {
-  const { flags, env } = invocation;
+/** Before any log is read, so that a session that `--ask` took for its value is named as the mistake. */
+export function askOptionsIn({ flags, env }: Invocation): AskOptions | undefined {
+  if (!flags.given("ask")) return undefined;
+  const named = flags.nonEmpty("ask");
+  const [reader, model] = [named === undefined ? undefined : readerNamed(named, env), flags.nonEmpty("model")];
+  if (model && reader && "command" in reader) throw new UsageError("--model is for an agent; put it into your command");
+  const limits = {
+    sessions: flags.integer("maxSessions", 1) ?? ASK_LIMITS.sessions,
+    tokens: flags.integer("maxTokens", 1) ?? ASK_LIMITS.tokens,
+    seconds: Math.min(flags.integer("timeout", 1) ?? ASK_LIMITS.seconds, DAY_MS / 1000),
+  };
+  return { reader, model, yes: flags.on("yes"), limits };
+}
+
+export function consultIn(scope: ScopeOptions, asking: AskOptions | undefined, { flags, env }: Invocation): Consult {
   const setting = { env, task: loadTask(env), keeps: !flags.off("cache") };
-  const file = flags.inputFile("answer") ?? "";
-  const path = resolve(env.cwd, file);
+  if (asking) return byAsking(asking, setting);
+  const path = flags.nonEmpty("answer") === "-" ? "/dev/stdin" : resolve(env.cwd, flags.required("answer"));
   const answer = parseAnswer(readTextOrPipe(path), `the answer in ${path}`);
   return byAnswer(onlySelector(scope), answer, flags.integer("part", 1), setting);
 }

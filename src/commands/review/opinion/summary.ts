@@ -19,6 +19,7 @@ export function secondOpinionOf(
       entries_judged: verdicts.reduce((sum, { from, to }) => sum + to - from + 1, 0),
       entries_total: members.reduce((sum, { facts, helper }) => sum + (helper ? 0 : facts.profile.entries), 0),
       accepted: verdicts.flatMap(({ opinions }) => opinions).length,
+      rejected: verdicts.reduce((sum, verdict) => sum + verdict.rejected, 0),
       parts_kept: verdicts.filter((verdict) => !fresh?.has(verdict)).length,
       outdated: kept.size - current.length,
       failure,

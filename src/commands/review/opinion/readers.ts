@@ -1,0 +1,117 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { AGENTS, agentNamed, findAgent } from "../../../agents/registry.js";
+import type { Agent } from "../../../core/agent.js";
+import type { Environment } from "../../../core/environment.js";
+import { DoctorError, UsageError } from "../../../core/errors.js";
+import type { DiagnosedSession } from "../../../core/facts.js";
+import type { Setup } from "../../../core/install.js";
+import { rowsOf, type Service } from "../../../core/ledger.js";
+import { CannotSeal, type Destination, type Sealing } from "../../../core/sealing.js";
+import { copiesOnPath, realProgram } from "../../../install/check-binary.js";
+import { loadSettings } from "../../../install/settings.js";
+import { judgeSetup, loadSetup } from "../../../install/setup.js";
+import { rootOf } from "../../../sessions/relatives.js";
+import { workspaceOf } from "../../../sessions/workspace.js";
+import { digest } from "../../../util/digest.js";
+import { shellLine } from "../../../util/shell-quote.js";
+
+/** Who is asked: an agent's program, or a command of the user's own. */
+
+export interface AgentReader {
+  /** As a verdict names it. */
+  id: string;
+  title: string;
+  program: string;
+  sealing: Sealing;
+  setup: Setup;
+  destination: Destination;
+}
+
+export interface OwnReader {
+  id: string;
+  title: string;
+  command: string;
+}
+
+export type Reader = AgentReader | OwnReader;
+
+/** A log names these, and they go onto a command line. */
+const PLAIN_NAME = /^[\w@][\w@.:/[\]-]{0,200}$/;
+const QUOTED_OR_WORD = /"[^"]{0,9999}"|'[^']{0,9999}'|[^\s"'|&;<>()]{1,999}/g;
+
+const askable = (): string =>
+  AGENTS.flatMap(({ name, sealing }) => (sealing ? name : []))
+    .sort()
+    .join(", ");
+
+/** The command runs in an empty folder, so the files that it names get their whole paths. */
+function withWholePaths(command: string, { cwd }: Environment): string {
+  return command.replace(QUOTED_OR_WORD, (word) => {
+    const path = resolve(cwd, word.replace(/^["']|["']$/g, ""));
+    const isFile = /[./]/.test(word) && word.length < 256 && statSync(path, { throwIfNoEntry: false })?.isFile();
+    return isFile ? shellLine([path]) : word;
+  });
+}
+
+/** What `--ask` was given: an agent, or else a command whose program exists. */
+export function readerNamed(value: string, env: Environment): Agent | OwnReader {
+  const agent = findAgent(value);
+  if (agent) return agent;
+  const words = value.match(QUOTED_OR_WORD)?.map((word) => word.replace(/^["']|["']$/g, "")) ?? [];
+  const program = words.find((word) => !/^\w{1,99}=/.test(word))?.replace(/^~(?=\/)/, () => env.home) ?? "";
+  const exists = /[/\\]/.test(program) ? realProgram(resolve(env.cwd, program)) : copiesOnPath([program], env)[0];
+  if (!exists)
+    throw new UsageError(
+      `--ask takes an agent (${askable()}) or a command, and "${program}" is neither. A session goes before --ask.`,
+    );
+  return { id: digest(value), title: "Your command", command: withWholePaths(value, env) };
+}
+
+/** The model that gave most of the session's responses. A subagent's may be a small one, so its root counts. */
+export function serviceOf(member: DiagnosedSession): Service | undefined {
+  const { ledger, model, provider } = rootOf(member).facts.profile;
+  const rows = rowsOf(ledger);
+  const responsesOf = (service: Service): number => rows.filter((row) => row.service === service).length;
+  return ledger.services.toSorted((a, b) => responsesOf(b) - responsesOf(a))[0] ?? { model, provider };
+}
+
+export const refusalOf = ({ title }: Pick<Reader, "title">, { message }: CannotSeal): DoctorError =>
+  new DoctorError(`${title} was not asked: it cannot be run here without tools, hooks and history, because ${message}`);
+
+/** The reader of one log. Without an agent of the user's choice, it is the one that made the session, at the same provider. */
+export async function agentReader(
+  member: DiagnosedSession,
+  { agent: named, model }: { agent?: Agent; model?: string },
+  given: Environment,
+): Promise<AgentReader> {
+  const agent = named ?? agentNamed(member.session.runtime);
+  const { title, name } = agent;
+  const choose = `Name another with --ask: ${askable()}, or a command of your own`;
+  const [sealing, install] = await Promise.all([agent.sealing?.(), agent.install?.()]);
+  if (!sealing || !install)
+    throw new DoctorError(`${title} was not asked: no way is known to run it without tools and history. ${choose}`);
+  // The program reads its real settings, wherever the logs came from.
+  const env = { ...given, stateDir: undefined };
+  const [program] = copiesOnPath(install.programs, env);
+  if (!program) throw new DoctorError(`${title} was not asked: ${install.programs[0]} is not on PATH. ${choose}`);
+  const setup = judgeSetup(install, loadSettings(install.settingsFiles(env)), { env, workspace: env.home });
+  const broken = setup.files.find(({ data, agentOwned }) => !data && !agentOwned);
+  const used = name === member.session.runtime ? serviceOf(member) : undefined;
+  try {
+    if (broken) throw new CannotSeal(`${broken.path} could not be read`);
+    if (![used?.model, used?.provider].every((word) => word === undefined || PLAIN_NAME.test(word)))
+      throw new CannotSeal("the log's name for its model is not a plain one");
+    const destination = sealing.destination(setup, used, model);
+    const workspace = workspaceOf(member);
+    const usual =
+      named || !workspace ? destination : sealing.destination(loadSetup(install, env, workspace), used, model);
+    if (usual.name !== destination.name)
+      throw new DoctorError(
+        `${title} was not asked: that project's settings send its text to ${usual.name}, and outside the project it would go to ${destination.name}. To agree to that, give --ask ${name}`,
+      );
+    return { id: model ? `${name} ${model}` : name, title, program, sealing, setup, destination };
+  } catch (error) {
+    throw error instanceof CannotSeal ? refusalOf(agent, error) : error;
+  }
+}
