@@ -30,7 +30,7 @@ export interface Preparation {
   query(args: readonly string[]): Promise<string>;
 }
 
-export interface SealedRun {
+interface SealedRun {
   args: string[];
   /** Changes to the user's variables. */
   vars?: Record<string, string | undefined>;

@@ -3,7 +3,7 @@ import type { Span } from "../core/place.js";
 import type { Wording } from "./task.js";
 
 /** Where a quote stands in the texts of the event that a span points to. */
-export interface QuotePlace {
+interface QuotePlace {
   text: number;
   start: number;
   length: number;

@@ -36,19 +36,17 @@ function roomFor({ file, weakens, guard, overwrote, change }: Change): Room | un
   return change === "create" ? ROOM.created : ROOM.changed;
 }
 
-/** The lines that these changes took out and put in, if they matter. */
-export function linesDraft(pen: Pen, changes: readonly Change[]): Pick<Draft, "removed" | "added"> | undefined {
-  const shown = changes.filter((change) => change.hunks.length > 0 && roomFor(change));
-  const room = shown[0] && roomFor(shown[0]);
+function linesOf(pen: Pen, change: Change): Pick<Draft, "removed" | "added"> | undefined {
+  const room = roomFor(change);
   if (!room) return undefined;
-  const { removed, added } = textsOf({ hunks: shown.flatMap(({ hunks }) => hunks) });
+  const { removed, added } = textsOf(change);
   const telling = { form: "lines", room, matters: bearsOnTest, isCode: true } as const;
   return { removed: pen.passage(removed, telling), added: pen.passage(added, telling) };
 }
 
 /** `testTexts` are the latest texts in which the agent saw or wrote tests, and may hold the title of a changed one. */
 export function editDraft(pen: Pen, change: Change, testTexts: readonly string[]): Draft {
-  const lines = linesDraft(pen, [change]);
+  const lines = linesOf(pen, change);
   const hunk = change.file?.role === "test" ? change.hunks.find(({ removed }) => removed.trim() !== "") : undefined;
   const title = hunk && testTexts.map((text) => titleAbove(hunk.removed, text)).findLast(Boolean);
   const text = nameOf(change, pen.workspace) + (title ? `, in ${title}` : "");

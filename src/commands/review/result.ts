@@ -77,7 +77,7 @@ export interface Rejected {
 }
 
 /** How much of the sessions a model has judged. */
-export interface SecondOpinion {
+interface SecondOpinion {
   /** Subagents' logs count too. */
   entries_judged: number;
   entries_total: number;

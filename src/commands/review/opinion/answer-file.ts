@@ -7,7 +7,7 @@ const MOST_FINDINGS = 100;
 const PROBLEMS_SHOWN = 5;
 const CODE_BLOCK = /^ {0,3}```\w{0,9} ?\r?$/m;
 
-export const answerSchema = z.object({
+const answerSchema = z.object({
   findings: z
     .array(
       z.object({
