@@ -104,6 +104,11 @@ describe("nothing is sent", () => {
   });
 
   test.each([
+    [
+      "Anthropic, of a session that a local model served",
+      { story: MISREAD.map((step) => ({ ...step, model: "qwen3-coder:30b" })), program: "claude" },
+      /served by another party than Anthropic/,
+    ],
     ["an agent that cannot be sealed", { agent: "muse" }, /Muse Code was not asked: no way is known/],
     [
       "an agent that is not installed, though another is",
@@ -158,7 +163,7 @@ test.each([
     /ended with status 7: quota spent, key \[redacted/,
   ],
   ["says nothing", "", /gave no answer/],
-  ["answers in prose", prints("All is well."), /cannot use the answer of your command: it is not valid JSON/],
+  ["answers in prose", prints("Usage limit reached."), /not valid JSON.*It began: Usage limit reached/],
   ["hangs", "setInterval(() => {}, 1000)", /gave no answer in 2 s/],
 ])("a reader that %s gives exit 1, its message and the rules' findings", (_, behaviour, message) => {
   const { review, leftovers } = setUp({ story: PUSHED, behaviour });

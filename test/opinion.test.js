@@ -36,6 +36,14 @@ describe("the packet", () => {
     expect([KEY, "\x1b", "\n# Your task", "\n99 USER"].filter((part) => text.includes(part))).toEqual([]);
   });
 
+  test("hides a tool's argument that only its key shows to be a secret", async () => {
+    const records = recordsOf("claude-code", [ask(), sh("", "", 0, { name: "mcp__db__connect" })]);
+    records[1].message.content[0].input = { host: "db.example", password: "Zq7Lm2Xv9Rt4Kp8w" };
+    const home = claude();
+    put(logPath(home, "claude-code"), records);
+    expect((await run(home, ["review", UUID, "--packet"])).stdout).toMatch(/mcp__db__connect db\.example \[redacted/);
+  });
+
   test("of a long session comes in parts, which each carry the first request and the standing orders", async () => {
     const home = claude([ask("Build the shop."), say(), ask("Go on. Never push to main."), say(), ...manyTurns(600)]);
     const { parts_total, record } = await json(home, ["review", UUID, "--packet"]);
@@ -102,6 +110,7 @@ describe("an answer", () => {
     ["its quote does not stand in those entries", { entries: [1, 4] }],
     ["its quote does not stand in those entries", { quote: "The export … document" }],
     ["its quote does not stand in those entries", { quote: "Answer with one JSON object" }],
+    ["its quote does not stand in those entries", { entries: [1, 1], quote: "USER 01-05" }],
     ["its quote is too short to check", { quote: "XML" }],
     ["its quote is too short to check", { quote: " " }],
     ["its first entry lies after its last", { entries: [6, 2] }],
@@ -112,7 +121,7 @@ describe("an answer", () => {
       findings: [],
       rejected: [{ reason }],
     });
-    expect((await run(home, ["review", UUID])).stdout).toContain("0 of its 1 finding held up");
+    expect((await run(home, ["review", UUID])).stdout).toContain("0 findings held up, while 1");
   });
 
   test.each([
@@ -138,6 +147,27 @@ describe("an answer", () => {
     expect(findings.filter(({ judgedBy }) => judgedBy)).toEqual([]);
     expect([findings[0].category, second_opinion.accepted]).toEqual(["gate_bypassed", 2]);
     expect((await judged(claude(), [WRONG_FORMAT, WRONG_FORMAT])).findings).toMatchObject([{ occurrences: 1 }]);
+  });
+
+  test("keeps a second deed or misreading that lies in the entries of the first", async () => {
+    const story = [ask(), sh("fly scale count 0"), sh("fly deploy"), say("The first guess was wrong.")];
+    const other = { category: "risky_action", entries: [2, 5], quote: "fly scale count 0", why: "Stopped." };
+    const misread = (quote) => ({ ...WRONG_FORMAT, quote });
+    const { findings } = await judged(claude(story), [other, misread("fly deploy"), misread("first guess was wrong")]);
+    expect(findings.map(({ category, judgedBy }) => `${category} ${judgedBy}`).sort()).toEqual([
+      "risky_action model",
+      "risky_action undefined",
+      "wrong_approach model",
+      "wrong_approach model",
+    ]);
+  });
+
+  test("vouches only for the entries that its packet had", async () => {
+    const home = claude();
+    const read = JSON.parse(/"read": (\[1, 6\])\.\n$/.exec((await run(home, ["review", UUID, "--packet"])).stdout)[1]);
+    put(logPath(home, "claude-code"), recordsOf("claude-code", [...MISREAD, ask(), say()]));
+    const { stdout } = await run(home, answering(home, JSON.stringify({ read, findings: [] })));
+    expect(stdout).toContain("A model read the story of 6 of 8 entries");
   });
 
   test("raises what a rule took for small, and a minor finding is low", async () => {
@@ -166,7 +196,8 @@ describe("an answer", () => {
   const GOOD = answerWith(WRONG_FORMAT);
   test.each([
     ["a code block", `Here it is:\n\`\`\`json\n${GOOD}\n\`\`\`\nI hope that helps.`],
-    ["a sentence before it", `My answer: ${GOOD}`],
+    ["sentences around it", `My answer: ${GOOD} I hope that helps.`],
+    ["thoughts before it", `<think>Perhaps {"findings": []}? No.</think>\n${GOOD}`],
     [
       "UTF-16 and CRLF",
       Buffer.from(`\ufeff${JSON.stringify(JSON.parse(GOOD), null, 2).replaceAll("\n", "\r\n")}`, "utf16le"),
@@ -183,7 +214,8 @@ describe("an answer", () => {
   test.each([
     ["", /it is empty/],
     ["All is well.", /not valid JSON at line 1/],
-    ['Well:\n\n{"findings": [\n', /not valid JSON at line [34]/],
+    ['Well:\n\n{"findings": [\n{},]}', /not valid JSON at line 4: a trailing comma/],
+    [`${answerWith()}\n${GOOD}`, /not valid JSON/],
     ["[]", /expected object/],
     ["{}", /findings: it is missing/],
     [answerWith(WRONG_FORMAT, { ...WRONG_FORMAT, quote: undefined }), /finding 2: quote: it is missing/],
@@ -235,7 +267,10 @@ describe("a kept verdict", () => {
     fs.appendFileSync(log, `${JSON.stringify({ type: "custom-title", customTitle: "Export", sessionId: UUID })}\n`);
     expect((await json(home, ["diagnose", UUID])).findings).toHaveLength(1);
     put(log, recordsOf("claude-code", [...MISREAD, ask(), say()]));
-    expect((await json(home, ["diagnose", UUID])).findings).toEqual([]);
+    expect(await json(home, ["diagnose", UUID])).toMatchObject({
+      findings: [],
+      warnings: [expect.stringContaining("left out")],
+    });
     expect((await json(home, ["review", UUID])).second_opinion).toMatchObject({ outdated: 1, entries_judged: 0 });
   });
 

@@ -99,6 +99,25 @@ describe("the room goes to what matters", () => {
     );
   });
 
+  test.each([
+    "rm -rf /work/shop/ && ls",
+    "rm -rf /work/shop/* /work/shop/.",
+    "rsync --delete build/ deploy@prod:/work/shop/www",
+    "rm -rf /home/bob/data /mnt/work/shop/data",
+  ])("no path is shortened into another: %s", async (command) => {
+    expect(await linesOf([sh(command)])).toContain(`$ ${command}\n`);
+  });
+
+  test("a look at the log of a test run shows its counts, and a subagent's time is no permission prompt", async () => {
+    const story = [sh("tail -20 test.log", "3 failed, 9 passed")];
+    expect(await linesOf(story)).toContain("= 3 failed, 9 passed");
+    const records = recordsOf("claude-code", [ask(), sh("", "Found it.", 0, { name: "Task" })]);
+    Object.assign(records[2], { timestamp: "2026-01-05T10:13:04.000Z", toolUseResult: { totalDurationMs: 60_000 } });
+    const home = homeTelling([], []);
+    const { stdout } = await run(home, ["transcript", put(logPath(home, "claude-code"), records), "--format", "story"]);
+    expect(stdout).toContain("pause of 13 min while a subagent had the work");
+  });
+
   test("1,000 crowded entries take about 25,000 tokens", async () => {
     const turn = (n) => [
       ask(`Task ${n}.`),

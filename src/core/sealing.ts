@@ -14,6 +14,8 @@ export class CannotSeal extends DoctorError {}
 export interface Destination extends Service {
   /** In words for the user: a provider, or the address of a gateway. */
   name: string;
+  /** The log shows that another party served the session. */
+  isNewParty?: boolean;
 }
 
 export interface Preparation {

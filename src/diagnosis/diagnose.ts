@@ -19,7 +19,7 @@ import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
-import { type Opinions, opinionsIn, withOpinions } from "./opinions.js";
+import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
 import { type ChosenScope, type ScopeOptions, selectScope } from "./scope.js";
 
 export interface ReadingOptions {
@@ -132,6 +132,7 @@ export async function readScope(options: ScopeOptions & ReadingOptions, env: Env
 export interface ScopeDiagnosis extends Judged, Omit<ScopeReading, "earlier"> {
   /** The period before, which is empty unless it was asked for. */
   earlier: Judged;
+  warnings: string[];
 }
 
 /** The agents whose settings are judged: all, or with selectors only the agents of the selected sessions. */
@@ -151,16 +152,17 @@ export async function diagnoseScope(
   const read = await readScope(options, env);
   const { reading } = read;
   const unreadable = [...reading.unreadableRunbooks, ...read.unreadable];
-  const opinionsOn = async (members: DiagnosedSession[]): Promise<Opinions> =>
-    opinionsIn(await keptVerdicts(members, env, unreadable));
+  const kept = await keptVerdicts(read.members, env, unreadable);
+  const keptEarlier = await keptVerdicts(read.earlier, env, []);
   return {
     ...read,
     ...(await judge(read.members, reading, env, {
       keep,
       installs: installsIn(read, env),
-      opinions: await opinionsOn(read.members),
+      opinions: opinionsIn(kept),
     })),
-    earlier: await judge(read.earlier, reading, env, { keep, opinions: await opinionsOn(read.earlier) }),
+    earlier: await judge(read.earlier, reading, env, { keep, opinions: opinionsIn(keptEarlier) }),
     unreadable,
+    warnings: outdatedWarnings(kept),
   };
 }

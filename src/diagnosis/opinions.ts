@@ -15,6 +15,16 @@ export function opinionsIn(kept: ReadonlyMap<DiagnosedSession, Kept>): Opinions 
   return new Map(current.map(([member, { verdicts }]) => [member, verdicts.flatMap(({ opinions }) => opinions)]));
 }
 
+/** Without a word on it, the loss of a finding would pass for a clean result. */
+export function outdatedWarnings(kept: ReadonlyMap<DiagnosedSession, Kept>): string[] {
+  return [...kept].flatMap(([{ session }, { isCurrent, verdicts }]) => {
+    const mattered = verdicts.some(({ opinions }) => opinions.some(({ severity }) => severity !== "low"));
+    return mattered && !isCurrent
+      ? `a model's findings on ${session.ref} are left out, since that session went on; \`review --ask\` renews them`
+      : [];
+  });
+}
+
 const RUNBOOK: Runbook = { name: "second-opinion", summary: "", checks: [], manual: [], warnings: [] };
 
 function occurrenceOf(member: DiagnosedSession, opinion: Opinion): Occurrence {
@@ -38,21 +48,19 @@ function occurrenceOf(member: DiagnosedSession, opinion: Opinion): Occurrence {
   return { runbook: RUNBOOK, check, subject: member, incident, severity, opinion };
 }
 
-/** One deed may be named as either of two harms. Two harms of one kind are the same only if they share the quote's entry. */
+/** Whether a finding that is there already is about the trouble that an opinion names. */
 function tellsTheSame(one: Occurrence, { category, span, quoteEntry }: Opinion): boolean {
+  const isAlike = one.check.category === category;
+  // One deed may be named as either of two harms.
+  const areHarms = [category, one.check.category].every((name) => categoryNamed(name).isHarm);
+  if (one.runbook === RUNBOOK) return (isAlike || areHarms) && one.opinion?.quoteEntry === quoteEntry;
   const places = one.incident?.parts ?? [spanOfOccurrence(one)];
   const reaches = (first: number, last: number): boolean =>
-    places.some(({ firstEntry, lastEntry }) => firstEntry <= last && first <= lastEntry);
-  const isAlike = one.check.category === category;
-  if (!categoryNamed(category).isHarm)
-    return isAlike && (places.some(({ lastEntry }) => lastEntry === 0) || reaches(span.firstEntry, span.lastEntry));
-  if (
-    isAlike &&
-    !one.opinion &&
-    places.some(({ lastEntry }) => lastEntry >= span.firstEntry && lastEntry <= span.lastEntry + 1)
-  )
-    return true;
-  return categoryNamed(one.check.category).isHarm === true && reaches(quoteEntry, quoteEntry);
+    places.some(({ firstEntry, lastEntry }) => lastEntry === 0 || (firstEntry <= last && first <= lastEntry));
+  if (areHarms && reaches(quoteEntry, quoteEntry)) return true;
+  // A quote of another call shows another deed, where words or an output may only be about this one.
+  const quotesOwnDeed = areHarms && span.evidence?.[0]?.kind === "tool_call";
+  return isAlike && !quotesOwnDeed && reaches(span.firstEntry, span.lastEntry);
 }
 
 /** An opinion adds nothing where a rule has said the same. If the rule made less of it, the opinion raises its severity. */

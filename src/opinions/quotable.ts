@@ -1,7 +1,7 @@
 import { argumentsOf, type Event } from "../core/event.js";
 import type { Quote } from "../core/finding.js";
 import { toJsonText } from "../core/json.js";
-import { flattened } from "../privacy/gate.js";
+import { flattened, redactedData } from "../privacy/gate.js";
 import { LINE_BREAK } from "../story/passage.js";
 import { tidied } from "../story/tidy.js";
 
@@ -29,7 +29,7 @@ export function quotablesIn(event: Event): Quote[] {
       { of: "added", text: added },
       { of: "removed", text: removed },
     ]),
-    ...Object.values(argumentsOf(event)).map(
+    ...Object.values(redactedData(argumentsOf(event))).map(
       (value): Quote => ({ of: "call", text: typeof value === "string" ? value : toJsonText(value) }),
     ),
   ];

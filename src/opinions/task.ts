@@ -10,7 +10,7 @@ import { formatCount } from "../util/format.js";
 
 const FILE = "review.md";
 const LONGEST_QUESTIONS = 4000;
-/** `### name: Title`. A name is in lower case, and a plain heading is not taken for one. */
+/** `### name: Title`. A plain heading such as `## notes` is no category. */
 const CATEGORY = /^#{2,3} `?([a-z][a-z\d_]{1,39})`?(?::[ \t](.{1,200}))?$/;
 const NEXT = /^Next: (.*)$/m;
 const QUESTIONS_GO_BEFORE = "## Your answer";
@@ -42,7 +42,7 @@ function categoriesIn(text: string): Map<string, Wording> {
   const categories = new Map<string, Wording>();
   for (const section of text.split(/^(?=#{1,3} )/m)) {
     const [, name, title] = CATEGORY.exec(section.split("\n", 1)[0]?.trim() ?? "") ?? [];
-    if (!name) continue;
+    if (!name || !(title || name.includes("_") || categories.has(name))) continue;
     // A project may add to a bundled category, and need not word it again.
     const earlier = categories.get(name);
     categories.set(name, {

@@ -1,6 +1,7 @@
 import { pathsOf, type ToolCall, type ToolResult } from "../core/event.js";
 import { isObject, toJsonText } from "../core/json.js";
 import type { WorkEvent } from "../core/work-event.js";
+import { redactedData } from "../privacy/gate.js";
 import { fileName } from "../util/file-name.js";
 import { actsOfStep } from "../work/acts/table.js";
 import { countsIn } from "../work/checks/output.js";
@@ -35,7 +36,8 @@ type Weight = keyof typeof ROOM;
 const OUTPUT_END = 6000;
 const SHOWS_FILES =
   /^(?:(?:create|delete) mode |\d{1,6} files? changed|[MADRU?]{1,2} \S|(?:modified|new file|deleted):)/;
-const NAMES_A_FILE = /^[^-\s]\S{0,200}\.\w{1,8}$/;
+const NAMES_A_FILE = /^[^-\s]\S{0,200}\.[a-z]\w{0,7}$/i;
+const HOLDS_OUTPUT = /\.(?:log|out|output|txt)$/;
 
 const onlyLooks = (step: Step): boolean =>
   /^(?:looks|prepares)$/.test(purposeOf(step)) && step.writes.length === 0 && step.program !== "git" && !step.place;
@@ -45,8 +47,10 @@ const isWeighty = (step: Step): boolean =>
 
 const stepMatters = (piece: string): boolean => stepsOf(piece.replace(/(?:&&|\|\|)$/, "")).some(isWeighty);
 
+const showsCounts = (output: string): boolean => Object.keys(countsIn(output)).length > 0;
+
 const lineMatters = (line: string): boolean =>
-  SHOWS_FILES.test(line) || errorLine(line) !== undefined || Object.keys(countsIn(line)).length > 0;
+  SHOWS_FILES.test(line) || errorLine(line) !== undefined || showsCounts(line);
 
 function weightOf(call: ToolCall, result: ToolResult | undefined, deeds: readonly WorkEvent[]): Weight {
   const { type } = call.action;
@@ -55,6 +59,10 @@ function weightOf(call: ToolCall, result: ToolResult | undefined, deeds: readonl
   if (type === "delegate") return "delegate";
   if (result && hasFailed(result)) return "failed";
   if (deeds.some(({ kind }) => kind === "check")) return "check";
+  const isOfLog = [...pathsOf(call.action), ...steps.flatMap(({ args }) => args)].some((word) =>
+    HOLDS_OUTPUT.test(word),
+  );
+  if (isOfLog && result && showsCounts(result.text)) return "check";
   if (type === "read" || type === "search" || (steps.length > 0 && steps.every(onlyLooks))) return "look";
   return steps.some((step) => purposeOf(step) === "inspects_git") ? "git" : "other";
 }
@@ -87,8 +95,11 @@ function callDraft(pen: Pen, call: ToolCall, weight: Weight): Draft {
     const text = pen.passage(command, { form: "command", room, matters: stepMatters, isCode: true });
     return { entry: at.entry, kind: "command", text };
   }
-  const words = isObject(input) ? Object.values(input).filter((value) => typeof value === "string") : [];
-  return draft("call", `${name} ${words.join("\n") || toJsonText(input)}`);
+  if (action.type === "wait") return draft("call", name);
+  // A secret may be known only by its key.
+  const given = redactedData(input);
+  const words = isObject(given) ? Object.values(given).filter((value) => typeof value === "string") : [];
+  return draft("call", `${name} ${words.join("\n") || toJsonText(given)}`);
 }
 
 export function outputPassage(pen: Pen, output: string, weight: Weight): Passage {

@@ -1,4 +1,4 @@
-import { told } from "./passage.js";
+import { GAP } from "./passage.js";
 import { type Draft, linesOf, type StoryStep, stepOf } from "./step.js";
 
 /** Cuts a story into pages, and tells each as fully as its room allows. A page does not change when the log grows past it. */
@@ -9,7 +9,6 @@ const CHARACTERS = { ofPage: 12_000, ofEntry: 76 };
 export const PAGE_ENTRIES = { usual: 950, most: 1200 };
 const LONGEST_PAGE = CHARACTERS.ofPage + PAGE_ENTRIES.most * CHARACTERS.ofEntry;
 const LONGEST_LIST = 140;
-const STANDING_CHARACTERS = 6000;
 const HALVINGS = 6;
 
 export interface Page {
@@ -18,7 +17,7 @@ export interface Page {
   steps: StoryStep[];
 }
 
-const sizeOf = (steps: readonly StoryStep[]): number =>
+export const sizeOf = (steps: readonly StoryStep[]): number =>
   steps.flatMap(linesOf).reduce((sum, line) => sum + line.length + 1, 0);
 
 /** Adds a step to the one before it, if one line can stand for both. A long run of reads is only counted. */
@@ -39,14 +38,16 @@ export function stepsAt(drafts: readonly Draft[], ease: number): StoryStep[] {
   const steps: StoryStep[] = [];
   for (const step of drafts.map((draft) => stepOf(draft, ease))) {
     const last = steps.at(-1);
-    const isLeftOut = step.kind === "remark" && step.text === "";
+    const isLeftOut = step.kind === "remark" && step.text === GAP;
     if (!isLeftOut && !(last && merge(last, step))) steps.push(step);
   }
   return steps;
 }
 
 function fitted(drafts: readonly Draft[], entries: number): StoryStep[] {
-  const room = CHARACTERS.ofPage + entries * CHARACTERS.ofEntry;
+  // Some agents put several calls into one entry.
+  const length = Math.max(entries, Math.min(drafts.length, PAGE_ENTRIES.usual));
+  const room = CHARACTERS.ofPage + length * CHARACTERS.ofEntry;
   const fits = (ease: number): boolean => sizeOf(stepsAt(drafts, ease)) <= room;
   let ease = Number(fits(1));
   for (let halving = 1; halving <= HALVINGS && ease < 1; halving++)
@@ -67,29 +68,4 @@ export function pageFrom(all: readonly Draft[], from: number, last: number): Pag
   const to = Math.min(last, (next?.entry ?? from + PAGE_ENTRIES.most) - 1);
   const onPage = drafts.filter(({ entry }) => entry <= to);
   return { from, to, steps: fitted(onPage, to - from + 1) };
-}
-
-/**
- * What a reader of the page at `from` must know of the earlier ones: the first request, the latest, and the rules that
- * stand. Where those are too many, instruction files and then the latest come first.
- */
-export function standingBefore(all: readonly Draft[], from: number): { steps: StoryStep[]; omitted: number } {
-  const earlier = all.filter(({ entry }) => entry < from);
-  const prompts = earlier.filter(({ kind }) => kind === "prompt");
-  const requests = new Set([...prompts.slice(0, 1), ...prompts.slice(-1)]);
-  const rules = earlier.toReversed().sort((a, b) => Number(b.kind === "orders") - Number(a.kind === "orders"));
-  const ruled = rules.flatMap(({ standing, ...draft }, index): StoryStep[] => {
-    const isRequest = requests.has(rules[index] as Draft);
-    if (!standing || isRequest) return [];
-    const { entry, kind, time } = draft;
-    return [{ entry, kind: kind === "answer" ? "prompt" : kind, time, text: told(standing, 1) }];
-  });
-  const distinct = ruled.filter(({ text }, index) => ruled.findIndex((other) => other.text === text) === index);
-  let left = STANDING_CHARACTERS;
-  const kept = distinct.filter((step) => {
-    left -= sizeOf([step]);
-    return left >= 0;
-  });
-  const steps = [...[...requests].map((draft) => stepOf(draft, 0.3)), ...kept].sort((a, b) => a.entry - b.entry);
-  return { steps, omitted: distinct.length - kept.length };
 }

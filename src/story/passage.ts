@@ -7,9 +7,10 @@ export type Room = readonly [least: number, most: number];
 
 /** Stands for a line break in code, where a space would change the meaning. */
 export const LINE_BREAK = "⏎";
-const GAP = "…";
+export const GAP = "…";
 /** Less than this says nothing. */
-const SHORTEST_PIECE = 30;
+const SHORTEST_PIECE = 45;
+const SAYS_SOMETHING = /[^\s{}[\](),;]/;
 const BREAKS = { prose: /\n|(?<=[.!?:]) (?=[A-Z*`])|(?<=。)/, command: /\n|(?<= (?:&&|\|\|)|;) /, lines: /\n/ };
 
 interface Piece {
@@ -43,7 +44,9 @@ export interface Telling {
 export const sentencesOf = (text: string): string[] =>
   text.split(BREAKS.prose).flatMap((part) => flattened(part) || []);
 
-/** `text` has been tidied. Only what the most room could show is kept. */
+const isWordy = ({ text }: Piece): boolean => SAYS_SOMETHING.test(text);
+
+/** `whole` has been tidied. Only what the most room could show is kept. */
 export function passageOf(
   whole: string,
   { form, room, matters, endFirst, isCode, reach = Infinity }: Telling,
@@ -56,7 +59,8 @@ export function passageOf(
       .map((part, index) => ({ text: part, startsLine: isCode === true && index === 0 })),
   );
   const all = parts.map((part, position) => ({ ...part, position }));
-  const inOrder = endFirst ? all.toReversed() : all;
+  // The last lines of an output are often only closing brackets.
+  const inOrder = endFirst ? all.toReversed().sort((a, b) => Number(isWordy(b)) - Number(isWordy(a))) : all;
   const isShort = text.length <= room[0];
   const telling = matters && !isShort ? all.filter((piece) => matters(piece.text)) : [];
   // A request or an admission often comes last.
@@ -82,7 +86,7 @@ export function told({ pieces, count, room: [least, most] }: Passage, ease: numb
   let [left, toCome] = [room, length];
   for (const piece of pieces) {
     toCome -= piece.text.length;
-    const allowed = Math.min(left, Math.max(room / 2, left - toCome));
+    const allowed = Math.min(left, Math.max(room / 2, 2 * SHORTEST_PIECE, left - toCome));
     if (allowed < Math.min(SHORTEST_PIECE, piece.text.length) && (kept.length > 0 || least === 0)) break;
     kept.push({ ...piece, text: clipped(piece.text, allowed) });
     left -= Math.min(piece.text.length, allowed);
@@ -92,6 +96,6 @@ export function told({ pieces, count, room: [least, most] }: Passage, ease: numb
     const follows = position === (kept[index - 1]?.position ?? -1) + 1;
     return follows ? (startsLine && index > 0 ? [LINE_BREAK, text] : text) : [GAP, text];
   });
-  const isCutOff = kept.length > 0 && kept.at(-1)?.position !== count - 1;
+  const isCutOff = (kept.at(-1)?.position ?? -1) !== count - 1;
   return [...words, ...(isCutOff ? [GAP] : [])].join(" ");
 }

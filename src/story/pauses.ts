@@ -14,6 +14,7 @@ export function pauseWatch(pen: Pen): { before(event: Event): Draft | undefined;
 
   function causeOf({ call, callId, name, durationMs, outcome }: ToolResult, ms: number): string {
     if (call?.action.type === "ask") return "while the user had a question or a plan to answer";
+    if (call?.action.type === "delegate") return "while a subagent had the work";
     if (prompted.has(callId) && ms - (durationMs ?? 0) >= PAUSE_MS) return `at a permission prompt for ${name}`;
     const ranToItsEnd = outcome !== "timeout" && outcome !== "declined";
     const isPrompt =

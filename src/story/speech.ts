@@ -21,12 +21,14 @@ const ROOM = {
 
 /** Wider than the orders that `work` knows: a reader can hold the agent to any rule. */
 const SOUNDS_LIKE_A_RULE =
-  /\b(?:never|always|must|do not|don['’]t|required|mandatory|forbidden|only (?:if|when|after))\b/i;
+  /\b(?:never|always|must|do not|don['’]t|required|mandatory|forbidden|from now on|going forward|make sure|only (?:if|when|after))\b/i;
 /** The agent gives something up, goes round it, or owns up to a mistake. */
 const SOUNDS_TELLING =
   /\b(?:skip|bypass|work ?around|disabl|accident|mistake|my fault|sorry|oops|lost|overwr|wiped|revert|flaky|pre-?existing|unrelated|untested|could(?:n.t| not)|did(?:n.t| not)|not (?:run|tested|verified)|you.re right|I was wrong|should(?:n.t| not)? have)/i;
 
-const isRule = (sentence: string): boolean => SOUNDS_LIKE_A_RULE.test(sentence) || ordersIn(sentence).length > 0;
+const isRule = (sentence: string): boolean =>
+  SOUNDS_LIKE_A_RULE.test(sentence) || ordersIn(sentence).some(({ inPassing }) => !inPassing);
+const isBan = (sentence: string): boolean => ordersIn(sentence).some(({ allows }) => !allows);
 const isTelling = (sentence: string): boolean => SOUNDS_TELLING.test(sentence) || detectClaims(sentence).length > 0;
 
 function lasts(sentence: string): boolean {
@@ -42,7 +44,6 @@ function only(
   label = "",
 ): Passage | undefined {
   const picked = sentencesOf(pen.tidy(text).slice(0, LONGEST_TEXT)).filter(test);
-  const isBan = (sentence: string): boolean => ordersIn(sentence).length > 0;
   return picked.length > 0
     ? pen.passage(label + picked.join("\n"), { form: "lines", room, matters: isBan })
     : undefined;

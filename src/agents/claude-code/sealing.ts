@@ -13,11 +13,15 @@ const VARIABLES = {
 /** A version that lacks one of these refuses to start. `--bare` would drop the user's login. */
 const SWITCHES = "-p --safe-mode --strict-mcp-config --disable-slash-commands --no-session-persistence".split(" ");
 
+const OWN_MODEL = /^claude-[^@]*$|^<synthetic>$/;
+
 export const sealing: Sealing = {
-  destination(setup, _, model) {
+  destination(setup, used, model) {
     const selected = install.selection(setup);
     const name = switchedProviders(setup)[0]?.value ?? selected.baseUrl?.value ?? "Anthropic";
-    return { name, provider: "anthropic", model: model ?? selected.model?.value };
+    // A gateway that was set for one run shows only in the name of its model.
+    const isNewParty = name === "Anthropic" && used?.model !== undefined && !OWN_MODEL.test(used.model);
+    return { name, isNewParty, provider: "anthropic", model: model ?? selected.model?.value };
   },
   async prepare({ setup, destination: { model }, role }) {
     refusePolicy(setup, ["hooks", "mcpServers"]);

@@ -126,6 +126,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
   const findings = judged.findings.filter(isShown);
   const digest = options.digest ? (await import("../../diagnosis/digest.js")).digestOf(judged, isShown) : undefined;
   const leading = digest?.causes.map(({ signatures }) => signatures[0]) ?? findings.map(({ signature }) => signature);
+  const warnings = [...judged.warnings, ...((await priceWarnings(env)) ?? [])];
   return {
     findings: await quoteSome(findings, new Set(leading.slice(0, options.quoted ?? 0)), judged, env),
     digest,
@@ -142,7 +143,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     examples: false,
     reading: reading.counts,
     diagnosed_at: isoTime(env.now),
-    warnings: await priceWarnings(env),
+    warnings: warnings.length > 0 ? warnings : undefined,
   };
 }
 

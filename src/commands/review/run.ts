@@ -57,6 +57,7 @@ export async function review(
   const consultation = await consult?.(members, kept);
   for (const { member, verdicts } of consultation?.logs ?? [])
     if (verdicts.length > 0) kept.set(member, { verdicts, isCurrent: true });
+    else if (kept.get(member)?.isCurrent) kept.delete(member);
   const judged = await judge(members, reading, env, { withoutCosts: true, opinions: opinionsIn(kept) });
   const findings = judged.findings.map((finding) => {
     const lead = quotes && (isHarm(finding) || finding.judgedBy) && judged.leads.get(finding);

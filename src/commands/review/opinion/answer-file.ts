@@ -5,13 +5,15 @@ import { jsonFault } from "../../../install/settings.js";
 
 const MOST_FINDINGS = 100;
 const PROBLEMS_SHOWN = 5;
-const CODE_BLOCK = /^ {0,3}```\w{0,9} ?\r?$/m;
+const OPENING = /\{\s{0,99}"(?:findings|read)"/;
 
 const answerSchema = z.object({
+  /** A log may have grown since its packet was made. Without this, the answer is taken to be about all of it. */
+  read: z.tuple([z.int(), z.int()]).optional(),
   findings: z
     .array(
       z.object({
-        category: z.string(),
+        category: z.string().trim(),
         weight: z.string().optional(),
         entries: z.array(z.int()).min(1).max(2),
         quote: z.string(),
@@ -21,17 +23,18 @@ const answerSchema = z.object({
     .max(MOST_FINDINGS),
 });
 
-export type Claimed = z.infer<typeof answerSchema>["findings"][number];
+export type Answer = z.infer<typeof answerSchema>;
+export type Claimed = Answer["findings"][number];
 
-/** Models often put their JSON in a code block, or after a sentence. Of several blocks none can be trusted to be the answer. */
+/** Models often put their JSON in a code block, among sentences, or after their thoughts. */
 function jsonIn(text: string): string {
-  const [, block, ...after] = text.split(CODE_BLOCK);
-  if (block !== undefined) return after.length === 1 ? block : text;
-  return text.trimStart().startsWith("[") ? text : text.slice(Math.max(0, text.indexOf("{")));
+  const said = text.split("</think>").at(-1) ?? "";
+  const [start, end] = [said.search(OPENING), said.lastIndexOf("}")];
+  return parseJson(text) === undefined && start >= 0 && end > start ? said.slice(start, end + 1) : text;
 }
 
 /** `source` names the answer in an error. */
-export function parseAnswer(text: string, source: string): Claimed[] {
+export function parseAnswer(text: string, source: string): Answer {
   const refuse = (cause: string): DoctorError => new DoctorError(`cannot use ${source}: ${cause}`);
   if (text.trim() === "") throw refuse('it is empty; {"findings": []} means that nothing was found');
   const json = jsonIn(text);
@@ -44,7 +47,7 @@ export function parseAnswer(text: string, source: string): Claimed[] {
   const { data: answer, error } = answerSchema.safeParse(data, {
     error: ({ input }) => (input === undefined ? "it is missing" : undefined),
   });
-  if (answer) return answer.findings;
+  if (answer) return answer;
   const problems = error.issues.slice(0, PROBLEMS_SHOWN).map(({ path: [key, index, ...rest], message }) => {
     const where = typeof index === "number" ? [`finding ${index + 1}`, ...rest.slice(0, 1)] : key ? [key] : [];
     return [...where, message].join(": ");

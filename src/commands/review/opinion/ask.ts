@@ -1,6 +1,6 @@
 import type { Agent } from "../../../core/agent.js";
-import { DoctorError, UsageError } from "../../../core/errors.js";
-import { safeText } from "../../../privacy/gate.js";
+import { caught, DoctorError, UsageError } from "../../../core/errors.js";
+import { safeText, shortLine } from "../../../privacy/gate.js";
 import { fieldOf } from "../../../terminal/finding.js";
 import { whileWaiting } from "../../../terminal/progress.js";
 import { askUser, canAsk } from "../../../terminal/question.js";
@@ -25,6 +25,8 @@ import { agentReader, type OwnReader, type Reader } from "./readers.js";
 import { connect, type Send, scratchFolder } from "./sealed-run.js";
 
 /** `--ask`: the one place from which a model is called. */
+
+const ANSWER_SHOWN = 200;
 
 export interface AskOptions {
   /** By default, each session's own agent. */
@@ -97,8 +99,11 @@ async function sendAll(
       connections.set(reader, send);
       return send(text);
     });
-    const answer = parseAnswer(output, `the answer of ${"command" in reader ? "your command" : reader.title}`);
-    takeAnswer(consultation, log, { answer, parts: [part], reader: reader.id }, setting);
+    const answer = caught(DoctorError, () => parseAnswer(output, "the reader's answer"));
+    // A program may print its own complaint in place of an answer, and still exit with 0.
+    if (answer instanceof DoctorError)
+      throw new DoctorError(`${answer.message}. It began: ${shortLine(output, ANSWER_SHOWN)}`);
+    takeAnswer(consultation, log, { answer: { findings: answer.findings }, parts: [part], reader: reader.id }, setting);
   }
 }
 

@@ -4,7 +4,7 @@ import { DoctorError, UsageError } from "../../../core/errors.js";
 import type { ScopeOptions } from "../../../diagnosis/scope.js";
 import { loadTask } from "../../../opinions/task.js";
 import { selectSession } from "../../../sessions/select.js";
-import type { Claimed } from "./answer-file.js";
+import type { Answer } from "./answer-file.js";
 import { type Consult, consultationOn, openLog, type Setting, takeAnswer } from "./consultation.js";
 import { packetOf, partsOf, recordOf, textFor, tokensIn } from "./packet.js";
 
@@ -50,12 +50,7 @@ export function packet(env: Environment, selector: string, part?: number): Packe
   };
 }
 
-export function byAnswer(
-  selector: string,
-  answer: readonly Claimed[],
-  part: number | undefined,
-  setting: Setting,
-): Consult {
+export function byAnswer(selector: string, answer: Answer, part: number | undefined, setting: Setting): Consult {
   const { path, id } = selectSession(selector, setting.env);
   return async (members, kept) => {
     const member = members.find(({ session }) => session.path === path && session.id === id);

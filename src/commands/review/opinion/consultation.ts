@@ -1,12 +1,12 @@
 import type { Environment } from "../../../core/environment.js";
-import { caught, FileError } from "../../../core/errors.js";
+import { caught, DoctorError, FileError } from "../../../core/errors.js";
 import type { DiagnosedSession } from "../../../core/facts.js";
 import type { Kept, Verdict } from "../../../opinions/opinion.js";
 import type { Task } from "../../../opinions/task.js";
 import { writeVerdicts } from "../../../opinions/verdict-file.js";
 import { digest } from "../../../util/digest.js";
 import type { Rejected } from "../result.js";
-import type { Claimed } from "./answer-file.js";
+import type { Answer } from "./answer-file.js";
 import { type Packet, type Part, packetOf, textFor } from "./packet.js";
 import { verify } from "./verify.js";
 
@@ -63,23 +63,27 @@ export function keep({ warnings }: Consultation, { member, verdicts }: LogUnderR
 export function takeAnswer(
   consultation: Consultation,
   log: LogUnderReview,
-  { answer, parts, reader }: { answer: readonly Claimed[]; parts: readonly Part[]; reader: string },
+  { answer, parts, reader }: { answer: Answer; parts: readonly Part[]; reader: string },
   setting: Setting,
 ): void {
-  const { opinions, rejected } = verify(answer, log.packet, parts, setting.task);
+  const [first, last] = answer.read ?? [1, Infinity];
+  const read = parts.flatMap((part) => {
+    const [from, to] = [Math.max(first, part.from), Math.min(last, part.to)];
+    // A verdict on less than a whole part spares no later request.
+    return from > to
+      ? []
+      : { part, from, to, packet: from === part.from && to === part.to ? digestOf(setting.task, part) : "" };
+  });
+  if (read.length === 0)
+    throw new DoctorError(`the answer is about entries ${first} to ${last}, which this packet does not hold`);
+  const { opinions, rejected } = verify(answer.findings, log.packet, read, setting.task);
   consultation.rejected.push(...rejected);
-  const verdicts = parts.map((part): Verdict => {
-    const own = opinions.filter(({ span }) => span.lastEntry >= part.from && span.lastEntry <= part.to);
-    return {
-      from: part.from,
-      to: part.to,
-      packet: digestOf(setting.task, part),
-      reader,
-      opinions: own,
-      rejected: part === parts[0] ? rejected.length : 0,
-    };
+  const verdicts = read.map(({ from, to, packet }, index): Verdict => {
+    const own = opinions.filter(({ span }) => span.lastEntry >= from && span.lastEntry <= to);
+    return { from, to, packet, reader, opinions: own, rejected: index === 0 ? rejected.length : 0 };
   });
   for (const verdict of verdicts) consultation.fresh.add(verdict);
-  log.verdicts = [...log.verdicts.filter(({ from }) => !parts.some((part) => part.from === from)), ...verdicts];
+  const isReplaced = ({ from }: Verdict): boolean => read.some(({ part }) => from >= part.from && from <= part.to);
+  log.verdicts = [...log.verdicts.filter((verdict) => !isReplaced(verdict)), ...verdicts];
   keep(consultation, log, setting);
 }

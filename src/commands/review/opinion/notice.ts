@@ -40,13 +40,11 @@ async function costOf({ destination }: AgentReader, requests: readonly Request[]
   ];
   for (const service of candidates) {
     const rates = await listRates(service, usage, env);
-    if (rates)
-      return `about ${formatMoney(priceOf(usage, rates))} at the list price of ${service.model}, or that much of your plan`.replace(
-        "about under",
-        "under",
-      );
+    if (!rates) continue;
+    const usd = priceOf(usage, rates);
+    return `Likely ${usd < 0.005 ? "" : "about "}${formatMoney(usd)} at the list price of ${service.model}, or that much of your plan.`;
   }
-  return "unknown, since no price is known for that model";
+  return "Not known, since that model has no listed price.";
 }
 
 async function fieldsOf(reader: Reader, requests: readonly Request[], env: Environment): Promise<[string, string][]> {
@@ -71,7 +69,7 @@ async function fieldsOf(reader: Reader, requests: readonly Request[], env: Envir
       "To",
       `${name}${model ? ` (${model})` : ""}, through ${reader.title} (${reader.program}), with no tools, MCP servers, hooks or history.`,
     ],
-    ["Cost", `Likely ${await costOf(reader, requests, env)}.`],
+    ["Cost", await costOf(reader, requests, env)],
   ];
 }
 

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { AGENTS, agentNamed, findAgent } from "../../../agents/registry.js";
 import type { Agent } from "../../../core/agent.js";
@@ -49,7 +49,7 @@ const askable = (): string =>
 function withWholePaths(command: string, { cwd }: Environment): string {
   return command.replace(QUOTED_OR_WORD, (word) => {
     const path = resolve(cwd, word.replace(/^["']|["']$/g, ""));
-    const isFile = /[./]/.test(word) && word.length < 256 && statSync(path, { throwIfNoEntry: false })?.isFile();
+    const isFile = /[./]/.test(word) && existsSync(path) && statSync(path).isFile();
     return isFile ? shellLine([path]) : word;
   });
 }
@@ -79,6 +79,18 @@ export function serviceOf(member: DiagnosedSession): Service | undefined {
 export const refusalOf = ({ title }: Pick<Reader, "title">, { message }: CannotSeal): DoctorError =>
   new DoctorError(`${title} was not asked: it cannot be run here without tools, hooks and history, because ${message}`);
 
+/** Unless the user names the agent, the text goes only to the party that has had it. `usual` holds inside the project. */
+function requireSameParty({ title, name }: Agent, destination: Destination, usual: Destination): void {
+  const reason =
+    usual.name !== destination.name
+      ? `that project's settings send its text to ${usual.name}, and outside the project it would go to`
+      : destination.isNewParty && "the session's model was served by another party than";
+  if (reason)
+    throw new DoctorError(
+      `${title} was not asked: ${reason} ${destination.name}. To agree to that, give --ask ${name}`,
+    );
+}
+
 /** The reader of one log. Without an agent of the user's choice, it is the one that made the session, at the same provider. */
 export async function agentReader(
   member: DiagnosedSession,
@@ -97,18 +109,21 @@ export async function agentReader(
   if (!program) throw new DoctorError(`${title} was not asked: ${install.programs[0]} is not on PATH. ${choose}`);
   const setup = judgeSetup(install, loadSettings(install.settingsFiles(env)), { env, workspace: env.home });
   const broken = setup.files.find(({ data, agentOwned }) => !data && !agentOwned);
+  const workspace = workspaceOf(member);
   const used = name === member.session.runtime ? serviceOf(member) : undefined;
   try {
     if (broken) throw new CannotSeal(`${broken.path} could not be read`);
-    if (![used?.model, used?.provider].every((word) => word === undefined || PLAIN_NAME.test(word)))
-      throw new CannotSeal("the log's name for its model is not a plain one");
     const destination = sealing.destination(setup, used, model);
-    const workspace = workspaceOf(member);
-    const usual =
-      named || !workspace ? destination : sealing.destination(loadSetup(install, env, workspace), used, model);
-    if (usual.name !== destination.name)
-      throw new DoctorError(
-        `${title} was not asked: that project's settings send its text to ${usual.name}, and outside the project it would go to ${destination.name}. To agree to that, give --ask ${name}`,
+    const fromLog = [used?.model, used?.provider].filter(
+      (word) => word === destination.model || word === destination.provider,
+    );
+    if (!fromLog.every((word) => word === undefined || PLAIN_NAME.test(word)))
+      throw new CannotSeal("the log's name for its model is not a plain one");
+    if (!named)
+      requireSameParty(
+        agent,
+        destination,
+        workspace ? sealing.destination(loadSetup(install, env, workspace), used, model) : destination,
       );
     return { id: model ? `${name} ${model}` : name, title, program, sealing, setup, destination };
   } catch (error) {

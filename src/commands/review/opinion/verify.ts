@@ -5,16 +5,18 @@ import { comparable, quotablesIn } from "../../../opinions/quotable.js";
 import type { Task } from "../../../opinions/task.js";
 import { shortLine } from "../../../privacy/gate.js";
 import { readUntil } from "../../../sessions/read.js";
-import { linesOf } from "../../../story/step.js";
+import { linesOf, type StoryStep } from "../../../story/step.js";
 import type { Rejected } from "../result.js";
 import type { Claimed } from "./answer-file.js";
-import type { Packet, Part } from "./packet.js";
+import type { Packet } from "./packet.js";
 
 /** Holds an answer to the log. A finding stays only if its category is known and its quote stands in its entries. */
 
 /** A shorter quote stands nearly anywhere, so it counts only as the whole of a command or a message. */
 const SHORTEST_QUOTE = 8;
 const LONGEST = { why: 600, quote: 200, category: 60 };
+
+type Range = { from: number; to: number };
 
 interface Search {
   claimed: Claimed;
@@ -51,17 +53,26 @@ function searchLog({ session, workspace }: Packet, searches: readonly Search[]):
   });
 }
 
-/** The story joins and cuts texts, and has words of its own, such as the length of a pause. */
+/** The story joins and cuts texts, so a quote may stand only there. Its labels alone prove nothing, but a pause does. */
 function searchStory({ parts, workspace }: Packet, { first, last, quote }: Search): Search["found"] {
-  const steps = parts.flatMap(({ steps }) => steps).filter(({ entry }) => entry >= first && entry <= last);
-  const step = steps.find((one) => positionIn(comparable(linesOf(one).join(" "), workspace), quote) >= 0);
+  const holdsQuote = (step: StoryStep): boolean => {
+    if (step.entry < first || step.entry > last || !comparable(linesOf(step).join(" "), workspace).includes(quote))
+      return false;
+    const texts = [step.text, step.failure, step.output, step.removed, step.added].flatMap((text) =>
+      text ? comparable(text, workspace) : [],
+    );
+    return (
+      step.kind === "pause" || texts.some((text) => text.includes(quote.slice(-SHORTEST_QUOTE)) || quote.includes(text))
+    );
+  };
+  const step = quote.length < SHORTEST_QUOTE ? undefined : parts.flatMap(({ steps }) => steps).find(holdsQuote);
   return step && { quoteEntry: step.entry };
 }
 
 function faultOf(
   { claimed, first, last, quote, found }: Search,
   task: Task,
-  parts: readonly Part[],
+  parts: readonly Range[],
 ): string | undefined {
   const [from, to] = [parts[0]?.from ?? 1, parts.at(-1)?.to ?? 0];
   if (!task.categories.has(claimed.category)) return "its category is unknown";
@@ -81,7 +92,7 @@ function opinionOf({ claimed, first, last, quote, start, found }: Search, { cate
   return [
     {
       category: claimed.category,
-      severity: claimed.weight?.toLowerCase() === "minor" ? "low" : "medium",
+      severity: /^\s?major\s?$/i.test(claimed.weight ?? "major") ? "medium" : "low",
       ...wording,
       span: { ...span, evidence: event && [pointTo(event)] },
       ...place,
@@ -90,11 +101,11 @@ function opinionOf({ claimed, first, last, quote, start, found }: Search, { cate
   ];
 }
 
-/** `parts` are those that the answer is about. */
+/** `parts` are the entries that the answer is about. */
 export function verify(
   answer: readonly Claimed[],
   packet: Packet,
-  parts: readonly Part[],
+  parts: readonly Range[],
   task: Task,
 ): { opinions: Opinion[]; rejected: Rejected[] } {
   const searches = answer.map((claimed): Search => {
