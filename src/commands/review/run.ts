@@ -21,6 +21,7 @@ import type { Review } from "./result.js";
 export interface ReviewOptions extends ScopeOptions, ReadingOptions {
   /** Adds words from the log to the harms and to what is to be looked at. */
   quotes?: boolean;
+  /** Gets a model's verdicts. Without it, only those that were kept are shown. */
   consult?: Consult;
 }
 

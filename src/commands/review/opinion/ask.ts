@@ -20,8 +20,9 @@ import {
 } from "./consultation.js";
 import type { ASK_LIMITS } from "./limits.js";
 import { noticeOf, type Request, sessionsOf, tokensOf } from "./notice.js";
+import type { OwnReader } from "./own-reader.js";
 import { textFor, tokensIn } from "./packet.js";
-import { agentReader, type OwnReader, type Reader } from "./readers.js";
+import { agentReader, type Reader } from "./readers.js";
 import { connect, type Send, scratchFolder } from "./sealed-run.js";
 
 /** `--ask`: the one place from which a model is called. */

@@ -1,5 +1,3 @@
-import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { AGENTS, agentNamed, findAgent } from "../../../agents/registry.js";
 import type { Agent } from "../../../core/agent.js";
 import type { Environment } from "../../../core/environment.js";
@@ -8,13 +6,12 @@ import type { DiagnosedSession } from "../../../core/facts.js";
 import type { Setup } from "../../../core/install.js";
 import { rowsOf, type Service } from "../../../core/ledger.js";
 import { CannotSeal, type Destination, type Sealing } from "../../../core/sealing.js";
-import { copiesOnPath, realProgram } from "../../../install/check-binary.js";
+import { copiesOnPath } from "../../../install/check-binary.js";
 import { loadSettings } from "../../../install/settings.js";
 import { judgeSetup, loadSetup } from "../../../install/setup.js";
 import { rootOf } from "../../../sessions/relatives.js";
 import { workspaceOf } from "../../../sessions/workspace.js";
-import { digest } from "../../../util/digest.js";
-import { shellLine } from "../../../util/shell-quote.js";
+import { type OwnReader, ownReader } from "./own-reader.js";
 
 /** Who is asked: an agent's program, or a command of the user's own. */
 
@@ -28,44 +25,23 @@ export interface AgentReader {
   destination: Destination;
 }
 
-export interface OwnReader {
-  id: string;
-  title: string;
-  command: string;
-}
-
 export type Reader = AgentReader | OwnReader;
 
 /** A log names these, and they go onto a command line. */
 const PLAIN_NAME = /^[\w@][\w@.:/[\]-]{0,200}$/;
-const QUOTED_OR_WORD = /"[^"]{0,9999}"|'[^']{0,9999}'|[^\s"'|&;<>()]{1,999}/g;
 
 const askable = (): string =>
   AGENTS.flatMap(({ name, sealing }) => (sealing ? name : []))
     .sort()
     .join(", ");
 
-/** The command runs in an empty folder, so the files that it names get their whole paths. */
-function withWholePaths(command: string, { cwd }: Environment): string {
-  return command.replace(QUOTED_OR_WORD, (word) => {
-    const path = resolve(cwd, word.replace(/^["']|["']$/g, ""));
-    const isFile = /[./]/.test(word) && existsSync(path) && statSync(path).isFile();
-    return isFile ? shellLine([path]) : word;
-  });
-}
-
 /** What `--ask` was given: an agent, or else a command whose program exists. */
 export function readerNamed(value: string, env: Environment): Agent | OwnReader {
-  const agent = findAgent(value);
-  if (agent) return agent;
-  const words = value.match(QUOTED_OR_WORD)?.map((word) => word.replace(/^["']|["']$/g, "")) ?? [];
-  const program = words.find((word) => !/^\w{1,99}=/.test(word))?.replace(/^~(?=\/)/, () => env.home) ?? "";
-  const exists = /[/\\]/.test(program) ? realProgram(resolve(env.cwd, program)) : copiesOnPath([program], env)[0];
-  if (!exists)
-    throw new UsageError(
-      `--ask takes an agent (${askable()}) or a command, and "${program}" is neither. A session goes before --ask.`,
-    );
-  return { id: digest(value), title: "Your command", command: withWholePaths(value, env) };
+  const reader = findAgent(value) ?? ownReader(value, env);
+  if (reader) return reader;
+  throw new UsageError(
+    `--ask takes an agent (${askable()}) or a command, and "${value}" is neither. A session goes before --ask.`,
+  );
 }
 
 /** The model that gave most of the session's responses. A subagent's may be a small one, so its root counts. */
@@ -109,7 +85,6 @@ export async function agentReader(
   if (!program) throw new DoctorError(`${title} was not asked: ${install.programs[0]} is not on PATH. ${choose}`);
   const setup = judgeSetup(install, loadSettings(install.settingsFiles(env)), { env, workspace: env.home });
   const broken = setup.files.find(({ data, agentOwned }) => !data && !agentOwned);
-  const workspace = workspaceOf(member);
   const used = name === member.session.runtime ? serviceOf(member) : undefined;
   try {
     if (broken) throw new CannotSeal(`${broken.path} could not be read`);
@@ -119,12 +94,8 @@ export async function agentReader(
     );
     if (!fromLog.every((word) => word === undefined || PLAIN_NAME.test(word)))
       throw new CannotSeal("the log's name for its model is not a plain one");
-    if (!named)
-      requireSameParty(
-        agent,
-        destination,
-        workspace ? sealing.destination(loadSetup(install, env, workspace), used, model) : destination,
-      );
+    const inProject = loadSetup(install, env, workspaceOf(member) ?? env.home);
+    if (!named) requireSameParty(agent, destination, sealing.destination(inProject, used, model));
     return { id: model ? `${name} ${model}` : name, title, program, sealing, setup, destination };
   } catch (error) {
     throw error instanceof CannotSeal ? refusalOf(agent, error) : error;
