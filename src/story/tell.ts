@@ -86,9 +86,10 @@ export function storyTeller(
     if (event.kind === "notice") return noticeDrafts(pen, event);
     if (event.kind === "user_shell_output")
       return [{ ...eventDraft(pen, entry, "it printed"), output: outputPassage(pen, event.text, "check") }];
-    if (event.kind === "instructions") {
-      const isNew = rulesTold.size < rulesTold.add(event.text).size;
-      return (isNew && [rulesDraft(pen, event) ?? []].flat()) || [];
+    // An agent loads its instructions again after each compaction.
+    if (event.kind === "instructions" && !rulesTold.has(event.text)) {
+      rulesTold.add(event.text);
+      return [rulesDraft(pen, event) ?? []].flat();
     }
     const description = isRoutine(event) ? undefined : describeSideEvent(event);
     return description ? [eventDraft(pen, entry, description)] : [];

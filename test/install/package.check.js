@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { envFor, filesUnder, homeWith, put, ROOT } from "../support/cli.js";
+import { ask, homeTelling, say, UUID } from "../support/sessions.js";
 import { cloneWorkingTree, nodeFolder, npmRunner } from "./setup.js";
 
 const LOOPS = ["claude-code/error-loop", "codex/error-loop-code-mode", "muse/error-loop", "serf/evener-error-loop"];
@@ -69,6 +70,11 @@ function itWorks(folders) {
     const { runbooks } = answer(folders(), home, ["agent-doctor", "runbook", "list"]);
     const names = runbooks.map(({ name }) => `${name}.md`);
     expect(names.sort()).toEqual([...fs.readdirSync(`${ROOT}/runbooks`), "mine.md"].sort());
+  });
+
+  test("it has the task for a second opinion", () => {
+    const home = homeTelling([ask(), say()], ["claude-code"]);
+    expect(answer(folders(), home, ["agent-doctor", "review", UUID, "--packet"]).task).toContain("# Your task");
   });
 
   test("it installs the whole skill, whose launcher needs no PATH", () => {
