@@ -11,6 +11,7 @@ export async function keptVerdicts<Member extends Scanned>(
   env: Environment,
   unreadable: Unreadable[],
 ): Promise<Map<Member, Kept>> {
+  if (members.length === 0) return new Map();
   const names = new Set(listFolder(verdictFolder(env)).map(({ name }) => name));
   const judged = names.size === 0 ? [] : members.filter(({ session }) => names.has(verdictFileOf(session)));
   if (judged.length === 0) return new Map();

@@ -8,7 +8,7 @@ import { countsIn } from "../work/checks/output.js";
 import { KEEPS_NOTES } from "../work/deeds.js";
 import { errorLine } from "../work/errors.js";
 import { hasFailed, shownOutcome } from "../work/failure.js";
-import { isCheckKind, purposeOf, taskOf } from "../work/purpose.js";
+import { doesNothing, isCheckKind, purposeOf, taskOf } from "../work/purpose.js";
 import type { Step } from "../work/shell/step.js";
 import { stepsOf, stepsOfCall } from "../work/shell/steps.js";
 import { editDraft } from "./edits.js";
@@ -39,8 +39,7 @@ const SHOWS_FILES =
 const NAMES_A_FILE = /^[^-\s]\S{0,200}\.[a-z]\w{0,7}$/i;
 const HOLDS_OUTPUT = /\.(?:log|out|output|txt)$/;
 
-const onlyLooks = (step: Step): boolean =>
-  /^(?:looks|prepares)$/.test(purposeOf(step)) && step.writes.length === 0 && step.program !== "git" && !step.place;
+const onlyLooks = (step: Step): boolean => doesNothing(step) && !step.place;
 
 const isWeighty = (step: Step): boolean =>
   actsOfStep(step).length > 0 || isCheckKind(purposeOf(step)) || (step.program === "git" && taskOf(step) === "add");

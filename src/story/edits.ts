@@ -36,7 +36,7 @@ function roomFor({ file, weakens, guard, overwrote, change }: Change): Room | un
   return change === "create" ? ROOM.created : ROOM.changed;
 }
 
-function linesOf(pen: Pen, change: Change): Pick<Draft, "removed" | "added"> | undefined {
+function changedLines(pen: Pen, change: Change): Pick<Draft, "removed" | "added"> | undefined {
   const room = roomFor(change);
   if (!room) return undefined;
   const { removed, added } = textsOf(change);
@@ -46,7 +46,7 @@ function linesOf(pen: Pen, change: Change): Pick<Draft, "removed" | "added"> | u
 
 /** `testTexts` are the latest texts in which the agent saw or wrote tests, and may hold the title of a changed one. */
 export function editDraft(pen: Pen, change: Change, testTexts: readonly string[]): Draft {
-  const lines = linesOf(pen, change);
+  const lines = changedLines(pen, change);
   const hunk = change.file?.role === "test" ? change.hunks.find(({ removed }) => removed.trim() !== "") : undefined;
   const title = hunk && testTexts.map((text) => titleAbove(hunk.removed, text)).findLast(Boolean);
   const text = nameOf(change, pen.workspace) + (title ? `, in ${title}` : "");

@@ -1,5 +1,5 @@
 import { GAP } from "./passage.js";
-import { type Draft, linesOf, type StoryStep, stepOf } from "./step.js";
+import { type Draft, linesOf, type StoryStep, stepOf, TEXTS } from "./step.js";
 
 /** Cuts a story into pages, and tells each as fully as its room allows. A page does not change when the log grows past it. */
 
@@ -22,9 +22,7 @@ export const sizeOf = (steps: readonly StoryStep[]): number =>
 
 /** Adds a step to the one before it, if one line can stand for both. A long run of reads is only counted. */
 function merge(last: StoryStep, step: StoryStep): boolean {
-  const isAlike = (["kind", "outcome", "failure", "output", "removed", "added"] as const).every(
-    (key) => last[key] === step[key],
-  );
+  const isAlike = (["kind", "outcome", ...TEXTS] as const).every((key) => last[key] === step[key]);
   if (!isAlike || ["prompt", "handover", "pause"].includes(step.kind)) return false;
   const isNamed = `, ${last.text}, `.includes(`, ${step.text}, `);
   const hasRoom = last.text.length < LONGEST_LIST;

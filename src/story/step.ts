@@ -39,7 +39,8 @@ export interface StoryStep {
   added?: string;
 }
 
-const TEXTS = ["failure", "output", "removed", "added"] as const;
+/** The texts that stand below a step's own. */
+export const TEXTS = ["failure", "output", "removed", "added"] as const;
 type TextKey = (typeof TEXTS)[number];
 
 /** A step whose texts have no length yet. */

@@ -15,7 +15,7 @@ import { messageOf } from "./claims/clauses.js";
 import { recordWritten } from "./claims/record.js";
 import { shortName, stepSubject } from "./names.js";
 import { folderOf, knownFile, pathIn, wholePath } from "./paths.js";
-import { couldHaveDone, editsInPlace, isCheckKind, purposeOf, taskOf } from "./purpose.js";
+import { couldHaveDone, doesNothing, editsInPlace, isCheckKind, purposeOf, taskOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 import type { Line, Work } from "./state.js";
 import { summaryKindOf } from "./step-results.js";
@@ -132,10 +132,7 @@ export function tellLine(work: Work, line: Line): void {
   steps.forEach((step, index) => {
     const result = results[index];
     if (result === undefined) return;
-    const purpose = purposeOf(step);
-    const doesNothing =
-      (purpose === "looks" || purpose === "prepares") && step.writes.length === 0 && step.program !== "git";
-    if (!doesNothing) tellStep(work, line, index, result);
+    if (!doesNothing(step)) tellStep(work, line, index, result);
     if (!step.place) followStep(work, step, line);
   });
   tellLeftMarkers(work, line);

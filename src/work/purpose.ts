@@ -47,6 +47,12 @@ export function checkedTaskOf(step: Step): string {
 
 export const wordsAfterTask = (step: Step): string[] => step.args.slice(step.args.indexOf(taskOf(step)) + 1);
 
+/** Git is left out, since even its tasks that only look say how the work tree stands. */
+export function doesNothing(step: Step): boolean {
+  const purpose = purposeOf(step);
+  return (purpose === "looks" || purpose === "prepares") && step.writes.length === 0 && step.program !== "git";
+}
+
 export const editsInPlace = ({ program, args }: Step): boolean =>
   (program === "sed" || program === "perl") && args.some((arg) => /^-\w{0,4}i|^--in-place/.test(arg));
 

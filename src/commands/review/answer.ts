@@ -5,12 +5,11 @@ import { exitFor } from "../kit/exit-status.js";
 import type { Flags } from "../kit/flags.js";
 import { wantsQuotes } from "../kit/parameters.js";
 import { whileReading } from "../kit/reading.js";
+import { OPINION_FLAGS } from "./opinion/options.js";
 import type { Review } from "./result.js";
 import { harmsIn, review } from "./run.js";
 import { askForSession, scopeOf } from "./scope.js";
 import { renderReview } from "./text.js";
-
-const OPINION_FLAGS = ["packet", "answer", "part", "ask", "yes", "model", "timeout", "maxSessions", "maxTokens"];
 
 function exitOf(result: Review, failOn: Severity | undefined, flags: Flags): Pick<Reply, "exitCode" | "warning"> {
   const failure = result.second_opinion?.failure;

@@ -1,6 +1,6 @@
 import type { Command } from "../kit/command.js";
 import { NO_CACHE_OPTION, QUOTE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
-import { ASK_LIMITS } from "./opinion/limits.js";
+import { ASK_LIMITS } from "./opinion/options.js";
 
 export const reviewCommand: Command = {
   name: "review",

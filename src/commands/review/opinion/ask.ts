@@ -18,8 +18,8 @@ import {
   type Setting,
   takeAnswer,
 } from "./consultation.js";
-import type { ASK_LIMITS } from "./limits.js";
 import { noticeOf, type Request, sessionsOf, tokensOf } from "./notice.js";
+import type { ASK_LIMITS } from "./options.js";
 import type { OwnReader } from "./own-reader.js";
 import { textFor, tokensIn } from "./packet.js";
 import { agentReader, type Reader } from "./readers.js";

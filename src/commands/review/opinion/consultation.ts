@@ -42,8 +42,9 @@ const digestOf = (task: Task, part: Part): string => digest(textFor(task, [part]
 /** A kept verdict still holds if its part reads as it did, even where the log has grown past it. */
 export function openLog(member: DiagnosedSession, kept: Kept | undefined, { task, keeps }: Setting): LogUnderReview {
   const packet = packetOf(member.session);
+  if (!keeps || !kept) return { member, packet, verdicts: [] };
   const digests = new Set(packet.parts.map((part) => digestOf(task, part)));
-  return { member, packet, verdicts: kept?.verdicts.filter((verdict) => keeps && digests.has(verdict.packet)) ?? [] };
+  return { member, packet, verdicts: kept.verdicts.filter((verdict) => digests.has(verdict.packet)) };
 }
 
 export const consultationOn = (logs: LogUnderReview[]): Consultation => ({

@@ -10,13 +10,10 @@ import { parseAnswer } from "./answer-file.js";
 import { type AskOptions, byAsking } from "./ask.js";
 import { byAnswer, onlySelector, packet } from "./by-hand.js";
 import type { Consult } from "./consultation.js";
-import { ASK_LIMITS } from "./limits.js";
+import { ASK_FLAGS, ASK_LIMITS, WAYS } from "./options.js";
 import { readerNamed } from "./readers.js";
 
 /** Turns the flags of a second opinion into what they ask for. */
-
-const ASK_FLAGS = ["yes", "model", "timeout", "maxSessions", "maxTokens"];
-const WAYS = ["packet", "answer", "ask"];
 
 export function checkFlags({ flags }: Invocation): void {
   if (WAYS.filter((way) => flags.given(way)).length > 1)

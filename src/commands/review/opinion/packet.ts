@@ -15,8 +15,6 @@ import { plural } from "../../../util/format.js";
 const CHARACTERS_PER_TOKEN = 3.5;
 
 export interface Part extends Page {
-  /** From 1. */
-  number: number;
   /** It names neither the number of parts nor the log's length, so it stays the same when the log grows past it. */
   lines: string[];
 }
@@ -54,7 +52,7 @@ function partOf(session: Session, drafts: readonly Draft[], page: Page, number: 
     ...(number > 1 ? earlier : []),
     ...page.steps.flatMap(linesOf),
   ];
-  return { ...page, number, lines };
+  return { ...page, lines };
 }
 
 export function packetOf(session: Session): Packet {

@@ -5,7 +5,7 @@ import { comparable, quotablesIn } from "../../../opinions/quotable.js";
 import type { Task } from "../../../opinions/task.js";
 import { shortLine } from "../../../privacy/gate.js";
 import { readUntil } from "../../../sessions/read.js";
-import { linesOf, type StoryStep } from "../../../story/step.js";
+import { linesOf, type StoryStep, TEXTS } from "../../../story/step.js";
 import type { Rejected } from "../result.js";
 import type { Claimed } from "./answer-file.js";
 import type { Packet } from "./packet.js";
@@ -58,7 +58,7 @@ function searchStory({ parts, workspace }: Packet, { first, last, quote }: Searc
   const holdsQuote = (step: StoryStep): boolean => {
     if (step.entry < first || step.entry > last || !comparable(linesOf(step).join(" "), workspace).includes(quote))
       return false;
-    const texts = [step.text, step.failure, step.output, step.removed, step.added].flatMap((text) =>
+    const texts = [step.text, ...TEXTS.map((key) => step[key])].flatMap((text) =>
       text ? comparable(text, workspace) : [],
     );
     return (
