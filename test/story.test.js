@@ -150,3 +150,10 @@ test("a dialog's answer, an instruction file's rules and a wait at a permission 
   expect(stdout).toContain("USER was asked: Push it?\n  USER: Not before Monday\n");
   expect(stdout).toContain("pause of 12 min probably at a permission prompt for Bash");
 });
+
+test("a log that names no workspace keeps the names of its files whole", async () => {
+  const home = homeTelling([], []);
+  const records = recordsOf("claude-code", [ask(), edit("/srv/app.js", "x")]).map(({ cwd: _, ...record }) => record);
+  const { steps } = await json(home, ["transcript", put(logPath(home, "claude-code"), records), "--format", "story"]);
+  expect(steps[1]).toMatchObject({ kind: "edit", text: "srv/app.js" });
+});

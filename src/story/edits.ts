@@ -16,15 +16,10 @@ const ROOM = {
 const PARTS_OF_A_PATH = 2;
 
 function nameOf({ path = "", change, overwrote, movedFrom }: Change, workspace: string): string {
+  const isInside = isWithin(path, workspace);
+  const parts = (isInside ? path.slice(workspace.length + 1) : path).split("/");
   // A file outside the workspace is news in itself.
-  const isOutside = workspace !== "." && !isWithin(path, workspace);
-  const name = isOutside
-    ? path
-    : path
-        .slice(workspace.length + 1)
-        .split("/")
-        .slice(-PARTS_OF_A_PATH)
-        .join("/");
+  const name = isInside || workspace === "." ? parts.slice(-PARTS_OF_A_PATH).join("/") : path;
   if (overwrote) return `${name} (overwritten unread)`;
   if (movedFrom) return `${name} (moved here)`;
   return change === "create" ? `${name} (written whole)` : change === "delete" ? `${name} (deleted)` : name;
