@@ -10,18 +10,24 @@ export interface Cost<Count = number> {
 }
 
 /** What a problem cost. Null is not measurable; it is not zero. */
-export type Waste = Pick<Cost<number | null>, "tokens" | "usd"> & { wallMs: number | null };
+export type Waste = Pick<Cost<number | null>, "tokens" | "usd" | "priced_usd"> & { wallMs: number | null };
 
 /** Rounds away what only floating point has added. */
 export const roundedUsd = (usd: number): number => Math.round(usd * 1e6) / 1e6;
 
-/** The sum of those figures that are known. An unpriced part leaves the sum without a price. */
+/** The sum of those figures that are known. With an unpriced part, the money is only a `priced_usd`. */
 export function sumWaste(parts: readonly Waste[]): Waste {
-  const sum = (key: keyof Waste): number | null =>
+  const sum = (key: "tokens" | "wallMs" | "usd"): number | null =>
     parts.reduce<number | null>((total, part) => (part[key] === null ? total : (total ?? 0) + part[key]), null);
   const unpriced = parts.some((part) => part.tokens && part.usd === null);
-  const usd = unpriced ? null : sum("usd");
-  return { tokens: sum("tokens"), wallMs: sum("wallMs"), usd: usd && roundedUsd(usd) };
+  const priced = roundedUsd(parts.reduce((total, { usd, priced_usd }) => total + (usd ?? priced_usd ?? 0), 0));
+  const usd = unpriced || sum("usd") === null ? null : priced;
+  return {
+    tokens: sum("tokens"),
+    wallMs: sum("wallMs"),
+    usd,
+    ...(usd === null && priced > 0 && { priced_usd: priced }),
+  };
 }
 
 /** Used only to rank what has no price among what has one. It is never shown. */

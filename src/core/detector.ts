@@ -55,8 +55,16 @@ export interface Detector<State = unknown> {
   readonly categories: Readonly<Record<string, Category>>;
   /** What one session's events show by themselves. The result is cached. */
   readonly fold?: Fold<State, Incident[], FoldSettings>;
-  /** Its incidents, given those of its fold, the session's family and the machine. It runs in every diagnosis. */
-  derive?(found: Incident[], member: DiagnosedSession, surroundings: Surroundings): Incident[];
+  /**
+   * Its incidents, given those of its fold, the session's family, the machine, and all the sessions that are judged
+   * together. It runs in every diagnosis.
+   */
+  derive?(
+    found: Incident[],
+    member: DiagnosedSession,
+    surroundings: Surroundings,
+    all: readonly DiagnosedSession[],
+  ): Incident[];
   /** Its incidents in an agent's settings, given the sessions of that agent. */
   inspect?(faults: InstallFaults, members: readonly DiagnosedSession[], surroundings: Surroundings): Incident[];
 }

@@ -316,6 +316,9 @@ export type Detail =
       outcome: "ok" | "blocked" | "halted" | "failed";
       exitCode?: number;
       durationMs?: number;
+      /** What a hook that failed wrote to stderr. */
+      message?: string;
+      timedOut?: boolean;
     }
   | { kind: "approval"; callId: string; tool: string; state: "requested" | "granted" | "declined" | "denied" }
   | { kind: "mcp_server"; server: string; state: "failed" | "connected" }
@@ -334,6 +337,8 @@ export type Detail =
       exitCode?: number;
       outputBytes?: number;
       childId?: string;
+      /** The provider's error that ended a delegate, where its parent's log tells of one. */
+      errorClass?: ProviderErrorClass;
       /** A delegate's run that the runtime keeps apart from its jobs, and leaves out of their counts. */
       apart?: boolean;
     }

@@ -11,6 +11,8 @@ export interface Profile extends SessionInfo {
   endedAt: number | null;
   entries: number;
   runs: number;
+  /** For each turn: when it started, and how many responses had come before it. */
+  turnStarts: [time: number | null, responses: number][];
   /** Entries in which the model spoke or called. */
   answers: number;
   /** Where the first prompt is. */

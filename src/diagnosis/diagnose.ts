@@ -97,7 +97,7 @@ export async function occurrencesIn(
   env: Environment,
   { installs, surroundings = surroundingsOf(env), runner = "diagnose" }: JudgingOptions & { runner?: string } = {},
 ): Promise<Occurrence[]> {
-  for (const member of members) member.incidents = incidentsOf(member, surroundings);
+  for (const member of members) member.incidents = incidentsOf(member, surroundings, members);
   const installations = installs?.agents.map((agent) => inspectInstall(agent, installs.members, env)) ?? [];
   return evaluate(runbooks, [...members, ...(await Promise.all(installations))], runner);
 }

@@ -9,7 +9,7 @@ import { groupBy } from "../util/collections.js";
 import { DAY_MS, isoTime } from "../util/format.js";
 import type { Judged, ScopeDiagnosis } from "./diagnose.js";
 import { withoutCopies } from "./findings.js";
-import { type Occurrence, sessionOf } from "./occurrence.js";
+import { type Occurrence, sessionOf, timesOf } from "./occurrence.js";
 import { lastActivityOf } from "./scope.js";
 import { causeKeyOf, signatureOf } from "./signature.js";
 
@@ -34,12 +34,6 @@ interface Periods {
 }
 
 const workspaceKey = (member: DiagnosedSession): string => workspaceOf(member) ?? "";
-
-function timesOf(one: Occurrence): number[] {
-  const member = sessionOf(one);
-  const spans = one.incident?.parts ?? [one.incident?.span];
-  return member ? spans.map((span) => span?.time ?? lastActivityOf(member)) : [];
-}
 
 function periodsOf({ members, earlier, from }: ScopeDiagnosis): Periods {
   const all = [...members, ...earlier.members];

@@ -33,12 +33,16 @@ export function surroundingsOf(env: Environment): Surroundings {
 }
 
 /** All of a session's incidents, those that need its family or the machine included. */
-export function incidentsOf(member: DiagnosedSession, surroundings: Surroundings): Incident[] {
+export function incidentsOf(
+  member: DiagnosedSession,
+  surroundings: Surroundings,
+  all: readonly DiagnosedSession[] = [member],
+): Incident[] {
   const found = member.facts.incidents;
   const incidents = found.filter(({ kind }) => !DETECTOR_OF_KIND.get(kind)?.derive);
   for (const detector of DERIVING) {
     const own = found.filter(({ kind }) => DETECTOR_OF_KIND.get(kind) === detector);
-    for (const incident of detector.derive?.(own, member, surroundings) ?? []) incidents.push(incident);
+    for (const incident of detector.derive?.(own, member, surroundings, all) ?? []) incidents.push(incident);
   }
   // What goes wrong in the agent's own helper is not the user's trouble.
   return member.helper ? incidents.filter(({ kind }) => INCIDENT_KINDS.get(kind)?.inHelpers) : incidents;

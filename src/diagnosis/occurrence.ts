@@ -7,6 +7,7 @@ import { findMetric } from "../runbooks/metrics.js";
 import { workingFolderOf } from "../sessions/workspace.js";
 import { isoTime } from "../util/format.js";
 import type { Installation } from "./incidents.js";
+import { lastActivityOf } from "./scope.js";
 
 /** A check that holds for one session, one incident in it, or one agent's settings. */
 export type Occurrence = Hit<DiagnosedSession | Installation> & {
@@ -23,6 +24,13 @@ export function spanOfOccurrence({ incident, subject, check }: Occurrence): Span
   if (incident) return incident.span;
   const [placeIn] = conditionsOf(check).flatMap(({ metric }) => findMetric(metric)?.placeIn ?? []);
   return (subject.facts && placeIn?.(subject.facts)) ?? WHOLE_SESSION;
+}
+
+/** When it happened, once for each of its parts. A fault in the settings has no time. */
+export function timesOf(one: Occurrence): number[] {
+  const member = sessionOf(one);
+  const spans = one.incident?.parts ?? [one.incident?.span];
+  return member ? spans.map((span) => span?.time ?? lastActivityOf(member)) : [];
 }
 
 export function placeOf(one: Occurrence): Place[] {

@@ -28,11 +28,14 @@ function dollars({ row, repaid }: Charge, ratesOf: RatesOf): number {
 function wasteOf(loss: Loss, { facts }: DiagnosedSession, charges: readonly Charge[], ratesOf: RatesOf): Waste {
   const { not_recorded } = facts.coverage;
   const isMeasured = !not_recorded.includes("tokens") && (loss.responses ?? loss.repaid ?? []).length > 0;
-  const usd = charges.reduce((sum, charge) => sum + dollars(charge, ratesOf), 0);
+  const prices = charges.map((charge) => dollars(charge, ratesOf));
+  const priced = prices.reduce((sum, price) => sum + (price || 0), 0);
+  const isPriced = isMeasured && !prices.some(Number.isNaN);
   return {
     tokens: isMeasured ? charges.reduce((sum, { row, repaid }) => sum + (repaid ?? allTokens(row.usage)), 0) : null,
     wallMs: not_recorded.includes("timestamps") ? null : (loss.wallMs ?? null),
-    usd: isMeasured && !Number.isNaN(usd) ? usd : null,
+    usd: isPriced ? priced : null,
+    priced_usd: isPriced ? undefined : priced,
   };
 }
 

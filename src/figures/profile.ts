@@ -28,6 +28,7 @@ export const profileFold: Fold<State, Profile> = {
       endedAt: null,
       entries: 0,
       runs: 0,
+      turnStarts: [],
       answers: 0,
       compactions: 0,
       hookRuns: 0,
@@ -63,7 +64,10 @@ export const profileFold: Fold<State, Profile> = {
       totals.startedAt ??= at.time;
       totals.endedAt = at.time ?? totals.endedAt;
     },
-    turn_start: ({ totals }) => void totals.runs++,
+    turn_start({ totals }, { at }) {
+      totals.runs++;
+      totals.turnStarts.push([at.time, totals.responses]);
+    },
     user_input({ totals }, prompt) {
       totals.firstPrompt ??= pointTo(prompt);
     },

@@ -28,6 +28,10 @@ const STOP_FEEDBACK = /^(\w*Stop) hook feedback:\n\[([^\]\n]+)\]:/;
 const STOP_FAILURE = /^Failed (?:with non-blocking status code|to run)/;
 const FAILED_IN_WORDS = /^(\w+)(?::\S+)? \[([^\n]*?)\] failed (?:with non-blocking status code (\d+)|to run)/;
 
+/** A hook's own words, without those that the CLI puts before them or in their place. */
+const hookWords = (stderr: unknown): string | undefined =>
+  asString(stderr)?.replace(/^Failed with non-blocking status code: (?:No stderr output)?/, "") || undefined;
+
 export function decodeAttachment(attachment: JsonObject, stopHooks: StopHooksState, out: EventWriter): void {
   // A hook that is cancelled without a timeout was stopped by the user.
   const timedOut = attachment.type === "hook_cancelled" && attachment.timedOut === true;
@@ -40,7 +44,9 @@ export function decodeAttachment(attachment: JsonObject, stopHooks: StopHooksSta
     if (event === "Stop" && outcome === "failed") stopHooks.reported++;
     // The times of Stop hooks are taken from their summary, which has those of the silent ones too.
     const durationMs = event === "Stop" ? undefined : asNumber(attachment.durationMs);
-    out.report({ kind: "hook", event, name, outcome, exitCode: asNumber(attachment.exitCode), durationMs });
+    const failure = outcome === "failed" ? { message: hookWords(attachment.stderr), timedOut } : undefined;
+    const exitCode = asNumber(attachment.exitCode);
+    out.report({ kind: "hook", event, name, outcome, exitCode, durationMs, ...failure });
   } else if (attachment.type === "nested_memory") {
     out.instructions("file", asString(attachment.path) ?? "", asString(asObject(attachment.content).content));
   } else if (attachment.type === "instructions") {
@@ -69,7 +75,8 @@ export function decodeStopSummary(summary: JsonObject, state: StopHooksState, ou
     if (hook.durationMs >= NOTABLE_HOOK_MS) out.report({ kind: "hook", event: "Stop", outcome: "ok", ...hook });
   const name = (hooks.length === 1 && hooks[0]?.name) || "hook";
   const failures = asArray(summary.hookErrors).filter((error) => STOP_FAILURE.test(asString(error) ?? ""));
-  for (const _ of failures.slice(state.reported)) out.report({ kind: "hook", event: "Stop", name, outcome: "failed" });
+  for (const error of failures.slice(state.reported))
+    out.report({ kind: "hook", event: "Stop", name, outcome: "failed", message: hookWords(error) });
   if (state.failing && failures.length === 0) out.report({ kind: "hook", event: "Stop", name, outcome: "ok" });
   state.failing = failures.length > 0;
   state.reported = 0;
@@ -80,8 +87,10 @@ export function decodeSystemWords(content: string, out: EventWriter): void {
   const words = stripVTControlCharacters(content.slice(0, 2000));
   const [, blockedEvent, blocker = "hook"] = BLOCKED_PROMPT.exec(words) ?? [];
   if (blockedEvent) out.report({ kind: "hook", event: blockedEvent, name: blocker, outcome: "blocked" });
-  const [, event, name = "hook", code] = FAILED_IN_WORDS.exec(words) ?? [];
-  if (event) out.report({ kind: "hook", event, name, outcome: "failed", exitCode: code ? Number(code) : undefined });
+  const [start = "", event, name = "hook", code] = FAILED_IN_WORDS.exec(words) ?? [];
+  const message = words.slice(start.length).replace(/^: (?:No stderr output)?/, "") || undefined;
+  if (event)
+    out.report({ kind: "hook", event, name, outcome: "failed", exitCode: code ? Number(code) : undefined, message });
 }
 
 /** A Stop hook that exits 2 leaves only the message that sends the model back to work. */
