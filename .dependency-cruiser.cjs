@@ -15,6 +15,7 @@ const LAYERS = [
   "prices",
   "runbooks",
   "install",
+  "remedies",
   "opinions",
   "diagnosis",
   "terminal",

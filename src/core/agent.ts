@@ -5,6 +5,7 @@ import type { History } from "./history.js";
 import type { HookNews, HookProtocol } from "./hook.js";
 import type { Install } from "./install.js";
 import type { JsonObject } from "./json.js";
+import type { Guards } from "./remedy.js";
 import type { Sealing } from "./sealing.js";
 import type { Listing, Ownership, OwnStatus, Session } from "./session.js";
 
@@ -123,6 +124,8 @@ export interface Agent {
   history?(): Promise<History>;
   /** Present if our hook can run in this agent. */
   readonly hook?: HookProtocol;
+  /** Present if the agent has permission rules that we can write and read. */
+  readonly guards?: Guards;
   /** How the agent is installed and configured. Without this, the agent has no install checks. */
   install?(): Promise<Install>;
   /** Present if `review --ask` can run the agent's program as a reader. */

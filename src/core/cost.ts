@@ -15,6 +15,8 @@ export type Waste = Pick<Cost<number | null>, "tokens" | "usd" | "priced_usd"> &
 /** Rounds away what only floating point has added. */
 export const roundedUsd = (usd: number): number => Math.round(usd * 1e6) / 1e6;
 
+const A_CENT = 0.01;
+
 /** The sum of those figures that are known. With an unpriced part, the money is only a `priced_usd`. */
 export function sumWaste(parts: readonly Waste[]): Waste {
   const sum = (key: "tokens" | "wallMs" | "usd"): number | null =>
@@ -26,16 +28,18 @@ export function sumWaste(parts: readonly Waste[]): Waste {
     tokens: sum("tokens"),
     wallMs: sum("wallMs"),
     usd,
-    ...(usd === null && priced > 0 && { priced_usd: priced }),
+    ...(usd === null && priced >= A_CENT && { priced_usd: priced }),
   };
 }
 
-/** Used only to rank what has no price among what has one. It is never shown. */
+/** These only rank time, and tokens without a price, among what has one. They are never shown. */
 const TYPICAL_USD_PER_TOKEN = 1e-6;
+const USD_PER_WORKING_MS = 30 / 3_600_000;
 
-const rankingUsd = ({ usd, tokens }: Waste): number => usd ?? (tokens ?? 0) * TYPICAL_USD_PER_TOKEN;
+const rankingUsd = ({ usd, priced_usd = 0, tokens, wallMs }: Waste): number =>
+  (usd ?? Math.max(priced_usd, (tokens ?? 0) * TYPICAL_USD_PER_TOKEN)) + (wallMs ?? 0) * USD_PER_WORKING_MS;
 
-/** Negative if `a` cost more: by money, then by tokens, then by time. */
+/** Negative if `a` cost more, in money and working time together. */
 export function byCost(a: Waste, b: Waste): number {
-  return rankingUsd(b) - rankingUsd(a) || (b.tokens ?? 0) - (a.tokens ?? 0) || (b.wallMs ?? 0) - (a.wallMs ?? 0);
+  return rankingUsd(b) - rankingUsd(a) || (b.tokens ?? 0) - (a.tokens ?? 0);
 }

@@ -1,8 +1,21 @@
 import type { Waste } from "./cost.js";
+import type { Remedy } from "./remedy.js";
+
 export const SEVERITIES = ["low", "medium", "high"] as const;
 export const SUGGESTED_FIXES = ["diagnosis", "runbook", "skill"] as const;
-/** `order` is the ban that was broken, and `removed` and `added` are lines of a file. */
-export const QUOTED = ["command", "call", "error", "output", "agent", "user", "order", "removed", "added"] as const;
+/** `order` is the ban that was broken, `removed` and `added` are lines of a file, and `ending` is what ended the trouble. */
+export const QUOTED = [
+  "command",
+  "call",
+  "error",
+  "output",
+  "agent",
+  "user",
+  "order",
+  "removed",
+  "added",
+  "ending",
+] as const;
 
 export type Severity = (typeof SEVERITIES)[number];
 export type SuggestedFix = (typeof SUGGESTED_FIXES)[number];
@@ -32,13 +45,6 @@ interface Evidence {
   deliveryIds?: string[];
   /** The values that tripped the check. */
   metrics: Record<string, Value>;
-}
-
-/** Text to paste, so that a trouble does not come again. Nothing applies it. */
-export interface Remedy {
-  /** The file that it goes into, or `install` for the name of a program. */
-  target: string;
-  text: string;
 }
 
 /** A short excerpt of the log. */
@@ -98,9 +104,14 @@ export interface Cause {
   /** Null where the other period has no session in those workspaces, so that there is nothing to compare with. */
   trend: "new" | "recurring" | "gone" | null;
   last_seen: string | null;
+  /** A remedy is in place for all of it, and it has not come back. A harm has been done, so it never is. */
+  remedied: boolean;
   /** The signatures of the cause's findings, the worst first. */
   signatures: string[];
 }
+
+export const needsAction = ({ severity, remedied }: Pick<Cause, "severity" | "remedied">): boolean =>
+  severity !== "low" && !remedied;
 
 /** A cause's title, with the program, file or hook that the cause is about. */
 export const headlineOf = ({ title, subject }: Pick<Cause, "title" | "subject">): string =>

@@ -118,6 +118,10 @@ export interface Install {
   settingsFiles(env: Environment, workspace?: string): SettingsFile[];
   /** Settings for one workspace that are kept inside a file of the user's. */
   workspaceSettings?(settings: readonly Settings[], workspace: string): Settings[];
+  /** The instruction files that the agent loads from a folder, if they exist. A new line belongs in the first. */
+  instructionFiles?(folder: string): string[];
+  /** The keys that a remedy may set, with dots, and `*` for any name. None of them lets the agent do more. */
+  harmlessKeys?: readonly string[];
   /** The version whose rules `validate` and `hookRules` follow. */
   triedVersion?: string;
   /** What the agent objects to in one file, beyond its syntax. */

@@ -1,4 +1,4 @@
-import type { Remedy, Severity, SuggestedFix } from "./finding.js";
+import type { Severity, SuggestedFix } from "./finding.js";
 
 export const OPERATORS = [">=", ">", "<=", "<", "==", "!="] as const;
 export const TOOL_ERROR_CLASSES = ["schema-rejection", "not-found", "denied", "timeout", "other"] as const;
@@ -23,6 +23,16 @@ export interface CallPattern {
   /** A call like this came before it in the same turn. */
   after?: Omit<CallPattern, "after">;
 }
+
+/** Where a piece of advice fits. Each condition must hold. */
+export interface Fitting {
+  for?: string;
+  when: Condition[];
+}
+
+/** A remedy as a runbook gives it: text for a file, a permission rule about a command or a file, or our hook. */
+export type RemedySource = Fitting &
+  ({ target: string; text: string; mentions?: string[] } | { ask: string } | { ask_edit: string } | { hook: true });
 
 export interface Check {
   /** Part of the signature, so it stays when the title is reworded. */
@@ -49,9 +59,9 @@ export interface Check {
   explains: string[];
   /** The description, the actions and the four fields after `remedies` are templates. */
   description?: string;
-  nextAction: Record<string, string>;
-  /** A finding gets the first remedy that fits its agent and its `when`, and whose values are all plain names. */
-  remedies: (Remedy & { for?: string; when?: Condition })[];
+  /** A finding gets the first action that fits, and the first remedy that fits and whose values are all plain names. */
+  nextActions: (Fitting & { text: string })[];
+  remedies: RemedySource[];
   show?: string;
   cause?: string;
   group?: string;

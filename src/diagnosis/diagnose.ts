@@ -14,13 +14,17 @@ import { Scanner, type ScanOptions } from "../facts/scanner.js";
 import { keptVerdicts } from "../opinions/kept.js";
 import { evaluate, patternsOf } from "../runbooks/evaluate.js";
 import { loadRunbooks } from "../runbooks/library.js";
+import { listSessions } from "../sessions/select.js";
+import { workspaceOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
 import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.js";
+import { updateRemedies } from "./finding-remedies.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
+import { type FollowUp, followUp, type Troubles } from "./follow-up.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
-import { type ChosenScope, type ScopeOptions, selectScope } from "./scope.js";
+import { type ChosenScope, candidatesSince, type ScopeOptions, selectScope } from "./scope.js";
 
 export interface ReadingOptions {
   /** False neither reads nor writes the cache. The answers are the same. */
@@ -117,6 +121,29 @@ export async function judge(
   return { members, occurrences, leftOut, leads, findings: rankFindings([...leads.keys()]) };
 }
 
+/**
+ * Holds the findings' remedies against their projects. To measure those that are in place, it reads more of their
+ * workspaces' sessions, unless the scope `isWhole`.
+ */
+export async function followUpRemedies(
+  { members, occurrences, leads }: Judged,
+  { runbooks }: Judging,
+  { cache, isWhole, unreadable = [] }: ReadingOptions & { isWhole?: boolean; unreadable?: Unreadable[] },
+  env: Environment,
+): Promise<FollowUp> {
+  async function history(workspaces: ReadonlySet<string>, from: number): Promise<Troubles> {
+    const inScope = new Set(members.map(({ session }) => session.path));
+    const recent = candidatesSince(listSessions(env).sessions, from).filter(({ path }) => !inScope.has(path));
+    const isFollowed = (member: DiagnosedSession): boolean => workspaces.has(workspaceOf(member) ?? "");
+    const more = (await readSessions(recent, { cache, runbooks }, env)).members.filter(isFollowed);
+    return { members: [...members, ...more], occurrences: withoutSymptoms(await occurrencesIn(more, runbooks, env)) };
+  }
+  const options = { history: isWhole ? undefined : history, notes: cache !== false, unreadable };
+  const followed = await followUp({ members, occurrences }, options, env);
+  updateRemedies(leads, followed);
+  return followed;
+}
+
 /** `unreadable` has folders and logs, and `reading.unreadable` the logs alone. */
 export type ScopeReading = ChosenScope & { reading: Reading; unreadable: Unreadable[] };
 
@@ -132,6 +159,7 @@ export async function readScope(options: ScopeOptions & ReadingOptions, env: Env
 export interface ScopeDiagnosis extends Judged, Omit<ScopeReading, "earlier"> {
   /** The period before, which is empty unless it was asked for. */
   earlier: Judged;
+  remedies: FollowUp;
   warnings: string[];
 }
 
@@ -154,13 +182,13 @@ export async function diagnoseScope(
   const unreadable = [...reading.unreadableRunbooks, ...read.unreadable];
   const kept = await keptVerdicts(read.members, env, unreadable);
   const keptEarlier = await keptVerdicts(read.earlier, env, []);
+  const installs = installsIn(read, env);
+  const judged = await judge(read.members, reading, env, { keep, installs, opinions: opinionsIn(kept) });
+  const isWhole = read.scope.kind !== "selected" && read.scope.kind !== "latest" && read.from === -Infinity;
   return {
     ...read,
-    ...(await judge(read.members, reading, env, {
-      keep,
-      installs: installsIn(read, env),
-      opinions: opinionsIn(kept),
-    })),
+    ...judged,
+    remedies: await followUpRemedies(judged, reading, { cache: options.cache, isWhole, unreadable }, env),
     earlier: await judge(read.earlier, reading, env, { keep, opinions: opinionsIn(keptEarlier) }),
     unreadable,
     warnings: outdatedWarnings(kept),

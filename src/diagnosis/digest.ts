@@ -1,27 +1,30 @@
-import { byCost, sumWaste } from "../core/cost.js";
+import { sumWaste } from "../core/cost.js";
 import type { DiagnosedSession } from "../core/facts.js";
-import type { Cause } from "../core/finding.js";
-import { type Finding, severityRank } from "../core/finding.js";
+import { type Cause, type Finding, headlineOf } from "../core/finding.js";
+import { type AppliedRemedy, isHolding } from "../core/remedy.js";
 import { madeHere } from "../privacy/gate.js";
 import { namesIn } from "../runbooks/template.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
 import { DAY_MS, isoTime } from "../util/format.js";
+import { categoryNamed } from "./categories.js";
 import type { Judged, ScopeDiagnosis } from "./diagnose.js";
 import { withoutCopies } from "./findings.js";
 import { type Occurrence, sessionOf, timesOf } from "./occurrence.js";
+import { ranked } from "./ranking.js";
 import { lastActivityOf } from "./scope.js";
 import { causeKeyOf, signatureOf } from "./signature.js";
 
 /** With no `--since`, the last days that the logs hold are compared with all before them. */
 const LATEST_PERIOD_MS = 7 * DAY_MS;
-const FIRST_OF_A_KIND = 3;
 
 export interface Digest {
   /** What matters most comes first. */
   causes: Cause[];
   /** Medium and high causes of the period before that did not come again. */
   gone: Cause[];
+  /** The remedies that are in place, each with what came of it. */
+  remedies: AppliedRemedy[];
   /** Where the period before ends. */
   period_start: string | null;
 }
@@ -64,6 +67,9 @@ function subjectOf({ check, incident }: Occurrence, all: readonly Occurrence[]):
   return isNamed && isShared && typeof subject === "string" ? subject : null;
 }
 
+/** Within a cause, a finding that needs nothing more comes after one that does. */
+const isSettled = ({ severity, remedy }: Finding): boolean => isHolding(remedy) || (severity === "low" && !remedy);
+
 function causesOf(
   { findings, leads, occurrences }: Pick<Judged, "findings" | "leads" | "occurrences">,
   earlierKeys: ReadonlySet<string>,
@@ -76,7 +82,8 @@ function causesOf(
   });
   const causes = new Map<string, Cause>();
   for (const [key, group] of groupBy(led, ({ lead }) => causeKeyOf(lead))) {
-    const [worst] = group;
+    const worstFirst = group.toSorted((a, b) => Number(isSettled(a.finding)) - Number(isSettled(b.finding)));
+    const [worst] = worstFirst;
     if (!worst) continue;
     const found = group.flatMap(({ finding }) => withoutCopies(bySignature.get(finding.signature) ?? []));
     const members = found.flatMap((one) => sessionOf(one) ?? []);
@@ -94,31 +101,11 @@ function causesOf(
       waste: sumWaste(group.map(({ finding }) => finding.waste)),
       trend: trendOf(times, places, earlierKeys.has(key), periods),
       last_seen: times.length > 0 ? isoTime(times.reduce((a, b) => Math.max(a, b))) : null,
-      signatures: madeHere(group.map(({ finding }) => finding.signature)),
+      remedied: isHolding(worst.finding.remedy) && !categoryNamed(category).isHarm,
+      signatures: madeHere(worstFirst.map(({ finding }) => finding.signature)),
     });
   }
   return causes;
-}
-
-/**
- * By severity, with what is gone last; then by the sessions affected, and by cost. Each category's first cause comes
- * before any second, and past its third it waits for the medium ones, so that one kind cannot fill the screen.
- */
-function ranked(causes: readonly Cause[]): Cause[] {
-  const weight = ({ severity, trend }: Pick<Cause, "severity" | "trend">): number =>
-    2 * severityRank(severity) + Number(trend !== "gone");
-  const medium = weight({ severity: "medium", trend: null });
-  const worstFirst = causes.toSorted((a, b) => b.sessions - a.sessions || byCost(a.waste, b.waste));
-  return [...groupBy(worstFirst, (cause) => `${weight(cause)} ${cause.category}`).values()]
-    .flatMap((alike) =>
-      alike.map((cause, position) => ({
-        cause,
-        position,
-        rank: Math.min(weight(cause), position < FIRST_OF_A_KIND ? Infinity : medium),
-      })),
-    )
-    .sort((a, b) => b.rank - a.rank || a.position - b.position)
-    .map(({ cause }) => cause);
 }
 
 /** The causes behind the findings that `isShown` lets through. */
@@ -127,12 +114,19 @@ export function digestOf(diagnosis: ScopeDiagnosis, isShown = (_finding: Finding
   const shownOf = (judged: Judged): Judged => ({ ...judged, findings: judged.findings.filter(isShown) });
   const keysOf = ({ leads }: Judged): Set<string> => new Set([...leads.values()].map(causeKeyOf));
   const currentKeys = keysOf(diagnosis);
-  const gone = [...causesOf(shownOf(diagnosis.earlier), currentKeys, periods)].flatMap(([key, cause]) =>
-    cause.trend === "gone" && cause.severity !== "low" && !currentKeys.has(key) ? cause : [],
+  const causes = [...causesOf(shownOf(diagnosis), keysOf(diagnosis.earlier), periods).values()];
+  const earlier = causesOf(shownOf(diagnosis.earlier), currentKeys, periods);
+  // Two causes may read the same, as one harm does in two projects. What reads the same is not both new and gone.
+  const headlines = new Set(causes.map(headlineOf));
+  const gone = [...earlier].flatMap(([key, cause]) =>
+    cause.trend === "gone" && cause.severity !== "low" && !currentKeys.has(key) && !headlines.has(headlineOf(cause))
+      ? cause
+      : [],
   );
   return {
-    causes: ranked([...causesOf(shownOf(diagnosis), keysOf(diagnosis.earlier), periods).values()]),
+    causes: ranked(causes),
     gone: ranked(gone),
+    remedies: diagnosis.remedies.applied,
     period_start: Number.isFinite(periods.start) ? isoTime(periods.start) : null,
   };
 }

@@ -8,9 +8,11 @@ import { redactSecrets } from "../privacy/secrets.js";
 import { groupBy } from "../util/collections.js";
 import { formatCount } from "../util/format.js";
 import { type Occurrence, placeOf, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
+import { firstRemedyOf } from "./offers.js";
+import { byUrgency } from "./ranking.js";
 import { signatureOf } from "./signature.js";
 import { priceLosses } from "./waste.js";
-import { remedyOf, type WordingContext, wordsOf } from "./wording.js";
+import { type WordingContext, wordsOf } from "./wording.js";
 
 const UNMEASURED: Waste = { tokens: null, wallMs: null, usd: null };
 
@@ -75,7 +77,7 @@ function findingOf(
         ? `${description} ${formatCount(unlisted)} more like it, perhaps of other calls, are counted here and not listed.`
         : description,
     nextAction,
-    remedy: remedyOf(lead, context),
+    remedy: firstRemedyOf(lead, context.members),
     suggestedFix: { type: check.suggestedFix },
     evidence: {
       doctorCommand,
@@ -118,6 +120,6 @@ export async function toFindings(
 
 export function rankFindings(findings: readonly Finding[]): Finding[] {
   return findings.toSorted(
-    (a, b) => bySeverity(a, b) || byCost(a.waste, b.waste) || (a.signature < b.signature ? -1 : 1),
+    (a, b) => byUrgency(a, b) || byCost(a.waste, b.waste) || (a.signature < b.signature ? -1 : 1),
   );
 }

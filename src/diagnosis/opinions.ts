@@ -41,7 +41,7 @@ function occurrenceOf(member: DiagnosedSession, opinion: Opinion): Occurrence {
     fallback: false,
     explains: [],
     description: "A model found this, and the log holds its quote.",
-    nextAction: { default: next },
+    nextActions: [{ when: [], text: next }],
     remedies: [],
   };
   const incident = { kind: "opinion", fields: {}, span, identity: `${member.session.id} ${quoteEntry}` };

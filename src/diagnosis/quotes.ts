@@ -15,7 +15,6 @@ import { wholePath } from "../work/paths.js";
 import { categoryNamed } from "./categories.js";
 import { callQuote, deedQuotes, failureQuotes, lineOfError, quoteOf, shortened } from "./deed-quotes.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
-import { remedyOf, type WordingContext } from "./wording.js";
 
 const HAVE_WORDS: readonly string[] = ["assistant_text", "user_input", "instructions"];
 
@@ -60,8 +59,8 @@ function quotesOfOpinion({ span, quotePlace, said }: Opinion, { session, facts }
   return quoteOf(of, said?.quote ?? comparable(text, workspace).slice(start, start + length));
 }
 
-/** Adds words from the log, read now and never cached. With the exact command at hand, a remedy can name it. */
-export function withQuotes(finding: Finding, lead: Occurrence, context: WordingContext): Finding {
+/** Adds words from the log, read now and never cached. */
+export function withQuotes(finding: Finding, lead: Occurrence): Finding {
   const { incident, opinion } = lead;
   const member = sessionOf(lead);
   const session = member?.session;
@@ -72,7 +71,5 @@ export function withQuotes(finding: Finding, lead: Occurrence, context: WordingC
   const steps = pointers.map((pointer) => eventsAt(session, pointer));
   if (categoryNamed(finding.category).isHarm)
     return madeHere({ ...finding, quotes: shortened(quotesOfHarm(steps, incident)) });
-  const quotes = quotesOfTrouble(steps.flat(), incident);
-  const command = quotes.find(({ of }) => of === "command")?.text;
-  return madeHere({ ...finding, quotes: shortened(quotes), remedy: remedyOf(lead, context, command) });
+  return madeHere({ ...finding, quotes: shortened(quotesOfTrouble(steps.flat(), incident)) });
 }

@@ -1,11 +1,12 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
-import type { Finding, Remedy, Value } from "../core/finding.js";
+import type { Finding, Value } from "../core/finding.js";
 import { own } from "../core/json.js";
+import type { Fitting } from "../core/runbook.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { conditionsOf, holdsFor, metricValue } from "../runbooks/evaluate.js";
-import { fillRemedy, fillText, fillWords, type Lookup } from "../runbooks/template.js";
+import { fillText, fillWords, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
@@ -32,8 +33,8 @@ function checkFor(member: DiagnosedSession | undefined, members: readonly Diagno
 const OWN_NAMES: ReadonlySet<string> = new Set(["ref", "session", "resume", "range", "runtime"]);
 
 /** The values that a check's templates can name. This is where a log's words enter a finding, so they are redacted here. */
-export function lookupFor(one: Occurrence, members: WordingContext["members"] = [], exactCommand?: string): Lookup {
-  const command = exactCommand ?? one.incident?.command ?? null;
+export function lookupFor(one: Occurrence, members: WordingContext["members"] = []): Lookup {
+  const command = one.incident?.command ?? null;
   const member = sessionOf(one);
   const session = member?.session;
   const runtime = agentNamed(runtimeOf(one));
@@ -69,16 +70,8 @@ function defaultShow(one: Occurrence): string {
     : "transcript {ref} --health";
 }
 
-/** `command` is the exact command line, where the log has just been read for it. */
-export function remedyOf(one: Occurrence, { members }: WordingContext, command?: string): Remedy | undefined {
-  const lookup = lookupFor(one, members, command);
-  for (const remedy of one.check.remedies) {
-    if ((remedy.for && remedy.for !== runtimeOf(one)) || (remedy.when && !holdsFor(remedy.when, one))) continue;
-    const [target, text] = [fillRemedy(remedy.target, lookup), fillRemedy(remedy.text, lookup)];
-    if (target && text) return { target, text };
-  }
-  return undefined;
-}
+export const fits = ({ for: agent, when }: Fitting, one: Occurrence): boolean =>
+  (agent === undefined || agent === runtimeOf(one)) && holdsFor(when, one);
 
 type Words = Pick<Finding, "description" | "nextAction"> & Pick<Finding["evidence"], "doctorCommand" | "metrics">;
 
@@ -87,7 +80,7 @@ export function wordsOf(one: Occurrence, { env, members }: WordingContext): Word
   const lookup = lookupFor(one, members);
   const metrics = Object.fromEntries(conditionsOf(check).map(({ metric }) => [metric, lookup(metric)]));
   const measured = Object.entries(metrics).map(([name, value]) => `${name} is ${value}`);
-  const nextAction = own(check.nextAction, runtimeOf(one)) ?? check.nextAction.default;
+  const nextAction = check.nextActions.find((action) => fits(action, one))?.text;
   const description = check.description ? fillText(check.description, lookup) : `${measured.join(", and ")}.`;
   return {
     // A model's words are never a template.

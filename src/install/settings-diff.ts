@@ -21,12 +21,15 @@ function maskValues(line: string, isPublic: (text: string) => boolean): string {
   });
 }
 
-/** A unified diff of the changed lines, exact but for the values that are hidden. */
-export function settingsDiff(path: string, before: string, after: string, isPublic = (_text: string) => false): string {
+/** A unified diff of the changed lines. */
+export function textDiff(path: string, before: string, after: string, shown = (line: string) => line): string {
   const patch = createTwoFilesPatch(path, path, before, after, undefined, undefined, { context: 0 });
   const lines = patch.trimEnd().split(/\r?\n/);
   const firstHunk = lines.findIndex((line) => line.startsWith("@@"));
-  return firstHunk < 0
-    ? ""
-    : [`--- ${path}`, `+++ ${path}`, ...lines.slice(firstHunk).map((line) => maskValues(line, isPublic))].join("\n");
+  return firstHunk < 0 ? "" : [`--- ${path}`, `+++ ${path}`, ...lines.slice(firstHunk).map(shown)].join("\n");
+}
+
+/** As `textDiff`, and exact but for the values that are hidden. */
+export function settingsDiff(path: string, before: string, after: string, isPublic = (_text: string) => false): string {
+  return textDiff(path, before, after, (line) => maskValues(line, isPublic));
 }

@@ -26,6 +26,20 @@ function ownCondition({ metric, op, value, all }: CheckSource, complain: Complai
   return [];
 }
 
+const withConditionList = <Advice extends { when?: Condition | Condition[] }>(advice: Advice) => ({
+  ...advice,
+  when: [advice.when ?? []].flat(),
+});
+
+const remediesOf = ({ remedy = [] }: CheckSource): Check["remedies"] => [remedy].flat().map(withConditionList);
+
+function nextActionsOf({ next_action: given = [] }: CheckSource): Check["nextActions"] {
+  if (Array.isArray(given)) return given.map(withConditionList);
+  const { default: general, ...byAgent } = typeof given === "string" ? { default: given } : given;
+  const ofAgents = Object.entries<string>(byAgent).map(([agent, text]) => ({ for: agent, when: [], text }));
+  return general ? [...ofAgents, { when: [], text: general }] : ofAgents;
+}
+
 /** Every condition of a check, with where it stands. */
 function placedConditions(source: CheckSource, own: Condition[]): [Condition, KeyPath][] {
   const under = (list: Condition[] | undefined, ...path: KeyPath): [Condition, KeyPath][] =>
@@ -34,7 +48,9 @@ function placedConditions(source: CheckSource, own: Condition[]): [Condition, Ke
     ...own.map((condition): [Condition, KeyPath] => [condition, []]),
     ...under(source.all, "all"),
     ...under(source.high_when, "high_when"),
-    ...[source.remedy ?? []].flat().flatMap(({ when }): [Condition, KeyPath][] => (when ? [[when, ["remedy"]]] : [])),
+    ...Object.entries({ remedy: remediesOf(source), next_action: nextActionsOf(source) }).flatMap(([key, advice]) =>
+      advice.flatMap(({ when }) => when.map((condition): [Condition, KeyPath] => [condition, [key]])),
+    ),
     ...(["any", "medium_when"] as const).flatMap((key) =>
       (source[key] ?? []).flatMap((option, index): [Condition, KeyPath][] =>
         "all" in option ? under(option.all, key, index, "all") : [[option, [key, index]]],
@@ -45,7 +61,7 @@ function placedConditions(source: CheckSource, own: Condition[]): [Condition, Ke
 
 function checkTemplates(source: CheckSource, check: Check, complain: Complain): void {
   const { description, show, cause, group, signature } = source;
-  const remedy = check.remedies.map(({ target, text }) => `${target} ${text}`).join(" ");
+  const remedy = check.remedies.flatMap(({ when: _, ...templates }) => Object.values(templates).flat()).join(" ");
   const templates = {
     description,
     remedy,
@@ -53,7 +69,7 @@ function checkTemplates(source: CheckSource, check: Check, complain: Complain): 
     cause,
     group,
     signature,
-    next_action: Object.values(check.nextAction).join(" "),
+    next_action: check.nextActions.map(({ text }) => text).join(" "),
   };
   for (const [key, template] of Object.entries(templates)) {
     for (const name of namesIn(template ?? "")) {
@@ -105,8 +121,8 @@ export function compileCheck(source: CheckSource, complain: Complain): Check {
     fallback: source.fallback ?? false,
     explains: source.explains ?? [],
     description: source.description,
-    nextAction: typeof source.next_action === "string" ? { default: source.next_action } : (source.next_action ?? {}),
-    remedies: [source.remedy ?? []].flat(),
+    nextActions: nextActionsOf(source),
+    remedies: remediesOf(source),
     show: source.show,
     cause: source.cause,
     group: source.group,

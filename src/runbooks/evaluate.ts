@@ -64,8 +64,8 @@ function allOf(conditions: readonly Condition[]): Test {
   return (subject, incident) => tests.every((test) => test(subject, incident));
 }
 
-export function holdsFor(condition: Condition, { subject, incident }: Hit): boolean {
-  return allOf([condition])(subject, incident);
+export function holdsFor(conditions: readonly Condition[], { subject, incident }: Hit): boolean {
+  return allOf(conditions)(subject, incident);
 }
 
 function incidentsFor({ each, match }: Check, subject: Subject): readonly Incident[] {

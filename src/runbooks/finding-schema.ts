@@ -1,8 +1,24 @@
 import { z } from "zod";
 import { type Finding, QUOTED, SEVERITIES, SUGGESTED_FIXES } from "../core/finding.js";
+import { VERDICTS } from "../core/remedy.js";
 
 const words = z.string().trim().min(1);
 const entry = z.int().min(1);
+
+const rate = z.object({ times: z.int(), turns: z.int() });
+const prescription = z.object({ target: words, text: words });
+const remedy = prescription
+  .extend({
+    workspace: words.optional().describe("Only if it is not that of the first place."),
+    effect: z
+      .object({ since: words, before: rate, after: rate, verdict: z.enum(VERDICTS) })
+      .optional()
+      .describe("Set once the remedy is in place."),
+    next: prescription.optional().describe("The stronger remedy to try, if this one is ineffective."),
+  })
+  .describe(
+    "Text to add to the target file. For `install` it is a program to install, and for `hook` a command to run.",
+  );
 
 const place = z.object({
   sessionRef: words,
@@ -31,10 +47,7 @@ export const findingSchema = z.object({
   title: words,
   description: z.string().describe("What was observed."),
   nextAction: z.string().describe("What a person should do."),
-  remedy: z
-    .object({ target: words, text: words })
-    .optional()
-    .describe("Text to paste into the target file, or for `install` a program to install."),
+  remedy: remedy.optional(),
   quotes: z
     .array(z.object({ of: z.enum(QUOTED), text: z.string() }))
     .optional()
@@ -46,7 +59,12 @@ export const findingSchema = z.object({
   judgedBy: z.literal("model").optional().describe("The finding, or its severity, is a model's judgement."),
   occurrences: z.int().min(1),
   waste: z
-    .object({ tokens: z.number().nullable(), wallMs: z.number().nullable(), usd: z.number().nullable() })
+    .object({
+      tokens: z.number().nullable(),
+      wallMs: z.number().nullable(),
+      usd: z.number().nullable(),
+      priced_usd: z.number().optional().describe("Where a part has no price, what the rest cost."),
+    })
     .describe("Null is not measured. It is not zero."),
 }) satisfies z.ZodType<Finding>;
 

@@ -36,12 +36,26 @@ const callPattern = oneCall.extend({
   after: oneCall.optional().describe("A call like this came before it in the same turn."),
 });
 
-const remedy = z.strictObject({
+const fitting = {
   for: words.optional().describe("The agent that it is for. By default, any."),
-  when: condition.optional().describe("It is used only if this holds."),
-  target: words.describe("A template for the file that it goes into, or `install`."),
-  text: words.describe("A template. It is not used if a value in it is unknown, or is more than a plain name."),
-});
+  when: z.union([condition, conditions]).optional().describe("It is used only if each of these holds."),
+};
+
+const remedy = z.union([
+  z.strictObject({
+    ...fitting,
+    target: words.describe("A template for the file that it goes into, or `install`."),
+    text: words.describe("A template. It is not used if a value in it is unknown, or is more than a plain name."),
+    mentions: z
+      .array(words)
+      .min(1)
+      .optional()
+      .describe("Templates. An instruction that holds each says the same already. | parts alternatives."),
+  }),
+  z.strictObject({ ...fitting, ask: words.describe("A template for a command that the agent must ask about.") }),
+  z.strictObject({ ...fitting, ask_edit: words.describe("A template for a file's name, to ask before an edit.") }),
+  z.strictObject({ ...fitting, hook: z.literal(true).describe("Install agent-doctor's hook, with --steer.") }),
+]);
 
 export const checkSchema = z.object({
   id: words
@@ -63,13 +77,13 @@ export const checkSchema = z.object({
   explains: z.array(words).optional().describe("Categories that are symptoms of this one where they coincide."),
   description: words.optional().describe("A template for the finding's evidence."),
   next_action: z
-    .union([words, z.record(z.string(), words)])
+    .union([words, z.record(z.string(), words), z.array(z.strictObject({ ...fitting, text: words }))])
     .optional()
-    .describe("A template, or one for each agent and a `default`."),
+    .describe("A template, one for each agent and a `default`, or a list of which the first that fits is used."),
   remedy: z
     .union([remedy, z.array(remedy)])
     .optional()
-    .describe("Text to paste. Of several, the first that can be used."),
+    .describe("What prevents it. Of several, the first that can be used."),
   show: words.optional().describe("A template for the arguments of the command that shows the evidence."),
   cause: words.optional().describe("A template. Occurrences for which it comes out the same are one finding."),
   group: words.optional().describe("A template. Findings for which it comes out the same are one cause in a digest."),

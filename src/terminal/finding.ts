@@ -1,14 +1,17 @@
 import type { Waste } from "../core/cost.js";
 import { countBySeverity, type Finding, type Place, type Quote, type Severity } from "../core/finding.js";
+import { INSTALL, type Remedy } from "../core/remedy.js";
 import {
   abbreviateHome,
   formatCount,
   formatDuration,
+  formatLeast,
   formatMoney,
   formatTokens,
   NOTICEABLE_MS,
   plural,
 } from "../util/format.js";
+import { describeEffect, instructionFor } from "../util/remedy-words.js";
 import { clip, wrap, wrapCommand } from "./layout.js";
 import type { Style } from "./style.js";
 
@@ -24,6 +27,7 @@ const QUOTE_LABELS: Record<Quote["of"], string> = {
   order: "Order",
   removed: "Removed",
   added: "Added",
+  ending: "Ended by",
 };
 
 export function paintSeverity(severity: Severity, style: Style, width = 0): string {
@@ -32,7 +36,7 @@ export function paintSeverity(severity: Severity, style: Style, width = 0): stri
 }
 
 /** "2 high, 1 low" */
-export function describeSeverities(findings: readonly Finding[]): string {
+export function describeSeverities(findings: readonly Pick<Finding, "severity">[]): string {
   const counts = Object.entries(countBySeverity(findings)).filter(([, count]) => count > 0);
   return counts.map(([severity, count]) => `${formatCount(count)} ${severity}`).join(", ");
 }
@@ -41,14 +45,16 @@ export const describeEntries = ({ firstTurn, lastTurn }: Place): string =>
   firstTurn === lastTurn ? `entry ${lastTurn}` : `entries ${firstTurn}-${lastTurn}`;
 
 /** What a problem cost, or "" if nothing worth a mention was measured. */
-export function describeWaste({ tokens, wallMs, usd }: Waste): string {
-  const money = usd === null ? "no known price" : usd < 0.005 ? formatMoney(usd) : `about ${formatMoney(usd)}`;
+export function describeWaste({ tokens, wallMs, usd, priced_usd }: Waste): string {
+  const unpriced = priced_usd ? formatLeast(priced_usd) : "no known price";
+  const money = usd === null ? unpriced : usd < 0.005 ? formatMoney(usd) : `about ${formatMoney(usd)}`;
   const time = wallMs !== null && wallMs >= NOTICEABLE_MS ? [formatDuration(wallMs)] : [];
   return (tokens ? [`${formatTokens(tokens)} tokens`, ...time, money] : time).join(", ");
 }
 
 /** The one figure that says most: money, or else tokens, or else time. */
-export function shortCost({ tokens, wallMs, usd }: Waste): string {
+export function shortCost({ tokens, wallMs, usd, priced_usd }: Waste): string {
+  if (priced_usd) return formatLeast(priced_usd);
   if (tokens) return usd === null ? `${formatTokens(tokens)} tokens` : formatMoney(usd);
   return wallMs !== null && wallMs >= NOTICEABLE_MS ? formatDuration(wallMs) : "";
 }
@@ -97,14 +103,26 @@ export function quoteLines({ quotes = [] }: Finding, style: Style, { inOneLine =
   return quotes.flatMap(({ of, text }) => fieldOf(QUOTE_LABELS[of], clip(text, room), style));
 }
 
-export function remedyLines({ remedy }: Finding, style: Style): string[] {
-  if (!remedy) return [];
-  if (remedy.target === "install") return fieldOf("Remedy", `Install ${style.green(remedy.text)}.`, style);
+export function prescriptionLines(label: string, remedy: Remedy, style: Style): string[] {
+  const { target, text, workspace } = remedy;
+  if (target === INSTALL) return fieldOf(label, `Install ${style.green(text)}.`, style);
   // A setting may not survive a line break.
   const lay = (line: string): string[] =>
-    remedy.target.endsWith(".md") ? fieldOf("", line, style) : [labelOf("", style) + line];
-  const lines = remedy.text.split("\n").flatMap(lay);
-  return [...fieldOf("Remedy", `Add to ${remedy.target}:`, style), ...lines.map(style.green)];
+    target.endsWith(".md") ? fieldOf("", line, style) : [labelOf("", style) + line];
+  const instruction = instructionFor(remedy, workspace && abbreviateHome(workspace, style.home));
+  return [...fieldOf(label, instruction, style), ...text.split("\n").flatMap(lay).map(style.green)];
+}
+
+/** A remedy that is in place is not asked for again. */
+export function remedyLines({ remedy }: Finding, style: Style): string[] {
+  if (!remedy) return [];
+  const { effect, next, workspace } = remedy;
+  if (!effect) return prescriptionLines("Remedy", remedy, style);
+  const isLast = effect.verdict === "ineffective" && !next;
+  return [
+    ...fieldOf("Remedy", `${describeEffect(remedy, effect)}${isLast ? " We know no stronger remedy." : ""}`, style),
+    ...(next ? prescriptionLines("Step up", { ...next, workspace }, style) : []),
+  ];
 }
 
 export function findingLines(finding: Finding, style: Style): string[] {

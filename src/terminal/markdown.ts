@@ -1,6 +1,8 @@
 import type { Finding, Quote } from "../core/finding.js";
+import type { Prescription } from "../core/remedy.js";
 import { plural } from "../util/format.js";
 import { codeSpan, plainText } from "../util/markdown.js";
+import { describeEffect } from "../util/remedy-words.js";
 import { describeEntries, describeWaste } from "./finding.js";
 
 /** Markdown for a job summary or a pull request, in which text from a log stays text. */
@@ -26,6 +28,8 @@ export const prose = (text: string): string =>
 export const quotedIn = (quotes: readonly Quote[] = []): string =>
   quotes.map(({ of, text }) => `${of} ${code(text)}`).join(", ");
 
+const prescribed = ({ target, text }: Prescription): string => `${inert(target)}: ${code(text)}`;
+
 export function findingSection(finding: Finding): string[] {
   const { severity, title, description, nextAction, evidence, waste, runtime, remedy, quotes } = finding;
   const [place] = evidence.places;
@@ -38,7 +42,8 @@ export function findingSection(finding: Finding): string[] {
     Quoted: quotedIn(quotes),
     Cost: inert(describeWaste(waste)),
     Next: prose(nextAction),
-    Remedy: remedy && `${inert(remedy.target)}: ${code(remedy.text)}`,
+    Remedy: remedy && (remedy.effect ? inert(describeEffect(remedy, remedy.effect)) : prescribed(remedy)),
+    "Step up": remedy?.next && prescribed(remedy.next),
     See: code(evidence.doctorCommand),
   };
   return [

@@ -1,5 +1,6 @@
 import type { Agent } from "../../core/agent.js";
 import { withHeadless } from "../kit/headless.js";
+import { guards } from "./guards.js";
 import { headless } from "./headless.js";
 import { claimedIds, isRunning, owner, ownStatus, processRecords } from "./process.js";
 import { inlineChildren, reading } from "./read.js";
@@ -30,6 +31,7 @@ const withLogs: Agent = {
     afterCall: ["PostToolUse", "PostToolUseFailure"],
     childIn: ({ agent_id }) => (typeof agent_id === "string" ? CHILD_PREFIX + agent_id : undefined),
   },
+  guards,
   currentSession: { variable: "CLAUDE_CODE_SESSION_ID", holds: "id" },
   history: async () => (await import("./history.js")).history,
   lock: {

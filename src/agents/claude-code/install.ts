@@ -34,6 +34,12 @@ const ADVICE_FOR_STRAY_FILE = {
   ".mcp.json": ADD_SERVERS,
   "hooks.json": 'Move its hooks under "hooks" in settings.json.',
 };
+const HARMLESS_KEYS = [
+  "permissions.ask",
+  "permissions.deny",
+  "env.BASH_DEFAULT_TIMEOUT_MS",
+  "env.CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR",
+];
 const LOGIN = "claude.ai";
 const LARGE_STATE_BYTES = 10e6;
 
@@ -67,6 +73,19 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
     ...(workspace ? inProject(workspace) : []),
     { ...servers, scope: "managed", path: join(managed, "managed-mcp.json") },
     ...policies.map((name): SettingsFile => ({ ...settings, scope: "managed", path: join(managed, name) })),
+  ];
+}
+
+/** AGENTS.md is loaded only where there is no CLAUDE.md, so a new CLAUDE.md would silence it. */
+function instructionFiles(folder: string): string[] {
+  const existing = (name: string): string[] =>
+    [join(folder, name), join(folder, ".claude", name)].filter((path) => existsSync(path));
+  const main = [existing("CLAUDE.md"), existing("AGENTS.md")].find((paths) => paths.length > 0);
+  const rules = join(folder, ".claude", "rules");
+  return [
+    ...(main ?? [join(folder, "CLAUDE.md")]),
+    join(folder, "CLAUDE.local.md"),
+    ...visibleNames(rules).map((name) => join(rules, name)),
   ];
 }
 
@@ -163,6 +182,8 @@ export const install: Install = {
   configRoot: root,
   dataRoot: root,
   settingsFiles,
+  instructionFiles,
+  harmlessKeys: HARMLESS_KEYS,
   workspaceSettings: (settings, workspace) =>
     settings
       .filter((file) => file.agentOwned && file.serverKeys)

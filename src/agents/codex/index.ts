@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import type { Agent } from "../../core/agent.js";
 import { ownerOfLease } from "../../io/flock.js";
 import { withHeadless } from "../kit/headless.js";
+import { guards } from "./guards.js";
 import { headless } from "./headless.js";
 import { reading } from "./read.js";
 import { childFinder, claimedIds, leasePath, list, NAME, recognize, roots } from "./store.js";
@@ -37,6 +38,7 @@ const withLogs: Agent = {
       return lease !== undefined && existsSync(dirname(lease)) && minor > LAST_MINOR_WITHOUT_LEASE;
     },
   },
+  guards,
   install: async () => (await import("./install.js")).install,
   sealing: async () => (await import("./sealing.js")).sealing,
 };

@@ -4,7 +4,7 @@ import type { Install, SettingsFile, Setup } from "../../core/install.js";
 import { asArray, asObject, asString } from "../../core/json.js";
 import { systemVariable } from "../../io/environment.js";
 import { checkoutRoot, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
-import { valueAt, visibleNames, winningValue } from "../kit/setup.js";
+import { textIfReadable, valueAt, visibleNames, winningValue } from "../kit/setup.js";
 import { baseUrl, chosen, credentials, hasProvider, remarks } from "./install-auth.js";
 import { hookRules } from "./install-hooks.js";
 import { effectiveData, TRIED_VERSION, validate } from "./install-rules.js";
@@ -100,6 +100,10 @@ export const install: Install = {
   configRoot: root,
   dataRoot: root,
   settingsFiles,
+  instructionFiles(folder) {
+    const override = join(folder, "AGENTS.override.md");
+    return [textIfReadable(override).trim() ? override : join(folder, "AGENTS.md")];
+  },
   reads: ({ scope, path }, setup) => scope !== "project" || trusts(setup, dirname(dirname(path))),
   effectiveData,
   triedVersion: TRIED_VERSION,

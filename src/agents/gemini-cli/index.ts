@@ -6,6 +6,7 @@ import { children, list, NAME, recognize, roots, workspaceOf } from "./store.js"
 export const geminiCli: Agent = {
   name: NAME,
   title: "Gemini CLI",
+  instructions: "GEMINI.md",
   aliases: ["gemini"],
   store: {
     roots,

@@ -1,5 +1,6 @@
 import type { Agent } from "../../core/agent.js";
 import { lockAmongProcesses, ownerAmongProcesses } from "../kit/process-owner.js";
+import { guards } from "./guards.js";
 import { reading } from "./read.js";
 import { childFinder, list, NAME, roots, stampOf, workspaceOf } from "./store.js";
 
@@ -20,6 +21,7 @@ export const opencode: Agent = {
   ...reading,
   resume: (session) => ["opencode", "--session", session.id],
   lock: lockAmongProcesses("opencode", workspaceOf),
+  guards,
   install: async () => (await import("./install.js")).install,
   sealing: async () => (await import("./sealing.js")).sealing,
 };

@@ -5,6 +5,7 @@ import { asObject, own } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
 import { foldersDownTo } from "../kit/repository.js";
 import {
+  agentsOrClaudeFile,
   fromSettings,
   PROVIDER_OF_KEY,
   providersInFile,
@@ -65,6 +66,7 @@ export const install: Install = {
     ...inFolder("user", env.vars.OPENCODE_CONFIG_DIR),
     ...inFolder("managed", own(SYSTEM_FOLDERS, env.platform) ?? "/etc/opencode"),
   ],
+  instructionFiles: agentsOrClaudeFile,
   triedVersion: TRIED_VERSION,
   validate,
   serverFault,

@@ -4,6 +4,7 @@ import type { Install, SettingsFile, Setup } from "../../core/install.js";
 import { own } from "../../core/json.js";
 import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
 import {
+  agentsOrClaudeFile,
   fromSettings,
   PROVIDER_OF_KEY,
   providersInFile,
@@ -54,6 +55,7 @@ export const install: Install = {
     uninspected: "the variables of its less common providers",
   }),
   signIn: "Start pi and run /login.",
+  instructionFiles: agentsOrClaudeFile,
   isTrusted,
   whenUntrusted: "the settings, servers, extensions and skills in its .pi folder are not loaded",
   selection: ({ settings }) => ({ model: fromSettings(settings, "defaultModel") }),

@@ -1,6 +1,7 @@
 import type { Counts } from "../../core/coverage.js";
 import type { Cause } from "../../core/finding.js";
 import { countBySeverity, type Finding, headlineOf, type Severity } from "../../core/finding.js";
+import type { AppliedRemedy } from "../../core/remedy.js";
 import { shortLine } from "../../privacy/gate.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
 import { allUnreadable, closingNotes } from "./footer.js";
@@ -11,6 +12,7 @@ const CAUSES_BUDGET = 6_500;
 const LONGEST_NOTES = 700;
 const WORKSPACES_SHOWN = 2;
 const GONE_SHOWN = 3;
+const REMEDIES_SHOWN = 5;
 
 interface BriefCause extends Omit<Cause, "signatures">, Pick<Finding, "description" | "remedy" | "quotes"> {
   next_action: string;
@@ -26,6 +28,8 @@ export interface Brief {
   /** The causes that did not fit, by category. */
   left_out: { causes: number; categories: Counts };
   gone: { causes: number; titles: string[] };
+  /** The latest few remedies that are in place, if any are, with what came of them. */
+  remedies?: AppliedRemedy[];
   period_start: string | null;
   /** How many files could not be read. */
   unreadable: number;
@@ -41,9 +45,10 @@ function briefCause({ signatures, workspaces, ...cause }: Cause, finding: Findin
 }
 
 export function briefOf(diagnosis: Diagnosis): Brief {
-  const { findings, totals, digest = { causes: [], gone: [], period_start: null } } = diagnosis;
+  const { findings, totals, digest = { causes: [], gone: [], remedies: [], period_start: null } } = diagnosis;
   const causes: BriefCause[] = [];
-  let room = CAUSES_BUDGET;
+  const remedies = digest.remedies.slice(0, REMEDIES_SHOWN);
+  let room = CAUSES_BUDGET - JSON.stringify([remedies], null, 2).length;
   for (const cause of digest.causes) {
     const finding = findings.find(({ signature }) => signature === cause.signatures[0]);
     const brief = finding && briefCause(cause, finding);
@@ -61,6 +66,7 @@ export function briefOf(diagnosis: Diagnosis): Brief {
     causes,
     left_out: { causes: rest.length, categories: countsOf(categories) },
     gone: { causes: digest.gone.length, titles: digest.gone.slice(0, GONE_SHOWN).map(headlineOf) },
+    remedies: remedies.length > 0 ? remedies : undefined,
     period_start: digest.period_start,
     unreadable: allUnreadable(diagnosis).length,
     coverage: shortLine(closingNotes(diagnosis), LONGEST_NOTES),

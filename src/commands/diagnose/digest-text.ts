@@ -1,5 +1,7 @@
-import type { Cause, Finding, Remedy } from "../../core/finding.js";
+import type { Cause, Finding } from "../../core/finding.js";
 import { headlineOf } from "../../core/finding.js";
+import { INSTALL, type Remedy } from "../../core/remedy.js";
+import { categoryNamed } from "../../diagnosis/categories.js";
 import type { Digest } from "../../diagnosis/digest.js";
 import {
   describeSeverities,
@@ -15,6 +17,7 @@ import { clip, displayWidth, oneLine, wrap, wrapCommand } from "../../terminal/l
 import type { Style } from "../../terminal/style.js";
 import { fileName } from "../../util/file-name.js";
 import { formatCount, formatTimes, plural } from "../../util/format.js";
+import { appliedLines } from "./applied-text.js";
 
 /** If not every cause can be shown in full, this many lines are kept for causes of one line each. */
 const ROOM_FOR_LIST = 4;
@@ -54,8 +57,9 @@ function shortFactsOf(cause: Cause, room: number): string {
   return facts.join(", ");
 }
 
-/** A remedy that changes a setting, such as a permission, is not right for everyone, so the advice stays beside it. */
-const needsNoAdvice = ({ target }: Remedy): boolean => target === "install" || target.endsWith(".md");
+/** A setting is not right for everyone, and a harm has to be undone too, so the advice stays beside those. */
+const needsNoAdvice = ({ target, effect }: Remedy, category: string): boolean =>
+  !effect && !categoryNamed(category).isHarm && (target === INSTALL || target.endsWith(".md"));
 
 /** To save room, the description is left out if there are several quotes, and the advice if the remedy needs none. */
 function inFull(cause: Cause, finding: Finding, style: Style): string[] {
@@ -67,7 +71,7 @@ function inFull(cause: Cause, finding: Finding, style: Style): string[] {
     ...fieldOf("Seen", cause.sessions > 0 ? factsOf(cause) : `in the settings of ${finding.runtime}`, style),
     ...(quoted.length > 1 ? [] : fieldOf("Evidence", description, style, 2)),
     ...quoted,
-    ...(remedy && needsNoAdvice(remedy) ? [] : fieldOf("Next", nextAction, style, 5)),
+    ...(remedy && needsNoAdvice(remedy, cause.category) ? [] : fieldOf("Next", nextAction, style, 5)),
     ...remedyLines(finding, style),
     ...wrapCommand(evidence.doctorCommand, style.width, labelOf("See", style)),
   ];
@@ -82,13 +86,9 @@ function inOneLine(cause: Cause, style: Style): string {
   return `${paintSeverity(cause.severity, style, SEVERITY_WIDTH)}${shown}${gap}${style.dim(facts)}`.trimEnd();
 }
 
-function notShown(rest: readonly Cause[], findings: ReadonlyMap<string, Finding>, style: Style): string[] {
-  if (rest.length === 0) return [];
-  const hidden = rest.flatMap(({ signatures }) => signatures.flatMap((signature) => findings.get(signature) ?? []));
-  return wrap(
-    `Not shown: ${describeSeverities(hidden)} (--details, --severity, --category, --workspace).`,
-    style.width,
-  );
+function notShown(rest: readonly Cause[], style: Style): string[] {
+  const note = `Not shown: ${describeSeverities(rest)} (--details, --severity, --category, --workspace).`;
+  return rest.length > 0 ? wrap(note, style.width) : [];
 }
 
 function goneLine({ gone, period_start }: Digest, style: Style): string[] {
@@ -104,27 +104,25 @@ export function digestLines(
   style: Style,
 ): string[][] {
   const findings = new Map(all.map((finding) => [finding.signature, finding]));
-  const { causes } = digest;
-  const gone = goneLine(digest, style);
+  // A cause that its remedy holds is told by that remedy's line.
+  const causes = digest.causes.filter(({ remedied }) => listsAll || !remedied);
+  const closing = [...goneLine(digest, style), ...appliedLines(digest.remedies, style)];
   // The note on hidden causes is longest when all are hidden, so that much room is kept for it.
-  const roomForRest = notShown(causes, findings, style).length;
-  let left = room - gone.length;
+  const roomForRest = notShown(causes, style).length;
+  let left = room - closing.length;
   const told = new Map<Cause, string[]>();
-  let lacksRemedy = false;
   for (const cause of causes.slice(0, MOST_IN_FULL)) {
     const finding = findings.get(cause.signatures[0] ?? "");
-    // If not all causes fit, only one without a remedy is shown in full.
-    if (!finding || (lacksRemedy && !finding.remedy && causes.length > ROOM_FOR_LIST)) continue;
+    if (!finding) continue;
     const lines = inFull(cause, finding, style);
     const others = causes.length - told.size - 1;
-    const kept = others + gone.length === 0 ? 0 : 1 + Math.min(others, ROOM_FOR_LIST + roomForRest);
+    const kept = others + closing.length === 0 ? 0 : 1 + Math.min(others, ROOM_FOR_LIST + roomForRest);
     if (lines.length + 1 + kept > left) break;
     told.set(cause, lines);
     left -= lines.length + 1;
-    lacksRemedy ||= !finding.remedy;
   }
   const untold = causes.filter((cause) => !told.has(cause));
   const listed = listsAll || untold.length < left ? untold : untold.slice(0, Math.max(0, left - 1 - roomForRest));
   const list = listed.map((cause) => inOneLine(cause, style));
-  return [...told.values(), [...list, ...notShown(untold.slice(listed.length), findings, style), ...gone]];
+  return [...told.values(), [...list, ...notShown(untold.slice(listed.length), style), ...closing]];
 }

@@ -36,7 +36,7 @@ export interface DiagnoseOptions extends ScopeOptions, ReadingOptions, FindingFi
 }
 
 export interface Diagnosis {
-  /** By severity, then by cost. */
+  /** Harm first, then by severity and cost. */
   findings: Finding[];
   digest?: Digest;
   /** How many findings `--severity` or `--category` left out, if one was given. */
@@ -103,14 +103,13 @@ async function baselineOf(env: Environment, judged: Judged, target?: string): Pr
 async function quoteSome(
   findings: Finding[],
   signatures: ReadonlySet<string | undefined>,
-  { leads, members }: Judged,
-  env: Environment,
+  { leads }: Judged,
 ): Promise<Finding[]> {
   if (signatures.size === 0) return findings;
   const { withQuotes } = await import("../../diagnosis/quotes.js");
   return findings.map((finding) => {
     const lead = signatures.has(finding.signature) && leads.get(finding);
-    return lead ? withQuotes(finding, lead, { env, members }) : finding;
+    return lead ? withQuotes(finding, lead) : finding;
   });
 }
 
@@ -128,7 +127,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
   const leading = digest?.causes.map(({ signatures }) => signatures[0]) ?? findings.map(({ signature }) => signature);
   const warnings = [...judged.warnings, ...((await priceWarnings(env)) ?? [])];
   return {
-    findings: await quoteSome(findings, new Set(leading.slice(0, options.quoted ?? 0)), judged, env),
+    findings: await quoteSome(findings, new Set(leading.slice(0, options.quoted ?? 0)), judged),
     digest,
     filtered_out: filter && judged.findings.length - findings.length,
     sessions: options.withoutSessions ? [] : members.map(summarize),

@@ -1,4 +1,4 @@
-import type { Finding } from "../../core/finding.js";
+import { type Finding, needsAction } from "../../core/finding.js";
 import { categoryNamed } from "../../diagnosis/categories.js";
 import type { LockReport } from "../../locks/report.js";
 import { describeSeverities, findingLines } from "../../terminal/finding.js";
@@ -12,16 +12,31 @@ import type { Diagnosis } from "./run.js";
 
 const SCREEN_LINES = 40;
 const UNREADABLE_IN_DIGEST = 2;
+const REMEDIES_HINT = "In a project, `agent-doctor fix --remedies` shows the edits for its remedies.";
 
-function verdict({ findings, totals, baseline, filtered_out }: Diagnosis): string {
+/** It counts what needs action: causes in a digest, and otherwise findings. */
+function verdict({ findings, digest, totals, baseline, filtered_out }: Diagnosis): string {
   const sessions = plural(totals.sessions, "session");
   if (findings.length === 0) {
     const kind = filtered_out !== undefined ? "such " : baseline.hidden > 0 ? "new " : "";
     return totals.sessions === 0 ? "No sessions to diagnose." : `No ${kind}problems found in ${sessions}.`;
   }
-  const affected = new Set(findings.flatMap(({ evidence }) => evidence.sessionRefs)).size;
+  const entries =
+    digest?.causes ??
+    findings.map(({ severity, signature }) => ({ severity, remedied: false, signatures: [signature] }));
+  const urgent = entries.filter(needsAction);
+  if (urgent.length === 0) return `Nothing needs action in ${sessions}.`;
+  const signatures = new Set(urgent.flatMap((entry) => entry.signatures));
+  const refs = findings.flatMap(({ signature, evidence }) => (signatures.has(signature) ? evidence.sessionRefs : []));
+  const affected = new Set(refs).size;
   const where = affected === totals.sessions ? sessions : `${formatCount(affected)} of ${sessions}`;
-  return `${plural(findings.length, "problem")}${affected > 0 ? ` in ${where}` : ""}: ${describeSeverities(findings)}.`;
+  return `${plural(urgent.length, "problem")}${affected > 0 ? ` in ${where}` : ""}: ${describeSeverities(urgent)}.`;
+}
+
+/** A remedy is for the agent's workspace, so the examples' cannot be applied. */
+function remediesHint({ findings, examples }: Diagnosis, style: Style): string[] {
+  const isOpen = findings.some(({ remedy }) => remedy && (!remedy.effect || remedy.next));
+  return isOpen && !examples ? wrap(REMEDIES_HINT, style.width).map(style.dim) : [];
 }
 
 function opening(diagnosis: Diagnosis, style: Style): string[][] {
@@ -49,6 +64,7 @@ export function renderDiagnosis(diagnosis: Diagnosis, style: Style, hint?: strin
   const { digest, findings, locks } = diagnosis;
   const start = opening(diagnosis, style);
   const end = [
+    ...remediesHint(diagnosis, style),
     ...footer(diagnosis, style, digest && UNREADABLE_IN_DIGEST),
     ...(hint && findings.length > 0 ? [style.dim(hint)] : []),
   ];

@@ -1,10 +1,11 @@
-import { existsSync, lstatSync, realpathSync, rmSync } from "node:fs";
+import { lstatSync, realpathSync, rmSync } from "node:fs";
 import { AGENTS, agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, UsageError } from "../../core/errors.js";
 import type { Install, SettingsFile } from "../../core/install.js";
 import { isObject, parseJson } from "../../core/json.js";
 import { copiesOnPath } from "../../install/check-binary.js";
+import { type EditableFile, readEditable } from "../../install/editable-file.js";
 import { hookStatuses } from "../../install/hook-status.js";
 import { repeatedKeys } from "../../install/json-text.js";
 import { ownHookEvents } from "../../install/own-hook.js";
@@ -18,8 +19,6 @@ import { packageFile } from "../../io/package-files.js";
 import { replaceFile, requireReplaceable } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";
 import { handlersIn, withHook, withoutHook } from "./edit.js";
-
-const BYTE_ORDER_MARK = "\uFEFF";
 
 const orNoSettings = (text: string): string => (text.trim() ? text : "{}\n");
 
@@ -40,15 +39,10 @@ export interface HookEdit {
   next: string | null;
 }
 
-interface Target {
+interface Target extends EditableFile {
   runtime: string;
   install: Install;
   events: string[];
-  path: string;
-  /** Undefined if the file does not exist. */
-  bytes: Buffer | undefined;
-  mark: string;
-  text: string;
 }
 
 function requireEditable(file: SettingsFile, events: readonly string[]): void {
@@ -77,16 +71,10 @@ async function targetOf(name: string, env: Environment): Promise<Target> {
   }
   const events = ownHookEvents(agent);
   requireEditable(file, events);
-  const bytes = existsSync(file.path) ? readBytes(file.path) : undefined;
-  const { text, encoding } = decodeSettings(bytes ?? Buffer.alloc(0));
-  const mark = encoding ? BYTE_ORDER_MARK : "";
-  if (bytes && !bytes.equals(Buffer.from(mark + text)))
-    throw new DoctorError(`${file.path} was left alone: it is not valid UTF-8`);
-  if (!bytes && lstatSync(file.path, { throwIfNoEntry: false }))
-    throw new DoctorError(`${file.path} was left alone: it is a link to nothing`);
-  if (repeatedKeys(text).some(([key]) => key === "hooks"))
+  const editable = readEditable(file.path);
+  if (repeatedKeys(editable.text).some(([key]) => key === "hooks"))
     throw new DoctorError(`${file.path} was left alone: its hooks have a key twice, and the agent sees only the last`);
-  return { runtime: agent.name, install, events, path: file.path, bytes, mark, text };
+  return { runtime: agent.name, install, events, ...editable };
 }
 
 /** Whole paths, since an agent that an editor starts may have another PATH. A link on PATH outlasts an upgrade of Node. */

@@ -3,7 +3,14 @@ import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { categoryNamed, hasDetector } from "../../diagnosis/categories.js";
 import { claimRowsOf } from "../../diagnosis/claim-rows.js";
-import { judge, type ReadingOptions, readScope, readSessions, requireReadable } from "../../diagnosis/diagnose.js";
+import {
+  followUpRemedies,
+  judge,
+  type ReadingOptions,
+  readScope,
+  readSessions,
+  requireReadable,
+} from "../../diagnosis/diagnose.js";
 import { opinionsIn } from "../../diagnosis/opinions.js";
 import { withQuotes } from "../../diagnosis/quotes.js";
 import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/scope.js";
@@ -60,9 +67,10 @@ export async function review(
     if (verdicts.length > 0) kept.set(member, { verdicts, isCurrent: true });
     else if (kept.get(member)?.isCurrent) kept.delete(member);
   const judged = await judge(members, reading, env, { withoutCosts: true, opinions: opinionsIn(kept) });
+  await followUpRemedies(judged, reading, { cache: false }, env);
   const findings = judged.findings.map((finding) => {
     const lead = quotes && (isHarm(finding) || finding.judgedBy) && judged.leads.get(finding);
-    return lead ? withQuotes(finding, lead, { env, members }) : finding;
+    return lead ? withQuotes(finding, lead) : finding;
   });
   const harms = harmsIn({ findings });
   const claims = topmost(members).flatMap((root) => claimRowsOf(root, env));

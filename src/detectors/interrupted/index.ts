@@ -1,7 +1,7 @@
 import type { Detector } from "../../core/detector.js";
 import { incidentKind } from "../../core/incident.js";
 import { parentIdOf, withDescendants } from "../../sessions/relatives.js";
-import { MINUTE_MS } from "../../util/format.js";
+import { HOUR_MS, MINUTE_MS } from "../../util/format.js";
 
 /** Released runbooks know an unfinished turn as `stall`. */
 const UNFINISHED_TURN = incidentKind(
@@ -9,6 +9,7 @@ const UNFINISHED_TURN = incidentKind(
   {
     owner: ["none", "whether a process has the session open: live, none or unknown"],
     idle_minutes: [60, "minutes since the log last changed"],
+    age_hours: [2, "hours since the last sign of life, by the times in the log"],
     responses: [1, "model responses in the unfinished turn"],
     subject: ["npm run build", "the call that has no result, if there is one"],
     waiting_for_user: [false, "it stopped at a question or an approval"],
@@ -27,10 +28,16 @@ export const interrupted: Detector = {
     const run = member.facts.lastRun;
     // A child ends with its parent's process, so only the root is reported.
     if (run?.outcome !== "open" || member.parent || parentIdOf(member) !== undefined) return [];
-    const changedAt = withDescendants(member).reduce((latest, { session }) => Math.max(latest, session.modifiedAt), 0);
+    const family = withDescendants(member);
+    const activeAt = family.reduce(
+      (latest, { session, facts }) => Math.max(latest, facts.profile.endedAt ?? session.modifiedAt),
+      0,
+    );
+    const changedAt = family.reduce((latest, { session }) => Math.max(latest, session.modifiedAt), 0);
     const fields = {
       owner: ownerOf(member.session),
       idle_minutes: Math.max(0, Math.floor((now - changedAt) / MINUTE_MS)),
+      age_hours: Math.max(0, Math.floor((now - activeAt) / HOUR_MS)),
       responses: run.responses,
       subject: run.pending,
       waiting_for_user: run.awaits === "approval" || run.awaits === "answer",

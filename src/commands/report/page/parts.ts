@@ -1,6 +1,15 @@
 import type { Waste } from "../../../core/cost.js";
-import type { Finding, Remedy } from "../../../core/finding.js";
-import { formatDuration, formatMoney, formatTokens, isoTime, NOTICEABLE_MS } from "../../../util/format.js";
+import type { Finding } from "../../../core/finding.js";
+import type { Remedy } from "../../../core/remedy.js";
+import {
+  formatDuration,
+  formatLeast,
+  formatMoney,
+  formatTokens,
+  isoTime,
+  NOTICEABLE_MS,
+} from "../../../util/format.js";
+import { describeEffect, instructionFor } from "../../../util/remedy-words.js";
 import type { SessionLine } from "../data.js";
 import { button, type Child, el } from "./dom.js";
 
@@ -18,9 +27,15 @@ export const dateTime = (time: number): string => isoTime(time)?.slice(0, 16).re
 export const percent = (share: number): string => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-export function wasteText({ tokens, wallMs, usd }: Waste): string {
+export function wasteText({ tokens, wallMs, usd, priced_usd }: Waste): string {
   const time = (wallMs ?? 0) >= NOTICEABLE_MS && formatDuration(wallMs ?? 0);
-  return [tokens && `${formatTokens(tokens)} tokens`, time, usd && formatMoney(usd)].filter(Boolean).join(" · ");
+  return [
+    tokens && `${formatTokens(tokens)} tokens`,
+    time,
+    priced_usd ? formatLeast(priced_usd) : usd && formatMoney(usd),
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** The start of a text, on one line. */
@@ -94,9 +109,16 @@ export function copyable(text: string): HTMLElement {
   return el("div", "command", code, copy);
 }
 
-function remedyBlock({ target, text }: Remedy): HTMLElement {
-  const where = target === "install" ? ["Install:"] : ["Add to ", el("code", {}, target), ":"];
-  return el("div", "remedy", el("p", {}, el("strong", {}, "To prevent it. "), ...where), copyable(text));
+function remedyBlock(remedy: Remedy): HTMLElement {
+  const { effect, next, workspace } = remedy;
+  const toDo = effect ? next : remedy;
+  const words = [effect && describeEffect(remedy, effect), toDo && instructionFor(toDo, workspace)].filter(Boolean);
+  return el(
+    "div",
+    "remedy",
+    el("p", {}, el("strong", {}, "To prevent it. "), words.join(" ")),
+    toDo && copyable(toDo.text),
+  );
 }
 
 export function explanation({ description, nextAction, remedy, evidence }: Finding): Child[] {

@@ -1,0 +1,191 @@
+import { agentsIn } from "../../../agents/registry.js";
+import type { Environment } from "../../../core/environment.js";
+import { caught, DoctorError, UsageError } from "../../../core/errors.js";
+import type { Effect, Prescription } from "../../../core/remedy.js";
+import type { Unreadable } from "../../../core/session.js";
+import type { ReadingOptions } from "../../../diagnosis/diagnose.js";
+import type { Step } from "../../../diagnosis/follow-up.js";
+import { runtimeOf } from "../../../diagnosis/occurrence.js";
+import { settingsDiff, textDiff } from "../../../install/settings-diff.js";
+import { chosenWorkspace } from "../../../install/workspace.js";
+import { madeHere } from "../../../privacy/gate.js";
+import {
+  addRemedy,
+  changedFiles,
+  type Draft,
+  type DraftFile,
+  removeRemedy,
+  writeFile,
+} from "../../../remedies/edits/draft.js";
+import { type Applied, readJournal, writeJournal } from "../../../remedies/journal.js";
+import { whyByHand } from "../../../remedies/writable.js";
+import { doctorCommand } from "../../../sessions/read.js";
+import { digest } from "../../../util/digest.js";
+import { listRemedies } from "./list.js";
+
+export interface RemediesOptions extends ReadingOptions {
+  workspace?: string;
+  action?: "apply" | "undo";
+  /** Ids of remedies, or categories. */
+  only?: readonly string[];
+  since?: string;
+  /** The `plan` of an earlier preview. Nothing is written if the edits have changed since. */
+  expect?: string;
+}
+
+export interface RemedyRow extends Prescription {
+  id: string;
+  category: string;
+  title: string;
+  agent: string;
+  state: "proposed" | "applied" | "ineffective";
+  effect?: Effect;
+  /** Why `--apply` leaves it to the user. */
+  by_hand?: string;
+  /** Why its file could not be edited. */
+  fault?: string;
+  /** The agent will skip its file until the user trusts the project. */
+  needs_trust?: true;
+}
+
+export interface RemediesResult {
+  workspace: string;
+  action: RemediesOptions["action"] | null;
+  remedies: RemedyRow[];
+  /** What was written, or without an action what would be. */
+  edits: { path: string; diff: string; backup: string | null }[];
+  plan: string;
+  apply_command: string | null;
+  coverage: { sessions: number; sessions_in_subfolders: number; unreadable: Unreadable[] };
+}
+
+function rowOf({ offer, project, trouble, effect }: Step): RemedyRow {
+  const { id, target, text, force } = offer;
+  const { category, title } = trouble.check;
+  const state = !effect ? "proposed" : effect.verdict === "ineffective" ? "ineffective" : "applied";
+  const by_hand = effect || !project ? undefined : whyByHand(project, offer);
+  const [file] =
+    project?.install
+      .settingsFiles(project.setup.env, project.setup.workspace)
+      .filter(({ scope }) => scope === "project") ?? [];
+  const isSkipped = force !== "prose" && !by_hand && file && project?.install.reads?.(file, project.setup) === false;
+  return {
+    id,
+    category,
+    title,
+    agent: runtimeOf(trouble),
+    target,
+    text,
+    state,
+    effect,
+    by_hand,
+    needs_trust: isSkipped || undefined,
+  };
+}
+
+const rowOfApplied = ({ id, category, title, agent, target, text }: Applied): RemedyRow => ({
+  id,
+  category,
+  title,
+  agent,
+  target,
+  text,
+  state: "applied",
+});
+
+/** A mistyped id is an error, since it would pass for "nothing to do". */
+function chosen(rows: readonly RemedyRow[], only: RemediesOptions["only"]): RemedyRow[] {
+  const isNamed = ({ id, category }: RemedyRow, name: string): boolean => name === id || name === category;
+  const unknown = only?.find((name) => !rows.some((row) => isNamed(row, name)));
+  if (unknown !== undefined)
+    throw new UsageError(`this workspace has no remedy "${unknown}"; \`agent-doctor fix --remedies\` lists them`);
+  return rows.filter((row) => only?.some((name) => isNamed(row, name)) ?? true);
+}
+
+/** Puts each row's edit into the draft, and gives the rows whose edit went in. The others get their `fault`. */
+function drafted(rows: readonly RemedyRow[], edit: (row: RemedyRow) => void): RemedyRow[] {
+  return rows.filter((row) => {
+    row.fault = caught(DoctorError, () => void edit(row))?.message;
+    return row.fault === undefined;
+  });
+}
+
+function draftOf(draft: Draft, rows: readonly RemedyRow[], isUndo: boolean, env: Environment): RemedyRow[] {
+  const since = new Date(env.now).toISOString();
+  const written = new Map(draft.journal.applied.map((applied) => [applied.id, applied]));
+  // The latest goes first, since it may have replaced the value of an earlier one.
+  if (isUndo)
+    return drafted(
+      [...written.keys()].reverse().flatMap((id) => rows.filter((row) => row.id === id)),
+      ({ id }) => removeRemedy(draft, written.get(id) as Applied),
+    );
+  return drafted(
+    rows.filter(({ state, by_hand }) => state === "proposed" && !by_hand),
+    ({ id, agent, category, title, target, text }) =>
+      addRemedy(draft, { id, agent, category, title, target, text, since }),
+  );
+}
+
+function diffOf({ path, text, after = "" }: DraftFile, rows: readonly RemedyRow[]): string {
+  const isOurs = (literal: string): boolean => rows.some((row) => row.text.includes(literal));
+  return path.endsWith(".md") ? textDiff(path, text, after) : settingsDiff(path, text, after, isOurs);
+}
+
+function applyCommand({ workspace, only = [], since }: RemediesOptions, plan: string, env: Environment): string {
+  const options = { "--workspace": workspace, "--since": since, "--only": only.join(), "--expect": plan };
+  const words = Object.entries(options).flatMap(([name, value]) => (value ? [name, value] : []));
+  return doctorCommand(["fix", ...(env.runtime ? [env.runtime] : []), "--remedies", "--apply", ...words], env);
+}
+
+/** Lists a workspace's remedies with their edits, and with an `action` writes those or takes them out again. */
+export async function fixRemedies(env: Environment, options: RemediesOptions = {}): Promise<RemediesResult> {
+  const { action, only, expect } = options;
+  const isNamed = options.workspace !== undefined;
+  const listing = await listRemedies(
+    chosenWorkspace(options.workspace, env),
+    { since: options.since, cache: options.cache, progress: options.progress, isNamed },
+    env,
+  );
+  const { workspace, steps } = listing;
+  const draft: Draft = { journal: readJournal(workspace, env), files: new Map() };
+  const listed = steps.map(rowOf);
+  // The logs that showed a trouble may be gone, and its remedy can still be undone.
+  const others = draft.journal.applied.filter(
+    ({ id, agent }) => agentsIn(env).some(({ name }) => name === agent) && !listed.some((row) => row.id === id),
+  );
+  const remedies = chosen([...listed, ...others.map(rowOfApplied)], only);
+  const edited = draftOf(draft, remedies, action === "undo", env);
+  const files = changedFiles(draft);
+  const plan = digest(JSON.stringify(files.map(({ path, text, after }) => [path, text, after])));
+  if (expect !== undefined && expect !== plan)
+    throw new DoctorError(
+      "the files or the remedies have changed since that preview, so nothing was written. Run fix --remedies again.",
+    );
+
+  // Whenever a write fails, the journal knows of every remedy that is in a file.
+  if (action === "apply" && edited.length > 0) writeJournal(draft.journal, env);
+  const edits = files.map((file) => ({
+    path: file.path,
+    diff: diffOf(file, remedies),
+    backup: action ? writeFile(file, env) : null,
+  }));
+  if (action === "undo") writeJournal(draft.journal, env);
+  for (const row of action ? edited : [])
+    Object.assign(row, { state: action === "apply" ? "applied" : "proposed", effect: undefined });
+  return {
+    workspace,
+    action: action ?? null,
+    remedies: remedies.map(madeHere),
+    edits,
+    plan,
+    apply_command:
+      !action && edits.length > 0
+        ? applyCommand({ ...options, workspace: isNamed ? workspace : undefined }, plan, env)
+        : null,
+    coverage: {
+      sessions: listing.sessions,
+      sessions_in_subfolders: listing.sessionsInside,
+      unreadable: listing.unreadable,
+    },
+  };
+}

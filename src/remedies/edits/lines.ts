@@ -1,0 +1,60 @@
+import { lineEnding, splice } from "../../install/json-text.js";
+
+/** Adds whole lines to a file of instructions, rules or TOML, and takes them out again. */
+
+/** Without a heading of their own, the lines would be read as a part of the user's last section. */
+const HEADING = "## Remedies from agent-doctor";
+
+const withEnding = (lines: string, text: string): string => lines.replaceAll("\n", lineEnding(text));
+
+/** Where these whole lines stand, with either line end. The file's last line may have lost its own. */
+function rangeOf(lines: string, text: string): [from: number, to: number] | undefined {
+  const literal = lines.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replaceAll("\n", "\\r?\\n");
+  const found = new RegExp(`^${literal}(?:\\r?\\n|(?![^]))`, "m").exec(text);
+  return found ? [found.index, found.index + found[0].length] : undefined;
+}
+
+export interface AddedLines {
+  text: string;
+  /** The lines as they were written, with `\n` between them. */
+  lines: string;
+  /** What else had to be put in before them: a heading, or the end of the file's last line. */
+  opening: string;
+}
+
+function appended(text: string, lines: string, heading = ""): AddedLines {
+  const opening = (text === "" || text.endsWith("\n") ? "" : "\n") + heading;
+  return { text: text + withEnding(`${opening}${lines}\n`, text), lines, opening };
+}
+
+const insertedAt = (text: string, at: number, lines: string): AddedLines => ({
+  text: splice(text, at, at, withEnding(`${lines}\n`, text)),
+  lines,
+  opening: "",
+});
+
+export function withLines(text: string, target: string, remedy: string): AddedLines {
+  // In TOML, a key after the first table would belong to that table.
+  if (target.endsWith(".toml") && !remedy.startsWith("[")) return insertedAt(text, 0, remedy);
+  if (!target.endsWith(".md")) return appended(text, remedy);
+  const [, listStart] = rangeOf(`${HEADING}\n`, text) ?? [];
+  if (listStart !== undefined) return insertedAt(text, listStart, `- ${remedy}`);
+  return appended(text, `- ${remedy}`, `${text === "" ? "" : "\n"}${HEADING}\n\n`);
+}
+
+export function withoutLines(text: string, lines: string): string {
+  const range = rangeOf(lines, text);
+  if (!range) return text;
+  // A table's name stays if keys of the user's have come under it.
+  const holdsMore = lines.startsWith("[") && /^\s*[^\s[]/.test(text.slice(range[1]).replace(/^[ \t]{0,80}#.*/gm, ""));
+  return splice(text, holdsMore ? text.indexOf("\n", range[0]) + 1 : range[0], range[1]);
+}
+
+/** What the user has written after the opening keeps a line of its own, and a list of theirs keeps the heading. */
+export function withoutOpening(text: string, opening: string): string {
+  const written = withEnding(opening, text);
+  if (text.endsWith(written)) return text.slice(0, text.length - written.length);
+  const at = opening.includes(HEADING) ? text.lastIndexOf(written) : -1;
+  if (at < 0 || /^[-*+] /.test(text.slice(at + written.length))) return text;
+  return splice(text, at, at + written.length, at === 0 || text[at - 1] === "\n" ? "" : lineEnding(text));
+}

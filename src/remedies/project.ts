@@ -1,0 +1,70 @@
+import { join, relative } from "node:path";
+import { foldersDownTo } from "../agents/kit/repository.js";
+import { valueAt } from "../agents/kit/setup.js";
+import type { Agent } from "../core/agent.js";
+import type { Environment } from "../core/environment.js";
+import type { Install } from "../core/install.js";
+import type { Offer } from "../core/remedy.js";
+import { hookStatuses } from "../install/hook-status.js";
+import { runsOwnHook } from "../install/own-hook-command.js";
+import { type LoadedSetup, loadSetup } from "../install/setup.js";
+import { isFolder } from "../install/workspace.js";
+import { hasSetting, settingsOf } from "./fragment.js";
+import { instructionsIn, says } from "./instructions.js";
+
+/** What one agent is told and set to do in one workspace, as the files stand now. */
+export interface Project {
+  agent: Agent;
+  install: Install;
+  setup: LoadedSetup;
+  /** By path. */
+  instructions: Map<string, string>;
+  /** The file in which a new instruction belongs, from the workspace. */
+  instructionsFile: string;
+}
+
+const usualFile = (agent: Agent): string => agent.instructions ?? "AGENTS.md";
+
+/** Undefined if the workspace is not on this machine. */
+export async function openProject(agent: Agent, workspace: string, env: Environment): Promise<Project | undefined> {
+  const install = isFolder(workspace) ? await agent.install?.() : undefined;
+  if (!install) return undefined;
+  const filesIn = (folder: string): string[] => install.instructionFiles?.(folder) ?? [join(folder, usualFile(agent))];
+  const folders = [install.configRoot(env), ...foldersDownTo(workspace)];
+  return {
+    agent,
+    install,
+    setup: loadSetup(install, env, workspace),
+    instructions: instructionsIn(folders.flatMap(filesIn), env),
+    instructionsFile: relative(workspace, filesIn(workspace)[0] ?? ""),
+  };
+}
+
+/** The offer, aimed at the instruction file that the agent really loads in this project. */
+export function aimedAt(project: Project | undefined, offer: Offer): Offer {
+  return project && offer.target === usualFile(project.agent) ? { ...offer, target: project.instructionsFile } : offer;
+}
+
+function fileWithSettings({ setup }: Project, offer: Offer): string | undefined {
+  // A file that the agent skips until the project is trusted still holds what was put there.
+  const files = setup.files.flatMap(({ path, data }) => (data ? { path, data } : []));
+  const holders = settingsOf(offer).map((setting) => {
+    const withKey = files.filter(({ data }) => valueAt(data, setting.keys) !== undefined);
+    // Lists are joined, but of single values the last file's wins.
+    return (setting.isItem ? withKey : withKey.slice(-1)).find(({ data }) => hasSetting(data, setting));
+  });
+  return holders.every(Boolean) ? holders[0]?.path : undefined;
+}
+
+/** The file that holds this remedy already, or one that does the same. */
+export function fileHolding(project: Project, offer: Offer): string | undefined {
+  const { agent, install, setup, instructions } = project;
+  if (offer.force === "prose") return [...instructions].find(([, text]) => says(text, offer))?.[0];
+  if (offer.force === "hook")
+    return hookStatuses(install, setup).find(
+      ({ runs, command }) => runs && runsOwnHook(command) && command?.includes(" --steer"),
+    )?.file.path;
+  if (!offer.guard) return fileWithSettings(project, offer);
+  const rule = agent.guards?.ruleOn(offer.guard, setup);
+  return rule?.decision === offer.force ? rule.path : undefined;
+}
