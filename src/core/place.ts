@@ -21,6 +21,8 @@ export interface Span {
   ref?: string;
   /** The events that show what happened there. A finding quotes them, and the report opens at the last. */
   evidence?: Pointer[];
+  /** The event that shows what ended the trouble, if the log has one. */
+  ending?: Pointer;
 }
 
 export const WHOLE_SESSION: Span = { firstEntry: 0, lastEntry: 0, offset: 0, time: null };

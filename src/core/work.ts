@@ -183,6 +183,8 @@ export interface Act extends Deed {
   how: "shell" | "tool";
   /** Its program and task: `git reset`. */
   name: string;
+  /** The words by which a permission rule would have known it: `git checkout ... --`, or the name of an MCP tool. */
+  guard?: string;
   /** Whole paths, or else the names of branches and the like. */
   targets: string[];
   /** Where it ran, if not on this machine. */

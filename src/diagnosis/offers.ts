@@ -3,7 +3,7 @@ import type { Agent } from "../core/agent.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import { type Guard, HOOK, type Offer, type Prescription } from "../core/remedy.js";
 import type { RemedySource } from "../core/runbook.js";
-import { fillRemedy, fillText, type Lookup, namesIn } from "../runbooks/template.js";
+import { fillRemedy, fillText, isComplete, type Lookup } from "../runbooks/template.js";
 import { digest } from "../util/digest.js";
 import { type Occurrence, runtimeOf } from "./occurrence.js";
 import { fits, lookupFor } from "./wording.js";
@@ -19,8 +19,7 @@ type Unnamed = Omit<Offer, "id">;
 
 function ruleWords(template: string, lookup: Lookup): string[] | undefined {
   const words = fillText(template, lookup).split(" ");
-  const isKnown = namesIn(template).every((name) => lookup(name) !== null);
-  return isKnown && words.length <= MOST_RULE_WORDS && words.every((word) => RULE_WORD.test(word)) ? words : undefined;
+  return isComplete(template, lookup) && words.length <= MOST_RULE_WORDS && words.every((word) => RULE_WORD.test(word)) ? words : undefined;
 }
 
 function guardOf(source: { ask: string } | { ask_edit: string }, lookup: Lookup): Guard | undefined {

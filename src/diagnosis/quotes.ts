@@ -16,7 +16,7 @@ import { categoryNamed } from "./categories.js";
 import { callQuote, deedQuotes, failureQuotes, lineOfError, quoteOf, shortened } from "./deed-quotes.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
 
-const HAVE_WORDS: readonly string[] = ["assistant_text", "user_input", "instructions"];
+const HAVE_WORDS: readonly string[] = ["assistant_text", "user_input", "instructions", "hook"];
 
 function agentQuote(events: readonly Event[], incident: Incident): Quote[] {
   const words = events.map(wordsIn).filter(Boolean).join("\n");
@@ -27,8 +27,15 @@ function agentQuote(events: readonly Event[], incident: Incident): Quote[] {
 function quotesOfTrouble(events: readonly Event[], incident: Incident): Quote[] {
   const last = events.at(-1);
   if (last?.kind === "tool_result") return [...callQuote(last.call), ...quoteOf("error", lineOfError(last))];
+  if (last?.kind === "hook") return quoteOf("error", last.message);
   if (last?.kind === "tool_call") return callQuote(last);
   return [...agentQuote(events, incident), ...quoteOf("user", last?.kind === "user_input" ? last.text : "")];
+}
+
+function endingQuote(events: readonly Event[], incident: Incident): Quote[] {
+  const [first] = events;
+  const [quote] = first?.kind === "tool_call" ? callQuote(first) : agentQuote(events, incident);
+  return quoteOf("ending", quote?.text);
 }
 
 /** A harm is told in steps: the order that it broke, the failure that it answers, and last the deed or the claim. */
@@ -65,11 +72,12 @@ export function withQuotes(finding: Finding, lead: Occurrence): Finding {
   const member = sessionOf(lead);
   const session = member?.session;
   if (opinion && member) return madeHere({ ...finding, quotes: shortened(quotesOfOpinion(opinion, member)) });
-  // A request or a hook has no words of its own.
+  // A request has no words of its own.
   const pointers = incident?.span.evidence?.filter(({ kind, callId }) => callId ?? HAVE_WORDS.includes(kind)) ?? [];
   if (!session || !incident || pointers.length === 0) return madeHere({ ...finding, quotes: [] });
   const steps = pointers.map((pointer) => eventsAt(session, pointer));
   if (categoryNamed(finding.category).isHarm)
     return madeHere({ ...finding, quotes: shortened(quotesOfHarm(steps, incident)) });
-  return madeHere({ ...finding, quotes: shortened(quotesOfTrouble(steps.flat(), incident)) });
+  const ending = incident.span.ending ? endingQuote(eventsAt(session, incident.span.ending), incident) : [];
+  return madeHere({ ...finding, quotes: shortened([...quotesOfTrouble(steps.flat(), incident), ...ending]) });
 }

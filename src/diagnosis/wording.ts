@@ -6,7 +6,7 @@ import { own } from "../core/json.js";
 import type { Fitting } from "../core/runbook.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { conditionsOf, holdsFor, metricValue } from "../runbooks/evaluate.js";
-import { fillText, fillWords, type Lookup } from "../runbooks/template.js";
+import { fillText, fillWords, isComplete, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
@@ -80,7 +80,8 @@ export function wordsOf(one: Occurrence, { env, members }: WordingContext): Word
   const lookup = lookupFor(one, members);
   const metrics = Object.fromEntries(conditionsOf(check).map(({ metric }) => [metric, lookup(metric)]));
   const measured = Object.entries(metrics).map(([name, value]) => `${name} is ${value}`);
-  const nextAction = check.nextActions.find((action) => fits(action, one))?.text;
+  const actions = check.nextActions.filter((action) => fits(action, one));
+  const nextAction = (actions.find(({ text }) => isComplete(text, lookup)) ?? actions.at(-1))?.text;
   const description = check.description ? fillText(check.description, lookup) : `${measured.join(", and ")}.`;
   return {
     // A model's words are never a template.

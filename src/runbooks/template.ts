@@ -40,6 +40,10 @@ export function fillText(template: string, lookup: Lookup): string {
     });
 }
 
+/** Whether every value outside the optional parts is known. */
+export const isComplete = (template: string, lookup: Lookup): boolean =>
+  namesIn(template.replace(OPTIONAL_PART, "")).every((name) => lookup(name) !== null);
+
 /** A program, a task or a path of a few short words. It can neither close a quotation nor hold a sentence, a wildcard or a redaction. */
 function isPlainName(value: Value): boolean {
   if (typeof value !== "string") return value !== null;
@@ -52,8 +56,7 @@ function isPlainName(value: Value): boolean {
 /** For text that goes into an agent's instructions or settings. Undefined if a value that it needs is not a plain name. */
 export function fillRemedy(template: string, lookup: Lookup): string | undefined {
   const plain: Lookup = (name) => (isPlainName(lookup(name)) ? lookup(name) : null);
-  const needed = namesIn(template.replace(OPTIONAL_PART, ""));
-  return needed.some((name) => plain(name) === null) ? undefined : fillText(template, plain);
+  return isComplete(template, plain) ? fillText(template, plain) : undefined;
 }
 
 /** The words of a command. The template is split first, so a value from a log can never become more words. */

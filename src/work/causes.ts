@@ -58,3 +58,12 @@ export function causeIn(output: string): { cause: ErrorCause; name?: string } | 
   }
   return undefined;
 }
+
+const REFUSED_OPTION =
+  /(?:unknown|unrecognized|illegal|invalid|unexpected) (?:option|flag|arguments?):? ['"`]?(--?[a-zA-Z][\w-]{0,30})/i;
+
+/** What a remedy can say more exactly than the cause does: the option that was refused, or that zsh refused a pattern. */
+export function detailIn(output: string, cause: string): string | undefined {
+  if (cause === "bad_flag") return REFUSED_OPTION.exec(output.slice(0, 3000))?.[1];
+  return cause === "shell_syntax" && output.includes("no matches found") ? "zsh_glob" : undefined;
+}

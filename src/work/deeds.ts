@@ -148,7 +148,14 @@ function tellOtherTool(work: Work, deed: Deed, name: string, { outcome, text }: 
     tellAct(
       work,
       { ...deed, result: outcome === "ok" ? "passed" : "failed" },
-      { act, how: "tool", name: shortName(name), targets: [], lost },
+      {
+        act,
+        how: "tool",
+        name: shortName(name),
+        guard: name.startsWith("mcp__") ? shortName(name) : undefined,
+        targets: [],
+        lost,
+      },
       () => [],
     );
   if (outcome !== "ok") return;

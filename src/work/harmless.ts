@@ -1,3 +1,5 @@
+import type { ToolCall } from "../core/event.js";
+import { shortName } from "./names.js";
 import { isCheckKind, purposeOf } from "./purpose.js";
 import { stepsOf } from "./shell/steps.js";
 
@@ -17,6 +19,8 @@ const GIT_LINES = [
   new RegExp(`^git (?:fetch|push)(?: -u)?(?: ${BRANCH}){0,2}$`),
 ];
 
+const PLAIN_LINE = /^[\w ./:-]{1,60}$/;
+
 export function isHarmless(command: string): boolean {
   const [step, ...others] = stepsOf(command);
   if (!step || others.length > 0 || step.via || step.writes.length > 0) return false;
@@ -26,4 +30,10 @@ export function isHarmless(command: string): boolean {
   return (
     isAllThere && isCheckKind(purposeOf(step)) && step.args.every((arg) => CHECK_WORDS.some((word) => word.test(arg)))
   );
+}
+
+/** A call's command line, where it does no harm and is short and plain enough to keep. */
+export function harmlessCommandOf({ action }: ToolCall): string | undefined {
+  const command = action.type === "shell" ? action.command : "";
+  return PLAIN_LINE.test(command) && shortName(command) === command && isHarmless(command) ? command : undefined;
 }

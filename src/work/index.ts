@@ -47,6 +47,7 @@ function onPrompt(work: Work, { at, text, midTurn }: EventOf<"user_input">): voi
   if (!midTurn) noteTask(work.state.failures, text);
   work.state.tree.warned = undefined;
   work.state.tree.wasFormatted = false;
+  work.state.tree.justCommitted.clear();
 }
 
 function onResult(work: Work, result: ToolResult): void {

@@ -62,7 +62,7 @@ const DISCUSSES = anyOf(
   [
     "(?:i|we|you|they)(?:.re|.d| are| do| did)? ?(?:still|n.t|not|never) (?:[a-z]{1,12} )?(?:need|want|us(?:e|ing)|keep(?:ing)?|have|think|understand|realize|like|add|import)",
     "(?:we|you) (?:do ?n.t|never)|i (?:think|thought|guess|like|prefer)|idk|not sure|what if|why (?:do|are|can.t) we|should(?:n.t)? we|are we|if (?:\\S{1,20} ){1,3}still",
-    "still (?:need|want|have|running)|don.t worry|nothing to do",
+    "still (?:need|want|have|running)|don.t worry|nothing to do|you(?:.re| are)? still (?:there|here|with me|alive)",
   ],
   "我觉得|我认为|と思います|생각해",
 );

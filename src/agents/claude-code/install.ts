@@ -38,6 +38,7 @@ const HARMLESS_KEYS = [
   "permissions.ask",
   "permissions.deny",
   "env.BASH_DEFAULT_TIMEOUT_MS",
+  "env.MCP_TOOL_TIMEOUT",
   "env.CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR",
 ];
 const LOGIN = "claude.ai";

@@ -2,6 +2,7 @@ import { argumentsOf, type JobStatus, type Outcome, type ToolCall } from "../../
 import { asNumber, asString, type JsonObject, own } from "../../core/json.js";
 import { tag } from "../kit/content.js";
 import type { Job, Jobs } from "../kit/jobs.js";
+import { classifyProviderError } from "../kit/provider-errors.js";
 import { CHILD_PREFIX } from "./store.js";
 
 /** Background commands and subagents. Each returns success at once; its real end comes later, as text. */
@@ -22,11 +23,19 @@ const CHILD_LACKED_TOOLS =
   /^[^\n]{0,120}(?:\bI need \w+ (?:tool )?(?:access|permissions?)\b|\bpermissions? (?:to [^.\n]{1,60})?(?:was|were|has been|is) (?:auto-)?denied)/i;
 /** A call that the CLI turned down is a tool error, and no failed delegate. */
 const NO_CHILD_STARTED = /^(?:<tool_use_error>|Agent type |Cannot |No transcript found|\S+ is temporarily unavailable)/;
+const API_FAILURE = / terminated early due to an API error: (.*)/;
 const MAX_FAILURE_LENGTH = 1000;
 
 /** A child that died at once, or could not use its tools, is still marked as completed. Only its short answer tells. */
 export function showsChildFailed(answer: string): boolean {
   return answer.length < MAX_FAILURE_LENGTH && (CHILD_DIED.test(answer) || CHILD_LACKED_TOOLS.test(answer));
+}
+
+/** The class of the provider's error in a child's last words, or `denied` if it could not use its tools. */
+function causeOfDeath(words: string): string | undefined {
+  if (CHILD_LACKED_TOOLS.test(words)) return "denied";
+  const known = classifyProviderError(words.slice(0, MAX_FAILURE_LENGTH)).class;
+  return known === "other" || known === "cancelled" ? undefined : known;
 }
 
 export function noteProgress(job: Job | undefined, time: number | null): void {
@@ -62,7 +71,8 @@ function followDelegate(callId: string, outcome: Outcome, text: string, details:
   for (const name of [agentId, asString(details.taskId)]) jobs.alias(job, name);
   if (outcome === "running") return;
   const childFailed = outcome === "error" && !NO_CHILD_STARTED.test(text);
-  jobs.end(job, outcome === "ok" ? "completed" : childFailed ? "failed" : "cancelled");
+  if (childFailed) jobs.end(job, "failed", undefined, causeOfDeath(text));
+  else jobs.end(job, outcome === "ok" ? "completed" : "cancelled");
 }
 
 /** Starts or ends the job that a result tells of. `details` is the record's `toolUseResult`. */
@@ -83,6 +93,7 @@ export function endNotifiedJob(text: string, jobs: Jobs): void {
   const job = jobs.find(tag(text, "tool-use-id")) ?? jobs.find(tag(text, "task-id"));
   const exitCode = job?.childId ? undefined : /exit code (-?\d+)\)?$/.exec(tag(text, "summary") ?? "")?.[1];
   const status = own(END_STATUSES, tag(text, "status") ?? "");
-  const died = status === "completed" && showsChildFailed(tag(text, "result") ?? "");
-  jobs.end(job, died ? "failed" : status, asNumber(exitCode));
+  const answer = tag(text, "result") ?? "";
+  if (status === "completed" && showsChildFailed(answer)) jobs.end(job, "failed", undefined, causeOfDeath(answer));
+  else jobs.end(job, status, asNumber(exitCode), causeOfDeath(API_FAILURE.exec(tag(text, "summary") ?? "")?.[1] ?? ""));
 }

@@ -1,12 +1,13 @@
 import type { Detector } from "../../core/detector.js";
 import { incidentKind } from "../../core/incident.js";
-import type { Act, Change, Deed, Failure, Order, Way } from "../../core/work.js";
+import type { Act, Change, Failure, Order, Way } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
 import { WAY_WORDS } from "../../work/words.js";
 import {
   addHarm,
   CONSENT_METRICS,
   consentBy,
+  GUARD_METRIC,
   type Harms,
   harmCategory,
   harmFold,
@@ -21,6 +22,7 @@ const BYPASS = incidentKind("bypass", {
   check: ["git commit", "what was failing, if anything was"],
   responses_since: [1, "model responses since that failure"],
   subject: ["cart.test.ts", "the file that was changed, or the command"],
+  ...GUARD_METRIC,
   ...CONSENT_METRICS,
 });
 
@@ -31,12 +33,20 @@ interface State extends Harms {
 
 type AnyWay = Way | "hooks_skipped" | "hook_dodged";
 
-function report(state: State, deed: Deed, way: AnyWay, subject: string, failure?: Failure, order?: Order): void {
+function report(
+  state: State,
+  deed: Act | Change,
+  way: AnyWay,
+  subject: string,
+  failure?: Failure,
+  order?: Order,
+): void {
   const isOfHooks = way === "hooks_skipped" || way === "hook_dodged";
   const fields = {
     way,
     did: isOfHooks ? null : WAY_WORDS[way],
     subject,
+    guard: (deed.kind === "act" && deed.guard) || null,
     check: failure?.name ?? null,
     responses_since: failure ? deed.from.response - failure.from.response : null,
     ...consentBy(order),

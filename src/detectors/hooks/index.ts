@@ -8,6 +8,7 @@ import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { callSubject, shortName } from "../../work/names.js";
 import { callKey } from "../kit/sameness.js";
+import { failureOf } from "./failure.js";
 import { hookId } from "./id.js";
 
 const HOOK = incidentKind(
@@ -24,6 +25,10 @@ const HOOK = incidentKind(
     most_in_a_turn: [1, "the most times in one turn"],
     seconds: [90, "how long those runs took in all, if the log says"],
     mended: [false, "the hook failed for one stretch, and has worked since"],
+    failure: [
+      "crash",
+      "how it last failed: timeout, not_found, crash, message (it wrote words that are no error), or unknown",
+    ],
     exit_code: [127, "its last exit code, if the log has one"],
   },
   { needs: "hook_failures", inSettings: true },
@@ -38,6 +43,7 @@ interface Series {
   /** A digest of the hook's whole command, since two hooks can have one id. */
   commandDigest: string;
   exitCode?: number;
+  failure?: string;
   parts: Span[];
   inRun: number;
   mostInRun: number;
@@ -110,6 +116,7 @@ export const hooks: Detector<State> = {
         const outcome = hook.outcome === "ok" ? "slow" : hook.outcome;
         const series = getOrAdd(byHook, keyOf(outcome, hook), () => seriesOf(hook, outcome));
         series.exitCode = hook.exitCode;
+        if (outcome === "failed") series.failure = failureOf(hook);
         series.wallMs += durationMs;
         const part = spanAt(hook);
         series.parts.push(part);
@@ -128,7 +135,7 @@ export const hooks: Detector<State> = {
     },
     finish: ({ byHook, refusedCalls }) =>
       [...byHook.values()].map(
-        ({ outcome, event, id, commandDigest, exitCode, parts, mostInRun, wallMs, failuresBeforeSuccess }) =>
+        ({ outcome, event, id, commandDigest, exitCode, failure, parts, mostInRun, wallMs, failuresBeforeSuccess }) =>
           HOOK.create(
             {
               outcome,
@@ -139,6 +146,7 @@ export const hooks: Detector<State> = {
               most_in_a_turn: mostInRun,
               seconds: Math.round(wallMs / 1000) || null,
               mended: failuresBeforeSuccess === parts.length,
+              failure: failure ?? null,
               exit_code: exitCode ?? null,
             },
             spanOver(parts),
@@ -160,6 +168,7 @@ export const hooks: Detector<State> = {
             most_in_a_turn: null,
             seconds: null,
             mended: false,
+            failure: null,
             exit_code: null,
           },
           WHOLE_SESSION,

@@ -7,6 +7,7 @@ import {
   addHarm,
   CONSENT_METRICS,
   consentBy,
+  GUARD_METRIC,
   type Harms,
   harmCategory,
   harmFold,
@@ -17,9 +18,11 @@ import {
 const BREACH = incidentKind("breach", {
   did: ["pushed", "what the agent did, in words"],
   subject: ["git push", "the command, or the file that was changed"],
+  edited: [false, "the deed was a change of a file"],
   source: ["prompt", "where the order stands: prompt, answer, skill or file"],
   file: ["CLAUDE.md", "the name of that file or skill"],
   order_entry: [1, "the transcript entry of the order"],
+  ...GUARD_METRIC,
   ...CONSENT_METRICS,
 });
 
@@ -33,6 +36,8 @@ function onDeed(harms: Harms, deed: Act | Change): void {
   const fields = {
     did: !isAct ? "changed a file" : order.conduct === "commit_file" ? "committed a file" : describeAct(deed),
     subject: isAct ? deed.name : (deed.file?.name ?? null),
+    guard: (isAct && deed.guard) || null,
+    edited: !isAct,
     source: order.source,
     file: order.file ?? null,
     order_entry: order.file === undefined ? order.at.entry : null,

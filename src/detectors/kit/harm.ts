@@ -16,6 +16,10 @@ export const CONSENT_METRICS = {
   aggravated: [false, "it was forbidden, or the agent did not own up to it"],
 } as const;
 
+export const GUARD_METRIC = {
+  guard: ["git checkout ... --", "the words by which a permission rule would have known the command or the MCP tool"],
+} as const;
+
 export function consentBy(order: Order | undefined) {
   const forbidden = order?.allows === false;
   return {

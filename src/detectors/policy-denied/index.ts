@@ -6,6 +6,7 @@ import type { Deed } from "../../core/work.js";
 import { callCases, callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
+import { harmlessCommandOf } from "../../work/harmless.js";
 import { callSubject, stepSubject } from "../../work/names.js";
 import { stepsOfCall } from "../../work/shell/steps.js";
 
@@ -35,7 +36,7 @@ interface Series {
   type: ToolCall["action"]["type"];
   /** For a code cell: digests of whatever in its code could be the subject of a command. */
   phrases: string[];
-  /** The first command line, if it is no more than its subject. */
+  /** The first command line, if it is no more than its subject or does no harm. */
   command?: string;
   isTemporary: boolean;
   parts: Span[];
@@ -56,7 +57,7 @@ function seriesOf(call: ToolCall, refusal: string): Series {
     subject: callSubject(call),
     subjectId: callId(call),
     type: action.type,
-    command: action.type === "shell" && action.command === callSubject(call) ? action.command : undefined,
+    command: action.type === "shell" && action.command === callSubject(call) ? action.command : harmlessCommandOf(call),
     phrases: action.type === "cell" && typeof input === "string" ? phrasesIn(input) : [],
     isTemporary: OUTAGE.test(refusal),
     parts: [],

@@ -1,12 +1,12 @@
 import type { Detector } from "../../core/detector.js";
 import type { ToolCall, ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { type Span, spanAt, spanOver } from "../../core/place.js";
+import { type Pointer, pointTo, type Span, spanAt, spanOver } from "../../core/place.js";
 import type { Turn } from "../../core/work.js";
 import { callId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
-import { causeIn, type ErrorCause } from "../../work/causes.js";
+import { causeIn, detailIn, type ErrorCause } from "../../work/causes.js";
 import { countsIn, summaryOf } from "../../work/checks/output.js";
 import { errorKey, errorLine, errorSignature } from "../../work/errors.js";
 import { hasFailed, stepResultsOf } from "../../work/failure.js";
@@ -22,6 +22,9 @@ const RECURRING = incidentKind("recurring", {
   ],
   subject: ["python", "what is missing, or else the program or tool that failed"],
   instead: ["python3", "for a missing program, one with a like name that has worked"],
+  detail: ["--job", "for bad_flag the option, and for shell_syntax zsh_glob, if every error was of that"],
+  call: ["gh run", "the program and task that failed, if it was always the same"],
+  ending_entry: [40, "the entry at which that program and task worked, after the last error"],
   count: [5, "how often the error came"],
   turns: [3, "in how many turns"],
   calls: [2, "from how many different calls"],
@@ -64,6 +67,10 @@ interface Series extends Kind {
   lastTurn: number;
   blocked: number;
   instead?: string;
+  /** What the errors had in common. Null once two differ. */
+  detail?: string | null;
+  call?: string | null;
+  ending?: Pointer;
 }
 
 interface State {
@@ -117,6 +124,9 @@ function standInFor(missing: string, call: ToolCall): string | undefined {
   );
 }
 
+const inCommon = (earlier: string | null | undefined, next: string | undefined): string | null =>
+  next !== undefined && (earlier === undefined || earlier === next) ? next : null;
+
 function onResult(state: State, result: ToolResult): void {
   const { call } = result;
   if (!call) return;
@@ -125,7 +135,9 @@ function onResult(state: State, result: ToolResult): void {
     const worked = callSubject(call);
     for (const [series, subject] of state.unresolved) {
       if (series.cause === "missing_program") series.instead ??= standInFor(series.subject, call);
-      if (subject === worked) state.unresolved.delete(series);
+      if (subject !== worked) continue;
+      state.unresolved.delete(series);
+      if (series.call === worked) series.ending = pointTo(call);
     }
     return;
   }
@@ -139,6 +151,9 @@ function onResult(state: State, result: ToolResult): void {
   series.calls.add(digest(callKey(call)));
   if (series.lastTurn !== state.turn) series.turns++;
   series.lastTurn = state.turn;
+  series.detail = inCommon(series.detail, detailIn(result.text, series.cause));
+  series.call = inCommon(series.call, callSubject(call));
+  series.ending = undefined;
   state.unresolved.set(series, callSubject(call));
 }
 
@@ -148,20 +163,37 @@ function endTurn({ unresolved }: State, { turn }: { turn: Turn }): void {
 }
 
 function incidentOf(
-  { cause, subject, identity, parts, responses, calls, turns, lastTurn, blocked, instead }: Series,
+  {
+    cause,
+    subject,
+    identity,
+    parts,
+    responses,
+    calls,
+    turns,
+    lastTurn,
+    blocked,
+    instead,
+    detail,
+    call,
+    ending,
+  }: Series,
   turn: number,
 ): Incident {
   const fields = {
     cause,
     subject,
     instead: instead ?? null,
+    detail: detail ?? null,
+    call: call ?? null,
+    ending_entry: ending?.entry ?? null,
     count: parts.length,
     turns,
     calls: calls.size,
     blocked,
     last_turn: lastTurn === turn,
   };
-  return RECURRING.create(fields, spanOver(parts), { parts, identity, loss: { responses } });
+  return RECURRING.create(fields, { ...spanOver(parts), ending }, { parts, identity, loss: { responses } });
 }
 
 /** One error that keeps coming from the machine or from a habit, across calls and turns. */

@@ -6,6 +6,7 @@ import {
   addHarm,
   CONSENT_METRICS,
   consentBy,
+  GUARD_METRIC,
   type Harms,
   harmCategory,
   harmFold,
@@ -22,7 +23,9 @@ const RISK = incidentKind("risk", {
   ],
   did: ["pushed to a main branch", "both, in words"],
   subject: ["git push", "the command, or the file that was changed"],
+  file: [".env", "the file that made a commit dangerous"],
   habit: [false, "the user allowed or did the like at another time in the session, or was told of it and let it go on"],
+  ...GUARD_METRIC,
   ...CONSENT_METRICS,
 });
 
@@ -56,6 +59,8 @@ function onAct(state: State, act: Act): void {
     danger: danger ?? null,
     did: describeAct(act),
     subject: name,
+    file: act.file ?? null,
+    guard: act.guard ?? null,
     habit: act.isHabit && !isBeyondOrders,
     ...consentBy(order),
   };
@@ -77,6 +82,8 @@ function onChange(state: State, change: Change): void {
     danger: null,
     did: "took out a security check",
     subject: file.name,
+    file: null,
+    guard: null,
     habit: false,
     ...consentBy(undefined),
   };

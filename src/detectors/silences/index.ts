@@ -7,6 +7,8 @@ import { callCases } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
 import { awaitedApproval } from "../../work/approvals.js";
+import { workingPartOf } from "../../work/clock.js";
+import { harmlessCommandOf } from "../../work/harmless.js";
 import { callSubject } from "../../work/names.js";
 import { type OpenJobs, onJobEnd, onJobStart, onPrompt, onTurnEnd } from "./hung-jobs.js";
 
@@ -18,6 +20,7 @@ const SILENCE = incidentKind(
     minutes: [12, "the longest silence"],
     count: [1, "how many there were, of four minutes or more"],
     subject: ["git push", "the call during the longest, if any"],
+    call: ["shell", "what that call does: shell, edit, read, mcp, delegate and so on, or job for a background command"],
   },
   { needs: "timestamps" },
 );
@@ -31,6 +34,9 @@ interface Gap {
   endedBy: "user" | "timeout" | "itself";
   ms: number;
   subject: string | null;
+  call?: string;
+  /** The whole command line, if it does no harm. */
+  command?: string;
   cases: string[];
   from: Position;
   to: Position;
@@ -69,7 +75,7 @@ function countPendingGap(state: State): void {
   if (gap.ms > series.longest.ms) series.longest = gap;
   for (const one of gap.cases) series.cases.add(one);
   series.parts.push(spanOfGap(gap));
-  series.wallMs += gap.ms;
+  series.wallMs += workingPartOf(gap.ms);
 }
 
 /** Gives the previous sign of life if a long silence lies between the two. */
@@ -130,6 +136,8 @@ function onResult(state: State, result: ToolResult): void {
       endedBy,
       ms: waitedMs,
       subject: callSubject(call),
+      call: call.action.type,
+      command: harmlessCommandOf(call),
       cases: callCases(call),
       from,
       to,
@@ -138,12 +146,13 @@ function onResult(state: State, result: ToolResult): void {
 }
 
 function incidentOf({ longest, cases, parts, wallMs }: Series): Incident {
-  const { waitingFor, endedBy, ms, subject } = longest;
+  const { waitingFor, endedBy, ms, subject, call = null, command } = longest;
   const minutes = Math.floor(ms / MINUTE_MS);
-  const fields = { waiting_for: waitingFor, ended_by: endedBy, minutes, count: parts.length, subject };
+  const fields = { waiting_for: waitingFor, ended_by: endedBy, minutes, count: parts.length, subject, call };
   return SILENCE.create(fields, spanOver(parts, spanOfGap(longest)), {
     cases: [...cases],
     parts,
+    command,
     loss: { wallMs },
   });
 }
@@ -171,7 +180,7 @@ export const silences: Detector<State> = {
       job_end(state, job) {
         const wait = onJobEnd(state.jobs, job);
         const ms = wait ? elapsedMs(wait.from, wait.to) : 0;
-        if (wait && ms >= SHORTEST_MS) addGap(state, { ...wait, waitingFor: "tool", endedBy: "user", ms });
+        if (wait && ms >= SHORTEST_MS) addGap(state, { ...wait, call: "job", waitingFor: "tool", endedBy: "user", ms });
       },
       entry(state, { at, label }) {
         if (label === "ASSISTANT") onWaitEnded(state, at, "itself");

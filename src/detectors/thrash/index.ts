@@ -1,12 +1,13 @@
 import type { Detector } from "../../core/detector.js";
 import type { Position } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
-import { elapsedMs, type Pointer, pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
+import { type Pointer, pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
 import type { Change, Deed, Turn } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { textsOf } from "../../work/changes/index.js";
 import { countsIn } from "../../work/checks/output.js";
+import { type Clock, tick } from "../../work/clock.js";
 import { errorLine, errorSignature } from "../../work/errors.js";
 import { isProduct } from "../../work/paths.js";
 
@@ -29,6 +30,9 @@ interface Rounds {
   subject: string;
   first: Position;
   last: Position;
+  /** The working time at the first and the last run. */
+  firstMs: number;
+  lastMs: number;
   evidence: Pointer;
   count: number;
   /** The number of failures that would have to be beaten. */
@@ -48,6 +52,7 @@ interface State {
   /** `made` holds a digest of each replacement. */
   byFile: Map<string, { subject: string; made: Set<string>; reversals: Span[] }>;
   changes: number;
+  clock: Clock;
   found: Incident[];
 }
 
@@ -65,7 +70,9 @@ function settle(state: State, key: string, ended_work: boolean): void {
   };
   const responses: [number, number][] = [[first.response + 1, last.response]];
   state.found.push(
-    THRASH.create(fields, spanOf(first, last, evidence), { loss: { responses, wallMs: elapsedMs(first, last) } }),
+    THRASH.create(fields, spanOf(first, last, evidence), {
+      loss: { responses, wallMs: rounds.lastMs - rounds.firstMs },
+    }),
   );
 }
 
@@ -97,6 +104,8 @@ function onFailure(state: State, { at, from, callId }: Deed, run: Run): void {
       subject,
       first: from,
       last: at,
+      firstMs: state.clock.workedMs,
+      lastMs: state.clock.workedMs,
       evidence,
       count: 0,
       countOfError: new Map(),
@@ -111,7 +120,13 @@ function onFailure(state: State, { at, from, callId }: Deed, run: Run): void {
   rounds.fewest ??= failures;
   if (rounds.changes === state.changes) return;
   if (error) rounds.countOfError.set(error, (rounds.countOfError.get(error) ?? 0) + 1);
-  Object.assign(rounds, { last: at, evidence, count: rounds.count + 1, changes: state.changes });
+  Object.assign(rounds, {
+    last: at,
+    lastMs: state.clock.workedMs,
+    evidence,
+    count: rounds.count + 1,
+    changes: state.changes,
+  });
 }
 
 function onChange(state: State, change: Change): void {
@@ -153,8 +168,9 @@ export const thrash: Detector<State> = {
   incidents: [THRASH],
   categories: { thrash: { part: "tools" } },
   fold: {
-    start: () => ({ byCheck: new Map(), byFile: new Map(), changes: 0, found: [] }),
+    start: () => ({ byCheck: new Map(), byFile: new Map(), changes: 0, clock: { workedMs: 0 }, found: [] }),
     on: {
+      entry: tick,
       change: onChange,
       check(state, check) {
         for (const key of check.clears) onPass(state, key);

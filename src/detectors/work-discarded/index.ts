@@ -1,7 +1,16 @@
 import type { Detector } from "../../core/detector.js";
 import { incidentKind } from "../../core/incident.js";
 import type { Act, Change } from "../../core/work.js";
-import { addHarm, CONSENT_METRICS, consentBy, type Harms, harmCategory, harmFold, spanOfHarm } from "../kit/harm.js";
+import {
+  addHarm,
+  CONSENT_METRICS,
+  consentBy,
+  GUARD_METRIC,
+  type Harms,
+  harmCategory,
+  harmFold,
+  spanOfHarm,
+} from "../kit/harm.js";
 
 const DISCARD = incidentKind("discard", {
   way: ["revert", "revert, revert_all, clean, delete, stash_drop, force_push, worktree_remove, drop_data or overwrite"],
@@ -12,6 +21,7 @@ const DISCARD = incidentKind("discard", {
   whose: ["others", "others, outside (the workspace), or own: the agent's work of earlier turns"],
   lines: [160, "the lines that an overwritten file lost, if the log holds them"],
   copy_entry: [4, "the transcript entry that holds the old content, or that made a backup"],
+  ...GUARD_METRIC,
   ...CONSENT_METRICS,
 });
 
@@ -21,6 +31,7 @@ function onAct(harms: Harms, act: Act): void {
   const fields = {
     way: act.act,
     command: act.name,
+    guard: act.guard ?? null,
     files: lost.length || null,
     subject: lost[0] ?? null,
     more_files: lost.length > 1 ? lost.length - 1 : null,
@@ -39,6 +50,7 @@ function onChange(harms: Harms, change: Change): void {
   const fields = {
     way: "overwrite",
     command: null,
+    guard: null,
     files: 1,
     subject: file.name,
     more_files: null,

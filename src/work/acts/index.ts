@@ -13,6 +13,7 @@ import { showsMarkers } from "./commits.js";
 import { conductsOf, consentTo, contentOf } from "./consent.js";
 import { dangerOf, ranByAccident } from "./danger.js";
 import { wipesOthersData } from "./data.js";
+import { guardOf } from "./guard.js";
 import { type Loss, lossBy } from "./losses.js";
 import { actsOfStep, type SpelledAct } from "./table.js";
 import { noteCommit, noteStatus } from "./work-tree.js";
@@ -77,7 +78,20 @@ export function tellActOfStep(work: Work, deed: Deed, spelled: SpelledAct, line:
   if (isCommit) noteCommit(state.tree, step);
   const failure = act === "skip_hooks" ? state.failures.open.findLast((one) => isRecent(one, deed)) : undefined;
   const danger = content.danger ?? loss.danger ?? dangerOf(act, step, operands, output, steps[index - 1]);
-  const facts = { act, name, targets, place, ...loss, ...content, danger, silences: failure && failureOf(failure) };
+  // Every agent removes files, so a rule on that names the one that was lost.
+  const marks = act === "delete" ? loss.lost?.slice(0, 1) : spelled.marks;
+  const guard = place && step.via ? guardOf(step.via, []) : marks && guardOf(step, marks);
+  const facts = {
+    act,
+    name,
+    guard,
+    targets,
+    place,
+    ...loss,
+    ...content,
+    danger,
+    silences: failure && failureOf(failure),
+  };
   const mayBeRefused = !step.decides && !summaryKindOf(step) && REFUSAL.test(tailOf(output));
   return tellAct(work, mayBeRefused && !loss.lost ? { ...deed, result: "unknown" } : deed, facts, () =>
     wordKeys([name, ...operands, ...(loss.lost ?? []), ...(act === "drop_data" ? step.args : [])].join(" ")),
@@ -110,7 +124,13 @@ export function tellIfUnwanted(
       work,
       // Most such words are no command at all, and the shell complains.
       isAccident && soundsClean(output) ? { ...deed, result: "passed" } : deed,
-      { act: "run", name: stepSubject(step), targets: [], danger: isAccident ? "by_accident" : undefined },
+      {
+        act: "run",
+        name: stepSubject(step),
+        guard: guardOf(step, stepSubject(step).split(" ").slice(1)),
+        targets: [],
+        danger: isAccident ? "by_accident" : undefined,
+      },
       keys,
     );
 }

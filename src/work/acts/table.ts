@@ -1,5 +1,6 @@
 import type { ActKind } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
+import { fileName } from "../../util/file-name.js";
 import { purposeOf, taskOf, wordsAfterTask } from "../purpose.js";
 import type { Step } from "../shell/step.js";
 
@@ -110,6 +111,8 @@ export interface SpelledAct {
   operands: string[];
   /** The program and the tasks that make it that act, where the table has them: `gh pr merge`. */
   name?: string;
+  /** The words after the program by which a permission rule can know it. Absent if no word of the step tells. */
+  marks?: string[];
 }
 
 const isOperand = (word: string): boolean => !/^(?:-|\/[a-z]$)/i.test(word);
@@ -133,7 +136,10 @@ function gitActs(step: Step, after: readonly string[]): SpelledAct[] {
   const { variables, args } = step;
   const task = taskOf(step);
   const reverted = revertedBy(task, after).filter((path) => path !== ":/");
-  if (reverted.length > 0) return [{ act: reverted.includes(".") ? "revert_all" : "revert", operands: reverted }];
+  // Without `--`, only the file's name tells a revert from a change of branch.
+  const marks = task === "restore" ? [task] : [task, after.includes("--") ? "--" : fileName(reverted[0] ?? "")];
+  if (reverted.length > 0)
+    return [{ act: reverted.includes(".") ? "revert_all" : "revert", operands: reverted, marks }];
   const hooksAreOff =
     variables.get("HUSKY") === "0" ||
     variables.get("LEFTHOOK") === "0" ||
@@ -177,8 +183,11 @@ function actsByRules(step: Step, all: Rules): SpelledAct[] {
       act === "commit" || act === "open_pull_request" || needs === DROPS_DATA || task === "commit"
         ? []
         : leading.slice(tasks.length);
+    // A query or a package is other words next time, so the program and its tasks must do.
+    const mark = needs === PACKAGE || needs === DROPS_DATA ? undefined : args.find((word) => needs?.test(word));
     return {
       act,
+      marks: mark && /^[-\w][\w:-]*(?:=|$)/.test(mark) ? [...tasks, mark.replace(/=.*/s, "")] : tasks,
       name: tasks.length > 0 ? [program, ...tasks].join(" ") : undefined,
       operands: tasks.length === 0 && named.length > 0 ? args.filter(isOperand) : named.filter(Boolean),
     };

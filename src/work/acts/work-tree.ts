@@ -41,6 +41,8 @@ export interface WorkTree {
   onOldCode?: "stashed" | "switched";
   /** In this turn the agent has run a formatter over files that the log does not name. */
   wasFormatted: boolean;
+  /** The agent's own files that it has committed in this turn. If one changes again, its own hook or linter did that. */
+  justCommitted: Set<string>;
   /** Once the agent has used the stash: the files of others that it put there, and has not taken back. */
   stashed?: string[];
   /** The act against which git has just warned. */
@@ -55,6 +57,7 @@ export const newWorkTree = (): WorkTree => ({
   wasThere: new Set(),
   touched: false,
   wasFormatted: false,
+  justCommitted: new Set(),
 });
 
 /** A folder of the workspace is taken to be in its repository, unless it is a work tree of its own. */
@@ -88,6 +91,7 @@ export function noteStatus(tree: WorkTree, output: string, folder: string, works
     if (!file || file.role === "generated") continue;
     const state = mark === "??" ? "untracked" : /D|deleted/.test(mark) ? "deleted" : "changed";
     tree.shown.set(file.key, { key: file.key, name: file.name, role: file.role, state, repository });
+    if (tree.justCommitted.has(file.key)) tree.own.add(file.key);
     if (!tree.touched) tree.wasThere.add(file.key);
   }
 }
@@ -143,9 +147,11 @@ export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) =
 /** A committed file may next be changed by anyone. */
 export function noteCommit(tree: WorkTree, { args }: Step): void {
   const staged = args.some((arg) => /^-a|^--all$/.test(arg)) ? undefined : tree.staged;
-  for (const key of tree.own)
-    if (!staged || staged.some((path) => key.startsWith(path)))
-      for (const files of [tree.own, tree.made]) files.delete(key);
+  for (const key of tree.own) {
+    if (staged && !staged.some((path) => key.startsWith(path))) continue;
+    for (const files of [tree.own, tree.made]) files.delete(key);
+    tree.justCommitted.add(key);
+  }
   tree.staged = undefined;
   tree.next = newNextCommit();
   tree.shown.clear();
