@@ -210,6 +210,8 @@ export interface ModelAttempt extends Billing {
   toolCallCount?: number;
   /** How long the provider keeps the prompt cache that this request wrote. */
   cacheLifetimeMs?: number;
+  /** The agent did not ask the provider to cache this request. */
+  cacheOff?: boolean;
   /** The provider's own reason for missing the cache. */
   cacheMissReason?: string;
   /** Spend outside the conversation, such as writing a compaction summary. */
@@ -267,6 +269,27 @@ export interface SessionInfo {
   needsBase?: boolean;
   /** Its events start with copies of another session's, of which the last response has this time. */
   copiedUntil?: number;
+}
+
+/** Something that the agent puts into the prompt besides the conversation. */
+export interface PromptPart {
+  /** `tools` are the agent's own. `skills` is the listing of skills, and `attachment` whatever else the agent adds. */
+  kind: "system" | "tools" | "mcp" | "skills" | "instructions" | "hook" | "attachment";
+  /** The server, skill or hook event, or else the log's own name for the part. */
+  name: string;
+  /** In characters. */
+  length: number;
+  /** How many of an MCP server's tools it holds. A server's instructions hold none. */
+  tools?: number;
+}
+
+/** How much of one of a subscription's limits was used, as the provider told the agent. */
+export interface Allowance {
+  /** The provider's name for the limit, where it has several. */
+  limit?: string;
+  windowMinutes: number;
+  usedPercent: number;
+  resetsAt: number | null;
 }
 
 /** The kinds of transcript entry, each with the role that speaks in it. */
@@ -350,7 +373,13 @@ export type Detail =
   /** What the latest `user_shell` printed. It is an event of its own for every agent, since some log it later. */
   | { kind: "user_shell_output"; text: string; exitCode?: number }
   /** An instruction file that was loaded, or the body of a skill or slash command. It is no part of the transcript. */
-  | { kind: "instructions"; source: "file" | "skill"; name: string; text: string };
+  | { kind: "instructions"; source: "file" | "skill"; name: string; text: string }
+  /**
+   * The next request carries these parts. Those that `replace` the system prompt or the tool definitions outlast a
+   * compaction. The others are messages, and do not.
+   */
+  | { kind: "prompt_parts"; parts: PromptPart[]; replace?: "system" | "tools" }
+  | ({ kind: "allowance" } & Allowance);
 
 export type Event = ToolCall | ToolResult | ModelAttempt | (Detail & { at: Position });
 export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;

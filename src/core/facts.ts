@@ -1,5 +1,5 @@
 import type { Counts, Coverage } from "./coverage.js";
-import type { EventOf, JobStatus, ProviderErrorClass, RetryClass, SessionInfo, Tokens } from "./event.js";
+import type { Allowance, EventOf, JobStatus, ProviderErrorClass, RetryClass, SessionInfo, Tokens } from "./event.js";
 import type { Incident } from "./incident.js";
 import type { Ledger } from "./ledger.js";
 import type { Pointer, Span } from "./place.js";
@@ -26,6 +26,8 @@ export interface Profile extends SessionInfo {
   tokens: Tokens;
   /** The part of `tokens.input` of which the log does not say whether it was cached. */
   cacheUnrecordedTokens: number;
+  /** For each limit and each hour, the highest use that the agent recorded. */
+  allowances: (Allowance & { time: number })[];
   ledger: Ledger;
 }
 

@@ -1,4 +1,5 @@
 import type { Topic } from "./coverage.js";
+import type { Tokens } from "./event.js";
 import type { Value } from "./finding.js";
 import type { Span } from "./place.js";
 
@@ -9,6 +10,10 @@ export interface Loss {
   responses?: [number, number][];
   /** Responses that paid again for cached tokens, each with how many. */
   repaid?: [number, number][];
+  /** Ranges of responses whose prompts each carried so many needless tokens. */
+  carried?: [first: number, last: number, tokens: number][];
+  /** What the remedy would itself have cost, at the rates of a response. It is taken off the price. */
+  offsets?: [response: number, usage: Tokens][];
   wallMs?: number;
 }
 
@@ -26,6 +31,8 @@ export interface Incident {
   subjectId?: string | null;
   /** Digests of the different things that it counts, so that a baseline which knows one does not hide another. */
   cases?: string[];
+  /** The named things that it consists of, each with its size, for a `derive` that compares sessions. */
+  sizes?: [name: string, size: number][];
   /** How many more like it were counted, past the bound on examples. Their loss is in its own. */
   unlisted?: number;
   /** The whole command line that it is about, if that is no more than a program and its task. */
@@ -48,6 +55,8 @@ interface Traits {
   inSettings?: boolean;
   /** It matters even in a session that the agent started for its own purposes. */
   inHelpers?: boolean;
+  /** It is a cost of every request, and no event in the work, so a count of troubles leaves it out. */
+  isHabit?: boolean;
   /** Picks the sentence to quote out of the agent's words, where the whole message would not show it. */
   sentenceIn?(message: string, incident: Incident): string | undefined;
 }

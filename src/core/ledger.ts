@@ -1,4 +1,4 @@
-import type { Billing, Tier, Tokens } from "./event.js";
+import type { Billing, PromptPart, Tier, Tokens } from "./event.js";
 
 /** A model as one provider serves it at one tier. With the time, this decides the price. */
 export interface Service {
@@ -19,25 +19,36 @@ export interface LedgerRow extends Required<Omit<Billing, "tier">> {
   time: number | null;
 }
 
-/** A tool result, as part of every prompt that follows it. */
-export interface LedgerResult {
-  /** The response that made the call. */
+/** Where a part of a prompt came from. A `result` is that of a tool which neither reads a file nor runs a command. */
+export interface Source {
+  kind: PromptPart["kind"] | "skill" | "prompt" | "file" | "command" | "result";
+  name: string;
+  /** The tool whose result it is. */
+  tool?: string;
+  /** It outlasts a compaction, and each of its lengths replaces the one before. */
+  standing?: boolean;
+}
+
+/** Something that is part of every prompt that follows it. */
+export interface Addition {
+  /** The last response before it. For a result, the one that made the call. */
   response: number;
-  /** Undefined for a compaction, after which no earlier result is sent. */
-  tool: string | undefined;
+  /** Undefined for a compaction, after which no earlier message is sent. */
+  source: Source | undefined;
   length: number;
 }
 
 /** A session's responses in order. The rows are strings: most are never looked at, and a string loads at once. */
 export interface Ledger {
   services: Service[];
-  tools: string[];
+  /** The `Source`s, as JSON. */
+  sources: string;
   /** `ID_LENGTH` characters for each response. */
   ids: string;
   /** `FIGURES_IN_ROW` numbers for each response, all parted by commas. */
   figures: string;
-  /** Three numbers for each result: its response, its tool and its length. */
-  results: string;
+  /** Three numbers for each `Addition`: its response, its source and its length. */
+  additions: string;
 }
 
 const ID_LENGTH = 10;
@@ -48,16 +59,16 @@ const ROWS_IN_BLOCK = 256;
 
 /** A ledger that is being written. Rows are joined a block at a time: a flat string takes a fifth of the memory. */
 export interface LedgerDraft {
-  blocks: Record<"ids" | "figures" | "results", string[]>;
+  blocks: Record<"ids" | "figures" | "additions", string[]>;
   ids: string[];
   figures: number[];
-  results: number[];
+  additions: number[];
   /** A row holds the seconds since the row before it. */
   second: number;
 }
 
 export function startLedger(): LedgerDraft {
-  return { blocks: { ids: [], figures: [], results: [] }, ids: [], figures: [], results: [], second: 0 };
+  return { blocks: { ids: [], figures: [], additions: [] }, ids: [], figures: [], additions: [], second: 0 };
 }
 
 function closeBlock(draft: LedgerDraft): void {
@@ -67,7 +78,7 @@ function closeBlock(draft: LedgerDraft): void {
       .join("")
       .replace(/[^\w ]/g, "_"),
   );
-  for (const list of ["figures", "results"] as const)
+  for (const list of ["figures", "additions"] as const)
     if (draft[list].length > 0) draft.blocks[list].push(JSON.stringify(draft[list].splice(0)).slice(1, -1));
 }
 
@@ -94,15 +105,21 @@ export function addRow(
   if (draft.ids.push(id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) closeBlock(draft);
 }
 
-/** A tool index of -1 is a compaction. */
-export function addResult(draft: LedgerDraft, response: number, toolIndex: number, length: number): void {
-  draft.results.push(response, toolIndex, length);
+/** A source index of -1 is a compaction. */
+export function addAddition(draft: LedgerDraft, response: number, sourceIndex: number, length: number): void {
+  draft.additions.push(response, sourceIndex, length);
 }
 
-export function finishLedger(draft: LedgerDraft, services: Service[], tools: string[]): Ledger {
+export function finishLedger(draft: LedgerDraft, services: Service[], sources: Source[]): Ledger {
   closeBlock(draft);
-  const { ids, figures, results } = draft.blocks;
-  return { services, tools, ids: ids.join(""), figures: figures.join(), results: results.join() };
+  const { ids, figures, additions } = draft.blocks;
+  return {
+    services,
+    sources: JSON.stringify(sources),
+    ids: ids.join(""),
+    figures: figures.join(),
+    additions: additions.join(),
+  };
 }
 
 /** The models that answered, in the order of their first response. */
@@ -144,11 +161,12 @@ export function rowsOf(ledger: Ledger): LedgerRow[] {
   return rows;
 }
 
-export function resultsOf(ledger: Ledger): LedgerResult[] {
-  const figures: number[] = JSON.parse(`[${ledger.results}]`);
+export function additionsOf(ledger: Ledger): Addition[] {
+  const sources: Source[] = JSON.parse(ledger.sources);
+  const figures: number[] = JSON.parse(`[${ledger.additions}]`);
   return Array.from({ length: figures.length / 3 }, (_, index) => ({
     response: figures[3 * index] ?? 0,
-    tool: ledger.tools[figures[3 * index + 1] ?? -1],
+    source: sources[figures[3 * index + 1] ?? -1],
     length: figures[3 * index + 2] ?? 0,
   }));
 }

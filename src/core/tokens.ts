@@ -49,5 +49,8 @@ export function tokensBeyond(total: Tokens, counted: Tokens): Tokens {
   };
 }
 
+/** No log counts the tokens of one part of a prompt. Prose takes about this many characters for each, and code fewer. */
+export const CHARACTERS_PER_TOKEN = 4;
+
 /** What each kind of token costs against uncached input. The providers' lists are all close to this. */
 export const RELATIVE_PRICE: Tokens = { input: 1, output: 5, cache_read: 0.1, cache_write: 1.25 };

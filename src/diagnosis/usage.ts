@@ -9,14 +9,15 @@ import { rootOf } from "../sessions/relatives.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd } from "../util/collections.js";
 import { HOUR_MS } from "../util/format.js";
-import { chargeCarried, PROMPTS } from "./carried.js";
+import { chargeCarried, type Origin } from "./carried.js";
+import { describeSource, sourceKey, toolKey } from "./origins.js";
 
-export const GROUPINGS = ["session", "project", "day", "model", "window", "tool"] as const;
+export const GROUPINGS = ["session", "project", "day", "week", "model", "window", "tool", "source"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 /** The allowance of a subscription runs for this long from its first request. */
 export const WINDOW_MS = 5 * HOUR_MS;
-const UNKNOWN = "(not recorded)";
+export const UNKNOWN = "(not recorded)";
 const KINDS = ["input", "output", "cache_read", "cache_write"] as const;
 
 /** A cost that is being added up. */
@@ -45,8 +46,14 @@ function localDay(time: number): string {
   return `${date.getFullYear()}-${String(date.getMonth() + 1).padStart(2, "0")}-${String(date.getDate()).padStart(2, "0")}`;
 }
 
+/** The Monday on which the local week starts. */
+function localWeek(time: number): string {
+  const date = new Date(time);
+  return localDay(date.setDate(date.getDate() - ((date.getDay() + 6) % 7)));
+}
+
 /** The row that a response belongs in. `root` is its session, or the session that its subagent belongs to. */
-export type KeyOf = (root: DiagnosedSession, row: LedgerRow) => string | undefined;
+export type KeyOf = (root: DiagnosedSession, row: Pick<LedgerRow, "time" | "service">) => string | undefined;
 
 function modelKeys(billed: Billed): KeyOf {
   const services = new Set<Service>();
@@ -55,23 +62,26 @@ function modelKeys(billed: Billed): KeyOf {
   return (_, { service }) => names.get(service.model ?? "");
 }
 
-function keysBy(by: Exclude<Grouping, "tool" | "window">, billed: Billed): KeyOf {
+export function keysBy(by: Exclude<Grouping, "tool" | "source" | "window">, billed: Billed): KeyOf {
   if (by === "session") return (root) => root.session.ref;
   if (by === "project") return workspaceOf;
   if (by === "model") return modelKeys(billed);
   // No time zone changes its day within a quarter of an hour.
+  const dayOf = by === "week" ? localWeek : localDay;
   const days = new Map<number, string>();
   return (_, { time }) =>
-    time === null ? undefined : getOrAdd(days, Math.floor(time / (HOUR_MS / 4)), () => localDay(time));
+    time === null ? undefined : getOrAdd(days, Math.floor(time / (HOUR_MS / 4)), () => dayOf(time));
 }
 
-/** Shares of a response are fractions. Each is rounded, and what that leaves over goes to the prompts. */
+/** Shares of a response are fractions. Each is rounded with what the ones before it left over, so that they add up. */
 function roundShares(sums: Map<string, CostByKind>): void {
-  const rest = sums.get(PROMPTS);
-  for (const kind of rest ? KINDS : []) {
-    const exact = Math.round([...sums.values()].reduce((total, { tokens }) => total + tokens[kind], 0));
-    for (const { tokens } of sums.values()) tokens[kind] = Math.max(0, Math.floor(tokens[kind] + 1e-6));
-    if (rest) rest.tokens[kind] += exact - [...sums.values()].reduce((total, { tokens }) => total + tokens[kind], 0);
+  for (const kind of KINDS) {
+    let [exact, given] = [0, 0];
+    for (const { tokens } of sums.values()) {
+      exact += tokens[kind];
+      tokens[kind] = Math.max(0, Math.round(exact) - given);
+      given += tokens[kind];
+    }
   }
 }
 
@@ -84,10 +94,27 @@ export function usageByKey(keyOf: KeyOf, billed: Billed, ratesOf: RatesOf): Map<
   return sums;
 }
 
+/** Adds up the rows of `usageBy("source")` by their kind. */
+export function byKind(sources: ReadonlyMap<string, CostByKind>): Map<string, CostByKind> {
+  const sums = new Map<string, CostByKind>();
+  for (const [key, part] of sources) {
+    const sum = getOrAdd(sums, describeSource(key).kind, noCost);
+    addTokens(sum.tokens, part.tokens);
+    sum.priced_usd += part.priced_usd;
+    sum.usd = sum.usd === null || part.usd === null ? null : sum.priced_usd;
+    sum.cache_unrecorded_tokens += part.cache_unrecorded_tokens;
+  }
+  return sums;
+}
+
 /** Splits what was billed. A subagent's responses count for the session that it belongs to. */
 export function usageBy(by: Exclude<Grouping, "window">, billed: Billed, ratesOf: RatesOf): Map<string, CostByKind> {
-  if (by !== "tool") return usageByKey(keysBy(by, billed), billed, ratesOf);
+  if (by !== "tool" && by !== "source") return usageByKey(keysBy(by, billed), billed, ratesOf);
+  const keyOf = by === "tool" ? toolKey : sourceKey;
   const sums = new Map<string, CostByKind>();
+  const sumsByOrigin = new Map<Origin, CostByKind>();
+  const sumOf = (origin: Origin): CostByKind =>
+    sumsByOrigin.get(origin) ?? getOrAdd(sumsByOrigin, origin, () => getOrAdd(sums, keyOf(origin), noCost));
   for (const [{ facts }, rows] of billed) {
     // A response that is not billed here still shapes the context of those that are.
     const isWhole = rows.length === facts.profile.responses;
@@ -95,7 +122,7 @@ export function usageBy(by: Exclude<Grouping, "window">, billed: Billed, ratesOf
     chargeCarried(facts.profile.ledger, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
       if (!isWhole && !billedHere.has(row.response)) return () => {};
       const rates = ratesOf(row);
-      return (part, share) => addToSum(getOrAdd(sums, part, noCost), row, rates, share);
+      return (origin, share) => addToSum(sumOf(origin), row, rates, share);
     });
   }
   roundShares(sums);

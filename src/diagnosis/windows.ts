@@ -45,6 +45,36 @@ function keysByHour(agent: string, times: readonly number[]): Map<number, string
   return keys;
 }
 
+export interface RecordedAllowance {
+  limit?: string;
+  window_minutes: number;
+  used_percent: number;
+  resets_at: string | null;
+}
+
+/** For each window, the highest use of each limit that the agent recorded within it, the shortest limit first. */
+export function allowancesIn({ keyOf, whole }: Windows): Map<string | undefined, RecordedAllowance[]> {
+  const readings = [...whole.keys()]
+    .flatMap((member) =>
+      member.facts.profile.allowances.map((one) => ({ ...one, key: keyOf(member, { time: one.time, service: {} }) })),
+    )
+    .sort((a, b) => a.windowMinutes - b.windowMinutes || b.usedPercent - a.usedPercent);
+  const highest = [...groupBy(readings, (one) => `${one.key} ${one.limit} ${one.windowMinutes}`).values()].flatMap(
+    (same) => same.slice(0, 1),
+  );
+  return new Map(
+    [...groupBy(highest, ({ key }) => key)].map(([key, own]) => [
+      key,
+      own.map(({ limit, windowMinutes, usedPercent, resetsAt }) => ({
+        limit,
+        window_minutes: windowMinutes,
+        used_percent: usedPercent,
+        resets_at: isoTime(resetsAt),
+      })),
+    ]),
+  );
+}
+
 /** The five-hour windows that these responses fall in, as the whole store shows them. */
 export async function windowsAround(billed: Billed, options: ReadingOptions, env: Environment): Promise<Windows> {
   const members = [...billed.keys()];

@@ -6,14 +6,14 @@ import type { Facts } from "../core/facts.js";
  */
 export function packFacts(facts: Facts): string {
   const { profile, files, claims } = facts;
-  const { ids, figures, results, ...names } = profile.ledger;
+  const { ids, figures, additions, sources, ...names } = profile.ledger;
   const rest = {
     ...facts,
-    profile: { ...profile, ledger: { ...names, ids: "", figures: "", results: "" } },
+    profile: { ...profile, ledger: { ...names, ids: "", figures: "", additions: "", sources: "" } },
     files: "",
     claims: "",
   };
-  return [JSON.stringify(rest), ids, figures, results, files, claims].join("\t");
+  return [JSON.stringify(rest), ids, figures, additions, files, claims, sources].join("\t");
 }
 
 export function unpackFacts(packed: string): Facts {
@@ -22,8 +22,9 @@ export function unpackFacts(packed: string): Facts {
   const { ledger } = facts.profile;
   ledger.ids = parts[1] ?? "";
   ledger.figures = parts[2] ?? "";
-  ledger.results = parts[3] ?? "";
+  ledger.additions = parts[3] ?? "";
   facts.files = parts[4] ?? "";
   facts.claims = parts[5] ?? "";
+  ledger.sources = parts[6] ?? "[]";
   return facts;
 }

@@ -7,6 +7,7 @@ import { costsOf } from "./costs.js";
 import { InputQueue } from "./input-queue.js";
 import { endNotifiedJob, NOTIFICATION } from "./jobs.js";
 import { Lineage, type LineageState, newLineageState } from "./lineage.js";
+import { decodePromptParts } from "./prompt-parts.js";
 import { isFromAnAgent, typedPart } from "./prompts.js";
 import { newResponsesState, Responses, type ResponsesState } from "./responses.js";
 import { decodeSkillBody, noteSkillCall, noteSlashCommand, type SkillsState } from "./skills.js";
@@ -188,7 +189,7 @@ export class ConversationDecoder {
         out.report({ kind: "state_fault", fault: "concurrent_writers" });
       }
     }
-    const response = this.#responses.addLine(id, message);
+    const response = this.#responses.addLine(id, message, record.promptCacheRequested === "off" || undefined);
     for (const item of blocks) {
       const block = asObject(item);
       const text = asString(block.text);
@@ -282,6 +283,7 @@ export class ConversationDecoder {
 
   #attachment(attachment: JsonObject): void {
     if (attachment.type !== "queued_command") {
+      decodePromptParts(attachment, this.#out);
       decodeAttachment(attachment, this.#state.stopHooks, this.#out);
       if (attachment.type === "hook_stopped_continuation") this.#responses.endRun("cancelled");
       else if (attachment.type === "budget_usd") this.#state.budget = asNumber(attachment.total);

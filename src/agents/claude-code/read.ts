@@ -35,7 +35,7 @@ const SKIM: Skim = {
     ...under("message.content.", "thinking signature source content.source"),
     ...under("message.", "role type stop_sequence"),
     ...under("message.usage.", "service_tier server_tool_use iterations cache_creation.ephemeral_5m_input_tokens"),
-    ...under("attachment.", "content systemPrompt tools stdout"),
+    ...under("attachment.", "systemPrompt tools stdout"),
     ...under("", "rendered snapshot data gitBranch userType entrypoint slug agentId requestId requestRef"),
     ...under("", "requestedModel sourceToolAssistantUUID input apiBlockIndex lastPrompt leafUuid messageId toolUseId"),
     ...under("permissionDecision.", "decision reasonType reasonCode ruleSource"),
@@ -55,8 +55,7 @@ function unskimmed(record: JsonObject, line: LineReader, out: EventWriter): Json
   const needsAll =
     type === "progress"
       ? mayShowStart(record, out)
-      : /^(?:nested_memory|instructions)$/.test(asString(asObject(attachment).type) ?? "") ||
-        lacksPatch(asObject(toolUseResult));
+      : asObject(attachment).type === "prompt_snapshot" || lacksPatch(asObject(toolUseResult));
   return needsAll ? asObject(parseJson(line.text())) : record;
 }
 

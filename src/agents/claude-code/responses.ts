@@ -18,6 +18,7 @@ type Ending = Pick<
   | "longCacheWrite"
   | "tier"
   | "cacheUnrecorded"
+  | "cacheOff"
   | "cacheMissReason"
 >;
 
@@ -44,7 +45,7 @@ export function tokensOf(usage: JsonObject): Tokens {
 }
 
 /** `hadNulls`: some proxies give null for the cache counts on a response's first lines, and 0 on its last. */
-function endingOf(message: JsonObject, hadNulls: boolean): Ending {
+function endingOf(message: JsonObject, hadNulls: boolean, cacheOff?: boolean): Ending {
   const usage = asObject(message.usage);
   const missReason = asObject(message.diagnostics).cache_miss_reason;
   const longCacheWrite = asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens);
@@ -59,6 +60,7 @@ function endingOf(message: JsonObject, hadNulls: boolean): Ending {
     longCacheWrite,
     tier: usage.speed === "fast" ? "fast" : undefined,
     cacheUnrecorded: lacksCounts && cached === 0,
+    cacheOff,
     cacheMissReason: asString(missReason) ?? asString(asObject(missReason).type),
   };
 }
@@ -107,9 +109,9 @@ export class Responses {
   }
 
   /** Takes in a line of the open response, or the first of a new one. */
-  addLine(id: string, message: JsonObject): OpenResponse {
+  addLine(id: string, message: JsonObject, cacheOff?: boolean): OpenResponse {
     const hadNulls = this.#state.open?.hadNulls || asObject(message.usage).cache_read_input_tokens === null;
-    const ending = endingOf(message, hadNulls);
+    const ending = endingOf(message, hadNulls, cacheOff);
     this.#state.open ??= { id, at: this.#out.at, ending, hadNulls, textLength: 0, toolCallCount: 0 };
     this.#state.latestId = id;
     this.#state.open.hadNulls = hadNulls;
@@ -131,7 +133,7 @@ export class Responses {
     this.#state.wasEmpty = complete && textLength + toolCallCount === 0;
     const { cutOff } = this.#state;
     // Spelled out, as in the writer: merging objects here slows the whole reading.
-    const { model, usage, cacheLifetimeMs, longCacheWrite, tier, cacheUnrecorded, cacheMissReason } = ending;
+    const { model, usage, cacheLifetimeMs, longCacheWrite, tier, cacheUnrecorded, cacheOff, cacheMissReason } = ending;
     this.#out.attempt(
       {
         id,
@@ -147,6 +149,7 @@ export class Responses {
         longCacheWrite,
         tier,
         cacheUnrecorded,
+        cacheOff,
         cacheMissReason,
       },
       at,

@@ -3,6 +3,7 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { between, contentText, hasBlock, tag } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { Calls, type CallsState, newCallsState } from "./calls.js";
+import { decodeDeveloperMessage, decodeMetaParts, decodeToolDefinitions } from "./prompt-parts.js";
 import { parentage } from "./store.js";
 import { dialectOf } from "./tools.js";
 import { newUsageState, Usage, type UsageState } from "./usage.js";
@@ -20,14 +21,7 @@ const SILENT_RECORDS = new Set([
   "security_risk_score",
   "world_state",
 ]);
-const SILENT_ITEMS = new Set([
-  "reasoning",
-  "additional_tools",
-  "ghost_snapshot",
-  "compaction",
-  "compaction_summary",
-  "context_compaction",
-]);
+const SILENT_ITEMS = new Set(["reasoning", "ghost_snapshot", "compaction", "compaction_summary", "context_compaction"]);
 
 function typedPart(text: string): string {
   const heading = REQUEST_HEADING.exec(text);
@@ -51,6 +45,8 @@ export interface RolloutState {
    * when the model finished. Undefined until the run's first response shows the order.
    */
   writesLate?: boolean;
+  /** The length of the system prompt. */
+  systemLength?: number;
   /** When the last item was logged, if that is reasoning. */
   thoughtAt?: number | null;
 }
@@ -119,6 +115,7 @@ export class RolloutDecoder {
     this.#state.calls.shell.cwd = described.workspace;
     this.#state.usage.provider = asString(meta.model_provider);
     this.#out.report({ kind: "session_info", ...described, ...parentage(meta) });
+    this.#state.systemLength = decodeMetaParts(meta, this.#out);
   }
 
   #compacted(): void {
@@ -139,6 +136,7 @@ export class RolloutDecoder {
     const type = asString(item.type) ?? "(no type)";
     this.#state.thoughtAt = type === "reasoning" ? this.#out.state.time : undefined;
     if (type === "message") this.#message(item);
+    else if (type === "additional_tools") decodeToolDefinitions(item.tools, this.#out);
     else if (type === "agent_message") this.#out.notice(contentText(item.content), "agent-message");
     else if (type.endsWith("_call")) {
       this.#openResponse();
@@ -163,6 +161,7 @@ export class RolloutDecoder {
   #message(item: JsonObject): void {
     const text = contentText(item.content);
     if (item.role === "user") this.#userMessage(text, item.content);
+    else if (item.role === "developer") decodeDeveloperMessage(item, this.#state.systemLength, this.#out);
     else if (item.role === "assistant" && /\S/.test(text)) {
       this.#openResponse();
       this.#state.answered = item.phase !== "commentary";
@@ -231,6 +230,7 @@ export class RolloutDecoder {
     switch (event.type) {
       case "token_count":
         this.usage.tokenCount(event, false);
+        this.usage.rateLimits(asObject(event.rate_limits));
         break;
       case "thread_settings_applied":
         this.usage.applySettings(asObject(event.thread_settings));

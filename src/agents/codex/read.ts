@@ -1,5 +1,6 @@
 import type { Topic } from "../../core/coverage.js";
-import { asNumber, asObject, asString, asTime, isObject } from "../../core/json.js";
+import { asNumber, asObject, asString, asTime, isObject, type JsonObject, parseJson } from "../../core/json.js";
+import type { LineReader } from "../../io/lines.js";
 import type { Skim } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
 import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
@@ -27,13 +28,20 @@ interface State {
   writers: WriterWatch;
 }
 
+/** The two records that say how long the system prompt and the tool definitions are get parsed again, whole. */
+function payloadOf(record: JsonObject, line: LineReader): JsonObject {
+  const payload = asObject(record.payload);
+  const needsAll = record.type === "session_meta" || payload.type === "additional_tools";
+  return needsAll ? asObject(asObject(parseJson(line.text())).payload) : payload;
+}
+
 function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
   const rollout = new RolloutDecoder(state.rollout, out, (kind) => addTo(coverage.unknownKinds, kind));
   return {
     decode(record, line) {
       const type = asString(record.type);
       const time = asTime(record.timestamp);
-      const payload = asObject(record.payload);
+      const payload = payloadOf(record, line);
       if (isInherited(state.inheritance, record, payload, time)) {
         if (payload.type === "token_count") rollout.usage.tokenCount(payload, true);
         return;

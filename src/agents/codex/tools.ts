@@ -44,7 +44,7 @@ const actionByName = toolTable<Shell>({
   spawn_agent: (input) => delegateAction(input.agent_type, input.task_name),
   "grep_files list_dir web_search tool_search": "search",
   "exec js_repl": "cell",
-  "write_stdin wait wait_agent list_agents": "wait",
+  "write_stdin wait sleep wait_agent list_agents": "wait",
   request_user_input: "ask",
 });
 

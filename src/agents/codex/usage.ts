@@ -5,6 +5,8 @@ import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 
 const REMEMBERED_RESPONSES = 5000;
+/** A larger number is no time in seconds. */
+const LATEST_SECOND = 1e11;
 
 /** By `service_tier`. Fast mode was first called `fast`. */
 const TIERS = new Map<unknown, Tier>([
@@ -75,6 +77,16 @@ export class Usage {
     const totals = [total.input_tokens, total.cached_input_tokens, total.output_tokens].map(asCount).join("/");
     const spent = asCount(last.input_tokens) + asCount(last.output_tokens) > 0;
     if (this.#isNew(totals) && spent && !inherited) this.#respond(undefined, last, undefined);
+  }
+
+  /** The subscription's limits, which come with each `token_count`. */
+  rateLimits({ limit_id, primary, secondary }: JsonObject): void {
+    for (const { used_percent, window_minutes, resets_at } of [primary, secondary].map(asObject)) {
+      const [usedPercent, windowMinutes, second] = [used_percent, window_minutes, resets_at].map(asNumber);
+      if (usedPercent === undefined || windowMinutes === undefined) continue;
+      const resetsAt = second !== undefined && second > 0 && second < LATEST_SECOND ? second * 1000 : null;
+      this.#out.report({ kind: "allowance", limit: asString(limit_id), windowMinutes, usedPercent, resetsAt });
+    }
   }
 
   /** A failure as `{message, codex_error_info}`; the second is a word, or an object with one key. */

@@ -5,7 +5,7 @@ type Row<Context> =
   "search" | "wait" | "ask" | "cell" | "answer" | "other" | ((input: JsonObject, context: Context) => Action);
 
 /** The action of a tool named `mcp__<server>__<tool>`; `other` for any other name. */
-function mcpOrOther(tool: string): Action {
+export function mcpOrOther(tool: string): Action {
   const server = tool.startsWith("mcp__") ? tool.split("__")[1] : undefined;
   return server ? { type: "mcp", server } : { type: "other" };
 }

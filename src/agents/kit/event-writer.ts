@@ -9,6 +9,7 @@ import {
   type EventSink,
   type ModelAttempt,
   type Position,
+  type PromptPart,
   type ToolCall,
   type ToolResult,
 } from "../../core/event.js";
@@ -172,6 +173,10 @@ export class EventWriter {
     if (text) this.report({ kind: "instructions", source, name, text });
   }
 
+  promptParts(parts: PromptPart[], replace?: "system" | "tools"): void {
+    if (parts.length > 0) this.emit({ kind: "prompt_parts", at: this.at, parts, replace });
+  }
+
   notice(text: string, steering?: string): void {
     this.openEntry(steering ? "STEERING" : "SYSTEM");
     this.emit({ kind: "notice", at: this.at, text, steering });
@@ -283,6 +288,7 @@ export class EventWriter {
       cacheUnrecorded: attempt.cacheUnrecorded,
       isSum: attempt.isSum,
       recordedUsd: attempt.recordedUsd,
+      cacheOff: attempt.cacheOff,
       cacheMissReason: attempt.cacheMissReason,
       sideWork: attempt.sideWork,
       recorded: attempt.recorded,

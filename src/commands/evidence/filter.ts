@@ -26,6 +26,8 @@ const IS_ACTION: Record<Event["kind"], boolean> = {
   notice: false,
   instructions: false,
   user_shell_output: false,
+  prompt_parts: false,
+  allowance: false,
   thinking: false,
   session_info: false,
   entry: false,

@@ -86,6 +86,8 @@ function detailsOf(event: Event): Details {
       const { watchId, runawayDrops, lost, stillPending } = event;
       return { watch_id: watchId, runaway_drops: runawayDrops, lost, still_pending: stillPending };
     }
+    case "allowance":
+      return { window_minutes: event.windowMinutes, used_percent: event.usedPercent };
     case "state_fault":
       return { fault: event.fault };
     default:

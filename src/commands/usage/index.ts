@@ -7,15 +7,15 @@ export const usageCommand: Command = {
   everyday: true,
   summary: "Show where the tokens and the money went",
   details:
-    "A window is the five-hour allowance. By tool, each result is charged for every later request that carried it. Money is at list prices.",
+    "A window is the five-hour allowance. By tool or source, each part of a prompt is charged for every request that carried it. By project, model or week, troubles stand beside the spend. Money is at list prices.",
   args: [SELECTORS_ARG],
   options: [
-    ["--by <what>", "session (the default), project, day, model, window or tool"],
+    ["--by <what>", "session (the default), project, day, week, model, window, tool or source"],
     ...SCOPE_OPTIONS,
     ["--limit <n>", "show this many rows (default: 20; all with --json)"],
     NO_CACHE_OPTION,
   ],
-  examples: ["usage", "usage --all --by project", "usage --since 24h --by window", "usage 3f2a91 --by tool"],
+  examples: ["usage", "usage --all --by project", "usage --since 24h --by window", "usage 3f2a91 --by source"],
   mcp: () => import("./mcp.js"),
   async run(invocation) {
     const { GROUPINGS, usage } = await import("./run.js");

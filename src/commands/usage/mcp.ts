@@ -9,7 +9,7 @@ export const tools = {
       by: z
         .enum(GROUPINGS)
         .optional()
-        .describe("`window` is the five-hour allowance; `tool` charges results for the requests that carried them."),
+        .describe("`window` is the five-hour allowance; `tool` and `source` split the prompts by what they carried."),
       session: sessionInput.optional(),
       all: z.boolean().optional().describe("Every workspace."),
       since: sinceInput,

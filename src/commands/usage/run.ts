@@ -6,19 +6,24 @@ import type { LedgerRow } from "../../core/ledger.js";
 import type { Unreadable } from "../../core/session.js";
 import { allTokens, promptTokens } from "../../core/tokens.js";
 import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
-import { type ReadingOptions, readScope } from "../../diagnosis/diagnose.js";
+import { occurrencesIn, type ReadingOptions, readScope, type ScopeReading } from "../../diagnosis/diagnose.js";
+import { withoutSymptoms } from "../../diagnosis/findings.js";
+import { describeSource } from "../../diagnosis/origins.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { recordsTokens } from "../../diagnosis/spend.js";
+import { type TroubleRate, troubleRate, troubleRates } from "../../diagnosis/trouble-rates.js";
 import {
   type Billed,
+  byKind,
   type CostByKind,
   GROUPINGS,
   type Grouping,
+  keysBy,
   sumOfRows,
   usageBy,
   usageByKey,
 } from "../../diagnosis/usage.js";
-import { windowsAround } from "../../diagnosis/windows.js";
+import { allowancesIn, type RecordedAllowance, windowsAround } from "../../diagnosis/windows.js";
 import { ownPricesPath, priceWarnings } from "../../prices/own-prices.js";
 import type { RatesOf } from "../../prices/rates.js";
 import { byText } from "../../util/collections.js";
@@ -35,19 +40,24 @@ export interface UsageCost extends Cost<Tokens> {
   cached_share: number | null;
 }
 
-interface Row extends UsageCost {
+/** A row by project, model or week has a `TroubleRate`, and one by source its kind and basis. */
+export interface Row extends UsageCost, Partial<TroubleRate>, Partial<ReturnType<typeof describeSource>> {
   key: string;
+  /** What the agent recorded of its limits in this window. Null if it recorded nothing. */
+  allowance?: RecordedAllowance[] | null;
   /** All that the agent used in this window, where that is more than the scope holds. */
   whole_window?: UsageCost;
 }
 
 export interface Usage {
   by: Grouping;
-  /** Days and windows from the latest, and the others from the costliest. */
+  /** Days, weeks and windows from the latest, and the others from the costliest. */
   rows: Row[];
+  /** By source: the rows of each kind added up, the costliest first. */
+  kinds?: Row[];
   /** How many more rows `limit` left out. The totals include them. */
   elided: number;
-  totals: UsageCost;
+  totals: UsageCost & Partial<TroubleRate>;
   scope: Scope;
   coverage: {
     sessions: number;
@@ -81,13 +91,29 @@ const rowsIn = (sums: Map<string, CostByKind>): Row[] =>
   [...sums].map(([key, sum]) => ({ key, ...withCachedShare(sum) }));
 
 async function windowRows(billed: Billed, options: ReadingOptions, env: Environment): Promise<Row[]> {
-  const { keyOf, whole } = await windowsAround(billed, options, env);
+  const windows = await windowsAround(billed, options, env);
+  const { keyOf, whole } = windows;
+  const allowances = allowancesIn(windows);
   const ratesOf = await ratesOfAll(whole, options, env);
   const wholeSums = usageByKey(keyOf, whole, ratesOf);
-  return rowsIn(usageByKey(keyOf, billed, ratesOf)).map((row) => {
+  return rowsIn(usageByKey(keyOf, billed, ratesOf)).map((spent) => {
+    const row = { ...spent, allowance: allowances.get(spent.key) ?? null };
     const sum = wholeSums.get(row.key);
     return sum && allTokens(sum.tokens) > allTokens(row.tokens) ? { ...row, whole_window: withCachedShare(sum) } : row;
   });
+}
+
+/** Only these groupings judge the sessions, which takes time. */
+async function ratesBy(by: Grouping, read: ScopeReading, billed: Billed, env: Environment) {
+  if (by !== "project" && by !== "model" && by !== "week") return undefined;
+  const { members, from, reading } = read;
+  const occurrences = withoutSymptoms(await occurrencesIn(members, reading.runbooks, env));
+  return troubleRates(keysBy(by, billed), { members, occurrences, billed, from });
+}
+
+function totalRate(rates: Map<string, TroubleRate>): TroubleRate {
+  const sum = (what: "turns" | "troubles"): number => [...rates.values()].reduce((all, rate) => all + rate[what], 0);
+  return troubleRate(sum("turns"), sum("troubles"));
 }
 
 function unpricedModels(responses: readonly LedgerRow[], ratesOf: RatesOf): string[] {
@@ -98,18 +124,29 @@ function unpricedModels(responses: readonly LedgerRow[], ratesOf: RatesOf): stri
 }
 
 export async function usage(env: Environment, { by = "session", limit, ...options }: UsageOptions): Promise<Usage> {
-  const { members, scope, from, unreadable } = await readScope(options, env);
+  const read = await readScope(options, env);
+  const { members, scope, from, unreadable } = read;
   const billed = await responsesMadeBy(members, { ...options, from }, env);
   const ratesOf = await ratesOfAll(billed, options, env);
   const responses = [...billed.values()].flat();
   const total = sumOfRows(responses, ratesOf);
-  const all = by === "window" ? await windowRows(billed, options, env) : rowsIn(usageBy(by, billed, ratesOf));
-  const rows = all.sort(by === "day" || by === "window" ? latestFirst : costliestFirst).slice(0, limit);
+  const sums = by === "window" ? new Map<string, CostByKind>() : usageBy(by, billed, ratesOf);
+  const all = by === "window" ? await windowRows(billed, options, env) : rowsIn(sums);
+  const rates = await ratesBy(by, read, billed, env);
+  const rows = all
+    .sort(by === "day" || by === "week" || by === "window" ? latestFirst : costliestFirst)
+    .slice(0, limit)
+    .map((row) => ({
+      ...row,
+      ...(rates && (rates.get(row.key) ?? troubleRate())),
+      ...(by === "source" && describeSource(row.key)),
+    }));
   return {
     by,
     rows,
+    kinds: by === "source" ? rowsIn(byKind(sums)).sort(costliestFirst) : undefined,
     elided: all.length - rows.length,
-    totals: withCachedShare(total),
+    totals: { ...withCachedShare(total), ...(rates && totalRate(rates)) },
     scope,
     coverage: {
       sessions: members.length,

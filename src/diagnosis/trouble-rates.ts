@@ -1,0 +1,78 @@
+import type { DiagnosedSession } from "../core/facts.js";
+import { type LedgerRow, rowsOf } from "../core/ledger.js";
+import { INCIDENT_KINDS } from "../detectors/registry.js";
+import { parentIdOf, rootOf } from "../sessions/relatives.js";
+import { getOrAdd } from "../util/collections.js";
+import { type Occurrence, sessionOf, timesOf } from "./occurrence.js";
+import { type Billed, type KeyOf, UNKNOWN } from "./usage.js";
+
+/** How often work went wrong, for the same rows as the spend. */
+
+export interface TroubleRate {
+  turns: number;
+  /** Each time that a medium or high finding happened. */
+  troubles: number;
+  /** Null where there are no turns. */
+  troubles_per_100_turns: number | null;
+}
+
+export function troubleRate(turns = 0, troubles = 0): TroubleRate {
+  return { turns, troubles, troubles_per_100_turns: turns > 0 ? Math.round((1000 * troubles) / turns) / 10 : null };
+}
+
+export interface Judged {
+  members: readonly DiagnosedSession[];
+  occurrences: readonly Occurrence[];
+  /** The responses that these sessions made themselves, from the time `from` on. */
+  billed: Billed;
+  from: number;
+}
+
+const isTrouble = ({ severity, incident }: Occurrence): boolean =>
+  severity !== "low" && !INCIDENT_KINDS.get(incident?.kind ?? "")?.isHabit;
+
+/** A turn counts for the model of its first response, and a trouble for that of the last response before it. */
+export function troubleRates(keyOf: KeyOf, { members, occurrences, billed, from }: Judged): Map<string, TroubleRate> {
+  const counts = new Map<string, { turns: number; troubles: number }>();
+  const ledgers = new Map<DiagnosedSession, { rows: LedgerRow[]; own: Set<number> }>();
+  const ledgerOf = (member: DiagnosedSession) =>
+    getOrAdd(ledgers, member, () => ({
+      rows: rowsOf(member.facts.profile.ledger),
+      own: new Set(billed.get(member)?.map(({ response }) => response)),
+    }));
+  const holders = new Map<string, DiagnosedSession>();
+
+  /** `mark` is the same for a fork's copy. It tells copies apart where no response with an id does. */
+  function count(
+    what: "turns" | "troubles",
+    member: DiagnosedSession,
+    time: number | null,
+    mark: string,
+    row?: LedgerRow,
+  ) {
+    if (time !== null && time < from) return;
+    const isCopy = row?.id
+      ? !ledgerOf(member).own.has(row.response) && (row.time ?? from) >= from
+      : time !== null && getOrAdd(holders, `${member.session.runtime} ${time} ${mark}`, () => member) !== member;
+    if (isCopy) return;
+    const key = keyOf(rootOf(member), { time, service: row?.service ?? { model: member.facts.profile.model } });
+    getOrAdd(counts, key ?? UNKNOWN, () => ({ turns: 0, troubles: 0 }))[what]++;
+  }
+
+  for (const member of members.filter((one) => !one.helper && parentIdOf(one) === undefined && !one.parent)) {
+    const { rows } = ledgerOf(member);
+    for (const [time, before] of member.facts.profile.turnStarts) count("turns", member, time, "", rows[before]);
+  }
+  for (const one of occurrences.filter(isTrouble)) {
+    const member = sessionOf(one);
+    if (!member) continue;
+    const { rows } = ledgerOf(member);
+    for (const time of timesOf(one)) {
+      const row = rows.findLast((earlier) => (earlier.time ?? 0) <= time) ?? rows[0];
+      // What happened after the last copied response is the fork's own.
+      const isSettled = row && (row.time ?? 0) >= time - 1000;
+      count("troubles", member, time, one.check.id, row && (isSettled ? row : { ...row, id: "" }));
+    }
+  }
+  return new Map([...counts].map(([key, { turns, troubles }]) => [key, troubleRate(turns, troubles)]));
+}
