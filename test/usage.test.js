@@ -15,7 +15,7 @@ import {
   times,
 } from "./support/sessions.js";
 
-const GROUPINGS = ["session", "project", "day", "model", "window", "tool"];
+const GROUPINGS = ["session", "project", "day", "week", "model", "window", "tool", "source"];
 
 test.each(GROUPINGS)("by %s, the rows add up to the totals of diagnose", async (by) => {
   const home = homeWith("claude-code/ok-subagent-nested", "codex/ok-fork", "muse/ok-subagents", "pi/ok-fork");

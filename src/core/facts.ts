@@ -26,6 +26,8 @@ export interface Profile extends SessionInfo {
   tokens: Tokens;
   /** The part of `tokens.input` of which the log does not say whether it was cached. */
   cacheUnrecordedTokens: number;
+  /** The part of `tokens.cache_write` that is kept for an hour. */
+  longCacheWrite: number;
   /** For each limit and each hour, the highest use that the agent recorded. */
   allowances: (Allowance & { time: number })[];
   ledger: Ledger;

@@ -21,7 +21,7 @@ export interface LedgerRow extends Required<Omit<Billing, "tier">> {
 
 /** Where a part of a prompt came from. A `result` is that of a tool which neither reads a file nor runs a command. */
 export interface Source {
-  kind: PromptPart["kind"] | "skill" | "prompt" | "file" | "command" | "result";
+  kind: PromptPart["kind"] | "skill" | "prompt" | "model" | "file" | "command" | "result";
   name: string;
   /** The tool whose result it is. */
   tool?: string;

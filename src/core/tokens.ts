@@ -38,6 +38,17 @@ export function priceOfMiss(repaid: number, usage: Tokens, rates: Tokens): numbe
   return repaid * ((usage.cache_write > usage.input ? rates.cache_write : rates.input) - rates.cache_read);
 }
 
+/** Takes up to so many tokens out of a prompt, from its start. That is the part which a cache serves first. */
+export function takeFromPrompt(left: Tokens, count: number): Tokens {
+  const cache_read = Math.min(count, left.cache_read);
+  const cache_write = Math.min(count - cache_read, left.cache_write);
+  const input = Math.min(count - cache_read - cache_write, left.input);
+  left.cache_read -= cache_read;
+  left.cache_write -= cache_write;
+  left.input -= input;
+  return { input, output: 0, cache_read, cache_write };
+}
+
 /** What a total holds beyond the part of it that has been counted. */
 export function tokensBeyond(total: Tokens, counted: Tokens): Tokens {
   const rest = (key: keyof Tokens): number => Math.max(0, total[key] - counted[key]);
@@ -48,6 +59,9 @@ export function tokensBeyond(total: Tokens, counted: Tokens): Tokens {
     cache_write: rest("cache_write"),
   };
 }
+
+/** These serve a model on the user's own machine, where a token has no price. */
+export const LOCAL_PROVIDERS = /^(?:oss|ollama|lm-?studio|llama[.-]?cpp|vllm)$/i;
 
 /** No log counts the tokens of one part of a prompt. Prose takes about this many characters for each, and code fewer. */
 export const CHARACTERS_PER_TOKEN = 4;

@@ -4,6 +4,7 @@ import { badResponses } from "./bad-responses/index.js";
 import { cacheMiss } from "./cache-miss/index.js";
 import { compactions } from "./compactions/index.js";
 import { configInvalid } from "./config-invalid/index.js";
+import { contextWaste } from "./context-waste/index.js";
 import { corruptLog } from "./corrupt-log/index.js";
 import { delegateFailed } from "./delegate-failed/index.js";
 import { fixNotWorking } from "./fix-not-working/index.js";
@@ -39,6 +40,7 @@ export const DETECTORS: readonly Detector[] = [
   unsupportedClaim,
   compactions,
   configInvalid,
+  contextWaste,
   corruptLog,
   truncationWaste,
   delegateFailed,

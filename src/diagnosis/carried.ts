@@ -5,15 +5,15 @@ import { getOrAdd, groupBy } from "../util/collections.js";
 
 /** What tokens are charged to: a source that the log shows, the model itself, or what is left when those are taken. */
 export interface Origin extends Omit<Source, "kind"> {
-  kind: Source["kind"] | "model" | "rest";
+  kind: Source["kind"] | "rest";
 }
 
 export const OUTPUT: Origin = { kind: "model", name: "output" };
-export const OWN_WORDS: Origin = { kind: "model", name: "earlier answers and calls" };
+export const OWN_WORDS: Origin = { kind: "model", name: "earlier words and thinking" };
 /** The part of the first prompt that the log does not itemize: as a rule, the system prompt and the tool definitions. */
-export const START: Origin = { kind: "rest", name: "of the first prompt", standing: true };
-export const SUMMARY: Origin = { kind: "rest", name: "after a compaction" };
-export const UNEXPLAINED: Origin = { kind: "rest", name: "unexplained" };
+const START: Origin = { kind: "rest", name: "of the first prompt", standing: true };
+const SUMMARY: Origin = { kind: "rest", name: "after a compaction" };
+const UNEXPLAINED: Origin = { kind: "rest", name: "unexplained" };
 
 /** A result is taken to be at most this dense, so that a prompt or an attachment beside it is not charged to it. */
 const DENSEST_RESULT = 2;
@@ -99,12 +99,14 @@ export function chargeCarried(ledger: Ledger, rows: readonly LedgerRow[], charge
       pending = pending.filter(({ source }, index) => source?.standing || (index > compaction && !source?.tool));
     }
     const lengths = lengthsAdded(pending, standing, parts);
+    const edits = lengths.filter(([{ kind }]) => kind === "model");
+    const others = lengths.filter(([{ kind }]) => kind !== "model");
     const growth = size - shrinkTo(size, parts);
     const own = compaction >= 0 ? 0 : Math.min(growth, answered);
     const resultCount = pending.filter(({ source }) => source?.tool !== undefined).length;
-    partOf(parts, OWN_WORDS).fresh += own;
+    partOf(parts, OWN_WORDS).fresh += addGrowth(own, edits, 0, parts);
     const rest = compaction >= 0 ? SUMMARY : isFirst && !row.isSum ? START : UNEXPLAINED;
-    partOf(parts, rest).fresh += addGrowth(growth - own, lengths, resultCount, parts);
+    partOf(parts, rest).fresh += addGrowth(growth - own, others, resultCount, parts);
     [answered, pending] = [row.usage.output, []];
     chargeParts(row.usage, growth, parts, charge);
   }

@@ -1,4 +1,4 @@
-import { type Origin, OUTPUT } from "./carried.js";
+import { type Origin, OUTPUT, OWN_WORDS } from "./carried.js";
 
 /** The rows of `usage --by tool` and `--by source`. */
 
@@ -15,7 +15,6 @@ export const sourceKey = ({ kind, name }: Origin): string => `${kind}: ${name}`;
 type Basis = "measured" | "growth" | "estimated" | "remainder";
 
 const BASES: Partial<Record<Origin["kind"], Basis>> = {
-  model: "growth",
   file: "growth",
   command: "growth",
   result: "growth",
@@ -24,5 +23,6 @@ const BASES: Partial<Record<Origin["kind"], Basis>> = {
 
 export function describeSource(key: string): { kind: Origin["kind"]; basis: Basis } {
   const kind = key.slice(0, key.indexOf(":")) as Origin["kind"];
-  return { kind, basis: key === sourceKey(OUTPUT) ? "measured" : (BASES[kind] ?? "estimated") };
+  if (key === sourceKey(OUTPUT)) return { kind, basis: "measured" };
+  return { kind, basis: key === sourceKey(OWN_WORDS) ? "growth" : (BASES[kind] ?? "estimated") };
 }

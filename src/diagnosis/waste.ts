@@ -1,9 +1,10 @@
 import type { Waste } from "../core/cost.js";
 import type { Environment } from "../core/environment.js";
+import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Loss } from "../core/incident.js";
 import type { LedgerRow } from "../core/ledger.js";
-import { allTokens, priceOf, priceOfMiss } from "../core/tokens.js";
+import { allTokens, noTokens, priceOf, priceOfMiss, takeFromPrompt } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
 import type { RatesOf } from "../prices/rates.js";
 import { ratesFor } from "../prices/rates.js";
@@ -14,32 +15,83 @@ import { Responses } from "./responses.js";
 
 interface Charge {
   row: LedgerRow;
-  /** Set if only these cached tokens were lost, and not the whole response. */
-  repaid?: number;
+  tokens: number;
+  price(rates: Tokens): number;
 }
 
-/** NaN if the model has no known price. */
-function dollars({ row, repaid }: Charge, ratesOf: RatesOf): number {
-  const rates = ratesOf(row);
-  if (!rates) return Number.NaN;
-  return repaid === undefined ? priceOf(row.usage, rates) : priceOfMiss(repaid, row.usage, rates);
+const chargeOf = (row: LedgerRow, usage: Tokens, sign = 1): Charge => ({
+  row,
+  tokens: sign * allTokens(usage),
+  price: (rates) => sign * priceOf(usage, rates),
+});
+
+/** Hands out each token of each response once. */
+class Unspent {
+  readonly #responses = new Responses();
+  readonly #left = new Map<DiagnosedSession, Map<number, { row?: LedgerRow; left: Tokens }>>();
+
+  /** There is no row for a copy of a response that another session has. */
+  at(member: DiagnosedSession, response: number): { row?: LedgerRow; left: Tokens } {
+    return getOrAdd(
+      getOrAdd(this.#left, member, () => new Map()),
+      response,
+      () => {
+        const row = this.#responses.take(member, response);
+        return { row, left: row ? { ...row.usage } : noTokens() };
+      },
+    );
+  }
+
+  whole(member: DiagnosedSession, response: number): Charge[] {
+    const rest = this.at(member, response);
+    const { row, left } = rest;
+    rest.left = noTokens();
+    return row && allTokens(left) > 0 ? [chargeOf(row, left)] : [];
+  }
+
+  /** Tokens that a cache should have served. */
+  repaid(member: DiagnosedSession, response: number, count: number): Charge[] {
+    const { row, left } = this.at(member, response);
+    const { cache_read } = left;
+    left.cache_read = 0;
+    const tokens = allTokens(takeFromPrompt(left, count));
+    left.cache_read = cache_read;
+    return row && tokens > 0 ? [{ row, tokens, price: (rates) => priceOfMiss(tokens, row.usage, rates) }] : [];
+  }
+
+  carried(member: DiagnosedSession, response: number, count: number): Charge[] {
+    const { row, left } = this.at(member, response);
+    return row ? [chargeOf(row, takeFromPrompt(left, count))] : [];
+  }
 }
 
 function wasteOf(loss: Loss, { facts }: DiagnosedSession, charges: readonly Charge[], ratesOf: RatesOf): Waste {
   const { not_recorded } = facts.coverage;
-  const isMeasured = !not_recorded.includes("tokens") && (loss.responses ?? loss.repaid ?? []).length > 0;
-  const prices = charges.map((charge) => dollars(charge, ratesOf));
-  const priced = prices.reduce((sum, price) => sum + (price || 0), 0);
+  const isMeasured =
+    !not_recorded.includes("tokens") && (loss.responses ?? loss.repaid ?? loss.carried ?? []).length > 0;
+  const prices = charges.map(({ row, price }) => {
+    const rates = ratesOf(row);
+    return rates ? price(rates) : Number.NaN;
+  });
+  const priced = Math.max(
+    0,
+    prices.reduce((sum, price) => sum + (price || 0), 0),
+  );
   const isPriced = isMeasured && !prices.some(Number.isNaN);
   return {
-    tokens: isMeasured ? charges.reduce((sum, { row, repaid }) => sum + (repaid ?? allTokens(row.usage)), 0) : null,
+    tokens: isMeasured
+      ? Math.max(
+          0,
+          charges.reduce((sum, { tokens }) => sum + tokens, 0),
+        )
+      : null,
     wallMs: not_recorded.includes("timestamps") ? null : (loss.wallMs ?? null),
     usd: isPriced ? priced : null,
     priced_usd: isPriced ? undefined : priced,
   };
 }
 
-/** What each occurrence's loss cost. A response that two of them share goes to the earlier, so the costs can be added up. */
+/** What each occurrence's loss cost. A token that two of them share goes to the earlier, so the costs can be added up. */
 export async function priceLosses(
   occurrences: readonly Occurrence[],
   env: Environment,
@@ -53,15 +105,21 @@ export async function priceLosses(
     const child = loss.of === undefined ? undefined : getOrAdd(childrenOf, member, byId).get(loss.of);
     return { one, loss, spender: child ?? member, charges: [] as Charge[] };
   });
-  const responses = new Responses();
-  const charge = ({ spender, charges }: (typeof losses)[number], response: number, repaid?: number): void => {
-    const row = responses.take(spender, response);
-    if (row) charges.push({ row, repaid });
-  };
-  for (const lost of losses)
-    for (const [first, last] of lost.loss.responses ?? [])
-      for (let response = first; response <= last; response++) charge(lost, response);
-  for (const lost of losses) for (const [response, tokens] of lost.loss.repaid ?? []) charge(lost, response, tokens);
+  const unspent = new Unspent();
+  for (const { loss, spender, charges } of losses)
+    for (const [first, last] of loss.responses ?? [])
+      for (let response = first; response <= last; response++) charges.push(...unspent.whole(spender, response));
+  for (const { loss, spender, charges } of losses)
+    for (const [response, tokens] of loss.repaid ?? []) charges.push(...unspent.repaid(spender, response, tokens));
+  for (const { loss, spender, charges } of losses) {
+    for (const [first, last, tokens] of loss.carried ?? [])
+      for (let response = first; response <= last; response++)
+        charges.push(...unspent.carried(spender, response, tokens));
+    for (const [response, usage] of loss.offsets ?? []) {
+      const { row } = unspent.at(spender, response);
+      if (row) charges.push(chargeOf(row, usage, -1));
+    }
+  }
 
   const spenders = new Set(losses.flatMap(({ spender, charges }) => (charges.length > 0 ? spender : [])));
   const ratesOf = await ratesFor(spenders, env, cache);

@@ -19,6 +19,7 @@ import { hasFailed } from "../work/failure.js";
 import { shortName } from "../work/names.js";
 import {
   indexOfSource,
+  lengthOfChanges,
   lengthsBySource,
   nameOfPath,
   newSources,
@@ -28,6 +29,7 @@ import {
 } from "./sources.js";
 
 const LONGEST_TITLE = 120;
+const EDITS: Source = { kind: "model", name: "earlier edits" };
 const NOTICES: Source = { kind: "attachment", name: "notices" };
 
 interface State {
@@ -68,6 +70,7 @@ export const profileFold: Fold<State, Profile> = {
       responses: 0,
       tokens: noTokens(),
       cacheUnrecordedTokens: 0,
+      longCacheWrite: 0,
     },
     services: new Map(),
     sources: newSources(),
@@ -133,8 +136,10 @@ export const profileFold: Fold<State, Profile> = {
       if (usedPercent > (allowances.get(key)?.usedPercent ?? -1))
         allowances.set(key, { time, limit: limit && shortName(limit), windowMinutes, usedPercent, resetsAt });
     },
-    tool_call(state, { at, nested }) {
-      if (!nested) state.isUnbilled = at.response > state.totals.responses;
+    tool_call(state, { at, nested, action }) {
+      if (nested) return;
+      state.isUnbilled = at.response > state.totals.responses;
+      if (action.type === "edit") add(state, at.response, EDITS, lengthOfChanges(action.changes));
     },
     compaction({ totals, ledger }) {
       totals.compactions++;
@@ -154,6 +159,7 @@ export const profileFold: Fold<State, Profile> = {
       totals.responses++;
       state.isUnbilled = false;
       addTokens(totals.tokens, usage);
+      totals.longCacheWrite += attempt.longCacheWrite ?? 0;
       if (attempt.cacheUnrecorded) totals.cacheUnrecordedTokens += usage.input;
       const { index } = getOrAdd(services, `${model} ${provider} ${tier}`, () => ({
         index: services.size,

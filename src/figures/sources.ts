@@ -1,7 +1,9 @@
-import type { PromptPart, ToolCall, ToolResult } from "../core/event.js";
+import type { Dialect, FileChange, PromptPart, ToolCall, ToolResult } from "../core/event.js";
 import type { Source } from "../core/ledger.js";
+import { filesNamedBy } from "../work/named-files.js";
 import { commandSubject, shortName } from "../work/names.js";
 import { HOME } from "../work/paths.js";
+import { stepsOf } from "../work/shell/steps.js";
 
 /** Names the sources of a session's prompts for its ledger. */
 
@@ -10,6 +12,9 @@ const MAX_SOURCES = 500;
 const OTHERS = "(others)";
 /** A shorter result counts under its tool, and not under its file or command. */
 const NAMED_FROM_LENGTH = 1000;
+
+const PRINTERS: ReadonlySet<string> = new Set(["cat", "sed", "nl", "head", "tail"]);
+const PLAIN_PATH = /^[\w@./~-]{1,300}$/;
 
 export interface Sources {
   list: Source[];
@@ -37,9 +42,26 @@ export function nameOfPath(path: string, workspace: string | undefined): string 
   return isInside ? path.slice(workspace.length + 1) : path.replace(HOME, "~");
 }
 
+/** The file that a command line prints, if it prints only one and does nothing else. */
+function printedFile(command: string, dialect: Dialect | undefined): string | undefined {
+  const steps = stepsOf(command, dialect);
+  if (!steps.every(({ program }) => PRINTERS.has(program))) return undefined;
+  const files = new Set(steps.flatMap(filesNamedBy).filter((word) => /[./]/.test(word)));
+  const [file = ""] = files;
+  return files.size === 1 && PLAIN_PATH.test(file) ? file : undefined;
+}
+
+export function lengthOfChanges(changes: readonly FileChange[]): number {
+  return changes
+    .flatMap(({ hunks = [] }) => hunks)
+    .reduce((sum, hunk) => sum + hunk.removed.length + hunk.added.length, 0);
+}
+
 export function sourceOfResult({ name: tool, text }: ToolResult, { action }: ToolCall, workspace?: string): Source {
   if (text.length >= NAMED_FROM_LENGTH) {
-    if (action.type === "read" && action.path) return { kind: "file", name: nameOfPath(action.path, workspace), tool };
+    const path =
+      action.type === "shell" ? printedFile(action.command, action.dialect) : action.type === "read" && action.path;
+    if (path) return { kind: "file", name: nameOfPath(path, workspace), tool };
     if (action.type === "shell") return { kind: "command", name: commandSubject(action.command, action.dialect), tool };
   }
   return { kind: "result", name: tool, tool };

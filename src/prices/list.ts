@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Service } from "../core/ledger.js";
+import { LOCAL_PROVIDERS } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
 import { priceInEntry } from "./list-entry.js";
 import { isBedrockName, makersName, plainName } from "./model-names.js";
@@ -13,8 +14,6 @@ export interface Listed {
 }
 
 const FREE: Price = { periods: [{ steps: [{ above: 0, input: 0, output: 0 }] }], multiples: { fast: 1, flex: 1 } };
-/** These run a model on the user's own machine, where its maker's price does not hold. */
-const LOCAL_PROVIDERS = /^(?:oss|ollama|lm-?studio|llama[.-]?cpp|vllm)$/i;
 /** The agents' names for providers that the list knows by another. */
 const PROVIDER_IDS = new Map([
   ["azure-openai-responses", "azure"],
