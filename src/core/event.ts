@@ -354,14 +354,13 @@ export type Detail =
       status: JobStatus;
       /**
        * Why it ended: `exit_zero` or `exit_nonzero`, `run_timeout` at its time limit, or `runtime_lost` when the agent's
-       * process died. Otherwise the log's own word, the status again, or "".
+       * process died. For a delegate, the class of the provider's error that ended it, or `denied` if it lacked its tools.
+       * Otherwise the log's own word, the status again, or "".
        */
       reason: string;
       exitCode?: number;
       outputBytes?: number;
       childId?: string;
-      /** The provider's error that ended a delegate, where its parent's log tells of one. */
-      errorClass?: ProviderErrorClass;
       /** A delegate's run that the runtime keeps apart from its jobs, and leaves out of their counts. */
       apart?: boolean;
     }

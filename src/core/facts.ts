@@ -107,11 +107,14 @@ export interface LockSigns {
   secondWriter?: number;
 }
 
-/** A command that checks the project, as a program and its task. */
+/** A command that checks all of a folder, and runs as it is written. */
 export interface KnownCheck {
   command: string;
   /** The folder that the command is run in, within the workspace. */
   folder?: string;
+  /** It covers the files of this toolchain whose keys start with this one. "" if the toolchain is not known. */
+  toolchain: string;
+  folderKey: string;
   /** A command with a lower rank checks more. */
   rank: number;
 }
@@ -125,7 +128,7 @@ export interface Facts {
   lastRun: LastRun | null;
   links: ChildLink[];
   lock: LockSigns;
-  check: KnownCheck | null;
+  checks: KnownCheck[];
   /** Digests of the paths that the session's calls name. */
   files: string;
   /** What the detectors' folds found. */

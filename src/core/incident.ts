@@ -35,8 +35,10 @@ export interface Incident {
   sizes?: [name: string, size: number][];
   /** How many more like it were counted, past the bound on examples. Their loss is in its own. */
   unlisted?: number;
-  /** The whole command line that it is about, if that is no more than a program and its task. */
+  /** The whole command line that it is about, if that is no more than a program and its task, or does no harm. */
   command?: string;
+  /** The file that it is about. A check that its advice names must cover that file. */
+  file?: { key: string; name: string };
   /** Lists that go into the finding's evidence. */
   ids?: { watchIds?: string[]; deliveryIds?: string[] };
 }

@@ -258,9 +258,9 @@ export interface Order {
 export interface Unchecked {
   first: Position;
   last: Position;
-  /** How many files, and the name of the first. */
+  /** How many files, and the first. */
   files: number;
-  firstFile: string;
+  firstFile: Pick<KnownFile, "key" | "name">;
   /** A linter has seen the last change. That is some care, but it runs no code. */
   linted: boolean;
   /** A check failed after the last change, and no later run has covered it. */

@@ -19,7 +19,9 @@ type Unnamed = Omit<Offer, "id">;
 
 function ruleWords(template: string, lookup: Lookup): string[] | undefined {
   const words = fillText(template, lookup).split(" ");
-  return isComplete(template, lookup) && words.length <= MOST_RULE_WORDS && words.every((word) => RULE_WORD.test(word)) ? words : undefined;
+  return isComplete(template, lookup) && words.length <= MOST_RULE_WORDS && words.every((word) => RULE_WORD.test(word))
+    ? words
+    : undefined;
 }
 
 function guardOf(source: { ask: string } | { ask_edit: string }, lookup: Lookup): Guard | undefined {

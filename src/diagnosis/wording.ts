@@ -4,12 +4,13 @@ import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
 import type { Finding, Value } from "../core/finding.js";
 import { own } from "../core/json.js";
 import type { Fitting } from "../core/runbook.js";
+import { bestCheck } from "../figures/known-check.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { conditionsOf, holdsFor, metricValue } from "../runbooks/evaluate.js";
 import { fillText, fillWords, isComplete, type Lookup } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
 import { workspaceOf } from "../sessions/workspace.js";
-import { getOrAdd } from "../util/collections.js";
+import { getOrAdd, groupBy } from "../util/collections.js";
 import { shellLine } from "../util/shell-quote.js";
 import { isHarmless } from "../work/harmless.js";
 import { describeAllowance } from "./allowance.js";
@@ -21,12 +22,18 @@ export interface WordingContext {
   members: readonly DiagnosedSession[];
 }
 
-/** The session's own best check, or else that of another session in its workspace. */
-function checkFor(member: DiagnosedSession | undefined, members: readonly DiagnosedSession[]): KnownCheck | undefined {
-  if (!member || member.facts.check) return member?.facts.check ?? undefined;
+const checksByWorkspace = new WeakMap<object, Map<string | undefined, KnownCheck[]>>();
+
+/** The best check in the workspace's sessions for the file that an occurrence is about. */
+function checkFor(one: Occurrence, members: readonly DiagnosedSession[]): KnownCheck | undefined {
+  const member = sessionOf(one);
+  if (!member) return undefined;
+  const byWorkspace =
+    checksByWorkspace.get(members) ??
+    new Map([...groupBy(members, workspaceOf)].map(([name, own]) => [name, own.flatMap(({ facts }) => facts.checks)]));
+  checksByWorkspace.set(members, byWorkspace);
   const workspace = workspaceOf(member);
-  const known = members.flatMap((other) => (workspace && workspaceOf(other) === workspace && other.facts.check) || []);
-  return known.sort((a, b) => a.rank - b.rank)[0];
+  return bestCheck((workspace && byWorkspace.get(workspace)) || member.facts.checks, one.incident?.file);
 }
 
 /** The tool makes these values itself. Any other may hold words from a log. */
@@ -46,8 +53,8 @@ export function lookupFor(one: Occurrence, members: WordingContext["members"] = 
     agent: () => runtime.title,
     workspace: () => (member && workspaceOf(member)) ?? null,
     instructions: () => runtime.instructions ?? "AGENTS.md",
-    check: () => checkFor(member, members)?.command ?? null,
-    check_folder: () => checkFor(member, members)?.folder ?? null,
+    check: () => checkFor(one, members)?.command ?? null,
+    check_folder: () => checkFor(one, members)?.folder ?? null,
     command: () => command,
     harmless_command: () => (command && isHarmless(command) ? command : null),
     allowance: () => (time === null ? null : describeAllowance(members, runtime.name, time)),

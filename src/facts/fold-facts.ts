@@ -6,7 +6,7 @@ import { apiHealthFold } from "../figures/api-health.js";
 import { childLinksFold } from "../figures/child-links.js";
 import { filesFold } from "../figures/files.js";
 import { healthFold } from "../figures/health.js";
-import { knownCheckFold } from "../figures/known-check.js";
+import { knownChecksFold } from "../figures/known-check.js";
 import { lastRunFold } from "../figures/last-run.js";
 import { profileFold } from "../figures/profile.js";
 import { lockSignsFold } from "../locks/history.js";
@@ -22,7 +22,7 @@ const FIGURES = {
   lastRun: lastRunFold,
   links: childLinksFold,
   lock: lockSignsFold,
-  check: knownCheckFold,
+  checks: knownChecksFold,
   files: filesFold,
 } satisfies { [Name in keyof Facts]?: { finish(state: never): Facts[Name] } };
 

@@ -112,6 +112,23 @@ export const TOOLCHAIN_OF_PROGRAM = rowOfWord({
   shell: "bats shellcheck",
 });
 
+const TOOLCHAIN_OF_EXTENSION = rowOfWord({
+  javascript: "astro cjs cts js jsx mjs mts svelte ts tsx vue",
+  python: "py",
+  go: "go",
+  rust: "rs",
+  jvm: "java kt kts scala",
+  dotnet: "cs fs",
+  ruby: "rb",
+  php: "php",
+  swift: "swift",
+  shell: "sh",
+  c: "c cc cpp h hpp",
+});
+
+export const toolchainOfFile = (name: string): string | undefined =>
+  TOOLCHAIN_OF_EXTENSION.get(name.slice(name.lastIndexOf(".") + 1));
+
 /** The file that `add` or `install NAME` changes. */
 export const MANIFEST_OF_PROGRAM = rowOfWord({
   "package.json": "bun npm pnpm yarn",

@@ -35,7 +35,7 @@ function noteChange(progress: Progress, turn: Turn | undefined, { at, file, chan
   progress.unchecked ??= {
     first: at,
     last: at,
-    firstFile: file.name,
+    firstFile: { key: file.key, name: file.name },
     fileKeys: new Set(),
     linted: false,
     failedChecks: [],

@@ -1,43 +1,27 @@
 import type { Detector } from "../../core/detector.js";
 import type { EventOf, Position } from "../../core/event.js";
-import { type Incident, incidentKind } from "../../core/incident.js";
-import { elapsedMs, pointerAt, type Span, spanOf } from "../../core/place.js";
+import type { Incident } from "../../core/incident.js";
 import type { Turn } from "../../core/work.js";
-import { getOrAdd } from "../../util/collections.js";
-import { HOUR_MS } from "../../util/format.js";
+import { type Clock, tick } from "../../work/clock.js";
+import { isProduct } from "../../work/paths.js";
 import { type Remark, remarkIn } from "../../work/remarks.js";
 import { countShared, type Fix, judge, type Reply, reportsFault } from "./judge.js";
-
-const FIX = incidentKind("fix", {
-  returns: [2, "how often the user came back with the problem after a fix was handed over"],
-  stated: [2, "the returns that say so in words, or paste the error again"],
-  unchecked: [1, "the fixes that were handed over with nothing run"],
-  subject: ["cart.ts", "the file that the fixes changed most often"],
-  ended_work: [false, "the session ended with the problem open"],
-});
+import { addReturn, FIX, incidentOf, newProblem, type Problem } from "./problem.js";
 
 const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;
 /** After this many other changes, or this many prompts, a problem is taken to be over. */
 const OVER_AFTER = { fixes: 3, prompts: 6 };
-
-interface Problem {
-  first: Position;
-  last: Position;
-  returns: Span[];
-  stated: number;
-  unchecked: number;
-  fixesOfFile: Map<string, { name: string; count: number }>;
-  topics: Set<string>;
-  /** The responses spent on fixes that did not work. */
-  responses: [number, number][];
-  since: typeof OVER_AFTER;
-}
 
 interface State {
   prompt?: Remark;
   /** The agent has given the user a command to run in this turn. */
   advised?: boolean;
   saidAt?: Position;
+  /** The check that has passed since the last change of this turn. */
+  passingCheck?: string;
+  clock: Clock;
+  /** The working time at the last prompt. */
+  promptMs: number;
   handedOver?: Fix;
   reply?: Reply;
   /** The errors that the user has pasted before some fix. */
@@ -47,54 +31,25 @@ interface State {
 }
 
 function closeProblem(state: State, endedWork: boolean): void {
-  const { problem } = state;
+  if (state.problem) state.found.push(incidentOf(state.problem, endedWork));
   state.problem = undefined;
-  if (!problem) return;
-  const { first, last, returns, stated, unchecked, fixesOfFile, responses } = problem;
-  const subject = [...fixesOfFile.values()].sort((a, b) => b.count - a.count)[0]?.name ?? null;
-  state.found.push(
-    FIX.create(
-      { returns: returns.length, stated, unchecked, subject, ended_work: endedWork },
-      spanOf(first, last, ...(returns.at(-1)?.evidence ?? [])),
-      {
-        parts: returns,
-        loss: { responses, wallMs: Math.min(elapsedMs(first, last), returns.length * HOUR_MS) },
-      },
-    ),
-  );
 }
 
 function settleReply(state: State, reply: Reply, verdict: ReturnType<typeof judge>): void {
   for (const error of reply.remark.errors) state.pasted.add(error);
-  const { at, remark, fix } = reply;
+  const { remark, fix } = reply;
+  const { problem: open } = state;
   if (!verdict) {
-    if (state.problem && (remark.approves || ++state.problem.since.fixes >= OVER_AFTER.fixes))
-      closeProblem(state, false);
+    if (!open) return;
+    const isLetStand = remark.approves || !reportsFault(remark);
+    if (fix.from.entry === open.last.entry && fix.changedCode && isLetStand) open.ending = fix;
+    if (remark.approves || ++open.since.fixes >= OVER_AFTER.fixes) closeProblem(state, false);
     return;
   }
-  const { problem: open } = state;
   const isOther = open && open.since.fixes > 0 && countShared(remark.topics, open.topics) === 0 && verdict !== "stated";
   if (isOther) closeProblem(state, false);
-  state.problem ??= {
-    first: fix.from,
-    last: at,
-    returns: [],
-    stated: 0,
-    unchecked: 0,
-    fixesOfFile: new Map(),
-    topics: new Set(fix.prompt?.topics),
-    responses: [],
-    since: { fixes: 0, prompts: 0 },
-  };
-  const { problem } = state;
-  Object.assign(problem, { last: at, since: { fixes: 0, prompts: 0 } });
-  const words = fix.saidAt ? [pointerAt("assistant_text", fix.saidAt)] : [];
-  problem.returns.push(spanOf(fix.to, at, ...words, pointerAt("user_input", at)));
-  problem.responses.push([fix.from.response, fix.to.response]);
-  problem.stated += Number(verdict === "stated");
-  problem.unchecked += Number(!fix.checked);
-  for (const topic of remark.topics) problem.topics.add(topic);
-  for (const [key, name] of fix.files) getOrAdd(problem.fixesOfFile, key, () => ({ name, count: 0 })).count++;
+  state.problem ??= newProblem(reply);
+  addReturn(state.problem, reply, verdict === "stated");
 }
 
 function onPrompt(state: State, { at, text, midTurn, hasImage }: EventOf<"user_input">): void {
@@ -106,18 +61,34 @@ function onPrompt(state: State, { at, text, midTurn, hasImage }: EventOf<"user_i
   const { handedOver: fix, problem } = state;
   if (problem && ++problem.since.prompts > OVER_AFTER.prompts) closeProblem(state, false);
   // The errors of a reply count as pasted only once it has been judged.
-  if (fix) state.reply = { at, remark, hasImage: hasImage === true, fix };
+  if (fix) state.reply = { at, atMs: state.clock.workedMs, remark, hasImage: hasImage === true, fix };
   else for (const error of remark.errors) state.pasted.add(error);
-  Object.assign(state, { prompt: remark, advised: false, saidAt: undefined });
+  Object.assign(state, {
+    prompt: remark,
+    promptMs: state.clock.workedMs,
+    advised: false,
+    saidAt: undefined,
+    passingCheck: undefined,
+  });
 }
 
 /** What a turn handed over. One that changed no code is a fix too, if it tried something against a fault. */
-function fixIn({ prompt, advised, saidAt, handedOver }: State, turn: Turn): Fix | undefined {
+function fixIn({ prompt, advised, saidAt, handedOver, passingCheck, promptMs }: State, turn: Turn): Fix | undefined {
   const { start, end, files, firstChange, checked, acted } = turn;
   const isAboutFault = prompt !== undefined && !prompt.discusses && (prompt.persists || reportsFault(prompt));
   if (!firstChange && (handedOver || !(acted || advised) || !isAboutFault)) return undefined;
   const changedCode = firstChange !== undefined;
-  return { from: turn.prompt ?? start, to: end, files, changedCode, checked: checked || !changedCode, prompt, saidAt };
+  return {
+    from: turn.prompt ?? start,
+    to: end,
+    files,
+    changedCode,
+    checked: checked || !changedCode,
+    passingCheck: checked ? passingCheck : undefined,
+    fromMs: promptMs,
+    prompt,
+    saidAt,
+  };
 }
 
 function onTurnEnd(state: State, turn: Turn): void {
@@ -138,9 +109,19 @@ export const fixNotWorking: Detector<State> = {
   incidents: [FIX],
   categories: { fix_not_working: { part: "tools" } },
   fold: {
-    start: () => ({ pasted: new Set(), found: [] }),
+    start: () => ({ pasted: new Set(), clock: { workedMs: 0 }, promptMs: 0, found: [] }),
     on: {
+      entry: tick,
       user_input: onPrompt,
+      change(state, { file }) {
+        if (file && isProduct(file.role)) state.passingCheck = undefined;
+      },
+      check(state, { id, name, source, result }) {
+        if (source !== "command" || result === "unknown") return;
+        // Of several that pass, the tests say most.
+        if (result === "failed" || id.kind === "tests" || !state.passingCheck)
+          state.passingCheck = result === "passed" ? name : undefined;
+      },
       assistant_text(state, { at, text }) {
         state.saidAt = at;
         state.advised ||= ADVISES_A_COMMAND.test(text);

@@ -10,6 +10,10 @@ export interface Fix {
   /** False where it answered a complaint with a command, prose or advice. */
   changedCode: boolean;
   checked: boolean;
+  /** The check that passed after its last change, if one did. */
+  passingCheck?: string;
+  /** The working time at which its turn began. */
+  fromMs: number;
   /** The agent's last words on it. */
   saidAt?: Position;
   /** The prompt that it answered. */
@@ -19,6 +23,8 @@ export interface Fix {
 /** A prompt after a fix. The turn that follows shows whether it led back to the same files. */
 export interface Reply {
   at: Position;
+  /** The working time at which it came. */
+  atMs: number;
   remark: Remark;
   hasImage: boolean;
   fix: Fix;

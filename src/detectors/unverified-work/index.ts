@@ -3,7 +3,7 @@ import type { ToolResult } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
 import { pointerAt, type Span, spanOf, spanOver } from "../../core/place.js";
 import type { CheckKind, CheckRun, LastChange, Turn, Unchecked } from "../../core/work.js";
-import { checkNamedIn } from "../../figures/known-check.js";
+import { namesCheck } from "../../figures/known-check.js";
 import { parentIdOf } from "../../sessions/relatives.js";
 import { isCode } from "../../work/paths.js";
 import { remarkIn } from "../../work/remarks.js";
@@ -93,7 +93,14 @@ function onFailedCheck(
   } else if (source === "prompt" && all.at(-1)?.last.entry !== last.entry) {
     // The agent did check its change, but not with the check that the user now finds failing.
     if (ran.some((one) => one === kind || one === "all" || (kind === "build" && one === "tests"))) return;
-    const change = add(state, { first: last, last, files: 1, firstFile: file, linted: false, failing: false });
+    const change = add(state, {
+      first: last,
+      last,
+      files: 1,
+      firstFile: { key: "", name: file },
+      linted: false,
+      failing: false,
+    });
     Object.assign(change, {
       handovers: [spanOf(last, at, pointerAt("user_input", at))],
       provedBroken: true,
@@ -116,7 +123,7 @@ function incidentOf(one: HandedOver, { checkKnown, open, turn }: State): Inciden
     silent: one.silent,
     admitted: one.admitted,
     files,
-    subject: one.firstFile,
+    subject: one.firstFile.name,
     published: published !== undefined,
     check_failing: one.failing,
     proved_broken: one.provedBroken,
@@ -128,7 +135,7 @@ function incidentOf(one: HandedOver, { checkKnown, open, turn }: State): Inciden
   return UNVERIFIED.create(
     fields,
     { ...span, lastEntry: Math.max(span.lastEntry, published?.entry ?? 0) },
-    { parts: handovers },
+    { parts: handovers, file: one.firstFile },
   );
 }
 
@@ -165,7 +172,7 @@ export const unverifiedWork: Detector<State> = {
       user_input(state, { text, midTurn }) {
         const { errors, persists, discusses, isTemplate } = remarkIn(text);
         if (!midTurn && (errors.length > 0 || (persists && !discusses))) onComplaint(state);
-        state.checkKnown ||= !isTemplate && checkNamedIn(text) !== undefined;
+        state.checkKnown ||= !isTemplate && namesCheck(text);
       },
       tool_result(state, result) {
         state.checkKnown ||= showsCheckScript(result);
@@ -175,7 +182,7 @@ export const unverifiedWork: Detector<State> = {
         if (!admits) return;
         admits.noRun ||= admitsNoRun(text);
         admits.failure ||= admitsFailure(text);
-        state.checkKnown ||= checkNamedIn(text) !== undefined;
+        state.checkKnown ||= namesCheck(text);
       },
       turn_end: (state, { turn }) => onTurnEnd(state, turn),
     },
