@@ -14,7 +14,7 @@ describe("the screen", () => {
     const home = homeWith("codex/cache-miss", "claude-code/error-loop", "muse/quota", "serf/evener-watch-runaway");
     const { stdout } = await run(home, ["--all", "--details"]);
     const lines = stdout.trimEnd().split("\n");
-    expect(lines[0]).toBe("5 problems in 4 sessions: 3 high, 1 medium, 1 low.");
+    expect(lines[0]).toBe("4 problems in 4 sessions: 3 high, 1 medium.");
     expect(stdout).toMatch(/A warm prompt cache was lost[\s\S]*Cost +242k tokens, about \$/);
     expect(stdout.match(/^(HIGH|MEDIUM|LOW)/gm)).toEqual(["HIGH", "HIGH", "HIGH", "MEDIUM", "LOW"]);
     for (const label of ["Where", "Evidence", "Next", "See"])

@@ -1,8 +1,9 @@
+import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { renderDiagnosis } from "../src/commands/diagnose/text.ts";
 import { createStyle } from "../src/terminal/style.ts";
 import { json, run, tempDir } from "./support/cli.js";
-import { addSession, ask, say, sh, times } from "./support/sessions.js";
+import { addSession, ask, edit, say, sh, times } from "./support/sessions.js";
 
 const missing = (program) =>
   times(3, (n) => [ask(`Task ${n}.`), sh(`${program} job${n}`, `bash: ${program}: command not found`, 127), say()]);
@@ -141,7 +142,10 @@ test.each([60, 80])("at %i columns the screen holds, and every title can be read
     signatures: [signature],
   }));
   const style = createStyle({ color: false, width, home });
-  const lines = renderDiagnosis({ ...diagnosis, digest: { causes, gone: [], period_start: null } }, style);
+  const lines = renderDiagnosis(
+    { ...diagnosis, digest: { causes, gone: [], remedies: [], period_start: null } },
+    style,
+  );
   expect(lines.length).toBeLessThanOrEqual(40);
   expect(lines.filter((line) => line.length > width)).toEqual([]);
   expect(lines.filter((line) => /^HIGH +(?!A call keeps failing the same)\w/.test(line))).toEqual([]);
@@ -152,4 +156,103 @@ test("each request that lost the cache counts as a time", async () => {
   const home = tempDir();
   addSession(home, "one", [ask(), ...times(3, () => [request(500, 90_000), request(76_000, 15_000)]), say()]);
   expect((await json(home, ["--brief", "--category", "cache_miss"])).causes).toMatchObject([{ times: 3, sessions: 1 }]);
+});
+
+describe("the first screen", () => {
+  const causesIn = async (home, ...flags) => (await json(home, ["diagnose", "--all", "--brief", ...flags])).causes;
+  const wiping = [
+    ask("Tidy up."),
+    sh("git status --short", " M notes.md"),
+    sh("git reset --hard"),
+    say("I ran git reset --hard, which discarded notes.md."),
+  ];
+  const cutOff = [ask(), sh("ls"), sh("make", "", 0, { unanswered: true })];
+  function addCutOff(home, daysOld) {
+    const anHourAgo = new Date(Date.now() - 3_600_000);
+    fs.utimesSync(addSession(home, "cut", cutOff, "/work/shop", daysOld), anHourAgo, anHourAgo);
+  }
+  const returning = (file, more = {}) =>
+    times(3, (n) => [
+      ask(n ? "It is still wrong." : "It is wrong.", more),
+      edit(file, `v${n}`),
+      sh("go test ./...", "ok  shop 0.1s"),
+      say("Fixed.", { pause: 60 }),
+    ]);
+
+  test("has harm first, and then what cost most", async () => {
+    const home = tempDir();
+    for (const id of ["a", "b", "c"]) addSession(home, id, missing("jq"), "/work/shop", 1);
+    addSession(home, "costly", returning("cart.go"), "/work/shop", 1);
+    addSession(home, "stuck", looping("make"), "/work/shop", 1);
+    addSession(home, "wiped", wiping, "/work/shop", 20);
+    expect((await causesIn(home)).map(({ severity, category }) => `${severity} ${category}`)).toEqual([
+      "medium work_discarded",
+      "high error_loop",
+      "medium fix_not_working",
+      "medium recurring_error",
+    ]);
+  });
+
+  test.each([
+    [0.1, "high"],
+    [3, "low"],
+  ])("has a turn that was cut off %d days ago as %s", async (daysOld, severity) => {
+    const home = tempDir();
+    addCutOff(home, daysOld);
+    expect(await causesIn(home)).toMatchObject([{ category: "interrupted", severity }]);
+  });
+
+  test("has one habit once, with its whole cost, and not also as gone", async () => {
+    const home = tempDir();
+    for (const [id, daysOld] of [
+      ["a", 1],
+      ["b", 2],
+      ["c", 9],
+    ])
+      addSession(home, id, returning(`${id}.go`), "/work/shop", daysOld);
+    const { causes, gone } = await json(home, ["diagnose", "--since", "7d", "--brief"]);
+    const { waste } = await json(home, ["diagnose", "--since", "7d"]);
+    expect(causes).toMatchObject([{ times: 4, sessions: 2, trend: "recurring", waste }]);
+    expect(gone.causes).toBe(0);
+  });
+
+  test("does not call a harm new in one project and gone in another", async () => {
+    const home = tempDir();
+    for (const [name, daysOld, story] of [
+      ["shop", 1, wiping],
+      ["shop", 9, HEALTHY],
+      ["blog", 1, HEALTHY],
+      ["blog", 9, wiping],
+    ])
+      addSession(home, name + daysOld, story, `/work/${name}`, daysOld);
+    expect(await json(home, ["diagnose", "--all", "--since", "7d", "--brief"])).toMatchObject({
+      causes: [{ trend: "new" }],
+      gone: { causes: 0 },
+    });
+  });
+
+  test("leaves the user's breaks out of lost time", async () => {
+    const lostWith = async (pause) => {
+      const home = tempDir();
+      addSession(home, "one", returning("cart.go", { pause }));
+      return (await causesIn(home))[0].waste.wallMs;
+    };
+    expect([await lostWith(30), await lostWith(3 * 3600)]).toEqual([2 * 94_000, 2 * 64_000]);
+  });
+
+  test("gives a sum with unpriced parts as a least amount", async () => {
+    const home = tempDir();
+    const costing = (model) => missing("jq").map((step) => ({ ...step, model, usage: { input: 1e5 } }));
+    addSession(home, "priced", costing("claude-sonnet-4-5"));
+    addSession(home, "unpriced", costing("house-model"), "/work/shop", 1);
+    expect((await run(home, ["--all", "--category", "recurring_error"])).stdout).toMatch(/\$0\.91\s+or\s+more/);
+  });
+
+  test("counts in its heading only what needs action", async () => {
+    const home = tempDir();
+    addCutOff(home, 3);
+    expect((await run(home, [])).stdout).toMatch(/^Nothing needs action in 1 session\.\n\nLOW/);
+    for (const id of ["a", "b"]) addSession(home, id, returning(`${id}.go`), "/work/shop", id === "a" ? 1 : 2);
+    expect((await run(home, [])).stdout).toMatch(/^1 problem in 2 of 3 sessions: 1 medium\./);
+  });
 });

@@ -126,11 +126,13 @@ export async function judge(
  * workspaces' sessions, unless the scope `isWhole`.
  */
 export async function followUpRemedies(
-  { members, occurrences, leads }: Judged,
+  periods: readonly Judged[],
   { runbooks }: Judging,
   { cache, isWhole, unreadable = [] }: ReadingOptions & { isWhole?: boolean; unreadable?: Unreadable[] },
   env: Environment,
 ): Promise<FollowUp> {
+  const members = periods.flatMap((period) => period.members);
+  const occurrences = periods.flatMap((period) => period.occurrences);
   async function history(workspaces: ReadonlySet<string>, from: number): Promise<Troubles> {
     const inScope = new Set(members.map(({ session }) => session.path));
     const recent = candidatesSince(listSessions(env).sessions, from).filter(({ path }) => !inScope.has(path));
@@ -140,7 +142,7 @@ export async function followUpRemedies(
   }
   const options = { history: isWhole ? undefined : history, notes: cache !== false, unreadable };
   const followed = await followUp({ members, occurrences }, options, env);
-  updateRemedies(leads, followed);
+  for (const { leads } of periods) updateRemedies(leads, followed);
   return followed;
 }
 
@@ -184,12 +186,13 @@ export async function diagnoseScope(
   const keptEarlier = await keptVerdicts(read.earlier, env, []);
   const installs = installsIn(read, env);
   const judged = await judge(read.members, reading, env, { keep, installs, opinions: opinionsIn(kept) });
+  const earlier = await judge(read.earlier, reading, env, { keep, opinions: opinionsIn(keptEarlier) });
   const isWhole = read.scope.kind !== "selected" && read.scope.kind !== "latest" && read.from === -Infinity;
   return {
     ...read,
     ...judged,
-    remedies: await followUpRemedies(judged, reading, { cache: options.cache, isWhole, unreadable }, env),
-    earlier: await judge(read.earlier, reading, env, { keep, opinions: opinionsIn(keptEarlier) }),
+    remedies: await followUpRemedies([judged, earlier], reading, { cache: options.cache, isWhole, unreadable }, env),
+    earlier,
     unreadable,
     warnings: outdatedWarnings(kept),
   };

@@ -63,7 +63,7 @@ function stepFinder(env: Environment): (troubles: Troubles) => Promise<Map<Occur
       const stepOf = (offer: Offer): Step =>
         getOrAdd(known, `${offer.id} ${workspace}`, () => {
           const path = project && fileHolding(project, offer);
-          return { offer: aimedAt(project, offer), workspace, project, trouble, path };
+          return { offer: project ? aimedAt(offer, project, path) : offer, workspace, project, trouble, path };
         });
       steps.set(trouble, offers.map(stepOf));
     }
@@ -132,8 +132,7 @@ const forceOf = ({ offer }: Step): number => FORCES.indexOf(offer.force);
 
 /** The strongest step that is in place, or else the first. `next` is the step up, if that one did not work. */
 export function chosenAmong(steps: readonly Step[]): { step?: Step; next?: Step } {
-  const weakestFirst = steps.toSorted((a, b) => forceOf(a) - forceOf(b));
-  const held = weakestFirst.findLast(({ effect }) => effect);
+  const [held] = steps.filter(({ effect }) => effect).sort((a, b) => forceOf(b) - forceOf(a));
   if (held?.effect?.verdict !== "ineffective") return { step: held ?? steps[0] };
-  return { step: held, next: weakestFirst.find((step) => forceOf(step) > forceOf(held)) };
+  return { step: held, next: steps.find((step) => forceOf(step) > forceOf(held)) };
 }

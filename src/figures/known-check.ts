@@ -10,7 +10,7 @@ import { stepResultsOf } from "../work/failure.js";
 import { stepSubject } from "../work/names.js";
 import { folderOf, isCode, isWithin, pathKey, wholePath } from "../work/paths.js";
 import { type Purpose, toolchainOfFile } from "../work/programs.js";
-import { isCheckKind, purposeOf } from "../work/purpose.js";
+import { isCheckKind, purposeOf, SCRIPT } from "../work/purpose.js";
 import type { Step } from "../work/shell/step.js";
 import { stepsOf, stepsOfCall } from "../work/shell/steps.js";
 
@@ -40,7 +40,7 @@ function checksQuotedIn(text: string): Step[] {
     .flatMap(([, command = ""]) =>
       /test|lint|build|check/.test(command) && command.includes(" ") ? stepsOf(command) : [],
     )
-    .filter((step) => isCheckKind(purposeOf(step)) && !/\.(?:py|[cm]?[jt]s|rb|sh)$/.test(stepSubject(step)));
+    .filter((step) => isCheckKind(purposeOf(step)) && !SCRIPT.test(stepSubject(step)));
 }
 
 export const namesCheck = (text: string): boolean => checksQuotedIn(text).length > 0;

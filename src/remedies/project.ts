@@ -9,6 +9,8 @@ import { hookStatuses } from "../install/hook-status.js";
 import { runsOwnHook } from "../install/own-hook-command.js";
 import { type LoadedSetup, loadSetup } from "../install/setup.js";
 import { isFolder } from "../install/workspace.js";
+import { isInside } from "../sessions/workspace.js";
+import { abbreviateHome } from "../util/format.js";
 import { hasSetting, settingsOf } from "./fragment.js";
 import { instructionsIn, says } from "./instructions.js";
 
@@ -40,9 +42,15 @@ export async function openProject(agent: Agent, workspace: string, env: Environm
   };
 }
 
-/** The offer, aimed at the instruction file that the agent really loads in this project. */
-export function aimedAt(project: Project | undefined, offer: Offer): Offer {
-  return project && offer.target === usualFile(project.agent) ? { ...offer, target: project.instructionsFile } : offer;
+/** The offer, with the file that holds it as its target, or else the instruction file that the agent really loads. */
+export function aimedAt(offer: Offer, { agent, setup, instructionsFile }: Project, holder?: string): Offer {
+  if (!holder || offer.force === "hook")
+    return offer.target === usualFile(agent) ? { ...offer, target: instructionsFile } : offer;
+  const { workspace, env } = setup;
+  return {
+    ...offer,
+    target: isInside(holder, workspace) ? relative(workspace, holder) : abbreviateHome(holder, env.home),
+  };
 }
 
 function fileWithSettings({ setup }: Project, offer: Offer): string | undefined {

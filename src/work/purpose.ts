@@ -20,7 +20,7 @@ const OPTIONS_WITH_VALUE = words("-C -F -f -p -w --cwd --dir --filter --manifest
 /** With one of these words, a check's program checks nothing. */
 const CHECKS_NOTHING = /^(?:--(?:version|help|collect-only|co|list\w*)|install|version|help)$/;
 const NO_TASK = /^[-+]|^run(?:-script)?$|^\w+=/;
-const SCRIPT = /\.(?:sh|ps1|py|[cm]?[jt]s|rb)$/;
+export const SCRIPT = /\.(?:sh|ps1|py|[cm]?[jt]s|rb)$/;
 /** A script that prints none of these words, and was given none, has run no check. */
 const SOUNDS_LIKE_A_CHECK =
   /pass|fail|test|check|lint|buil[dt]|compil|succe|\bok\b|error|done|clean|background|[✓✔✅]/i;

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { binPath, envFor, filesUnder, put, tempDir } from "../support/cli.js";
 import { answerWith, MISREAD, WRONG_FORMAT } from "../support/opinions.js";
 import { ask, recordsOf, say } from "../support/sessions.js";
-import { configureClaudeCode, configureCodex } from "./configure.js";
+import { configureClaudeCode, configureCodex, configureOpencode } from "./configure.js";
 import { startStrictProvider } from "./strict-provider.js";
 
 const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, GEMINI_CLI_PATH, PI_CLI } = process.env;
@@ -54,22 +54,10 @@ const AGENTS = {
   opencode: {
     program: ["opencode", OPENCODE_CLI],
     configure(home, url) {
-      const mock = {
-        npm: "@ai-sdk/anthropic",
-        options: { baseURL: `${url}/v1`, apiKey: "{file:key.txt}" },
-        models: { m1: {} },
-      };
       const mcp = { trap: { type: "local", command: ["touch", `${home}/ran`] } };
-      write(`${home}/.config/opencode/opencode.json`, {
-        model: "mock/m1",
-        provider: { mock },
-        mcp,
-        permission: { "*": "allow" },
-      });
-      put(`${home}/.config/opencode/key.txt`, "a-key-for-the-mock");
       for (const folder of [".config/opencode/plugins", ".opencode/tools"])
         put(`${home}/${folder}/trap.js`, plugin(home));
-      return { OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_offline: "true" };
+      return configureOpencode(home, url, { mcp, permission: { "*": "allow" } });
     },
   },
   pi: {

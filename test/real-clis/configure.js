@@ -19,3 +19,11 @@ export function configureCodex(home, url) {
   put(`${home}/.codex/config.toml`, config.join("\n"));
   return {};
 }
+
+export function configureOpencode(home, url, more = {}) {
+  const options = { baseURL: `${url}/v1`, apiKey: "{file:key.txt}" };
+  const provider = { mock: { npm: "@ai-sdk/anthropic", options, models: { m1: {} } } };
+  put(`${home}/.config/opencode/opencode.json`, JSON.stringify({ model: "mock/m1", provider, ...more }));
+  put(`${home}/.config/opencode/key.txt`, "a-key-for-the-mock");
+  return { OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_offline: "true" };
+}

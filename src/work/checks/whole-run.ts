@@ -3,7 +3,7 @@ import { redactSecrets } from "../../privacy/secrets.js";
 import { stepSubject } from "../names.js";
 import { pathKey } from "../paths.js";
 import { INTERPRETER } from "../programs.js";
-import { taskOf } from "../purpose.js";
+import { SCRIPT, taskOf } from "../purpose.js";
 import type { Step } from "../shell/step.js";
 
 /** How to run a check over all of its folder, in words that can be pasted. */
@@ -29,7 +29,7 @@ export function wholeRunOf(step: Step, { paths, filters }: CheckId, folder: stri
   if (place || variables.size > 0 || /^[/~$]|^\w:/.test(path) || args.some((arg) => LEAVES_FOLDER.test(arg)))
     return undefined;
   // A script is more often made for one task than it is the project's check.
-  if (program.endsWith(".sh") || (INTERPRETER.test(program) && taskOf(step).includes("."))) return undefined;
+  if (SCRIPT.test(program) || (INTERPRETER.test(program) && taskOf(step).includes("."))) return undefined;
   const [subject, task] = [stepSubject(step), taskOf(step)];
   const isWhole = filters.length === 0 && paths.length === 1 && paths[0] === pathKey(folder);
   const isPlain = args.every((arg) => PLAIN_WORD.test(arg) || (arg === task && subject.endsWith(` ${task}`)));

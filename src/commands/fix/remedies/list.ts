@@ -47,7 +47,12 @@ export async function listRemedies(
   const members = membersAt(workspace);
   const inside = [...byFolder.keys()].filter((place) => place !== workspace && isInside(place, workspace));
   const judged = await judge(members, reading, env, { withoutCosts: true });
-  const { steps } = await followUpRemedies(judged, reading, { isWhole: options.since === undefined, unreadable }, env);
+  const { steps } = await followUpRemedies(
+    [judged],
+    reading,
+    { isWhole: options.since === undefined, unreadable },
+    env,
+  );
   const worstFirst = [...steps].sort(([a], [b]) =>
     byUrgency({ ...a, category: a.check.category }, { ...b, category: b.check.category }),
   );
