@@ -108,6 +108,10 @@ function causesOf(
   return causes;
 }
 
+/** A harm that has not come again has still been done. */
+const withHarmNeverGone = (cause: Cause): Cause =>
+  cause.trend === "gone" && categoryNamed(cause.category).isHarm ? { ...cause, trend: null } : cause;
+
 /** The causes behind the findings that `isShown` lets through. */
 export function digestOf(diagnosis: ScopeDiagnosis, isShown = (_finding: Finding) => true): Digest {
   const periods = periodsOf(diagnosis);
@@ -124,7 +128,7 @@ export function digestOf(diagnosis: ScopeDiagnosis, isShown = (_finding: Finding
       : [],
   );
   return {
-    causes: ranked(causes),
+    causes: ranked(causes.map(withHarmNeverGone)),
     gone: ranked(gone),
     remedies: diagnosis.remedies.applied,
     period_start: Number.isFinite(periods.start) ? isoTime(periods.start) : null,

@@ -18,15 +18,12 @@ const firstIf = <Item>(test: (item: Item) => boolean, a: Item, b: Item): number 
 /** Negative if `a` is the more urgent: harm, and then by severity. */
 export const byUrgency = (a: Rankable, b: Rankable): number => firstIf(mustBeUndone, a, b) || bySeverity(a, b);
 
-/** A harm that has not come again has still been done. */
-const goesOn = (cause: Cause): boolean => cause.trend !== "gone" || mustBeUndone(cause);
-
 export function ranked(causes: readonly Cause[]): Cause[] {
   const sorted = causes.toSorted(
     (a, b) =>
       firstIf(({ remedied }) => !remedied, a, b) ||
       byUrgency(a, b) ||
-      firstIf(goesOn, a, b) ||
+      firstIf(({ trend }) => trend !== "gone", a, b) ||
       byCost(a.waste, b.waste) ||
       b.sessions - a.sessions ||
       b.times - a.times,
