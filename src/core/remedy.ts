@@ -53,7 +53,7 @@ export const GAP = "...";
 
 /** What a permission rule is about: the start of a command, a tool of an MCP server, or the edits of a file by its name. */
 export type Guard = { words: string[] } | { tool: string } | { file: string };
-export type Decision = "ask" | "deny";
+type Decision = "ask" | "deny";
 
 /** An agent's permission rules. */
 export interface Guards {

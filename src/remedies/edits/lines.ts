@@ -9,9 +9,12 @@ const withEnding = (lines: string, text: string): string => lines.replaceAll("\n
 
 /** Where these whole lines stand, with either line end. The file's last line may have lost its own. */
 function rangeOf(lines: string, text: string): [from: number, to: number] | undefined {
-  const literal = lines.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replaceAll("\n", "\\r?\\n");
-  const found = new RegExp(`^${literal}(?:\\r?\\n|(?![^]))`, "m").exec(text);
-  return found ? [found.index, found.index + found[0].length] : undefined;
+  for (const ending of ["\n", "\r\n"]) {
+    const written = `${lines}\n`.replaceAll("\n", ending);
+    const from = `\n${text}${ending}`.indexOf(`\n${written}`);
+    if (from >= 0) return [from, Math.min(text.length, from + written.length)];
+  }
+  return undefined;
 }
 
 export interface AddedLines {
