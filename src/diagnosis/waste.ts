@@ -6,123 +6,125 @@ import type { Loss } from "../core/incident.js";
 import type { LedgerRow } from "../core/ledger.js";
 import { allTokens, noTokens, priceOf, priceOfMiss, takeFromPrompt } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
-import type { RatesOf } from "../prices/rates.js";
-import { ratesFor } from "../prices/rates.js";
+import { type RatesOf, ratesFor } from "../prices/rates.js";
 import { getOrAdd } from "../util/collections.js";
-import type { Occurrence } from "./occurrence.js";
-import { sessionOf } from "./occurrence.js";
+import { type Occurrence, sessionOf } from "./occurrence.js";
 import { Responses } from "./responses.js";
 
-interface Charge {
+/** A response, with the tokens that no loss has been charged for yet. */
+interface Unspent {
   row: LedgerRow;
-  tokens: number;
-  price(rates: Tokens): number;
+  rates: Tokens | undefined;
+  left: Tokens;
 }
 
-const chargeOf = (row: LedgerRow, usage: Tokens, sign = 1): Charge => ({
-  row,
-  tokens: sign * allTokens(usage),
-  price: (rates) => sign * priceOf(usage, rates),
-});
+/** What one occurrence has been charged so far. */
+interface Account {
+  one: Occurrence;
+  loss: Loss;
+  spender: DiagnosedSession;
+  tokens: number;
+  usd: number;
+  lacksPrice: boolean;
+}
 
-/** Hands out each token of each response once. */
-class Unspent {
-  readonly #responses = new Responses();
-  readonly #left = new Map<DiagnosedSession, Map<number, { row?: LedgerRow; left: Tokens }>>();
+/** Null for a copy of a response that another session has. */
+type UnspentAt = (member: DiagnosedSession, response: number) => Unspent | null;
 
-  /** There is no row for a copy of a response that another session has. */
-  at(member: DiagnosedSession, response: number): { row?: LedgerRow; left: Tokens } {
-    return getOrAdd(
-      getOrAdd(this.#left, member, () => new Map()),
+function unspentResponses(ratesOf: RatesOf): UnspentAt {
+  const responses = new Responses();
+  const byMember = new Map<DiagnosedSession, Map<number, Unspent | null>>();
+  return (member, response) =>
+    getOrAdd(
+      getOrAdd(byMember, member, () => new Map()),
       response,
       () => {
-        const row = this.#responses.take(member, response);
-        return { row, left: row ? { ...row.usage } : noTokens() };
+        const row = responses.take(member, response);
+        return row ? { row, rates: ratesOf(row), left: { ...row.usage } } : null;
       },
     );
-  }
+}
 
-  whole(member: DiagnosedSession, response: number): Charge[] {
-    const rest = this.at(member, response);
-    const { row, left } = rest;
-    rest.left = noTokens();
-    return row && allTokens(left) > 0 ? [chargeOf(row, left)] : [];
-  }
+/** `usd` is undefined if the model has no known price. */
+function charge(account: Account, tokens: number, usd: number | undefined): void {
+  account.tokens += tokens;
+  account.usd += usd ?? 0;
+  account.lacksPrice ||= usd === undefined && tokens > 0;
+}
 
-  /** Tokens that a cache should have served. */
-  repaid(member: DiagnosedSession, response: number, count: number): Charge[] {
-    const { row, left } = this.at(member, response);
-    const { cache_read } = left;
-    left.cache_read = 0;
-    const tokens = allTokens(takeFromPrompt(left, count));
-    left.cache_read = cache_read;
-    return row && tokens > 0 ? [{ row, tokens, price: (rates) => priceOfMiss(tokens, row.usage, rates) }] : [];
-  }
+function chargeWhole(account: Account, unspentAt: UnspentAt): void {
+  for (const [first, last] of account.loss.responses ?? [])
+    for (let response = first; response <= last; response++) {
+      const unspent = unspentAt(account.spender, response);
+      if (!unspent) continue;
+      charge(account, allTokens(unspent.left), unspent.rates && priceOf(unspent.left, unspent.rates));
+      unspent.left = noTokens();
+    }
+}
 
-  carried(member: DiagnosedSession, response: number, count: number): Charge[] {
-    const { row, left } = this.at(member, response);
-    return row ? [chargeOf(row, takeFromPrompt(left, count))] : [];
+function chargeRepaid(account: Account, unspentAt: UnspentAt): void {
+  for (const [response, count] of account.loss.repaid ?? []) {
+    const unspent = unspentAt(account.spender, response);
+    if (!unspent) continue;
+    const { row, rates, left } = unspent;
+    const uncached = { ...left, cache_read: 0 };
+    const tokens = allTokens(takeFromPrompt(uncached, count));
+    unspent.left = { ...uncached, cache_read: left.cache_read };
+    charge(account, tokens, rates && priceOfMiss(tokens, row.usage, rates));
   }
 }
 
-function wasteOf(loss: Loss, { facts }: DiagnosedSession, charges: readonly Charge[], ratesOf: RatesOf): Waste {
-  const { not_recorded } = facts.coverage;
-  const isMeasured =
-    !not_recorded.includes("tokens") && (loss.responses ?? loss.repaid ?? loss.carried ?? []).length > 0;
-  const prices = charges.map(({ row, price }) => {
-    const rates = ratesOf(row);
-    return rates ? price(rates) : Number.NaN;
-  });
-  const priced = Math.max(
-    0,
-    prices.reduce((sum, price) => sum + (price || 0), 0),
-  );
-  const isPriced = isMeasured && !prices.some(Number.isNaN);
+function chargeParts(account: Account, unspentAt: UnspentAt): void {
+  const { loss, spender } = account;
+  for (const [first, last, count] of loss.carried ?? [])
+    for (let response = first; response <= last; response++) {
+      const unspent = unspentAt(spender, response);
+      if (!unspent) continue;
+      const taken = takeFromPrompt(unspent.left, count);
+      charge(account, allTokens(taken), unspent.rates && priceOf(taken, unspent.rates));
+    }
+  for (const [response, usage] of loss.offsets ?? []) {
+    const unspent = unspentAt(spender, response);
+    if (unspent) charge(account, -allTokens(usage), unspent.rates && -priceOf(usage, unspent.rates));
+  }
+}
+
+const costsTokens = ({ responses, repaid, carried }: Loss): boolean =>
+  (responses ?? repaid ?? carried ?? []).length > 0;
+
+function wasteOf({ loss, spender, tokens, usd, lacksPrice }: Account): Waste {
+  const { not_recorded } = spender.facts.coverage;
+  const isMeasured = !not_recorded.includes("tokens") && costsTokens(loss);
+  const isPriced = isMeasured && !lacksPrice;
   return {
-    tokens: isMeasured
-      ? Math.max(
-          0,
-          charges.reduce((sum, { tokens }) => sum + tokens, 0),
-        )
-      : null,
+    tokens: isMeasured ? Math.max(0, tokens) : null,
     wallMs: not_recorded.includes("timestamps") ? null : (loss.wallMs ?? null),
-    usd: isPriced ? priced : null,
-    priced_usd: isPriced ? undefined : priced,
+    usd: isPriced ? Math.max(0, usd) : null,
+    priced_usd: isPriced ? undefined : Math.max(0, usd),
   };
 }
 
-/** What each occurrence's loss cost. A token that two of them share goes to the earlier, so the costs can be added up. */
+/**
+ * What each occurrence's loss cost. A token that two of them share goes to a loss of whole responses before one of
+ * parts, and else to the earlier, so the costs can be added up.
+ */
 export async function priceLosses(
   occurrences: readonly Occurrence[],
   env: Environment,
   cache?: Cache,
 ): Promise<Map<Occurrence, Waste>> {
   const childrenOf = new Map<DiagnosedSession, Map<string, DiagnosedSession>>();
-  const losses = occurrences.flatMap((one) => {
+  const accounts = occurrences.flatMap((one): Account[] => {
     const [member, loss] = [sessionOf(one), one.incident?.loss];
     if (!member || !loss) return [];
     const byId = () => new Map(member.children.map((child) => [child.session.id, child]));
     const child = loss.of === undefined ? undefined : getOrAdd(childrenOf, member, byId).get(loss.of);
-    return { one, loss, spender: child ?? member, charges: [] as Charge[] };
+    return [{ one, loss, spender: child ?? member, tokens: 0, usd: 0, lacksPrice: false }];
   });
-  const unspent = new Unspent();
-  for (const { loss, spender, charges } of losses)
-    for (const [first, last] of loss.responses ?? [])
-      for (let response = first; response <= last; response++) charges.push(...unspent.whole(spender, response));
-  for (const { loss, spender, charges } of losses)
-    for (const [response, tokens] of loss.repaid ?? []) charges.push(...unspent.repaid(spender, response, tokens));
-  for (const { loss, spender, charges } of losses) {
-    for (const [first, last, tokens] of loss.carried ?? [])
-      for (let response = first; response <= last; response++)
-        charges.push(...unspent.carried(spender, response, tokens));
-    for (const [response, usage] of loss.offsets ?? []) {
-      const { row } = unspent.at(spender, response);
-      if (row) charges.push(chargeOf(row, usage, -1));
-    }
-  }
-
-  const spenders = new Set(losses.flatMap(({ spender, charges }) => (charges.length > 0 ? spender : [])));
-  const ratesOf = await ratesFor(spenders, env, cache);
+  const spenders = new Set(accounts.flatMap(({ spender, loss }) => (costsTokens(loss) ? spender : [])));
+  const unspentAt = unspentResponses(await ratesFor(spenders, env, cache));
   cache?.save();
-  return new Map(losses.map(({ one, loss, spender, charges }) => [one, wasteOf(loss, spender, charges, ratesOf)]));
+  for (const chargeOne of [chargeWhole, chargeRepaid, chargeParts])
+    for (const account of accounts) chargeOne(account, unspentAt);
+  return new Map(accounts.map((account) => [account.one, wasteOf(account)]));
 }
