@@ -12,6 +12,7 @@ const ADVICE: Record<string, string> = {
     "Every request carries the instruction files. Move what is seldom needed into a skill or a linked file.",
   mcp: "Every request carries what the MCP servers offer. Turn off the servers that this project does not need.",
   skills: "Every request carries the listing of skills. Remove the skills and plugins that you do not use.",
+  rest: "Every request carries the first prompt. Shorter instruction files and fewer MCP servers make it smaller.",
   hook: "What a hook prints stays in the prompt. Have it print only when something is wrong.",
 };
 

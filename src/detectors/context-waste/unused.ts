@@ -97,7 +97,8 @@ export function noteCall(offers: Offers, { action }: ToolCall): void {
 
 /** Only a part of a listing will turn out to be unused, so it takes nothing from `left`. */
 export function chargeListings({ listings }: Offers, attempt: ModelAttempt, left: Tokens): void {
-  for (const { length, carried } of listings.values()) carry(carried, attempt, tokensIn(length), { ...left });
+  for (const { length, carried } of listings.values())
+    if (tokensIn(length) > SMALL_LISTING) carry(carried, attempt, tokensIn(length), { ...left });
 }
 
 const NO_NAMES = { count: null, largest: null, second: null, third: null };
