@@ -7,6 +7,8 @@ import { ask, codexRecords, edit, logPath, say, sh, times } from "./support/sess
 const SETTINGS = ".claude/settings.local.json";
 const RULE = "Bash(git reset *--hard*)";
 const NO_TIMEOUT = lacking("timeout", "gtimeout");
+const addCodexSession = ({ home, folder }, story) =>
+  put(logPath(home, "codex"), JSON.parse(JSON.stringify(codexRecords(story)).replaceAll("/work/shop", folder)));
 const statesOf = ({ remedies }) => remedies.map(({ category, state }) => `${category} ${state}`);
 
 test("the list shows each edit, writes nothing, and gives the command that does", async () => {
@@ -114,10 +116,7 @@ test("--expect refuses once a file has changed", async () => {
 
 test("a link and a mode stay, and two agents that share a file get one line", async () => {
   const project = projectWith(NO_PYTHON);
-  put(
-    logPath(project.home, "codex"),
-    JSON.parse(JSON.stringify(codexRecords(NO_PYTHON)).replaceAll("/work/shop", project.folder)),
-  );
+  addCodexSession(project, NO_PYTHON);
   project.write("AGENTS.md", "# Shop\n");
   fs.chmodSync(`${project.folder}/AGENTS.md`, 0o640);
   fs.symlinkSync("AGENTS.md", `${project.folder}/CLAUDE.md`);
@@ -245,4 +244,19 @@ test("the journal has a version, and one of another is refused by name", async (
     stderr: expect.stringContaining(journal),
   });
   expect((await project.json("diagnose")).unreadable).toMatchObject([{ path: journal }]);
+});
+
+test("a key for Codex goes before the first table, and not over a value of the user's", async () => {
+  const project = projectWith();
+  const growing = times(80, (n) => sh(`cat f${n}`, "text", 0, { usage: { input: 5000, cached: 150_000 + 5000 * n } }));
+  addCodexSession(project, [ask(), ...growing, say()]);
+  const config = "[features]\r\napps = false";
+  project.write(".codex/config.toml", config);
+  expect((await project.fix("--apply")).remedies).toMatchObject([{ category: "context_waste", needs_trust: true }]);
+  expect(project.read(".codex/config.toml")).toBe(`model_auto_compact_token_limit = 170000\r\n${config}`);
+  expect(statesOf(await project.fix())).toEqual(["context_waste applied"]);
+  await project.fix("--undo");
+  expect(project.read(".codex/config.toml")).toBe(config);
+  project.write(".codex/config.toml", "model_auto_compact_token_limit = 900000\n");
+  expect((await project.fix()).remedies[0].fault).toContain("it sets that key already");
 });

@@ -132,7 +132,12 @@ const forceOf = ({ offer }: Step): number => FORCES.indexOf(offer.force);
 
 /** The strongest step that is in place, or else the first. `next` is the step up, if that one did not work. */
 export function chosenAmong(steps: readonly Step[]): { step?: Step; next?: Step } {
-  const [held] = steps.filter(({ effect }) => effect).sort((a, b) => forceOf(b) - forceOf(a));
+  const held = steps
+    .filter(({ effect }) => effect)
+    .sort((a, b) => forceOf(a) - forceOf(b))
+    .at(-1);
   if (held?.effect?.verdict !== "ineffective") return { step: held ?? steps[0] };
-  return { step: held, next: steps.find((step) => forceOf(step) > forceOf(held)) };
+  // Another setting may do what one did not. Another line would only ask again.
+  const least = Math.max(forceOf(held), FORCES.indexOf("setting"));
+  return { step: held, next: steps.find((step) => !step.effect && forceOf(step) >= least) };
 }

@@ -16,7 +16,9 @@ function whyNotThisSetting({ install, setup }: Project, offer: Offer): string | 
   const isHarmless = settings.every(({ keys }) =>
     install.harmlessKeys?.some((key) => fitsWildcard(key, keys.join("."))),
   );
-  return isRead && isHarmless && settings.length > 0 ? undefined : "it is no setting that is known to be harmless";
+  // A table at the top of a TOML file would take in the keys below it.
+  const isWhole = settings.length > 0 && !/^\s{0,80}\[/m.test(offer.text);
+  return isRead && isHarmless && isWhole ? undefined : "it is no setting that is known to be harmless";
 }
 
 /** Why the remedy is left to the user, if it is. */

@@ -37,6 +37,10 @@ const ADVICE_FOR_STRAY_FILE = {
 const HARMLESS_KEYS = [
   "permissions.ask",
   "permissions.deny",
+  "autoCompactWindow",
+  "env.ENABLE_TOOL_SEARCH",
+  "env.DISABLE_PROMPT_CACHING*",
+  "env.SLASH_COMMAND_TOOL_CHAR_BUDGET",
   "env.BASH_DEFAULT_TIMEOUT_MS",
   "env.MCP_TOOL_TIMEOUT",
   "env.CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR",

@@ -100,6 +100,7 @@ export const install: Install = {
   configRoot: root,
   dataRoot: root,
   settingsFiles,
+  harmlessKeys: ["model_auto_compact_token_limit"],
   instructionFiles(folder) {
     const override = join(folder, "AGENTS.override.md");
     return [textIfReadable(override).trim() ? override : join(folder, "AGENTS.md")];

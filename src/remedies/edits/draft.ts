@@ -83,7 +83,7 @@ function addLines(text: string, remedy: Applied, groundwork: Groundwork): string
   if (target.endsWith(".toml")) {
     settingsIn(text, target);
     if (caught(DoctorError, () => settingsIn(added.text, target)) instanceof DoctorError)
-      throw new DoctorError("it has that key or table already, with another value");
+      throw new DoctorError("it sets that key already, to another value");
   }
   remedy.lines = added.lines;
   groundwork.opening ||= added.opening;

@@ -37,8 +37,8 @@ const insertedAt = (text: string, at: number, lines: string): AddedLines => ({
 });
 
 export function withLines(text: string, target: string, remedy: string): AddedLines {
-  // In TOML, a key after the first table would belong to that table.
-  if (target.endsWith(".toml") && !remedy.startsWith("[")) return insertedAt(text, 0, remedy);
+  // In TOML, a key after the first table would belong to that table. No harmless key has a table of its own.
+  if (target.endsWith(".toml")) return insertedAt(text, 0, remedy);
   if (!target.endsWith(".md")) return appended(text, remedy);
   const [, listStart] = rangeOf(`${HEADING}\n`, text) ?? [];
   if (listStart !== undefined) return insertedAt(text, listStart, `- ${remedy}`);
@@ -47,10 +47,7 @@ export function withLines(text: string, target: string, remedy: string): AddedLi
 
 export function withoutLines(text: string, lines: string): string {
   const range = rangeOf(lines, text);
-  if (!range) return text;
-  // A table's name stays if keys of the user's have come under it.
-  const holdsMore = lines.startsWith("[") && /^\s*[^\s[]/.test(text.slice(range[1]).replace(/^[ \t]{0,80}#.*/gm, ""));
-  return splice(text, holdsMore ? text.indexOf("\n", range[0]) + 1 : range[0], range[1]);
+  return range ? splice(text, ...range) : text;
 }
 
 /** What the user has written after the opening keeps a line of its own, and a list of theirs keeps the heading. */
