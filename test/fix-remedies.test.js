@@ -248,7 +248,7 @@ test("the journal has a version, and one of another is refused by name", async (
 
 test("a key for Codex goes before the first table, and not over a value of the user's", async () => {
   const project = projectWith();
-  const growing = times(80, (n) => sh(`cat f${n}`, "text", 0, { usage: { input: 5000, cached: 150_000 + 5000 * n } }));
+  const growing = times(150, (n) => sh(`cat f${n}`, "text", 0, { usage: { input: 5000, cached: 150_000 + 5000 * n } }));
   addCodexSession(project, [ask(), ...growing, say()]);
   const config = "[features]\r\napps = false";
   project.write(".codex/config.toml", config);

@@ -2,7 +2,9 @@
 
 /** Written out, and not taken from the commands, so that a new command cannot be suggested until someone adds it. */
 export const SHOWING_COMMANDS =
-  "apilog check claims evidence jobs locate lock mutations resumable sessions trace transcript tree watches".split(" ");
+  "apilog check claims evidence jobs locate lock mutations resumable sessions trace transcript tree usage watches".split(
+    " ",
+  );
 const WRITING_OPTION = /^--(?:rescue|out|apply)/;
 /** A value from a log could spell an option, so only these may begin a word, and only as the whole of it. */
 const WHOLE_PLACEHOLDER = /^\{(?:ref|range|runtime|session|watch\.subject)\}$/;
