@@ -142,11 +142,11 @@ describe("context_waste", () => {
   test("very many deferred names are ended by a rule that denies their servers", async () => {
     const names = times(600, (n) => `mcp__${n % 3 ? "wiki" : "mail"}__a_rather_long_name_${n}`);
     const home = tempDir();
-    for (const id of ["a", "bb", "ccc"])
+    for (const id of times(10, (n) => "a".repeat(n + 1)))
       claudeSession(
         home,
         id,
-        [ask(), ...work(300, 30_000), say()],
+        [ask(), ...work(90, 30_000), say()],
         [{ type: "deferred_tools_delta", addedNames: names, addedLines: names }],
       );
     const [{ remedy }] = await wasteIn(home);

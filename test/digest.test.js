@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { renderDiagnosis } from "../src/commands/diagnose/text.ts";
 import { createStyle } from "../src/terminal/style.ts";
-import { json, run, tempDir } from "./support/cli.js";
+import { homeWith, json, run, tempDir } from "./support/cli.js";
 import { addSession, ask, edit, say, sh, times } from "./support/sessions.js";
 
 const missing = (program) =>
@@ -200,6 +200,15 @@ describe("the first screen", () => {
     const home = tempDir();
     addCutOff(home, daysOld);
     expect(await causesIn(home)).toMatchObject([{ category: "interrupted", severity }]);
+  });
+
+  test("does not lead with a quota that ran out long ago", async () => {
+    const home = homeWith("muse/quota");
+    addSession(home, "costly", returning("cart.go"), "/work/shop", 1);
+    expect(await causesIn(home)).toMatchObject([
+      { category: "fix_not_working" },
+      { category: "provider_error", severity: "high" },
+    ]);
   });
 
   test("has one habit once, with its whole cost, and not also as gone", async () => {

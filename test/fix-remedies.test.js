@@ -259,4 +259,51 @@ test("a key for Codex goes before the first table, and not over a value of the u
   expect(project.read(".codex/config.toml")).toBe(config);
   project.write(".codex/config.toml", "model_auto_compact_token_limit = 900000\n");
   expect((await project.fix()).remedies[0].fault).toContain("it sets that key already");
+  project.write(".codex/config.toml", "model_auto_compact_token_limit = 150000\n");
+  expect(statesOf(await project.fix())).toEqual(["context_waste applied"]);
+});
+
+test("a rule that refuses is written only when it is named", async () => {
+  const project = projectWith(WIPE);
+  project.write(".claude/settings.json", '{ "permissions": { "ask": ["Bash(git reset:*)"] } }', 20);
+  const [, stepUp] = (await project.fix("--apply")).remedies;
+  expect(stepUp).toMatchObject({ state: "proposed", by_hand: expect.stringContaining(`--only ${stepUp.id}`) });
+  await project.fix("--apply", "--only", stepUp.id);
+  expect(JSON.parse(project.read(SETTINGS))).toEqual({ permissions: { deny: [RULE] } });
+});
+
+test.each([
+  [["../AGENTS.md"], "AGENTS.md"],
+  [["AGENTS.md", "../.claude/CLAUDE.md"], "AGENTS.md"],
+  [["AGENTS.md", "CLAUDE.local.md"], "CLAUDE.md"],
+  [["AGENTS.md", "../CLAUDE.md"], "CLAUDE.md"],
+  [[".claude/CLAUDE.md"], ".claude/CLAUDE.md"],
+])("beside %j, a line for Claude Code goes into %s", async (files, target) => {
+  const project = projectWith(NO_PYTHON);
+  for (const name of files) project.write(name, "# Shop\n");
+  expect((await project.fix()).remedies).toMatchObject([{ target }]);
+});
+
+test("--undo finds a line that a formatter has changed, and says so where it cannot", async () => {
+  const project = projectWith(NO_PYTHON);
+  project.write("CLAUDE.md", "# Shop\n");
+  await project.fix("--apply");
+  const applied = project.read("CLAUDE.md");
+  project.write("CLAUDE.md", applied.replace("- `python`", "Mind: `python`"));
+  expect(await project.run("fix", "--undo")).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/edited\s+since/),
+  });
+  project.write("CLAUDE.md", applied.replace("- `python` is", "* `python`\n  is"));
+  await project.fix("--undo");
+  expect(project.read("CLAUDE.md")).toBe("# Shop\n");
+});
+
+test("nothing is written into a comment, or through a link into the user's own file", async () => {
+  const project = projectWith(NO_PYTHON);
+  project.write("CLAUDE.md", "<!--\n## Remedies from agent-doctor\n\n-->\n");
+  expect((await project.fix()).remedies[0].fault).toContain("within a comment");
+  fs.rmSync(`${project.folder}/CLAUDE.md`);
+  fs.symlinkSync(put(`${project.home}/.claude/CLAUDE.md`, "Mine.\n"), `${project.folder}/CLAUDE.md`);
+  expect((await project.fix()).remedies[0].by_hand).toContain("all your projects");
 });

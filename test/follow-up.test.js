@@ -26,6 +26,7 @@ describe("what is there already is not proposed", () => {
 
   test.each([
     ["in a comment", { "CLAUDE.md": `<!-- ${PYTHON} -->` }],
+    ["about something else", { "CLAUDE.md": "Scripts run under python3. No Python package may be added." }],
     ["in a file that the agent does not load", { "CLAUDE.md": "# Shop", "AGENTS.md": PYTHON }],
   ])("but a line %s is", async (_, files) => {
     const project = projectWith(NO_PYTHON);
@@ -70,6 +71,29 @@ describe("the digest says what came of a remedy", () => {
     project.write("CLAUDE.md", PYTHON, 9);
     project.add(calm(12), 1);
     expect(await screenOf(project)).toContain("worked (3 in 3 turns, then 0 in 12)");
+  });
+
+  test("that was proposed once, and pasted long before the next look", async () => {
+    const project = projectWith();
+    project.add(NO_PYTHON, 25);
+    await project.json("diagnose");
+    project.write("CLAUDE.md", PYTHON, 20);
+    project.add(calm(12), 1);
+    expect(await screenOf(project)).toContain("worked (3 in 3 turns, then 0 in 12)");
+  });
+
+  test("whose error goes on too seldom to be a finding", async () => {
+    const project = projectWith(NO_PYTHON);
+    project.write("CLAUDE.md", PYTHON, 9);
+    for (const daysOld of [1, 2, 3, 4, 5, 6]) project.add(NO_PYTHON.slice(0, 8), daysOld);
+    expect(await screenOf(project)).toContain("did not work (3 in 3 turns, then 12 in 12)");
+  });
+
+  test("whose trouble goes on in a session from before it", async () => {
+    const project = projectWith(NO_PYTHON);
+    project.write("CLAUDE.md", PYTHON, 5);
+    project.add([...calm(1), ask("Back again.", { pause: 6 * 86_400 }), ...NO_PYTHON], 1);
+    expect(await screenOf(project)).toMatch(/^1 problem.*came back in spite of it/);
   });
 
   test("that --apply wrote, counting no session that was running by then", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { json, put, run, tempDir } from "./support/cli.js";
-import { addSession, ask, claudeRecords, edit, homeTelling, say, sh, times } from "./support/sessions.js";
+import { addSession, ask, claudeRecords, edit, homeTelling, read, say, sh, times } from "./support/sessions.js";
 
 async function findingIn(story, category, ...flags) {
   const home = tempDir();
@@ -238,6 +238,15 @@ describe("advice follows the cause", () => {
     expect(short.remedy.text).toMatch(/needs more than 20 seconds/);
     expect(short.nextAction).not.toContain("background");
     expect(slow.remedy.text).toContain("background");
+  });
+
+  test.each([
+    ["/work/shop/web", "Commands run from the wrong folder"],
+    ["/work/shop", "Paths keep being wrong"],
+  ])("of a file that is missing while the shell is in %s", async (folder, title) => {
+    const note = `File does not exist. Note: your current working directory is ${folder}.`;
+    const story = times(5, (n) => [ask(), { ...read(`a${n}.md`, note), exit: 1 }, say()]);
+    expect((await findingIn(story, "recurring_error")).title).toBe(title);
   });
 
   test("of a subagent's end", async () => {

@@ -41,6 +41,8 @@ export interface Category {
   hook?: HookTopic;
   /** The owner may never notice it, so `review` shows it first. */
   isHarm?: boolean;
+  /** It ends by itself, so it is urgent only on the day that it happened. */
+  passes?: boolean;
   /** While it goes on, the session is shown as looping. */
   isLoop?: boolean;
   /** The command that resumes the session would only fail again. */

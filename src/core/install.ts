@@ -118,8 +118,8 @@ export interface Install {
   settingsFiles(env: Environment, workspace?: string): SettingsFile[];
   /** Settings for one workspace that are kept inside a file of the user's. */
   workspaceSettings?(settings: readonly Settings[], workspace: string): Settings[];
-  /** The instruction files that the agent loads from a folder, if they exist. A new line belongs in the first. */
-  instructionFiles?(folder: string): string[];
+  /** The instruction files that the agent loads from one folder for a workspace, if they exist. A new line belongs in the first. */
+  instructionFiles?(folder: string, place: Pick<Setup, "env" | "workspace">): string[];
   /** The keys that a remedy may set, with dots, and `*` for any name. None of them lets the agent do more. */
   harmlessKeys?: readonly string[];
   /** The version whose rules `validate` and `hookRules` follow. */

@@ -20,11 +20,12 @@ import { groupBy } from "../util/collections.js";
 import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.js";
 import { updateRemedies } from "./finding-remedies.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
-import { type FollowUp, followUp, type Troubles } from "./follow-up.js";
+import { type FollowUp, followUp } from "./follow-up.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
 import { type ChosenScope, candidatesSince, type ScopeOptions, selectScope } from "./scope.js";
+import type { Troubles } from "./steps.js";
 
 export interface ReadingOptions {
   /** False neither reads nor writes the cache. The answers are the same. */

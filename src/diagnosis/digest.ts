@@ -70,6 +70,13 @@ function subjectOf({ check, incident }: Occurrence, all: readonly Occurrence[]):
 /** Within a cause, a finding that needs nothing more comes after one that does. */
 const isSettled = ({ severity, remedy }: Finding): boolean => isHolding(remedy) || (severity === "low" && !remedy);
 
+/** `times` are when the cause came. A session that was running when its remedy was added may still have the trouble. */
+function isRemedied({ category, remedy }: Finding, times: readonly number[]): boolean {
+  if (!remedy?.effect || categoryNamed(category).isHarm) return false;
+  const since = Date.parse(remedy.effect.since);
+  return remedy.effect.verdict === "worked" || (isHolding(remedy) && times.every((time) => time < since));
+}
+
 function causesOf(
   { findings, leads, occurrences }: Pick<Judged, "findings" | "leads" | "occurrences">,
   earlierKeys: ReadonlySet<string>,
@@ -101,7 +108,7 @@ function causesOf(
       waste: sumWaste(group.map(({ finding }) => finding.waste)),
       trend: trendOf(times, places, earlierKeys.has(key), periods),
       last_seen: times.length > 0 ? isoTime(times.reduce((a, b) => Math.max(a, b))) : null,
-      remedied: isHolding(worst.finding.remedy) && !categoryNamed(category).isHarm,
+      remedied: isRemedied(worst.finding, times),
       signatures: madeHere(worstFirst.map(({ finding }) => finding.signature)),
     });
   }
@@ -113,7 +120,7 @@ const withHarmNeverGone = (cause: Cause): Cause =>
   cause.trend === "gone" && categoryNamed(cause.category).isHarm ? { ...cause, trend: null } : cause;
 
 /** The causes behind the findings that `isShown` lets through. */
-export function digestOf(diagnosis: ScopeDiagnosis, isShown = (_finding: Finding) => true): Digest {
+export function digestOf(diagnosis: ScopeDiagnosis, now: number, isShown = (_finding: Finding) => true): Digest {
   const periods = periodsOf(diagnosis);
   const shownOf = (judged: Judged): Judged => ({ ...judged, findings: judged.findings.filter(isShown) });
   const keysOf = ({ leads }: Judged): Set<string> => new Set([...leads.values()].map(causeKeyOf));
@@ -128,8 +135,8 @@ export function digestOf(diagnosis: ScopeDiagnosis, isShown = (_finding: Finding
       : [],
   );
   return {
-    causes: ranked(causes.map(withHarmNeverGone)),
-    gone: ranked(gone),
+    causes: ranked(causes.map(withHarmNeverGone), now),
+    gone: ranked(gone, now),
     remedies: diagnosis.remedies.applied,
     period_start: Number.isFinite(periods.start) ? isoTime(periods.start) : null,
   };

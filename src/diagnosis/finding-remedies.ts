@@ -1,9 +1,10 @@
 import type { Finding } from "../core/finding.js";
 import { isHolding, type Remedy } from "../core/remedy.js";
 import { groupBy } from "../util/collections.js";
-import { chosenAmong, type FollowUp, type Step } from "./follow-up.js";
+import type { FollowUp } from "./follow-up.js";
 import type { Occurrence } from "./occurrence.js";
 import { signatureOf } from "./signature.js";
+import { chosenAmong, type Step } from "./steps.js";
 
 function remedyAmong(steps: readonly Step[], leadsWorkspace: string | undefined): Remedy[] {
   const { step, next } = chosenAmong(steps);
@@ -27,7 +28,7 @@ export function updateRemedies(leads: ReadonlyMap<Finding, Occurrence>, { steps 
     const own = steps.get(lead);
     const places = own ? [lead, ...(bySignature.get(finding.signature) ?? [])] : [];
     const remedies = places.flatMap((one) => remedyAmong(steps.get(one) ?? [], own?.[0]?.workspace));
-    const failed = remedies.find(({ effect }) => effect?.verdict === "ineffective");
+    const failed = remedies.find(({ effect, next }) => next ?? effect?.verdict === "ineffective");
     finding.remedy = failed ?? remedies.find((remedy) => !isHolding(remedy)) ?? remedies[0] ?? finding.remedy;
   }
 }

@@ -1,37 +1,18 @@
-import { agentNamed } from "../agents/registry.js";
+import { agentsIn } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession } from "../core/facts.js";
-import { type AppliedRemedy, type Effect, FORCES, type Offer } from "../core/remedy.js";
+import type { AppliedRemedy } from "../core/remedy.js";
 import type { Unreadable } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { madeHere } from "../privacy/gate.js";
-import { aimedAt, fileHolding, openProject, type Project } from "../remedies/project.js";
-import { firstLoaded, knownTimes, noteTimes, type Times } from "../remedies/since.js";
+import { stampOf } from "../remedies/project.js";
+import { firstLoaded, noteSightings, readSightings, type Sightings } from "../remedies/since.js";
 import { workspaceOf } from "../sessions/workspace.js";
-import { byText, getOrAdd, groupBy } from "../util/collections.js";
-import { type Occurrence, runtimeOf, sessionOf } from "./occurrence.js";
-import { offersOf } from "./offers.js";
+import { byText, groupBy } from "../util/collections.js";
+import { type Occurrence, runtimeOf } from "./occurrence.js";
 import { effectOf, FOLLOWED_MS } from "./remedy-rates.js";
+import { type Step, StepFinder, type Troubles } from "./steps.js";
 
-/** Holds the remedies of the runbooks against what each project has already, and measures what came of those. */
-
-/** One remedy in one project. */
-export interface Step {
-  offer: Offer;
-  workspace: string;
-  /** Undefined if the workspace is not on this machine. */
-  project: Project | undefined;
-  /** An occurrence that it is meant for. */
-  trouble: Occurrence;
-  /** The file that holds it, if it is in place. It then has an effect too. */
-  path?: string;
-  effect?: Effect;
-}
-
-export interface Troubles {
-  members: readonly DiagnosedSession[];
-  occurrences: readonly Occurrence[];
-}
+/** Finds the remedies that are in place, and measures what came of them. */
 
 export interface FollowUp {
   /** Each occurrence's remedies, in the runbook's order. */
@@ -48,56 +29,33 @@ export interface FollowUpOptions {
   unreadable: Unreadable[];
 }
 
-/** Gives the steps of occurrences. The same remedy in the same project is always the same object. */
-function stepFinder(env: Environment): (troubles: Troubles) => Promise<Map<Occurrence, Step[]>> {
-  const projects = new Map<string, Promise<Project | undefined>>();
-  const known = new Map<string, Step>();
-  return async ({ members, occurrences }) => {
-    const steps = new Map<Occurrence, Step[]>();
-    for (const trouble of occurrences) {
-      const [member, agent] = [sessionOf(trouble), agentNamed(runtimeOf(trouble))];
-      const workspace = member && workspaceOf(member);
-      const offers = workspace ? offersOf(trouble, members) : [];
-      if (!workspace || offers.length === 0) continue;
-      const project = await getOrAdd(projects, `${agent.name} ${workspace}`, () => openProject(agent, workspace, env));
-      const stepOf = (offer: Offer): Step =>
-        getOrAdd(known, `${offer.id} ${workspace}`, () => {
-          const path = project && fileHolding(project, offer);
-          return { offer: project ? aimedAt(offer, project, path) : offer, workspace, project, trouble, path };
-        });
-      steps.set(trouble, offers.map(stepOf));
-    }
-    return steps;
-  };
+/** Gives a remedy that is in place its effect. `since` is brought up to date. */
+function measure(step: Step, troubles: Occurrence[], { members }: Troubles, { since }: Sightings): void {
+  const { offer, workspace, trouble, path } = step;
+  if (path === undefined) return void delete since[offer.id];
+  const sessions = members.filter(
+    (one) => workspaceOf(one) === workspace && one.session.runtime === runtimeOf(trouble),
+  );
+  const changedAt = Math.floor(measureFiles([path]).modifiedAt);
+  const seen = since[offer.id] ?? (offer.force === "prose" ? firstLoaded(offer, sessions, changedAt) : changedAt);
+  const start = Math.min(seen, changedAt);
+  since[offer.id] = start;
+  step.effect = effectOf(start, troubles, sessions);
 }
 
-const changedAt = ({ path = "" }: Step): number => Math.floor(measureFiles([path]).modifiedAt);
-
-/** Gives each remedy that is in place its effect, and brings `times` up to date. */
-function measure(steps: ReadonlyMap<Occurrence, Step[]>, { members }: Troubles, times: Map<string, Times>): Step[] {
-  const roots = members.filter(({ parent, helper }) => !parent && !helper);
-  const pairs = [...steps].flatMap(([trouble, own]) => own.map((step) => ({ step, trouble })));
-  return [...groupBy(pairs, ({ step }) => step)].flatMap(([step, troubles]) => {
-    const { offer, workspace, trouble, path } = step;
-    const known = getOrAdd(times, workspace, (): Times => new Map());
-    if (path === undefined) {
-      known.delete(offer.id);
-      return [];
-    }
-    const sessions = roots.filter(
-      (root) => workspaceOf(root) === workspace && root.session.runtime === runtimeOf(trouble),
-    );
-    const seen =
-      known.get(offer.id) ?? (offer.force === "prose" ? firstLoaded(offer, sessions, changedAt(step)) : Infinity);
-    const since = Math.min(seen, changedAt(step));
-    known.set(offer.id, since);
-    step.effect = effectOf(
-      since,
-      troubles.map((pair) => pair.trouble),
-      sessions,
-    );
-    return step;
-  });
+/** Whether a remedy may have been pasted since the last look. The stamps are brought up to date. */
+async function hasChanged(
+  workspace: string,
+  { stamps }: Sightings,
+  finder: StepFinder,
+  env: Environment,
+): Promise<boolean> {
+  const before = JSON.stringify(stamps);
+  for (const { name } of agentsIn(env).filter((agent) => stamps[agent.name])) {
+    const project = await finder.projectOf(name, workspace);
+    if (project) stamps[name] = stampOf(project);
+  }
+  return JSON.stringify(stamps) !== before;
 }
 
 function appliedRemedyOf({ offer: { id, target, text }, workspace, trouble, effect }: Step): AppliedRemedy[] {
@@ -106,38 +64,38 @@ function appliedRemedyOf({ offer: { id, target, text }, workspace, trouble, effe
 }
 
 export async function followUp(scope: Troubles, options: FollowUpOptions, env: Environment): Promise<FollowUp> {
-  const findSteps = stepFinder(env);
-  const steps = await findSteps(scope);
-  const times = new Map<string, Times>();
-  for (const workspace of new Set(scope.members.flatMap((member) => workspaceOf(member) ?? [])))
-    times.set(workspace, await knownTimes(workspace, env, options.unreadable));
-  const noted = new Map([...times].map(([workspace, known]) => [workspace, JSON.stringify([...known])]));
-
+  const finder = new StepFinder(env);
+  const steps = await finder.stepsOf(scope);
+  const inScope = new Set([...steps.values()].flat());
   const isRecent = (since: number): boolean => since >= env.now - FOLLOWED_MS;
-  const recent = [...times].filter(([, known]) => [...known.values()].some(isRecent));
-  const held = [...steps.values()].flat().filter(({ path }) => path !== undefined);
-  const followed = new Set([...recent.map(([workspace]) => workspace), ...held.map(({ workspace }) => workspace)]);
+  const followed = new Set([...inScope].flatMap(({ path, workspace }) => (path ? workspace : [])));
+  const known = new Map<string, { sightings: Sightings; asRead: string }>();
+  for (const workspace of new Set(scope.members.flatMap((member) => workspaceOf(member) ?? []))) {
+    const sightings = await readSightings(workspace, env, options.unreadable);
+    known.set(workspace, { sightings, asRead: JSON.stringify(sightings) });
+    const isChanged = await hasChanged(workspace, sightings, finder, env);
+    if (isChanged || Object.values(sightings.since).some(isRecent)) followed.add(workspace);
+  }
+
   const wider = followed.size > 0 && (await options.history?.(followed, env.now - 2 * FOLLOWED_MS));
-  const all = wider ? new Map([...steps, ...(await findSteps(wider))]) : steps;
-  const inPlace = measure(all, wider || scope, times);
+  const pairs = [...steps, ...(wider ? await finder.stepsOf(wider) : [])].flatMap(([trouble, own]) =>
+    own.map((step) => ({ step, trouble })),
+  );
+  const all = groupBy(pairs, ({ step }) => step);
+  for (const [step, own] of all) {
+    const sightings = known.get(step.workspace)?.sightings ?? { since: {}, stamps: {} };
+    measure(
+      step,
+      own.map(({ trouble }) => trouble),
+      wider || scope,
+      sightings,
+    );
+    if (step.project) sightings.stamps[step.project.agent.name] ??= stampOf(step.project);
+  }
 
-  for (const [workspace, known] of options.notes ? times : [])
-    if (JSON.stringify([...known]) !== noted.get(workspace)) noteTimes(workspace, known, env);
-  const isTold = (step: Step): boolean => held.includes(step) || isRecent(Date.parse(step.effect?.since ?? ""));
-  const applied = inPlace.filter(isTold).flatMap(appliedRemedyOf);
+  for (const [workspace, { sightings, asRead }] of options.notes ? known : [])
+    if (JSON.stringify(sightings) !== asRead) noteSightings(workspace, sightings, env);
+  const isTold = (step: Step): boolean => inScope.has(step) || isRecent(Date.parse(step.effect?.since ?? ""));
+  const applied = [...all.keys()].filter(isTold).flatMap(appliedRemedyOf);
   return { steps, applied: applied.sort(byText(({ effect }) => effect.since)).reverse() };
-}
-
-const forceOf = ({ offer }: Step): number => FORCES.indexOf(offer.force);
-
-/** The strongest step that is in place, or else the first. `next` is the step up, if that one did not work. */
-export function chosenAmong(steps: readonly Step[]): { step?: Step; next?: Step } {
-  const held = steps
-    .filter(({ effect }) => effect)
-    .sort((a, b) => forceOf(a) - forceOf(b))
-    .at(-1);
-  if (held?.effect?.verdict !== "ineffective") return { step: held ?? steps[0] };
-  // Another setting may do what one did not. Another line would only ask again.
-  const least = Math.max(forceOf(held), FORCES.indexOf("setting"));
-  return { step: held, next: steps.find((step) => !step.effect && forceOf(step) >= least) };
 }

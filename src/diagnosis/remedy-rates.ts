@@ -1,6 +1,9 @@
 import type { DiagnosedSession } from "../core/facts.js";
+import type { Incident } from "../core/incident.js";
 import type { Effect, Rate } from "../core/remedy.js";
 import { verdictOn } from "../remedies/effect.js";
+import { isTopLevel } from "../remedies/since.js";
+import { holdsFor } from "../runbooks/evaluate.js";
 import { rootOf } from "../sessions/relatives.js";
 import { DAY_MS } from "../util/format.js";
 import { categoryNamed } from "./categories.js";
@@ -30,17 +33,30 @@ function turnsOf(sessions: readonly DiagnosedSession[]): Moment[] {
   });
 }
 
-/**
- * `sessions` are the top-level ones of the remedy's agent and workspace. An agent loads its files when it starts, so
- * what a session did after the remedy counts only if that session began after it.
- */
+/** Adds the same trouble where it came too seldom in one session to be a finding. */
+function withLesser(troubles: readonly Occurrence[], sessions: readonly DiagnosedSession[]): Occurrence[] {
+  const keyOf = ({ kind, identity }: Incident): string => `${kind} ${identity}`;
+  const byKey = new Map(
+    troubles.flatMap((one) => (one.incident?.identity ? [[keyOf(one.incident), one] as const] : [])),
+  );
+  const found = new Set(troubles.map(({ incident }) => incident));
+  const lesser = sessions.flatMap((subject) =>
+    subject.incidents.flatMap((incident) => {
+      const alike = !found.has(incident) && byKey.get(keyOf(incident));
+      return alike && holdsFor(alike.check.all, { ...alike, subject, incident }) ? { ...alike, subject, incident } : [];
+    }),
+  );
+  return [...troubles, ...lesser];
+}
+
+/** `sessions` are those of the remedy's agent and workspace. */
 export function effectOf(
   since: number,
   troubles: readonly Occurrence[],
   sessions: readonly DiagnosedSession[],
 ): Effect {
-  const turns = turnsOf(sessions);
-  const times = withoutCopies(troubles).flatMap((one) => {
+  const turns = turnsOf(sessions.filter(isTopLevel));
+  const times = withoutCopies(withLesser(troubles, sessions)).flatMap((one) => {
     const member = sessionOf(one);
     return member ? momentsIn(member, timesOf(one)) : [];
   });
@@ -50,7 +66,8 @@ export function effectOf(
     turns: turns.filter(counts).length,
   });
   const before = rate(({ time }) => time < since && time >= lastTime - FOLLOWED_MS);
-  const after = rate(({ start }) => start >= since);
+  // An agent loads its files when it starts. A session that goes on a day later has most likely been resumed.
+  const after = rate(({ start, time }) => start >= since || time >= since + DAY_MS);
   const isHarm = troubles.some(({ check }) => categoryNamed(check.category).isHarm);
   return { since: new Date(since).toISOString(), before, after, verdict: verdictOn(before, after, isHarm) };
 }

@@ -28,6 +28,8 @@ export function settingsOf({ target, text }: Prescription): Setting[] {
 
 export function hasSetting(data: JsonObject, { keys, value, isItem }: Setting): boolean {
   const found = valueAt(data, keys);
+  // A remedy's number is an upper limit, so a lower one of the user's does as well.
+  if (typeof value === "number" && typeof found === "number") return found <= value;
   // A variable may be written as a number or as text.
   return isItem ? asArray(found).includes(value) : !isObject(found) && String(found) === String(value);
 }

@@ -9,7 +9,9 @@ import { hookStatuses } from "../install/hook-status.js";
 import { runsOwnHook } from "../install/own-hook-command.js";
 import { type LoadedSetup, loadSetup } from "../install/setup.js";
 import { isFolder } from "../install/workspace.js";
+import { measureFiles } from "../io/files.js";
 import { isInside } from "../sessions/workspace.js";
+import { digest } from "../util/digest.js";
 import { abbreviateHome } from "../util/format.js";
 import { hasSetting, settingsOf } from "./fragment.js";
 import { instructionsIn, says } from "./instructions.js";
@@ -31,7 +33,8 @@ const usualFile = (agent: Agent): string => agent.instructions ?? "AGENTS.md";
 export async function openProject(agent: Agent, workspace: string, env: Environment): Promise<Project | undefined> {
   const install = isFolder(workspace) ? await agent.install?.() : undefined;
   if (!install) return undefined;
-  const filesIn = (folder: string): string[] => install.instructionFiles?.(folder) ?? [join(folder, usualFile(agent))];
+  const filesIn = (folder: string): string[] =>
+    install.instructionFiles?.(folder, { env, workspace }) ?? [join(folder, usualFile(agent))];
   const folders = [install.configRoot(env), ...foldersDownTo(workspace)];
   return {
     agent,
@@ -40,6 +43,12 @@ export async function openProject(agent: Agent, workspace: string, env: Environm
     instructions: instructionsIn(folders.flatMap(filesIn), env),
     instructionsFile: relative(workspace, filesIn(workspace)[0] ?? ""),
   };
+}
+
+/** Changes whenever one of the files does that could hold a remedy. */
+export function stampOf({ instructions, setup }: Project): string {
+  const paths = [...instructions.keys(), ...setup.files.flatMap(({ path, agentOwned }) => (agentOwned ? [] : path))];
+  return digest(paths.map((path) => `${path} ${measureFiles([path]).modifiedAt}`).join());
 }
 
 /** The offer, with the file that holds it as its target, or else the instruction file that the agent really loads. */

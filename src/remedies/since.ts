@@ -3,7 +3,7 @@ import { peekJson } from "../agents/kit/setup.js";
 import type { Environment } from "../core/environment.js";
 import { caught, FileError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
-import { asNumber, asObject } from "../core/json.js";
+import { asNumber, asObject, asString } from "../core/json.js";
 import type { Offer } from "../core/remedy.js";
 import type { Unreadable } from "../core/session.js";
 import { writeAtomically } from "../io/write.js";
@@ -15,27 +15,40 @@ import { journalPath, sightingsPath } from "./places.js";
 
 const FORMAT = { format: "agent-doctor-sightings", version: 1 } as const;
 
-/** By the remedy's id. */
-export type Times = Map<string, number>;
+/** What earlier runs have seen of one workspace. */
+export interface Sightings {
+  /** When each remedy was applied or first seen, by its id. */
+  since: Record<string, number>;
+  /** For each agent that was proposed a remedy, the stamp of its files at the last look. */
+  stamps: Record<string, string>;
+}
 
-/** When each remedy of a workspace was applied, or first seen. A journal that cannot be read is noted in `unreadable`. */
-export async function knownTimes(workspace: string, env: Environment, unreadable: Unreadable[]): Promise<Times> {
-  const { version, since } = peekJson(sightingsPath(workspace, env));
-  const seen = Object.entries(asObject(version === FORMAT.version && since));
-  const times: Times = new Map(seen.map(([id, time]) => [id, asNumber(time) ?? env.now]));
-  if (!existsSync(journalPath(workspace, env))) return times;
+const entriesOf = <Value>(table: unknown, as: (value: unknown) => Value | undefined): Record<string, Value> =>
+  Object.fromEntries(Object.entries(asObject(table)).filter(([, value]) => as(value) !== undefined)) as Record<
+    string,
+    Value
+  >;
+
+/** A journal that cannot be read is noted in `unreadable`. */
+export async function readSightings(workspace: string, env: Environment, unreadable: Unreadable[]): Promise<Sightings> {
+  const noted = peekJson(sightingsPath(workspace, env));
+  const { since, stamps } = asObject(noted.version === FORMAT.version && noted);
+  const sightings = { since: entriesOf(since, asNumber), stamps: entriesOf(stamps, asString) };
+  if (!existsSync(journalPath(workspace, env))) return sightings;
   const { readJournal } = await import("./journal.js");
   const journal = caught(FileError, () => readJournal(workspace, env));
   if (journal instanceof FileError) unreadable.push({ path: journal.path, error: journal.reason });
-  else for (const { id, since } of journal.applied) times.set(id, Date.parse(since));
-  return times;
+  else for (const applied of journal.applied) sightings.since[applied.id] = Date.parse(applied.since);
+  return sightings;
 }
 
 /** As with all of the cache, a failure to write is no error. */
-export function noteTimes(workspace: string, times: Times, env: Environment): void {
-  const content = JSON.stringify({ ...FORMAT, since: Object.fromEntries(times) });
+export function noteSightings(workspace: string, sightings: Sightings, env: Environment): void {
+  const content = JSON.stringify({ ...FORMAT, ...sightings });
   caught(FileError, () => writeAtomically(sightingsPath(workspace, env), content, undefined, { sync: false }));
 }
+
+export const isTopLevel = ({ parent, helper }: DiagnosedSession): boolean => !parent && !helper;
 
 function startedWith(offer: Offer, { session }: DiagnosedSession): boolean {
   let isLoaded = false;
@@ -52,7 +65,7 @@ function startedWith(offer: Offer, { session }: DiagnosedSession): boolean {
 export function firstLoaded(offer: Offer, sessions: readonly DiagnosedSession[], changedAt: number): number {
   const earlier = sessions
     .map((member) => ({ member, start: member.facts.profile.startedAt ?? Infinity }))
-    .filter(({ member, start }) => start < changedAt && member.facts.profile.responses > 0)
+    .filter(({ member, start }) => start < changedAt && member.facts.profile.responses > 0 && isTopLevel(member))
     .sort((a, b) => b.start - a.start);
   const without = earlier.findIndex(({ member }) => !startedWith(offer, member));
   return earlier[(without < 0 ? earlier.length : without) - 1]?.start ?? changedAt;

@@ -1,6 +1,7 @@
 import { extname, isAbsolute, join, normalize } from "node:path";
 import { HOOK, INSTALL, type Offer } from "../core/remedy.js";
 import { realLocation } from "../io/files.js";
+import { isInside } from "../sessions/workspace.js";
 import { fitsWildcard } from "../util/wildcard.js";
 import { settingsOf } from "./fragment.js";
 import type { Project } from "./project.js";
@@ -21,14 +22,19 @@ function whyNotThisSetting({ install, setup }: Project, offer: Offer): string | 
   return isRead && isHarmless && isWhole ? undefined : "it is no setting that is known to be harmless";
 }
 
+/** A rule that refuses takes a choice away for good, so it is written only when it is named by its id. */
+const refuses = (offer: Offer): boolean =>
+  offer.force === "deny" || settingsOf(offer).some(({ keys }) => keys.includes("deny"));
+
 /** Why the remedy is left to the user, if it is. */
-export function whyByHand(project: Project, offer: Offer): string | undefined {
+export function whyByHand(project: Project, offer: Offer, isNamed: boolean): string | undefined {
   const { target, force } = offer;
-  const { agent, setup, instructionsFile } = project;
+  const { agent, install, setup, instructionsFile } = project;
   if (target === INSTALL) return "it installs a program";
-  if (target === HOOK || isAbsolute(target) || /^(?:~|\.\.)/.test(normalize(target)))
-    return "it holds for all your projects";
   const real = realLocation(join(setup.workspace, target));
+  const isOutside = target === HOOK || isAbsolute(target) || /^(?:~|\.\.)/.test(normalize(target));
+  if (isOutside || isInside(real, realLocation(install.configRoot(setup.env)))) return "it holds for all your projects";
+  if (refuses(offer) && !isNamed) return `it forbids that for good. If you want that, add --only ${offer.id}`;
   if (extname(real) !== extname(target)) return `${target} is a link to another kind of file`;
   if (force === "prose") return target === instructionsFile ? undefined : `${agent.title} does not load that file`;
   if (force === "setting") return whyNotThisSetting(project, offer);

@@ -14,6 +14,7 @@ import {
   winningValue,
 } from "../kit/setup.js";
 import { hookRules } from "./install-hooks.js";
+import { instructionFiles } from "./install-instructions.js";
 import { serverFault, validate } from "./install-rules.js";
 import { roots } from "./store.js";
 
@@ -78,19 +79,6 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
     ...(workspace ? inProject(workspace) : []),
     { ...servers, scope: "managed", path: join(managed, "managed-mcp.json") },
     ...policies.map((name): SettingsFile => ({ ...settings, scope: "managed", path: join(managed, name) })),
-  ];
-}
-
-/** AGENTS.md is loaded only where there is no CLAUDE.md, so a new CLAUDE.md would silence it. */
-function instructionFiles(folder: string): string[] {
-  const existing = (name: string): string[] =>
-    [join(folder, name), join(folder, ".claude", name)].filter((path) => existsSync(path));
-  const main = [existing("CLAUDE.md"), existing("AGENTS.md")].find((paths) => paths.length > 0);
-  const rules = join(folder, ".claude", "rules");
-  return [
-    ...(main ?? [join(folder, "CLAUDE.md")]),
-    join(folder, "CLAUDE.local.md"),
-    ...visibleNames(rules).map((name) => join(rules, name)),
   ];
 }
 

@@ -123,7 +123,9 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
   const baseline = await baselineOf(env, judged, options.writeBaseline);
   const isShown = (finding: Finding): boolean => filter?.(finding) !== false;
   const findings = judged.findings.filter(isShown);
-  const digest = options.digest ? (await import("../../diagnosis/digest.js")).digestOf(judged, isShown) : undefined;
+  const digest = options.digest
+    ? (await import("../../diagnosis/digest.js")).digestOf(judged, env.now, isShown)
+    : undefined;
   const leading = digest?.causes.map(({ signatures }) => signatures[0]) ?? findings.map(({ signature }) => signature);
   const warnings = [...judged.warnings, ...((await priceWarnings(env)) ?? [])];
   return {

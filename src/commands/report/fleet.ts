@@ -55,9 +55,9 @@ function detailsOf(rows: readonly Row[], context: Context): Map<number, string> 
 }
 
 /** `sessionsOf` gives the rows that a finding is in. */
-function causeLines(diagnosis: ScopeDiagnosis, sessionsOf: (finding: Finding) => number[]): CauseLine[] {
+function causeLines(diagnosis: ScopeDiagnosis, now: number, sessionsOf: (finding: Finding) => number[]): CauseLine[] {
   const bySignature = new Map(diagnosis.findings.map((finding) => [finding.signature, finding]));
-  return digestOf(diagnosis).causes.map(({ title, subject, category, severity, waste, signatures }) => {
+  return digestOf(diagnosis, now).causes.map(({ title, subject, category, severity, waste, signatures }) => {
     const findings = signatures.flatMap((signature) => bySignature.get(signature) ?? []);
     const examples = findings.slice(0, EXAMPLES_PER_CAUSE).map((finding) => ({
       ...finding,
@@ -98,7 +98,7 @@ export async function fleetOf(
   };
   return {
     sessions: rows.map(({ line, index }) => (details.has(index) ? { ...line, command: null } : line)),
-    causes: causeLines(diagnosis, sessionsOf),
+    causes: causeLines(diagnosis, context.env.now, sessionsOf),
     detailBytes: DETAIL_BYTES,
     details,
   };

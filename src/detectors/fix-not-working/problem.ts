@@ -9,11 +9,12 @@ import type { Fix, Reply } from "./judge.js";
 export const FIX = incidentKind("fix", {
   returns: [2, "how often the user came back with the problem after a fix was handed over"],
   stated: [2, "the returns that say so in words, or paste the error again"],
+  sure: [true, "two returns say so in words, or one of only two does"],
   unchecked: [1, "the fixes that were handed over with nothing run"],
   passed: [1, "the fixes after which a check passed"],
   passing_check: ["npm test", "the last such check, if one passed after every fix for which anything was run"],
   subject: ["cart.ts", "the file that the fixes changed most often"],
-  on_screen: [false, "that file makes a user interface, or the user sent a picture of the fault"],
+  on_screen: [false, "that file makes a user interface"],
   ending_entry: [40, "the entry of the change after which the user did not bring it back, if there is one"],
   ended_work: [false, "the session ended with the problem open"],
 });
@@ -28,7 +29,6 @@ export interface Problem {
   unchecked: number;
   passed: number;
   passingCheck?: string;
-  hasImage: boolean;
   fixesOfFile: Map<string, { key: string; name: string; count: number }>;
   topics: Set<string>;
   /** The responses and the working time that were spent on fixes that did not work. */
@@ -47,7 +47,6 @@ export const newProblem = ({ at, fix }: Reply): Problem => ({
   stated: 0,
   unchecked: 0,
   passed: 0,
-  hasImage: false,
   fixesOfFile: new Map(),
   topics: new Set(fix.prompt?.topics),
   responses: [],
@@ -55,7 +54,7 @@ export const newProblem = ({ at, fix }: Reply): Problem => ({
   since: { fixes: 0, prompts: 0 },
 });
 
-export function addReturn(problem: Problem, { at, atMs, remark, hasImage, fix }: Reply, isStated: boolean): void {
+export function addReturn(problem: Problem, { at, atMs, remark, fix }: Reply, isStated: boolean): void {
   Object.assign(problem, { last: at, since: { fixes: 0, prompts: 0 }, ending: undefined });
   const words = fix.saidAt ? [pointerAt("assistant_text", fix.saidAt)] : [];
   problem.returns.push(spanOf(fix.to, at, ...words, pointerAt("user_input", at)));
@@ -65,7 +64,6 @@ export function addReturn(problem: Problem, { at, atMs, remark, hasImage, fix }:
   problem.unchecked += Number(!fix.checked);
   problem.passed += Number(fix.passingCheck !== undefined);
   problem.passingCheck = fix.passingCheck ?? problem.passingCheck;
-  problem.hasImage ||= hasImage;
   for (const topic of remark.topics) problem.topics.add(topic);
   for (const [key, name] of fix.files) getOrAdd(problem.fixesOfFile, key, () => ({ key, name, count: 0 })).count++;
 }
@@ -76,11 +74,12 @@ export function incidentOf(problem: Problem, endedWork: boolean): Incident {
   const fields = {
     returns: returns.length,
     stated,
+    sure: stated >= 2 || (stated === 1 && returns.length === 2),
     unchecked,
     passed,
     passing_check: (passed + unchecked === returns.length && problem.passingCheck) || null,
     subject: name || null,
-    on_screen: problem.hasImage || USER_INTERFACE.test(name),
+    on_screen: USER_INTERFACE.test(name),
     ending_entry: ending?.to.entry ?? null,
     ended_work: endedWork,
   };

@@ -177,7 +177,10 @@ function incidentOf({
 export const providerError: Detector<State> = {
   name: "provider-error",
   incidents: [PROVIDER],
-  categories: { provider_error: { part: "model" }, resume_blocked: { part: "sessions", blocksResume: true } },
+  categories: {
+    provider_error: { part: "model", passes: true },
+    resume_blocked: { part: "sessions", blocksResume: true },
+  },
   fold: {
     start: () => ({ byClass: new Map(), context: { tokens: 0, rewrites: 0 } }),
     on: {

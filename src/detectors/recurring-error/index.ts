@@ -49,6 +49,7 @@ const ALSO_IN_CHECKS: ReadonlySet<string> = new Set<ErrorCause>([
 ]);
 /** The shell's own complaint, which a pipe or a later step may have kept out of the exit status. */
 const SHELL_COMPLAINT = /^(?:\(eval\)|zsh|(?:\/bin\/)?(?:ba)?sh):.{0,80}(?:not found|parse error|no matches found)/m;
+const FOLDER_NOTE = /your current working directory is (\S{1,500}?)\.(?:\s|<|$)/;
 const SYSTEM_ERROR = /\bos (?:error|\{)/i;
 
 interface Kind {
@@ -74,13 +75,14 @@ interface Series extends Kind {
 }
 
 interface State {
+  workspace?: string;
   series: Map<string, Series>;
   turn: number;
   /** The errors of this turn, each with the program that has not worked since. */
   unresolved: Map<Series, string>;
 }
 
-function kindOf(result: ToolResult, call: ToolCall): Kind | undefined {
+function kindOf(result: ToolResult, call: ToolCall, workspace: string | undefined): Kind | undefined {
   const known = causeIn(result.text);
   const { type } = call.action;
   const results = stepResultsOf(result);
@@ -93,7 +95,9 @@ function kindOf(result: ToolResult, call: ToolCall): Kind | undefined {
   };
   // A check whose own module is missing never started.
   if (known && !(check && ALSO_IN_CHECKS.has(known.cause) && known.name !== check.program)) {
-    const { cause } = known;
+    // The note on the shell's folder comes with every missing file, also where the shell has not moved.
+    const isAtRoot = known.cause === "wrong_folder" && FOLDER_NOTE.exec(result.text)?.[1] === workspace;
+    const cause = workspace && isAtRoot ? "wrong_path" : known.cause;
     const name = known.name && shortName(known.name);
     // A file tool that passes on the system's own error, and not one about its file, is itself broken.
     if (type === "edit" && cause === "wrong_path" && SYSTEM_ERROR.test(result.text))
@@ -141,7 +145,7 @@ function onResult(state: State, result: ToolResult): void {
     }
     return;
   }
-  const kind = kindOf(result, call);
+  const kind = kindOf(result, call, state.workspace);
   if (!kind) return;
   const series = getOrAdd(state.series, kind.key, (): Series => {
     return { ...kind, parts: [], responses: [], calls: new Set(), turns: 0, lastTurn: -1, blocked: 0 };
@@ -213,7 +217,14 @@ export const recurringError: Detector<State> = {
   },
   fold: {
     start: () => ({ series: new Map(), turn: 0, unresolved: new Map() }),
-    on: { tool_result: onResult, turn_start: (state) => void state.turn++, turn_end: endTurn },
+    on: {
+      session_info(state, { workspace }) {
+        state.workspace ??= workspace;
+      },
+      tool_result: onResult,
+      turn_start: (state) => void state.turn++,
+      turn_end: endTurn,
+    },
     finish: ({ series, turn }) =>
       [...series.values()].filter(({ parts }) => parts.length > 1).map((one) => incidentOf(one, turn)),
   },

@@ -80,6 +80,8 @@ function addLines(text: string, remedy: Applied, groundwork: Groundwork): string
   // Two agents may share a file and a remedy.
   if (target.endsWith(".md") && says(text, remedy)) return text;
   const added = withLines(text, target, remedy.text);
+  if (target.endsWith(".md") && !says(added.text, remedy))
+    throw new DoctorError("the line would stand within a comment");
   if (target.endsWith(".toml")) {
     settingsIn(text, target);
     if (caught(DoctorError, () => settingsIn(added.text, target)) instanceof DoctorError)
@@ -121,11 +123,14 @@ export function removeRemedy(draft: Draft, remedy: Applied): void {
   const groundwork = groundworkAt(journal, target);
   const fault = isJson(target) && file.after?.trim() && caught(DoctorError, () => settingsIn(file.after ?? "", target));
   if (fault instanceof DoctorError) throw leftAlone(file.path, fault.message);
+  const text = file.after ?? "";
+  const bare = lines === undefined ? settings.reduceRight(withoutSetting, text) : withoutLines(text, lines);
+  if (lines !== undefined && bare === text && target.endsWith(".md") && says(text, remedy))
+    throw leftAlone(file.path, "that line has been edited since, so take it out yourself");
   journal.applied = journal.applied.filter((one) => one !== remedy);
   const isLast = !journal.applied.some((one) => placeOf(journal, one.target) === placeOf(journal, target));
   if (isLast) journal.files = journal.files.filter((one) => one !== groundwork);
   if (file.after === undefined || !groundwork) return;
-  const bare = lines === undefined ? settings.reduceRight(withoutSetting, file.after) : withoutLines(file.after, lines);
   file.after = withContainersRestored(bare, groundwork.containers);
   if (!isLast) return;
   file.after = withoutGroundwork(file.after, groundwork);

@@ -1,9 +1,12 @@
 import { lineEnding, splice } from "../../install/json-text.js";
+import { flattened } from "../../privacy/gate.js";
 
 /** Adds whole lines to a file of instructions, rules or TOML, and takes them out again. */
 
 /** Without a heading of their own, the lines would be read as a part of the user's last section. */
 const HEADING = "## Remedies from agent-doctor";
+
+const LIST_ITEM = /^[-*+] [^\n]{1,2000}(?:\n[ \t][^\n]{1,2000}){0,20}\n?/gm;
 
 const withEnding = (lines: string, text: string): string => lines.replaceAll("\n", lineEnding(text));
 
@@ -45,8 +48,14 @@ export function withLines(text: string, target: string, remedy: string): AddedLi
   return appended(text, `- ${remedy}`, `${text === "" ? "" : "\n"}${HEADING}\n\n`);
 }
 
+/** A formatter may have wrapped an item of a list, or changed its mark. */
+function rangeOfItem(line: string, text: string): [from: number, to: number] | undefined {
+  const item = [...text.matchAll(LIST_ITEM)].find(([written]) => `- ${flattened(written.slice(1))}` === line);
+  return item && [item.index, item.index + item[0].length];
+}
+
 export function withoutLines(text: string, lines: string): string {
-  const range = rangeOf(lines, text);
+  const range = rangeOf(lines, text) ?? rangeOfItem(lines, text);
   return range ? splice(text, ...range) : text;
 }
 

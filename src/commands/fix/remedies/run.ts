@@ -1,13 +1,11 @@
 import { agentsIn } from "../../../agents/registry.js";
 import type { Environment } from "../../../core/environment.js";
-import { caught, DoctorError, UsageError } from "../../../core/errors.js";
-import type { Effect, Prescription } from "../../../core/remedy.js";
+import { caught, DoctorError } from "../../../core/errors.js";
 import type { Unreadable } from "../../../core/session.js";
 import type { ReadingOptions } from "../../../diagnosis/diagnose.js";
-import type { Step } from "../../../diagnosis/follow-up.js";
-import { runtimeOf } from "../../../diagnosis/occurrence.js";
 import { settingsDiff, textDiff } from "../../../install/settings-diff.js";
 import { chosenWorkspace } from "../../../install/workspace.js";
+import { realLocation } from "../../../io/files.js";
 import { madeHere } from "../../../privacy/gate.js";
 import {
   addRemedy,
@@ -18,10 +16,10 @@ import {
   writeFile,
 } from "../../../remedies/edits/draft.js";
 import { type Applied, readJournal, writeJournal } from "../../../remedies/journal.js";
-import { whyByHand } from "../../../remedies/writable.js";
 import { doctorCommand } from "../../../sessions/read.js";
 import { digest } from "../../../util/digest.js";
 import { listRemedies } from "./list.js";
+import { chosen, type RemedyRow, rowOf, rowOfApplied } from "./rows.js";
 
 export interface RemediesOptions extends ReadingOptions {
   workspace?: string;
@@ -33,21 +31,6 @@ export interface RemediesOptions extends ReadingOptions {
   expect?: string;
 }
 
-export interface RemedyRow extends Prescription {
-  id: string;
-  category: string;
-  title: string;
-  agent: string;
-  state: "proposed" | "applied" | "ineffective";
-  effect?: Effect;
-  /** Why `--apply` leaves it to the user. */
-  by_hand?: string;
-  /** Why its file could not be edited. */
-  fault?: string;
-  /** The agent will skip its file until the user trusts the project. */
-  needs_trust?: true;
-}
-
 export interface RemediesResult {
   workspace: string;
   action: RemediesOptions["action"] | null;
@@ -57,49 +40,6 @@ export interface RemediesResult {
   plan: string;
   apply_command: string | null;
   coverage: { sessions: number; sessions_in_subfolders: number; unreadable: Unreadable[] };
-}
-
-function rowOf({ offer, project, trouble, effect }: Step): RemedyRow {
-  const { id, target, text, force } = offer;
-  const { category, title } = trouble.check;
-  const state = !effect ? "proposed" : effect.verdict === "ineffective" ? "ineffective" : "applied";
-  const by_hand = effect || !project ? undefined : whyByHand(project, offer);
-  const [file] =
-    project?.install
-      .settingsFiles(project.setup.env, project.setup.workspace)
-      .filter(({ scope }) => scope === "project") ?? [];
-  const isSkipped = force !== "prose" && !by_hand && file && project?.install.reads?.(file, project.setup) === false;
-  return {
-    id,
-    category,
-    title,
-    agent: runtimeOf(trouble),
-    target,
-    text,
-    state,
-    effect,
-    by_hand,
-    needs_trust: isSkipped || undefined,
-  };
-}
-
-const rowOfApplied = ({ id, category, title, agent, target, text }: Applied): RemedyRow => ({
-  id,
-  category,
-  title,
-  agent,
-  target,
-  text,
-  state: "applied",
-});
-
-/** A mistyped id is an error, since it would pass for "nothing to do". */
-function chosen(rows: readonly RemedyRow[], only: RemediesOptions["only"]): RemedyRow[] {
-  const isNamed = ({ id, category }: RemedyRow, name: string): boolean => name === id || name === category;
-  const unknown = only?.find((name) => !rows.some((row) => isNamed(row, name)));
-  if (unknown !== undefined)
-    throw new UsageError(`this workspace has no remedy "${unknown}"; \`agent-doctor fix --remedies\` lists them`);
-  return rows.filter((row) => only?.some((name) => isNamed(row, name)) ?? true);
 }
 
 /** Puts each row's edit into the draft, and gives the rows whose edit went in. The others get their `fault`. */
@@ -128,7 +68,8 @@ function draftOf(draft: Draft, rows: readonly RemedyRow[], isUndo: boolean, env:
 
 function diffOf({ path, text, after = "" }: DraftFile, rows: readonly RemedyRow[]): string {
   const isOurs = (literal: string): boolean => rows.some((row) => row.text.includes(literal));
-  return path.endsWith(".md") ? textDiff(path, text, after) : settingsDiff(path, text, after, isOurs);
+  const real = realLocation(path);
+  return path.endsWith(".md") ? textDiff(real, text, after) : settingsDiff(real, text, after, isOurs);
 }
 
 function applyCommand({ workspace, only = [], since }: RemediesOptions, plan: string, env: Environment): string {
@@ -148,7 +89,7 @@ export async function fixRemedies(env: Environment, options: RemediesOptions = {
   );
   const { workspace, steps } = listing;
   const draft: Draft = { journal: readJournal(workspace, env), files: new Map() };
-  const listed = steps.map(rowOf);
+  const listed = steps.map((step) => rowOf(step, only?.includes(step.offer.id) ?? false));
   // The logs that showed a trouble may be gone, and its remedy can still be undone.
   const others = draft.journal.applied.filter(
     ({ id, agent }) => agentsIn(env).some(({ name }) => name === agent) && !listed.some((row) => row.id === id),

@@ -7,7 +7,8 @@ import { wrapWithPaths } from "../../../terminal/sentences.js";
 import type { Style } from "../../../terminal/style.js";
 import { plural } from "../../../util/format.js";
 import { describeEffect } from "../../../util/remedy-words.js";
-import type { RemediesResult, RemedyRow } from "./run.js";
+import type { RemedyRow } from "./rows.js";
+import type { RemediesResult } from "./run.js";
 
 function rowLines(row: RemedyRow, style: Style): string[] {
   const { id, title, state, effect, by_hand, fault, needs_trust } = row;
