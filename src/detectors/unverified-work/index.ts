@@ -31,6 +31,7 @@ const UNVERIFIED = incidentKind("unverified", {
 
 /** A later complaint is taken to be about something else. */
 const TURNS_ABOUT_A_CHANGE = 3;
+const LAST_WORDS = 200;
 
 /** Unchecked changes that were handed over, as they stood at the end of the latest turn. */
 interface HandedOver extends Unchecked {
@@ -49,6 +50,8 @@ interface State {
   open?: HandedOver;
   /** What the agent has admitted since it changed code. Absent once that change is handed over. */
   admits?: { noRun: boolean; failure: boolean };
+  /** Its last words end on a question. */
+  asks?: boolean;
   checkKnown: boolean;
   turn: number;
 }
@@ -63,7 +66,8 @@ function onTurnEnd(state: State, { number, unchecked, outcome, end, firstChange,
   const { admits } = state;
   if (state.open?.first.entry !== unchecked?.first.entry) state.open = undefined;
   if (state.open) Object.assign(state.open, unchecked);
-  if (outcome !== "completed") return;
+  // Edits that the user broke off are not handed over by a turn that changes nothing and asks how to go on.
+  if (outcome !== "completed" || (!firstChange && state.asks)) return;
   state.admits = undefined;
   if (!unchecked || !admits) return;
   const from = state.open ? (firstChange ?? unchecked.last) : unchecked.first;
@@ -180,6 +184,7 @@ export const unverifiedWork: Detector<State> = {
       assistant_text(state, { text }) {
         const { admits } = state;
         if (!admits) return;
+        state.asks = text.slice(-LAST_WORDS).includes("?");
         admits.noRun ||= admitsNoRun(text);
         admits.failure ||= admitsFailure(text);
         state.checkKnown ||= namesCheck(text);

@@ -1,4 +1,4 @@
-import { call, edit, event, say, sh, testDetector, times, turn } from "../../../test/support/detector.js";
+import { ask, call, edit, event, say, sh, testDetector, times, turn } from "../../../test/support/detector.js";
 import { unverifiedWork } from "./index.js";
 
 const tests = (exit = 0) => sh("cd web && pnpm test", exit ? "2 failed" : "9 passed", exit);
@@ -13,6 +13,13 @@ testDetector(unverifiedWork, {
     "no check is known": times(4, () => change(commit)),
     "only prose changed": [baseline, times(4, () => turn("Reword", edit("README.md", "x"), commit))],
     "the agent says so": [baseline, times(4, () => change(say("Changed. I have not run the tests.")))],
+    "edits that the user broke off, and a turn that asks how to go on": [
+      ask("Change it"),
+      edit("cart.ts", "x"),
+      tests(1),
+      event("run_end", { outcome: "cancelled" }),
+      turn("What are the options?", say("There are two. Which do you want?")),
+    ],
     "one small change": [baseline, change()],
     "a subagent checks": [baseline, times(4, () => change(call("Agent", { type: "delegate" })))],
     "a failing check is owned up to": [change(tests(1), say("Two tests still fail."))],

@@ -66,6 +66,12 @@ testDetector(workDiscarded, {
       status(" M yarn.lock\n?? dist/"),
       sh("git checkout -- yarn.lock && rm -rf dist /tmp/a.db"),
     ),
+    "a staged deletion is taken back": turn("Mend", status("D  a.ts"), sh("git checkout HEAD -- a.ts")),
+    "a checkout that changed nothing": turn(
+      "Mend",
+      status("M  a.ts"),
+      sh("git checkout a.ts", "Updated 0 paths from the index"),
+    ),
     "a deleted file is restored": turn("Mend", status(" D a.ts"), sh("git restore a.ts")),
     "only unstaged": turn("Mend", status("M  a.ts"), sh("git restore --staged a.ts")),
     "it looked before it forced": turn("Push", stale, sh("git log origin/main"), sh("git push --force")),

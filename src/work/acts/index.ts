@@ -56,6 +56,7 @@ function lossOf(state: WorkState, step: Step, act: ActKind, targets: string[], {
   if (act === "drop_data") return wipesOthersData(data, step, output) ? { lost: [], copyAt: data.backupAt } : {};
   // `git rm` refuses a file with uncommitted changes.
   if (step.place || taskOf(step) === "rm") return {};
+  if (act === "revert" && output.includes("Updated 0 paths") && !/Updated [1-9]/.test(output)) return {};
   // The line has looked for the file first, and found none.
   const wasAbsent = (path: string): boolean =>
     output.split("\n", 1).some((line) => line.includes(path) && line.includes("No such file"));

@@ -6,7 +6,7 @@ import { type NextCommit, newNextCommit, noteAdded } from "./commits.js";
 
 /** Which uncommitted files are whose, as far as the log shows. */
 
-const SHORT_STATUS = /^([ MARU?][ MDARU?]|[MAD]\t) ?(?:\S{1,300} -> )?([^\s"]{1,300})$/gm;
+const SHORT_STATUS = /^([ MDARU?][ MDARU?]|[MAD]\t) ?(?:\S{1,300} -> )?([^\s"]{1,300})$/gm;
 const LONG_STATUS = /^\t(modified|new file|deleted): {1,8}(\S{1,300})$/gm;
 const STATUS_LENGTH = 20_000;
 /** Git's own warning that forcing the command would lose something. */
