@@ -46,7 +46,7 @@ test("--apply can be run twice, and --undo removes the files and folders that it
 });
 
 describe.each([
-  ["CLAUDE.md", ["", "# Shop\n", "# Shop", "\uFEFF# Shop\r\n\r\n- Be brief.\r\n", "a\r\nb", "a\n\n\n"]],
+  ["CLAUDE.md", ["", "# Shop\n", "# Shop", "\uFEFF# Shop\r\n\r\n- Be brief.\r\n", "a\r\nb", "a\rb\r", "a\n\n\n"]],
   [
     SETTINGS,
     [
@@ -142,7 +142,8 @@ test.each([
   ["CLAUDE.md", Buffer.from("\uFEFF# Shop", "utf16le"), "UTF-16"],
   ["CLAUDE.md", Buffer.from("# Caf\xe9", "latin1"), "not valid UTF-8"],
   [SETTINGS, '{ "model": "opus" "env": {} }', "a comma is missing at line 1"],
-  [SETTINGS, '{ "permissions": { "ask": "all" } }', "permissions.ask is no array"],
+  [SETTINGS, '{ "model": "opus", }', "a trailing comma"],
+  [SETTINGS, '{ "permissions": { "ask": "all" } }', "permissions.ask must be a list"],
   [SETTINGS, '{ "permissions": {}, "permissions": {} }', "a key twice"],
 ])("%s that cannot take an edit is left alone, with the cause", async (name, content, cause) => {
   const project = projectWith(NO_PYTHON, WIPE);

@@ -42,3 +42,15 @@ export function whyByHand(project: Project, offer: Offer, isNamed: boolean): str
     ? "it could override a stricter rule of yours"
     : undefined;
 }
+
+/** Why the agent would not take the remedy from its file, though that could be edited. */
+export function faultInTarget({ agent, setup }: Project, { target }: Offer): string | undefined {
+  const file = setup.files.find(({ path }) => path === join(setup.workspace, target));
+  const syntax = file?.fault && `${file.fault.cause}${file.fault.line ? ` at line ${file.fault.line}` : ""}`;
+  const cause = syntax ?? file?.objections.find(({ effect }) => effect !== "dropped")?.cause;
+  return (
+    file &&
+    cause &&
+    `${file.path} was left alone: ${cause}, so ${agent.title} cannot use it. \`agent-doctor fix\` may mend that.`
+  );
+}

@@ -61,7 +61,8 @@ export function withoutLines(text: string, lines: string): string {
 
 /** What the user has written after the opening keeps a line of its own, and a list of theirs keeps the heading. */
 export function withoutOpening(text: string, opening: string): string {
-  const written = withEnding(opening, text);
+  const withReturns = opening.replaceAll("\n", "\r\n");
+  const written = text.includes(withReturns) ? withReturns : opening;
   if (text.endsWith(written)) return text.slice(0, text.length - written.length);
   const at = opening.includes(HEADING) ? text.lastIndexOf(written) : -1;
   if (at < 0 || /^[-*+] /.test(text.slice(at + written.length))) return text;

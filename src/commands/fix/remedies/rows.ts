@@ -4,7 +4,7 @@ import { runtimeOf } from "../../../diagnosis/occurrence.js";
 import type { Step } from "../../../diagnosis/steps.js";
 import type { Applied } from "../../../remedies/journal.js";
 import type { Project } from "../../../remedies/project.js";
-import { whyByHand } from "../../../remedies/writable.js";
+import { faultInTarget, whyByHand } from "../../../remedies/writable.js";
 
 export interface RemedyRow extends Prescription {
   id: string;
@@ -42,6 +42,7 @@ export function rowOf({ offer, project, trouble, effect }: Step, isNamed: boolea
     state,
     effect,
     by_hand,
+    fault: effect || by_hand || !project ? undefined : faultInTarget(project, offer),
     needs_trust: isSkipped || undefined,
   };
 }

@@ -60,7 +60,7 @@ function draftOf(draft: Draft, rows: readonly RemedyRow[], isUndo: boolean, env:
       ({ id }) => removeRemedy(draft, written.get(id) as Applied),
     );
   return drafted(
-    rows.filter(({ state, by_hand }) => state === "proposed" && !by_hand),
+    rows.filter(({ state, by_hand, fault }) => state === "proposed" && !by_hand && !fault),
     ({ id, agent, category, title, target, text }) =>
       addRemedy(draft, { id, agent, category, title, target, text, since }),
   );
