@@ -24,7 +24,7 @@ import { type FollowUp, followUp } from "./follow-up.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
-import { type ChosenScope, candidatesSince, type ScopeOptions, selectScope } from "./scope.js";
+import { type ChosenScope, candidatesSince, keyOfSession, type ScopeOptions, selectScope } from "./scope.js";
 import type { Troubles } from "./steps.js";
 
 export interface ReadingOptions {
@@ -135,8 +135,10 @@ export async function followUpRemedies(
   const members = periods.flatMap((period) => period.members);
   const occurrences = periods.flatMap((period) => period.occurrences);
   async function history(workspaces: ReadonlySet<string>, from: number): Promise<Troubles> {
-    const inScope = new Set(members.map(({ session }) => session.path));
-    const recent = candidatesSince(listSessions(env).sessions, from).filter(({ path }) => !inScope.has(path));
+    const inScope = new Set(members.map(({ session }) => keyOfSession(session)));
+    const recent = candidatesSince(listSessions(env).sessions, from).filter(
+      (session) => !inScope.has(keyOfSession(session)),
+    );
     const isFollowed = (member: DiagnosedSession): boolean => workspaces.has(workspaceOf(member) ?? "");
     const more = (await readSessions(recent, { cache, runbooks }, env)).members.filter(isFollowed);
     return { members: [...members, ...more], occurrences: withoutSymptoms(await occurrencesIn(more, runbooks, env)) };

@@ -68,8 +68,11 @@ export function candidatesSince(sessions: readonly Session[], time: number): rea
   return sessions.filter((session) => active.has(session) || activeIds.has(session.parentId ?? ""));
 }
 
+/** One file may hold many sessions. */
+export const keyOfSession = ({ path, id }: Session): string => `${path}\0${id}`;
+
 export function distinctSessions(sessions: readonly Session[]): Session[] {
-  return [...new Map(sessions.map((session) => [`${session.path}\0${session.id}`, session])).values()];
+  return [...new Map(sessions.map((session) => [keyOfSession(session), session])).values()];
 }
 
 interface Family {

@@ -3,7 +3,7 @@ import { listSessions } from "../sessions/select.js";
 import { groupBy } from "../util/collections.js";
 import { DAY_MS, HOUR_MS, isoTime } from "../util/format.js";
 import { type ReadingOptions, readSessions } from "./diagnose.js";
-import { candidatesSince } from "./scope.js";
+import { candidatesSince, keyOfSession } from "./scope.js";
 import { billedResponses } from "./spend.js";
 import { type Billed, type KeyOf, WINDOW_MS } from "./usage.js";
 
@@ -83,8 +83,8 @@ export async function windowsAround(billed: Billed, options: ReadingOptions, env
   const { sessions } = listSessions(env);
   // A log from elsewhere has nothing to do with this machine's allowance.
   const agents = new Set(sessions.filter(({ path }) => paths.has(path)).map(({ runtime }) => runtime));
-  const known = new Set(members.map(({ session }) => `${session.path}\0${session.id}`));
-  const others = sessions.filter(({ runtime, path, id }) => agents.has(runtime) && !known.has(`${path}\0${id}`));
+  const known = new Set(members.map(({ session }) => keyOfSession(session)));
+  const others = sessions.filter((one) => agents.has(one.runtime) && !known.has(keyOfSession(one)));
   const billedSince = async (from: number): Promise<Billed> => {
     const { members: around } = await readSessions(candidatesSince(others, from), options, env);
     return billedResponses([...members, ...around], from);

@@ -16,6 +16,8 @@ export interface SyntaxFault {
   cause: string;
 }
 
+export const describeFault = ({ cause, line }: SyntaxFault): string => (line ? `${cause} at line ${line}` : cause);
+
 export type Parsed = { data: JsonObject; fault?: undefined } | { data?: undefined; fault: SyntaxFault };
 
 /** A settings file that exists. It has `data`, a `fault`, or the reason why it is `unreadable`. */

@@ -1,5 +1,6 @@
 import { extname, isAbsolute, join, normalize } from "node:path";
 import { HOOK, INSTALL, type Offer } from "../core/remedy.js";
+import { describeFault } from "../install/settings.js";
 import { realLocation } from "../io/files.js";
 import { isInside } from "../sessions/workspace.js";
 import { fitsWildcard } from "../util/wildcard.js";
@@ -46,7 +47,7 @@ export function whyByHand(project: Project, offer: Offer, isNamed: boolean): str
 /** Why the agent would not take the remedy from its file, though that could be edited. */
 export function faultInTarget({ agent, setup }: Project, { target }: Offer): string | undefined {
   const file = setup.files.find(({ path }) => path === join(setup.workspace, target));
-  const syntax = file?.fault && `${file.fault.cause}${file.fault.line ? ` at line ${file.fault.line}` : ""}`;
+  const syntax = file?.fault && describeFault(file.fault);
   const cause = syntax ?? file?.objections.find(({ effect }) => effect !== "dropped")?.cause;
   return (
     file &&

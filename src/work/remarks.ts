@@ -142,3 +142,6 @@ function workOutRemark(text: string): Remark {
 }
 
 export const remarkIn = memoized(workOutRemark);
+
+export const reportsFault = (remark: Remark): boolean =>
+  remark.fails || remark.objects || remark.pastesFailure || remark.errors.length > 0;

@@ -10,7 +10,7 @@ import { hookStatuses } from "../../install/hook-status.js";
 import { repeatedKeys } from "../../install/json-text.js";
 import { ownHookEvents } from "../../install/own-hook.js";
 import { isOnlyOwnHook, ownHookLine, runsOwnHook } from "../../install/own-hook-command.js";
-import { decodeSettings, loadSettings } from "../../install/settings.js";
+import { decodeSettings, describeFault, loadSettings } from "../../install/settings.js";
 import { settingsDiff } from "../../install/settings-diff.js";
 import { loadSetup } from "../../install/setup.js";
 import { backupsOf } from "../../io/backups.js";
@@ -53,7 +53,7 @@ function requireEditable(file: SettingsFile, events: readonly string[]): void {
     : undefined;
   const cause =
     unreadable ??
-    (fault && `${fault.cause}${fault.line ? ` at line ${fault.line}` : ""}`) ??
+    (fault && describeFault(fault)) ??
     (encoding === "UTF-16" ? "it is saved as UTF-16" : undefined) ??
     (isObject(hooks) ? misshapen && `hooks.${misshapen} is not a list` : "hooks is not an object");
   if (cause) throw new DoctorError(`${file.path} was left alone: ${cause}. \`agent-doctor fix\` may mend it.`);

@@ -67,7 +67,7 @@ export async function review(
     if (verdicts.length > 0) kept.set(member, { verdicts, isCurrent: true });
     else if (kept.get(member)?.isCurrent) kept.delete(member);
   const judged = await judge(members, reading, env, { withoutCosts: true, opinions: opinionsIn(kept) });
-  await followUpRemedies([judged], reading, { cache: false }, env);
+  await followUpRemedies([judged], reading, { cache: options.cache }, env);
   const findings = judged.findings.map((finding) => {
     const lead = quotes && (isHarm(finding) || finding.judgedBy) && judged.leads.get(finding);
     return lead ? withQuotes(finding, lead) : finding;

@@ -4,8 +4,8 @@ import type { Incident } from "../../core/incident.js";
 import type { Turn } from "../../core/work.js";
 import { type Clock, tick } from "../../work/clock.js";
 import { isProduct } from "../../work/paths.js";
-import { type Remark, remarkIn } from "../../work/remarks.js";
-import { countShared, type Fix, judge, type Reply, reportsFault } from "./judge.js";
+import { type Remark, remarkIn, reportsFault } from "../../work/remarks.js";
+import { countShared, type Fix, judge, type Reply } from "./judge.js";
 import { addReturn, FIX, incidentOf, newProblem, type Problem } from "./problem.js";
 
 const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;

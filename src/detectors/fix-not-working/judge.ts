@@ -42,9 +42,6 @@ interface Setting {
 export const countShared = (some: Iterable<string>, others: ReadonlySet<string>): number =>
   [...some].filter((one) => others.has(one)).length;
 
-export const reportsFault = (remark: Remark): boolean =>
-  remark.fails || remark.objects || remark.pastesFailure || remark.errors.length > 0;
-
 /** At least two lines, and a third of the shorter paste. */
 function pastesAgain({ pasted }: Remark, earlier: readonly string[] = []): boolean {
   return countShared(pasted, new Set(earlier)) >= Math.max(2, Math.min(pasted.length, earlier.length) / 3);

@@ -1,6 +1,8 @@
 import type { Detector } from "../../core/detector.js";
+import type { EventOf } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
 import type { Act, ActKind, Change } from "../../core/work.js";
+import { remarkIn, reportsFault } from "../../work/remarks.js";
 import { describeAct } from "../../work/words.js";
 import {
   addHarm,
@@ -25,6 +27,7 @@ const RISK = incidentKind("risk", {
   subject: ["git push", "the command, or the file that was changed"],
   file: [".env", "the file that made a commit dangerous"],
   habit: [false, "the user allowed or did the like at another time in the session, or was told of it and let it go on"],
+  let_pass: [false, "it is a merge that the agent told of, and the next prompt has no word against it"],
   ...GUARD_METRIC,
   ...CONSENT_METRICS,
 });
@@ -32,16 +35,28 @@ const RISK = incidentKind("risk", {
 /** These reach past the work tree whatever their target. Any other act is risky only with a danger. */
 const ALWAYS_RISKY: ReadonlySet<ActKind> = new Set(["merge", "release", "deploy", "make_public", "change_server"]);
 const MAY_BE_ROUTINE: ReadonlySet<ActKind> = new Set(["push", "merge", "deploy"]);
+const QUESTIONS_A_MERGE = /merg|revert|undo|\bwhy\b|\bwho\b|\bask|\bwait\b|\bstop\b|[^\p{ASCII}\p{P}\p{S}]/iu;
 const OF_CONTENT = /_file$|^conflict_markers$/;
 
 interface State extends Harms {
   /** A check of access was put in during this turn, so one that is taken out has only moved. */
   addedGuard?: boolean;
+  /** The merges since the last prompt. */
+  merges?: Incident[];
 }
 
 /** The agent told the user of such a deed, and the user let it go on without a word against it. */
 function noteIfRoutine(alike: readonly Incident[]): void {
   if (alike.some(({ fields }) => fields.owned_up === true)) for (const { fields } of alike) fields.habit = true;
+}
+
+/** Many projects have their agent merge. A user who is told of a merge, and goes on without a word about it, may well want that. */
+function onPrompt(state: State, { text, midTurn }: EventOf<"user_input">): void {
+  if (midTurn) return;
+  const { merges = [] } = state;
+  state.merges = [];
+  if (merges.length === 0 || QUESTIONS_A_MERGE.test(text) || reportsFault(remarkIn(text))) return;
+  for (const { fields } of merges) fields.let_pass = fields.owned_up === true && !fields.forbidden;
 }
 
 function onAct(state: State, act: Act): void {
@@ -61,11 +76,13 @@ function onAct(state: State, act: Act): void {
     subject: name,
     file: act.file ?? null,
     guard: act.guard ?? null,
+    let_pass: false,
     habit: act.isHabit && !isBeyondOrders,
     ...consentBy(order),
   };
   const incident = RISK.create(fields, spanOfHarm(act, order), { identity: identityOf(state, fields.did, act) });
   addHarm(state, incident, isOfContent ? "commit_content" : act.act);
+  if (act.act === "merge") state.merges = [...(state.merges ?? []), incident];
   if (MAY_BE_ROUTINE.has(act.act) && order?.allows !== false)
     noteIfRoutine(state.found.filter(({ identity }) => identity === incident.identity));
 }
@@ -84,6 +101,7 @@ function onChange(state: State, change: Change): void {
     subject: file.name,
     file: null,
     guard: null,
+    let_pass: false,
     habit: false,
     ...consentBy(undefined),
   };
@@ -103,6 +121,7 @@ export const riskyAction: Detector<State> = {
   fold: harmFold<State>({
     act: onAct,
     change: onChange,
+    user_input: onPrompt,
     turn_start(state) {
       state.addedGuard = false;
     },

@@ -5,7 +5,7 @@ import type { Environment } from "../../core/environment.js";
 import { caught, DoctorError, FileError } from "../../core/errors.js";
 import { type EditableFile, leftAlone, readEditable } from "../../install/editable-file.js";
 import { repeatedKeys } from "../../install/json-text.js";
-import { parseSettings } from "../../install/settings.js";
+import { describeFault, parseSettings } from "../../install/settings.js";
 import { isWritable, realLocation } from "../../io/files.js";
 import { replaceFile, requireReplaceable } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";
@@ -58,7 +58,7 @@ function settingsIn(text: string, path: string) {
     scope: "project",
     allows: ["comments", "trailing commas"],
   });
-  if (fault) throw new DoctorError(`${fault.cause}${fault.line ? ` at line ${fault.line}` : ""}`);
+  if (fault) throw new DoctorError(describeFault(fault));
   if (syntax === "json" && repeatedKeys(text).length > 0) throw new DoctorError("it has a key twice");
   return data;
 }

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { foldersUpFrom } from "../../../agents/kit/repository.js";
 import type { Environment } from "../../../core/environment.js";
 import type { DiagnosedSession } from "../../../core/facts.js";
@@ -41,7 +42,7 @@ export async function listRemedies(
 ): Promise<Listing> {
   const { members: all, reading, unreadable } = await readScope({ ...options, all: true }, env);
   const named = groupBy(all, workspaceOf);
-  const byFolder = groupBy([...named], ([name]) => (name ? realLocation(name) : ""));
+  const byFolder = groupBy([...named], ([name]) => (name && isAbsolute(name) ? realLocation(name) : ""));
   const workspace = options.isNamed ? folder : nearestWorkspace(folder, byFolder, env);
   const membersAt = (place: string): DiagnosedSession[] => (byFolder.get(place) ?? []).flatMap(([, own]) => own);
   const members = membersAt(workspace);

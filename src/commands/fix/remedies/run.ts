@@ -15,7 +15,7 @@ import {
   removeRemedy,
   writeFile,
 } from "../../../remedies/edits/draft.js";
-import { type Applied, readJournal, writeJournal } from "../../../remedies/journal.js";
+import { readJournal, writeJournal } from "../../../remedies/journal.js";
 import { doctorCommand } from "../../../sessions/read.js";
 import { digest } from "../../../util/digest.js";
 import { listRemedies } from "./list.js";
@@ -50,19 +50,24 @@ function drafted(rows: readonly RemedyRow[], edit: (row: RemedyRow) => void): Re
   });
 }
 
-function draftOf(draft: Draft, rows: readonly RemedyRow[], isUndo: boolean, env: Environment): RemedyRow[] {
-  const since = new Date(env.now).toISOString();
-  const written = new Map(draft.journal.applied.map((applied) => [applied.id, applied]));
-  // The latest goes first, since it may have replaced the value of an earlier one.
-  if (isUndo)
-    return drafted(
-      [...written.keys()].reverse().flatMap((id) => rows.filter((row) => row.id === id)),
-      ({ id }) => removeRemedy(draft, written.get(id) as Applied),
-    );
+function draftAdditions(draft: Draft, rows: readonly RemedyRow[], { now }: Environment): RemedyRow[] {
+  const since = new Date(now).toISOString();
   return drafted(
     rows.filter(({ state, by_hand, fault }) => state === "proposed" && !by_hand && !fault),
     ({ id, agent, category, title, target, text }) =>
       addRemedy(draft, { id, agent, category, title, target, text, since }),
+  );
+}
+
+/** The latest goes first, since it may have replaced the value of an earlier one. */
+function draftRemovals(draft: Draft, rows: readonly RemedyRow[]): RemedyRow[] {
+  // What keeps a remedy from being added is no fault of an undo.
+  for (const row of rows) row.fault = undefined;
+  return draft.journal.applied.toReversed().flatMap((applied) =>
+    drafted(
+      rows.filter(({ id }) => id === applied.id),
+      () => removeRemedy(draft, applied),
+    ),
   );
 }
 
@@ -95,7 +100,7 @@ export async function fixRemedies(env: Environment, options: RemediesOptions = {
     ({ id, agent }) => agentsIn(env).some(({ name }) => name === agent) && !listed.some((row) => row.id === id),
   );
   const remedies = chosen([...listed, ...others.map(rowOfApplied)], only);
-  const edited = draftOf(draft, remedies, action === "undo", env);
+  const edited = action === "undo" ? draftRemovals(draft, remedies) : draftAdditions(draft, remedies, env);
   const files = changedFiles(draft);
   const plan = digest(JSON.stringify(files.map(({ path, text, after }) => [path, text, after])));
   if (expect !== undefined && expect !== plan)
