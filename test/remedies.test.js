@@ -249,6 +249,12 @@ describe("advice follows the cause", () => {
     expect((await findingIn(story, "recurring_error")).title).toBe(title);
   });
 
+  test("of a shell left in a subfolder, once that is a habit", async () => {
+    const slip = () => [ask(), sh("cd web && npm test", "bash: cd: web: No such file or directory", 1), say()];
+    expect(await remedyIn(times(4, slip), "recurring_error")).toBeUndefined();
+    expect((await remedyIn(times(5, slip), "recurring_error")).text).toContain("MAINTAIN_PROJECT_WORKING_DIR");
+  });
+
   test("of a subagent's end", async () => {
     const story = [ask(), sh("", "Prompt is too long", 1, { name: "Agent", neverRan: true }), say()];
     const { nextAction } = await findingIn(story, "delegate_failed");
