@@ -71,7 +71,7 @@ describe("claude-code", () => {
   test("stays in the project's root with the setting for that", async () => {
     const { cwd, converse, apply } = projectFor(CLIS["claude-code"]);
     put(`${cwd}/web/index.html`, "");
-    const calls = [1, 2, 3, 4].map((n) => shell(`cd web && echo ${n}`));
+    const calls = [1, 2, 3, 4, 5, 6].map((n) => shell(`cd web && echo ${n}`));
     expect(await converse(calls)).toMatch(/no such file/i);
     await apply();
     expect(await converse(calls)).not.toMatch(/no such file/i);
