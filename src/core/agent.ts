@@ -131,3 +131,5 @@ export interface Agent {
   /** Present if `review --ask` can run the agent's program as a reader. */
   sealing?(): Promise<Sealing>;
 }
+
+export const usualInstructions = ({ instructions = "AGENTS.md" }: Agent): string => instructions;

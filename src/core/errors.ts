@@ -4,6 +4,10 @@ export class DoctorError extends Error {}
 /** The command was called wrongly. */
 export class UsageError extends DoctorError {}
 
+/** The refusal to edit a file of the user's. */
+export const leftAlone = (path: string, cause: string): DoctorError =>
+  new DoctorError(`${path} was left alone: ${cause}`);
+
 export const EXIT = { answered: 0, failed: 1, usage: 2, findings: 3 } as const;
 
 const SYSTEM_CAUSES: Record<string, string> = {

@@ -392,6 +392,9 @@ export function argumentsOf(call: ToolCall): JsonObject {
   return input === undefined ? {} : { input };
 }
 
+export const hunksOf = (action: Action | undefined): Hunk[] =>
+  action?.type === "edit" ? action.changes.flatMap(({ hunks = [] }) => hunks) : [];
+
 /** The files that an action reads or changes. */
 export function pathsOf(action: Action | undefined): string[] {
   if (action?.type === "read") return [action.path];

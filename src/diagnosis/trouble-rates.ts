@@ -20,7 +20,7 @@ export function troubleRate(turns = 0, troubles = 0): TroubleRate {
   return { turns, troubles, troubles_per_100_turns: turns > 0 ? Math.round((1000 * troubles) / turns) / 10 : null };
 }
 
-export interface Judged {
+interface Period {
   members: readonly DiagnosedSession[];
   occurrences: readonly Occurrence[];
   /** The responses that these sessions made themselves, from the time `from` on. */
@@ -32,7 +32,7 @@ const isTrouble = ({ severity, incident }: Occurrence): boolean =>
   severity !== "low" && !INCIDENT_KINDS.get(incident?.kind ?? "")?.isHabit;
 
 /** A turn counts for the model of its first response, and a trouble for that of the last response before it. */
-export function troubleRates(keyOf: KeyOf, { members, occurrences, billed, from }: Judged): Map<string, TroubleRate> {
+export function troubleRates(keyOf: KeyOf, { members, occurrences, billed, from }: Period): Map<string, TroubleRate> {
   const counts = new Map<string, { turns: number; troubles: number }>();
   const ledgers = new Map<DiagnosedSession, { rows: LedgerRow[]; own: Set<number> }>();
   const ledgerOf = (member: DiagnosedSession) =>

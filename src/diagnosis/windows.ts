@@ -1,6 +1,6 @@
 import type { Environment } from "../core/environment.js";
 import { listSessions } from "../sessions/select.js";
-import { groupBy } from "../util/collections.js";
+import { distinctBy, groupBy } from "../util/collections.js";
 import { DAY_MS, HOUR_MS, isoTime } from "../util/format.js";
 import { type ReadingOptions, readSessions } from "./diagnose.js";
 import { candidatesSince, keyOfSession } from "./scope.js";
@@ -59,9 +59,7 @@ export function allowancesIn({ keyOf, whole }: Windows): Map<string | undefined,
       member.facts.profile.allowances.map((one) => ({ ...one, key: keyOf(member, { time: one.time, service: {} }) })),
     )
     .sort((a, b) => a.windowMinutes - b.windowMinutes || b.usedPercent - a.usedPercent);
-  const highest = [...groupBy(readings, (one) => `${one.key} ${one.limit} ${one.windowMinutes}`).values()].flatMap(
-    (same) => same.slice(0, 1),
-  );
+  const highest = distinctBy(readings, (one) => `${one.key} ${one.limit} ${one.windowMinutes}`);
   return new Map(
     [...groupBy(highest, ({ key }) => key)].map(([key, own]) => [
       key,

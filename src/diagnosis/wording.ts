@@ -1,4 +1,5 @@
 import { agentNamed } from "../agents/registry.js";
+import { usualInstructions } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession, KnownCheck } from "../core/facts.js";
 import type { Finding, Value } from "../core/finding.js";
@@ -52,7 +53,7 @@ export function lookupFor(one: Occurrence, members: WordingContext["members"] = 
     runtime: () => runtime.name,
     agent: () => runtime.title,
     workspace: () => (member && workspaceOf(member)) ?? null,
-    instructions: () => runtime.instructions ?? "AGENTS.md",
+    instructions: () => usualInstructions(runtime),
     check: () => checkFor(one, members)?.command ?? null,
     check_folder: () => checkFor(one, members)?.folder ?? null,
     command: () => command,

@@ -139,7 +139,7 @@ export const profileFold: Fold<State, Profile> = {
     tool_call(state, { at, nested, action }) {
       if (nested) return;
       state.isUnbilled = at.response > state.totals.responses;
-      if (action.type === "edit") add(state, at.response, EDITS, lengthOfChanges(action.changes));
+      if (action.type === "edit") add(state, at.response, EDITS, lengthOfChanges(action));
     },
     compaction({ totals, ledger }) {
       totals.compactions++;

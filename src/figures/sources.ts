@@ -1,4 +1,4 @@
-import type { Dialect, FileChange, PromptPart, ToolCall, ToolResult } from "../core/event.js";
+import { type Action, type Dialect, hunksOf, type PromptPart, type ToolCall, type ToolResult } from "../core/event.js";
 import type { Source } from "../core/ledger.js";
 import { filesNamedBy } from "../work/named-files.js";
 import { commandSubject, shortName } from "../work/names.js";
@@ -51,10 +51,8 @@ function printedFile(command: string, dialect: Dialect | undefined): string | un
   return files.size === 1 && PLAIN_PATH.test(file) ? file : undefined;
 }
 
-export function lengthOfChanges(changes: readonly FileChange[]): number {
-  return changes
-    .flatMap(({ hunks = [] }) => hunks)
-    .reduce((sum, hunk) => sum + hunk.removed.length + hunk.added.length, 0);
+export function lengthOfChanges(action: Action): number {
+  return hunksOf(action).reduce((sum, hunk) => sum + hunk.removed.length + hunk.added.length, 0);
 }
 
 export function sourceOfResult({ name: tool, text }: ToolResult, { action }: ToolCall, workspace?: string): Source {

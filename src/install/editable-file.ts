@@ -1,5 +1,5 @@
 import { existsSync, lstatSync } from "node:fs";
-import { DoctorError } from "../core/errors.js";
+import { leftAlone } from "../core/errors.js";
 import { NUL_BYTES, readBytes } from "../io/files.js";
 import { decodeSettings } from "./settings.js";
 
@@ -14,9 +14,6 @@ export interface EditableFile {
   mark: string;
   text: string;
 }
-
-export const leftAlone = (path: string, cause: string): DoctorError =>
-  new DoctorError(`${path} was left alone: ${cause}`);
 
 export function readEditable(path: string): EditableFile {
   const bytes = existsSync(path) ? readBytes(path) : undefined;

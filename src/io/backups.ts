@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import type { Environment } from "../core/environment.js";
-import { DoctorError } from "../core/errors.js";
+import { leftAlone } from "../core/errors.js";
 import { digest } from "../util/digest.js";
 import { xdgFolder } from "./environment.js";
 import { realLocation } from "./files.js";
@@ -31,7 +31,7 @@ function lastingFolder(env: Environment): string | undefined {
 
 function temporaryFolder(file: string): string {
   if (!isInWorkTree(realLocation(tmpdir()))) return mkdtempSync(join(tmpdir(), "agent-doctor-backup-"));
-  throw new DoctorError(`${file} was left alone: its backup needs an XDG_STATE_HOME outside every work tree`);
+  throw leftAlone(file, "its backup needs an XDG_STATE_HOME outside every work tree");
 }
 
 function backupPath(folder: string, file: string, number: number): string {

@@ -34,6 +34,7 @@ export function xdgFolder(env: Environment, name: keyof typeof XDG_DEFAULTS): st
 }
 
 export const cacheFolder = (env: Environment): string => join(xdgFolder(env, "XDG_CACHE_HOME"), "agent-doctor");
+export const stateFolder = (env: Environment): string => join(xdgFolder(env, "XDG_STATE_HOME"), "agent-doctor");
 
 /** A variable as the system finds it: Windows ignores the case of its name. */
 export function systemVariable({ vars, platform }: Environment, name: string): string | undefined {

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Environment } from "../core/environment.js";
-import { DoctorError } from "../core/errors.js";
+import { DoctorError, leftAlone } from "../core/errors.js";
 import { backUp } from "./backups.js";
 import { isWritable, readBytes } from "./files.js";
 import { writeAtomically } from "./write.js";
@@ -20,7 +20,7 @@ export function whyNotReplaceable(file: string): string | undefined {
 
 export function requireReplaceable(file: string): void {
   const cause = whyNotReplaceable(file);
-  if (cause) throw new DoctorError(`${file} was left alone: ${cause}`);
+  if (cause) throw leftAlone(file, cause);
 }
 
 /** Edits one of the user's files, and returns the backup's path. The mode, the owner and a symbolic link all stay. */

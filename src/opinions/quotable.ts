@@ -1,4 +1,4 @@
-import { argumentsOf, type Event } from "../core/event.js";
+import { argumentsOf, type Event, hunksOf } from "../core/event.js";
 import type { Quote } from "../core/finding.js";
 import { toJsonText } from "../core/json.js";
 import { flattened, redactedData } from "../privacy/gate.js";
@@ -23,9 +23,8 @@ export function quotablesIn(event: Event): Quote[] {
   if (event.kind !== "tool_call") return "text" in event ? [{ of: "output", text: event.text }] : [];
   const { action } = event;
   if (action.type === "shell") return [{ of: "command", text: action.command }];
-  const hunks = action.type === "edit" ? action.changes.flatMap((change) => change.hunks ?? []) : [];
   return [
-    ...hunks.flatMap(({ removed, added }): Quote[] => [
+    ...hunksOf(action).flatMap(({ removed, added }): Quote[] => [
       { of: "added", text: added },
       { of: "removed", text: removed },
     ]),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Environment } from "../core/environment.js";
-import { cacheFolder, xdgFolder } from "../io/environment.js";
+import { cacheFolder, stateFolder } from "../io/environment.js";
 import { realLocation } from "../io/files.js";
 import { digest } from "../util/digest.js";
 
@@ -8,7 +8,7 @@ const fileOf = (workspace: string): string => `${digest(realLocation(workspace))
 
 /** What `fix --remedies --apply` wrote into a workspace. `--undo` needs it, so it lies outside the cache. */
 export const journalPath = (workspace: string, env: Environment): string =>
-  join(xdgFolder(env, "XDG_STATE_HOME"), "agent-doctor", "remedies", fileOf(workspace));
+  join(stateFolder(env), "remedies", fileOf(workspace));
 
 /** When each remedy was first seen in a workspace. A diagnosis notes that, and may write nothing but its cache. */
 export const sightingsPath = (workspace: string, env: Environment): string =>

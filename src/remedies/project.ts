@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import { foldersDownTo } from "../agents/kit/repository.js";
 import { valueAt } from "../agents/kit/setup.js";
-import type { Agent } from "../core/agent.js";
+import { type Agent, usualInstructions } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
 import type { Install } from "../core/install.js";
 import type { Offer } from "../core/remedy.js";
@@ -27,14 +27,12 @@ export interface Project {
   instructionsFile: string;
 }
 
-const usualFile = (agent: Agent): string => agent.instructions ?? "AGENTS.md";
-
 /** Undefined if the workspace is not on this machine. */
 export async function openProject(agent: Agent, workspace: string, env: Environment): Promise<Project | undefined> {
   const install = isFolder(workspace) ? await agent.install?.() : undefined;
   if (!install) return undefined;
   const filesIn = (folder: string): string[] =>
-    install.instructionFiles?.(folder, { env, workspace }) ?? [join(folder, usualFile(agent))];
+    install.instructionFiles?.(folder, { env, workspace }) ?? [join(folder, usualInstructions(agent))];
   const folders = [install.configRoot(env), ...foldersDownTo(workspace)];
   return {
     agent,
@@ -54,7 +52,7 @@ export function stampOf({ instructions, setup }: Project): string {
 /** The offer, with the file that holds it as its target, or else the instruction file that the agent really loads. */
 export function aimedAt(offer: Offer, { agent, setup, instructionsFile }: Project, holder?: string): Offer {
   if (!holder || offer.force === "hook")
-    return offer.target === usualFile(agent) ? { ...offer, target: instructionsFile } : offer;
+    return offer.target === usualInstructions(agent) ? { ...offer, target: instructionsFile } : offer;
   const { workspace, env } = setup;
   return {
     ...offer,

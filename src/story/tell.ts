@@ -1,4 +1,4 @@
-import type { Event, EventOf, EventSink, ToolCall, ToolResult } from "../core/event.js";
+import { type Event, type EventOf, type EventSink, hunksOf, type ToolCall, type ToolResult } from "../core/event.js";
 import type { Heard } from "../core/fold.js";
 import type { WorkEvent } from "../core/work-event.js";
 import { Latest } from "../util/latest.js";
@@ -38,8 +38,7 @@ function noticeDrafts(pen: Pen, { text, steering, at }: EventOf<"notice">): Draf
 
 /** The texts of a call and its result that hold tests. */
 function testTextsIn({ call, text }: ToolResult): string[] {
-  const hunks = call?.action.type === "edit" ? call.action.changes.flatMap((change) => change.hunks ?? []) : [];
-  return [text, ...hunks.flatMap(({ removed, added }) => [removed, added])].filter(holdsTest);
+  return [text, ...hunksOf(call?.action).flatMap(({ removed, added }) => [removed, added])].filter(holdsTest);
 }
 
 /** Drafts the story of the entries `from` to `to`. `textMax` replaces the usual room of every text. */

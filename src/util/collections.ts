@@ -23,3 +23,7 @@ export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, create: () 
   map.set(key, value);
   return value;
 }
+
+/** The first item for each key. */
+export const distinctBy = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] =>
+  [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));

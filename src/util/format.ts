@@ -41,10 +41,10 @@ export function formatMoney(usd: number): string {
   return usd > 0 && usd < 0.005 ? "under $0.01" : `$${usd.toFixed(2)}`;
 }
 
-/** RFC 3339 in UTC, or null for a time that is unknown or out of range. */
 /** A sum of which some parts have no known price. */
 export const formatLeast = (usd: number): string => `${formatMoney(usd)} or more`;
 
+/** RFC 3339 in UTC, or null for a time that is unknown or out of range. */
 export function isoTime(time: number | null | undefined): string | null {
   return time === null || time === undefined || !(Math.abs(time) < 2.5e14) ? null : new Date(time).toISOString();
 }

@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync, rmSync } from "node:fs";
 import { AGENTS, agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import { DoctorError, UsageError } from "../../core/errors.js";
+import { leftAlone, UsageError } from "../../core/errors.js";
 import type { Install, SettingsFile } from "../../core/install.js";
 import { isObject, parseJson } from "../../core/json.js";
 import { copiesOnPath } from "../../install/check-binary.js";
@@ -56,7 +56,7 @@ function requireEditable(file: SettingsFile, events: readonly string[]): void {
     (fault && describeFault(fault)) ??
     (encoding === "UTF-16" ? "it is saved as UTF-16" : undefined) ??
     (isObject(hooks) ? misshapen && `hooks.${misshapen} is not a list` : "hooks is not an object");
-  if (cause) throw new DoctorError(`${file.path} was left alone: ${cause}. \`agent-doctor fix\` may mend it.`);
+  if (cause) throw leftAlone(file.path, `${cause}. \`agent-doctor fix\` may mend it.`);
 }
 
 async function targetOf(name: string, env: Environment): Promise<Target> {
@@ -73,7 +73,7 @@ async function targetOf(name: string, env: Environment): Promise<Target> {
   requireEditable(file, events);
   const editable = readEditable(file.path);
   if (repeatedKeys(editable.text).some(([key]) => key === "hooks"))
-    throw new DoctorError(`${file.path} was left alone: its hooks have a key twice, and the agent sees only the last`);
+    throw leftAlone(file.path, "its hooks have a key twice, and the agent sees only the last");
   return { runtime: agent.name, install, events, ...editable };
 }
 

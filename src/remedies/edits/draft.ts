@@ -2,8 +2,8 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from
 import { dirname, join } from "node:path";
 import { foldersUpFrom } from "../../agents/kit/repository.js";
 import type { Environment } from "../../core/environment.js";
-import { caught, DoctorError, FileError } from "../../core/errors.js";
-import { type EditableFile, leftAlone, readEditable } from "../../install/editable-file.js";
+import { caught, DoctorError, FileError, leftAlone } from "../../core/errors.js";
+import { type EditableFile, readEditable } from "../../install/editable-file.js";
 import { repeatedKeys } from "../../install/json-text.js";
 import { describeFault, parseSettings } from "../../install/settings.js";
 import { isWritable, realLocation } from "../../io/files.js";

@@ -8,7 +8,7 @@ import { byUrgency } from "../../../diagnosis/ranking.js";
 import { chosenAmong, type Step } from "../../../diagnosis/steps.js";
 import { realLocation } from "../../../io/files.js";
 import { isInside, workspaceOf } from "../../../sessions/workspace.js";
-import { groupBy } from "../../../util/collections.js";
+import { distinctBy, groupBy } from "../../../util/collections.js";
 
 /** The remedies for the troubles in one workspace's sessions. */
 
@@ -60,7 +60,7 @@ export async function listRemedies(
   const listed = worstFirst.flatMap(([, own]) => worthListing(own));
   return {
     workspace,
-    steps: [...groupBy(listed, ({ offer }) => offer.id).values()].flatMap((same) => same.slice(0, 1)),
+    steps: distinctBy(listed, ({ offer }) => offer.id),
     sessions: members.length,
     sessionsInside: inside.flatMap(membersAt).length,
     unreadable: [...reading.unreadableRunbooks, ...unreadable],
