@@ -49,14 +49,14 @@ export class EventWriter {
   readonly #openCalls = new Map<string, ToolCall>();
   /** When the tools of open calls really started. */
   readonly #startTimes = new Map<string, number>();
-  /** 1 where a response's usage is logged after its content, so that the content is numbered with it. */
-  readonly #responseLead: number;
+  /** Content that is logged before its response's usage is numbered ahead. A log may have both orders. */
+  usageComes: UsageOrder;
 
   constructor(state: WriterState, sink: EventSink, usageComes: UsageOrder) {
     this.state = state;
     this.emit = sink;
     this.jobs = new Jobs(state.jobs, (detail) => this.report(detail));
-    this.#responseLead = usageComes === "after-content" ? 1 : 0;
+    this.usageComes = usageComes;
   }
 
   /** While a call is open, `state` is not all that the writer remembers. */
@@ -75,7 +75,7 @@ export class EventWriter {
       offset: this.state.offset,
       time: this.state.time,
       entry: this.state.entry,
-      response: this.state.responses + this.#responseLead,
+      response: this.state.responses + (this.usageComes === "after-content" ? 1 : 0),
       runId: this.state.runId,
     };
   }

@@ -35,7 +35,7 @@ export class Jobs {
   }
 
   /** A call whose action is not a command starts a delegate. */
-  start(jobId: string, { id: callId, action }: Pick<ToolCall, "id"> & Partial<ToolCall>): Job {
+  start(jobId: string, { id: callId, action }: Partial<ToolCall>): Job {
     const job = { jobId, ended: false };
     for (const name of [jobId, callId]) this.alias(job, name);
     const command = action?.type === "shell" ? action.command : undefined;
@@ -43,7 +43,7 @@ export class Jobs {
     return job;
   }
 
-  linkChild(job: Job | undefined, childId: string | undefined, callId: string): void {
+  linkChild(job: Job | undefined, childId: string | undefined, callId: string | undefined): void {
     if (!job || !childId) return;
     job.childId = childId;
     this.#report({ kind: "child_link", childId, callId });

@@ -3,7 +3,7 @@ import type { Agent } from "../../core/agent.js";
 import { listFolder } from "../../io/files.js";
 import { ownerOfLease } from "../../io/flock.js";
 import { reading } from "./read.js";
-import { children, leasePath, list, NAME, recognize, roots } from "./store.js";
+import { childFinder, leasePath, list, NAME, recognize, roots } from "./store.js";
 
 export const muse: Agent = {
   name: NAME,
@@ -14,7 +14,7 @@ export const muse: Agent = {
     roots,
     list,
     recognize,
-    childFinder: () => children,
+    childFinder,
     leasePath,
     owner: (session) => ownerOfLease(leasePath(session)),
   },

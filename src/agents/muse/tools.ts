@@ -15,8 +15,9 @@ export const actionOf = toolTable({
   edit_file: (input) => replaceAction(input.path, input, "find", "replace"),
   apply_patch: (input) => patchAction(input.patch ?? input.input),
   subagent_spawn: (input) => delegateAction(input.role, input.objective),
+  workflow: () => delegateAction("workflow"),
   "search grep glob web_search": "search",
-  "bash_input subagent_wait subagent_status": "wait",
+  "bash_input powershell_input subagent_wait subagent_status": "wait",
   request_user_input: "ask",
 });
 
