@@ -4,6 +4,7 @@ import path from "node:path";
 import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { renderAnnotations } from "../src/commands/diagnose/github.ts";
 import { envFor, homeWith, put, ROOT, run } from "./support/cli.js";
 
 const HOSTILE = "\n::stop::a ##[b] `<img> [d](e) @me www.f.io";
@@ -94,4 +95,14 @@ describe("the action", () => {
     expect(status).toBe(1);
     expect(stdout + stderr).toMatch(cause);
   });
+});
+
+test("no finding is lost to GitHub's limit of ten annotations of a level", () => {
+  const evidence = { doctorCommand: "agent-doctor check" };
+  const findings = Array.from({ length: 12 }, (_, index) => ({ severity: "high", title: `t${index}`, evidence }));
+  const totals = { sessions: 0, records: 0, bytes: 0, runtimes: [] };
+  const diagnosis = { findings, totals, baseline: {}, unreadable: [], scope: { kind: "selected", since: null } };
+  const errors = renderAnnotations(diagnosis).filter((line) => line.startsWith("::error"));
+  expect(errors).toHaveLength(10);
+  expect(errors.at(-1)).toMatch(/title=3 more high findings::t9.*t10.*t11/);
 });

@@ -97,6 +97,8 @@ export interface Agent {
   readonly title: string;
   /** Other names that `--runtime` and selectors accept. */
   readonly aliases: readonly string[];
+  /** The newest major version whose logs are known, for an agent that logs its version. */
+  readonly majorVersion?: number;
   /** The file of standing instructions that the agent reads, if that is not AGENTS.md. */
   readonly instructions?: string;
   readonly store: Store;

@@ -27,6 +27,9 @@ export const TOPICS = [
   "prompts",
 ] as const;
 
+/** How a name in `unknown_kinds` starts if the whole log declares a format that is not known. */
+export const FORMAT_VERSION_KIND = "format_version";
+
 export interface CorruptLine {
   path: string;
   line: number;

@@ -32,6 +32,8 @@ export interface Session {
 export interface Unreadable {
   path: string;
   error: string;
+  /** The agent that wrote it in a form which this release does not know. Parts of it may have been read. */
+  outrun_by?: string;
 }
 
 export interface Listing {

@@ -24,7 +24,15 @@ import { type FollowUp, followUp } from "./follow-up.js";
 import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
-import { type ChosenScope, candidatesSince, keyOfSession, type ScopeOptions, selectScope } from "./scope.js";
+import { outrunIn } from "./outrun.js";
+import {
+  type ChosenScope,
+  candidatesSince,
+  keyOfSession,
+  lastActivityOf,
+  type ScopeOptions,
+  selectScope,
+} from "./scope.js";
 import type { Troubles } from "./steps.js";
 
 export interface ReadingOptions {
@@ -158,7 +166,10 @@ export async function readScope(options: ScopeOptions & ReadingOptions, env: Env
   const reading = await readSessions(sessions, options, env);
   const choice = choose(reading.members);
   if (choice.scope.kind === "selected") requireReadable(reading);
-  return { ...choice, reading, unreadable: [...unreadable, ...reading.unreadable] };
+  // A log that is not understood may not even show its workspace, and so could belong to any scope.
+  const unplaced = reading.members.filter((one) => !workspaceOf(one) && lastActivityOf(one) >= choice.from);
+  const outrun = outrunIn([...new Set([...choice.members, ...unplaced])]);
+  return { ...choice, reading, unreadable: [...outrun, ...unreadable, ...reading.unreadable] };
 }
 
 export interface ScopeDiagnosis extends Judged, Omit<ScopeReading, "earlier"> {

@@ -38,7 +38,7 @@ function checkFor(one: Occurrence, members: readonly DiagnosedSession[]): KnownC
 }
 
 /** The tool makes these values itself. Any other may hold words from a log. */
-const OWN_NAMES: ReadonlySet<string> = new Set(["ref", "session", "resume", "range", "runtime"]);
+const OWN_NAMES: ReadonlySet<string> = new Set(["ref", "session", "resume", "rescue", "range", "runtime"]);
 
 /** The values that a check's templates can name. This is where a log's words enter a finding, so they are redacted here. */
 export function lookupFor(one: Occurrence, members: WordingContext["members"] = []): Lookup {
@@ -60,6 +60,10 @@ export function lookupFor(one: Occurrence, members: WordingContext["members"] = 
     harmless_command: () => (command && isHarmless(command) ? command : null),
     allowance: () => (time === null ? null : describeAllowance(members, runtime.name, time)),
     range: () => (lastEntry > 0 ? `${Math.max(1, firstEntry)}-${lastEntry}` : "last:20"),
+    rescue: () =>
+      session && runtime.history && !session.parentId && !session.headless
+        ? shellLine(["agent-doctor", "resumable", session.ref, "--rescue"])
+        : null,
     resume: () => (session && runtime.resume ? shellLine(runtime.resume(session)) : null),
   };
   const known = new Map<string, Value>();

@@ -14,6 +14,7 @@ export const CONTEXT_NAMES = [
   "agent",
   "range",
   "resume",
+  "rescue",
   "workspace",
   "instructions",
   "check",

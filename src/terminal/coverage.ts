@@ -2,6 +2,7 @@ import type { Counts, Coverage } from "../core/coverage.js";
 import { formatCount, plural } from "../util/format.js";
 import { sumOf } from "../util/tally.js";
 import { wrap } from "./layout.js";
+import { notRead } from "./scope.js";
 import type { Style } from "./style.js";
 
 /** A sentence on what the bounds on memory left out, if they left out anything. */
@@ -17,7 +18,8 @@ export function coverageLines(coverage: Coverage, style: Style): string[] {
   );
   const unlisted = coverage.corrupt_count - coverage.corrupt_lines.length;
   if (unlisted > 0) notes.push(`${plural(unlisted, "more line")} could not be read`);
-  for (const { path, error } of coverage.unreadable) notes.push(`${path} was not read: ${error}`);
+  for (const one of coverage.unreadable)
+    notes.push(one.outrun_by ? notRead(one, style.home) : `${one.path} was not read: ${one.error}`);
   const unknown = sumOf(coverage.unknown_kinds);
   if (unknown > 0) {
     notes.push(

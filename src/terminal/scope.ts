@@ -1,3 +1,4 @@
+import { agentNamed } from "../agents/registry.js";
 import type { Unreadable } from "../core/session.js";
 import type { Scope } from "../diagnosis/scope.js";
 import { abbreviateHome } from "../util/format.js";
@@ -16,10 +17,19 @@ export function describeScope(scope: Scope, sessions: number, style: Style): str
   return `every workspace${since}${scope.kind === "recent" && sessions > 0 ? ", as none is from this one" : ""}`;
 }
 
+/** A sentence on what could not be read. */
+export function notRead({ path, error, outrun_by }: Unreadable, home: string): string {
+  const [file, cause] = [abbreviateHome(path, home), error.replace(/\.$/, "")];
+  if (outrun_by === undefined) return `Not read: ${file}: ${cause}.`;
+  const { title } = agentNamed(outrun_by);
+  return `${title} has outrun this agent-doctor: ${cause} (${file}). Problems there may be missed; update agent-doctor.`;
+}
+
+/** An agent that has outrun us is always named, and first. */
 export function notReadLines(unreadable: readonly Unreadable[], style: Style, shown = UNREADABLE_SHOWN): string[] {
-  const notes = unreadable
-    .slice(0, shown)
-    .map(({ path, error }) => `Not read: ${abbreviateHome(path, style.home)}: ${error.replace(/\.$/, "")}.`);
-  if (unreadable.length > shown) notes.push(`${unreadable.length - shown} more were not read; --json lists them.`);
+  const others = unreadable.filter(({ outrun_by }) => !outrun_by);
+  const listed = [...unreadable.filter(({ outrun_by }) => outrun_by), ...others.slice(0, shown)];
+  const notes = listed.map((one) => notRead(one, style.home));
+  if (others.length > shown) notes.push(`${others.length - shown} more were not read; --json lists them.`);
   return notes.flatMap((note) => wrap(note, style.width));
 }

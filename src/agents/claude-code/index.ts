@@ -11,6 +11,7 @@ const withLogs: Agent = {
   title: "Claude Code",
   instructions: "CLAUDE.md",
   aliases: ["claude"],
+  majorVersion: 2,
   store: {
     sideFiles: /[/\\](?:history\.jsonl|agent-[^/\\]+\.meta\.json|(?:mcp-logs-[^/\\]+|tool-results)[/\\][^/\\]+)$/,
     roots,

@@ -15,6 +15,7 @@ const withLogs: Agent = {
   name: NAME,
   title: "Codex",
   aliases: [],
+  majorVersion: 0,
   store: {
     titles,
     sideFiles: /[/\\](?:history|session_index)\.jsonl$/,

@@ -22,9 +22,12 @@ const BY_WORDS: readonly (readonly [ProviderErrorClass, RegExp])[] = [
   ],
   ["history", /(?:low|high|lone|unpaired) surrogate|final block in an assistant message|image in the conversation/i],
   ["history", /\.(?:image|document|pdf)\.source|invalid (?:image|pdf)|pdf (?:pages|specified|is |file |too )/i],
+  ["history", /function (?:response|call) (?:parts|turn)|thought_signature|must be followed by tool messages/i],
+  ["quota", /extra usage|insufficient[ _](?:credits?|balance|funds)/i],
+  ["auth", /api[ _]key (?:is )?(?:not valid|invalid|expired)|organization has been disabled/i],
   [
     "quota",
-    /quota|usage[ _]limit|credit balance|billing|out of (?:extra usage|credits)|hit your (?:\w+ ){0,2}limit|(?:hour|weekly|daily|session) limit reached/i,
+    /quota|usage[ _]limit|credit balance|billing|out of credits|hit your (?:\w+ ){0,2}limit|(?:hour|weekly|daily|session) limit reached/i,
   ],
   [
     "auth",

@@ -9,6 +9,7 @@ export const muse: Agent = {
   name: NAME,
   title: "Muse Code",
   aliases: ["muse-code"],
+  majorVersion: 1,
   store: {
     sideFiles: /[/\\](?:\.session\.lock$|\.msp-view-)/,
     roots,

@@ -1,3 +1,4 @@
+import { FORMAT_VERSION_KIND } from "../../core/coverage.js";
 import { asNumber, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
 import type { LineReader } from "../../io/lines.js";
 import { recall, remember, remembers } from "../../util/recent.js";
@@ -9,6 +10,8 @@ import { recordsOfLine } from "./frames.js";
 import { decodePayload } from "./payloads.js";
 import { newState, type State } from "./state.js";
 
+const FORMAT_VERSION = 1;
+
 function timeOf({ recorded_at }: JsonObject): number | null {
   const microseconds = asNumber(recorded_at);
   return microseconds === undefined ? null : Math.floor(microseconds / 1000);
@@ -19,6 +22,8 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
   const approvals = readApprovalLog(session, coverage);
 
   function decodeRecord(record: JsonObject): void {
+    const version = record.payload_type === "runtime.session.metadata" ? (asNumber(record.schema_version) ?? 0) : 0;
+    if (version > FORMAT_VERSION) addTo(coverage.unknownKinds, `${FORMAT_VERSION_KIND} ${version}`);
     const unread = decodePayload(context, asString(record.payload_type) ?? "(no type)", asObject(record.payload));
     if (unread !== undefined && !isBookkeeping(unread)) addTo(coverage.unknownKinds, unread);
   }

@@ -1,3 +1,4 @@
+import { FORMAT_VERSION_KIND } from "../../core/coverage.js";
 import { asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { addTo } from "../../util/tally.js";
 import { contentText, namedBlocks } from "../kit/content.js";
@@ -6,6 +7,8 @@ import { Messages, type MessagesState } from "./messages.js";
 import { idInPath } from "./store.js";
 
 const BOOKKEEPING = new Set(["thinking_level_change", "context_edit", "label", "custom"]);
+
+const FORMAT_VERSION = 3;
 
 interface State {
   messages: MessagesState;
@@ -19,6 +22,8 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
   const messages = new Messages(state.messages, out);
 
   function describe(header: JsonObject): void {
+    const version = asNumber(header.version) ?? 0;
+    if (version > FORMAT_VERSION) addTo(coverage.unknownKinds, `${FORMAT_VERSION_KIND} ${version}`);
     const parent = asString(header.parentSession);
     state.copyingUntil = parent ? out.state.time : null;
     const forkOf = parent && (idInPath(parent) ?? parent);

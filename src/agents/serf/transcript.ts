@@ -1,3 +1,4 @@
+import { FORMAT_VERSION_KIND } from "../../core/coverage.js";
 import { DoctorError } from "../../core/errors.js";
 import { isObject, type JsonObject } from "../../core/json.js";
 import type { CoverageLog } from "../../io/coverage-log.js";
@@ -32,7 +33,8 @@ export function transcriptDecoder(
     const isFirst = !state.started;
     state.started = true;
     if (isFirst && record.kind === "header") {
-      if (record.format_version !== FORMAT_VERSION) unknown(`format_version ${JSON.stringify(record.format_version)}`);
+      if (record.format_version !== FORMAT_VERSION)
+        unknown(`${FORMAT_VERSION_KIND} ${JSON.stringify(record.format_version)}`);
       return sink.header?.(record, line);
     }
     if (isFirst && (line.number === 1 || isStrict(reading))) reject("the header is missing");

@@ -1,6 +1,6 @@
 import { findingSection, inert, withoutCommands } from "../../terminal/markdown.js";
 import { plural } from "../../util/format.js";
-import { closingNotes } from "./footer.js";
+import { allUnreadable, closingNotes } from "./footer.js";
 import type { Diagnosis } from "./run.js";
 
 /** A comment on GitHub holds 65,536 characters. */
@@ -11,9 +11,10 @@ export function renderMarkdown(diagnosis: Diagnosis): string[] {
   const { findings, totals, baseline } = diagnosis;
   const found =
     findings.length > 0 ? plural(findings.length, "problem") : `no ${baseline.hidden ? "new " : ""}problems`;
+  const sessions = `${allUnreadable(diagnosis).length > 0 ? "what could be read of " : ""}${plural(totals.sessions, "session")}`;
   const unshown = findings.length - FINDINGS_SHOWN;
   return [
-    `## agent-doctor: ${totals.sessions + findings.length === 0 ? "no sessions to diagnose" : `${found} in ${plural(totals.sessions, "session")}`}`,
+    `## agent-doctor: ${totals.sessions + findings.length === 0 ? "no sessions to diagnose" : `${found} in ${sessions}`}`,
     "",
     ...findings.slice(0, FINDINGS_SHOWN).flatMap((finding) => [...findingSection(finding), ""]),
     ...(unshown > 0

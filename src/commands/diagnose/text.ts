@@ -7,7 +7,7 @@ import { lockLines } from "../../terminal/lock.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, plural } from "../../util/format.js";
 import { digestLines } from "./digest-text.js";
-import { footer } from "./footer.js";
+import { allUnreadable, footer } from "./footer.js";
 import type { Diagnosis } from "./run.js";
 
 const SCREEN_LINES = 40;
@@ -15,17 +15,20 @@ const UNREADABLE_IN_DIGEST = 2;
 const REMEDIES_HINT = "In a project, `agent-doctor fix --remedies` shows the edits for its remedies.";
 
 /** It counts what needs action: causes in a digest, and otherwise findings. */
-function verdict({ findings, digest, totals, baseline, filtered_out }: Diagnosis): string {
+function verdict(diagnosis: Diagnosis): string {
+  const { findings, digest, totals, baseline, filtered_out } = diagnosis;
   const sessions = plural(totals.sessions, "session");
+  const isPartial = allUnreadable(diagnosis).length > 0;
   if (findings.length === 0) {
     const kind = filtered_out !== undefined ? "such " : baseline.hidden > 0 ? "new " : "";
-    return totals.sessions === 0 ? "No sessions to diagnose." : `No ${kind}problems found in ${sessions}.`;
+    if (totals.sessions === 0) return isPartial ? "No session could be read." : "No sessions to diagnose.";
+    return `No ${kind}problems ${isPartial ? "in what could be read of" : "found in"} ${sessions}.`;
   }
   const entries =
     digest?.causes ??
     findings.map(({ severity, signature }) => ({ severity, remedied: false, signatures: [signature] }));
   const urgent = entries.filter(needsAction);
-  if (urgent.length === 0) return `Nothing needs action in ${sessions}.`;
+  if (urgent.length === 0) return `Nothing needs action in ${isPartial ? "what could be read of " : ""}${sessions}.`;
   const signatures = new Set(urgent.flatMap((entry) => entry.signatures));
   const refs = findings.flatMap(({ signature, evidence }) => (signatures.has(signature) ? evidence.sessionRefs : []));
   const affected = new Set(refs).size;
@@ -46,7 +49,7 @@ function opening(diagnosis: Diagnosis, style: Style): string[][] {
     ...wrap("What follows is a diagnosis of bundled EXAMPLE sessions, not of yours.", style.width).map(style.yellow),
   ];
   const isEmpty = diagnosis.totals.sessions === 0;
-  const isWell = !isEmpty && diagnosis.findings.length === 0;
+  const isWell = !isEmpty && diagnosis.findings.length + allUnreadable(diagnosis).length === 0;
   const said = wrap(verdict(diagnosis), style.width).map((line) => style.bold(isWell ? style.green(line) : line));
   return [diagnosis.examples ? preface : [], [...said, ...(isEmpty ? wrap(lookedIn, style.width) : [])]];
 }

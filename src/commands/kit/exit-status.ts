@@ -1,6 +1,7 @@
 import { EXIT } from "../../core/errors.js";
 import { type Finding, type Severity, severityRank } from "../../core/finding.js";
 import type { Unreadable } from "../../core/session.js";
+import { notRead } from "../../terminal/scope.js";
 import { plural } from "../../util/format.js";
 import type { Reply } from "./command.js";
 import type { Flags } from "./flags.js";
@@ -21,7 +22,8 @@ export function exitFor(
   const [first] = unreadable;
   if (failOn && first) {
     const more = unreadable.length > 1 ? ` (and ${plural(unreadable.length - 1, "more file")})` : "";
-    const warning = `--fail-on cannot pass what was not read: ${first.path}: ${first.error}${more}`;
+    const what = first.outrun_by ? notRead(first, "") : `${first.path}: ${first.error}`;
+    const warning = `--fail-on cannot pass what was not read: ${what}${more}`;
     return { exitCode: EXIT.failed, warning };
   }
   const checkedNothing = sessions === 0 && (failOn || requireSessions);

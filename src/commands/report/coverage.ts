@@ -1,7 +1,8 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Unreadable } from "../../core/session.js";
 import { totalsOf } from "../../diagnosis/summary.js";
-import { abbreviateHome, formatBytes, formatTokens, plural } from "../../util/format.js";
+import { notRead } from "../../terminal/scope.js";
+import { formatBytes, formatTokens, plural } from "../../util/format.js";
 import type { Report } from "./data.js";
 
 const UNREADABLE_SHOWN = 10;
@@ -30,9 +31,7 @@ export function coverageOf(
       ? [`${formatTokens(unrecorded)} prompt tokens have no cache counts, and are priced as uncached.`]
       : []),
     ...warnings.map((warning) => `Warning: ${home.length > 1 ? warning.replace(home, "~") : warning}`),
-    ...failures
-      .slice(0, UNREADABLE_SHOWN)
-      .map(({ path, error }) => `Could not read ${abbreviateHome(path, home)}: ${error}.`),
+    ...failures.slice(0, UNREADABLE_SHOWN).map((one) => notRead(one, home)),
     ...(failures.length > UNREADABLE_SHOWN ? [`In all, ${plural(failures.length, "file")} could not be read.`] : []),
   ];
   return { coverage, partial: failures.length + corrupt_lines > 0 };

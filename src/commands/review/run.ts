@@ -12,6 +12,7 @@ import {
   requireReadable,
 } from "../../diagnosis/diagnose.js";
 import { opinionsIn } from "../../diagnosis/opinions.js";
+import { outrunIn } from "../../diagnosis/outrun.js";
 import { withQuotes } from "../../diagnosis/quotes.js";
 import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/scope.js";
 import { summarize } from "../../diagnosis/summary.js";
@@ -61,6 +62,7 @@ export async function review(
   const reading = await readSessions(sessions, { ...options, cache: false, listenTo }, env);
   requireReadable(reading);
   const { members } = reading;
+  if (options.selectors?.length) unreadable.push(...outrunIn(members));
   const kept = await keptVerdicts(members, env, unreadable);
   const consultation = await consult?.(members, kept);
   for (const { member, verdicts } of consultation?.logs ?? [])

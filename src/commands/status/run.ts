@@ -5,6 +5,7 @@ import type { Listing, Unreadable } from "../../core/session.js";
 import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
 import { judge, type ReadingOptions, readSessions, requireReadable } from "../../diagnosis/diagnose.js";
 import { surroundingsOf } from "../../diagnosis/incidents.js";
+import { outrunIn } from "../../diagnosis/outrun.js";
 import { distinctSessions } from "../../diagnosis/scope.js";
 import { spendOf } from "../../diagnosis/spend.js";
 import { priceWarnings } from "../../prices/own-prices.js";
@@ -67,7 +68,7 @@ export async function status(env: Environment, { selectors = [], cache }: Status
   const longestFirst = byText(({ since }: SessionStatus) => since ?? "");
   return {
     sessions: rows.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || longestFirst(a, b)),
-    unreadable: [...reading.unreadableRunbooks, ...listing.unreadable, ...reading.unreadable],
+    unreadable: [...outrunIn(members), ...reading.unreadableRunbooks, ...listing.unreadable, ...reading.unreadable],
     checked_at: isoTime(env.now),
     warnings: await priceWarnings(env),
   };

@@ -1,8 +1,9 @@
 import type { Detector } from "../../core/detector.js";
+import { REASON_NAMES, reasonOf } from "../../core/error-reasons.js";
 import type { ModelAttempt, Position, ProviderError } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
 import { elapsedMs, pointerAt, pointTo, type Span, spanOf } from "../../core/place.js";
-import { REFUSALS, wordingOf } from "../../core/refusals.js";
+import { mayBeAboutContent, REFUSALS, wordingOf } from "../../core/refusals.js";
 import { promptTokens } from "../../core/tokens.js";
 import { childFailed } from "../../sessions/relatives.js";
 import { isRescued } from "../../sessions/rescued-copy.js";
@@ -17,6 +18,8 @@ const PROVIDER = incidentKind(
       "quota",
       "auth, quota, rate_limit, overloaded, network, bad_request, history, context_overflow, output_limit or other",
     ],
+    reason: ["credit", `what the message names as the cause: ${REASON_NAMES.join(", ")}`],
+    outside_history: [false, "that cause is in the account, the model or the route, and not in the conversation"],
     status: [429, "the HTTP status, if the log has one"],
     failures: [1, "model calls that failed for good"],
     attempts: [3, "the most attempts that one call took"],
@@ -152,6 +155,8 @@ function incidentOf({
 }: Trouble): Incident {
   const fields = {
     class: error.class,
+    reason: reasonOf(error),
+    outside_history: !mayBeAboutContent(error),
     status: error.status ?? null,
     failures,
     attempts,

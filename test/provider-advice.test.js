@@ -1,0 +1,62 @@
+import { describe, expect, test } from "vitest";
+import { classifyProviderError } from "../src/agents/kit/provider-errors.ts";
+import { json, put, tempDir } from "./support/cli.js";
+import { ask, logPath, recordsOf } from "./support/sessions.js";
+
+/** A Muse session in which each turn ends on this error. */
+async function findingsAfter(reason, { turns = 1, env } = {}) {
+  const home = tempDir();
+  const events = [
+    { kind: "terminal", terminal: "failed", reason },
+    { kind: "started", prompt: "Again." },
+  ];
+  const rest = Array.from({ length: 2 * turns - 1 }, (_, index) => ({
+    payload_type: "runtime.session",
+    payload: { kind: "run", event: events[index % 2] },
+  }));
+  put(logPath(home, "muse"), [...recordsOf("muse", [ask()]), ...rest]);
+  return (await json(home, ["diagnose", "--all"], { env })).findings;
+}
+
+describe("the next step follows the message, and not the status", () => {
+  test.each([
+    ["400: Third-party apps now draw from your extra usage", /Buy extra usage/],
+    ["400: Your credit balance is too low", /waiting will not bring any/],
+    ["429: You have hit your weekly limit", /Wait for the reset/],
+    ["429: Extra usage is required for long context requests", /standard context/],
+    ["429: Request too large for m1 on tokens per min", /Compact the session/],
+    ["429: Too many requests", /Wait a little/],
+    ["403: Country, region, or territory not supported", /not at fault.*VPN/],
+    ["400: User location is not supported for the API use", /not at fault.*VPN/],
+    ["403: <html>Blocked</html>", /proxy or firewall/],
+    ["403: Project p does not have access to model m1", /Choose another/],
+    ["404: The model m1 does not exist", /Choose another/],
+    ["400: This organization has been disabled", /switched this account off/],
+    ["403: The security token included in the request is expired", /aws sso login/],
+    ["400: API key not valid", /API key was refused/],
+    ["401: Unauthorized", /Sign in again/],
+    ["400: The m2 model requires a newer version", /Update it/],
+    ["400: tools.0.strict: Extra inputs are not permitted", /gateway/],
+    ["transport error: self-signed certificate in chain", /root certificate/],
+    ["transport error: ECONNREFUSED", /Nothing listens/],
+  ])("%s", async (error, advice) => {
+    const [finding, ...others] = await findingsAfter(error.replace(/^\d/, "API error $&"));
+    expect(finding.nextAction).toMatch(advice);
+    expect(others).toEqual([]);
+  });
+});
+
+test("an error that repeats blocks a resume only if the conversation may be its cause", async () => {
+  const categoriesOf = async (error) => (await findingsAfter(error, { turns: 3 })).map(({ category }) => category);
+  expect(await categoriesOf("API error 400: Invalid model m1")).toEqual(["provider_error"]);
+  expect(await categoriesOf("API error 400: Unknown parameter: input[3].name")).toEqual(["resume_blocked"]);
+});
+
+test("--rescue is not offered for an agent whose sessions it cannot write", async () => {
+  const error = "API error 400: the number of function response parts is wrong";
+  expect(classifyProviderError(error).class).toBe("history");
+  const [{ category, nextAction }] = await findingsAfter(error, { turns: 2 });
+  expect(category).toBe("resume_blocked");
+  expect(nextAction).toMatch(/Start a new session/);
+  expect(nextAction).not.toContain("--rescue");
+});
