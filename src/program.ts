@@ -3,6 +3,7 @@
 import type { Output } from "./terminal/stdio.js";
 
 export async function runDoctor(argv: string[], output?: Output): Promise<number> {
+  if (argv[0] === "evener" && argv[1] === "doctor") return runSerfDoctor("evener", argv.slice(2), output);
   return (await import("./cli/main.js")).main(argv, output);
 }
 

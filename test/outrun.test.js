@@ -27,7 +27,12 @@ const MOVES = {
 
 test.each(Object.entries(MOVES))("%s is said, and does not pass", async (_, [agent, change, notice]) => {
   const home = homeOf(agent, change);
-  for (const args of [["diagnose"], ["diagnose", "--format", "markdown"], ["review", logPath(home, agent)], ["usage"]]) {
+  for (const args of [
+    ["diagnose"],
+    ["diagnose", "--format", "markdown"],
+    ["review", logPath(home, agent)],
+    ["usage"],
+  ]) {
     const { stdout } = await run(home, args);
     expect(stdout.replace(/\s+/g, " ").replaceAll("\\", "")).toMatch(notice);
     expect(stdout).not.toMatch(/No problems found|No harm found in session/);

@@ -25,6 +25,7 @@ describe("the next step follows the message, and not the status", () => {
     ["429: You have hit your weekly limit", /Wait for the reset/],
     ["429: Extra usage is required for long context requests", /standard context/],
     ["429: Request too large for m1 on tokens per min", /Compact the session/],
+    ["429: You have hit your monthly spend limit", /Raise that limit/],
     ["429: Too many requests", /Wait a little/],
     ["403: Country, region, or territory not supported", /not at fault.*VPN/],
     ["400: User location is not supported for the API use", /not at fault.*VPN/],

@@ -116,3 +116,50 @@ test("arguments keep their spelling, and other JSON gets Go's", () => {
   expect(rawArguments(`[{"arguments":${first},"type":"f"},{"arguments":${second}}]`)).toEqual([first, second]);
   expect(goJson({ b: ["<"], 10: null, 9: 1 })).toBe(String.raw`{"10":null,"9":1,"b":["\u003c"]}`);
 });
+
+const completion = (status) => turn("TURN_COMPLETION", [], { completion: { status, duration_ms: 7 } });
+
+test.each([
+  ["completed", "completed"],
+  ["failed", "failed"],
+  ["interrupted", "cancelled"],
+])("a turn that the log calls %s", (status, outcome) => {
+  const marks = [turn("COMMUNICATE"), turn("NOTICE", [], { notice: { kind: "tool_repair" } })];
+  const turns = [turn("NOTES_CONTEXT"), user, calls("glob", {}), ...marks, returns(""), completion(status)];
+  const { of, coverage } = readTurns(...turns);
+  expect(of("run_end")).toMatchObject([{ outcome, durationMs: 7 }]);
+  expect(coverage.unknown_kinds).toEqual({});
+});
+
+test("a turn at its limit, and one that is reopened after a crash", () => {
+  const limit = turn("NOTICE", [], { notice: { kind: "turn_limit", turn_limit: { max_tool_rounds_per_input: 5 } } });
+  const { of } = readTurns(user, turn("TURN_REOPEN"), calls("glob", {}), returns(""), limit, completion("completed"));
+  expect(of("run_end").map(({ outcome }) => outcome)).toEqual(["abandoned", "cancelled"]);
+  expect(of("limit_reached")).toMatchObject([{ limit: "turns", value: 5 }]);
+});
+
+test("what a compaction copies is not done twice", () => {
+  const round = [user, calls("glob", {}), returns("")];
+  const { of } = readTurns(
+    ...round,
+    turn("SUMMARY"),
+    ...round.map((each, index) => ({ ...each, original_ordinal: index })),
+  );
+  expect([of("user_input").length, of("tool_call").length, of("entry").length]).toEqual([1, 1, 7]);
+});
+
+test("the user's steering is the user's word", () => {
+  const steer = turn("STEERING", [{ kind: "text", text: "Use tabs" }], { steering_source: "user" });
+  const { of } = readTurns(user, calls("glob", {}), returns(""), steer);
+  expect(of("user_input")[1]).toMatchObject({ text: "Use tabs", midTurn: true });
+  expect(of("notice")).toEqual([]);
+});
+
+test("a job whose command failed has ended", () => {
+  const { home, sessions } = storeWith([user]);
+  put(path.join(sessions, ID, "jobs.jsonl"), [
+    { kind: "job_started", seq: 1, job_id: "j" },
+    { kind: "job_finished", seq: 2, job_id: "j", status: "command_exited_nonzero", exit_code: 2 },
+  ]);
+  expect(readFrom(home, ID).of("job_end")).toMatchObject([{ status: "failed", exitCode: 2 }]);
+});

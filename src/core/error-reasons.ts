@@ -6,6 +6,7 @@ const REASONS = {
   long_context_billing: /extra usage is required|required for (?:long context|1M)/i,
   extra_usage: /third-party apps?|draws? from (?:your )?extra usage/i,
   credit: /credit balance|insufficient[ _](?:credits?|balance|funds|quota)|out of credits|payment required/i,
+  spend_limit: /spend(?:ing)? (?:limit|cap)/i,
   request_over_rate: /request too large for/i,
   region:
     /unsupported_country|(?:location|territory|country) (?:is )?not supported|in your (?:region|country)|request not allowed/i,

@@ -318,8 +318,11 @@ export type Detail =
   | { kind: "run_start" }
   /** `abandoned`: its process died, and another took the session over. */
   | { kind: "run_end"; outcome: "completed" | "failed" | "cancelled" | "abandoned"; durationMs?: number }
-  /** Only what a person typed. `midTurn`: it came while the agent was at work, and starts no run. */
-  | { kind: "user_input"; text: string; midTurn?: boolean; hasImage?: boolean }
+  /**
+   * Only what a person typed. `midTurn`: it came while the agent was at work, and starts no run. `steering` is its
+   * kind, in a log that keeps it among the notices.
+   */
+  | { kind: "user_input"; text: string; midTurn?: boolean; hasImage?: boolean; steering?: string }
   /** Text that the runtime put into the conversation. `steering` is its kind, such as "notification" or "interrupted". */
   | { kind: "notice"; text: string; steering?: string }
   /** `viaTool`: the words are the arguments of an `answer` call, and not a text block of the transcript. */

@@ -53,6 +53,8 @@ export interface Health {
   jobs: { by_terminal_reason: Counts; zero_output_terminal: number };
   stale_notifications: number;
   user_corrections: number;
+  /** Messages in which the model spoke for its harness, or wrote a call as text. */
+  assistant_fabrications: number;
 }
 
 /** The figures of `apilog --health`, and the totals that runbooks can ask for. */

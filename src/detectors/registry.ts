@@ -1,5 +1,6 @@
 import type { Detector } from "../core/detector.js";
 import type { IncidentKind } from "../core/incident.js";
+import { assistantFabrication } from "./assistant-fabrication/index.js";
 import { badResponses } from "./bad-responses/index.js";
 import { cacheMiss } from "./cache-miss/index.js";
 import { compactions } from "./compactions/index.js";
@@ -34,6 +35,7 @@ import { watches } from "./watches/index.js";
 import { workDiscarded } from "./work-discarded/index.js";
 
 export const DETECTORS: readonly Detector[] = [
+  assistantFabrication,
   badResponses,
   gateBypassed,
   cacheMiss,

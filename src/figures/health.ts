@@ -4,6 +4,7 @@ import type { Fold } from "../core/fold.js";
 import { redactedData } from "../privacy/gate.js";
 import { getOrAdd } from "../util/collections.js";
 import { addTo, countsOf, newTally, type Tally } from "../util/tally.js";
+import { fabricationIn } from "../work/fabrication.js";
 import { errorClassOf } from "./error-class.js";
 import { addCall, addResult, type IdenticalRuns, longestRun, sealRuns } from "./identical-runs.js";
 
@@ -15,6 +16,7 @@ interface State {
   jobReasons: Tally;
   truncations: number;
   silentJobs: number;
+  fabrications: number;
   /** What has arrived since the agent last declared its work done. */
   sinceDone?: { turns: number; notifications: number };
 }
@@ -29,6 +31,7 @@ export const healthFold: Fold<State, Health> = {
     jobReasons: newTally(),
     truncations: 0,
     silentJobs: 0,
+    fabrications: 0,
   }),
   on: {
     tool_call(state, call) {
@@ -44,7 +47,11 @@ export const healthFold: Fold<State, Health> = {
       if (result.isError) addTo(getOrAdd(state.errorsByTool, result.name, newTally), errorClassOf(result.text));
       if (result.truncated) state.truncations++;
     },
-    user_input({ sinceDone }) {
+    assistant_text(state, words) {
+      if (fabricationIn(words)) state.fabrications++;
+    },
+    user_input({ steering, sinceDone }, { steering: kind }) {
+      if (kind !== undefined) addTo(steering, kind);
       if (sinceDone) sinceDone.turns++;
     },
     notice({ steering, sinceDone }, { steering: kind }) {
@@ -70,5 +77,6 @@ export const healthFold: Fold<State, Health> = {
       jobs: { by_terminal_reason: countsOf(state.jobReasons), zero_output_terminal: state.silentJobs },
       stale_notifications: state.sinceDone?.notifications ?? 0,
       user_corrections: state.sinceDone?.turns ?? 0,
+      assistant_fabrications: state.fabrications,
     }),
 };

@@ -20,7 +20,33 @@ function asInGo(command: Subcommand): Subcommand {
   return { ...command, options };
 }
 
+/** These are about evener alone, so `agent-doctor` has no command like them. */
+const EVENER_COMMANDS: Subcommand[] = [
+  {
+    name: "lifecycle",
+    summary: "List the states of sessions, turns, jobs and delegates, and what may follow each",
+    examples: [],
+    run: async () => (await import("./lifecycle.js")).lifecycle(),
+  },
+  {
+    name: "reconstruct",
+    summary: "Rebuild a lost transcript from an AgentsView archive, into a new folder",
+    args: [["<selector>", "the session's whole id"]],
+    options: [
+      ["--agentsview-db <file>", "AgentsView's sessions.db"],
+      ["--meta <file>", "the session's .meta.json"],
+      ["--mutations <file>", "its journal of client mutations, if that survives"],
+      ["--output-dir <dir>", "a folder that does not exist yet"],
+    ],
+    examples: [],
+    run: async (call) => (await import("./reconstruct/run.js")).reconstruct(call),
+  },
+];
+
 /** The commands that the Go tools have, with their options and their layout. */
-export const GO_COMMANDS = runnable(COMMANDS)
-  .filter(({ name }) => NAMES.includes(name))
-  .map(asInGo);
+export const GO_COMMANDS = [
+  ...runnable(COMMANDS)
+    .filter(({ name }) => NAMES.includes(name))
+    .map(asInGo),
+  ...EVENER_COMMANDS,
+];

@@ -75,7 +75,8 @@ export async function main(era: string, argv: string[], output?: Output): Promis
   if (output) redirectOutput(output);
 
   try {
-    return await dispatch(program, argv);
+    // evener's doctor is now a command of `evener` itself.
+    return await dispatch(program, argv[0] === "doctor" ? argv.slice(1) : argv);
   } catch (error) {
     return printFailure(program, error);
   }

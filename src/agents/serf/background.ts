@@ -15,6 +15,7 @@ import { isStrict, newCoverage } from "./strict.js";
 import { lostDeliveries } from "./watches.js";
 
 const JOB_STATUSES: readonly JobStatus[] = ["completed", "failed", "cancelled", "stopped", "exhausted"];
+const COMMAND_FAILURES = ["command_exited_nonzero", "command_killed"];
 const MAX_LOST_IDS = 20;
 
 /** A session's jobs file and its part of the delegates' journal. */
@@ -95,7 +96,7 @@ function emitJob(
 ): void {
   const when = (time?: string | null): Position => ({ ...at, time: time === UNSET_TIME ? null : asTime(time) });
   const { job_id: jobId, command, reason = "", exit_code: exitCode } = job;
-  const status = JOB_STATUSES.find((known) => known === job.status);
+  const status = COMMAND_FAILURES.includes(job.status) ? "failed" : JOB_STATUSES.find((known) => known === job.status);
   const type = job.type === "delegate" ? "delegate" : "shell";
   emit({ kind: "job_start", at: when(job.started_at), jobId, type, callId, command });
   const outputBytes = job.output_bytes ?? undefined;

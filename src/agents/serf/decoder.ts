@@ -6,14 +6,20 @@ import { classifyProviderError } from "../kit/provider-errors.js";
 import type { ApiLog } from "./api-log.js";
 import { billingOf } from "./attempts.js";
 import { optionalText, text } from "./fields.js";
+import { applyMark, isMark } from "./marks.js";
 import { rawArguments } from "./raw-json.js";
 import type { Content } from "./response-body.js";
 import { actionOf, jobIdIn, resultOf } from "./tools.js";
+import { isCopy } from "./transcript.js";
 
 const BLOCKING_EXIT_CODE = 2;
-const BOOKKEEPING = /^(?:TOOL|TOOL_RESULTS|SYSTEM|MODEL_SWITCH|ENVIRONMENT|ATTENTION_RESOLUTION)$/;
+const BOOKKEEPING =
+  /^(?:TOOL|TOOL_RESULTS|SYSTEM|MODEL_SWITCH|ENVIRONMENT|NOTES_CONTEXT|MEMORY_CONTEXT|ATTENTION_RESOLUTION)$/;
 
 const isLabel = (kind: string): kind is EntryLabel => Object.hasOwn(ENTRY_ROLES, kind);
+
+const isUsersSteering = (turn: JsonObject): boolean =>
+  turn.kind === "STEERING" && turn.steering_source === "user" && turn.steering_kind !== "interrupted";
 
 interface Turn {
   fields: JsonObject;
@@ -92,16 +98,26 @@ export class Decoder {
   entry(fields: JsonObject, record: JsonObject, line: LineReader): void {
     const out = this.#out;
     const turn = turnOf(fields);
+    const role = text(asObject(fields.message).role);
+    const seq = asNumber(record.seq) ?? line.number;
+    if (isCopy(fields)) {
+      out.moveTo(seq, line.offset, null);
+      out.openEntry("SYSTEM", role, turn.kind);
+      return;
+    }
     this.#state.latestTime = Math.max(this.#state.latestTime, turn.time ?? 0);
     this.#state.latestGroup = optionalText(fields.attempt_group_id) ?? this.#state.latestGroup;
     const answersCall = turn.kind === "ASSISTANT" || turn.kind === "TURN_FAILURE";
-    if (!answersCall) this.#emitAttempts(turn, (attempt) => (attempt.at.time ?? 0) < (turn.time ?? 0));
-    if (turn.kind === "USER_INPUT") this.#endRun(this.#state.ending ?? this.#unfinished());
+    // A notice about a response may come before that response's own turn, which has the better claim to its attempts.
+    if (!answersCall && turn.kind !== "NOTICE")
+      this.#emitAttempts(turn, (attempt) => (attempt.at.time ?? 0) < (turn.time ?? 0));
+    const startsRun = turn.kind === "USER_INPUT" || turn.kind === "TURN_REOPEN" || fields.turn_kind === "execution";
+    if (startsRun) this.#endRun(this.#state.ending ?? this.#unfinished(turn));
     else if (this.#state.ending && fields.steering_kind === "notification") this.#endRun(this.#state.ending);
-    out.moveTo(asNumber(record.seq) ?? line.number, line.offset, turn.time);
-    if (!out.running && (answersCall || turn.kind === "USER_INPUT")) out.startRun();
-    const role = text(asObject(fields.message).role);
-    if (isLabel(turn.kind)) out.openEntry(turn.kind, role);
+    out.moveTo(seq, line.offset, turn.time);
+    if (!out.running && (answersCall || startsRun)) out.startRun();
+    if (isUsersSteering(fields)) out.openEntry("USER_INPUT", role, turn.kind);
+    else if (isLabel(turn.kind)) out.openEntry(turn.kind, role);
     else out.openEntry("SYSTEM", role, turn.kind);
     if (answersCall) this.#emitAttemptsOf(turn);
     this.#decode(turn);
@@ -126,8 +142,13 @@ export class Decoder {
     } else if (kind === "USER_INPUT") emit({ kind: "user_input", at, text: words });
     else if (kind === "STEERING") {
       const steering = optionalText(fields.steering_kind) ?? "unknown";
-      emit({ kind: "notice", at, text: words, steering });
+      const midTurn = (this.#out.running && fields.turn_kind !== "execution") || undefined;
+      if (isUsersSteering(fields)) emit({ kind: "user_input", at, text: words, midTurn, steering });
+      else emit({ kind: "notice", at, text: words, steering });
       if (steering === "interrupted") this.#endRun("cancelled");
+    } else if (isMark(kind)) {
+      applyMark(this.#out, fields);
+      if (!this.#out.running) this.#state.ending = undefined;
     } else {
       if (words) emit({ kind: "notice", at, text: words });
       if (kind === "SUMMARY" || kind === "CHECKPOINT") emit({ kind: "compaction", at });
@@ -173,8 +194,9 @@ export class Decoder {
     else this.#endRun("completed");
   }
 
-  /** New input in the middle of a run: only a call that never got its result shows that the process died. */
-  #unfinished(): "abandoned" | "cancelled" {
+  /** New input in the middle of a run: a reopened turn, or a call that never got its result, shows that the process died. */
+  #unfinished(next: Turn): "abandoned" | "cancelled" {
+    if (next.kind === "TURN_REOPEN") return "abandoned";
     const { runId } = this.#out.at;
     const died = this.#out.running && this.#out.openCalls().some((call) => call.at.runId === runId);
     return died ? "abandoned" : "cancelled";
@@ -199,12 +221,12 @@ export class Decoder {
     } else if (turn.kind === "ASSISTANT") {
       const { textLength, toolCallCount } = contentOf(turn);
       const model = optionalText(response_model);
-      const isCopy = (turn.time ?? Infinity) < (this.#state.forkedAt ?? 0);
+      const isInherited = (turn.time ?? Infinity) < (this.#state.forkedAt ?? 0);
       this.#out.attempt({
         groupId: optionalText(groupId),
         model,
         final: true,
-        ...(!isCopy && billingOf(usage)),
+        ...(!isInherited && billingOf(usage)),
         textLength,
         toolCallCount,
       });

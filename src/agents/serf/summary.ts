@@ -8,7 +8,7 @@ import { optionalList, optionalText, UNSET_TIME } from "./fields.js";
 import type { SessionDescription } from "./go-schema.js";
 import { Layout } from "./layout.js";
 import { coverageFor, isStrict } from "./strict.js";
-import { readTranscript } from "./transcript.js";
+import { isCopy, readTranscript } from "./transcript.js";
 
 function outcomeOf(lastAssistantTurn: JsonObject, resultTool: string): string {
   const calls = asArray(asObject(lastAssistantTurn.message).content).map((part) => asObject(asObject(part).tool_call));
@@ -36,7 +36,7 @@ export function summary(session: Session, env: Environment): SessionDescription 
       header = record;
     },
     entry(turn) {
-      if (turn.kind !== "ASSISTANT") return;
+      if (turn.kind !== "ASSISTANT" || isCopy(turn)) return;
       lastAssistantTurn = turn;
       assistantTurns++;
     },

@@ -14,6 +14,9 @@ const SKIM = { omit: ["thinking", "image", "audio", "document"].map((part) => `t
 
 export const TRANSCRIPT_LINES = { newlineCommits: true, skim: SKIM };
 
+/** A compaction writes the turns that it keeps once more, after its summary. */
+export const isCopy = (turn: JsonObject): boolean => turn.original_ordinal != null;
+
 export interface TranscriptSink {
   header?(header: JsonObject, line: LineReader): void;
   entry(turn: JsonObject, record: JsonObject, line: LineReader): void;

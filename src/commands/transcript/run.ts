@@ -53,7 +53,10 @@ export interface ToolCount extends SessionHeader {
 /** A figure that the agent does not record is null. */
 export interface TranscriptHealth
   extends SessionHeader,
-    Pick<Health, "tool_calls" | "tool_errors" | "longest_identical_run" | "truncation_warnings"> {
+    Pick<
+      Health,
+      "tool_calls" | "tool_errors" | "longest_identical_run" | "truncation_warnings" | "assistant_fabrications"
+    > {
   steering: Health["steering"] | null;
   jobs: { by_terminal_reason: Health["jobs"]["by_terminal_reason"] | null; zero_output_terminal: number | null };
   stale_notifications: number | null;

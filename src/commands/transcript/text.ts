@@ -111,6 +111,7 @@ export function renderTranscriptHealth(health: TranscriptHealth, style: Style): 
     "jobs zero_output_terminal": health.jobs.zero_output_terminal,
     stale_notifications: health.stale_notifications,
     "user_corrections (proxy)": health.user_corrections,
+    assistant_fabrications: health.assistant_fabrications,
   };
   return [
     style.bold(`session ${oneLine(health.session_id)}`),

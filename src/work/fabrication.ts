@@ -1,0 +1,47 @@
+import type { EventOf } from "../core/event.js";
+
+/** Words of the model's that only its harness or its user may write, and calls that came out as text. */
+
+export type Fabrication = "harness_envelope" | "tool_markup";
+
+const tags = (kind: Fabrication, names: string): [string, Fabrication][] =>
+  names.split(" ").map((name) => [name, kind]);
+const TAGS = new Map([
+  ...tags("harness_envelope", "delegate-notification delegate-user-note job-notification task-notification"),
+  ...tags("harness_envelope", "system-notification system-reminder environment_context environment-context"),
+  ...tags("harness_envelope", "shared-notes skill-context"),
+  ...tags("tool_markup", "function_calls invoke parameter tool_call /function_calls /invoke /parameter /tool_call"),
+]);
+const MAY_HOLD_ONE = /^(?:<|\[answers\]|\[CONTEXT SUMMARY\])|DSML/m;
+const OPENING_TAG = /^<(\/?[\w-]{1,30})(?:[\s>/=]|$)/;
+const FENCE = /^ {0,3}(`{3,}|~{3,})/;
+const QUOTE_OR_LIST = /^(?:\s|>|[-*+] |\d{1,9}[.)] )/;
+/** DeepSeek's markup for a call, which may follow words on the same line. */
+const DSML = /<\/?[｜|]DSML[｜|]/;
+
+/** The lines that are not blank and not in a fenced block. */
+function unfencedLines(text: string): string[] {
+  let fence: string | undefined;
+  return text.split("\n").flatMap((line) => {
+    const marks = FENCE.exec(line)?.[1];
+    const wasInside = fence !== undefined;
+    if (fence === undefined) fence = marks;
+    else if (marks?.startsWith(fence) && line.trim() === marks) fence = undefined;
+    return wasInside || marks || line.trim() === "" ? [] : line.trimEnd();
+  });
+}
+
+function fabricationAt(line: string, next = ""): Fabrication | undefined {
+  if (QUOTE_OR_LIST.test(line)) return undefined;
+  if (line === "[CONTEXT SUMMARY]" || (line === "[answers]" && next.startsWith("1. "))) return "harness_envelope";
+  const outsideCode = line.split("`").filter((_, index) => index % 2 === 0);
+  const byTag = TAGS.get(OPENING_TAG.exec(line)?.[1]?.toLowerCase() ?? "");
+  return byTag ?? (outsideCode.some((part) => DSML.test(part)) ? "tool_markup" : undefined);
+}
+
+/** The worse of what a message holds. Code, quotations and lists may show such things as examples. */
+export function fabricationIn({ text, viaTool }: EventOf<"assistant_text">): Fabrication | undefined {
+  if (viaTool || !MAY_HOLD_ONE.test(text)) return undefined;
+  const found = unfencedLines(text).map((line, index, lines) => fabricationAt(line, lines[index + 1]));
+  return found.includes("harness_envelope") ? "harness_envelope" : found.find(Boolean);
+}
