@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { binPath, envFor, fingerprint, homeWith, json, put, run, tempDir } from "./support/cli.js";
 import { answerWith, MISREAD, manyTurns, WRONG_FORMAT } from "./support/opinions.js";
@@ -10,8 +10,8 @@ import { homeTelling, UUID } from "./support/sessions.js";
 
 const MAX_REPLY = 21_000;
 
-async function connect(home) {
-  const client = new Client({ name: "test", version: "1" });
+async function connect(home, options) {
+  const client = new Client({ name: "test", version: "1" }, options);
   const faults = [];
   client.onerror = (error) => faults.push(error);
   await client.connect(
@@ -86,6 +86,18 @@ test("the official client drives every tool and view, and nothing is written", a
   expect([...called].sort()).toEqual(tools.map(({ name }) => name).sort());
   expect(tools.every(({ annotations }) => annotations.readOnlyHint)).toBe(true);
   expect([fingerprint(home), fs.existsSync(`${home}.cache`)]).toEqual([before, false]);
+});
+
+test.each([
+  ["2026-07-28", { versionNegotiation: { mode: { pin: "2026-07-28" } } }],
+  ["2025-11-25", {}],
+  ["2024-11-05", { supportedProtocolVersions: ["2024-11-05"] }],
+])("a client that speaks only %s is served", async (revision, options) => {
+  const { client, call } = await connect(homeWith("codex/ok-fork"), options);
+  expect(client.getNegotiatedProtocolVersion()).toBe(revision);
+  expect(client.getInstructions()).toContain("read-only");
+  expect((await call("sessions")).items).not.toEqual([]);
+  expect((await client.listResources()).resources).not.toEqual([]);
 });
 
 test("options that write are refused, and a failure does not end the server", async () => {

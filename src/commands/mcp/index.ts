@@ -7,7 +7,7 @@ export const mcpCommand: Command = {
   examples: ["mcp"],
   async run({ env, commands }) {
     const { serve } = await import("./server.js");
-    await serve(env, commands);
+    serve(env, commands);
     return {};
   },
 };

@@ -1,5 +1,5 @@
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 import type { Environment } from "../../core/environment.js";
 import { causeOf } from "../../core/errors.js";
@@ -21,6 +21,8 @@ const COMMON_INPUTS = {
   ...PAGING,
 };
 
+const onerror = (error: Error): void => printWarning(`mcp: ${shortLine(causeOf(error), MAX_ERROR_LENGTH)}`);
+
 async function answer(tool: Tool, input: unknown, env: Environment): Promise<CallToolResult> {
   try {
     const { runtime = env.runtime, ...paging } = z.object(COMMON_INPUTS).parse(input);
@@ -35,8 +37,7 @@ async function answer(tool: Tool, input: unknown, env: Environment): Promise<Cal
   }
 }
 
-/** Starts the server. It lives for as long as standard input is open. */
-export async function serve(env: Environment, commands: Invocation["commands"]): Promise<void> {
+async function newServer(env: Environment, commands: Invocation["commands"]): Promise<McpServer> {
   const server = new McpServer({ name: "agent-doctor", version: VERSION }, { instructions: INSTRUCTIONS });
   const offers = await Promise.all(commands.map((command) => command.mcp?.()));
   const tools = offers.flatMap((offer) => Object.entries(offer?.tools ?? {}));
@@ -56,6 +57,11 @@ export async function serve(env: Environment, commands: Invocation["commands"]):
     const title = /^# (.+)/m.exec(text)?.[1];
     server.registerResource(name, uri, { title, mimeType }, () => ({ contents: [{ uri, mimeType, text }] }));
   }
-  server.server.onerror = (error) => printWarning(`mcp: ${shortLine(causeOf(error), MAX_ERROR_LENGTH)}`);
-  await server.connect(new LineTransport());
+  server.server.onerror = onerror;
+  return server;
+}
+
+/** Serves for as long as standard input is open. The client's first message settles the protocol's revision. */
+export function serve(env: Environment, commands: Invocation["commands"]): void {
+  serveStdio(() => newServer(env, commands), { transport: new LineTransport(), onerror });
 }

@@ -1,5 +1,4 @@
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { isSpecType, type JSONRPCMessage, ProtocolErrorCode, type Transport } from "@modelcontextprotocol/server";
 import { asObject, parseJson } from "../../core/json.js";
 import { print } from "../../terminal/stdio.js";
 
@@ -39,21 +38,20 @@ export class LineTransport implements Transport {
   #endLine(): void {
     const line = this.#line?.trim();
     this.#line = "";
-    if (line === undefined) this.#refuse(null, ErrorCode.InvalidRequest, "The message is longer than 10 MiB.");
+    if (line === undefined) this.#refuse(null, ProtocolErrorCode.InvalidRequest, "The message is longer than 10 MiB.");
     else if (line !== "") this.#receive(parseJson(line));
   }
 
   #receive(data: unknown): void {
-    const message = JSONRPCMessageSchema.safeParse(data);
     const { id, method, result, error } = asObject(data);
-    if (message.success) this.onmessage?.(message.data);
-    else if (data === undefined) this.#refuse(null, ErrorCode.ParseError, "The line is not JSON.");
+    if (isSpecType.JSONRPCMessage(data)) this.onmessage?.(data);
+    else if (data === undefined) this.#refuse(null, ProtocolErrorCode.ParseError, "The line is not JSON.");
     // To answer a reply could start an endless exchange of errors.
     else if (method === undefined && (result ?? error)) this.onerror?.(new Error("a malformed reply was ignored"));
-    else this.#refuse(id, ErrorCode.InvalidRequest, "The message is not a JSON-RPC 2.0 request.");
+    else this.#refuse(id, ProtocolErrorCode.InvalidRequest, "The message is not a JSON-RPC 2.0 request.");
   }
 
-  #refuse(id: unknown, code: ErrorCode, message: string): void {
+  #refuse(id: unknown, code: ProtocolErrorCode, message: string): void {
     const knownId = typeof id === "string" || typeof id === "number" ? id : null;
     void this.send({ jsonrpc: "2.0", id: knownId, error: { code, message } });
   }
