@@ -103,6 +103,18 @@ test.each(["pi", "opencode"])("a fork's claim rests on the test run that %s copi
   expect(stdout).toContain('"verdict": "supported"');
 });
 
+test("a pi project's own sessionDir is found from inside it, and from anywhere once pi knows the project", async () => {
+  const home = homeWith("pi/ok-basic");
+  const [store, project] = [`${home}/.pi/agent/sessions`, `${home}/shop`];
+  put(`${project}/.pi/settings.json`, JSON.stringify({ sessionDir: ".pi/sessions" }));
+  put(`${project}/web/index.html`, "");
+  fs.renameSync(path.join(store, fs.readdirSync(store)[0]), `${project}/.pi/sessions`);
+  const countFrom = async (cwd) => (await json(home, ["sessions", "--all"], { cwd })).sessions.length;
+  expect([await countFrom(project), await countFrom(`${project}/web`), await countFrom(home)]).toEqual([1, 1, 0]);
+  put(`${home}/.pi/agent/trust.json`, JSON.stringify({ [project]: false }));
+  expect([await countFrom(project), await countFrom(home)]).toEqual([1, 1]);
+});
+
 test("two pi processes on one file are found", async () => {
   const home = homeWith("pi/ok-basic");
   const log = filesUnder(home).find((file) => file.endsWith(".jsonl"));

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { asString, type JsonObject } from "../../core/json.js";
@@ -6,6 +7,7 @@ import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
 import { distinctFolders, plainName, withoutCompressedCopies } from "../../io/log-files.js";
 import { peekRecord } from "../../io/records.js";
 import { fileName } from "../../util/file-name.js";
+import { foldersUpFrom } from "../kit/repository.js";
 import { peekJson } from "../kit/setup.js";
 
 export const NAME = "pi";
@@ -18,11 +20,28 @@ export function agentFolder(env: Environment): string {
   return env.stateDir ?? expanded(env.vars.PI_CODING_AGENT_DIR || "~/.pi/agent", env);
 }
 
+const sessionDirIn = (folder: string): string | undefined =>
+  asString(peekJson(join(folder, "settings.json")).sessionDir);
+
+/**
+ * A project's own `sessionDir` counts even before it is trusted, and a relative one starts where pi was started. pi lists
+ * its projects nowhere, so this looks at the working folder, those above it, and those whose trust was decided.
+ */
+function foldersOfProjects(root: string, env: Environment): string[] {
+  const users = sessionDirIn(root);
+  const projects = [...foldersUpFrom(env.cwd), ...Object.keys(peekJson(join(root, "trust.json")))];
+  return projects.flatMap((cwd) =>
+    [users, sessionDirIn(join(cwd, ".pi"))]
+      .flatMap((setting) => (setting ? expanded(setting, { ...env, cwd }) : []))
+      .filter((folder) => cwd === env.cwd || existsSync(folder)),
+  );
+}
+
 export function roots(env: Environment): string[] {
   const root = agentFolder(env);
   if (env.stateDir) return [root];
-  const moved = env.vars.PI_CODING_AGENT_SESSION_DIR || asString(peekJson(join(root, "settings.json")).sessionDir);
-  return moved ? [root, expanded(moved, env)] : [root];
+  const moved = env.vars.PI_CODING_AGENT_SESSION_DIR;
+  return [...new Set([root, ...(moved ? [expanded(moved, env)] : []), ...foldersOfProjects(root, env)])];
 }
 
 /** The id in a log's name. The path may be from another system. */
