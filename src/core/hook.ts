@@ -12,6 +12,8 @@ export type HookNews =
 export interface HookProtocol {
   /** The events that follow a tool call. */
   afterCall: readonly string[];
+  /** On Windows the agent prefers Git Bash for a hook. Every agent may also use PowerShell. */
+  bashOnWindows?: boolean;
   /** The id of the child that made the call, where the input names the log of its top-level session. */
   childIn?(input: JsonObject): string | undefined;
 }

@@ -3,7 +3,7 @@ import { formatDuration } from "../util/format.js";
 import type { ExaminedInstall, LayerCheck } from "./check.js";
 import { type HookStatus, hookStatuses } from "./hook-status.js";
 import { ownHookEvents, ownHookRuns, whyNoTraces } from "./own-hook.js";
-import { runsOwnHook, withoutFallback } from "./own-hook-command.js";
+import { failsOnWindows, runsOwnHook, withoutFallback } from "./own-hook-command.js";
 import { commandFault } from "./programs.js";
 
 type HookHealth = Omit<LayerCheck, "layer">;
@@ -16,6 +16,8 @@ function whyNotRunning(
   const { install, runtime } = subject;
   const gone = hooks.flatMap(({ command = "" }) => commandFault(withoutFallback(command), install, subject) ?? [])[0];
   if (gone) return { status: "warn", detail: `is installed, but ${gone.path} ${gone.fault}`, ...reinstall };
+  if (subject.env.platform === "win32" && hooks.some(({ command = "" }) => failsOnWindows(command, runtime)))
+    return { status: "warn", detail: "is installed, but PowerShell cannot run its command", ...reinstall };
   const missing = ownHookEvents(runtime).filter((event) => !hooks.some((hook) => hook.event === event));
   if (missing.length > 0) return { status: "warn", detail: `is not installed for ${missing.join(", ")}`, ...reinstall };
   const idle = hooks.find(({ runs }) => !runs);

@@ -28,6 +28,7 @@ const withLogs: Agent = {
   ...reading,
   resume: (session) => ["claude", "--resume", session.id],
   hook: {
+    bashOnWindows: true,
     afterCall: ["PostToolUse", "PostToolUseFailure"],
     childIn: ({ agent_id }) => (typeof agent_id === "string" ? CHILD_PREFIX + agent_id : undefined),
   },

@@ -9,7 +9,7 @@ import { type EditableFile, readEditable } from "../../install/editable-file.js"
 import { hookStatuses } from "../../install/hook-status.js";
 import { repeatedKeys } from "../../install/json-text.js";
 import { ownHookEvents } from "../../install/own-hook.js";
-import { isOnlyOwnHook, ownHookLine, runsOwnHook } from "../../install/own-hook-command.js";
+import { isOnlyOwnHook, ownHookLine, runsOwnHook, windowsHookLine } from "../../install/own-hook-command.js";
 import { decodeSettings, describeFault, loadSettings } from "../../install/settings.js";
 import { settingsDiff } from "../../install/settings-diff.js";
 import { loadSetup } from "../../install/setup.js";
@@ -81,7 +81,11 @@ async function targetOf(name: string, env: Environment): Promise<Target> {
 function hookLines({ runtime, events }: Target, steer: boolean | undefined, env: Environment): Map<string, string> {
   const node = copiesOnPath(["node"], env).find((path) => realpathSync(path) === realpathSync(process.execPath));
   const program = [node ?? process.execPath, packageFile("dist", "agent-doctor.js")];
-  return new Map(events.map((event) => [event, ownHookLine(program, runtime, event, steer)]));
+  const lineFor = (event: string): string =>
+    env.platform === "win32"
+      ? windowsHookLine(program, agentNamed(runtime), steer)
+      : ownHookLine(program, runtime, event, steer);
+  return new Map(events.map((event) => [event, lineFor(event)]));
 }
 
 /** An `after` of undefined removes the file. */
