@@ -27,11 +27,15 @@ export interface Session {
   headless?: boolean;
   /** Where that output holds several runs: the session's id there, and the lines among which its records are. */
   run?: { id: string; from?: { offset: number; lines: number }; lastLine: number };
+  /** `path` is a copy that the agent's own command exported, and no part of its store. */
+  exported?: boolean;
 }
 
 export interface Unreadable {
   path: string;
   error: string;
+  /** The store is sound, but has a shape that this release does not know. */
+  unknownFormat?: true;
 }
 
 export interface Listing {

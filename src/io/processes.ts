@@ -37,7 +37,12 @@ function commandLines(): Map<string, string[]> {
 /** The program that a command line runs, itself or as a script. */
 function programOf([first = "", ...rest]: string[]): string {
   const script = /^(?:node|bun)$/.test(basename(first)) ? rest.find((word) => !word.startsWith("-")) : undefined;
-  return basename(script ?? first).replace(/^\.|\.[cm]?js$/g, "");
+  return basename(script ?? first).replace(/^\.|\.(?:[cm]?js|exe)$/g, "");
+}
+
+export function hasOpen(pid: number, path: string): boolean {
+  const folder = `/proc/${pid}/fd`;
+  return listFolder(folder).some(({ name }) => ifVisible(() => readlinkSync(`${folder}/${name}`)) === path);
 }
 
 /** The visible processes of a program. Only Linux shows them, in /proc. */

@@ -131,15 +131,15 @@ export function selectSessions(selector: string, env: Environment): Session[] {
 export const selectSession = (selector: string, env: Environment): Session =>
   theOne(selectSessions(selector, env), selector);
 
-/** As `selectSession`, but a run's saved output leads to the session that the agent stored, which is what it resumes. */
+/** As `selectSession`, but a run's saved output or an export leads to the session that the agent stored, which is what it resumes. */
 export function selectStoredSession(selector: string, env: Environment): Session {
   const session = selectSession(selector, env);
-  if (!session.headless) return session;
+  if (!session.headless && !session.exported) return session;
   const { store, title } = agentNamed(session.runtime);
   const stored = store.list(env, session.id).sessions.find(({ id }) => id === session.id);
   if (stored) return stored;
   throw new DoctorError(
-    `${session.ref} is what a run printed, and ${title} has not stored its session ${session.id} here, so it cannot resume it`,
+    `${session.ref} is ${session.exported ? "an export" : "what a run printed"}, and ${title} has not stored its session ${session.id} here, so it cannot resume it`,
   );
 }
 

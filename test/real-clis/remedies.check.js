@@ -1,11 +1,12 @@
 import { execFile, execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { agentNamed } from "../../src/agents/registry.ts";
 import { envFor, json, put, tempDir } from "../support/cli.js";
 import { configureClaudeCode, configureCodex, configureOpencode } from "./configure.js";
 import { startStrictProvider } from "./strict-provider.js";
 
-const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI } = process.env;
+const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, OPENCODE_2_CLI } = process.env;
 const CLIS = {
   "claude-code": {
     program: CLAUDE_CLI,
@@ -27,6 +28,12 @@ const CLIS = {
     configure: configureOpencode,
     args: ["run"],
     shell: (command) => ({ name: "bash", input: { command, description: "Runs it" } }),
+  },
+  "opencode 2": {
+    program: OPENCODE_2_CLI,
+    configure: configureOpencode,
+    args: ["run", "--standalone"],
+    shell: (command) => ({ name: "shell", input: { command } }),
   },
 };
 
@@ -63,6 +70,19 @@ describe.each(Object.keys(CLIS))("%s", (agent) => {
       expect(await notesAfterRun()).toBe("the user's own");
     },
   );
+});
+
+test("opencode 2 is stopped at an edit by the rule for that file", async () => {
+  const { cwd, converse } = projectFor(CLIS["opencode 2"]);
+  const { target, text } = agentNamed("opencode").guards.ruleFor({ file: "notes.md" }, "ask");
+  put(`${cwd}/${target}`, text);
+  await converse(
+    ["notes.md", "other.md"].map((name) => ({ name: "write", input: { path: `${cwd}/${name}`, content: "new" } })),
+  );
+  expect(["notes.md", "other.md"].map((name) => fs.readFileSync(`${cwd}/${name}`, "utf8"))).toEqual([
+    "committed",
+    "new",
+  ]);
 });
 
 describe("claude-code", () => {

@@ -22,7 +22,8 @@ export function withOpencodeDatabase(home, change) {
   const isNew = !fs.existsSync(file);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   const database = new sqlite.Database(file);
-  database.exec(`PRAGMA synchronous = OFF; ${isNew ? SCHEMA : ""}`);
+  // This build of SQLite opens a database with a write-ahead log only in this locking mode.
+  database.exec(`PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF; ${isNew ? SCHEMA : ""}`);
   change(database);
   database.close();
 }

@@ -1,7 +1,9 @@
 import type { Agent } from "../../core/agent.js";
-import { lockAmongProcesses, ownerAmongProcesses } from "../kit/process-owner.js";
+import { likelyOwners, lockAmong, type OwnersOf, ownerAmong } from "../kit/process-owner.js";
 import { reading } from "./read.js";
 import { children, list, NAME, recognize, roots, workspaceOf } from "./store.js";
+
+const ownersOf: OwnersOf = (session) => likelyOwners("gemini", session, workspaceOf);
 
 export const geminiCli: Agent = {
   name: NAME,
@@ -13,13 +15,13 @@ export const geminiCli: Agent = {
     list,
     recognize,
     childFinder: () => children,
-    owner: (session) => ownerAmongProcesses("gemini", session, workspaceOf),
+    owner: ownerAmong(ownersOf),
     guessesOwner: true,
   },
   ...reading,
   resume: (session) => ["gemini", "--resume", session.id],
   currentSession: { variable: "GEMINI_SESSION_ID", holds: "id" },
-  lock: lockAmongProcesses("gemini", workspaceOf),
+  lock: lockAmong(ownersOf),
   resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
   sealing: async () => (await import("./sealing.js")).sealing,

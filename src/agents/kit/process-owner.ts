@@ -5,21 +5,21 @@ import { processesOf, type RunningProgram } from "../../io/processes.js";
 type WorkspaceOf = (session: Session) => string | undefined;
 
 /** The processes of an agent that name a session, or that were running in its workspace when it last changed. */
-function likelyOwners(program: string, session: Session, workspaceOf: WorkspaceOf): RunningProgram[] {
+export function likelyOwners(program: string, session: Session, workspaceOf: WorkspaceOf): RunningProgram[] {
   return processesOf(program).filter(
     ({ words, cwd, startedAt }) =>
       words.includes(session.id) || (startedAt <= session.modifiedAt && cwd === workspaceOf(session)),
   );
 }
 
-/** For a session that has no lock. To see no owner proves nothing: it may run in a container or inside another program. */
-export function ownerAmongProcesses(program: string, session: Session, workspaceOf: WorkspaceOf): Ownership {
-  return likelyOwners(program, session, workspaceOf).length > 0 ? "live" : "unknown";
-}
+export type OwnersOf = (session: Session) => RunningProgram[];
 
-export function lockAmongProcesses(program: string, workspaceOf: WorkspaceOf): LockLayout {
-  return {
-    processHints: (session) =>
-      likelyOwners(program, session, workspaceOf).map(({ pid }) => ({ pid, source: `/proc/${pid}`, running: true })),
-  };
-}
+/** For a session that has no lock. To see no owner proves nothing: it may run in a container or inside another program. */
+export const ownerAmong =
+  (ownersOf: OwnersOf) =>
+  (session: Session): Ownership =>
+    ownersOf(session).length > 0 ? "live" : "unknown";
+
+export const lockAmong = (ownersOf: OwnersOf): LockLayout => ({
+  processHints: (session) => ownersOf(session).map(({ pid }) => ({ pid, source: `/proc/${pid}`, running: true })),
+});

@@ -1,5 +1,5 @@
 import type { Setup } from "../../core/install.js";
-import { asObject } from "../../core/json.js";
+import { asArray, asObject, asString } from "../../core/json.js";
 import type { Guard, Guards } from "../../core/remedy.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { commandPatterns, sampleCommand } from "../kit/guards.js";
@@ -17,11 +17,20 @@ interface Rule {
 const entriesOf = (value: unknown): [string, unknown][] =>
   typeof value === "string" ? [["*", value]] : Object.entries(asObject(value));
 
+/** opencode 2 still takes `permission` and the name `bash`, and puts the rules of its own `permissions` after those. */
 const rulesIn = ({ settings }: Setup): Rule[] =>
   settings.flatMap(({ data, path }) =>
-    entriesOf(data.permission).flatMap(([tool, table]) =>
-      entriesOf(table).map(([pattern, decision]) => ({ tool, pattern, decision, path })),
-    ),
+    [
+      ...entriesOf(data.permission).flatMap(([action, table]) =>
+        entriesOf(table).map(([resource, effect]) => ({ action, resource, effect })),
+      ),
+      ...asArray(data.permissions).map(asObject),
+    ].map(({ action, resource, effect }) => ({
+      tool: action === "shell" ? "bash" : (asString(action) ?? ""),
+      pattern: asString(resource) ?? "",
+      decision: effect,
+      path,
+    })),
   );
 
 function spelled(guard: Guard): { tool: string; patterns: string[]; sample: string } | undefined {

@@ -1,8 +1,9 @@
 import type { Agent } from "../../core/agent.js";
-import { lockAmongProcesses, ownerAmongProcesses } from "../kit/process-owner.js";
+import { lockAmong, ownerAmong } from "../kit/process-owner.js";
 import { guards } from "./guards.js";
+import { ownersOf } from "./owner.js";
 import { reading } from "./read.js";
-import { childFinder, list, NAME, roots, stampOf, workspaceOf } from "./store.js";
+import { childFinder, list, NAME, recognize, roots, stampOf } from "./store.js";
 
 export const opencode: Agent = {
   name: NAME,
@@ -11,16 +12,16 @@ export const opencode: Agent = {
   store: {
     roots,
     list,
-    // No file holds one session.
-    recognize: () => undefined,
+    recognize,
     childFinder,
     stampOf,
-    owner: (session) => ownerAmongProcesses("opencode", session, workspaceOf),
+    owner: ownerAmong(ownersOf),
     guessesOwner: true,
   },
   ...reading,
   resume: (session) => ["opencode", "--session", session.id],
-  lock: lockAmongProcesses("opencode", workspaceOf),
+  currentSession: { variable: "OPENCODE_SESSION_ID", holds: "id" },
+  lock: lockAmong(ownersOf),
   guards,
   install: async () => (await import("./install.js")).install,
   sealing: async () => (await import("./sealing.js")).sealing,

@@ -5,14 +5,31 @@ import { tag } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 import type { StoredMessage } from "./stored.js";
-import { actionOf, resultOf } from "./tools.js";
+import { actionOf, nestedAction, resultOf } from "./tools.js";
 
 const CLASS_BY_NAME = new Map<unknown, ProviderError["class"]>([
   ["ProviderAuthError", "auth"],
   ["ContextOverflowError", "context_overflow"],
   ["MessageOutputLengthError", "output_limit"],
   ["ContentFilterError", "bad_request"],
+  ["provider.auth", "auth"],
+  ["provider.quota", "quota"],
+  ["provider.free-limit", "quota"],
+  ["provider.chatgpt-limit", "quota"],
+  ["provider.content-filter", "bad_request"],
+  ["provider.transport", "network"],
+  ["provider.timeout", "network"],
 ]);
+const ABORTED = new Set<unknown>(["MessageAbortedError", "aborted"]);
+
+interface Circumstances {
+  /** Nobody is there to approve a call. */
+  unattended?: boolean;
+  /** The turn continues, whatever the response ended with. */
+  goesOn?: boolean;
+  /** The session stops here in mid-turn, so a call that was lost with its server stays open. */
+  breaksOff?: boolean;
+}
 
 /** `output` leaves out `reasoning` in some versions. `total` tells which. */
 function tokensOf(value: unknown): Tokens {
@@ -29,7 +46,7 @@ function tokensOf(value: unknown): Tokens {
 }
 
 /** There is no usage in the zeros of a step that did not finish. A message with several steps keeps only the last one's. */
-function billingOf({ data, parts }: StoredMessage): Billing {
+export function billingOf({ data, parts }: StoredMessage): Billing {
   const finished = parts.filter(({ type }) => type === "step-finish");
   const steps = finished.length > 1 ? finished : [data];
   const usage = steps.map(({ tokens }) => tokensOf(tokens)).reduce(addTokens, noTokens());
@@ -48,6 +65,10 @@ function errorOf({ name, data }: JsonObject): ProviderError {
   return { ...error, class: CLASS_BY_NAME.get(name) ?? error.class };
 }
 
+export function failRun(error: JsonObject, source: { model?: string; provider?: string }, out: EventWriter): void {
+  out.failRun(asString(asObject(error.data).message) ?? "", { ...source, error: errorOf(error) });
+}
+
 const moveOn = (out: EventWriter, time: unknown): void => out.moveTo(out.state.seq, 0, asNumber(time) ?? null);
 
 function startCall(part: JsonObject, out: EventWriter): void {
@@ -55,41 +76,60 @@ function startCall(part: JsonObject, out: EventWriter): void {
   const { input, metadata, time } = asObject(part.state);
   moveOn(out, asObject(time).start);
   const { action } = out.toolCall(id, tool, input, actionOf(tool, asObject(input)));
-  const childId = asString(asObject(metadata).sessionId);
-  if (action.type === "delegate" && childId) out.jobs.linkChild(out.jobs.start(id, { id }), childId, id);
+  const childId = asString(asObject(metadata).sessionId ?? asObject(metadata).sessionID);
+  if (action.type === "delegate" && childId) {
+    const job = out.jobs.start(id, { id });
+    out.jobs.linkChild(job, childId, id);
+    out.jobs.alias(job, childId);
+  }
 }
 
-/** A read brings along the instruction files of its folder, in a reminder that closes its output. */
-function decodeLoadedFiles(output: string, out: EventWriter): void {
-  const reminder = tag(output.slice(output.lastIndexOf("<system-reminder>")), "system-reminder") ?? "";
-  for (const file of reminder.split("\nInstructions from: ").slice(1)) {
+/** A read brings along the instruction files of its folder. */
+export function decodeLoadedFiles(text: string, out: EventWriter): void {
+  for (const file of `\n${text}`.split("\nInstructions from: ").slice(1)) {
     const [path = "", ...lines] = file.split("\n");
     out.instructions("file", path, lines.join("\n").trim());
   }
 }
 
+const closingReminder = (output: string): string =>
+  tag(output.slice(output.lastIndexOf("<system-reminder>")), "system-reminder") ?? "";
+
+/** The calls that a script made. Only the script's own output is kept. */
+function decodeNestedCalls(cellId: string, calls: unknown, text: string, out: EventWriter): void {
+  for (const [index, { tool, input, status }] of asArray(calls).map(asObject).entries()) {
+    const name = asString(tool) ?? "unknown";
+    const { id, action } = out.toolCall(`${cellId}.${index}`, name, input, nestedAction(name), { nested: true });
+    out.toolResult(id, resultOf(name, { status, output: text }, action, false));
+  }
+}
+
 /** Says whether the call was refused in a way that stops the run. */
-function endCall(part: JsonObject, unattended: boolean, out: EventWriter): boolean {
+function endCall(part: JsonObject, { unattended = false, breaksOff }: Circumstances, out: EventWriter): boolean {
   const state = asObject(part.state);
   const call = out.openCall(asString(part.callID) ?? "");
   if (!call || (state.status !== "completed" && state.status !== "error")) return false;
   const result = resultOf(call.name, state, call.action, unattended);
+  if (breaksOff && result.outcome === "unknown") return false;
   moveOn(out, asObject(state.time).end);
   out.joinEntry("TOOL_RESULTS");
+  const { toolCalls, shellID, loaded } = asObject(state.metadata);
+  if (call.action.type === "cell") decodeNestedCalls(call.id, toolCalls, result.text, out);
   out.toolResult(call.id, result);
+  if (result.outcome === "running" && typeof shellID === "string") out.jobs.start(shellID, call);
   if (result.outcome !== "running")
     out.jobs.end(
       out.jobs.find(call.id),
       result.outcome === "ok" ? "completed" : result.isError ? "failed" : "cancelled",
     );
   if (call.name === "skill" && result.outcome === "ok")
-    out.instructions("skill", asString(asObject(state.input).name) ?? "", result.text);
-  else if (asArray(asObject(state.metadata).loaded).length > 0) decodeLoadedFiles(result.text, out);
-  return state.status === "error" && /^(?:Error: )?The user (?:rejected|dismissed)/.test(result.text);
+    out.instructions("skill", asString(asObject(state.input).name ?? asObject(state.input).id) ?? "", result.text);
+  else if (asArray(loaded).length > 0) decodeLoadedFiles(closingReminder(result.text), out);
+  return state.status === "error" && /^(?:Error: )?The user (?:rejected|dismissed|declined)/.test(result.text);
 }
 
 /** An assistant message: one model call, and the tools that it ran. */
-export function decodeResponse(message: StoredMessage, unattended: boolean, out: EventWriter): void {
+export function decodeResponse(message: StoredMessage, circumstances: Circumstances, out: EventWriter): void {
   const { id, data, parts } = message;
   const [model, provider, finish] = [data.modelID, data.providerID, data.finish].map(asString);
   const error = asObject(data.error);
@@ -108,10 +148,13 @@ export function decodeResponse(message: StoredMessage, unattended: boolean, out:
   }
   for (const text of texts) out.assistantText(text);
   for (const call of calls) startCall(call, out);
-  const refused = calls.map((call) => endCall(call, unattended, out)).includes(true);
+  const refused = calls.map((call) => endCall(call, circumstances, out)).includes(true);
   moveOn(out, asObject(data.time).completed);
-  if (error.name === "MessageAbortedError" || refused) out.endRun("cancelled");
-  else if (error.name)
-    out.failRun(asString(asObject(error.data).message) ?? "", { model, provider, error: errorOf(error) });
+  const { goesOn, breaksOff } = circumstances;
+  const aborted = ABORTED.has(error.name);
+  if (refused || (aborted && !goesOn && !breaksOff)) out.endRun("cancelled");
+  else if (goesOn || aborted) {
+    if (error.name && !aborted) out.attempt({ final: false, model, provider, error: errorOf(error) });
+  } else if (error.name) failRun(error, { model, provider }, out);
   else if (!isSummary && finish && finish !== "tool-calls" && calls.length === 0) out.endRun("completed");
 }

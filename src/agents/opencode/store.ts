@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
-import { asString } from "../../core/json.js";
+import { asString, type JsonObject } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
 import { isPresent, listFolder, measureFiles } from "../../io/files.js";
@@ -10,6 +10,7 @@ import { digest } from "../../util/digest.js";
 import { peekJson } from "../kit/setup.js";
 import { infoInDatabase } from "./database.js";
 import { listDatabase, parentsInDatabase } from "./database-listing.js";
+import { exportAt } from "./export-file.js";
 import { allFilesOf, listFiles, storageOf } from "./json-files.js";
 import type { ListedSession } from "./stored.js";
 
@@ -53,11 +54,18 @@ export function list(env: Environment, idPrefix = ""): Listing {
   return { sessions: [...byId.values(), ...older].map(named), unreadable };
 }
 
+export function recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined {
+  const session = exportAt(path, firstRecords);
+  return session && named(session);
+}
+
 export function childFinder(): (parent: Session) => Session[] {
   const links = new Map<string, Map<string, [string, string][]>>();
   const stored = new Map<string, Map<string | undefined, ListedSession[]>>();
   return (parent) => {
     const { path, id } = parent;
+    // An export holds one session, without its children.
+    if (parent.exported) return [];
     if (parent.inDatabase) {
       const byParent = getOrAdd(links, path, () =>
         groupBy(
@@ -78,11 +86,13 @@ export function childFinder(): (parent: Session) => Session[] {
  * overwritten, and a digest of the rows takes half as long as reading them.
  */
 export function stampOf(session: Session): string | undefined {
-  const { stamp } = measureFiles(session.inDatabase ? session.files : allFilesOf(session));
+  const { stamp } = measureFiles(session.inDatabase || session.exported ? session.files : allFilesOf(session));
   return stamp && digest(stamp);
 }
 
-export function workspaceOf(session: Session): string | undefined {
-  const [info] = orNone(() => [session.inDatabase ? infoInDatabase(session) : peekJson(session.path)]);
-  return asString(info?.directory);
+export function infoOf(session: Session): JsonObject | undefined {
+  if (session.exported) return undefined;
+  return orNone(() => [session.inDatabase ? infoInDatabase(session) : peekJson(session.path)])[0];
 }
+
+export const workspaceOf = (session: Session): string | undefined => asString(infoOf(session)?.directory);

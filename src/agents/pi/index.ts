@@ -1,7 +1,9 @@
 import type { Agent } from "../../core/agent.js";
-import { lockAmongProcesses, ownerAmongProcesses } from "../kit/process-owner.js";
+import { likelyOwners, lockAmong, type OwnersOf, ownerAmong } from "../kit/process-owner.js";
 import { reading } from "./read.js";
 import { list, NAME, recognize, roots, workspaceOf } from "./store.js";
+
+const ownersOf: OwnersOf = (session) => likelyOwners("pi", session, workspaceOf);
 
 export const pi: Agent = {
   name: NAME,
@@ -12,13 +14,13 @@ export const pi: Agent = {
     list,
     recognize,
     childFinder: () => () => [],
-    owner: (session) => ownerAmongProcesses("pi", session, workspaceOf),
+    owner: ownerAmong(ownersOf),
     guessesOwner: true,
   },
   ...reading,
   resume: (session) => ["pi", "--session", session.id],
   currentSession: { variable: "PI_SESSION_FILE", holds: "path" },
-  lock: lockAmongProcesses("pi", workspaceOf),
+  lock: lockAmong(ownersOf),
   resumesInWorkspace: true,
   install: async () => (await import("./install.js")).install,
   sealing: async () => (await import("./sealing.js")).sealing,

@@ -81,7 +81,7 @@ function inferenceOf({ guessed }: Activity, runtime: string): string | null {
   if (guessed === "owner") return `No process of ${title} is seen to own the session, so this goes by its log.`;
   if (guessed === "prompt") return `${title} has logged no prompt, but the open call may need approval.`;
   return store.guessesOwner
-    ? `${title} does not record its owner, so this goes by the processes in the workspace.`
+    ? `${title} does not record its owner, so this goes by the processes that are running.`
     : null;
 }
 
