@@ -1,28 +1,15 @@
-import fs from "node:fs";
+import sqlite from "node-sqlite3-wasm";
 import { describe, expect, test } from "vitest";
-import { check } from "../src/commands/check/run.js";
+import { reportOn } from "./support/check.js";
 import { json, put, run, tempDir } from "./support/cli.js";
 import { putProgram } from "./support/installs.js";
-import { ALL_CASES, outcomeIn } from "./support/settings-cases.js";
+import { ALL_CASES, OPENCODE_2_CASES, outcomeIn } from "./support/settings-cases.js";
 
 const STOP = { hooks: { Stop: [{ hooks: [{ type: "command", command: "true" }] }] } };
 /** What Codex 0.177.3 gives as the hash of that hook. */
 const STOP_HASH = "sha256:2ba34c7a02841fada06b868a093d041fd3d9de81883c789a321916b0aa118851";
 const LOGIN = { ".claude/.credentials.json": { claudeAiOauth: { accessToken: "t" } } };
 const trusting = (folder) => `[projects."${folder}"]\ntrust_level = "trusted"\n`;
-
-/** Checks a home with these files, in which HOME stands for its path. */
-async function reportOn(runtime, files, { vars, cwd = ".", prepare } = {}) {
-  const home = tempDir();
-  for (const [name, content] of Object.entries(files))
-    put(`${home}/${name}`, (typeof content === "string" ? content : JSON.stringify(content)).replaceAll("HOME", home));
-  fs.mkdirSync(`${home}/${cwd}`, { recursive: true });
-  prepare?.(home);
-  const env = { home, cwd: `${home}/${cwd}`, platform: "linux", now: Date.now(), runtime };
-  const [report] = (await check({ ...env, vars: { PATH: `${home}/a:${home}/b:/usr/bin:/bin`, ...vars } })).runtimes;
-  const said = (layer) => JSON.stringify(report.checks.filter((one) => one.layer === layer)).replaceAll(home, "~");
-  return { ...report, said };
-}
 
 test.each(ALL_CASES)("$agent, $outcome: $text", async ({ agent, file, text, outcome }) => {
   expect(outcomeIn(await reportOn(agent, { [file]: text }))).toBe(outcome);
@@ -174,4 +161,117 @@ test("opencode reads from the checkout's root down, and a server's program must 
   expect(said("settings")).not.toContain("fail");
   expect(said("model")).toContain("p/root (from ~/a/opencode.json)");
   expect(said("mcp")).toContain("/no/such/server does not exist");
+});
+
+const withVersion = (program, version) => (home) => putProgram(`${home}/a/${program}`, `echo ${version}`);
+
+describe("Muse Code", () => {
+  const SETTINGS = ".config/muse/settings.json";
+
+  test.each([
+    ["refused", {}],
+    ["dropped", { schema_version: 1, mcpServers: {}, mcp_servers: {} }],
+    ["dropped", { schema_version: 1, managed_hooks_path: "absent.json" }],
+    ["dropped", { schema_version: 1, hooks: { PreLlmCall: STOP.hooks.Stop } }],
+    [
+      "works",
+      { schema_version: 1, hooks: { PreLLMCall: [{ hooks: [{ type: "command", command: "true", onFailure: {} }] }] } },
+    ],
+  ])("%s: %j", async (outcome, settings) => {
+    expect(outcomeIn(await reportOn("muse", { [SETTINGS]: settings }))).toBe(outcome);
+  });
+
+  test("has the hooks of managed_hooks_path, and the skills of other agents", async () => {
+    const { said } = await reportOn("muse", {
+      [SETTINGS]: { schema_version: 1, managed_hooks_path: "more/hooks.json" },
+      ".config/muse/more/hooks.json": STOP,
+      ".codex/skills/s/SKILL.md": "Text",
+    });
+    expect(said("hooks")).toContain("~/.config/muse/more/hooks.json");
+    expect(said("skills")).toContain("~/.codex/skills/s/SKILL.md");
+  });
+
+  test("may be signed in through the Keychain on macOS", async () => {
+    expect((await reportOn("muse", {}, { platform: "darwin" })).said("auth")).toContain(
+      "not inspected: the macOS Keychain",
+    );
+  });
+});
+
+describe("the versions and sources of opencode", () => {
+  test.each(OPENCODE_2_CASES)("version 2, $outcome: $text", async ({ file, text, outcome }) => {
+    const prepare = withVersion("opencode", "opencode v2.2.5");
+    expect(outcomeIn(await reportOn("opencode", { [file]: text }, { prepare }))).toBe(outcome);
+  });
+
+  test("version 2 is known by its database, which holds its credentials", async () => {
+    const prepare = (home) => {
+      const database = new sqlite.Database(`${home}/.local/share/opencode/opencode.db`);
+      database.exec(`CREATE TABLE session_v2 (id); CREATE TABLE credential (integration_id, value);
+        INSERT INTO credential VALUES ('mistral', 'velvet-otter-parade')`);
+      database.close();
+    };
+    const files = { ".local/share/opencode/auth.json": { stale: {} }, "opencode.json": { share: "off" } };
+    const { said } = await reportOn("opencode", files, { prepare });
+    expect(said("auth")).toContain('not tested: mistral (from ~/.local/share/opencode/opencode.db)"');
+    expect(said("settings")).toContain("so it is skipped");
+  });
+
+  test.each([
+    ["refused", {}, { OPENCODE_CONFIG_CONTENT: '{"model": 3}' }],
+    ["works", {}, { OPENCODE_CONFIG_CONTENT: '{"model": "a/b"}' }],
+    ["refused", { ".opencode/opencode.json": { model: 3 }, "repo/.git/HEAD": "" }, {}],
+    ["works", { "repo/opencode.json": { model: 3 } }, { OPENCODE_DISABLE_PROJECT_CONFIG: "true" }],
+  ])("%s: %j with %j", async (outcome, files, vars) => {
+    expect(outcomeIn(await reportOn("opencode", files, { vars, cwd: "repo" }))).toBe(outcome);
+  });
+});
+
+describe("the selections and switches of Gemini CLI", () => {
+  const SETTINGS = ".gemini/settings.json";
+
+  test.each([
+    ["vertex-ai", { GEMINI_API_KEY: "k" }, "fail"],
+    ["vertex-ai", { GOOGLE_CLOUD_PROJECT: "p" }, "fail"],
+    ["vertex-ai", { GOOGLE_CLOUD_PROJECT: "p", GOOGLE_CLOUD_LOCATION: "l" }, "info"],
+    ["vertex-ai", { GOOGLE_API_KEY: "k" }, "ok"],
+    ["oauth-personal", { GEMINI_API_KEY: "k" }, "info"],
+    ["gemini-api-key", { GEMINI_API_KEY: "k" }, "ok"],
+    [undefined, { GOOGLE_GENAI_USE_VERTEXAI: "true", GEMINI_API_KEY: "k" }, "fail"],
+  ])("%s with %j: %s", async (selectedType, vars, status) => {
+    const report = await reportOn("gemini-cli", { [SETTINGS]: { security: { auth: { selectedType } } } }, { vars });
+    expect(report.statuses("auth")[0]).toBe(status);
+  });
+
+  const hook = { hooks: { AfterAgent: [{ hooks: [{ type: "command", name: "n", command: "true" }] }] } };
+  const server = { mcpServers: { Db: { command: "true" } } };
+  const extension = (...overrides) => ({
+    ".gemini/extensions/e/gemini-extension.json": {},
+    ".gemini/extensions/extension-enablement.json": { e: { overrides } },
+  });
+  test.each([
+    ["hooks", "disabled", { [SETTINGS]: { ...hook, hooksConfig: { enabled: false } } }],
+    ["hooks", "disabled", { [SETTINGS]: { ...hook, hooksConfig: { disabled: ["n"] } } }],
+    ["hooks", "enabled", { [SETTINGS]: { ...hook, hooksConfig: { disabled: ["true"] } } }],
+    ["mcp", "disabled", { [SETTINGS]: { ...server, mcp: { excluded: ["Db"] } } }],
+    ["mcp", "disabled", { [SETTINGS]: { ...server, mcp: { allowed: ["other"] } } }],
+    ["mcp", "enabled", { [SETTINGS]: { ...server, mcp: { allowed: ["Db"] } } }],
+    ["mcp", "disabled", { [SETTINGS]: server, ".gemini/mcp-server-enablement.json": { db: { enabled: false } } }],
+    ["plugins", "disabled", extension("!HOME/*")],
+    ["plugins", "enabled", extension("!HOME/*", "HOME/repo/*")],
+    ["plugins", "enabled", extension("!HOME/other/*")],
+  ])("%s: %s with %j", async (layer, activation, files) => {
+    expect((await reportOn("gemini-cli", files, { cwd: "repo" })).said(layer)).toContain(
+      `"activation":"${activation}"`,
+    );
+  });
+});
+
+test.each([
+  ["2.1.358", "info"],
+  ["2.1.200", "ok"],
+])("in Claude Code %s, the trust of a repository inside a trusted folder is %s", async (version, status) => {
+  const files = { ".claude.json": { projects: { HOME: { hasTrustDialogAccepted: true } } }, "repo/.git/HEAD": "" };
+  const report = await reportOn("claude-code", files, { cwd: "repo", prepare: withVersion("claude", version) });
+  expect(report.statuses("trust")).toEqual([status]);
 });

@@ -107,7 +107,7 @@ describe("fix", () => {
     ],
   ])("mends %j", async (before, after) => {
     const { home, settings } = museWith(before);
-    expect((await json(home, ["fix", "--apply"])).manual).toEqual([]);
+    expect((await json(home, ["fix", "--apply"])).manual).toMatchObject([{ cause: "schema_version is missing" }]);
     expect(fs.readFileSync(settings, "utf8")).toBe(after);
   });
 

@@ -16,6 +16,8 @@ export interface SettingsFile {
   agentOwned?: boolean;
   /** The agent reads an empty file as one with no settings. */
   mayBeEmpty?: boolean;
+  /** Set for settings that a variable holds. `path` is then the variable's name. */
+  text?: string;
 }
 
 export interface Settings extends SettingsFile {
@@ -115,21 +117,21 @@ export interface Install {
   configRoot(env: Environment): string;
   dataRoot(env: Environment): string;
   /** From the lowest precedence to the highest. Without a workspace, only those of the user and the machine. */
-  settingsFiles(env: Environment, workspace?: string): SettingsFile[];
+  settingsFiles(env: Environment, workspace?: string, version?: string): SettingsFile[];
   /** Settings for one workspace that are kept inside a file of the user's. */
   workspaceSettings?(settings: readonly Settings[], workspace: string): Settings[];
   /** The instruction files that the agent loads from one folder for a workspace, if they exist. A new line belongs in the first. */
   instructionFiles?(folder: string, place: Pick<Setup, "env" | "workspace">): string[];
   /** The keys that a remedy may set, with dots, and `*` for any name. None of them lets the agent do more. */
   harmlessKeys?: readonly string[];
-  /** The version whose rules `validate` and `hookRules` follow. */
-  triedVersion?: string;
+  /** The version whose rules `validate` and `hookRules` follow, for each major version. */
+  triedVersions?: readonly string[];
   /** What the agent objects to in one file, beyond its syntax. */
   validate?(file: Settings, setup: Setup): Objection[];
   /** Whether the agent opens a file at all, which may depend on trust. */
   reads?(file: SettingsFile, setup: Setup): boolean;
   /** The part of a file's settings that takes effect. */
-  effectiveData?(file: Settings): JsonObject;
+  effectiveData?(file: Settings, setup: Setup): JsonObject;
   remarks?(setup: Setup): Remark[];
   /** Commands other than hooks that its settings name, each under its key. */
   helpers?(setup: Setup): (Sourced & { key: string; layer: "auth" | "settings" })[];
@@ -153,6 +155,8 @@ export interface Install {
   /** Files and folders of which only the metadata is reported. One that is left out is not kept by this agent. */
   stores(env: Environment): { catalog?: string[]; memory?: string[]; crashes?: string[] };
   skillFolders(setup: Setup): { path: string; scope: "user" | "project" }[];
+  /** The agent also finds skills in folders that only group others. */
+  nestsSkills?: boolean;
   /** Why the agent does not load a skill. `fields` is undefined without front matter, and null if that is not YAML. */
   skillFault?(skill: { fields: JsonObject | null | undefined; hasByteOrderMark: boolean }): string | undefined;
   isSwitchedOff?(item: { kind: "skill" | "server"; name: string; path: string }, setup: Setup): boolean;

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { SettingsFile } from "../core/install.js";
 import { asArray, asString } from "../core/json.js";
-import { listFolder, mayBeFolder } from "../io/files.js";
 import { doctorCommand } from "../sessions/read.js";
 import { plural } from "../util/format.js";
 import {
@@ -21,7 +20,7 @@ import { commandFault, type ProgramFault, pathFault } from "./programs.js";
 import type { RecentErrors } from "./recent-errors.js";
 import { type Server, serversIn } from "./servers.js";
 import { parsedFiles } from "./settings.js";
-import { skillFault } from "./skills.js";
+import { SKILL_FILE, skillFault, skillsIn } from "./skills.js";
 
 const VALID = "ok";
 const VARIABLE_WITHOUT_DEFAULT = /\$\{([A-Z_][A-Z0-9_]*)\}/g;
@@ -62,14 +61,14 @@ export function checkSkills(subject: ExaminedInstall): LayerCheck {
   const items = folders
     .filter(({ path }, index) => folders.findIndex((other) => other.path === path) === index)
     .flatMap(({ path, scope }) =>
-      listFolder(path).flatMap((entry): Extension[] => {
-        const file = join(path, entry.name, "SKILL.md");
-        const isDeadLink = !existsSync(join(path, entry.name));
-        if (!mayBeFolder(entry) || !(isDeadLink || existsSync(file))) return [];
-        const validation = isDeadLink ? "it is a link to nothing" : (skillFault(file, subject.install) ?? VALID);
-        const isOff = subject.install.isSwitchedOff?.({ kind: "skill", name: entry.name, path: file }, subject);
+      skillsIn(path, subject.install).map((folder): Extension => {
+        const [name, file] = [basename(folder), join(folder, SKILL_FILE)];
+        const validation = existsSync(folder)
+          ? (skillFault(file, subject.install) ?? VALID)
+          : "it is a link to nothing";
+        const isOff = subject.install.isSwitchedOff?.({ kind: "skill", name, path: file }, subject);
         const state = { activation: activation(!isOff), trust: trustOf(scope, subject), validation };
-        return [{ name: entry.name, discovery: file, ...state, runtime_errors: null }];
+        return { name, discovery: file, ...state, runtime_errors: null };
       }),
     );
   const ownList = subject.install.ownCommands?.listSkills;

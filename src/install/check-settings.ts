@@ -13,11 +13,14 @@ import type { JudgedFile } from "./setup.js";
 const CUT_SHORT = /closing|not closed|is empty|value is missing|NUL/;
 
 /** Offers `fix` only where it would change one of these files. */
-export function editAdvice(paths: readonly string[], subject: ExaminedInstall, byHand = "Edit the file."): Advice {
+export function editAdvice(paths: readonly string[], subject: ExaminedInstall, byHand?: string): Advice {
   const { runtime, env, workspace, mendable } = subject;
-  if (!paths.some((path) => mendable.has(path))) return byHand;
+  if (!paths.some((path) => mendable.has(path))) return byHand ?? "Edit the file.";
   const words = ["fix", runtime.name, ...(workspace === env.cwd ? [] : ["--workspace", workspace])];
-  return { next: "Edit the file, or preview a repair.", command: doctorCommand(words, env) };
+  return {
+    next: byHand ? `${byHand} Or preview a repair.` : "Edit the file, or preview a repair.",
+    command: doctorCommand(words, env),
+  };
 }
 
 /** The latest copy that the agent, an editor or `fix` has kept of a file. */
@@ -101,8 +104,10 @@ function overgrownFiles({ install, env }: ExaminedInstall): LayerCheck[] {
 }
 
 function newerThanTried({ install, runtime, version }: ExaminedInstall): LayerCheck[] {
-  if (!isOlder(install.triedVersion, version)) return [];
-  const detail = `judged by the rules of ${runtime.title} ${install.triedVersion}; ${version} may accept more`;
+  const majorOf = (name = ""): number => Number.parseInt(name, 10);
+  const tried = install.triedVersions?.findLast((one) => majorOf(one) <= majorOf(version));
+  if (!isOlder(tried, version)) return [];
+  const detail = `judged by the rules of ${runtime.title} ${tried}; ${version} may accept more`;
   return [{ layer: "settings", status: "info", detail }];
 }
 

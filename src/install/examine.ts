@@ -41,10 +41,10 @@ export async function examineInstall(
   if (!installed && !env.runtime) return { ...identity, checks: [], first_failure: null };
 
   const binaries = await checkBinary(install, env, timeoutMs);
-  const setup = loadSetup(install, env, workspace);
+  const setup = loadSetup(install, env, workspace, binaries[0]?.version);
   const edits = setup.files.flatMap((file) => planEdit(file, install) ?? []);
   const mendable = new Set(edits.flatMap(({ file, obstacle }) => (obstacle ? [] : file.path)));
-  const subject: ExaminedInstall = { ...setup, runtime, install, mendable, version: binaries[0]?.version };
+  const subject: ExaminedInstall = { ...setup, runtime, install, mendable };
   const remarks = install.remarks?.(subject) ?? [];
   const remarksOn = (layer: Layer): LayerCheck[] => remarks.filter((remark) => remark.layer === layer);
   const errors = readRecentErrors(listing.sessions);

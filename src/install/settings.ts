@@ -101,6 +101,7 @@ export function decodeSettings(bytes: Uint8Array): { text: string; encoding?: st
 }
 
 function load(file: SettingsFile): LoadedFile {
+  if (file.text !== undefined) return { ...file, ...parseSettings(file.text, file) };
   const bytes = caught(FileError, () => readBytes(file.path));
   if (bytes instanceof FileError) return { ...file, unreadable: bytes.reason };
   const { text, encoding } = decodeSettings(bytes);
@@ -114,7 +115,7 @@ function load(file: SettingsFile): LoadedFile {
 export function loadSettings(files: readonly SettingsFile[]): LoadedFile[] {
   const firstByPath = new Map<string, SettingsFile>();
   for (const file of files) if (!firstByPath.has(file.path)) firstByPath.set(file.path, file);
-  return [...firstByPath.values()].filter((file) => existsSync(file.path)).map(load);
+  return [...firstByPath.values()].filter((file) => file.text !== undefined || existsSync(file.path)).map(load);
 }
 
 export function parsedFiles(files: readonly LoadedFile[]): Settings[] {

@@ -33,10 +33,10 @@ export function judgeSetup(
   return {
     ...place,
     files,
-    settings: settings.map((file) => ({ ...file, data: install.effectiveData?.(file) ?? file.data })),
+    settings: settings.map((file) => ({ ...file, data: install.effectiveData?.(file, read) ?? file.data })),
   };
 }
 
-export function loadSetup(install: Install, env: Environment, workspace: string): LoadedSetup {
-  return judgeSetup(install, loadSettings(install.settingsFiles(env, workspace)), { env, workspace });
+export function loadSetup(install: Install, env: Environment, workspace: string, version?: string): LoadedSetup {
+  return judgeSetup(install, loadSettings(install.settingsFiles(env, workspace, version)), { env, workspace, version });
 }

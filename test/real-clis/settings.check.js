@@ -1,14 +1,17 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { envFor, json, put, tempDir } from "../support/cli.js";
+import { putProgram } from "../support/installs.js";
 import {
   CLAUDE_CODE_CASES,
   CODEX_CASES,
   GEMINI_CLI_CASES,
   HOOKS_TO_APPROVE,
+  OPENCODE_2_CASES,
   OPENCODE_CASES,
   outcomeIn,
   PI_CASES,
@@ -16,7 +19,7 @@ import {
 import { configureClaudeCode } from "./configure.js";
 import { startStrictProvider } from "./strict-provider.js";
 
-const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, GEMINI_CLI_PATH, PI_CLI } = process.env;
+const { CLAUDE_CLI, CODEX_CLI, OPENCODE_CLI, OPENCODE_2_CLI, GEMINI_CLI_PATH, PI_CLI } = process.env;
 const reportOf = async (home, agent) => (await json(home, ["check", agent])).runtimes[0];
 
 /** What a program prints, whether or not it succeeds. */
@@ -91,6 +94,7 @@ async function whatCodexDoes(home, { file }) {
   return status === 0 ? "works" : status === 1 ? "refused" : `status ${status}`;
 }
 
+const serverKeys = ({ mcp, mcpServers }) => Object.keys((mcp?.servers ?? mcp ?? mcpServers)?.a ?? {}).length;
 const loadsSkill = (listing) => (listing.includes("skills/s/SKILL.md") ? "works" : "dropped");
 
 async function whatOpencodeDoes(home, { file, text }) {
@@ -100,8 +104,14 @@ async function whatOpencodeDoes(home, { file, text }) {
   if (file.endsWith("SKILL.md")) return loadsSkill((await ask("skill")).stdout);
   const { code, stdout, stderr } = await ask("config");
   if (code) return stderr.includes("Configuration is invalid") ? "refused" : stderr;
-  const serverKeys = ({ mcp, mcpServers }) => Object.keys((mcp ?? mcpServers)?.a ?? {}).length;
   return serverKeys(JSON.parse(stdout)) < serverKeys(JSON.parse(text)) ? "dropped" : "works";
+}
+
+async function whatOpencode2Does(home, { text }) {
+  const args = ["api", "--standalone", "--print-logs", "GET", "/api/config"];
+  const { stdout, stderr } = await outputOf(OPENCODE_2_CLI, args, home, { OPENCODE_DISABLE_MODELS_FETCH: "1" });
+  const isSkipped = /normalization diagnostic|file reference is missing/.test(stderr);
+  return isSkipped || serverKeys(JSON.parse(stdout)[0].info) < serverKeys(JSON.parse(text)) ? "dropped" : "works";
 }
 
 async function whatGeminiCliDoes(home) {
@@ -127,6 +137,35 @@ describe.each([
     const said = outcomeIn(await reportOf(home, one.agent));
     expect({ said, done: await whatItDoes(home, one) }).toEqual({ said: one.outcome, done: one.outcome });
   });
+});
+
+describe.skipIf(!OPENCODE_2_CLI)("check agrees with opencode 2", () => {
+  test.each(OPENCODE_2_CASES)("$outcome: $text", async (one) => {
+    const home = tempDir();
+    put(`${home}/${one.file}`, one.text);
+    putProgram(`${home}/bin/opencode`, `exec ${OPENCODE_2_CLI} "$@"`);
+    const { runtimes } = await json(home, ["check", one.agent], { env: { PATH: `${home}/bin:/usr/bin:/bin` } });
+    const said = outcomeIn(runtimes[0]);
+    expect({ said, done: await whatOpencode2Does(home, one) }).toEqual({ said: one.outcome, done: one.outcome });
+  });
+});
+
+test.each([
+  ["on", {}, {}],
+  ["off", { mcp: { excluded: ["a"] } }, {}],
+  ["off", { mcp: { allowed: ["b"] } }, {}],
+  ["off", {}, { a: { enabled: false } }],
+])("check agrees with Gemini CLI that a server is %s with %j and %j", async (state, settings, switches) => {
+  const home = tempDir();
+  const mcpServers = { a: { command: "touch", args: [`${home}/started`] } };
+  put(`${home}/.gemini/settings.json`, JSON.stringify({ ...settings, mcpServers }));
+  put(`${home}/.gemini/mcp-server-enablement.json`, JSON.stringify(switches));
+  await outputOf(GEMINI_CLI_PATH, ["mcp", "list"], home, {
+    PATH: process.env.PATH,
+    GEMINI_CLI_TRUST_WORKSPACE: "true",
+  });
+  const [{ activation }] = (await reportOf(home, "gemini-cli")).checks.find(({ layer }) => layer === "mcp").items;
+  expect([activation === "enabled", existsSync(`${home}/started`)]).toEqual([state === "on", state === "on"]);
 });
 
 test("check honours the approvals that Codex asks for", async () => {

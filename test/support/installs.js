@@ -53,6 +53,7 @@ export const AGENTS = {
     variable: "META_API_KEY",
     files: (home) => ({
       ".config/muse/settings.json": pretty({
+        schema_version: 1,
         model: "m1",
         endpoint_transport: { base_url: URL_WITH_SECRETS },
         mcp_servers: { db: server },

@@ -115,6 +115,8 @@ const CODEX = [
 ];
 
 const local = (entry) => ({ mcp: { a: { type: "local", command: ["true"], ...entry } } });
+const nested = (entry) => ({ mcp: { servers: local(entry).mcp } });
+const RULE = { action: "shell", resource: "*", effect: "ask" };
 const skillsIn = (folder, ...rows) => rows.map((row) => [...row, `${folder}/skills/s/SKILL.md`]);
 const [WHOLE, NAMELESS, UNDESCRIBED] = ["name: s\ndescription: d", "description: d", "name: s"].map(
   (fields) => `---\n${fields}\n---\nText\n`,
@@ -146,10 +148,36 @@ const OPENCODE = [
   ["dropped", local({ command: "true", enabled: true })],
   ["dropped", local({ env: { A: "1" } })],
   ["dropped", server({ command: "true" })],
+  ["works", nested({ disabled: true })],
+  ["works", { model: { providerID: "a", model: "b" } }],
+  ["dropped", nested({ command: "true" })],
+  ["refused", { permissions: [RULE] }],
+  ["refused", { mcp: { timeout: 5 } }],
+  ["refused", { model: 3 }, ".opencode/opencode.json"],
   ...skillsIn(".claude", ["works", WHOLE], ["dropped", NAMELESS], ["works", UNDESCRIBED], ["dropped", "Text"]),
 ];
+const OPENCODE_2 = [
+  ...[{}, { disabled: true }, { timeout: 5 }, { timeout: { startup: 5 } }].map((entry) => ["works", nested(entry)]),
+  ["works", local({ enabled: false })],
+  ["works", { mcp: { timeout: 5 }, model: { providerID: "a", model: "b" }, permissions: [RULE] }],
+  ...[{ command: "true" }, { type: undefined }, { enabled: false }, { env: { A: "1" } }].map((entry) => [
+    "dropped",
+    nested(entry),
+  ]),
+  ["dropped", local({ disabled: true })],
+  ["dropped", local({ type: undefined })],
+  ["dropped", { mcp: { a: { enabled: false } } }],
+  ["dropped", { model: "m" }],
+  ["dropped", { share: "off" }],
+  ["dropped", { permissions: { bash: "ask" } }],
+  ["dropped", { permission: { bash: "yes" } }],
+  ["dropped", { username: "{file:absent}" }],
+];
 const GEMINI_CLI = skillsIn(".agents", ["works", WHOLE], ["dropped", NAMELESS], ["dropped", UNDESCRIBED]);
-const PI = skillsIn(".agents", ["works", NAMELESS], ["dropped", UNDESCRIBED], ["dropped", "Text"]);
+const PI = [
+  ...skillsIn(".agents", ["works", NAMELESS], ["dropped", UNDESCRIBED], ["dropped", "Text"]),
+  ...skillsIn(".agents/skills/group", ["works", WHOLE], ["dropped", UNDESCRIBED]),
+];
 
 const casesOf = (agent, usualFile, rows) =>
   rows.map(([outcome, content, file = usualFile]) => {
@@ -160,6 +188,7 @@ const casesOf = (agent, usualFile, rows) =>
 export const CLAUDE_CODE_CASES = casesOf("claude-code", ".claude/settings.json", CLAUDE_CODE);
 export const CODEX_CASES = casesOf("codex", ".codex/config.toml", CODEX);
 export const OPENCODE_CASES = casesOf("opencode", ".config/opencode/opencode.json", OPENCODE);
+export const OPENCODE_2_CASES = casesOf("opencode", ".config/opencode/opencode.json", OPENCODE_2);
 export const GEMINI_CLI_CASES = casesOf("gemini-cli", ".gemini/settings.json", GEMINI_CLI);
 export const PI_CASES = casesOf("pi", ".pi/agent/settings.json", PI);
 export const ALL_CASES = [CLAUDE_CODE_CASES, CODEX_CASES, OPENCODE_CASES, GEMINI_CLI_CASES, PI_CASES].flat();

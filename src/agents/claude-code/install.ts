@@ -3,10 +3,12 @@ import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Credentials, Install, Remark, SettingsFile, Setup, Sourced } from "../../core/install.js";
 import { asArray, asObject, own } from "../../core/json.js";
-import { checkoutRoot, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
+import { isOlder } from "../../util/versions.js";
+import { checkoutRoot, foldersDownTo, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
 import {
   fromSettings,
   fromVariables,
+  isSwitchedOn,
   registeredPlugins,
   settingsAt,
   valueAt,
@@ -46,6 +48,7 @@ const HARMLESS_KEYS = [
   "env.MCP_TOOL_TIMEOUT",
   "env.CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR",
 ];
+const OWN_TRUST_SINCE = "2.1.232";
 const LOGIN = "claude.ai";
 const LARGE_STATE_BYTES = 10e6;
 
@@ -94,7 +97,7 @@ function variable({ env, settings }: Setup, name: string): Sourced | undefined {
 export function switchedProviders(setup: Setup): Sourced[] {
   return Object.entries(PROVIDER_OF_SWITCH).flatMap(([name, value]) => {
     const set = variable(setup, name);
-    return set && /^(?:1|true|yes|on)$/i.test(set.value) ? { value, source: set.source } : [];
+    return set && isSwitchedOn(set.value) ? { value, source: set.source } : [];
   });
 }
 
@@ -156,8 +159,11 @@ function projectState({ env, settings }: Setup, folder: string, key: string): un
   return valueAt(settingsAt(settings, statePath(env))?.data ?? {}, ["projects", name, key]);
 }
 
+/** Trust reaches down from a folder, but not into a repository. */
 function isTrusted(setup: Setup): boolean {
-  const folders = [...foldersUpFrom(setup.workspace), mainCheckoutRoot(setup.workspace)];
+  const { workspace, version } = setup;
+  const above = isOlder(version, OWN_TRUST_SINCE) ? foldersUpFrom(workspace) : foldersDownTo(workspace);
+  const folders = [...above, mainCheckoutRoot(workspace)];
   return folders.some((folder) => projectState(setup, folder, "hasTrustDialogAccepted") === true);
 }
 
@@ -187,7 +193,7 @@ export const install: Install = {
           data: asObject(valueAt(file.data, ["projects", folder])),
         })),
       ),
-  triedVersion: "2.1.358",
+  triedVersions: ["2.1.358"],
   validate,
   remarks,
   helpers: ({ settings }) =>

@@ -107,7 +107,7 @@ export const install: Install = {
   },
   reads: ({ scope, path }, setup) => scope !== "project" || trusts(setup, dirname(dirname(path))),
   effectiveData,
-  triedVersion: TRIED_VERSION,
+  triedVersions: [TRIED_VERSION],
   validate,
   remarks,
   growingFiles,

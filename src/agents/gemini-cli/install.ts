@@ -1,27 +1,14 @@
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
+import type { Install, SettingsFile } from "../../core/install.js";
 import { own } from "../../core/json.js";
-import { foldersUpFrom } from "../kit/repository.js";
-import {
-  fromSettings,
-  fromVariables,
-  namesInEnvFile,
-  providersInVariables,
-  settingsAt,
-  skillNeeding,
-  visibleNames,
-} from "../kit/setup.js";
+import { fromSettings, fromVariables, settingsAt, skillNeeding } from "../kit/setup.js";
+import { credentials, PROVIDER_OF_VARIABLE, remarks } from "./install-auth.js";
+import { extensions, hookState, isServerOff, isSkillOff } from "./install-switches.js";
 import { isTrusted, trustPath } from "./install-trust.js";
 import { configRoot } from "./store.js";
 
 const SYSTEM_FOLDERS = { darwin: "/Library/Application Support/GeminiCli", win32: "C:\\ProgramData\\gemini-cli" };
-const PROVIDER_OF_VARIABLE = {
-  GEMINI_API_KEY: "gemini",
-  GOOGLE_API_KEY: "vertex",
-  GOOGLE_APPLICATION_CREDENTIALS: "vertex",
-};
 
 const inRoot = (env: Environment, name: string): string => join(configRoot(env), name);
 
@@ -41,19 +28,6 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
   ];
 }
 
-/** It loads only the first `.env` that it finds, from the workspace up and then in the home folder. */
-function providersInEnvFile(setup: Setup): Sourced[] {
-  const names = isTrusted(setup) ? [join(".gemini", ".env"), ".env"] : [".env"];
-  const source = [...foldersUpFrom(setup.workspace), dirname(configRoot(setup.env))]
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find((path) => existsSync(path));
-  if (!source) return [];
-  return namesInEnvFile(source).flatMap((name) => {
-    const value = own(PROVIDER_OF_VARIABLE, name);
-    return value ? { value, source } : [];
-  });
-}
-
 export const install: Install = {
   programs: ["gemini"],
   configRoot,
@@ -61,18 +35,8 @@ export const install: Install = {
   settingsFiles,
   // A project's file that does not parse stops it even where it is not trusted.
   reads: ({ scope, path }, setup) => scope !== "project" || !settingsAt(setup.settings, path) || isTrusted(setup),
-  credentials(setup) {
-    const { env, settings } = setup;
-    const login = fromSettings(settings, "refresh_token");
-    return {
-      found: [
-        ...(login ? [{ value: "google", source: login.source }] : []),
-        ...providersInVariables(env, PROVIDER_OF_VARIABLE),
-        ...providersInEnvFile(setup),
-      ],
-      uninspected: "the system's keychain",
-    };
-  },
+  credentials,
+  remarks,
   signIn: "Start gemini and run /auth.",
   isTrusted,
   whenUntrusted: "its settings, hooks, skills and MCP servers are not loaded",
@@ -88,12 +52,13 @@ export const install: Install = {
     { path: join(workspace, ".agents", "skills"), scope: "project" },
   ],
   skillFault: skillNeeding("name", "description"),
-  plugins: ({ env }) =>
-    visibleNames(inRoot(env, "extensions")).flatMap((name) => (name.endsWith(".json") ? [] : { name, enabled: true })),
+  isSwitchedOff: ({ kind, name }, setup) => (kind === "server" ? isServerOff : isSkillOff)(name, setup),
+  plugins: extensions,
   hookRules: {
     events: `BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection Notification
       PreCompress SessionStart SessionEnd`.split(/\s+/),
     otherKeys: ["enabled", "disabled", "notifications"],
+    stateOf: hookState,
   },
   variables: [
     ...Object.keys(PROVIDER_OF_VARIABLE),

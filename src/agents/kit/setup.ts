@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
 import type { Install, Plugin, Settings, Sourced } from "../../core/install.js";
@@ -22,6 +22,8 @@ export function fromVariables(env: Environment, ...names: string[]): Sourced | u
   return name === undefined ? undefined : { value: env.vars[name] ?? "", source: name };
 }
 
+export const isSwitchedOn = (value = ""): boolean => /^(?:1|true|yes|on)$/i.test(value);
+
 /** The providers whose variable is set. */
 export function providersInVariables(env: Environment, providerOf: Readonly<Record<string, string>>): Sourced[] {
   return Object.entries(providerOf).flatMap(([source, value]) => (env.vars[source] ? { value, source } : []));
@@ -40,6 +42,11 @@ export function providersInFile(file: Settings | undefined, ...wrappers: string[
 
 export function settingsAt(settings: readonly Settings[], path: string): Settings | undefined {
   return settings.find((file) => file.path === path);
+}
+
+/** A path that a file names, from the home folder or from this one. */
+export function pathFrom(folder: string, name: string, { home }: Environment): string {
+  return name.startsWith("~/") ? join(home, name.slice(2)) : resolve(folder, name);
 }
 
 export function visibleNames(folder: string): string[] {

@@ -1,33 +1,69 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Install, SettingsFile } from "../../core/install.js";
+import type { Install, Objection, Settings, SettingsFile, Setup } from "../../core/install.js";
+import { asString, type JsonObject } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
 import {
   COMMON_HOOK_EVENTS,
   fromSettings,
   fromVariables,
+  pathFrom,
+  peekJson,
   providersInFile,
   providersInVariables,
   settingsAt,
   valueAt,
   visibleNames,
 } from "../kit/setup.js";
+import { words } from "../kit/shape.js";
 import { roots } from "./store.js";
+
+const SERVER_KEYS = ["mcp_servers", "mcpServers"];
+const OWN_HOOK_EVENTS = words("StopFailure PostToolBatch Interrupt SessionFork ToolUseStart PreLLMCall PostLLMCall");
 
 const configRoot = (env: Environment): string => join(xdgFolder(env, "XDG_CONFIG_HOME"), "muse");
 const dataRoot = (env: Environment): string => roots(env)[0] ?? "";
 const inConfig = (env: Environment, name: string): string => join(configRoot(env), name);
 
+function managedHooksPath(settings: JsonObject, env: Environment): string | undefined {
+  const name = asString(settings.managed_hooks_path);
+  return name ? pathFrom(configRoot(env), name, env) : undefined;
+}
+
 function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
   const user = { syntax: "json", scope: "user" } as const;
-  const files: SettingsFile[] = [
-    { ...user, path: inConfig(env, "settings.json"), hooks: true, serverKeys: ["mcp_servers", "mcpServers"] },
+  const path = inConfig(env, "settings.json");
+  const hooksAt = (scope: SettingsFile["scope"], file: string | undefined): SettingsFile[] =>
+    file ? [{ path: file, syntax: "json", scope, hooks: true }] : [];
+  return [
+    { ...user, path, hooks: true, serverKeys: SERVER_KEYS },
     { ...user, path: inConfig(env, "auth.json"), agentOwned: true },
     { ...user, path: inConfig(env, "trust.json"), agentOwned: true },
+    ...hooksAt("project", workspace && join(workspace, ".muse", "hooks.json")),
+    ...hooksAt("managed", managedHooksPath(peekJson(path), env)),
   ];
-  if (workspace)
-    files.push({ path: join(workspace, ".muse", "hooks.json"), syntax: "json", scope: "project", hooks: true });
-  return files;
+}
+
+function validate({ data, serverKeys }: Settings, { env }: Setup): Objection[] {
+  if (!serverKeys) return [];
+  const found: Objection[] = [];
+  if (data.schema_version === undefined)
+    found.push({ effect: "refused", cause: "schema_version is missing", remedy: 'Add "schema_version": 1.' });
+  if (SERVER_KEYS.every((key) => Object.hasOwn(data, key))) {
+    const cause = `no MCP server is loaded, since it has both ${SERVER_KEYS.join(" and ")}`;
+    found.push({
+      effect: "dropped",
+      cause,
+      remedy: "Put all servers under one of the two keys, and remove the other.",
+    });
+  }
+  const managed = managedHooksPath(data, env);
+  if (managed && !existsSync(managed)) {
+    const cause = `managed_hooks_path names ${managed}, which does not exist`;
+    found.push({ effect: "dropped", cause, remedy: "Restore that file, or remove the key." });
+  }
+  return found;
 }
 
 export const install: Install = {
@@ -35,11 +71,13 @@ export const install: Install = {
   configRoot,
   dataRoot,
   settingsFiles,
+  validate,
   credentials: ({ env, settings }) => ({
     found: [
       ...providersInFile(settingsAt(settings, inConfig(env, "auth.json")), "providers"),
       ...providersInVariables(env, { META_API_KEY: "meta" }),
     ],
+    uninspected: env.platform === "darwin" ? "the macOS Keychain" : undefined,
   }),
   signIn: "Start muse and sign in.",
   ownCommands: {
@@ -65,14 +103,18 @@ export const install: Install = {
   }),
   skillFolders: ({ env, workspace }) => [
     { path: inConfig(env, "skills"), scope: "user" },
-    { path: join(workspace, ".agents", "skills"), scope: "project" },
+    ...words(".agents .claude .codex").map((name) => ({
+      path: join(env.home, name, "skills"),
+      scope: "user" as const,
+    })),
+    ...words(".agents .claude").map((name) => ({ path: join(workspace, name, "skills"), scope: "project" as const })),
   ],
   plugins: ({ env }) => visibleNames(join(dataRoot(env), "plugins")).map((name) => ({ name, enabled: true })),
   hookRules: {
-    events: COMMON_HOOK_EVENTS,
+    events: [...COMMON_HOOK_EVENTS, ...OWN_HOOK_EVENTS],
     strict: {
       groupKeys: ["matcher", "hooks"],
-      handlerKeys: "type command commandWindows timeout statusMessage async silent outputCapabilities".split(" "),
+      handlerKeys: words("type command commandWindows timeout statusMessage async silent outputCapabilities onFailure"),
     },
   },
   variables: ["MUSE_MODEL", "MUSE_CURRENT_SESSION_LOG", "META_API_KEY", "XDG_CONFIG_HOME", "XDG_DATA_HOME"],

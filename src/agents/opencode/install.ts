@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Install, SettingsFile } from "../../core/install.js";
+import type { Credentials, Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
 import { asObject, own } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
-import { foldersDownTo } from "../kit/repository.js";
+import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
 import {
   agentsOrClaudeFile,
   fromSettings,
+  isSwitchedOn,
   PROVIDER_OF_KEY,
   providersInFile,
   providersInVariables,
@@ -15,15 +16,14 @@ import {
   valueAt,
   visibleNames,
 } from "../kit/setup.js";
-import { serverFault, TRIED_VERSION, validate } from "./install-rules.js";
+import { isVersion2, storedProviders } from "./install-database.js";
+import { effectiveData, serverFault, TRIED_VERSIONS, validate } from "./install-rules.js";
 import { dataRoot } from "./store.js";
 
 const SYSTEM_FOLDERS = { darwin: "/Library/Application Support/opencode", win32: "C:\\ProgramData\\opencode" };
 
 const configRoot = (env: Environment): string => join(xdgFolder(env, "XDG_CONFIG_HOME"), "opencode");
 const authPath = (env: Environment): string => join(dataRoot(env), "auth.json");
-
-const projectFolders = (workspace?: string): string[] => (workspace ? foldersDownTo(workspace) : []);
 
 function settingsAtPath(scope: SettingsFile["scope"], path: string): SettingsFile {
   return {
@@ -40,6 +40,48 @@ function inFolder(scope: SettingsFile["scope"], folder: string | undefined): Set
   return folder ? ["opencode.json", "opencode.jsonc"].map((name) => settingsAtPath(scope, join(folder, name))) : [];
 }
 
+/** Version 1 looks no higher than the checkout, but also in ~/.opencode. */
+function settingsFiles(env: Environment, workspace?: string, version?: string): SettingsFile[] {
+  const { OPENCODE_CONFIG: file, OPENCODE_CONFIG_DIR: folder, OPENCODE_CONFIG_CONTENT: text } = env.vars;
+  const isNew = isVersion2({ env, version });
+  const readsProject = workspace && !isSwitchedOn(env.vars.OPENCODE_DISABLE_PROJECT_CONFIG);
+  const projects = !readsProject ? [] : isNew ? foldersUpFrom(workspace).reverse() : foldersDownTo(workspace);
+  return [
+    { syntax: "json", scope: "user", path: authPath(env), agentOwned: true, mayBeEmpty: true },
+    ...(isNew ? [] : [settingsAtPath("user", join(configRoot(env), "config.json"))]),
+    ...inFolder("user", configRoot(env)),
+    ...(file ? [settingsAtPath("user", file)] : []),
+    ...projects.flatMap((project) => inFolder("project", project)),
+    ...projects.flatMap((project) => inFolder("project", join(project, ".opencode"))),
+    ...(isNew ? [] : inFolder("user", join(env.home, ".opencode"))),
+    ...inFolder("user", folder),
+    ...(text ? [{ ...settingsAtPath("user", "OPENCODE_CONFIG_CONTENT"), text }] : []),
+    ...inFolder("managed", own(SYSTEM_FOLDERS, env.platform) ?? "/etc/opencode"),
+  ];
+}
+
+function credentials(setup: Setup): Credentials {
+  const { env, settings } = setup;
+  const inSettings = (providers: string, options: string): Sourced[] =>
+    settings.flatMap(({ data, path }) =>
+      Object.keys(asObject(data[providers])).flatMap((value) =>
+        valueAt(data, [providers, value, options, "apiKey"]) ? { value, source: path } : [],
+      ),
+    );
+  const inFile = providersInFile(settingsAt(settings, authPath(env)));
+  // Until version 2 has run, it has not copied the file.
+  const stored = isVersion2({ env }) && isVersion2(setup) ? storedProviders(env) : undefined;
+  return {
+    found: [
+      ...(stored ?? inFile),
+      ...inSettings("provider", "options"),
+      ...(isVersion2(setup) ? inSettings("providers", "settings") : []),
+      ...providersInVariables(env, PROVIDER_OF_KEY),
+    ],
+    uninspected: `${stored ? "" : "its database or "}the variables of its less common providers`,
+  };
+}
+
 /** It also takes the skills of other agents. */
 const skillFolders: Install["skillFolders"] = ({ env, workspace }) => {
   const under = (scope: "user" | "project", own: string, shared: string) =>
@@ -48,7 +90,7 @@ const skillFolders: Install["skillFolders"] = ({ env, workspace }) => {
     );
   return [
     ...under("user", configRoot(env), env.home),
-    ...projectFolders(workspace).flatMap((folder) => under("project", join(folder, ".opencode"), folder)),
+    ...foldersDownTo(workspace).flatMap((folder) => under("project", join(folder, ".opencode"), folder)),
   ];
 };
 
@@ -56,32 +98,13 @@ export const install: Install = {
   programs: ["opencode"],
   configRoot,
   dataRoot,
-  settingsFiles: (env, workspace) => [
-    { syntax: "json", scope: "user", path: authPath(env), agentOwned: true, mayBeEmpty: true },
-    settingsAtPath("user", join(configRoot(env), "config.json")),
-    ...inFolder("user", configRoot(env)),
-    ...(env.vars.OPENCODE_CONFIG ? [settingsAtPath("user", env.vars.OPENCODE_CONFIG)] : []),
-    ...projectFolders(workspace).flatMap((folder) => inFolder("project", folder)),
-    ...projectFolders(workspace).flatMap((folder) => inFolder("project", join(folder, ".opencode"))),
-    ...inFolder("user", env.vars.OPENCODE_CONFIG_DIR),
-    ...inFolder("managed", own(SYSTEM_FOLDERS, env.platform) ?? "/etc/opencode"),
-  ],
+  settingsFiles,
   instructionFiles: agentsOrClaudeFile,
-  triedVersion: TRIED_VERSION,
+  triedVersions: TRIED_VERSIONS,
   validate,
+  effectiveData,
   serverFault,
-  credentials: ({ env, settings }) => ({
-    found: [
-      ...providersInFile(settingsAt(settings, authPath(env))),
-      ...settings.flatMap(({ data, path }) =>
-        Object.keys(asObject(data.provider)).flatMap((value) =>
-          valueAt(data, ["provider", value, "options", "apiKey"]) ? { value, source: path } : [],
-        ),
-      ),
-      ...providersInVariables(env, PROVIDER_OF_KEY),
-    ],
-    uninspected: "its database or the variables of its less common providers",
-  }),
+  credentials,
   signIn: "Run `opencode auth login`.",
   isTrusted: () => true,
   whenUntrusted: "it has no such notion",

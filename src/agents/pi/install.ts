@@ -69,6 +69,7 @@ export const install: Install = {
       scope: "project" as const,
     })),
   ],
+  nestsSkills: true,
   skillFault: skillNeeding("description"),
   plugins: ({ env }) => visibleNames(inRoot(env, "extensions")).map((name) => ({ name, enabled: true })),
   variables: `PI_CODING_AGENT PI_CODING_AGENT_DIR PI_CODING_AGENT_SESSION_DIR PI_OFFLINE PI_SKIP_VERSION_CHECK

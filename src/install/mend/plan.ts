@@ -26,7 +26,7 @@ export interface PlannedFix {
 }
 
 export function planEdit(file: LoadedFile, install: Install): PlannedFix | undefined {
-  if (file.agentOwned || file.scope === "managed" || file.unreadable) return undefined;
+  if (file.agentOwned || file.scope === "managed" || file.unreadable || file.text !== undefined) return undefined;
   const before = readBytes(file.path);
   const { text: original, encoding } = decodeSettings(before);
   if (original.includes("\uFFFD")) return undefined; // Bytes that did not decode would be lost.
