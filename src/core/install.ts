@@ -44,6 +44,12 @@ export interface Objection {
   since?: string;
 }
 
+/** Why something that the user wrote has no effect, and what gives it one. */
+export interface Flaw {
+  cause: string;
+  remedy: string;
+}
+
 /** What an agent's own rules make of a setup, where the general checks cannot see it. */
 export interface Remark {
   layer: "settings" | "auth" | "model";
@@ -83,6 +89,8 @@ export interface HookRules {
   complete?: boolean;
   /** Why the agent drops a hook that is well placed and has a type. */
   faultOf?(hook: DeclaredHook): string | undefined;
+  /** Why a hook that is loaded can never fire. */
+  matcherFault?(hook: { event: string; matcher: string }): Flaw | undefined;
   stateOf?(hook: DeclaredHook, setup: Setup): HookState;
   /** How the user approves a hook. */
   howToApprove?: string;
@@ -181,7 +189,7 @@ export interface ConfigFault {
   line?: number;
   column?: number;
   cause: string;
-  kind: "syntax" | Objection["effect"];
+  kind: "syntax" | "never_fires" | Objection["effect"];
   remedy?: string;
   since?: string;
 }

@@ -15,7 +15,7 @@ import {
 } from "./check.js";
 import { copiesOnPath } from "./check-binary.js";
 import { editAdvice } from "./check-settings.js";
-import { hookStatuses } from "./hook-status.js";
+import { type HookStatus, hookStatuses } from "./hook-status.js";
 import { commandFault, type ProgramFault, pathFault } from "./programs.js";
 import type { RecentErrors } from "./recent-errors.js";
 import { type Server, serversIn } from "./servers.js";
@@ -90,24 +90,31 @@ export function checkPlugins(subject: ExaminedInstall): LayerCheck {
   return summarize("plugins", items, "loading them leaves no log", "Install the plugin again, or disable it.");
 }
 
+function validateHook({ dropped, unmatched, handler, command = "" }: HookStatus, subject: ExaminedInstall): string {
+  if (dropped) return `not loaded: ${dropped}`;
+  if (unmatched) return `it never fires: ${unmatched.cause}. ${unmatched.remedy}`;
+  return (
+    inWords(handler.args ? pathFault(command, subject.env) : commandFault(command, subject.install, subject)) ?? VALID
+  );
+}
+
 export function checkHooks(subject: ExaminedInstall, errors: RecentErrors): LayerCheck[] {
   const { install, runtime } = subject;
   const failures = recordedFailures("hooks", errors, subject);
   if (!install.hookRules)
     return [{ layer: "hooks", status: "info", detail: "they come from plugins, and are not inspected" }, ...failures];
   const hooks = hookStatuses(install, subject);
-  const items = hooks.map(
-    ({ event, matcher, file, command = "", handler, dropped, enabled, approval = "given" }): Extension => ({
+  const items = hooks.map((hook): Extension => {
+    const { event, matcher, file, enabled, approval = "given" } = hook;
+    return {
       name: matcher ? `${event}:${matcher}` : event,
       discovery: file.path,
       activation: activation(enabled),
       trust: approval === "given" ? trustOf(file.scope, subject) : "untrusted",
-      validation: dropped
-        ? `not loaded: ${dropped}`
-        : (inWords(handler.args ? pathFault(command, subject.env) : commandFault(command, install, subject)) ?? VALID),
+      validation: validateHook(hook, subject),
       runtime_errors: errors.hooks ? (errors.hooks.get(event) ?? 0) : null,
-    }),
-  );
+    };
+  });
   const unread =
     errors.sessionsRead === 0 ? "no session to read failures from" : `${runtime.title} logs no hook failures`;
   const logNote = errors.hooks ? `${plural(errors.sessionsRead, "session")} read for failures` : unread;

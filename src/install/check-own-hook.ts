@@ -21,7 +21,10 @@ function whyNotRunning(
   const idle = hooks.find(({ runs }) => !runs);
   if (!idle) return undefined;
   if (idle.dropped || !idle.enabled || (idle.approval ?? "given") === "given")
-    return { status: "warn", detail: `is installed, but does not run: ${idle.dropped ?? "it is switched off"}` };
+    return {
+      status: "warn",
+      detail: `is installed, but does not run: ${idle.dropped ?? idle.unmatched?.cause ?? "it is switched off"}`,
+    };
   return { status: "warn", detail: "is installed, but not approved", next: install.hookRules?.howToApprove };
 }
 

@@ -7,10 +7,10 @@ import { formatBytes } from "../util/format.js";
 import { isOlder } from "../util/versions.js";
 import { type Advice, type ExaminedInstall, failure, type LayerCheck, lookAt } from "./check.js";
 import { commandFault } from "./programs.js";
-import type { SyntaxFault } from "./settings.js";
 import type { JudgedFile } from "./setup.js";
+import type { SyntaxFault } from "./syntax/fault.js";
 
-const CUT_SHORT = /closing|not closed|is empty|value is missing|NUL/;
+const CUT_SHORT = /closing (?:brace|bracket) is missing|not closed|is empty|value is missing|NUL/;
 
 /** Offers `fix` only where it would change one of these files. */
 export function editAdvice(paths: readonly string[], subject: ExaminedInstall, byHand?: string): Advice {
@@ -34,12 +34,18 @@ function latestBackup(path: string, { install, env }: ExaminedInstall): string |
     .sort((a, b) => b.modifiedAt - a.modifiedAt)[0]?.backup;
 }
 
-function syntaxAdvice({ path, agentOwned }: JudgedFile, { cause }: SyntaxFault, subject: ExaminedInstall): Advice {
+function syntaxAdvice(
+  { path, agentOwned }: JudgedFile,
+  { cause, remedy }: SyntaxFault,
+  subject: ExaminedInstall,
+): Advice {
   const backup = agentOwned || CUT_SHORT.test(cause) ? latestBackup(path, subject) : undefined;
   if (backup)
     return editAdvice([path], subject, `It may have been cut short. Keep a copy, and restore the backup ${backup}.`);
   if (agentOwned) return "The agent writes this file. Move it aside, and the agent will make a new one.";
-  const byHand = CUT_SHORT.test(cause) ? "Edit the file. If it was cut short, restore it from a backup." : undefined;
+  const byHand = CUT_SHORT.test(cause)
+    ? `${remedy ?? "Edit the file."} If it was cut short, restore it from a backup.`
+    : remedy;
   return editAdvice([path], subject, byHand);
 }
 

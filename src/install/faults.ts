@@ -19,7 +19,8 @@ function faultsOfFile({ path, fault, objections }: JudgedFile): ConfigFault[] {
     : objections.map(({ effect, ...rest }) => ({ path, kind: effect, ...rest }));
 }
 
-export function configFaults({ files, settings }: LoadedSetup, install: Install): ConfigFault[] {
+export function configFaults(setup: LoadedSetup, install: Install): ConfigFault[] {
+  const { files, settings } = setup;
   const ofFiles = files.filter(({ skipped }) => !skipped).flatMap(faultsOfFile);
   const hooks = settings.flatMap((file) => hooksIn(file, install.hookRules));
   const entries = [
@@ -33,7 +34,20 @@ export function configFaults({ files, settings }: LoadedSetup, install: Install)
       ? [{ path: file.path, cause: `${what} is not loaded: ${dropped}`, kind: "dropped" }]
       : [],
   );
-  return distinct([...ofFiles, ...ofEntries]);
+  const ofMatchers = hookStatuses(install, setup).flatMap(
+    ({ file, event, unmatched, enabled, dropped }): ConfigFault[] =>
+      unmatched && enabled && !dropped && settings.some(({ path }) => path === file.path)
+        ? [
+            {
+              path: file.path,
+              kind: "never_fires",
+              cause: `a ${event} hook never fires: ${unmatched.cause}`,
+              remedy: unmatched.remedy,
+            },
+          ]
+        : [],
+  );
+  return distinct([...ofFiles, ...ofEntries, ...ofMatchers]);
 }
 
 function missingHooks(setup: LoadedSetup, install: Install): InstallFaults["missingHooks"] {

@@ -18,7 +18,8 @@ export function hookStatuses({ hookRules }: Install, setup: LoadedSetup): HookSt
           enabled: !setup.settings.some(({ data }) => data.disableAllHooks === true),
         };
         const dropped = hook.dropped ?? (isVoided(file) ? "its whole file is ignored" : undefined);
-        const runs = !dropped && !file.skipped && state.enabled && (state.approval ?? "given") === "given";
+        const runs =
+          !dropped && !hook.unmatched && !file.skipped && state.enabled && (state.approval ?? "given") === "given";
         return { ...hook, ...state, dropped, runs };
       }),
   );

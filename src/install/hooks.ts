@@ -1,4 +1,4 @@
-import type { DeclaredHook, HookRules, Settings } from "../core/install.js";
+import type { DeclaredHook, Flaw, HookRules, Settings } from "../core/install.js";
 import { asArray, asObject, asString, type JsonObject } from "../core/json.js";
 import type { KeyPath } from "./json-text.js";
 
@@ -10,6 +10,8 @@ export interface Hook extends DeclaredHook {
   /** Why the agent will not load the hook. */
   dropped?: string;
   repair?: HookRepair;
+  /** Why it can never fire, though it is well formed. */
+  unmatched?: Flaw;
 }
 
 type HookFault = Pick<Hook, "dropped" | "repair">;
@@ -76,7 +78,10 @@ export function hooksIn(file: Settings, rules: HookRules | undefined): Hook[] {
           position: [groupIndex, index] as const,
         };
         const fault = outer ?? judgeHandler(handler, [...at, "hooks", index], rules);
-        return { ...hook, command: asString(handler.command), ...(fault ?? { dropped: rules.faultOf?.(hook) }) };
+        const { dropped = rules.faultOf?.(hook), repair } = fault ?? {};
+        const { matcher } = hook;
+        const unmatched = dropped || matcher === undefined ? undefined : rules.matcherFault?.({ event, matcher });
+        return { ...hook, command: asString(handler.command), dropped, repair, unmatched };
       });
     });
   });

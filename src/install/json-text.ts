@@ -1,5 +1,5 @@
 import type { Node } from "jsonc-parser";
-import { jsonc } from "./settings.js";
+import { jsonc } from "./syntax/fault.js";
 
 /** Edits of JSON as text. Each leaves every other byte as it is, which jsonc-parser's own `modify` does not. */
 

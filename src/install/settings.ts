@@ -5,20 +5,13 @@ import type { Settings, SettingsFile } from "../core/install.js";
 import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import { NUL_BYTES, readBytes } from "../io/files.js";
 import { lazyPackage } from "../io/lazy.js";
+import { explainJson, explainToml, type Faulted, jsonc, type SyntaxFault } from "./syntax/fault.js";
 
-export const jsonc = lazyPackage<typeof import("jsonc-parser")>("jsonc-parser");
 const toml = lazyPackage<typeof import("smol-toml")>("smol-toml");
-
-/** `cause` never quotes the file, which may hold a credential. */
-export interface SyntaxFault {
-  line?: number;
-  column?: number;
-  cause: string;
-}
 
 export const describeFault = ({ cause, line }: SyntaxFault): string => (line ? `${cause} at line ${line}` : cause);
 
-export type Parsed = { data: JsonObject; fault?: undefined } | { data?: undefined; fault: SyntaxFault };
+type Parsed = { data: JsonObject; fault?: undefined; edit?: undefined } | ({ data?: undefined } & Faulted);
 
 /** A settings file that exists. It has `data`, a `fault`, or the reason why it is `unreadable`. */
 export interface LoadedFile extends SettingsFile {
@@ -29,44 +22,15 @@ export interface LoadedFile extends SettingsFile {
   encoding?: string;
 }
 
-const JSON_CAUSES: Record<string, string> = {
-  InvalidCommentToken: "a comment, which JSON does not allow",
-  CommaExpected: "a comma is missing",
-  ColonExpected: "a colon is missing",
-  CloseBraceExpected: "a closing brace is missing",
-  CloseBracketExpected: "a closing bracket is missing",
-  PropertyNameExpected: "a key in double quotes was expected",
-  ValueExpected: "a value is missing",
-  EndOfFileExpected: "there is more after the closing brace",
-  UnexpectedEndOfString: "a string is not closed",
-  InvalidEscapeCharacter: "a backslash that is not doubled",
-  InvalidSymbol: "text that is not in double quotes",
-};
-
-export function jsonFault(text: string): SyntaxFault {
-  const errors: import("jsonc-parser").ParseError[] = [];
-  try {
-    jsonc().parse(text, errors, { disallowComments: true });
-  } catch {
-    return { cause: "it is nested too deeply" };
-  }
-  const [error] = errors;
-  if (!error) return { cause: "it is not valid JSON" };
-  const before = text.slice(0, error.offset).trimEnd();
-  const trailingComma = before.endsWith(",") && /[}\]]/.test(text.charAt(error.offset));
-  const lines = text.slice(0, trailingComma ? before.length - 1 : error.offset).split("\n");
-  const cause = trailingComma ? "a trailing comma" : JSON_CAUSES[jsonc().printParseErrorCode(error.error)];
-  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1, cause: cause ?? "it is not valid JSON" };
-}
+export const jsonFault = (text: string): SyntaxFault => explainJson(text).fault;
 
 function parseToml(text: string): Parsed {
   try {
     return { data: toml().parse(text, { integersAsBigInt: "asNeeded" }) };
   } catch (error) {
     if (!(error instanceof toml().TomlError)) return { fault: { cause: "it is not valid TOML" } };
-    const cause = (error.message.split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
-    const unclosed = /control characters are not allowed in strings|newlines are not allowed in strings/.test(cause);
-    return { fault: { line: error.line, column: error.column, cause: unclosed ? "a string is not closed" : cause } };
+    const code = (error.message.split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
+    return explainToml(text, { code, line: error.line, column: error.column });
   }
 }
 
@@ -90,7 +54,9 @@ export function parseSettings(written: string, file: SettingsFile): Parsed {
     return file.mayBeEmpty ? { data: {} } : { fault: { line: 1, column: 1, cause: "it is empty" } };
   const data = parseJson(text);
   if (isObject(data)) return { data };
-  return { fault: data === undefined ? jsonFault(text) : { line: 1, column: 1, cause: "it is not a JSON object" } };
+  return data === undefined
+    ? explainJson(written, text)
+    : { fault: { line: 1, column: 1, cause: "it is not a JSON object" } };
 }
 
 /** The text of a file with its own line endings, and its encoding if that is not plain UTF-8. */

@@ -1,5 +1,7 @@
 import type { HookRules } from "../../core/install.js";
-import { matcherFault, winningValue } from "../kit/setup.js";
+import { own } from "../../core/json.js";
+import { type MatcherRules, matcherFlaw, TRIGGERS } from "../kit/matchers.js";
+import { winningValue } from "../kit/setup.js";
 import { byType, each, flag, listOf, oneOf, satisfying, table, tableOf, text, texts, words } from "../kit/shape.js";
 
 const EVENTS = words(`PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
@@ -33,22 +35,31 @@ export const GUARD_HOOKS = each(
   listOf(table({ matcher: text, hooks: listOf(handler) }, ["hooks"])),
 );
 
-function toolMatcherFault(matcher: string | undefined): string | undefined {
-  if (/^(?:Bash|Read|Edit|Write|WebFetch)\([^|?]+\)$/.test(matcher ?? ""))
-    return 'its matcher is a permission rule, which belongs in "if"; a matcher sees only the name of the tool';
-  if (/^(?:bash|read|edit|write)(?:\|[a-z]+)*$/.test(matcher ?? ""))
-    return "its matcher names a tool in lower case, and so matches none";
-  return matcherFault(matcher);
-}
+/** Plain names with | or commas between them are compared as a whole. */
+const listIn = (matcher: string): string[] | undefined =>
+  /^[\w|, -]+$/.test(matcher) ? matcher.split(/[|,]/).flatMap((name) => name.trim() || []) : undefined;
+
+const TOOL_MATCHERS: MatcherRules = {
+  names: words(`Bash PowerShell Read Edit MultiEdit Write NotebookEdit Glob Grep WebFetch WebSearch Agent Task Skill
+    TodoWrite TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop BashOutput KillShell AskUserQuestion
+    EnterPlanMode ExitPlanMode ToolSearch ReadMcpResourceTool`),
+  tools: { shell: "Bash", edit: "Edit", write: "Write", read: "Read" },
+  serverPrefix: "mcp__",
+  forArguments: 'put the rule in the hook\'s "if"',
+  listIn,
+};
 
 export const hookRules: HookRules = {
   events: EVENTS,
   complete: true,
   projectVariable: "CLAUDE_PROJECT_DIR",
-  faultOf: (hook) =>
-    table({ matcher: text })(hook.group, "")[0] ??
-    handler(hook.handler, "")[0] ??
-    (TOOL_EVENT.test(hook.event) ? toolMatcherFault(hook.matcher) : undefined),
+  faultOf: (hook) => table({ matcher: text })(hook.group, "")[0] ?? handler(hook.handler, "")[0],
+  matcherFault({ event, matcher }) {
+    const names = own(TRIGGERS, event);
+    return TOOL_EVENT.test(event)
+      ? matcherFlaw(matcher, TOOL_MATCHERS)
+      : names && matcherFlaw(matcher, { names, listIn });
+  },
   stateOf({ file }, { settings }) {
     const managed = settings.filter(({ scope }) => scope === "managed");
     // A user can switch off every hook but the administrator's.

@@ -1,6 +1,7 @@
-import type { DeclaredHook, HookRules, HookState, Setup } from "../../core/install.js";
-import { asNumber, toJsonText } from "../../core/json.js";
-import { matcherFault, winningValue } from "../kit/setup.js";
+import type { DeclaredHook, Flaw, HookRules, HookState, Setup } from "../../core/install.js";
+import { asNumber, own, toJsonText } from "../../core/json.js";
+import { type MatcherRules, matcherFlaw, TRIGGERS } from "../kit/matchers.js";
+import { winningValue } from "../kit/setup.js";
 import { byType, each, flag, listOf, table, text, wholeNumber, words } from "../kit/shape.js";
 
 const EVENTS = `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
@@ -65,6 +66,29 @@ function stateOf(hook: DeclaredHook, { settings, env }: Setup): HookState {
   return { enabled, approval: holds ? "given" : "changed" };
 }
 
+/** Rust's expressions have flags and stacked repeats, and cannot look around. */
+function translate(matcher: string): string | Flaw {
+  if (/\(\?<?[=!]/.test(matcher))
+    return {
+      cause: "its matcher looks ahead or behind, which Codex does not allow",
+      remedy: "List the names, with | between them.",
+    };
+  return /\(\?[a-zA-Z-]|[*+?}][*+]|\\[pPAz]|\[\[:/.test(matcher) ? ".*" : matcher;
+}
+
+/** Plain names with | between them are compared as a whole. */
+const SYNTAX = {
+  translate,
+  listIn: (matcher: string) => (/^[\w|]+$/.test(matcher) ? matcher.split("|").filter(Boolean) : undefined),
+};
+/** To a hook, every command is Bash, and a patch is also Edit and Write. */
+const TOOL_MATCHERS: MatcherRules = {
+  ...SYNTAX,
+  names: words("Bash apply_patch Edit Write Agent spawn_agent update_plan view_image read_file"),
+  tools: { shell: "Bash", edit: "apply_patch", write: "apply_patch", read: "Bash" },
+  serverPrefix: "mcp__",
+};
+
 export const hookRules: HookRules = {
   events: words(EVENTS),
   complete: true,
@@ -74,7 +98,12 @@ export const hookRules: HookRules = {
     const { type, command } = hook.handler;
     if (type === "prompt" || type === "agent") return `Codex runs no ${type} hooks`;
     if (typeof command === "string" && command.trim() === "") return "its command is empty";
-    // Rust's expressions may start with flags, which JavaScript's may not.
-    return handler(hook.handler, "")[0] ?? matcherFault(matcherOf(hook)?.replace(/^\(\?[a-z]+\)/, ""));
+    return handler(hook.handler, "")[0];
+  },
+  matcherFault({ event, matcher }) {
+    if (WITHOUT_MATCHER.includes(event)) return undefined;
+    if (/ToolUse|^Permission/.test(event)) return matcherFlaw(matcher, TOOL_MATCHERS);
+    const names = own(TRIGGERS, event);
+    return matcherFlaw(matcher, names ? { ...SYNTAX, names } : { ...SYNTAX, names: [] });
   },
 };

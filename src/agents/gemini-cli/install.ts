@@ -4,7 +4,8 @@ import type { Install, SettingsFile } from "../../core/install.js";
 import { own } from "../../core/json.js";
 import { fromSettings, fromVariables, settingsAt, skillNeeding } from "../kit/setup.js";
 import { credentials, PROVIDER_OF_VARIABLE, remarks } from "./install-auth.js";
-import { extensions, hookState, isServerOff, isSkillOff } from "./install-switches.js";
+import { hookRules } from "./install-hooks.js";
+import { extensions, isServerOff, isSkillOff } from "./install-switches.js";
 import { isTrusted, trustPath } from "./install-trust.js";
 import { configRoot } from "./store.js";
 
@@ -54,12 +55,7 @@ export const install: Install = {
   skillFault: skillNeeding("name", "description"),
   isSwitchedOff: ({ kind, name }, setup) => (kind === "server" ? isServerOff : isSkillOff)(name, setup),
   plugins: extensions,
-  hookRules: {
-    events: `BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection Notification
-      PreCompress SessionStart SessionEnd`.split(/\s+/),
-    otherKeys: ["enabled", "disabled", "notifications"],
-    stateOf: hookState,
-  },
+  hookRules,
   variables: [
     ...Object.keys(PROVIDER_OF_VARIABLE),
     ..."GEMINI_CLI GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_MODEL GOOGLE_GEMINI_BASE_URL".split(" "),

@@ -99,16 +99,6 @@ export function winningValue(settings: readonly Settings[], ...keys: string[]): 
   return settings.map(({ data }) => valueAt(data, keys)).findLast((value) => value !== undefined);
 }
 
-/** Why a hook's matcher can match nothing. `*` stands for everything. */
-export function matcherFault(matcher: string | undefined): string | undefined {
-  try {
-    if (matcher !== undefined && matcher !== "*") RegExp(matcher);
-    return undefined;
-  } catch {
-    return "its matcher is not a regular expression";
-  }
-}
-
 /** The hook events that Claude Code defined and the other agents took over. */
 export const COMMON_HOOK_EVENTS: readonly string[] =
   `PreToolUse PostToolUse PostToolUseFailure PermissionRequest UserPromptSubmit Notification Stop SubagentStart

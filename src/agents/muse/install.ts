@@ -4,6 +4,7 @@ import type { Environment } from "../../core/environment.js";
 import type { Install, Objection, Settings, SettingsFile, Setup } from "../../core/install.js";
 import { asString, type JsonObject } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
+import { matcherFlaw } from "../kit/matchers.js";
 import {
   COMMON_HOOK_EVENTS,
   fromSettings,
@@ -21,6 +22,9 @@ import { roots } from "./store.js";
 
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];
 const OWN_HOOK_EVENTS = words("StopFailure PostToolBatch Interrupt SessionFork ToolUseStart PreLLMCall PostLLMCall");
+/** How Muse reads a matcher is not published, so only a permission rule in its place is taken for a mistake. */
+const RULE_AS_MATCHER = /^[Bb]ash\(/;
+const SHELL_MATCHERS = { names: ["bash", "Bash"], tools: {} };
 
 const configRoot = (env: Environment): string => join(xdgFolder(env, "XDG_CONFIG_HOME"), "muse");
 const dataRoot = (env: Environment): string => roots(env)[0] ?? "";
@@ -112,6 +116,8 @@ export const install: Install = {
   plugins: ({ env }) => visibleNames(join(dataRoot(env), "plugins")).map((name) => ({ name, enabled: true })),
   hookRules: {
     events: [...COMMON_HOOK_EVENTS, ...OWN_HOOK_EVENTS],
+    matcherFault: ({ event, matcher }) =>
+      event.includes("ToolUse") && RULE_AS_MATCHER.test(matcher) ? matcherFlaw(matcher, SHELL_MATCHERS) : undefined,
     strict: {
       groupKeys: ["matcher", "hooks"],
       handlerKeys: words("type command commandWindows timeout statusMessage async silent outputCapabilities onFailure"),

@@ -17,8 +17,12 @@ function fixLines({ path, changes, diff, backup }: Fix, style: Style): string[] 
 export function renderFix({ fixes, manual, apply_command }: FixResult, style: Style): string[] {
   const lines = [
     ...fixes.flatMap((fix) => fixLines(fix, style)),
-    ...manual.flatMap(({ path, line, column, cause }) =>
-      wrapWithPaths(`${path}${line ? `:${line}:${column}` : ""}: ${cause}`, style, "By hand: "),
+    ...manual.flatMap(({ path, line, column, cause, remedy }) =>
+      wrapWithPaths(
+        `${path}${line ? `:${line}:${column}` : ""}: ${cause}${remedy ? `. ${remedy}` : ""}`,
+        style,
+        "By hand: ",
+      ),
     ),
     ...(apply_command
       ? ["Nothing has been written. To apply this:", ...wrapCommand(apply_command, style.width, "  ")]

@@ -13,7 +13,7 @@ const CONFIG = incidentKind(
     subject: ["settings.json", "the file, with line and column if known"],
     kind: [
       "syntax",
-      "syntax; refused, voided or dropped if the agent will not start, ignores the file or ignores one setting; overrides_login",
+      "syntax; refused, voided or dropped if the agent will not start, ignores the file or ignores one setting; never_fires; overrides_login",
     ],
     cause: ["a comma is missing", "what is wrong"],
     remedy: ["Remove it.", "what to do, where the cause does not say"],

@@ -2,18 +2,10 @@ import type { HookRules, SettingsFile } from "../../core/install.js";
 import { type HookRepair, hooksIn } from "../hooks.js";
 import { endOf, nodeAt, repeatedKeys, splice } from "../json-text.js";
 import { parseSettings } from "../settings.js";
-import { mendPunctuation, type TextEdit } from "./punctuation.js";
+import type { TextEdit } from "../syntax/fault.js";
+import { mendPunctuation } from "./punctuation.js";
 
 const MAX_STEPS = 200;
-const OPEN_TOML_STRING = /^\s*[\w.-]+\s*=\s*(["'])[^"'#\\]*[^"'#\\\s](?=\s*$)/;
-
-function mendToml(text: string, line: number | undefined): TextEdit | undefined {
-  const lines = text.split("\n");
-  const index = (line ?? 0) - 1;
-  if (!OPEN_TOML_STRING.test(lines[index] ?? "")) return undefined;
-  lines[index] = (lines[index] ?? "").replace(OPEN_TOML_STRING, "$&$1");
-  return { text: lines.join("\n"), change: `close the string on line ${line}` };
-}
 
 function repairHook(text: string, repair: HookRepair): TextEdit | undefined {
   const node = nodeAt(text, repair.at);
@@ -34,8 +26,8 @@ function repairHook(text: string, repair: HookRepair): TextEdit | undefined {
 }
 
 function nextEdit(text: string, file: SettingsFile, rules: HookRules | undefined): TextEdit | undefined {
-  const { data, fault } = parseSettings(text, file);
-  if (fault) return file.syntax === "json" ? mendPunctuation(text) : mendToml(text, fault.line);
+  const { data, edit } = parseSettings(text, file);
+  if (!data) return edit ?? (file.syntax === "json" ? mendPunctuation(text) : undefined);
   const repair = hooksIn({ ...file, data }, rules).find((hook) => hook.repair)?.repair;
   return repair && file.syntax === "json" ? repairHook(text, repair) : undefined;
 }

@@ -1,10 +1,5 @@
 import { indentAt, lineEnding, splice } from "../json-text.js";
-
-/** A text after an edit, and what the edit was. */
-export interface TextEdit {
-  text: string;
-  change: string;
-}
+import type { TextEdit } from "../syntax/fault.js";
 
 interface Token {
   text: string;

@@ -1,0 +1,116 @@
+import { backslashSlips, PASTED_TEXT, unquotedString, VALUE_SLIPS } from "./common-slips.js";
+import { inLine, lineOf, replacing, type Site, type Slip } from "./slip.js";
+
+const OPEN_STRING = /^\s*[\w.-]+\s*=\s*(["'])[^"'#\\]*[^"'#\\\s](?=\s*$)/;
+
+const isHeader = (line: string): boolean => line.trimStart().startsWith("[");
+const isRedefined = ({ code }: Site): boolean => code.includes("redefine");
+const isBadKey = ({ code }: Site): boolean => code.includes("in key");
+const nameIn = (line: string): string => (line.split(/[=#]/)[0] ?? "").trim();
+
+/** The index of the earlier line with the same header, or with the same key in this table. */
+function firstDefinition(site: Site): number | undefined {
+  const above = site.lines.slice(0, site.index);
+  const first = above.findLastIndex((line) => nameIn(line) === nameIn(lineOf(site)));
+  return first >= 0 && (isHeader(lineOf(site)) || first > above.findLastIndex(isHeader)) ? first : undefined;
+}
+
+/** A key's line, or a table's lines up to its last setting. */
+function definitionAt(lines: readonly string[], index: number): string[] {
+  if (!isHeader(lines[index] ?? "")) return lines.slice(index, index + 1);
+  const next = lines.findIndex((line, at) => at > index && isHeader(line));
+  const table = lines.slice(index, next < 0 ? undefined : next);
+  return table.slice(0, table.findLastIndex(nameIn) + 1);
+}
+
+function withoutExactRepeat(site: Site): string[] | undefined {
+  const { lines, index } = site;
+  const first = firstDefinition(site);
+  const textAt = (at: number): string =>
+    definitionAt(lines, at)
+      .map((line) => line.trim())
+      .join("\n");
+  if (first === undefined || textAt(first) !== textAt(index)) return undefined;
+  return lines.toSpliced(index, definitionAt(lines, index).length);
+}
+
+function definedTwice(thing: string, fits: Slip["fits"], remedy: string): Slip {
+  return {
+    fits,
+    cause: `a ${thing} is defined twice`,
+    remedy(site) {
+      const first = firstDefinition(site);
+      return first === undefined ? remedy : `The first is on line ${first + 1}. ${remedy}`;
+    },
+    mend: { change: `remove the exact repeat of a ${thing}`, lines: withoutExactRepeat },
+  };
+}
+
+function withComma({ lines, index, before, rest }: Site): string[] | undefined {
+  if (!/^["']/.test(rest)) return undefined;
+  if (before.trim())
+    return /["'] +$/.test(before.slice(-20)) ? lines.with(index, `${before.trimEnd()}, ${rest}`) : undefined;
+  const previous = lines[index - 1] ?? "";
+  return /^[^#]*["']\r?$/.test(previous) ? lines.with(index - 1, previous.replace(/\r?$/, ",$&")) : undefined;
+}
+
+/** The first that fits counts. */
+export const TOML_SLIPS: readonly Slip[] = [
+  ...PASTED_TEXT,
+  ...backslashSlips(
+    "In double quotes a backslash starts an escape. Put the string in single quotes, write each backslash twice, or use forward slashes in a path.",
+  ),
+  {
+    fits: ({ code }) => code.includes("not allowed in strings"),
+    cause: "a string is not closed",
+    remedy: "Close it on the same line.",
+    mend: inLine("close a string", (site) => lineOf(site).replace(OPEN_STRING, "$&$1")),
+  },
+  definedTwice(
+    "table",
+    (site) => isRedefined(site) && isHeader(lineOf(site)),
+    "Put its keys under one header, and remove the other.",
+  ),
+  definedTwice("key", isRedefined, "Keep the one that you mean, and remove the other."),
+  {
+    fits: (site) => lineOf(site).trimStart().startsWith("//"),
+    cause: "a comment that starts with //",
+    remedy: "Start it with #.",
+    mend: replacing("start a comment with #", /^\/\//, "#"),
+  },
+  {
+    fits: (site) => isBadKey(site) && site.before.trim() === "" && site.rest.startsWith("{"),
+    cause: "JSON in a TOML file",
+    remedy: 'Write each object as a [table], with lines of the form key = "value".',
+  },
+  {
+    fits: (site) => isBadKey(site) && isHeader(lineOf(site)),
+    cause: "a table's header is malformed",
+    remedy: "End it with ], and put any part of its name that is a path, or holds a space or a sign, in single quotes.",
+  },
+  {
+    fits: (site) => isBadKey(site) && site.rest.startsWith(":"),
+    cause: "a colon in place of an equals sign",
+    remedy: "Write = between the key and its value.",
+    mend: inLine("write = after a key", ({ before, rest }) => `${before.trimEnd()} =${rest.slice(1)}`),
+  },
+  ...VALUE_SLIPS,
+  {
+    fits: ({ code, rest }) => code.includes("end-of-line") && rest.trim() === ",",
+    cause: "a trailing comma",
+    remedy: "Remove the comma.",
+    mend: replacing("remove a trailing comma", /^,/, ""),
+  },
+  {
+    fits: ({ code }) => code.includes("expected comma"),
+    cause: "a comma or a closing bracket is missing",
+    remedy: "Add a comma between two items, or close the list before this place.",
+    mend: { change: "add a missing comma", lines: withComma },
+  },
+  {
+    fits: ({ code, rest }) => code === "invalid value" && /^\s*(?:#|$)/.test(rest),
+    cause: "a value is missing",
+    remedy: "Write the value on the line of its key, or remove the key.",
+  },
+  unquotedString(({ code }) => /invalid value|numeric literal/.test(code)),
+];
