@@ -1,5 +1,6 @@
 import type { Environment } from "./environment.js";
 import type { JsonObject } from "./json.js";
+import type { Session } from "./session.js";
 
 /** A file that an agent reads when it starts. It need not exist. */
 export interface SettingsFile {
@@ -118,6 +119,79 @@ export interface Plugin {
   path?: string;
 }
 
+/** Why an agent does not load an instruction file, or not all of it. */
+export interface InstructionGap extends Flaw {
+  /**
+   * `cut`: it is over a limit. `untrusted`: it waits for the user's consent. `passed_over`: the agent takes another
+   * file, or none of that name. `switched_off`: a setting says so. `missing`: something names it, and it is not there.
+   */
+  kind: "cut" | "untrusted" | "passed_over" | "switched_off" | "missing";
+  /** How much of its start is loaded all the same. */
+  keptBytes?: number;
+}
+
+export interface InstructionFile {
+  path: string;
+  scope: "user" | "project";
+  gap?: InstructionGap;
+  /** It is loaded only once the agent works on certain files. */
+  onDemand?: boolean;
+}
+
+/** The standing instructions of one agent in one workspace. */
+export interface Instructions {
+  /** The files that the agent considers, in the order of loading. */
+  files: InstructionFile[];
+  /** The project's folders in which it looks, and the names that it looks for there. */
+  folders: readonly string[];
+  names: readonly string[];
+  /** The file in which a new line for the workspace belongs. It need not exist. */
+  target: string;
+  /** How to make it load a file that has another agent's name. */
+  howToLoad?(name: string): string;
+  /** Set if it takes in the files that are named as `@path`, down to a `depth`. */
+  imports?: { depth: number; gapOf(path: string, root: InstructionFile): InstructionGap | undefined };
+  /** Further sources, which are not looked into. */
+  uninspected?: string;
+}
+
+/** Where, and on which provider, a session began. */
+export interface Origin {
+  workspace?: string;
+  provider?: string;
+}
+
+/** One line of the history that the agent keeps of what was typed, apart from its logs. */
+export interface TypedPrompt {
+  sessionId: unknown;
+  time: number | undefined;
+  text: unknown;
+}
+
+/** When the agent deletes logs by itself. */
+export interface Retention {
+  setting: string;
+  maxAgeMs: number;
+  /** Set if it also keeps only so many sessions of a project. */
+  maxCount?: number;
+  /** The user has not chosen the age, and so may not know of it. */
+  isDefault: boolean;
+  remedy: string;
+}
+
+/** How an agent keeps, lists and deletes its sessions. */
+export interface SessionKeeping {
+  /** It reads no more than the start of the log. */
+  originOf(session: Session): Origin;
+  promptHistory?: { place(env: Environment): string; read(env: Environment, add: (prompt: TypedPrompt) => void): void };
+  /** Undefined if the agent deletes nothing. */
+  retention?(setup: Setup): Retention | undefined;
+  /** What becomes of a session whose folder has moved, and the command that goes on with it in the new folder. */
+  afterMove(session: Session): Flaw & { command: string[] };
+  /** Given the sessions of the workspace, newest first: why the agent's own list leaves one of them out. */
+  whyUnlisted?(sessions: readonly Session[], setup: Setup): (session: Session, origin: Origin) => Flaw | undefined;
+}
+
 /** Where an agent keeps what, and how it reads it. The checks in src/install/ know nothing else of it. */
 export interface Install {
   /** The names of the agent's binary, the current one first. */
@@ -128,8 +202,8 @@ export interface Install {
   settingsFiles(env: Environment, workspace?: string, version?: string): SettingsFile[];
   /** Settings for one workspace that are kept inside a file of the user's. */
   workspaceSettings?(settings: readonly Settings[], workspace: string): Settings[];
-  /** The instruction files that the agent loads from one folder for a workspace, if they exist. A new line belongs in the first. */
-  instructionFiles?(folder: string, place: Pick<Setup, "env" | "workspace">): string[];
+  instructions(setup: Setup): Instructions;
+  sessionKeeping?: SessionKeeping;
   /** The keys that a remedy may set, with dots, and `*` for any name. None of them lets the agent do more. */
   harmlessKeys?: readonly string[];
   /** The version whose rules `validate` and `hookRules` follow, for each major version. */
@@ -145,8 +219,8 @@ export interface Install {
   helpers?(setup: Setup): (Sourced & { key: string; layer: "auth" | "settings" })[];
   /** Files that slow the agent down once they pass a size. */
   growingFiles?(env: Environment): { path: string; limit: number; holds: string; remedy: string }[];
-  /** Whether a provider that a session names is still built in or defined. */
-  hasProvider?(name: string, setup: Setup): boolean;
+  /** Why a session that ran on this provider does not resume. */
+  lostProvider?(name: string, setup: Setup): Flaw | undefined;
 
   credentials(setup: Setup): Credentials;
   /** What to do when there are no credentials. */
@@ -201,4 +275,6 @@ export interface InstallFaults {
   missingHooks: { path: string; event: string; matcher?: string; program: string }[];
   /** As in `Credentials`. */
   overridesLogin?: string;
+  /** As in `Install`, by the settings of that workspace and the rules of that version. */
+  lostProvider?(name: string, workspace: string | undefined, version: string | undefined): Flaw | undefined;
 }

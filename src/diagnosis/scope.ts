@@ -3,6 +3,7 @@ import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
+import { movedFrom } from "../install/former-folders.js";
 import { topmost, withDescendants } from "../sessions/relatives.js";
 import { familyOf, listSessions, selectSessions } from "../sessions/select.js";
 import { folderNamed, isInside, workspaceOf } from "../sessions/workspace.js";
@@ -48,6 +49,14 @@ export interface Selection {
 
 export const lastActivityOf = ({ session, facts }: DiagnosedSession): number =>
   facts.profile.endedAt ?? session.modifiedAt;
+
+/** For a folder in which none of these sessions was: the folder that it may have been before a move. */
+export function formerWorkspace(members: readonly DiagnosedSession[], folder: string): string | undefined {
+  return movedFrom(
+    members.map((member) => ({ workspace: workspaceOf(member), time: lastActivityOf(member) })),
+    folder,
+  );
+}
 
 /** A copy or a restore may set a file's modification time back, but not its change time. */
 function mayBeActiveSince({ path, modifiedAt }: Session, time: number): boolean {

@@ -4,7 +4,7 @@ import { AGENTS, withInstall } from "../agents/registry.js";
 import { causeOf, errorCode } from "../core/errors.js";
 import type { Install, Sourced } from "../core/install.js";
 import { checkOf, type ExaminedInstall, failure, type Layer, type LayerCheck, lookAt } from "./check.js";
-import { isVoided } from "./setup.js";
+import { settingsLoad } from "./setup.js";
 
 const PROXY_VARIABLE = /^(?:https?_proxy|all_proxy|no_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
 /** A path segment of an API's address. Anything else there may be a token. */
@@ -34,10 +34,10 @@ export function checkRoots({ install, env }: ExaminedInstall): LayerCheck[] {
 const FROM_SETTINGS: readonly Layer[] = ["auth", "trust", "model", "plugins", "hooks", "mcp"];
 
 /** While a settings file does not load, finding nothing in the others proves nothing. */
-export function unknownIfSettingsFail(check: LayerCheck, { files }: ExaminedInstall): LayerCheck {
+export function unknownIfSettingsFail(check: LayerCheck, subject: ExaminedInstall): LayerCheck {
   const { layer, status } = check;
   const foundNothing = FROM_SETTINGS.includes(layer) && (status === "info" || (layer === "auth" && status === "fail"));
-  if (!foundNothing || files.every((file) => file.skipped || (file.data && !isVoided(file)))) return check;
+  if (!foundNothing || settingsLoad(subject)) return check;
   return { layer, status: "info", detail: "unknown while a settings file does not load" };
 }
 

@@ -15,6 +15,7 @@ export type Layer =
   | "sessions"
   | "memory"
   | "crashes"
+  | "instructions"
   | "skills"
   | "plugins"
   | "hooks"

@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
 import type { InstallableAgent } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
+import { isInside } from "../sessions/workspace.js";
 import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./check.js";
 import { checkBinary, copiesOnPath } from "./check-binary.js";
+import { checkDeletedSessions } from "./check-deleted-sessions.js";
 import { checkHooks, checkPlugins, checkServers, checkSkills } from "./check-extensions.js";
+import { checkHiddenSessions, placeSessions } from "./check-hidden-sessions.js";
+import { checkInstructions } from "./check-instructions.js";
 import { checkOwnHook } from "./check-own-hook.js";
 import { checkHelpers, checkSettings } from "./check-settings.js";
 import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, unknownIfSettingsFail } from "./check-setup.js";
@@ -48,6 +52,8 @@ export async function examineInstall(
   const remarks = install.remarks?.(subject) ?? [];
   const remarksOn = (layer: Layer): LayerCheck[] => remarks.filter((remark) => remark.layer === layer);
   const errors = readRecentErrors(listing.sessions);
+  const placed = placeSessions(listing.sessions, install);
+  const isUsedHere = env.runtime !== undefined || placed.some((one) => isInside(one.workspace, workspace));
   const checks = [
     binaries,
     checkRoots(subject),
@@ -61,8 +67,11 @@ export async function examineInstall(
     remarksOn("model"),
     checkStore("catalog", subject),
     checkSessions(listing),
+    checkDeletedSessions(subject, listing),
+    checkHiddenSessions(subject, placed, listing.sessions),
     checkStore("memory", subject),
     checkStore("crashes", subject),
+    checkInstructions(subject, isUsedHere),
     checkSkills(subject),
     checkPlugins(subject),
     checkHooks(subject, errors),

@@ -7,7 +7,7 @@ import { hooksIn } from "./hooks.js";
 import { commandFault } from "./programs.js";
 import { serversIn } from "./servers.js";
 import { type LoadedFile, loadSettings } from "./settings.js";
-import { type JudgedFile, judgeSetup, type LoadedSetup } from "./setup.js";
+import { type JudgedFile, judgeSetup, type LoadedSetup, settingsLoad } from "./setup.js";
 
 const distinct = <Item>(items: readonly Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
@@ -83,5 +83,9 @@ export async function findInstallFaults(
     config: distinct(setups.flatMap((setup) => configFaults(setup, install))),
     missingHooks: distinct(setups.flatMap((setup) => missingHooks(setup, install))),
     overridesLogin: install.credentials(own).overridesLogin,
+    lostProvider(name, workspace, version) {
+      const setup = ofProjects.find((one) => one.workspace === workspace) ?? own;
+      return settingsLoad(setup) ? install.lostProvider?.(name, { ...setup, version }) : undefined;
+    },
   };
 }

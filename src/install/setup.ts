@@ -15,6 +15,10 @@ export interface LoadedSetup extends Setup {
 
 export const isVoided = ({ objections }: JudgedFile): boolean => objections.some(({ effect }) => effect === "voided");
 
+/** While a file does not load, what the others lack may be in it. */
+export const settingsLoad = ({ files }: LoadedSetup): boolean =>
+  files.every((file) => file.skipped || (file.data && !isVoided(file)));
+
 /** Applies an agent's own rules to its files. */
 export function judgeSetup(
   install: Install,

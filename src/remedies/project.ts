@@ -1,11 +1,11 @@
-import { join, relative } from "node:path";
-import { foldersDownTo } from "../agents/kit/repository.js";
+import { relative } from "node:path";
 import { valueAt } from "../agents/kit/setup.js";
 import { type Agent, usualInstructions } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
 import type { Install } from "../core/install.js";
 import type { Offer } from "../core/remedy.js";
 import { hookStatuses } from "../install/hook-status.js";
+import { readInstructions } from "../install/instructions.js";
 import { runsOwnHook } from "../install/own-hook-command.js";
 import { type LoadedSetup, loadSetup } from "../install/setup.js";
 import { isFolder } from "../install/workspace.js";
@@ -14,7 +14,7 @@ import { isInside } from "../sessions/workspace.js";
 import { digest } from "../util/digest.js";
 import { abbreviateHome } from "../util/format.js";
 import { hasSetting, settingsOf } from "./fragment.js";
-import { instructionsIn, says } from "./instructions.js";
+import { says } from "./instructions.js";
 
 /** What one agent is told and set to do in one workspace, as the files stand now. */
 export interface Project {
@@ -31,16 +31,12 @@ export interface Project {
 export async function openProject(agent: Agent, workspace: string, env: Environment): Promise<Project | undefined> {
   const install = isFolder(workspace) ? await agent.install?.() : undefined;
   if (!install) return undefined;
-  const filesIn = (folder: string): string[] =>
-    install.instructionFiles?.(folder, { env, workspace }) ?? [join(folder, usualInstructions(agent))];
-  const folders = [install.configRoot(env), ...foldersDownTo(workspace)];
-  return {
-    agent,
-    install,
-    setup: loadSetup(install, env, workspace),
-    instructions: instructionsIn(folders.flatMap(filesIn), env),
-    instructionsFile: relative(workspace, filesIn(workspace)[0] ?? ""),
-  };
+  const setup = loadSetup(install, env, workspace);
+  const plan = install.instructions(setup);
+  // A file that is cut, or waits for trust, still holds what was put there.
+  const held = readInstructions(plan, env).filter(({ gap }) => !gap || gap.kind === "cut" || gap.kind === "untrusted");
+  const instructions = new Map(held.map(({ path, text }) => [path, text]));
+  return { agent, install, setup, instructions, instructionsFile: relative(workspace, plan.target) };
 }
 
 /** Changes whenever one of the files does that could hold a remedy. */

@@ -16,6 +16,12 @@ export function describeScope(scope: Scope, sessions: number, style: Style): str
   return `every workspace${since}${scope.kind === "recent" && sessions > 0 ? ", as none is from this one" : ""}`;
 }
 
+export function movedLines(folder: string | undefined, style: Style): string[] {
+  if (!folder) return [];
+  const note = `No session is from this folder, but some are from ${abbreviateHome(folder, style.home)}, which no longer exists. If the project was moved, \`agent-doctor check\` in it says how to resume them.`;
+  return wrap(note, style.width);
+}
+
 export function notReadLines(unreadable: readonly Unreadable[], style: Style, shown = UNREADABLE_SHOWN): string[] {
   const notes = unreadable
     .slice(0, shown)

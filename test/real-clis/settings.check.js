@@ -139,7 +139,7 @@ describe.each([
   });
 });
 
-describe.skipIf(!OPENCODE_2_CLI)("check agrees with opencode 2", () => {
+describe("check agrees with opencode 2", () => {
   test.each(OPENCODE_2_CASES)("$outcome: $text", async (one) => {
     const home = tempDir();
     put(`${home}/${one.file}`, one.text);

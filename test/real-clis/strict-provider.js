@@ -70,14 +70,19 @@ function responseEvents(id, call, answer) {
   ];
 }
 
-const geminiEvent = (text) => ({
-  candidates: [{ content: { role: "model", parts: [{ text }] }, finishReason: "STOP" }],
+const geminiEvent = (text, call) => ({
+  candidates: [
+    {
+      content: { role: "model", parts: [call ? { functionCall: { name: call.name, args: call.input } } : { text }] },
+      finishReason: "STOP",
+    },
+  ],
   usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 1 },
 });
 
 /**
- * A model on loopback that speaks the Messages and the Responses API, and rejects a malformed history. To Gemini CLI
- * it only gives its answer. With a `refusal`, it rejects every request as unauthorised.
+ * A model on loopback that speaks the Messages and the Responses API, and rejects a malformed history. It answers
+ * Gemini CLI too, whatever its history. With a `refusal`, it rejects every request as unauthorised.
  * It makes each of `calls` in turn, and then gives its `answer`. Each response takes `latencyMs`.
  */
 export async function startStrictProvider(calls = [], { answer = "ACCEPTED", latencyMs = 0, refusal } = {}) {
@@ -97,7 +102,7 @@ export async function startStrictProvider(calls = [], { answer = "ACCEPTED", lat
     const events = body.messages ? messageEvents(id, body.model, call, answer) : responseEvents(id, call, answer);
     await sleep(latencyMs);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    if (body.contents) return response.end(`data: ${JSON.stringify(geminiEvent(answer))}\n\n`);
+    if (body.contents) return response.end(`data: ${JSON.stringify(geminiEvent(answer, call))}\n\n`);
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Credentials, Install, Remark, SettingsFile, Setup, Sourced } from "../../core/install.js";
-import { asArray, asObject, own } from "../../core/json.js";
+import { asArray, asObject } from "../../core/json.js";
 import { isOlder } from "../../util/versions.js";
 import { checkoutRoot, foldersDownTo, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
 import {
@@ -10,17 +10,16 @@ import {
   fromVariables,
   isSwitchedOn,
   registeredPlugins,
-  settingsAt,
   valueAt,
   visibleNames,
   winningValue,
 } from "../kit/setup.js";
 import { hookRules } from "./install-hooks.js";
-import { instructionFiles } from "./install-instructions.js";
+import { instructions } from "./install-instructions.js";
 import { serverFault, validate } from "./install-rules.js";
-import { roots } from "./store.js";
+import { sessionKeeping } from "./install-sessions.js";
+import { managedFolder, projectState, root, statePath } from "./install-state.js";
 
-const MANAGED_FOLDERS = { darwin: "/Library/Application Support/ClaudeCode", win32: "C:\\Program Files\\ClaudeCode" };
 const PROVIDER_OF_SWITCH = {
   CLAUDE_CODE_USE_BEDROCK: "bedrock",
   CLAUDE_CODE_USE_VERTEX: "vertex",
@@ -52,9 +51,6 @@ const OWN_TRUST_SINCE = "2.1.232";
 const LOGIN = "claude.ai";
 const LARGE_STATE_BYTES = 10e6;
 
-const root = (env: Environment): string => roots(env)[0] ?? "";
-const statePath = (env: Environment): string =>
-  join(env.stateDir ?? (env.vars.CLAUDE_CONFIG_DIR || env.home), ".claude.json");
 const credentialsPath = (env: Environment): string => join(root(env), ".credentials.json");
 
 function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
@@ -72,7 +68,7 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
         path: join(one, ".claude", "settings.local.json"),
       })),
     ].map((file) => ({ ...file, scope: "project" }));
-  const managed = own(MANAGED_FOLDERS, env.platform) ?? "/etc/claude-code";
+  const managed = managedFolder(env);
   const dropIns = visibleNames(join(managed, "managed-settings.d")).filter((name) => name.endsWith(".json"));
   const policies = ["managed-settings.json", ...dropIns.sort().map((name) => join("managed-settings.d", name))];
   return [
@@ -153,12 +149,6 @@ function remarks(setup: Setup): Remark[] {
   return found;
 }
 
-/** What `~/.claude.json` keeps under a key for one folder. */
-function projectState({ env, settings }: Setup, folder: string, key: string): unknown {
-  const name = env.platform === "win32" ? folder.replaceAll("\\", "/") : folder;
-  return valueAt(settingsAt(settings, statePath(env))?.data ?? {}, ["projects", name, key]);
-}
-
 /** Trust reaches down from a folder, but not into a repository. */
 function isTrusted(setup: Setup): boolean {
   const { workspace, version } = setup;
@@ -181,7 +171,8 @@ export const install: Install = {
   configRoot: root,
   dataRoot: root,
   settingsFiles,
-  instructionFiles,
+  instructions,
+  sessionKeeping,
   harmlessKeys: HARMLESS_KEYS,
   workspaceSettings: (settings, workspace) =>
     settings

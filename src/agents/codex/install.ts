@@ -3,11 +3,13 @@ import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup } from "../../core/install.js";
 import { asArray, asObject, asString } from "../../core/json.js";
 import { systemVariable } from "../../io/environment.js";
-import { checkoutRoot, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
-import { textIfReadable, valueAt, visibleNames, winningValue } from "../kit/setup.js";
+import { checkoutRoot, foldersFromRoot, mainCheckoutRoot } from "../kit/repository.js";
+import { valueAt, visibleNames, winningValue } from "../kit/setup.js";
 import { baseUrl, chosen, credentials, hasProvider, remarks } from "./install-auth.js";
 import { hookRules } from "./install-hooks.js";
+import { instructions } from "./install-instructions.js";
 import { effectiveData, TRIED_VERSION, validate } from "./install-rules.js";
+import { lostProvider, sessionKeeping } from "./install-sessions.js";
 import { roots } from "./store.js";
 
 const MAX_SKILL_NAME = 64;
@@ -31,16 +33,10 @@ function layer(folder: string, scope: SettingsFile["scope"], hooksFolder = folde
   ];
 }
 
-/** From the root of the checkout down to the workspace. */
-function projectFolders(workspace: string): string[] {
-  const folders = foldersUpFrom(workspace);
-  return folders.slice(0, folders.indexOf(checkoutRoot(workspace)) + 1).reverse();
-}
-
 /** A linked worktree takes its hooks from the main checkout. */
 function projectLayers(workspace: string): SettingsFile[] {
   const [checkout, main] = [checkoutRoot(workspace), mainCheckoutRoot(workspace)];
-  return projectFolders(workspace).flatMap((folder) =>
+  return foldersFromRoot(workspace).flatMap((folder) =>
     layer(join(folder, ".codex"), "project", join(main, relative(checkout, folder), ".codex")),
   );
 }
@@ -57,15 +53,17 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
 }
 
 /** Trust is given to a folder, to its checkout, or to the checkout that its worktree was made from. */
-function trusts({ settings, env }: Setup, folder: string): boolean {
+function trustLevel({ settings, env }: Setup, folder: string): unknown {
   const keyOf = (path: string): string => (env.platform === "win32" ? path.toLowerCase() : path);
   const projects = settings.flatMap(({ scope, data }) =>
     scope === "project" ? [] : Object.entries(asObject(data.projects)),
   );
   const levels = new Map(projects.map(([path, project]) => [keyOf(path), asObject(project).trust_level]));
   const candidates = [folder, checkoutRoot(folder), mainCheckoutRoot(folder)];
-  return candidates.map((path) => levels.get(keyOf(path))).find(Boolean) === "trusted";
+  return candidates.map((path) => levels.get(keyOf(path))).find(Boolean);
 }
+
+const trusts = (setup: Setup, folder: string): boolean => trustLevel(setup, folder) === "trusted";
 
 const skillFault: Install["skillFault"] = ({ fields, hasByteOrderMark }) => {
   if (hasByteOrderMark) return "it starts with a byte order mark, which hides its front matter";
@@ -101,17 +99,15 @@ export const install: Install = {
   dataRoot: root,
   settingsFiles,
   harmlessKeys: ["model_auto_compact_token_limit"],
-  instructionFiles(folder) {
-    const override = join(folder, "AGENTS.override.md");
-    return [textIfReadable(override).trim() ? override : join(folder, "AGENTS.md")];
-  },
+  instructions: (setup) => instructions(setup, trustLevel(setup, setup.workspace) === "untrusted"),
+  sessionKeeping,
   reads: ({ scope, path }, setup) => scope !== "project" || trusts(setup, dirname(dirname(path))),
   effectiveData,
   triedVersions: [TRIED_VERSION],
   validate,
   remarks,
   growingFiles,
-  hasProvider,
+  lostProvider,
   credentials,
   signIn: "Run codex login.",
   isTrusted: (setup) => trusts(setup, setup.workspace),
@@ -128,7 +124,7 @@ export const install: Install = {
   skillFolders: ({ env, workspace }) => [
     { path: join(root(env), "skills"), scope: "user" },
     { path: join(env.home, ".agents", "skills"), scope: "user" },
-    ...projectFolders(workspace).flatMap((folder) =>
+    ...foldersFromRoot(workspace).flatMap((folder) =>
       [".agents", ".codex"].map((name) => ({ path: join(folder, name, "skills"), scope: "project" as const })),
     ),
   ],

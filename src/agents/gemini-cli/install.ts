@@ -5,6 +5,8 @@ import { own } from "../../core/json.js";
 import { fromSettings, fromVariables, settingsAt, skillNeeding } from "../kit/setup.js";
 import { credentials, PROVIDER_OF_VARIABLE, remarks } from "./install-auth.js";
 import { hookRules } from "./install-hooks.js";
+import { instructions } from "./install-instructions.js";
+import { sessionKeeping } from "./install-sessions.js";
 import { extensions, isServerOff, isSkillOff } from "./install-switches.js";
 import { isTrusted, trustPath } from "./install-trust.js";
 import { configRoot } from "./store.js";
@@ -38,6 +40,8 @@ export const install: Install = {
   reads: ({ scope, path }, setup) => scope !== "project" || !settingsAt(setup.settings, path) || isTrusted(setup),
   credentials,
   remarks,
+  instructions,
+  sessionKeeping,
   signIn: "Start gemini and run /auth.",
   isTrusted,
   whenUntrusted: "its settings, hooks, skills and MCP servers are not loaded",

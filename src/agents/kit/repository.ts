@@ -14,6 +14,17 @@ export function checkoutRoot(folder: string): string {
   return foldersUpFrom(folder).find(isCheckout) ?? folder;
 }
 
+/** From a root down to a folder inside it. By default the root is that of its checkout, and outside any the folder itself. */
+export function foldersFromRoot(folder: string, root = checkoutRoot(folder)): string[] {
+  const folders = foldersUpFrom(folder);
+  return folders.slice(0, folders.indexOf(root) + 1).reverse();
+}
+
+/** The nearest folder that holds one of these names, or else the folder itself. */
+export function markedRoot(folder: string, markers: readonly unknown[]): string {
+  return foldersUpFrom(folder).find((above) => markers.some((name) => existsSync(join(above, String(name))))) ?? folder;
+}
+
 /** As `checkoutRoot`, but a linked worktree leads to the checkout that it was made from. */
 export function mainCheckoutRoot(folder: string): string {
   const root = checkoutRoot(folder);

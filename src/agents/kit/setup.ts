@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
@@ -61,12 +60,6 @@ export function textIfReadable(path: string): string {
     if (error instanceof FileError) return "";
     throw error;
   }
-}
-
-/** The `instructionFiles` of an agent that loads CLAUDE.md only where there is no AGENTS.md. */
-export function agentsOrClaudeFile(folder: string): string[] {
-  const [own, fallback] = [join(folder, "AGENTS.md"), join(folder, "CLAUDE.md")];
-  return [!existsSync(own) && existsSync(fallback) ? fallback : own];
 }
 
 /** The names of the variables that a `.env` file sets. */

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Install, Objection, Settings, SettingsFile, Setup } from "../../core/install.js";
+import type { Install, Instructions, Objection, Settings, SettingsFile, Setup } from "../../core/install.js";
 import { asString, type JsonObject } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
+import { allOf, firstOf, pathsIn, targetIn, untilTrusted, withGap } from "../kit/instructions.js";
 import { matcherFlaw } from "../kit/matchers.js";
+import { foldersFromRoot } from "../kit/repository.js";
 import {
   COMMON_HOOK_EVENTS,
   fromSettings,
@@ -20,6 +22,7 @@ import {
 import { words } from "../kit/shape.js";
 import { roots } from "./store.js";
 
+const INSTRUCTION_NAMES = ["AGENTS.md", "CLAUDE.md"];
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];
 const OWN_HOOK_EVENTS = words("StopFailure PostToolBatch Interrupt SessionFork ToolUseStart PreLLMCall PostLLMCall");
 /** How Muse reads a matcher is not published, so only a permission rule in its place is taken for a mistake. */
@@ -70,6 +73,26 @@ function validate({ data, serverKeys }: Settings, { env }: Setup): Objection[] {
   return found;
 }
 
+function isTrusted({ env, settings, workspace }: Setup): boolean {
+  const decisions = settingsAt(settings, inConfig(env, "trust.json"))?.data ?? {};
+  return valueAt(decisions, ["projects", workspace, "decision"]) === "trusted";
+}
+
+function instructions(setup: Setup): Instructions {
+  const { env, workspace } = setup;
+  const folders = foldersFromRoot(workspace);
+  const found = folders.flatMap((folder) => firstOf("project", pathsIn(folder, INSTRUCTION_NAMES)));
+  return {
+    files: [
+      ...allOf("user", [inConfig(env, "AGENTS.md"), join(env.home, ".claude", "CLAUDE.md")]),
+      ...withGap(found, !isTrusted(setup) && untilTrusted("If you trust this folder, start muse in it and say so.")),
+    ],
+    folders,
+    names: INSTRUCTION_NAMES,
+    target: targetIn(workspace, INSTRUCTION_NAMES),
+  };
+}
+
 export const install: Install = {
   programs: ["muse"],
   configRoot,
@@ -89,9 +112,8 @@ export const install: Install = {
     report:
       "Report it with /feedback in Muse. `muse export --session <id> --redacted --out <file>` and `muse trace inspect --session-log <log>` give Muse's own account, and `muse resume --last` goes on.",
   },
-  isTrusted: ({ env, settings, workspace }) =>
-    valueAt(settingsAt(settings, inConfig(env, "trust.json"))?.data ?? {}, ["projects", workspace, "decision"]) ===
-    "trusted",
+  instructions,
+  isTrusted,
   whenUntrusted: "its rules, skills and hooks are skipped, and a trusted parent folder does not count",
   selection: ({ env, settings }) => ({
     model: fromVariables(env, "MUSE_MODEL") ?? fromSettings(settings, "model"),

@@ -32,3 +32,8 @@ export function storedProviders(env: Environment): Sourced[] | undefined {
     return value ? { value, source } : [];
   });
 }
+
+/** The ids of the projects that were git repositories. */
+export function repositoryProjects(env: Environment): unknown[] {
+  return rowsOf(databaseOf(env), "SELECT id FROM project WHERE vcs = 'git'")?.map(({ id }) => id) ?? [];
+}

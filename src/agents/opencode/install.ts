@@ -5,7 +5,6 @@ import { asObject, own } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
 import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
 import {
-  agentsOrClaudeFile,
   fromSettings,
   isSwitchedOn,
   PROVIDER_OF_KEY,
@@ -17,7 +16,9 @@ import {
   visibleNames,
 } from "../kit/setup.js";
 import { isVersion2, storedProviders } from "./install-database.js";
+import { instructions } from "./install-instructions.js";
 import { effectiveData, serverFault, TRIED_VERSIONS, validate } from "./install-rules.js";
+import { sessionKeeping } from "./install-sessions.js";
 import { dataRoot } from "./store.js";
 
 const SYSTEM_FOLDERS = { darwin: "/Library/Application Support/opencode", win32: "C:\\ProgramData\\opencode" };
@@ -99,7 +100,8 @@ export const install: Install = {
   configRoot,
   dataRoot,
   settingsFiles,
-  instructionFiles: agentsOrClaudeFile,
+  instructions: (setup) => instructions(setup, configRoot(setup.env)),
+  sessionKeeping,
   triedVersions: TRIED_VERSIONS,
   validate,
   effectiveData,

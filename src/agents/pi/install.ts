@@ -2,9 +2,9 @@ import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup } from "../../core/install.js";
 import { own } from "../../core/json.js";
+import { firstOf, pathsIn, targetIn } from "../kit/instructions.js";
 import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
 import {
-  agentsOrClaudeFile,
   fromSettings,
   PROVIDER_OF_KEY,
   providersInFile,
@@ -13,7 +13,9 @@ import {
   skillNeeding,
   visibleNames,
 } from "../kit/setup.js";
-import { agentFolder } from "./store.js";
+import { agentFolder, workspaceOf } from "./store.js";
+
+const INSTRUCTION_NAMES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
 
 const inRoot = (env: Environment, name: string): string => join(agentFolder(env), name);
 
@@ -55,7 +57,25 @@ export const install: Install = {
     uninspected: "the variables of its less common providers",
   }),
   signIn: "Start pi and run /login.",
-  instructionFiles: agentsOrClaudeFile,
+  instructions: ({ env, workspace }) => ({
+    files: [
+      ...firstOf("user", pathsIn(agentFolder(env), INSTRUCTION_NAMES)),
+      ...foldersUpFrom(workspace)
+        .reverse()
+        .flatMap((folder) => firstOf("project", pathsIn(folder, INSTRUCTION_NAMES))),
+    ],
+    folders: foldersDownTo(workspace),
+    names: INSTRUCTION_NAMES,
+    target: targetIn(workspace, INSTRUCTION_NAMES),
+  }),
+  sessionKeeping: {
+    originOf: (session) => ({ workspace: workspaceOf(session) }),
+    afterMove: ({ id }) => ({
+      cause: "pi lists the sessions of the folder that it starts in, and does not run one whose folder is gone",
+      remedy: "In the new folder, fork by id.",
+      command: ["pi", "--fork", id],
+    }),
+  },
   isTrusted,
   whenUntrusted: "the settings, servers, extensions and skills in its .pi folder are not loaded",
   selection: ({ settings }) => ({ model: fromSettings(settings, "defaultModel") }),

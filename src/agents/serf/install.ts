@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import type { Credentials, Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
+import type { Credentials, Install, Instructions, SettingsFile, Setup, Sourced } from "../../core/install.js";
 import { xdgFolder } from "../../io/environment.js";
+import { allOf, withinBudget } from "../kit/instructions.js";
+import { foldersFromRoot } from "../kit/repository.js";
 import {
   fromSettings,
   fromVariables,
@@ -20,6 +22,7 @@ const PROVIDER_OF_VARIABLE = {
   GOOGLE_API_KEY: "google",
   OPENROUTER_API_KEY: "openrouter",
 };
+const INSTRUCTION_BYTES = 32_768;
 
 /** The name that this install goes by: the older one only if nothing has the newer. */
 function era(env: Environment): "evener" | "serf" {
@@ -78,6 +81,32 @@ function selection({ env, settings }: Setup): ReturnType<Install["selection"]> {
   return { model, baseUrl };
 }
 
+/** Which files it loads beside AGENTS.md depends on the model's maker. The user's file has a limit of its own. */
+function instructions({ env, workspace }: Setup): Instructions {
+  const folders = foldersFromRoot(workspace);
+  const budget = {
+    bytes: INSTRUCTION_BYTES,
+    name: era(env),
+    remedy: () => "Shorten the files. No setting raises the limit.",
+  };
+  return {
+    files: [
+      ...withinBudget(allOf("user", [join(configRoot(env), "AGENTS.md")]), budget),
+      ...withinBudget(
+        allOf(
+          "project",
+          folders.map((folder) => join(folder, "AGENTS.md")),
+        ),
+        budget,
+      ),
+    ],
+    folders,
+    names: ["AGENTS.md", "CLAUDE.md", "GEMINI.md"],
+    target: join(workspace, "AGENTS.md"),
+    uninspected: "the file that it adds for the model's maker, such as CLAUDE.md, which counts towards the same limit",
+  };
+}
+
 export const install: Install = {
   programs: ["evener", "serf"],
   configRoot,
@@ -88,6 +117,7 @@ export const install: Install = {
   isTrusted: () => undefined,
   whenUntrusted: "its shared launch.toml is skipped",
   selection,
+  instructions,
   stores: () => ({}),
   skillFolders: ({ env }) => [{ path: join(configRoot(env), "skills"), scope: "user" }],
   plugins: ({ env }) =>

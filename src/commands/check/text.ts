@@ -6,8 +6,8 @@ import type { Style } from "../../terminal/style.js";
 import { formatBytes, plural } from "../../util/format.js";
 import type { CheckResult } from "./run.js";
 
-const FILES_SHOWN = 3;
-const LAYER_WIDTH = 10;
+const FILES_SHOWN = 5;
+const LAYER_WIDTH = 13;
 const DETAIL_INDENT = " ".repeat(7 + LAYER_WIDTH);
 
 function troublesOf({ activation, trust, validation, runtime_errors }: Extension): string[] {
@@ -38,6 +38,7 @@ function checkLines(
       .flatMap(({ path, bytes, modified_at }) =>
         wrapWithPaths(`${path} (${formatBytes(bytes)}, ${modified_at})`, style, `${DETAIL_INDENT}- `),
       ),
+    ...(files.length > FILES_SHOWN ? [`${DETAIL_INDENT}- and ${files.length - FILES_SHOWN} more in --json`] : []),
     ...(next && !isFirstFailure ? wrapWithPaths(next, style, `${DETAIL_INDENT}Next: `) : []),
     ...(command && !isFirstFailure ? wrapCommand(command, style.width, `${DETAIL_INDENT}      `) : []),
   ];

@@ -2,7 +2,7 @@ import type { Topic } from "../../core/coverage.js";
 import type { Unreadable } from "../../core/session.js";
 import { droppedNotes } from "../../terminal/coverage.js";
 import { wrap } from "../../terminal/layout.js";
-import { describeScope, notReadLines } from "../../terminal/scope.js";
+import { describeScope, movedLines, notReadLines } from "../../terminal/scope.js";
 import { createStyle, type Style } from "../../terminal/style.js";
 import { abbreviateHome, formatBytes, formatCount, plural } from "../../util/format.js";
 import type { Diagnosis } from "./run.js";
@@ -39,6 +39,7 @@ export function footer(diagnosis: Diagnosis, style: Style, unreadableShown?: num
   ];
   return [
     ...notes.flatMap((note) => wrap(note, style.width)),
+    ...movedLines(diagnosis.moved_from, style),
     ...notReadLines(unreadable, style, unreadableShown),
     ...wrap([read, ...blindSpots, ...droppedNotes(dropped)].join(" "), style.width).map(style.dim),
   ];

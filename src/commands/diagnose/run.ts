@@ -10,7 +10,7 @@ import type { Unreadable } from "../../core/session.js";
 import type { Judged, JudgingOptions, ReadingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import type { Digest } from "../../diagnosis/digest.js";
-import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
+import { formerWorkspace, type Scope, type ScopeOptions } from "../../diagnosis/scope.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
 import { packageFile } from "../../io/package-files.js";
@@ -43,6 +43,8 @@ export interface Diagnosis {
   filtered_out?: number;
   sessions: SessionSummary[];
   scope: Scope;
+  /** Set if no session is from the folder: one that is gone, and that it may have been. */
+  moved_from?: string;
   totals: Totals;
   /** What all the findings cost together. No response is counted twice. */
   waste: Waste;
@@ -134,6 +136,8 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     filtered_out: filter && judged.findings.length - findings.length,
     sessions: options.withoutSessions ? [] : members.map(summarize),
     scope,
+    moved_from:
+      selected || scope.kind === "all" ? undefined : formerWorkspace(reading.members, scope.workspace ?? env.cwd),
     totals: totalsOf(members, { withTokens: !options.withoutSessions }),
     waste: sumWaste(findings.map(({ waste }) => waste)),
     locks: selected ? await locksOf(env, members) : [],

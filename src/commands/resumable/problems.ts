@@ -11,6 +11,7 @@ export type ProblemKind =
   | "large_log"
   | "legacy_state"
   | "workspace_missing"
+  | "unlisted"
   | "session_open"
   | "unsafe_lock"
   | "settings_invalid";
@@ -33,10 +34,7 @@ export const PROBLEMS: Record<ProblemKind, Wording> = {
   unsafe_lock: blocks("Its lock file was removed or replaced.", "Do not resume it. The lock command says more."),
   history_rejected: blocks("The provider rejected the stored history, and has accepted nothing since."),
   refusal_repeats: blocks("The same error has ended turn after turn, and its cause is not one that is known here."),
-  provider_missing: risk(
-    "The provider that it ran on is no longer defined in the settings.",
-    "Define it again, or choose another provider when you resume.",
-  ),
+  provider_missing: blocks("The provider that it ran on is no longer defined.", "Define it again."),
   missing_base: blocks("The log that this session continues is gone."),
   legacy_state: blocks("It holds state of an earlier version, which the agent refuses.", "Start a new session."),
   settings_invalid: risk("A settings file does not load, so the agent may not start.", "The check command says where."),
@@ -44,6 +42,7 @@ export const PROBLEMS: Record<ProblemKind, Wording> = {
     "Its workspace does not exist here.",
     "Restore the folder, or resume from where it moved to.",
   ),
+  unlisted: risk("The agent's own list leaves it out.", "Resume it by its id."),
   context_overflow: risk("The last request did not fit the model's context.", "Compact it after resuming."),
   broken_chain: risk("A record's parent is not in the log, so what came before it would be missing."),
   unanswered_call: risk("A tool call has no result. Current versions mend this when they resume."),

@@ -6,9 +6,7 @@ import type { Environment } from "../../core/environment.js";
 import { DoctorError, UsageError } from "../../core/errors.js";
 import type { History } from "../../core/history.js";
 import type { Session } from "../../core/session.js";
-import { findInstallFaults } from "../../install/faults.js";
-import { loadSetup } from "../../install/setup.js";
-import { chosenWorkspace, isFolder } from "../../install/workspace.js";
+import { chosenWorkspace } from "../../install/workspace.js";
 import { streamAtomically } from "../../io/write.js";
 import { inspectLock, type LockReport } from "../../locks/report.js";
 import { doctorCommand } from "../../sessions/read.js";
@@ -17,10 +15,9 @@ import { resumeCommand } from "../../sessions/resume-command.js";
 import { selectStoredSession } from "../../sessions/select.js";
 import { isOlder } from "../../util/versions.js";
 import { CHANGES, type ChangeKind, Occurrences, PROBLEMS, type ProblemKind } from "./problems.js";
+import { addSurroundings, type Surroundings } from "./surroundings.js";
 import { type LogSurvey, noteBrokenLines, surveyLog } from "./survey.js";
 
-/** Resumes are reported to hang or run out of memory from about twice this size. */
-const LARGE_LOG_BYTES = 250e6;
 const NO_RESCUE = "Try the resume. If it fails, start a new session.";
 
 export interface ResumableOptions {
@@ -70,29 +67,11 @@ export interface ResumableResult {
   coverage: Coverage;
 }
 
-async function addSurroundings(
-  env: Environment,
-  { problems, provider, version }: LogSurvey,
-  session: Session,
-  lock: LockReport,
-): Promise<void> {
-  const agent = agentNamed(session.runtime);
-  const { config } = await findInstallFaults(agent, env, lock.workspace ? [lock.workspace] : []);
-  const install = await agent.install?.();
-  if (provider && install?.hasProvider) {
-    const setup = { ...loadSetup(install, env, lock.workspace ?? env.cwd), version };
-    if (setup.files.every((file) => file.data) && !install.hasProvider(provider, setup))
-      problems.add("provider_missing");
-  }
-  if (lock.classification === "unsafe_mutation") problems.add("unsafe_lock");
-  if (lock.classification.startsWith("live_")) problems.add("session_open");
-  if (lock.workspace && !isFolder(lock.workspace)) problems.add("workspace_missing");
-  if (config.some(({ kind, since }) => kind === "syntax" || (kind === "refused" && !isOlder(version, since))))
-    problems.add("settings_invalid");
-  if (session.bytes > LARGE_LOG_BYTES) problems.add("large_log");
-}
+/** A cause may start with an agent's name, whose case must stay. */
+const asSentence = (cause: string): string =>
+  `${cause.replace(/^(?:the|its) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`;
 
-function listProblems({ problems }: LogSurvey, canRescue: boolean): Problem[] {
+function listProblems({ problems }: LogSurvey, { flaws }: Surroundings, canRescue: boolean): Problem[] {
   // A session at work has a call in flight and a line half written.
   const normalWhileOpen: readonly string[] = problems.get("session_open") ? ["unanswered_call", "torn_line"] : [];
   return (Object.keys(PROBLEMS) as ProblemKind[]).flatMap((kind) => {
@@ -100,7 +79,9 @@ function listProblems({ problems }: LogSurvey, canRescue: boolean): Problem[] {
     if (!found || normalWhileOpen.includes(kind)) return [];
     const { severity, detail, remedy = canRescue ? null : NO_RESCUE } = PROBLEMS[kind];
     const mayBeChance = kind === "history_rejected" && found.count === 1;
-    return { kind, severity: mayBeChance ? "risk" : severity, ...found, detail, remedy };
+    const flaw = flaws[kind];
+    const words = flaw ? { detail: asSentence(flaw.cause), remedy: flaw.remedy } : { detail, remedy };
+    return { kind, severity: mayBeChance ? "risk" : severity, ...found, ...words };
   });
 }
 
@@ -149,8 +130,8 @@ export async function resumable(env: Environment, options: ResumableOptions): Pr
 
   const lock = await inspectLock(env, session, { watchMs: 300 });
   const survey = surveyLog(session, history);
-  await addSurroundings(env, survey, session, lock);
-  const problems = listProblems(survey, history !== undefined);
+  const surroundings = await addSurroundings(env, survey, session, lock);
+  const problems = listProblems(survey, surroundings, history !== undefined);
   const recorded = lock.workspace ?? undefined;
   const copyWouldHelp = problems.some((problem) => problem.remedy === null) && !options.rescue;
   return {
@@ -165,7 +146,7 @@ export async function resumable(env: Environment, options: ResumableOptions): Pr
     workspace: lock.workspace,
     lock: lock.classification,
     bytes_by_kind: survey.bytesByKind,
-    resume_command: lock.resume_command,
+    resume_command: lock.resume_command && (surroundings.commandAfterMove ?? lock.resume_command),
     rescue_command: copyWouldHelp ? doctorCommand(["resumable", session.ref, "--rescue"], env) : null,
     rescue: options.rescue && history ? await writeCopy(env, session, { history, survey, recorded, moved }) : null,
     coverage: survey.coverage,

@@ -12,8 +12,8 @@ function places({ count, at }: { count: number; at: number[] }): string {
   return count === 1 ? ` (at ${at[0]})` : ` (${plural(count, "time")}, from ${at[0]})`;
 }
 
-function particulars({ kind }: Problem, { workspace, bytes_by_kind }: ResumableResult): string {
-  if (kind === "workspace_missing") return `It was ${workspace}.`;
+function particulars({ kind, detail }: Problem, { workspace, bytes_by_kind }: ResumableResult): string {
+  if (kind === "workspace_missing") return detail.includes(workspace ?? "") ? "" : `It was ${workspace}.`;
   const largest = Object.entries(bytes_by_kind ?? {}).sort(([, a], [, b]) => b - a);
   const shares = largest.slice(0, 3).map(([name, bytes]) => `${name} ${formatBytes(bytes)}`);
   return kind === "large_log" && shares.length > 0 ? `Most of it: ${shares.join(", ")}.` : "";

@@ -18,6 +18,8 @@ export interface Sessions {
   /** How many more `limit` left out. */
   elided: number;
   unreadable: UnreadableSession[];
+  /** Set if the workspace has no session: a folder that is gone, and that it may have been. */
+  moved_from?: string;
 }
 
 /** The size and time of the main log alone. */

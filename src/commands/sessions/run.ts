@@ -8,7 +8,7 @@ import type { Session } from "../../core/session.js";
 import { occurrencesIn, type ReadingOptions, readSessions } from "../../diagnosis/diagnose.js";
 import { withoutSymptoms } from "../../diagnosis/findings.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
-import { candidatesSince, lastActivityOf } from "../../diagnosis/scope.js";
+import { candidatesSince, formerWorkspace, lastActivityOf } from "../../diagnosis/scope.js";
 import { namesFile } from "../../figures/files.js";
 import { markedChildren } from "../../sessions/outline.js";
 import { firstWordsOf } from "../../sessions/pointed.js";
@@ -123,5 +123,6 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
     return { session_id: id, transcript_ref: ref, error: `cannot read ${path}: ${error}` };
   });
   const total = skipsOld ? listing.sessions.length - failures.length : matching.length;
-  return { ...result, elided: total - shown.size, unreadable: [...failures, ...result.unreadable] };
+  const moved_from = workspace === undefined ? undefined : formerWorkspace(members, folderNamed(workspace, env));
+  return { ...result, elided: total - shown.size, unreadable: [...failures, ...result.unreadable], moved_from };
 }

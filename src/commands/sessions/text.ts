@@ -1,6 +1,7 @@
 import { failureLines, fieldLines, unreadableLines } from "../../terminal/fields.js";
 import { paintSeverity } from "../../terminal/finding.js";
 import { clip, oneLine, wrap } from "../../terminal/layout.js";
+import { movedLines } from "../../terminal/scope.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatBytes, plural } from "../../util/format.js";
 import type { SessionRow, Sessions } from "./row.js";
@@ -34,8 +35,8 @@ function entryLines(row: SessionRow, style: Style): string[] {
   ];
 }
 
-export function renderSessions({ sessions, elided, unreadable }: Sessions, style: Style): string[] {
+export function renderSessions({ sessions, elided, unreadable, moved_from }: Sessions, style: Style): string[] {
   const count = plural(sessions.length, "session") + (elided > 0 ? `; ${elided} older left out (--limit)` : "");
   const lines = sessions.length > 0 ? [...sessions.flatMap((row) => entryLines(row, style)), "", count] : [NO_SESSIONS];
-  return [...lines, ...unreadableLines(unreadable, style)];
+  return [...lines, ...movedLines(moved_from, style), ...unreadableLines(unreadable, style)];
 }

@@ -1,8 +1,10 @@
 import type { Detector } from "../../core/detector.js";
+import type { DiagnosedSession } from "../../core/facts.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
+import type { InstallFaults } from "../../core/install.js";
 import { type Span, spanOf, WHOLE_SESSION } from "../../core/place.js";
 import { isRescued } from "../../sessions/rescued-copy.js";
-import { getOrAdd } from "../../util/collections.js";
+import { getOrAdd, groupBy } from "../../util/collections.js";
 import { shortName } from "../../work/names.js";
 
 const STATE = incidentKind("state", {
@@ -10,16 +12,40 @@ const STATE = incidentKind("state", {
   subject: ["job_1", "what it concerns, if the log says"],
 });
 const JOB = incidentKind("job", { lost: [1, "background jobs whose runtime was lost"] });
+const LOST_PROVIDER = incidentKind(
+  "lost_provider",
+  {
+    subject: ["gateway", "a provider that sessions ran on, and that the settings no longer define"],
+    sessions: [2, "how many sessions last ran on it"],
+    latest: ["codex:0199", "the selector of the latest of them"],
+    remedy: ["Define it again.", "what to do"],
+  },
+  { inSettings: true },
+);
+
+function lostProviders({ lostProvider }: InstallFaults, members: readonly DiagnosedSession[]): Incident[] {
+  const blocked = members.flatMap(({ session, facts: { profile } }) => {
+    const name = profile.ledger.services.at(-1)?.provider;
+    const isOwn = !session.parentId && !profile.parentId && !profile.helper;
+    const flaw = name && isOwn && lostProvider?.(name, profile.workspace, profile.version);
+    return flaw ? { name, session, remedy: flaw.remedy } : [];
+  });
+  return [...groupBy(blocked, ({ name }) => name)].map(([subject, own]) => {
+    const { session, remedy } = own.reduce((a, b) => (b.session.modifiedAt > a.session.modifiedAt ? b : a));
+    const fields = { subject, sessions: own.length, latest: session.ref, remedy };
+    return LOST_PROVIDER.create(fields, WHOLE_SESSION, { identity: subject });
+  });
+}
 
 interface State {
   byFault: Map<string, Incident>;
   lostJobs?: { first: Span; count: number };
 }
 
-/** What is unsound in a session's stored state: two writers, a missing base, jobs that were lost. */
+/** What is unsound in a session's stored state: two writers, a missing base, jobs or a provider that were lost. */
 export const storedState: Detector<State> = {
   name: "stored-state",
-  incidents: [STATE, JOB],
+  incidents: [STATE, JOB, LOST_PROVIDER],
   categories: {
     concurrent_writers: { part: "sessions" },
     legacy_state: { part: "sessions" },
@@ -43,6 +69,7 @@ export const storedState: Detector<State> = {
       ...(lostJobs ? [JOB.create({ lost: lostJobs.count }, lostJobs.first)] : []),
     ],
   },
+  inspect: lostProviders,
   derive(found, { session, facts, base }, surroundings) {
     const { forkOf, needsBase } = facts.profile;
     // A log that was copied out of its store has left its base behind, which is no fault.

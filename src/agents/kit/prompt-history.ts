@@ -1,0 +1,19 @@
+import type { Environment } from "../../core/environment.js";
+import type { SessionKeeping, TypedPrompt } from "../../core/install.js";
+import type { JsonObject } from "../../core/json.js";
+import { CoverageLog } from "../../io/coverage-log.js";
+import { isPresent } from "../../io/files.js";
+import { readRecords } from "../../io/records.js";
+
+/** A history that has one record a line. A broken line is passed over. */
+export function historyInLines(
+  place: (env: Environment) => string,
+  promptOf: (record: JsonObject) => TypedPrompt,
+): SessionKeeping["promptHistory"] {
+  return {
+    place,
+    read(env, add) {
+      if (isPresent(place(env))) readRecords(place(env), new CoverageLog(), {}, (record) => add(promptOf(record)));
+    },
+  };
+}

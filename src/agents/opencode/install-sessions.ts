@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { SessionKeeping } from "../../core/install.js";
+import { mainCheckoutRoot } from "../kit/repository.js";
+import { textIfReadable } from "../kit/setup.js";
+import { isVersion2, repositoryProjects } from "./install-database.js";
+import { workspaceOf } from "./store.js";
+
+const LISTS_BY_REPOSITORY = "opencode lists sessions by their git repository";
+
+export const sessionKeeping: SessionKeeping = {
+  originOf: (session) => ({ workspace: workspaceOf(session) }),
+  afterMove: ({ id }) => ({
+    cause: "opencode runs a session only in the folder where it began, and may no longer list it",
+    remedy: "Make the old path a symbolic link to the new folder, and then resume by id.",
+    command: ["opencode", "--session", id],
+  }),
+  /** A session's bucket is the id of its project, which comes from the repository's remote or first commit. */
+  whyUnlisted([latest], setup) {
+    const git = join(mainCheckoutRoot(setup.workspace), ".git");
+    const repositories = repositoryProjects(setup.env);
+    // Version 1 notes the id in the repository. Without that note, the latest session tells it.
+    const current = (!isVersion2(setup) && textIfReadable(join(git, "opencode")).trim()) || latest?.bucket;
+    return ({ bucket, inDatabase }) => {
+      if (!inDatabase || !repositories.includes(bucket)) return undefined;
+      if (!existsSync(git))
+        return {
+          cause: `${LISTS_BY_REPOSITORY}, and this folder has lost its .git`,
+          remedy: "Restore .git, or resume by id.",
+        };
+      const cause = `${LISTS_BY_REPOSITORY}, and this folder's repository or its remote has changed since`;
+      return bucket === current ? undefined : { cause, remedy: "Resume by id." };
+    };
+  },
+};

@@ -1,0 +1,63 @@
+import { agentNamed } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import type { Flaw, Install } from "../../core/install.js";
+import type { Session } from "../../core/session.js";
+import { placeSessions } from "../../install/check-hidden-sessions.js";
+import { findInstallFaults } from "../../install/faults.js";
+import { loadSetup } from "../../install/setup.js";
+import { isFolder } from "../../install/workspace.js";
+import type { LockReport } from "../../locks/report.js";
+import { shellLine } from "../../util/shell-quote.js";
+import { isOlder } from "../../util/versions.js";
+import type { ProblemKind } from "./problems.js";
+import type { LogSurvey } from "./survey.js";
+
+/** Resumes are reported to hang or run out of memory from about twice this size. */
+const LARGE_LOG_BYTES = 250e6;
+
+export interface Surroundings {
+  /** The agent's own words for some of the problems. */
+  flaws: Partial<Record<ProblemKind, Flaw>>;
+  /** Set if the workspace is gone: what goes on with the session in the folder that it moved to. */
+  commandAfterMove?: string;
+}
+
+function whyUnlisted(session: Session, workspace: string, install: Install, env: Environment): Flaw | undefined {
+  const keeping = install.sessionKeeping;
+  if (!keeping?.whyUnlisted) return undefined;
+  const { sessions } = agentNamed(session.runtime).store.list(env);
+  const here = placeSessions(sessions, install).flatMap((one) => (one.workspace === workspace ? one.session : []));
+  return keeping.whyUnlisted(here, loadSetup(install, env, workspace))(session, keeping.originOf(session));
+}
+
+/** Adds to a survey what the machine holds against a resume. */
+export async function addSurroundings(
+  env: Environment,
+  { problems, provider, version }: LogSurvey,
+  session: Session,
+  { workspace, classification }: LockReport,
+): Promise<Surroundings> {
+  const agent = agentNamed(session.runtime);
+  const install = await agent.install?.();
+  const { config, lostProvider } = await findInstallFaults(agent, env, workspace ? [workspace] : []);
+  const isGone = workspace !== null && !isFolder(workspace);
+  const move = isGone ? install?.sessionKeeping?.afterMove(session) : undefined;
+  const lost = provider === undefined ? undefined : lostProvider?.(provider, workspace ?? undefined, version);
+  const unlisted = install && workspace && !isGone && !lost ? whyUnlisted(session, workspace, install, env) : undefined;
+  if (lost) problems.add("provider_missing");
+  if (unlisted) problems.add("unlisted");
+  if (isGone) problems.add("workspace_missing");
+  if (classification === "unsafe_mutation") problems.add("unsafe_lock");
+  if (classification.startsWith("live_")) problems.add("session_open");
+  if (config.some(({ kind, since }) => kind === "syntax" || (kind === "refused" && !isOlder(version, since))))
+    problems.add("settings_invalid");
+  if (session.bytes > LARGE_LOG_BYTES) problems.add("large_log");
+  return {
+    flaws: {
+      provider_missing: lost,
+      unlisted,
+      workspace_missing: move && { ...move, cause: `its workspace, ${workspace}, does not exist here: ${move.cause}` },
+    },
+    commandAfterMove: move && shellLine(move.command),
+  };
+}
