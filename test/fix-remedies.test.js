@@ -285,6 +285,15 @@ test.each([
   expect((await project.fix()).remedies).toMatchObject([{ target }]);
 });
 
+test("no line is added to a file that the agent does not read to its end", async () => {
+  const project = projectWith(NO_PYTHON);
+  const text = "A rule.\n".repeat(600_000);
+  project.write("CLAUDE.md", text);
+  const { stdout, stderr } = await project.run("fix", "--remedies", "--apply");
+  expect(stdout + stderr).toMatch(/larger\s+than\s+4\s+MiB/);
+  expect(project.read("CLAUDE.md").length).toBe(text.length);
+});
+
 test("--undo finds a line that a formatter has changed, and says so where it cannot", async () => {
   const project = projectWith(NO_PYTHON);
   project.write("CLAUDE.md", "# Shop\n");

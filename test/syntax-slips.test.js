@@ -36,6 +36,7 @@ const TOML_SLIPS = [
   ["a = “b”\n", "curly quotes", 'a = "b"\n'],
   ['a = "b”\n', "curly quotes", 'a = "b"\n'],
   ["a = gpt-5.5 # mine\r\n", "text that is not in", 'a = "gpt-5.5" # mine\r\n'],
+  ["a = b # the “best”\n", "text that is not in", 'a = "b" # the “best”\n'],
   ["a = two words\n", "text that is not in"],
   ["a = 200k\n", "text that is not in"],
   ["a = False\n", "capital letter", "a = false\n"],

@@ -188,8 +188,8 @@ export interface SessionKeeping {
   retention?(setup: Setup): Retention | undefined;
   /** What becomes of a session whose folder has moved, and the command that goes on with it in the new folder. */
   afterMove(session: Session): Flaw & { command: string[] };
-  /** Given the sessions of the workspace, newest first: why the agent's own list leaves one of them out. */
-  whyUnlisted?(sessions: readonly Session[], setup: Setup): (session: Session, origin: Origin) => Flaw | undefined;
+  /** Why the agent's own list leaves out a session of the workspace. `latest` gives the latest session there. */
+  whyUnlisted?(setup: Setup, latest: () => Session | undefined): (session: Session, origin: Origin) => Flaw | undefined;
 }
 
 /** Where an agent keeps what, and how it reads it. The checks in src/install/ know nothing else of it. */

@@ -50,10 +50,7 @@ function checkMoves(placed: readonly PlacedSession[], { install, workspace }: Ex
 function checkUnlisted(placed: readonly PlacedSession[], subject: ExaminedInstall): LayerCheck[] {
   const { install, runtime, workspace, env } = subject;
   const here = placed.filter((one) => one.workspace === workspace);
-  const whyUnlisted = install.sessionKeeping?.whyUnlisted?.(
-    here.map(({ session }) => session),
-    subject,
-  );
+  const whyUnlisted = install.sessionKeeping?.whyUnlisted?.(subject, () => here[0]?.session);
   const hidden = placed.flatMap((one): (PlacedSession & Flaw & { isLost: boolean })[] => {
     const lost = one.provider && install.lostProvider?.(one.provider, subject);
     const flaw = lost || (here.includes(one) ? whyUnlisted?.(one.session, one) : undefined);

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { valueAt } from "../agents/kit/setup.js";
 import { type Agent, usualInstructions } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
-import type { Install } from "../core/install.js";
+import type { Flaw, Install } from "../core/install.js";
 import type { Offer } from "../core/remedy.js";
 import { hookStatuses } from "../install/hook-status.js";
 import { readInstructions } from "../install/instructions.js";
@@ -25,6 +25,8 @@ export interface Project {
   instructions: Map<string, string>;
   /** The file in which a new instruction belongs, from the workspace. */
   instructionsFile: string;
+  /** Set if the agent cuts that file, so that a line at its end would be lost. */
+  cut?: Flaw;
 }
 
 /** Undefined if the workspace is not on this machine. */
@@ -36,7 +38,8 @@ export async function openProject(agent: Agent, workspace: string, env: Environm
   // A file that is cut, or waits for trust, still holds what was put there.
   const held = readInstructions(plan, env).filter(({ gap }) => !gap || gap.kind === "cut" || gap.kind === "untrusted");
   const instructions = new Map(held.map(({ path, text }) => [path, text]));
-  return { agent, install, setup, instructions, instructionsFile: relative(workspace, plan.target) };
+  const cut = held.find(({ path, gap }) => path === plan.target && gap?.kind === "cut")?.gap;
+  return { agent, install, setup, instructions, instructionsFile: relative(workspace, plan.target), cut };
 }
 
 /** Changes whenever one of the files does that could hold a remedy. */

@@ -45,7 +45,9 @@ export function whyByHand(project: Project, offer: Offer, isNamed: boolean): str
 }
 
 /** Why the agent would not take the remedy from its file, though that could be edited. */
-export function faultInTarget({ agent, setup }: Project, { target }: Offer): string | undefined {
+export function faultInTarget({ agent, setup, instructionsFile, cut }: Project, { target }: Offer): string | undefined {
+  if (cut && target === instructionsFile)
+    return `${target} was left alone: ${agent.title} does not read to its end, since ${cut.cause}. ${cut.remedy}`;
   const file = setup.files.find(({ path }) => path === join(setup.workspace, target));
   const syntax = file?.fault && describeFault(file.fault);
   const cause = syntax ?? file?.objections.find(({ effect }) => effect !== "dropped")?.cause;

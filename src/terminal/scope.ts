@@ -18,7 +18,7 @@ export function describeScope(scope: Scope, sessions: number, style: Style): str
 
 export function movedLines(folder: string | undefined, style: Style): string[] {
   if (!folder) return [];
-  const note = `No session is from this folder, but some are from ${abbreviateHome(folder, style.home)}, which no longer exists. If the project was moved, \`agent-doctor check\` in it says how to resume them.`;
+  const note = `None of the sessions read is from this folder, but some are from ${abbreviateHome(folder, style.home)}, which no longer exists. If the project was moved, \`agent-doctor check\` in it says how to resume them.`;
   return wrap(note, style.width);
 }
 

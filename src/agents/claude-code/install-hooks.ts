@@ -45,7 +45,7 @@ const TOOL_MATCHERS: MatcherRules = {
     EnterPlanMode ExitPlanMode ToolSearch ReadMcpResourceTool`),
   tools: { shell: "Bash", edit: "Edit", write: "Write", read: "Read" },
   serverPrefix: "mcp__",
-  forArguments: 'put the rule in the hook\'s "if"',
+  forArguments: 'put the rule in the hook\'s "if", with one hook for each rule',
   listIn,
 };
 

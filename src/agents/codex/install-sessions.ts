@@ -37,7 +37,7 @@ export const sessionKeeping: SessionKeeping = {
     command: ["codex", "resume", id],
   }),
   whyUnlisted:
-    (_, setup) =>
+    (setup) =>
     (_session, { provider }) =>
       provider && provider !== providerOf(setup)
         ? {

@@ -16,11 +16,11 @@ export const sessionKeeping: SessionKeeping = {
     command: ["opencode", "--session", id],
   }),
   /** A session's bucket is the id of its project, which comes from the repository's remote or first commit. */
-  whyUnlisted([latest], setup) {
+  whyUnlisted(setup, latest) {
     const git = join(mainCheckoutRoot(setup.workspace), ".git");
     const repositories = repositoryProjects(setup.env);
     // Version 1 notes the id in the repository. Without that note, the latest session tells it.
-    const current = (!isVersion2(setup) && textIfReadable(join(git, "opencode")).trim()) || latest?.bucket;
+    const current = (!isVersion2(setup) && textIfReadable(join(git, "opencode")).trim()) || latest()?.bucket;
     return ({ bucket, inDatabase }) => {
       if (!inDatabase || !repositories.includes(bucket)) return undefined;
       if (!existsSync(git))

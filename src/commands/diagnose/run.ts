@@ -137,7 +137,9 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     sessions: options.withoutSessions ? [] : members.map(summarize),
     scope,
     moved_from:
-      selected || scope.kind === "all" ? undefined : formerWorkspace(reading.members, scope.workspace ?? env.cwd),
+      selected || scope.kind === "all" || (scope.kind === "workspace" && members.length > 0)
+        ? undefined
+        : formerWorkspace(reading.members, scope.workspace ?? env.cwd),
     totals: totalsOf(members, { withTokens: !options.withoutSessions }),
     waste: sumWaste(findings.map(({ waste }) => waste)),
     locks: selected ? await locksOf(env, members) : [],

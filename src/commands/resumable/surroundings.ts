@@ -25,9 +25,11 @@ export interface Surroundings {
 function whyUnlisted(session: Session, workspace: string, install: Install, env: Environment): Flaw | undefined {
   const keeping = install.sessionKeeping;
   if (!keeping?.whyUnlisted) return undefined;
-  const { sessions } = agentNamed(session.runtime).store.list(env);
-  const here = placeSessions(sessions, install).flatMap((one) => (one.workspace === workspace ? one.session : []));
-  return keeping.whyUnlisted(here, loadSetup(install, env, workspace))(session, keeping.originOf(session));
+  const latest = (): Session | undefined =>
+    placeSessions(agentNamed(session.runtime).store.list(env).sessions, install).find(
+      (one) => one.workspace === workspace,
+    )?.session;
+  return keeping.whyUnlisted(loadSetup(install, env, workspace), latest)(session, keeping.originOf(session));
 }
 
 /** Adds to a survey what the machine holds against a resume. */

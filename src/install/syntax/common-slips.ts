@@ -1,7 +1,7 @@
 /** The mistakes that people make in JSON and TOML alike. */
 import { inLine, lineOf, type Site, type Slip } from "./slip.js";
 
-const STRING = /"(?:\\.|[^"\\])*"|'[^']*'/g;
+const STRING = /"(?:\\.|[^"\\]){0,2000}"|'[^']{0,2000}'/g;
 const CURLY_QUOTE = /[“”„]/g;
 const ODD_SPACE = /^[\u00A0\u2000-\u200B\u202F\u3000]+/;
 const WINDOWS_PATH_START = /(?:\b[A-Za-z]:|%\w{1,40}%|["\s]\.{1,2})$/;
@@ -13,6 +13,7 @@ const NO_TEXT = /^(?:yes|no|on|off|none|null|nil|undefined)(?![\w-])/i;
 /** The line with straight quotes, if its curly ones stand where strings begin and end, and not inside one. */
 function straightened(site: Site): string | undefined {
   const line = lineOf(site);
+  if (/^[^“”„]{0,500}(?:#|\/\/)/.test(line.replace(STRING, ""))) return undefined; // They are in a comment.
   const straight = line.replace(CURLY_QUOTE, '"');
   const bare = straight.replace(STRING, "\0");
   return straight === line || /"|\0[\w\0]|\w\0/.test(bare) ? undefined : straight;
