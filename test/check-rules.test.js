@@ -207,13 +207,12 @@ describe("the versions and sources of opencode", () => {
   test("version 2 is known by its database, which holds its credentials", async () => {
     const prepare = (home) => {
       const database = new sqlite.Database(`${home}/.local/share/opencode/opencode.db`);
-      database.exec(`CREATE TABLE session_v2 (id); CREATE TABLE credential (integration_id, value);
-        INSERT INTO credential VALUES ('mistral', 'velvet-otter-parade')`);
+      database.exec("CREATE TABLE session_v2 (id)");
       database.close();
     };
     const files = { ".local/share/opencode/auth.json": { stale: {} }, "opencode.json": { share: "off" } };
     const { said } = await reportOn("opencode", files, { prepare });
-    expect(said("auth")).toContain('not tested: mistral (from ~/.local/share/opencode/opencode.db)"');
+    expect(said("auth")).toContain("none in files or variables; not inspected: ~/.local/share/opencode/opencode.db");
     expect(said("settings")).toContain("so it is skipped");
   });
 

@@ -77,6 +77,12 @@ describe("deleted logs", () => {
     expect(await warningsOf(home, "gemini-cli")).toHaveLength(count);
   });
 
+  test("a history that cannot be read is not taken for an empty one", async () => {
+    const home = claudeWith({});
+    put(`${home}/.claude/history.jsonl`, "[1, 2]\n");
+    expect((await sessionChecks(home, "claude-code")).at(-1).detail).toMatch(/^not compared with .*history\.jsonl/);
+  });
+
   test("Codex deletes nothing, so its missing logs are not blamed on a setting", async () => {
     const home = tempDir();
     put(

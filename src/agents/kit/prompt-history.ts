@@ -1,4 +1,5 @@
 import type { Environment } from "../../core/environment.js";
+import { FileError } from "../../core/errors.js";
 import type { SessionKeeping, TypedPrompt } from "../../core/install.js";
 import type { JsonObject } from "../../core/json.js";
 import { CoverageLog } from "../../io/coverage-log.js";
@@ -13,7 +14,11 @@ export function historyInLines(
   return {
     place,
     read(env, add) {
-      if (isPresent(place(env))) readRecords(place(env), new CoverageLog(), {}, (record) => add(promptOf(record)));
+      if (!isPresent(place(env))) return;
+      const coverage = new CoverageLog();
+      readRecords(place(env), coverage, {}, (record) => add(promptOf(record)));
+      if (coverage.records === 0 && coverage.bytes > 1)
+        throw new FileError("read", place(env), "no line of it is a record");
     },
   };
 }

@@ -15,7 +15,7 @@ import {
   valueAt,
   visibleNames,
 } from "../kit/setup.js";
-import { isVersion2, storedProviders } from "./install-database.js";
+import { databaseOf, isVersion2 } from "./install-database.js";
 import { instructions } from "./install-instructions.js";
 import { effectiveData, serverFault, TRIED_VERSIONS, validate } from "./install-rules.js";
 import { sessionKeeping } from "./install-sessions.js";
@@ -69,17 +69,16 @@ function credentials(setup: Setup): Credentials {
         valueAt(data, [providers, value, options, "apiKey"]) ? { value, source: path } : [],
       ),
     );
-  const inFile = providersInFile(settingsAt(settings, authPath(env)));
-  // Until version 2 has run, it has not copied the file.
-  const stored = isVersion2({ env }) && isVersion2(setup) ? storedProviders(env) : undefined;
+  // At its first start version 2 copies auth.json into its database, and keeps credentials only there from then on.
+  const isMoved = isVersion2({ env }) && isVersion2(setup);
   return {
     found: [
-      ...(stored ?? inFile),
+      ...(isMoved ? [] : providersInFile(settingsAt(settings, authPath(env)))),
       ...inSettings("provider", "options"),
       ...(isVersion2(setup) ? inSettings("providers", "settings") : []),
       ...providersInVariables(env, PROVIDER_OF_KEY),
     ],
-    uninspected: `${stored ? "" : "its database or "}the variables of its less common providers`,
+    uninspected: `${isMoved ? `${databaseOf(env)}, where \`opencode auth list\` finds them,` : "its database"} or the variables of its less common providers`,
   };
 }
 
