@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { SettingsFile } from "../core/install.js";
 import { asArray, asString } from "../core/json.js";
-import { listFolder, mayBeFolder } from "../io/files.js";
 import { doctorCommand } from "../sessions/read.js";
 import { plural } from "../util/format.js";
 import {
@@ -16,12 +15,12 @@ import {
 } from "./check.js";
 import { copiesOnPath } from "./check-binary.js";
 import { editAdvice } from "./check-settings.js";
-import { hookStatuses } from "./hook-status.js";
+import { type HookStatus, hookStatuses } from "./hook-status.js";
 import { commandFault, type ProgramFault, pathFault } from "./programs.js";
 import type { RecentErrors } from "./recent-errors.js";
 import { type Server, serversIn } from "./servers.js";
 import { parsedFiles } from "./settings.js";
-import { skillFault } from "./skills.js";
+import { SKILL_FILE, skillFault, skillsIn } from "./skills.js";
 
 const VALID = "ok";
 const VARIABLE_WITHOUT_DEFAULT = /\$\{([A-Z_][A-Z0-9_]*)\}/g;
@@ -62,14 +61,14 @@ export function checkSkills(subject: ExaminedInstall): LayerCheck {
   const items = folders
     .filter(({ path }, index) => folders.findIndex((other) => other.path === path) === index)
     .flatMap(({ path, scope }) =>
-      listFolder(path).flatMap((entry): Extension[] => {
-        const file = join(path, entry.name, "SKILL.md");
-        const isDeadLink = !existsSync(join(path, entry.name));
-        if (!mayBeFolder(entry) || !(isDeadLink || existsSync(file))) return [];
-        const validation = isDeadLink ? "it is a link to nothing" : (skillFault(file, subject.install) ?? VALID);
-        const isOff = subject.install.isSwitchedOff?.({ kind: "skill", name: entry.name, path: file }, subject);
+      skillsIn(path, subject.install).map((folder): Extension => {
+        const [name, file] = [basename(folder), join(folder, SKILL_FILE)];
+        const validation = existsSync(folder)
+          ? (skillFault(file, subject.install) ?? VALID)
+          : "it is a link to nothing";
+        const isOff = subject.install.isSwitchedOff?.({ kind: "skill", name, path: file }, subject);
         const state = { activation: activation(!isOff), trust: trustOf(scope, subject), validation };
-        return [{ name: entry.name, discovery: file, ...state, runtime_errors: null }];
+        return { name, discovery: file, ...state, runtime_errors: null };
       }),
     );
   const ownList = subject.install.ownCommands?.listSkills;
@@ -91,24 +90,31 @@ export function checkPlugins(subject: ExaminedInstall): LayerCheck {
   return summarize("plugins", items, "loading them leaves no log", "Install the plugin again, or disable it.");
 }
 
+function validateHook({ dropped, unmatched, handler, command = "" }: HookStatus, subject: ExaminedInstall): string {
+  if (dropped) return `not loaded: ${dropped}`;
+  if (unmatched) return `it never fires: ${unmatched.cause}. ${unmatched.remedy}`;
+  return (
+    inWords(handler.args ? pathFault(command, subject.env) : commandFault(command, subject.install, subject)) ?? VALID
+  );
+}
+
 export function checkHooks(subject: ExaminedInstall, errors: RecentErrors): LayerCheck[] {
   const { install, runtime } = subject;
   const failures = recordedFailures("hooks", errors, subject);
   if (!install.hookRules)
     return [{ layer: "hooks", status: "info", detail: "they come from plugins, and are not inspected" }, ...failures];
   const hooks = hookStatuses(install, subject);
-  const items = hooks.map(
-    ({ event, matcher, file, command = "", handler, dropped, enabled, approval = "given" }): Extension => ({
+  const items = hooks.map((hook): Extension => {
+    const { event, matcher, file, enabled, approval = "given" } = hook;
+    return {
       name: matcher ? `${event}:${matcher}` : event,
       discovery: file.path,
       activation: activation(enabled),
       trust: approval === "given" ? trustOf(file.scope, subject) : "untrusted",
-      validation: dropped
-        ? `not loaded: ${dropped}`
-        : (inWords(handler.args ? pathFault(command, subject.env) : commandFault(command, install, subject)) ?? VALID),
+      validation: validateHook(hook, subject),
       runtime_errors: errors.hooks ? (errors.hooks.get(event) ?? 0) : null,
-    }),
-  );
+    };
+  });
   const unread =
     errors.sessionsRead === 0 ? "no session to read failures from" : `${runtime.title} logs no hook failures`;
   const logNote = errors.hooks ? `${plural(errors.sessionsRead, "session")} read for failures` : unread;

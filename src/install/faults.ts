@@ -7,7 +7,7 @@ import { hooksIn } from "./hooks.js";
 import { commandFault } from "./programs.js";
 import { serversIn } from "./servers.js";
 import { type LoadedFile, loadSettings } from "./settings.js";
-import { type JudgedFile, judgeSetup, type LoadedSetup } from "./setup.js";
+import { type JudgedFile, judgeSetup, type LoadedSetup, settingsLoad } from "./setup.js";
 
 const distinct = <Item>(items: readonly Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
@@ -19,7 +19,8 @@ function faultsOfFile({ path, fault, objections }: JudgedFile): ConfigFault[] {
     : objections.map(({ effect, ...rest }) => ({ path, kind: effect, ...rest }));
 }
 
-export function configFaults({ files, settings }: LoadedSetup, install: Install): ConfigFault[] {
+export function configFaults(setup: LoadedSetup, install: Install): ConfigFault[] {
+  const { files, settings } = setup;
   const ofFiles = files.filter(({ skipped }) => !skipped).flatMap(faultsOfFile);
   const hooks = settings.flatMap((file) => hooksIn(file, install.hookRules));
   const entries = [
@@ -33,7 +34,20 @@ export function configFaults({ files, settings }: LoadedSetup, install: Install)
       ? [{ path: file.path, cause: `${what} is not loaded: ${dropped}`, kind: "dropped" }]
       : [],
   );
-  return distinct([...ofFiles, ...ofEntries]);
+  const ofMatchers = hookStatuses(install, setup).flatMap(
+    ({ file, event, unmatched, enabled, dropped }): ConfigFault[] =>
+      unmatched && enabled && !dropped && settings.some(({ path }) => path === file.path)
+        ? [
+            {
+              path: file.path,
+              kind: "never_fires",
+              cause: `a ${event} hook never fires: ${unmatched.cause}`,
+              remedy: unmatched.remedy,
+            },
+          ]
+        : [],
+  );
+  return distinct([...ofFiles, ...ofEntries, ...ofMatchers]);
 }
 
 function missingHooks(setup: LoadedSetup, install: Install): InstallFaults["missingHooks"] {
@@ -69,5 +83,9 @@ export async function findInstallFaults(
     config: distinct(setups.flatMap((setup) => configFaults(setup, install))),
     missingHooks: distinct(setups.flatMap((setup) => missingHooks(setup, install))),
     overridesLogin: install.credentials(own).overridesLogin,
+    lostProvider(name, workspace, version) {
+      const setup = ofProjects.find((one) => one.workspace === workspace) ?? own;
+      return settingsLoad(setup) ? install.lostProvider?.(name, { ...setup, version }) : undefined;
+    },
   };
 }

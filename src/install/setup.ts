@@ -15,6 +15,10 @@ export interface LoadedSetup extends Setup {
 
 export const isVoided = ({ objections }: JudgedFile): boolean => objections.some(({ effect }) => effect === "voided");
 
+/** While a file does not load, what the others lack may be in it. */
+export const settingsLoad = ({ files }: LoadedSetup): boolean =>
+  files.every((file) => file.skipped || (file.data && !isVoided(file)));
+
 /** Applies an agent's own rules to its files. */
 export function judgeSetup(
   install: Install,
@@ -33,10 +37,10 @@ export function judgeSetup(
   return {
     ...place,
     files,
-    settings: settings.map((file) => ({ ...file, data: install.effectiveData?.(file) ?? file.data })),
+    settings: settings.map((file) => ({ ...file, data: install.effectiveData?.(file, read) ?? file.data })),
   };
 }
 
-export function loadSetup(install: Install, env: Environment, workspace: string): LoadedSetup {
-  return judgeSetup(install, loadSettings(install.settingsFiles(env, workspace)), { env, workspace });
+export function loadSetup(install: Install, env: Environment, workspace: string, version?: string): LoadedSetup {
+  return judgeSetup(install, loadSettings(install.settingsFiles(env, workspace, version)), { env, workspace, version });
 }

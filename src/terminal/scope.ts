@@ -17,6 +17,12 @@ export function describeScope(scope: Scope, sessions: number, style: Style): str
   return `every workspace${since}${scope.kind === "recent" && sessions > 0 ? ", as none is from this one" : ""}`;
 }
 
+export function movedLines(folder: string | undefined, style: Style): string[] {
+  if (!folder) return [];
+  const note = `None of the sessions read is from this folder, but some are from ${abbreviateHome(folder, style.home)}, which no longer exists. If the project was moved, \`agent-doctor check\` in it says how to resume them.`;
+  return wrap(note, style.width);
+}
+
 /** A sentence on what could not be read. */
 export function notRead({ path, error, outrun_by }: Unreadable, home: string): string {
   const [file, cause] = [abbreviateHome(path, home), error.replace(/\.$/, "")];

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
 import type { Install, Plugin, Settings, Sourced } from "../../core/install.js";
@@ -22,6 +21,8 @@ export function fromVariables(env: Environment, ...names: string[]): Sourced | u
   return name === undefined ? undefined : { value: env.vars[name] ?? "", source: name };
 }
 
+export const isSwitchedOn = (value = ""): boolean => /^(?:1|true|yes|on)$/i.test(value);
+
 /** The providers whose variable is set. */
 export function providersInVariables(env: Environment, providerOf: Readonly<Record<string, string>>): Sourced[] {
   return Object.entries(providerOf).flatMap(([source, value]) => (env.vars[source] ? { value, source } : []));
@@ -42,6 +43,11 @@ export function settingsAt(settings: readonly Settings[], path: string): Setting
   return settings.find((file) => file.path === path);
 }
 
+/** A path that a file names, from the home folder or from this one. */
+export function pathFrom(folder: string, name: string, { home }: Environment): string {
+  return name.startsWith("~/") ? join(home, name.slice(2)) : resolve(folder, name);
+}
+
 export function visibleNames(folder: string): string[] {
   return listFolder(folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
 }
@@ -54,12 +60,6 @@ export function textIfReadable(path: string): string {
     if (error instanceof FileError) return "";
     throw error;
   }
-}
-
-/** The `instructionFiles` of an agent that loads CLAUDE.md only where there is no AGENTS.md. */
-export function agentsOrClaudeFile(folder: string): string[] {
-  const [own, fallback] = [join(folder, "AGENTS.md"), join(folder, "CLAUDE.md")];
-  return [!existsSync(own) && existsSync(fallback) ? fallback : own];
 }
 
 /** The names of the variables that a `.env` file sets. */
@@ -90,16 +90,6 @@ export function registeredPlugins(path: string, isEnabled: (name: string, entry:
 /** The value, of any type, that the file of highest precedence gives for a key. */
 export function winningValue(settings: readonly Settings[], ...keys: string[]): unknown {
   return settings.map(({ data }) => valueAt(data, keys)).findLast((value) => value !== undefined);
-}
-
-/** Why a hook's matcher can match nothing. `*` stands for everything. */
-export function matcherFault(matcher: string | undefined): string | undefined {
-  try {
-    if (matcher !== undefined && matcher !== "*") RegExp(matcher);
-    return undefined;
-  } catch {
-    return "its matcher is not a regular expression";
-  }
 }
 
 /** The hook events that Claude Code defined and the other agents took over. */
