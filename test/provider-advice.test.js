@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { classifyProviderError } from "../src/agents/kit/provider-errors.ts";
 import { json, put, tempDir } from "./support/cli.js";
-import { ask, logPath, recordsOf } from "./support/sessions.js";
+import { ask, logPath, recordsOf, say } from "./support/sessions.js";
 
 /** A Muse session in which each turn ends on this error. */
 async function findingsAfter(reason, { turns = 1, env } = {}) {
@@ -60,4 +60,32 @@ test("--rescue is not offered for an agent whose sessions it cannot write", asyn
   expect(category).toBe("resume_blocked");
   expect(nextAction).toMatch(/Start a new session/);
   expect(nextAction).not.toContain("--rescue");
+});
+
+describe("the next step follows this machine's settings", () => {
+  const GATEWAY = { ANTHROPIC_BASE_URL: "https://user:hunter2@gateway.test" };
+
+  async function adviceOn(text, env, { byPath = false } = {}) {
+    const home = tempDir();
+    const [prompt, answer] = recordsOf("claude-code", [ask(), say(text)]);
+    const log = put(logPath(home, "claude-code"), [prompt, { ...answer, isApiErrorMessage: true }]);
+    put(`${home}/.claude/.credentials.json`, JSON.stringify({ claudeAiOauth: { accessToken: "t" } }));
+    const { findings } = await json(home, ["diagnose", byPath ? log : "--all"], { env });
+    return findings.find(({ category }) => category === "provider_error").nextAction;
+  }
+
+  test.each([
+    ["API Error: 401 Unauthorized", {}, /Run \/login/],
+    ["API Error: 401 Unauthorized", GATEWAY, /^Requests go to the base URL from ANTHROPIC_BASE_URL,/],
+    ["Credit balance is too low", { ANTHROPIC_API_KEY: "k" }, /^The key from ANTHROPIC_API_KEY .* Unset/],
+    ["API Error: Connection error.", { https_proxy: "http://p.test" }, /A proxy is set in https_proxy\./],
+  ])("%s with %j", async (error, env, advice) => {
+    const found = await adviceOn(error, env);
+    expect(found).toMatch(advice);
+    expect(found).not.toContain(".test");
+  });
+
+  test("but not for a log from elsewhere", async () => {
+    expect(await adviceOn("API Error: 401 Unauthorized", GATEWAY, { byPath: true })).toMatch(/Run \/login/);
+  });
 });

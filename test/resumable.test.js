@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { filesUnder, fingerprint, json, put, run } from "./support/cli.js";
+import { filesUnder, fingerprint, json, put, run, tempDir } from "./support/cli.js";
 import { recordsOf, sessionOf } from "./support/installs.js";
+import { addSession, ask, say, UUID } from "./support/sessions.js";
 
 /** The fixtures' workspace does not exist on the machine that runs the tests. */
 const kindsOf = ({ problems }) => problems.map(({ kind }) => kind).filter((kind) => kind !== "workspace_missing");
@@ -172,4 +173,14 @@ test("a process record from another PID namespace leaves the owner unknown", asy
   const { home, ref, id } = sessionOf("claude-code/ok-parallel");
   put(`${home}/.claude/sessions/1.json`, [{ pid: process.pid, sessionId: id, pidDomain: "linux:0:pid:[1]" }]);
   expect((await json(home, ["resumable", ref])).lock).toBe("unknown");
+});
+
+test("a resume command for a folder that is gone points to `resumable`", async () => {
+  const home = tempDir();
+  const said = async (workspace) => {
+    addSession(home, UUID, [ask(), say()], workspace);
+    return (await run(home, ["lock", UUID])).stdout;
+  };
+  expect(await said(`${home}/gone`)).toContain("Its folder is gone");
+  expect(await said(home)).not.toContain("Its folder is gone");
 });

@@ -3,7 +3,7 @@ import type { Severity } from "./finding.js";
 import type { Fold } from "./fold.js";
 import type { HookNews } from "./hook.js";
 import type { Incident, IncidentKind } from "./incident.js";
-import type { InstallFaults } from "./install.js";
+import type { InstallFaults, Route } from "./install.js";
 import type { CallPattern } from "./runbook.js";
 import type { Ownership, OwnStatus, Session } from "./session.js";
 
@@ -19,6 +19,8 @@ export interface Surroundings {
   home: string;
   ownerOf(session: Session): Ownership;
   ownStatusOf(session: Session): OwnStatus | undefined;
+  /** How the session's agent reaches its provider today. Undefined where the settings of this machine are not judged. */
+  routeOf?(member: DiagnosedSession): Route | undefined;
   /** Whether the store of that session has, or may have, a session with this id. */
   storeHas(near: Session, id: string): boolean;
 }

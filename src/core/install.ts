@@ -268,13 +268,20 @@ export interface ConfigFault {
   since?: string;
 }
 
+/** What lies between an agent and its provider. Each is the name of the variable or file that sets it, and no value. */
+export interface Route {
+  baseUrl?: string;
+  proxy?: string;
+  /** As in `Credentials`. */
+  overridesLogin?: string;
+}
+
 /** What is confirmed to be wrong in an agent's settings. */
 export interface InstallFaults {
   config: ConfigFault[];
   /** Hooks whose program does not exist. */
   missingHooks: { path: string; event: string; matcher?: string; program: string }[];
-  /** As in `Credentials`. */
-  overridesLogin?: string;
+  routeIn?(workspace: string | undefined): Route;
   /** As in `Install`, by the settings of that workspace and the rules of that version. */
   lostProvider?(name: string, workspace: string | undefined, version: string | undefined): Flaw | undefined;
 }

@@ -21,7 +21,7 @@ import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.
 import { updateRemedies } from "./finding-remedies.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { type FollowUp, followUp } from "./follow-up.js";
-import { incidentsOf, inspectInstall, surroundingsOf } from "./incidents.js";
+import { examineInstall, incidentsOf, installationOf, surroundingsOf, withRoutes } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
 import { outrunIn } from "./outrun.js";
@@ -110,9 +110,12 @@ export async function occurrencesIn(
   env: Environment,
   { installs, surroundings = surroundingsOf(env), runner = "diagnose" }: JudgingOptions & { runner?: string } = {},
 ): Promise<Occurrence[]> {
-  for (const member of members) member.incidents = incidentsOf(member, surroundings, members);
-  const installations = installs?.agents.map((agent) => inspectInstall(agent, installs.members, env)) ?? [];
-  return evaluate(runbooks, [...members, ...(await Promise.all(installations))], runner);
+  const examined = await Promise.all(
+    installs?.agents.map((agent) => examineInstall(agent, installs.members, env)) ?? [],
+  );
+  const machine = withRoutes(surroundings, examined);
+  for (const member of members) member.incidents = incidentsOf(member, machine, members);
+  return evaluate(runbooks, [...members, ...examined.map((one) => installationOf(one, machine))], runner);
 }
 
 /** From sessions that have been read to ranked, priced findings. */

@@ -4,6 +4,7 @@ import type { Surroundings } from "../core/detector.js";
 import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Incident } from "../core/incident.js";
+import type { InstallFaults } from "../core/install.js";
 import { DETECTORS, INCIDENT_KINDS } from "../detectors/registry.js";
 import { findInstallFaults } from "../install/faults.js";
 
@@ -48,14 +49,29 @@ export function incidentsOf(
   return member.helper ? incidents.filter(({ kind }) => INCIDENT_KINDS.get(kind)?.inHelpers) : incidents;
 }
 
-export async function inspectInstall(
+/** An agent's settings, and its sessions that those bear on. */
+export interface Examined {
+  runtime: string;
+  members: DiagnosedSession[];
+  faults: InstallFaults;
+}
+
+export async function examineInstall(
   agent: Agent,
-  members: readonly DiagnosedSession[],
+  all: readonly DiagnosedSession[],
   env: Environment,
-): Promise<Installation> {
-  const own = members.filter(({ session }) => session.runtime === agent.name);
-  const workspaces = [...new Set(own.flatMap(({ facts }) => facts.profile.workspace ?? []))];
-  const faults = await findInstallFaults(agent, env, workspaces);
-  const surroundings = surroundingsOf(env);
-  return { runtime: agent.name, incidents: DETECTORS.flatMap((one) => one.inspect?.(faults, own, surroundings) ?? []) };
+): Promise<Examined> {
+  const members = all.filter(({ session }) => session.runtime === agent.name);
+  const workspaces = [...new Set(members.flatMap(({ facts }) => facts.profile.workspace ?? []))];
+  return { runtime: agent.name, members, faults: await findInstallFaults(agent, env, workspaces) };
+}
+
+export function withRoutes(surroundings: Surroundings, examined: readonly Examined[]): Surroundings {
+  const installOf = (member: DiagnosedSession): Examined | undefined =>
+    examined.find(({ members }) => members.includes(member));
+  return { ...surroundings, routeOf: (member) => installOf(member)?.faults.routeIn?.(member.facts.profile.workspace) };
+}
+
+export function installationOf({ runtime, members, faults }: Examined, surroundings: Surroundings): Installation {
+  return { runtime, incidents: DETECTORS.flatMap((one) => one.inspect?.(faults, members, surroundings) ?? []) };
 }

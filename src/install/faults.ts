@@ -9,6 +9,8 @@ import { serversIn } from "./servers.js";
 import { type LoadedFile, loadSettings } from "./settings.js";
 import { type JudgedFile, judgeSetup, type LoadedSetup, settingsLoad } from "./setup.js";
 
+const PROXY_VARIABLE = /^(?:https|all)_proxy$/i;
+
 const distinct = <Item>(items: readonly Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
 ];
@@ -79,12 +81,18 @@ export async function findInstallFaults(
     return files.length > own.files.length ? judgeSetup(install, files, { env, workspace }) : [];
   });
   const setups = [own, ...ofProjects];
+  const setupIn = (workspace: string | undefined): LoadedSetup =>
+    ofProjects.find((one) => one.workspace === workspace) ?? own;
   return {
     config: distinct(setups.flatMap((setup) => configFaults(setup, install))),
     missingHooks: distinct(setups.flatMap((setup) => missingHooks(setup, install))),
-    overridesLogin: install.credentials(own).overridesLogin,
+    routeIn: (workspace) => ({
+      baseUrl: install.selection(setupIn(workspace)).baseUrl?.source,
+      proxy: Object.keys(env.vars).find((name) => PROXY_VARIABLE.test(name) && env.vars[name]),
+      overridesLogin: install.credentials(setupIn(workspace)).overridesLogin,
+    }),
     lostProvider(name, workspace, version) {
-      const setup = ofProjects.find((one) => one.workspace === workspace) ?? own;
+      const setup = setupIn(workspace);
       return settingsLoad(setup) ? install.lostProvider?.(name, { ...setup, version }) : undefined;
     },
   };

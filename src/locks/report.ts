@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { agentNamed } from "../agents/registry.js";
 import type { LockLayout } from "../core/agent.js";
 import type { Coverage } from "../core/coverage.js";
@@ -41,6 +43,8 @@ export interface LockReport {
   evidence: string[];
   next_action: string;
   workspace: string | null;
+  /** The session is in the store, but its folder is gone, so `resume_command` may not work. */
+  workspace_missing?: true;
   /** Null when a resume would do harm. */
   resume_command: string | null;
   coverage: Coverage;
@@ -102,6 +106,7 @@ export async function inspectLock(env: Environment, session: Session, options: L
     evidence,
     next_action: NEXT_ACTIONS[classification],
     workspace: workspace ?? null,
+    workspace_missing: (workspace !== undefined && !isAbsolute(session.ref) && !existsSync(workspace)) || undefined,
     resume_command: signs.length > 0 ? null : resumeCommand({ ...session, parentId }, workspace, env),
     coverage,
   };

@@ -1,5 +1,6 @@
 import type { LockReport } from "../locks/report.js";
 import { abbreviateHome } from "../util/format.js";
+import { shellLine } from "../util/shell-quote.js";
 import { coverageLines } from "./coverage.js";
 import { oneLine, wrap, wrapCommand } from "./layout.js";
 import type { Style } from "./style.js";
@@ -10,8 +11,13 @@ function verdict({ classification, lease, lock_path }: LockReport, style: Style)
   return `Lock:    ${paint(classification)} (${lock_path ? `lease ${lease}` : "this agent takes no lock"})`;
 }
 
-function resumeLines({ resume_command }: LockReport, style: Style): string[] {
-  return resume_command ? wrapCommand(resume_command, style.width, "Resume:  ") : [];
+function resumeLines({ ref, resume_command, workspace_missing }: LockReport, style: Style): string[] {
+  if (!resume_command) return [];
+  const gone = `Its folder is gone. If it was moved, \`${shellLine(["agent-doctor", "resumable", ref])}\` says how to go on.`;
+  return [
+    ...wrapCommand(resume_command, style.width, "Resume:  "),
+    ...(workspace_missing ? wrap(gone, style.width, "Note:    ") : []),
+  ];
 }
 
 /** The verdict and the resume command, for another command's output. */

@@ -18,7 +18,10 @@ import { CHANGES, type ChangeKind, Occurrences, PROBLEMS, type ProblemKind } fro
 import { addSurroundings, type Surroundings } from "./surroundings.js";
 import { type LogSurvey, noteBrokenLines, surveyLog } from "./survey.js";
 
-const NO_RESCUE = "Try the resume. If it fails, start a new session.";
+const NO_RESCUE = {
+  risk: "Try the resume. If it fails, start a new session.",
+  blocks: "Have the agent go back to before the last call that worked, if it can, or start a new session.",
+};
 
 export interface ResumableOptions {
   selector: string;
@@ -77,7 +80,7 @@ function listProblems({ problems }: LogSurvey, { flaws }: Surroundings, canRescu
   return (Object.keys(PROBLEMS) as ProblemKind[]).flatMap((kind) => {
     const found = problems.get(kind);
     if (!found || normalWhileOpen.includes(kind)) return [];
-    const { severity, detail, remedy = canRescue ? null : NO_RESCUE } = PROBLEMS[kind];
+    const { severity, detail, remedy = canRescue ? null : NO_RESCUE[severity] } = PROBLEMS[kind];
     const mayBeChance = kind === "history_rejected" && found.count === 1;
     const flaw = flaws[kind];
     const words = flaw ? { detail: asSentence(flaw.cause), remedy: flaw.remedy } : { detail, remedy };

@@ -1,7 +1,7 @@
 import type { Counts, Coverage } from "../../core/coverage.js";
 import type { Event, ProviderError } from "../../core/event.js";
 import type { History, MendListener } from "../../core/history.js";
-import { REFUSALS, wordingOf } from "../../core/refusals.js";
+import { mayBeAboutContent, REFUSALS, wordingOf } from "../../core/refusals.js";
 import type { Session } from "../../core/session.js";
 import { readSession } from "../../sessions/read.js";
 import { addTo, countsOf, newTally } from "../../util/tally.js";
@@ -50,7 +50,9 @@ class OpenAtEnd {
 }
 
 function noteRefusals({ refusals }: OpenAtEnd, problems: Occurrences<ProblemKind>): void {
-  const unexplained = refusals.filter(({ error }) => error.class !== "history" && REFUSALS.includes(error.class));
+  const unexplained = refusals.filter(
+    ({ error }) => error.class !== "history" && REFUSALS.includes(error.class) && mayBeAboutContent(error),
+  );
   const last = unexplained.at(-1);
   const alike = unexplained.filter(({ error }) => last && wordingOf(error) === wordingOf(last.error));
   if (alike.length > 1) for (const { seq } of alike) problems.add("refusal_repeats", seq);

@@ -41,12 +41,13 @@ export const configInvalid: Detector = {
   name: "config-invalid",
   incidents: [CONFIG],
   categories: { config_invalid: { part: "settings" } },
-  inspect({ config: faults, overridesLogin }, members, { home }) {
+  inspect({ config: faults, routeIn }, members, { home }) {
     // No program is asked for its version here, so the sessions speak for it.
     const isNotYet = (since: string | undefined): boolean =>
       members.length > 0 && members.every(({ facts }) => isOlder(facts.profile.version, since));
     const found = faults.filter(({ since }) => !isNotYet(since)).map((fault) => incidentOf(fault, home));
-    if (!overridesLogin || !members.some(endedOnAccount)) return found;
+    const overridesLogin = members.some(endedOnAccount) && routeIn?.(undefined).overridesLogin;
+    if (!overridesLogin) return found;
     const fields = { subject: overridesLogin, kind: "overrides_login", cause: "it overrides the login", remedy: null };
     return [...found, CONFIG.create(fields, WHOLE_SESSION, { identity: overridesLogin })];
   },

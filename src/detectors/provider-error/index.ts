@@ -9,7 +9,7 @@ import { childFailed } from "../../sessions/relatives.js";
 import { isRescued } from "../../sessions/rescued-copy.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
-import { MINUTE_MS } from "../../util/format.js";
+import { abbreviateHome, MINUTE_MS } from "../../util/format.js";
 
 const PROVIDER = incidentKind(
   "provider",
@@ -20,6 +20,9 @@ const PROVIDER = incidentKind(
     ],
     reason: ["credit", `what the message names as the cause: ${REASON_NAMES.join(", ")}`],
     outside_history: [false, "that cause is in the account, the model or the route, and not in the conversation"],
+    base_url_from: ["ANTHROPIC_BASE_URL", "the variable or file that now sets a base URL, if any does"],
+    proxy_from: ["HTTPS_PROXY", "the variable that now sets a proxy, if any does"],
+    key_from: ["ANTHROPIC_API_KEY", "where a key is now set that is used in place of a subscription's login"],
     status: [429, "the HTTP status, if the log has one"],
     failures: [1, "model calls that failed for good"],
     attempts: [3, "the most attempts that one call took"],
@@ -157,6 +160,9 @@ function incidentOf({
     class: error.class,
     reason: reasonOf(error),
     outside_history: !mayBeAboutContent(error),
+    base_url_from: null,
+    proxy_from: null,
+    key_from: null,
     status: error.status ?? null,
     failures,
     attempts,
@@ -204,12 +210,17 @@ export const providerError: Detector<State> = {
   derive(found, member, surroundings) {
     // The failure that ended a delegate is reported once, as its parent's failed delegate.
     if (member.parent && childFailed(member)) return found.filter(({ fields }) => !fields.ended_work);
-    return found.map((incident) => {
-      const { fields } = incident;
-      const isRefusal = fields.ended_work && REFUSALS.includes(String(fields.class));
-      return isRefusal && isRescued(member.session, surroundings)
-        ? { ...incident, fields: { ...fields, rescued: true } }
-        : incident;
+    const route = found.length > 0 ? surroundings.routeOf?.(member) : undefined;
+    const named = (source?: string): string | null => (source ? abbreviateHome(source, surroundings.home) : null);
+    return found.map(({ fields, ...incident }) => {
+      const isRefusal = fields.ended_work === true && REFUSALS.includes(String(fields.class));
+      const today = {
+        rescued: isRefusal && isRescued(member.session, surroundings),
+        base_url_from: named(route?.baseUrl),
+        proxy_from: named(route?.proxy),
+        key_from: named(route?.overridesLogin),
+      };
+      return { ...incident, fields: { ...fields, ...today } };
     });
   },
 };
