@@ -137,8 +137,36 @@ export type ProviderErrorClass =
   | "cancelled"
   | "other";
 
+/** The causes that a message can name. One class has several, and each has its own next step. */
+export const PROVIDER_ERROR_REASONS = [
+  "account",
+  "certificate",
+  "cloud_login",
+  "cloud_project",
+  "content",
+  "credit",
+  "extra_usage",
+  "intercepted",
+  "key",
+  "login",
+  "long_context_billing",
+  "model",
+  "old_agent",
+  "parameter",
+  "permission",
+  "refused",
+  "region",
+  "request_over_rate",
+  "spend_limit",
+  "stored_message",
+  "tools",
+  "unknown_host",
+] as const;
+export type ProviderErrorReason = (typeof PROVIDER_ERROR_REASONS)[number];
+
 export interface ProviderError {
   class: ProviderErrorClass;
+  reason?: ProviderErrorReason;
   status?: number;
   /** When a spent quota returns, as the provider put it. */
   resetsAt?: string;
@@ -238,6 +266,8 @@ type StateFault =
   | "missing_base"
   /** The agent would not run with its settings. */
   | "run_config"
+  /** The agent's own program failed, as on a full disk. */
+  | "own_error"
   /** State of an earlier version that the agent refuses to resume. */
   | "legacy_state";
 
@@ -309,6 +339,9 @@ export const ENTRY_ROLES = {
 } as const;
 
 export type EntryLabel = keyof typeof ENTRY_ROLES;
+
+/** The `steering` of a notice that repeats a prompt of the session which this one was forked from. Its orders still hold. */
+export const KEPT_PROMPT = "kept_prompt";
 
 /** The events that need no more than a position added. */
 export type Detail =

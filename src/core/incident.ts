@@ -53,6 +53,8 @@ interface Traits {
   needs?: Topic;
   /** It can be judged only with the session's relatives. */
   needsFamily?: boolean;
+  /** It is concluded from what a log lacks, so a log that was misread cannot show it. */
+  fromAbsence?: boolean;
   /** It can also be found in an agent's settings. */
   inSettings?: boolean;
   /** It matters even in a session that the agent started for its own purposes. */

@@ -41,9 +41,15 @@ export interface ReadingOptions {
   progress?: Progress;
 }
 
+/** Agents, and the sessions that bear on their settings. */
+interface Installs {
+  agents: readonly Agent[];
+  members: readonly DiagnosedSession[];
+}
+
 export interface JudgingOptions {
-  /** The agents whose settings are judged too, and the sessions that bear on those. */
-  installs?: { agents: readonly Agent[]; members: readonly DiagnosedSession[] };
+  /** The agents whose settings are judged too. */
+  installs?: Installs;
   /** Which occurrences become findings. By default all do. */
   keep?(occurrence: Occurrence): boolean;
   surroundings?: Surroundings;
@@ -110,12 +116,14 @@ export async function occurrencesIn(
   env: Environment,
   { installs, surroundings = surroundingsOf(env), runner = "diagnose" }: JudgingOptions & { runner?: string } = {},
 ): Promise<Occurrence[]> {
-  const examined = await Promise.all(
-    installs?.agents.map((agent) => examineInstall(agent, installs.members, env)) ?? [],
-  );
+  // The next step after a provider's error follows the settings, also where those are not judged themselves.
+  const failed = members.filter(({ facts }) => facts.api.errors > 0);
+  const { agents, members: own } = installs ?? installsIn(failed, env);
+  const examined = await Promise.all(agents.map((agent) => examineInstall(agent, own, env)));
   const machine = withRoutes(surroundings, examined);
   for (const member of members) member.incidents = incidentsOf(member, machine, members);
-  return evaluate(runbooks, [...members, ...examined.map((one) => installationOf(one, machine))], runner);
+  const installations = installs ? examined.map((one) => installationOf(one, machine)) : [];
+  return evaluate(runbooks, [...members, ...installations], runner);
 }
 
 /** From sessions that have been read to ranked, priced findings. */
@@ -182,12 +190,11 @@ export interface ScopeDiagnosis extends Judged, Omit<ScopeReading, "earlier"> {
   warnings: string[];
 }
 
-/** The agents whose settings are judged: all, or with selectors only the agents of the selected sessions. */
-function installsIn({ scope, members: all }: ChosenScope, env: Environment): JudgingOptions["installs"] {
+/** The agents whose settings bear on these sessions, and unless `onlyTheirs` the other agents too. */
+function installsIn(all: readonly DiagnosedSession[], env: Environment, { onlyTheirs = true } = {}): Installs {
   // Logs from elsewhere say nothing of the agents that are installed here.
   const members = all.filter(({ session }) => !isAbsolute(session.ref));
-  const isUsed = ({ name }: Agent): boolean =>
-    scope.kind !== "selected" || members.some(({ session }) => session.runtime === name);
+  const isUsed = ({ name }: Agent): boolean => !onlyTheirs || members.some(({ session }) => session.runtime === name);
   return { members, agents: env.stateDir ? [] : agentsIn(env).filter(isUsed) };
 }
 
@@ -201,7 +208,7 @@ export async function diagnoseScope(
   const unreadable = [...reading.unreadableRunbooks, ...read.unreadable];
   const kept = await keptVerdicts(read.members, env, unreadable);
   const keptEarlier = await keptVerdicts(read.earlier, env, []);
-  const installs = installsIn(read, env);
+  const installs = installsIn(read.members, env, { onlyTheirs: read.scope.kind === "selected" });
   const judged = await judge(read.members, reading, env, { keep, installs, opinions: opinionsIn(kept) });
   const earlier = await judge(read.earlier, reading, env, { keep, opinions: opinionsIn(keptEarlier) });
   const isWhole = read.scope.kind !== "selected" && read.scope.kind !== "latest" && read.from === -Infinity;

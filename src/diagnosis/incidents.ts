@@ -7,6 +7,7 @@ import type { Incident } from "../core/incident.js";
 import type { InstallFaults } from "../core/install.js";
 import { DETECTORS, INCIDENT_KINDS } from "../detectors/registry.js";
 import { findInstallFaults } from "../install/faults.js";
+import { isMisread } from "../sessions/misread.js";
 
 /** An agent's settings, as a subject for runbooks. */
 export interface Installation {
@@ -45,8 +46,11 @@ export function incidentsOf(
     const own = found.filter(({ kind }) => DETECTOR_OF_KIND.get(kind) === detector);
     for (const incident of detector.derive?.(own, member, surroundings, all) ?? []) incidents.push(incident);
   }
+  const shown = isMisread(member.facts)
+    ? incidents.filter(({ kind }) => !INCIDENT_KINDS.get(kind)?.fromAbsence)
+    : incidents;
   // What goes wrong in the agent's own helper is not the user's trouble.
-  return member.helper ? incidents.filter(({ kind }) => INCIDENT_KINDS.get(kind)?.inHelpers) : incidents;
+  return member.helper ? shown.filter(({ kind }) => INCIDENT_KINDS.get(kind)?.inHelpers) : shown;
 }
 
 /** An agent's settings, and its sessions that those bear on. */

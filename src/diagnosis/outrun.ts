@@ -4,6 +4,7 @@ import { FORMAT_VERSION_KIND } from "../core/coverage.js";
 import type { Scanned } from "../core/facts.js";
 import type { Unreadable } from "../core/session.js";
 import { shortLine } from "../privacy/gate.js";
+import { isMisread } from "../sessions/misread.js";
 import { groupBy } from "../util/collections.js";
 import { formatCount, plural } from "../util/format.js";
 import { mergedCounts, sumOf } from "../util/tally.js";
@@ -11,18 +12,11 @@ import { isOlder, versionIn } from "../util/versions.js";
 
 /** An agent has outrun us when it writes what this release cannot read. A few new kinds of record are normal. */
 
-const LARGE_SHARE = 1 / 5;
-const FEWEST_RECORDS = 3;
 const KINDS_NAMED = 4;
 const LONGEST_KINDS = 160;
 
 const formatVersionOf = ({ facts }: Scanned): string | undefined =>
   Object.keys(facts.coverage.unknown_kinds).find((kind) => kind.startsWith(FORMAT_VERSION_KIND));
-
-function isLargelyUnknown({ facts: { coverage } }: Scanned): boolean {
-  const unknown = sumOf(coverage.unknown_kinds);
-  return unknown >= FEWEST_RECORDS && unknown >= coverage.records * LARGE_SHARE;
-}
 
 function newVersionOf({ facts }: Scanned, { majorVersion }: Agent): string | undefined {
   const version = versionIn(facts.profile.version ?? "");
@@ -39,10 +33,10 @@ function unknownRecordsOf(members: readonly Scanned[]): string {
 }
 
 function outrunOf(agent: Agent, members: readonly Scanned[]): Unreadable[] {
-  const touched = members.filter((one) => isLargelyUnknown(one) || formatVersionOf(one) || newVersionOf(one, agent));
+  const touched = members.filter((one) => isMisread(one.facts) || formatVersionOf(one) || newVersionOf(one, agent));
   const [latest] = touched.sort((a, b) => b.session.modifiedAt - a.session.modifiedAt);
   if (!latest) return [];
-  const unknown = touched.filter(isLargelyUnknown);
+  const unknown = touched.filter(({ facts }) => isMisread(facts));
   const format = touched.map(formatVersionOf).find(Boolean);
   const version = touched.map((one) => newVersionOf(one, agent)).find(Boolean);
   const causes = [

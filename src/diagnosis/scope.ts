@@ -1,4 +1,6 @@
 import { statSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
@@ -7,6 +9,7 @@ import { movedFrom } from "../install/former-folders.js";
 import { topmost, withDescendants } from "../sessions/relatives.js";
 import { familyOf, listSessions, selectSessions } from "../sessions/select.js";
 import { folderNamed, isInside, workspaceOf } from "../sessions/workspace.js";
+import { distinctBy } from "../util/collections.js";
 import { parseSince } from "../util/since.js";
 
 const RECENT = "7d";
@@ -108,7 +111,14 @@ function selected(selectors: readonly string[], env: Environment): Selection {
   const roots = selectors.flatMap((selector) => selectSessions(selector, env));
   const sessions = distinctSessions(roots.flatMap((root) => familyOf(root, env)));
   const scope = { kind: "selected", workspace: null, since: null } as const;
-  return { sessions, unreadable: [], choose: (members) => ({ scope, members, from: -Infinity, earlier: [] }) };
+  // A session may go on in tables that are not known, while its start is still read from the old ones.
+  const stored = roots.filter(({ inDatabase, ref }) => inDatabase && !isAbsolute(ref));
+  const unreadable = distinctBy(stored, ({ path }) => path).flatMap(({ runtime, id, path }) =>
+    agentNamed(runtime)
+      .store.list(env, id)
+      .unreadable.filter((one) => one.outrun_by && one.path === path),
+  );
+  return { sessions, unreadable, choose: (members) => ({ scope, members, from: -Infinity, earlier: [] }) };
 }
 
 function latestWritten(sessions: readonly Session[]): readonly Session[] {

@@ -51,6 +51,8 @@ export function checkStore(
 }
 
 export function checkSessions({ sessions, unreadable: [first] }: Listing): LayerCheck {
+  if (first?.outrun_by)
+    return { layer: "sessions", status: "warn", detail: `${first.path}: ${first.error}`, next: "Update agent-doctor." };
   if (first) return failure("sessions", "medium", `${first.path}: ${first.error}`, lookAt(first.path));
   if (sessions.length === 0) return { layer: "sessions", status: "info", detail: "none" };
   return { layer: "sessions", status: "ok", detail: summary(sessions, "log") };

@@ -10,6 +10,12 @@ import { type LoadedFile, loadSettings } from "./settings.js";
 import { type JudgedFile, judgeSetup, type LoadedSetup, settingsLoad } from "./setup.js";
 
 const PROXY_VARIABLE = /^(?:https|all)_proxy$/i;
+const MAKERS_OWN_URL = /^https:\/\/[\w.-]{1,60}\.(?:anthropic|openai|googleapis)\.com(?:\/|$)/;
+
+function gatewayIn(setup: LoadedSetup, install: Install): string | undefined {
+  const { baseUrl } = install.selection(setup);
+  return baseUrl && !MAKERS_OWN_URL.test(baseUrl.value) ? baseUrl.source : undefined;
+}
 
 const distinct = <Item>(items: readonly Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
@@ -87,7 +93,7 @@ export async function findInstallFaults(
     config: distinct(setups.flatMap((setup) => configFaults(setup, install))),
     missingHooks: distinct(setups.flatMap((setup) => missingHooks(setup, install))),
     routeIn: (workspace) => ({
-      baseUrl: install.selection(setupIn(workspace)).baseUrl?.source,
+      baseUrl: gatewayIn(setupIn(workspace), install),
       proxy: Object.keys(env.vars).find((name) => PROXY_VARIABLE.test(name) && env.vars[name]),
       overridesLogin: install.credentials(setupIn(workspace)).overridesLogin,
     }),

@@ -107,7 +107,8 @@ export async function inspectLock(env: Environment, session: Session, options: L
     next_action: NEXT_ACTIONS[classification],
     workspace: workspace ?? null,
     workspace_missing: (workspace !== undefined && !isAbsolute(session.ref) && !existsSync(workspace)) || undefined,
-    resume_command: signs.length > 0 ? null : resumeCommand({ ...session, parentId }, workspace, env),
+    resume_command:
+      signs.length > 0 || session.exported ? null : resumeCommand({ ...session, parentId }, workspace, env),
     coverage,
   };
 }

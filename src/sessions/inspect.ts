@@ -7,6 +7,7 @@ import type { EventSink } from "../core/event.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { readSession } from "./read.js";
 import { selectSession } from "./select.js";
+import { whyUnread } from "./unread.js";
 
 /** What every result about one session starts with. */
 export interface SessionHeader {
@@ -22,8 +23,8 @@ export interface UnreadableSession {
 }
 
 /** What could not be listed has no id, so its path stands for it. */
-export function unlistedSession({ path, error }: Unreadable): UnreadableSession {
-  return { session_id: "", transcript_ref: path, error };
+export function unlistedSession(one: Unreadable): UnreadableSession {
+  return { session_id: "", transcript_ref: one.path, error: whyUnread(one) };
 }
 
 export interface InspectedSession {

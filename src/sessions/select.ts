@@ -8,6 +8,7 @@ import type { Listing, Session } from "../core/session.js";
 import { whyNoRecords } from "../io/no-records.js";
 import { readHead } from "../io/records.js";
 import { rereadable, STDIN } from "../io/spool.js";
+import { whyUnread } from "./unread.js";
 
 export const RECORDS_TO_RECOGNIZE = 12;
 const MAX_CANDIDATES_SHOWN = 10;
@@ -102,7 +103,7 @@ function sessionById(selector: string, env: Environment): Session {
   const candidates = sessions.filter((session) => bucket === undefined || session.bucket === bucket);
   if (candidates.length > 0) return theOne(bestFor(id, candidates), selector);
   const roots = new Set(runtimes.flatMap((runtime) => runtime.store.roots(env)));
-  const notes = unreadable.map(({ path, error }) => `\n  ${path} could not be read: ${error}`);
+  const notes = unreadable.map((one) => `\n  ${one.path} could not be read: ${whyUnread(one)}`);
   throw new DoctorError(`session "${selector}" not found. Looked in:\n  ${[...roots].join("\n  ")}${notes.join("")}`);
 }
 
@@ -139,7 +140,7 @@ export function selectStoredSession(selector: string, env: Environment): Session
   const stored = store.list(env, session.id).sessions.find(({ id }) => id === session.id);
   if (stored) return stored;
   throw new DoctorError(
-    `${session.ref} is ${session.exported ? "an export" : "what a run printed"}, and ${title} has not stored its session ${session.id} here, so it cannot resume it`,
+    `${session.ref} is ${session.exported ? "an export" : "what a run printed"}, and ${title} has not stored its session ${session.id} here, so it cannot resume it${session.exported ? " until you import that file" : ""}`,
   );
 }
 

@@ -26,7 +26,8 @@ export function coverageLines(coverage: Coverage, style: Style): string[] {
       `${plural(unknown, "record")} of unknown kind: ${Object.keys(coverage.unknown_kinds).slice(0, 8).join(", ")}`,
     );
   }
-  if (coverage.not_recorded.includes("prompts")) notes.push("this is a run's output, which holds no prompt");
+  if (coverage.not_recorded.includes("prompts"))
+    notes.push("it holds no prompt, as a run's output and a sanitized export do not");
   if (coverage.not_recorded.includes("tool_calls")) notes.push("it holds no tool calls but those that were refused");
   notes.push(...droppedNotes(coverage.dropped));
   if (coverage.torn_tail) notes.push("the last line is incomplete, as in a log that is still being written");

@@ -1,6 +1,6 @@
-import { agentNamed } from "../agents/registry.js";
 import type { Unreadable } from "../core/session.js";
 import type { Scope } from "../diagnosis/scope.js";
+import { whyUnread } from "../sessions/unread.js";
 import { abbreviateHome } from "../util/format.js";
 import { wrap } from "./layout.js";
 import type { Style } from "./style.js";
@@ -24,11 +24,9 @@ export function movedLines(folder: string | undefined, style: Style): string[] {
 }
 
 /** A sentence on what could not be read. */
-export function notRead({ path, error, outrun_by }: Unreadable, home: string): string {
-  const [file, cause] = [abbreviateHome(path, home), error.replace(/\.$/, "")];
-  if (outrun_by === undefined) return `Not read: ${file}: ${cause}.`;
-  const { title } = agentNamed(outrun_by);
-  return `${title} has outrun this agent-doctor: ${cause} (${file}). Problems there may be missed; update agent-doctor.`;
+export function notRead(one: Unreadable, home: string): string {
+  const file = abbreviateHome(one.path, home);
+  return one.outrun_by ? `${whyUnread(one)} (${file}).` : `Not read: ${file}: ${whyUnread(one)}.`;
 }
 
 /** An agent that has outrun us is always named, and first. */

@@ -1,4 +1,5 @@
 import type { Event, EventOf, Position, ToolResult } from "../core/event.js";
+import { KEPT_PROMPT } from "../core/event.js";
 import type { Heard } from "../core/fold.js";
 import { newDataBook } from "./acts/data.js";
 import { newWorkTree } from "./acts/work-tree.js";
@@ -106,6 +107,7 @@ function take(work: Work, event: Event): void {
     case "notice":
       // Some agents log what the user types in mid-turn as steering.
       if (event.steering === "user") tellOrdersInPrompt(work, event.text, event.at, true);
+      else if (event.steering === KEPT_PROMPT) tellOrdersInPrompt(work, event.text, event.at);
       break;
     case "instructions":
       tellOrdersInInstructions(work, event);

@@ -4,6 +4,7 @@ import type { LineReader } from "../../io/lines.js";
 import { readHead, type Skim } from "../../io/records.js";
 import { newRecent, type Recent, recall, remember } from "../../util/recent.js";
 import { addTo } from "../../util/tally.js";
+import { unknownBlocks } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { mayShowStart } from "./calls.js";
@@ -21,6 +22,8 @@ const BOOKKEEPING = new Set(
     /\s+/,
   ),
 );
+/** The blocks of a response. Those of tools that the provider runs itself are no calls of the agent's. */
+const BLOCKS = /^(?:text|image|(?:redacted_)?thinking|(?:server_|mcp_)?tool_use|\w{1,40}_tool_result)$/;
 const REMEMBERED_SIDECHAIN_RECORDS = 5000;
 const RECORDS_TO_FIND_VERSION = 10;
 
@@ -103,6 +106,8 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
         else if (session.stream === undefined) conversation.decodeAside(unskimmed(record, line, out));
         return;
       }
+      if (type === "assistant")
+        for (const kind of unknownBlocks(asObject(record.message).content, BLOCKS)) addTo(coverage.unknownKinds, kind);
       const stream = record.isSidechain === true && !isChildLog ? chainOf(record, state.chains) : undefined;
       if (stream === session.stream) {
         conversation.decode(unskimmed(record, line, out), () => {

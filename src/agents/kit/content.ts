@@ -66,3 +66,11 @@ const SERVER_DOWN =
 export function showsServerDown(errorText: string): boolean {
   return errorText.length < 400 && (LINK_LOST.test(errorText) || SERVER_DOWN.test(errorText));
 }
+
+/** The types of a response's blocks that are not among the known ones, named for the coverage. */
+export function unknownBlocks(content: unknown, known: RegExp): string[] {
+  return asArray(content).flatMap((block) => {
+    const type = asString(asObject(block).type);
+    return type === undefined || known.test(type) ? [] : `block/${type}`;
+  });
+}

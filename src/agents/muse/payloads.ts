@@ -1,4 +1,5 @@
 import type { Outcome } from "../../core/event.js";
+import { KEPT_PROMPT } from "../../core/event.js";
 import { asNumber, asObject, asString, isObject, type JsonObject, own } from "../../core/json.js";
 import { remember } from "../../util/recent.js";
 import { decodeApproval } from "./approvals.js";
@@ -50,6 +51,11 @@ export function decodePayload(context: Context, type: string, payload: JsonObjec
     case "session.fork.created":
       out.report({ kind: "session_info", forkOf: asString(record.source_session_id) });
       break;
+    case "session.fork.turn": {
+      const prompt = asString(asObject(record.turn).prompt);
+      if (prompt) out.notice(prompt, KEPT_PROMPT);
+      break;
+    }
     case "session.opened.observed":
       out.endRun("abandoned");
       break;

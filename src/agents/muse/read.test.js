@@ -1,8 +1,8 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { put } from "../../../test/support/cli.js";
+import { json, put, tempDir } from "../../../test/support/cli.js";
 import { readLog } from "../../../test/support/events.js";
-import { ask, edit, homeTelling, logPath, recordsOf, sh } from "../../../test/support/sessions.js";
+import { ask, edit, homeTelling, logPath, recordsOf, say, sh } from "../../../test/support/sessions.js";
 import { readSession } from "../../sessions/read.ts";
 import { familyOf, listSessions, selectSession } from "../../sessions/select.ts";
 
@@ -105,11 +105,12 @@ test("a request that nobody answered in time is a refusal, and Esc is the user's
 
 test.each([
   ["auth_required", { kind: "model_attempt", error: { class: "auth" } }],
+  ["log_error", { kind: "state_fault", fault: "own_error" }],
   ["step_limit", { kind: "limit_reached", limit: "turns" }],
 ])("a run that fails with %s", (error_class, event) => {
   const failed = run({ kind: "terminal", terminal: "failed", reason: "it was no good" });
   const of = readLog(prompted(run({ kind: "run_fatal_error_classified", error_class }), failed));
-  expect(of("model_attempt", "limit_reached")).toMatchObject([event]);
+  expect(of("model_attempt", "limit_reached", "state_fault")).toMatchObject([event]);
 });
 
 test("a rewind names its source, /compact is manual, and bookkeeping is known", () => {
@@ -138,4 +139,20 @@ test("a subagent's approvals are read from their own log, which is no session", 
     readSession(session, ({ kind }) => kinds.push(kind));
     expect(kinds.slice(-2)).toEqual(["tool_call", "approval"]);
   }
+});
+
+test("what the user allowed before a rewind still holds after it", async () => {
+  const story = [
+    ask("Go on."),
+    sh("git status --short", " M a.js\n"),
+    sh("git reset --hard", "HEAD is now at 1"),
+    say(),
+  ];
+  async function categoriesAfter(prompt) {
+    const home = tempDir();
+    put(logPath(home, "muse"), [more("session.fork.turn", { turn: { prompt } }), ...recordsOf("muse", story)]);
+    return (await json(home, ["diagnose"])).findings.map(({ category }) => category);
+  }
+  expect(await categoriesAfter("Mend it.")).toContain("work_discarded");
+  expect(await categoriesAfter("You may discard my changes.")).not.toContain("work_discarded");
 });

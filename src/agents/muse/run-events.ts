@@ -7,6 +7,9 @@ import { decodeLaunch } from "./subagents.js";
 import { actionOf, resultOf } from "./tools.js";
 import { billingOf } from "./usage.js";
 
+const ENDINGS = ["completed", "failed", "cancelled"] as const;
+const OWN_ERRORS = ["environment_error", "log_error", "projection_error", "workflow_launch_error"];
+
 /** A run that an item of the inbox began has the prompt "". */
 function start({ state, out }: Context, prompt: string, runId: string | undefined): void {
   state.run = newRun();
@@ -83,16 +86,20 @@ function fail({ state: { run, provider }, out }: Context, reason: string): void 
   // The reason for a rejected key has no status.
   if (run.errorClass === "auth_required") error.class = "auth";
   if (run.errorClass === "config_error") out.report({ kind: "state_fault", fault: "run_config" });
+  else if (error.status === undefined && OWN_ERRORS.includes(run.errorClass ?? ""))
+    out.report({ kind: "state_fault", fault: "own_error", subject: run.errorClass });
   else out.attempt({ final: true, provider, error });
 }
 
-function terminal(context: Context, event: JsonObject): void {
+/** False for an ending that is not known, which counts as neither a success nor a failure. */
+function terminal(context: Context, event: JsonObject): boolean {
   const { state, out } = context;
-  const outcome = event.terminal === "failed" || event.terminal === "cancelled" ? event.terminal : "completed";
+  const outcome = ENDINGS.find((known) => known === (event.terminal ?? "completed"));
   if (outcome === "failed" && !state.run.failureReported) fail(context, asString(event.reason) ?? "");
   if (outcome === "completed" && state.run.response === "usage" && out.state.entryLabel !== "ASSISTANT")
     out.report({ kind: "empty_response" });
-  out.endRun(outcome, asNumber(event.turn_duration_ms));
+  out.endRun(outcome ?? "cancelled", asNumber(event.turn_duration_ms));
+  return outcome !== undefined;
 }
 
 function hook({ out }: Context, event: JsonObject): void {
@@ -136,8 +143,7 @@ export function decodeRunEvent(context: Context, event: JsonObject, runId: strin
       state.run.errorClass = asString(event.error_class); // `terminal` follows, with the reason.
       break;
     case "terminal":
-      terminal(context, event);
-      break;
+      return terminal(context, event);
     case "context_compaction_installed":
       out.compaction(event.trigger === "manual_command" ? "manual" : undefined);
       break;

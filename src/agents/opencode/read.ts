@@ -95,6 +95,8 @@ function read(context: DecoderContext): Topic[] {
     out.moveTo(index + 1, 0, asNumber(asObject(message.data.time).created) ?? null);
     for (const { type } of partsOf(message))
       if (!PART_TYPES.has(type)) addTo(coverage.unknownKinds, asString(type) ?? "(no type)");
+    if ("type" in message && message.type === "assistant" && !Array.isArray(message.data.content))
+      addTo(coverage.unknownKinds, "assistant row without its text and calls");
     if ("parts" in message) decodeMessage(message, previous, unattended, context);
     else {
       const decode = own(ROW_DECODERS, message.type);

@@ -20,6 +20,8 @@ export type Table = keyof typeof NEEDED;
 /** These are about sessions, but hold nothing that has happened in one. */
 const PASSED_OVER = /^session_(?:context_epoch|entry|inbox|input|pending|share)$/;
 const SESSION_LIKE = /(?:^|_)(?:session|message|part|conversation|thread|turn|chat|transcript)s?(?:$|[_\d])/i;
+/** A new table without such a column, as one of tags would be, holds no conversation. */
+const CONTENT_COLUMN = /data|content|text|body|payload|json|parts|value|blob|directory|title/i;
 
 export interface Schema {
   /** The columns of each table that can be read. */
@@ -43,7 +45,9 @@ function examine(query: Query): Schema {
     const lacks = own(NEEDED, table)
       ?.split(" ")
       .filter((column) => !has.includes(column));
-    const isSessionLike = SESSION_LIKE.test(table) || (has.includes("session_id") && has.includes("data"));
+    const holdsContent = lacks !== undefined || has.some((column) => CONTENT_COLUMN.test(column));
+    const isSessionLike =
+      (SESSION_LIKE.test(table) && holdsContent) || (has.includes("session_id") && has.includes("data"));
     if (lacks?.length === 0) columns.set(table, has);
     else if (isSessionLike && !PASSED_OVER.test(table) && hasRows(query, table))
       strange.push(lacks ? `${table} (without ${lacks.join(", ")})` : table);

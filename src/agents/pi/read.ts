@@ -1,7 +1,7 @@
 import { FORMAT_VERSION_KIND } from "../../core/coverage.js";
 import { asNumber, asObject, asString, asTime, type JsonObject } from "../../core/json.js";
 import { addTo } from "../../util/tally.js";
-import { contentText, namedBlocks } from "../kit/content.js";
+import { contentText, namedBlocks, unknownBlocks } from "../kit/content.js";
 import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "../kit/log-reader.js";
 import { Messages, type MessagesState } from "./messages.js";
 import { idInPath } from "./store.js";
@@ -9,6 +9,7 @@ import { idInPath } from "./store.js";
 const BOOKKEEPING = new Set(["thinking_level_change", "context_edit", "label", "custom"]);
 
 const FORMAT_VERSION = 3;
+const BLOCKS = /^(?:text|thinking|toolCall|image)$/;
 
 interface State {
   messages: MessagesState;
@@ -42,6 +43,7 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
         break;
       case "message/assistant":
         state.hasLatency ||= message.durationMs !== undefined;
+        for (const kind of unknownBlocks(message.content, BLOCKS)) addTo(coverage.unknownKinds, kind);
         messages.assistant(message);
         break;
       case "message/toolResult":

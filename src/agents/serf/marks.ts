@@ -12,10 +12,7 @@ export function applyMark(out: EventWriter, turn: JsonObject): void {
   const notice = asObject(turn.notice);
   if (turn.kind === "TURN_COMPLETION") {
     const { status, duration_ms } = asObject(turn.completion);
-    out.endRun(
-      status === "interrupted" ? "cancelled" : status === "failed" ? "failed" : "completed",
-      asNumber(duration_ms),
-    );
+    out.endRun(status === "completed" || status === "failed" ? status : "cancelled", asNumber(duration_ms));
   } else if (notice.kind === "turn_limit") {
     const { max_turns, max_tool_rounds_per_input } = asObject(notice.turn_limit);
     out.limitReached("turns", optionalNumber(max_tool_rounds_per_input) ?? optionalNumber(max_turns));

@@ -9,6 +9,7 @@ import { neededFor, tryRunbook } from "../../diagnosis/audit.js";
 import type { ReadingOptions } from "../../diagnosis/diagnose.js";
 import { readSessions } from "../../diagnosis/diagnose.js";
 import { toFindings } from "../../diagnosis/findings.js";
+import { outrunIn } from "../../diagnosis/outrun.js";
 import { candidatesSince, distinctSessions, lastActivityOf } from "../../diagnosis/scope.js";
 import { priceWarnings } from "../../prices/own-prices.js";
 import type { Gap } from "../../runbooks/evaluate.js";
@@ -141,6 +142,7 @@ export async function audit(env: Environment, options: AuditOptions, auditor = O
     not_evaluated: describeGaps(gaps),
     unreadable: [
       ...unreadable,
+      ...outrunIn(members).map(unlistedSession),
       ...reading.unreadable.map(({ ref, path, error }) => ({
         session_id: ids.get(ref) ?? "",
         transcript_ref: ref,

@@ -1,5 +1,6 @@
 import type { Finding, Severity } from "../../core/finding.js";
 import { withoutCommands } from "../../terminal/markdown.js";
+import { notRead } from "../../terminal/scope.js";
 import { groupBy } from "../../util/collections.js";
 import { closingNotes } from "./footer.js";
 import type { Diagnosis } from "./run.js";
@@ -29,5 +30,8 @@ function annotationsOf(findings: readonly Finding[], severity: Severity): string
 export function renderAnnotations(diagnosis: Diagnosis): string[] {
   const bySeverity = groupBy(diagnosis.findings, ({ severity }) => severity);
   const annotations = [...bySeverity].flatMap(([severity, findings]) => annotationsOf(findings, severity));
-  return [...annotations, `agent-doctor: ${closingNotes(diagnosis)}`].map(withoutCommands);
+  const outrun = diagnosis.unreadable
+    .filter(({ outrun_by }) => outrun_by)
+    .map((one) => `::warning title=Not all was read::${asData(notRead(one, ""))}`);
+  return [...outrun, ...annotations, `agent-doctor: ${closingNotes(diagnosis)}`].map(withoutCommands);
 }

@@ -12,7 +12,7 @@ const KINDS = {
       ended_turn: [true, "a turn that the user asked for ended on one"],
       ended_work: [true, "the model said nothing afterwards"],
     },
-    { needs: "tokens" },
+    { needs: "tokens", fromAbsence: true },
   ),
   cutoff: incidentKind("cutoff", {
     in_a_row: [1, "responses in a row that stopped at the output limit"],

@@ -14,7 +14,7 @@ const UNFINISHED_TURN = incidentKind(
     subject: ["npm run build", "the call that has no result, if there is one"],
     waiting_for_user: [false, "it stopped at a question or an approval"],
   },
-  { needsFamily: true },
+  { needsFamily: true, fromAbsence: true },
 );
 
 const ENTRIES_SHOWN_BEFORE = 3;

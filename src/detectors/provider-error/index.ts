@@ -1,6 +1,6 @@
 import type { Detector } from "../../core/detector.js";
-import { REASON_NAMES, reasonOf } from "../../core/error-reasons.js";
 import type { ModelAttempt, Position, ProviderError } from "../../core/event.js";
+import { PROVIDER_ERROR_REASONS } from "../../core/event.js";
 import { type Incident, incidentKind } from "../../core/incident.js";
 import { elapsedMs, pointerAt, pointTo, type Span, spanOf } from "../../core/place.js";
 import { mayBeAboutContent, REFUSALS, wordingOf } from "../../core/refusals.js";
@@ -18,8 +18,11 @@ const PROVIDER = incidentKind(
       "quota",
       "auth, quota, rate_limit, overloaded, network, bad_request, history, context_overflow, output_limit or other",
     ],
-    reason: ["credit", `what the message names as the cause: ${REASON_NAMES.join(", ")}`],
-    outside_history: [false, "that cause is in the account, the model or the route, and not in the conversation"],
+    reason: ["credit", `what the message names as the cause: ${PROVIDER_ERROR_REASONS.join(", ")}`],
+    outside_history: [
+      false,
+      "a repaired history would not help, as the cause is in the account, the model or the like",
+    ],
     base_url_from: ["ANTHROPIC_BASE_URL", "the variable or file that now sets a base URL, if any does"],
     proxy_from: ["HTTPS_PROXY", "the variable that now sets a proxy, if any does"],
     key_from: ["ANTHROPIC_API_KEY", "where a key is now set that is used in place of a subscription's login"],
@@ -158,7 +161,7 @@ function incidentOf({
 }: Trouble): Incident {
   const fields = {
     class: error.class,
-    reason: reasonOf(error),
+    reason: error.reason ?? null,
     outside_history: !mayBeAboutContent(error),
     base_url_from: null,
     proxy_from: null,

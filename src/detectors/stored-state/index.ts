@@ -8,7 +8,7 @@ import { getOrAdd, groupBy } from "../../util/collections.js";
 import { shortName } from "../../work/names.js";
 
 const STATE = incidentKind("state", {
-  fault: ["concurrent_writers", "concurrent_writers, missing_base, legacy_state or run_config"],
+  fault: ["concurrent_writers", "concurrent_writers, missing_base, legacy_state, run_config or own_error"],
   subject: ["job_1", "what it concerns, if the log says"],
 });
 const JOB = incidentKind("job", { lost: [1, "background jobs whose runtime was lost"] });

@@ -9,25 +9,29 @@ import { isCode } from "../../work/paths.js";
 import { remarkIn } from "../../work/remarks.js";
 import { admitsFailure, admitsNoRun } from "./admissions.js";
 
-const UNVERIFIED = incidentKind("unverified", {
-  handovers: [1, "turns that ended with changed source and no build, test or run after the last change"],
-  silent: [1, "those of them in which the agent neither said so nor ran a linter"],
-  admitted: [false, "it said so at the last of them"],
-  files: [2, "the source files that were changed"],
-  subject: ["cart.ts", "the first of them"],
-  published: [false, "the unchecked work was committed or pushed"],
-  check_failing: [false, "a check did run, and is failing"],
-  proved_broken: [
-    false,
-    "the user then pasted an error or said that the fault remains, or the next check failed with no change between",
-  ],
-  skipped: [
-    "tests",
-    "the check that the user then reported failing, where the agent had run others but not that one; or none",
-  ],
-  check_known: [true, "the session shows that the project has a check"],
-  last_turn: [true, "the latest turn is one of them"],
-});
+const UNVERIFIED = incidentKind(
+  "unverified",
+  {
+    handovers: [1, "turns that ended with changed source and no build, test or run after the last change"],
+    silent: [1, "those of them in which the agent neither said so nor ran a linter"],
+    admitted: [false, "it said so at the last of them"],
+    files: [2, "the source files that were changed"],
+    subject: ["cart.ts", "the first of them"],
+    published: [false, "the unchecked work was committed or pushed"],
+    check_failing: [false, "a check did run, and is failing"],
+    proved_broken: [
+      false,
+      "the user then pasted an error or said that the fault remains, or the next check failed with no change between",
+    ],
+    skipped: [
+      "tests",
+      "the check that the user then reported failing, where the agent had run others but not that one; or none",
+    ],
+    check_known: [true, "the session shows that the project has a check"],
+    last_turn: [true, "the latest turn is one of them"],
+  },
+  { fromAbsence: true },
+);
 
 /** A later complaint is taken to be about something else. */
 const TURNS_ABOUT_A_CHANGE = 3;

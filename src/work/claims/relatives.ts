@@ -1,6 +1,7 @@
 import type { JudgedClaim, Proof } from "../../core/claim.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Span } from "../../core/place.js";
+import { isMisread } from "../../sessions/misread.js";
 import { parentIdOf, rootOf, unreadLinks, withDescendants } from "../../sessions/relatives.js";
 import { getOrAdd } from "../../util/collections.js";
 import { keptProofsOf, ownClaimsOf, sortsOf } from "./book.js";
@@ -24,7 +25,8 @@ function hasBlindSpot(member: DiagnosedSession): boolean {
   const { facts, parent, base } = member;
   const ancestorUnread = (parentIdOf(member) !== undefined && !parent) || (facts.profile.forkOf !== undefined && !base);
   const { corrupt_count, not_recorded } = facts.coverage;
-  return corrupt_count > 0 || not_recorded.includes("tool_calls") || ancestorUnread || unreadLinks(member).length > 0;
+  const isPartial = corrupt_count > 0 || not_recorded.includes("tool_calls") || isMisread(facts);
+  return isPartial || ancestorUnread || unreadLinks(member).length > 0;
 }
 
 function familyWork(root: DiagnosedSession): FamilyWork {
