@@ -32,3 +32,9 @@ test("a permission rule as a matcher is a finding, unless hooks are switched off
   ]);
   expect(await findingsWith({ disableAllHooks: true })).toEqual([]);
 });
+
+test("the remedy names a matcher for all that was meant", async () => {
+  const hooks = { PreToolUse: groupsFor(["edit|write"]) };
+  const { checks } = await reportOn("claude-code", { ".claude/settings.json": { hooks } });
+  expect(checks.find(({ layer }) => layer === "hooks").items[0].validation).toContain('Use the matcher "Edit|Write".');
+});

@@ -11,6 +11,17 @@ const JSON_SLIPS = [
     '{"a": "node \\"C:\\\\users\\\\me.js\\"", "b": "x\\n"}',
   ],
   ['{"a": "C:\\\\Users\\me\\bin"}', "backslash", '{"a": "C:\\\\Users\\\\me\\\\bin"}'],
+  ['{"a": "C:\\Program Files\\nodejs\\node.exe"}', "backslash", '{"a": "C:\\\\Program Files\\\\nodejs\\\\node.exe"}'],
+  ['{"a": "C:\\tools\\new", "b": "C:\\Users"}', "backslash", '{"a": "C:\\\\tools\\\\new", "b": "C:\\\\Users"}'],
+  ['{"a": "C:\\Users\\x.exe && printf \'done\\n\'"}', "backslash"],
+  ['{"a": "node C:\\tools\\bin.js"}', "on line 1, the single backslashes"],
+  ['{"a": flase}', "text that is not in"],
+  ['{"a": Infinity}', "text that is not in"],
+  ['{"cleanupPeriodDays": forever}', "text that is not in"],
+  ['{"a": "b";\n"c": 1}', "a semicolon"],
+  ['{"a": true;\n"c": 1}', "a semicolon"],
+  ['{"a": [1, ...]}', "three dots"],
+  ['{"a": 090}', "starts with a zero"],
   ['{"a": "grep \\.py$"}', "backslash", '{"a": "grep \\\\.py$"}'],
   ['{"a": "one\\n\\d"}', "backslash"],
   ['{"a": "\\\\host\\share"}', "backslash"],
@@ -33,6 +44,13 @@ const TOML_SLIPS = [
   ['a = ["-File", "D:\\dev\\new.ps1"]\r\n', "backslash", 'a = ["-File", "D:\\\\dev\\\\new.ps1"]\r\n'],
   ['[a."C:\\Users\\me"]\n', "backslash", '[a."C:\\\\Users\\\\me"]\n'],
   ['a = "C:\\temp\\"\n', "backslash hides"],
+  ['a = "Work in C:\\Users\\me\\proj.\\nAlways run tests.\\n"\n', "backslash"],
+  ['a = "C:\\Users\\me is home\\nso stay there"\n', "backslash"],
+  ['a = ["C:\\tools\\new.js", "C:\\Users"]\n', "backslash", 'a = ["C:\\\\tools\\\\new.js", "C:\\\\Users"]\n'],
+  ["a = ture\n", "text that is not in"],
+  ['[mcp_servers.a]\ncommand = "x"\nargs = npx\n', "text that is not in"],
+  ['a = "b";\n', "a semicolon"],
+  ["a = 090\n", "starts with a zero"],
   ["a = “b”\n", "curly quotes", 'a = "b"\n'],
   ['a = "b”\n', "curly quotes", 'a = "b"\n'],
   ["a = gpt-5.5 # mine\r\n", "text that is not in", 'a = "gpt-5.5" # mine\r\n'],
@@ -93,4 +111,16 @@ test.each([
   const { stdout } = await run(home, ["fix"]);
   expect(stdout).toContain("[hidden]");
   expect(stdout).not.toContain("otter");
+});
+
+test("a path that parses with the wrong meaning is mended, and the preview says what changes", async () => {
+  const home = tempDir();
+  const sound = `b = 'C:\\tools' # "C:\\new"\nc = "Plan A:\\nwait"\nd = "C:\\\\tools\\\\bin"\n`;
+  const file = put(`${home}/.codex/config.toml`, `${sound}a = "C:\\tools\\new"\n`);
+  expect((await run(home, ["check", "codex"])).stdout).toMatch(/on\s+line\s+4/);
+  const { fixes, manual } = await json(home, ["fix", "--apply"]);
+  expect(fixes[0].diff).toContain(
+    '-a = "[hidden, with single backslashes]"\n+a = "[hidden, with doubled backslashes]"',
+  );
+  expect([fs.readFileSync(file, "utf8"), manual]).toEqual([`${sound}a = "C:\\\\tools\\\\new"\n`, []]);
 });

@@ -46,7 +46,7 @@ export async function examineInstall(
 
   const binaries = await checkBinary(install, env, timeoutMs);
   const setup = loadSetup(install, env, workspace, binaries[0]?.version);
-  const edits = setup.files.flatMap((file) => planEdit(file, install) ?? []);
+  const edits = setup.files.flatMap((file) => planEdit(file, install, setup) ?? []);
   const mendable = new Set(edits.flatMap(({ file, obstacle }) => (obstacle ? [] : file.path)));
   const subject: ExaminedInstall = { ...setup, runtime, install, mendable };
   const remarks = install.remarks?.(subject) ?? [];

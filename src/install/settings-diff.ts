@@ -11,7 +11,7 @@ const PUBLIC_KEYS =
 const ONE_WORD_COMMAND = /^["'][\w~./-]*["']?\r?$/;
 
 /** Any string in a settings file may be a credential of a shape that no rule knows, so few are shown. */
-function maskValues(line: string, isPublic: (text: string) => boolean): string {
+function maskValues(line: string, isPublic: (text: string) => boolean, maskOf: (text: string) => string): string {
   return line.replace(FREE_TEXT, (text, offset: number) => {
     if (text.startsWith("#")) return "# [hidden]";
     if (isPublic(text) || LITERAL.test(text) || BARE_HEADER.test(line)) return text;
@@ -22,7 +22,7 @@ function maskValues(line: string, isPublic: (text: string) => boolean): string {
       /(\w[\w-]{0,79})["']?\s{0,80}[:=]\s{0,80}$/.exec(line.slice(Math.max(0, offset - 80), offset))?.[1] ?? "";
     if (PUBLIC_KEYS.test(key) || (key === "command" && ONE_WORD_COMMAND.test(text))) return text;
     const quoteIn = (end: string): string => (QUOTE.test(end) ? end : "");
-    return `${quoteIn(text.charAt(0))}[hidden]${quoteIn(text.slice(1).slice(-1))}`;
+    return `${quoteIn(text.charAt(0))}${maskOf(text)}${quoteIn(text.slice(1).slice(-1))}`;
   });
 }
 
@@ -36,7 +36,12 @@ export function textDiff(path: string, before: string, after: string, shown = (l
 
 /** As `textDiff`, and exact but for the values that are hidden. */
 export function settingsDiff(path: string, before: string, after: string, isPublic = (_text: string) => false): string {
+  // Without this, a string whose backslashes are doubled would look the same on both sides.
+  function maskOf(text: string): string {
+    if (!text.includes("\\") || (before.includes(text) && after.includes(text))) return "[hidden]";
+    return `[hidden, with ${/\\[^"]/.test(text.replaceAll("\\\\", "")) ? "single" : "doubled"} backslashes]`;
+  }
   return textDiff(path, before, after, (line) =>
-    /^[+-]/.test(line) ? line.charAt(0) + maskValues(line.slice(1), isPublic) : line,
+    /^[+-]/.test(line) ? line.charAt(0) + maskValues(line.slice(1), isPublic, maskOf) : line,
   );
 }

@@ -5,19 +5,31 @@ import type { Settings, SettingsFile } from "../core/install.js";
 import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import { NUL_BYTES, readBytes } from "../io/files.js";
 import { lazyPackage } from "../io/lazy.js";
-import { explainJson, explainToml, type Faulted, jsonc, type SyntaxFault } from "./syntax/fault.js";
+import { misreadPath } from "./syntax/backslashes.js";
+import {
+  type ExplainedFault,
+  explainJson,
+  explainToml,
+  jsonc,
+  type SyntaxFault,
+  type TextEdit,
+} from "./syntax/fault.js";
 
 const toml = lazyPackage<typeof import("smol-toml")>("smol-toml");
 
 export const describeFault = ({ cause, line }: SyntaxFault): string => (line ? `${cause} at line ${line}` : cause);
 
-type Parsed = { data: JsonObject; fault?: undefined; edit?: undefined } | ({ data?: undefined } & Faulted);
+type Parsed =
+  | { data: JsonObject; fault?: undefined; edit?: TextEdit; misread?: SyntaxFault }
+  | ({ data?: undefined; misread?: undefined } & ExplainedFault);
 
 /** A settings file that exists. It has `data`, a `fault`, or the reason why it is `unreadable`. */
 export interface LoadedFile extends SettingsFile {
   data?: JsonObject;
   fault?: SyntaxFault;
   unreadable?: string;
+  /** What parses, but not as it was meant. */
+  misread?: SyntaxFault;
   /** Set if the file is not plain UTF-8, which some agents refuse. */
   encoding?: string;
 }
@@ -47,8 +59,7 @@ function asStrictJson(text: string, { allows = [] }: SettingsFile): string {
   return characters.join("");
 }
 
-export function parseSettings(written: string, file: SettingsFile): Parsed {
-  if (file.syntax === "toml") return parseToml(written);
+function parseJsonSettings(written: string, file: SettingsFile): Parsed {
   const text = asStrictJson(written, file);
   if (text.trim() === "")
     return file.mayBeEmpty ? { data: {} } : { fault: { line: 1, column: 1, cause: "it is empty" } };
@@ -57,6 +68,13 @@ export function parseSettings(written: string, file: SettingsFile): Parsed {
   return data === undefined
     ? explainJson(written, text)
     : { fault: { line: 1, column: 1, cause: "it is not a JSON object" } };
+}
+
+export function parseSettings(written: string, file: SettingsFile): Parsed {
+  const parsed = file.syntax === "toml" ? parseToml(written) : parseJsonSettings(written, file);
+  if (!parsed.data || file.agentOwned) return parsed;
+  const { fault, edit } = misreadPath(written) ?? {};
+  return { data: parsed.data, misread: fault, edit };
 }
 
 /** The text of a file with its own line endings, and its encoding if that is not plain UTF-8. */

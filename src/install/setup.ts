@@ -19,6 +19,9 @@ export const isVoided = ({ objections }: JudgedFile): boolean => objections.some
 export const settingsLoad = ({ files }: LoadedSetup): boolean =>
   files.every((file) => file.skipped || (file.data && !isVoided(file)));
 
+const misreadingsIn = ({ misread }: LoadedFile): Objection[] =>
+  misread ? [{ effect: "dropped", cause: `on line ${misread.line}, ${misread.cause}`, remedy: misread.remedy }] : [];
+
 /** Applies an agent's own rules to its files. */
 export function judgeSetup(
   install: Install,
@@ -30,8 +33,9 @@ export function judgeSetup(
   const read = { ...place, settings: parsedFiles(loaded.filter(isRead)) };
   const files = loaded.map((file): JudgedFile => {
     const skipped = !isRead(file);
-    const objections = file.data && !skipped ? install.validate?.({ ...file, data: file.data }, read) : [];
-    return { ...file, skipped, objections: objections ?? [] };
+    if (!file.data || skipped) return { ...file, skipped, objections: [] };
+    const objections = install.validate?.({ ...file, data: file.data }, read) ?? [];
+    return { ...file, skipped, objections: [...objections, ...misreadingsIn(file)] };
   });
   const settings = parsedFiles(files.filter((file) => !file.skipped && !isVoided(file)));
   return {

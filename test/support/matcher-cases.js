@@ -17,7 +17,23 @@ const FIRES = [
   "^Bash$",
   "^(Bash|x)$",
 ];
-const ELSEWHERE = ["Edit|Bash(git:*)", "FutureTool", "mcp__a__b", "mcp__a__.*", "mcp__a__(b|c)", ".*write.*"];
+const LONGER_NAMES = [
+  "write(_file|_text_file)",
+  "write(_file)?$",
+  "read(_file|_dir)",
+  "edit(_file)",
+  "write(.+)",
+  "Write(File)",
+];
+const ELSEWHERE = [
+  ...LONGER_NAMES,
+  "Edit|Bash(git:*)",
+  "FutureTool",
+  "mcp__a__b",
+  "mcp__a__.*",
+  "mcp__a__(b|c)",
+  ".*write.*",
+];
 const OF_OTHERS = ["bash", "^bash$", "^(bash|shell)$", "shell", "exec_command", "run_shell_command", "mcp__github"];
 const STARTS = { fires: ["startup", "startup|resume", "start.*"], never: ["Startup", "Bash"], elsewhere: ["fork"] };
 
@@ -33,6 +49,9 @@ export const MATCHER_CASES = [
       "(?i)bash",
       "edit|write",
       "Read(.env)",
+      "Edit(README.md)",
+      "bash(git:*)",
+      "mcp__my-fs",
       "Skill(deploy)",
       "apply_patch",
     ],

@@ -19,7 +19,7 @@ const TRIGGERS = {
 /** The matcher of an event without a tool is no expression, and must equal the trigger. */
 function triggerFlaw(matcher: string, triggers: readonly string[]): Flaw | undefined {
   if (["", "*", ...triggers].includes(matcher)) return undefined;
-  const remedy = `Write one of ${triggers.join(", ")}, with a group for each, or remove the matcher.`;
+  const remedy = `Use one of ${triggers.join(", ")}, with a group for each, or remove the matcher.`;
   return { cause: "its matcher is compared as a whole with the event's trigger, and equals none", remedy };
 }
 

@@ -36,6 +36,9 @@ export const TRIGGERS: Readonly<Record<string, string[]>> = {
   PostCompact: words("manual auto"),
 };
 
+/** `meant` is the name that belongs in the place of one alternative. */
+type MatcherFlaw = Flaw & { meant?: string };
+
 /** An expression with more repeats than this is not tried, since it could take for ever. */
 const MOST_REPEATS = 4;
 const TOKEN = /\\.|\[(?:\\.|[^\\\]]){0,200}\]|./gs;
@@ -71,10 +74,22 @@ function mayMatch(source: string, { names }: MatcherRules): boolean {
   return names.some((name) => RegExp(source).test(name));
 }
 
+const useMatcher = (matcher: string): string => `Use the matcher "${matcher}".`;
+const misnamed = (cause: string, meant: string): MatcherFlaw => ({ cause, meant, remedy: useMatcher(meant) });
+
+/** The flaw of a matcher each of whose alternatives has one. Its remedy leaves none of them out. */
+function ifAll(flaws: readonly (MatcherFlaw | undefined)[]): Flaw | undefined {
+  const [first] = flaws;
+  if (!first || !flaws.every(Boolean)) return undefined;
+  const names = [...new Set(flaws.map((flaw) => flaw?.meant))];
+  const { cause, remedy } = flaws.find((flaw) => !flaw?.meant) ?? { ...first, remedy: useMatcher(names.join("|")) };
+  return { cause, remedy };
+}
+
 /** A name that is none of the known ones, and is compared as a whole. */
-function nameFlaw(name: string, { names, tools, serverPrefix }: MatcherRules): Flaw | undefined {
+function nameFlaw(name: string, { names, tools, serverPrefix }: MatcherRules): MatcherFlaw | undefined {
   const meant = names.find((known) => known.toLowerCase() === name.toLowerCase());
-  if (meant) return { cause: "its matcher has a name in the wrong case", remedy: `Write ${meant}.` };
+  if (meant) return misnamed("its matcher has a name in the wrong case", meant);
   const role = roleOf(name);
   if (role && !tools && names.length > 0)
     return {
@@ -82,8 +97,8 @@ function nameFlaw(name: string, { names, tools, serverPrefix }: MatcherRules): F
       remedy: `Use one of ${names.join(", ")}, or remove the matcher.`,
     };
   const own = role && tools?.[role];
-  if (own) return { cause: "its matcher has another agent's name for a tool", remedy: `Write ${own}.` };
-  return serverPrefix && name.startsWith(serverPrefix) && /^mcp__[^\W_]+(?:_[^\W_]+)*(?:__)?$/.test(name)
+  if (own) return misnamed("its matcher has another agent's name for a tool", own);
+  return serverPrefix && name.startsWith(serverPrefix) && /^mcp__[^\W_]+(?:[_-][^\W_]+)*(?:__)?$/.test(name)
     ? {
         cause: "its matcher names an MCP server, and no tool of it",
         remedy: "End it with __.* to match all tools of that server.",
@@ -91,17 +106,27 @@ function nameFlaw(name: string, { names, tools, serverPrefix }: MatcherRules): F
     : undefined;
 }
 
+/** Whether what follows a word may be the rest of a longer name, as in `write(_file)` or `Task(Plan|Run)`. */
+function mayGoOnAsName(word: string, rest: string, { names }: MatcherRules): boolean {
+  // A word in lower case may be a part of the name of a server's tool.
+  const isPart = !/[A-Z]/.test(word) && !names.includes(word);
+  if (!rest.startsWith("(")) return isPart && /^(?::|\\\()[*?]/.test(rest);
+  if (/^\(\?|\)[?*{]/.test(rest)) return true;
+  return rest
+    .slice(1)
+    .split("|")
+    .some((branch) => !/[ /:]|\\\.|\w\.\w|^\*/.test(branch) && (isPart || /^(?:[A-Z_[)-]|\\w|\.[*+]|$)/.test(branch)));
+}
+
 /** A matcher that is about a call's arguments, as a permission rule or a file's name is. */
 function argumentsFlaw(source: string, outline: string, rules: MatcherRules): Flaw | undefined {
   const { names, tools, forArguments = "test the arguments in the hook's command" } = rules;
   if (!tools) return undefined;
-  const [, head = "", next = ""] = /^\^?(\w+)(?:\\?\(|:)(.?)/.exec(source) ?? [];
+  const [, head = "", rest = ""] = /^\^?(\w+)((?:\\?\(|:).*)/.exec(source) ?? [];
   const role = roleOf(head);
   const tool = names.includes(head) ? head : role && tools[role];
-  // `Task(Plan|Run)` may be meant as two longer names.
-  const mayBeLonger = /[A-Z_?]/.test(next) && names.some((name) => name !== head && name.startsWith(head));
   const remedy = `Match ${tool ?? "the tool's name"} alone, and ${forArguments}.`;
-  if (tool && !mayBeLonger)
+  if (tool && !mayGoOnAsName(head, rest, rules))
     return {
       cause: "its matcher is written like a permission rule, but is compared with the tool's name only",
       remedy,
@@ -111,13 +136,13 @@ function argumentsFlaw(source: string, outline: string, rules: MatcherRules): Fl
     : undefined;
 }
 
-function alternativeFlaw(source: string, outline: string, rules: MatcherRules): Flaw | undefined {
+function alternativeFlaw(source: string, outline: string, rules: MatcherRules): MatcherFlaw | undefined {
   const { serverPrefix = "mcp__" } = rules;
   if (mayMatch(source, rules)) return undefined;
   if (serverPrefix !== "mcp__" && /^\^?mcp__/.test(source))
     return {
       cause: "its matcher has another agent's name for an MCP tool",
-      remedy: `Write ${serverPrefix}<server>_<tool>.`,
+      remedy: `Use a matcher of the form ${serverPrefix}<server>_<tool>.`,
     };
   const [, start, name = ""] = /^(\^?)(\w+)(?:\$|\.\*|\(\.\*\))?$/.exec(source) ?? [];
   // A word in lower case may be a part of the name of a server's tool.
@@ -136,7 +161,6 @@ function isExpression(text: string): boolean {
 
 export function matcherFlaw(matcher: string, rules: MatcherRules): Flaw | undefined {
   if (matcher === "" || matcher === "*") return undefined;
-  const ifAll = (flaws: (Flaw | undefined)[]): Flaw | undefined => (flaws.every(Boolean) ? flaws[0] : undefined);
   const list = rules.listIn?.(matcher);
   if (list)
     return ifAll(

@@ -27,7 +27,8 @@ function repairHook(text: string, repair: HookRepair): TextEdit | undefined {
 
 function nextEdit(text: string, file: SettingsFile, rules: HookRules | undefined): TextEdit | undefined {
   const { data, edit } = parseSettings(text, file);
-  if (!data) return edit ?? (file.syntax === "json" ? mendPunctuation(text) : undefined);
+  if (edit) return edit;
+  if (!data) return file.syntax === "json" ? mendPunctuation(text) : undefined;
   const repair = hooksIn({ ...file, data }, rules).find((hook) => hook.repair)?.repair;
   return repair && file.syntax === "json" ? repairHook(text, repair) : undefined;
 }

@@ -1,6 +1,6 @@
 import { lazyPackage } from "../../io/lazy.js";
 import { JSON_SLIPS, TRAILING_COMMA } from "./json-slips.js";
-import type { Site, Slip } from "./slip.js";
+import type { FaultPlace, Slip } from "./slip.js";
 import { TOML_SLIPS } from "./toml-slips.js";
 
 export const jsonc = lazyPackage<typeof import("jsonc-parser")>("jsonc-parser");
@@ -20,7 +20,7 @@ export interface TextEdit {
 }
 
 /** A fault, and the edit that mends it where only one thing can have been meant. */
-export interface Faulted {
+export interface ExplainedFault {
   fault: SyntaxFault;
   edit?: TextEdit;
 }
@@ -31,22 +31,33 @@ interface Stop {
   column: number;
 }
 
-function explain(text: string, { code, line, column }: Stop, slips: readonly Slip[], otherwise: string): Faulted {
+function explain(
+  text: string,
+  { code, line, column }: Stop,
+  slips: readonly Slip[],
+  otherwise: string,
+): ExplainedFault {
   const lines = text.split("\n");
   const own = lines[line - 1] ?? "";
-  const site: Site = { code, lines, index: line - 1, before: own.slice(0, column - 1), rest: own.slice(column - 1) };
-  const { cause = otherwise, remedy, mend } = slips.find(({ fits }) => fits(site)) ?? {};
-  const mended = mend?.lines(site);
+  const place: FaultPlace = {
+    code,
+    lines,
+    index: line - 1,
+    before: own.slice(0, column - 1),
+    rest: own.slice(column - 1),
+  };
+  const { cause = otherwise, remedy, mend } = slips.find(({ fits }) => fits(place)) ?? {};
+  const mended = mend?.lines(place);
   return {
-    fault: { line, column, cause, remedy: typeof remedy === "function" ? remedy(site) : remedy },
+    fault: { line, column, cause, remedy: typeof remedy === "function" ? remedy(place) : remedy },
     edit: mend && mended && { text: mended.join("\n"), change: mend.change },
   };
 }
 
-export const explainToml = (text: string, stop: Stop): Faulted => explain(text, stop, TOML_SLIPS, stop.code);
+export const explainToml = (text: string, stop: Stop): ExplainedFault => explain(text, stop, TOML_SLIPS, stop.code);
 
 /** `strict` is the text with blanks in place of what its reader allows beyond JSON. */
-export function explainJson(text: string, strict = text): Faulted {
+export function explainJson(text: string, strict = text): ExplainedFault {
   const errors: import("jsonc-parser").ParseError[] = [];
   try {
     jsonc().parse(strict, errors, { disallowComments: true });

@@ -49,5 +49,5 @@ export const JSON_SLIPS: readonly Slip[] = [
     mend: replacing("put a key in quotes", BARE_KEY, '"$&"'),
   },
   unquotedString(({ code }) => code === "InvalidSymbol"),
-  ...BY_CODE.map(([code, cause, remedy]): Slip => ({ fits: (site) => site.code === code, cause, remedy })),
+  ...BY_CODE.map(([code, cause, remedy]): Slip => ({ fits: (place) => place.code === code, cause, remedy })),
 ];

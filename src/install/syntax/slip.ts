@@ -1,5 +1,5 @@
 /** The place at which a parser gave up. */
-export interface Site {
+export interface FaultPlace {
   /** What the parser calls the fault. */
   code: string;
   lines: readonly string[];
@@ -11,22 +11,22 @@ export interface Site {
 
 /** A common mistake in a file's syntax. Its words never quote the file, which may hold a credential. */
 export interface Slip {
-  fits(site: Site): boolean;
+  fits(place: FaultPlace): boolean;
   cause: string;
-  remedy: string | ((site: Site) => string);
+  remedy: string | ((place: FaultPlace) => string);
   /** `lines` gives the file's lines without the slip, or nothing if more than one thing could have been meant. */
-  mend?: { change: string; lines(site: Site): string[] | undefined };
+  mend?: { change: string; lines(place: FaultPlace): string[] | undefined };
 }
 
-export const lineOf = ({ before, rest }: Site): string => before + rest;
+export const lineOf = ({ before, rest }: FaultPlace): string => before + rest;
 
 /** The mend that rewrites only the line of the fault. */
-export function inLine(change: string, rewrite: (site: Site) => string | undefined): Slip["mend"] {
+export function inLine(change: string, rewrite: (place: FaultPlace) => string | undefined): Slip["mend"] {
   return {
     change,
-    lines(site) {
-      const line = rewrite(site);
-      return line === undefined || line === lineOf(site) ? undefined : site.lines.with(site.index, line);
+    lines(place) {
+      const line = rewrite(place);
+      return line === undefined || line === lineOf(place) ? undefined : place.lines.with(place.index, line);
     },
   };
 }

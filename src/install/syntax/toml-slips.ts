@@ -1,18 +1,18 @@
 import { backslashSlips, PASTED_TEXT, unquotedString, VALUE_SLIPS } from "./common-slips.js";
-import { inLine, lineOf, replacing, type Site, type Slip } from "./slip.js";
+import { type FaultPlace, inLine, lineOf, replacing, type Slip } from "./slip.js";
 
 const OPEN_STRING = /^\s*[\w.-]+\s*=\s*(["'])[^"'#\\]*[^"'#\\\s](?=\s*$)/;
 
 const isHeader = (line: string): boolean => line.trimStart().startsWith("[");
-const isRedefined = ({ code }: Site): boolean => code.includes("redefine");
-const isBadKey = ({ code }: Site): boolean => code.includes("in key");
+const isRedefined = ({ code }: FaultPlace): boolean => code.includes("redefine");
+const isBadKey = ({ code }: FaultPlace): boolean => code.includes("in key");
 const nameIn = (line: string): string => (line.split(/[=#]/)[0] ?? "").trim();
 
 /** The index of the earlier line with the same header, or with the same key in this table. */
-function firstDefinition(site: Site): number | undefined {
-  const above = site.lines.slice(0, site.index);
-  const first = above.findLastIndex((line) => nameIn(line) === nameIn(lineOf(site)));
-  return first >= 0 && (isHeader(lineOf(site)) || first > above.findLastIndex(isHeader)) ? first : undefined;
+function firstDefinition(place: FaultPlace): number | undefined {
+  const above = place.lines.slice(0, place.index);
+  const first = above.findLastIndex((line) => nameIn(line) === nameIn(lineOf(place)));
+  return first >= 0 && (isHeader(lineOf(place)) || first > above.findLastIndex(isHeader)) ? first : undefined;
 }
 
 /** A key's line, or a table's lines up to its last setting. */
@@ -23,9 +23,9 @@ function definitionAt(lines: readonly string[], index: number): string[] {
   return table.slice(0, table.findLastIndex(nameIn) + 1);
 }
 
-function withoutExactRepeat(site: Site): string[] | undefined {
-  const { lines, index } = site;
-  const first = firstDefinition(site);
+function withoutExactRepeat(place: FaultPlace): string[] | undefined {
+  const { lines, index } = place;
+  const first = firstDefinition(place);
   const textAt = (at: number): string =>
     definitionAt(lines, at)
       .map((line) => line.trim())
@@ -38,15 +38,15 @@ function definedTwice(thing: string, fits: Slip["fits"], remedy: string): Slip {
   return {
     fits,
     cause: `a ${thing} is defined twice`,
-    remedy(site) {
-      const first = firstDefinition(site);
+    remedy(place) {
+      const first = firstDefinition(place);
       return first === undefined ? remedy : `The first is on line ${first + 1}. ${remedy}`;
     },
     mend: { change: `remove the exact repeat of a ${thing}`, lines: withoutExactRepeat },
   };
 }
 
-function withComma({ lines, index, before, rest }: Site): string[] | undefined {
+function withComma({ lines, index, before, rest }: FaultPlace): string[] | undefined {
   if (!/^["']/.test(rest)) return undefined;
   if (before.trim())
     return /["'] +$/.test(before.slice(-20)) ? lines.with(index, `${before.trimEnd()}, ${rest}`) : undefined;
@@ -64,32 +64,32 @@ export const TOML_SLIPS: readonly Slip[] = [
     fits: ({ code }) => code.includes("not allowed in strings"),
     cause: "a string is not closed",
     remedy: "Close it on the same line.",
-    mend: inLine("close a string", (site) => lineOf(site).replace(OPEN_STRING, "$&$1")),
+    mend: inLine("close a string", (place) => lineOf(place).replace(OPEN_STRING, "$&$1")),
   },
   definedTwice(
     "table",
-    (site) => isRedefined(site) && isHeader(lineOf(site)),
+    (place) => isRedefined(place) && isHeader(lineOf(place)),
     "Put its keys under one header, and remove the other.",
   ),
   definedTwice("key", isRedefined, "Keep the one that you mean, and remove the other."),
   {
-    fits: (site) => lineOf(site).trimStart().startsWith("//"),
+    fits: (place) => lineOf(place).trimStart().startsWith("//"),
     cause: "a comment that starts with //",
     remedy: "Start it with #.",
     mend: replacing("start a comment with #", /^\/\//, "#"),
   },
   {
-    fits: (site) => isBadKey(site) && site.before.trim() === "" && site.rest.startsWith("{"),
+    fits: (place) => isBadKey(place) && place.before.trim() === "" && place.rest.startsWith("{"),
     cause: "JSON in a TOML file",
     remedy: 'Write each object as a [table], with lines of the form key = "value".',
   },
   {
-    fits: (site) => isBadKey(site) && isHeader(lineOf(site)),
+    fits: (place) => isBadKey(place) && isHeader(lineOf(place)),
     cause: "a table's header is malformed",
     remedy: "End it with ], and put any part of its name that is a path, or holds a space or a sign, in single quotes.",
   },
   {
-    fits: (site) => isBadKey(site) && site.rest.startsWith(":"),
+    fits: (place) => isBadKey(place) && place.rest.startsWith(":"),
     cause: "a colon in place of an equals sign",
     remedy: "Write = between the key and its value.",
     mend: inLine("write = after a key", ({ before, rest }) => `${before.trimEnd()} =${rest.slice(1)}`),
