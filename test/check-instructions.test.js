@@ -56,6 +56,56 @@ test("an agent that was neither named nor used in the workspace draws no warning
   const home = tempDir();
   put(`${home}/.codex/config.toml`, "");
   put(`${home}/CLAUDE.md`, "A rule.");
+  put(`${home}/agents.md`, "A rule.");
   const codex = (await json(home, ["check"])).runtimes.find(({ runtime }) => runtime === "codex");
-  expect(layerIn(codex).map(({ status }) => status)).toEqual(["info", "info"]);
+  expect(layerIn(codex).map(({ status }) => status)).toEqual(["info", "info", "info"]);
+});
+
+const CONFIG = ".codex/config.toml";
+const OTHERS = { "repo/CLAUDE.md": "Another rule." };
+
+test.each([
+  [
+    "codex",
+    { [CONFIG]: "project_doc_max_bytes = 4", "repo/AGENTS.md": "A rule." },
+    `Raise project_doc_max_bytes to 8 in ~/${CONFIG}`,
+  ],
+  ["codex", { ...OTHERS, "repo/AGENTS.md": "A rule." }, '"Move what is needed into ~/repo/AGENTS.md."'],
+  [
+    "codex",
+    { ...OTHERS, [CONFIG]: "project_doc_fallback_filenames = []" },
+    `to project_doc_fallback_filenames in ~/${CONFIG}`,
+  ],
+  ["serf", { ...OTHERS, "repo/AGENTS.md": "A rule." }, "Move what is needed"],
+  ["gemini-cli", OTHERS, "Set context.fileName to"],
+  ["opencode", { "repo/GEMINI.md": "A rule.", "repo/opencode.json": { instructions: [] } }, "in ~/repo/opencode.json"],
+])("the advice for %s with %j makes no second key, and replaces no file", async (agent, files, advice) => {
+  expect((await reportOn(agent, files, { cwd: "repo" })).said("instructions")).toContain(advice);
+});
+
+test("an import may have any letters, and a fence may be indented", async () => {
+  const text = "@règles.md\n- item\n    ```md\n    @a.md\n    ```\n1. ```\n   @b.md\n   ```\n@設計.md";
+  const files = { "repo/CLAUDE.md": text, "repo/règles.md": "A", "repo/設計.md": "B" };
+  const checks = layerIn(await reportOn("claude-code", files, { cwd: "repo" }));
+  expect(checks).toMatchObject([{ files: { length: 3 } }]);
+});
+
+test.each([
+  ["codex", "AGENTS.md"],
+  ["claude-code", "CLAUDE.md"],
+])("%s: a link to nothing at %s is named", async (agent, name) => {
+  const prepare = (home) => fs.symlinkSync("gone.md", `${home}/repo/${name}`);
+  const { said } = await reportOn(agent, {}, { cwd: "repo", prepare });
+  expect(said("instructions")).toContain(`"warn","detail":"~/repo/${name} is not loaded: it is a link to nothing`);
+});
+
+test("one line that the model does not get is missed", async () => {
+  const text = "A rule.\n".repeat(20);
+  const files = { "repo/CLAUDE.md": text, "repo/AGENTS.md": `${text}A new one.` };
+  expect((await reportOn("claude-code", files, { cwd: "repo" })).statuses("instructions")).toEqual(["ok", "warn"]);
+});
+
+test("an agent.md may be about anything", async () => {
+  const { statuses } = await reportOn("codex", { "repo/agent.md": "Our agent." }, { cwd: "repo" });
+  expect(statuses("instructions")).toEqual(["info", "info"]);
 });

@@ -242,6 +242,18 @@ describe("the selections and switches of Gemini CLI", () => {
     expect(report.statuses("auth")[0]).toBe(status);
   });
 
+  test("a .env file may select the method", async () => {
+    const files = { ".env": "GOOGLE_GENAI_USE_VERTEXAI=true\nGEMINI_API_KEY=k\n" };
+    expect((await reportOn("gemini-cli", files)).statuses("auth")[0]).toBe("fail");
+  });
+
+  test("the method gemini-api-key without a key warns", async () => {
+    const { said } = await reportOn("gemini-cli", {
+      [SETTINGS]: { security: { auth: { selectedType: "gemini-api-key" } } },
+    });
+    expect(said("auth")).toMatch(/"warn".*GEMINI_API_KEY.*keychain/);
+  });
+
   const hook = { hooks: { AfterAgent: [{ hooks: [{ type: "command", name: "n", command: "true" }] }] } };
   const server = { mcpServers: { Db: { command: "true" } } };
   const extension = (...overrides) => ({
@@ -273,4 +285,9 @@ test.each([
   const files = { ".claude.json": { projects: { HOME: { hasTrustDialogAccepted: true } } }, "repo/.git/HEAD": "" };
   const report = await reportOn("claude-code", files, { cwd: "repo", prepare: withVersion("claude", version) });
   expect(report.statuses("trust")).toEqual([status]);
+});
+
+test("with both of Muse Code's keys for servers, none is loaded", async () => {
+  const settings = { schema_version: 1, mcp_servers: { a: { command: "true" } }, mcpServers: {} };
+  expect((await reportOn("muse", { ".config/muse/settings.json": settings })).statuses("mcp")).toEqual(["fail"]);
 });

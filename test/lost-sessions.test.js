@@ -14,19 +14,20 @@ async function sessionChecks(home, agent, cwd = home) {
 }
 const warningsOf = async (...given) => (await sessionChecks(...given)).filter(({ status }) => status === "warn");
 
-function claudeLog(home, number, workspace, age = 0) {
+function claudeLog(home, number, workspace, age = 0, content = "Hello") {
   const record = {
     type: "user",
     sessionId: idOf(number),
     uuid: "u",
     cwd: workspace,
     timestamp: new Date(daysAgo(age)).toISOString(),
-    message: { role: "user", content: "Hello" },
+    message: { role: "user", content },
   };
   const log = put(`${home}/.claude/projects/${workspace.replace(/[^a-zA-Z0-9]/g, "-")}/${idOf(number)}.jsonl`, [
     record,
   ]);
   fs.utimesSync(log, new Date(), new Date(daysAgo(age)));
+  return log;
 }
 
 describe("deleted logs", () => {
@@ -104,7 +105,8 @@ describe("a moved folder", () => {
   test.each([
     ["work/shop", "warn"],
     ["code/shop-2", "warn"],
-    ["code/store", "info"],
+    ["code/store", undefined],
+    ["code/shop-price-scraper", undefined],
     ["work/store", undefined],
   ])("in %s, check says %s", async (name, status) => {
     const { home, cwd } = movedTo(name);
@@ -112,8 +114,49 @@ describe("a moved folder", () => {
     expect([move?.status, move?.command]).toEqual([status, status && `claude --resume ${idOf(1)}`]);
   });
 
+  test.each([
+    ["store", ["src/cart.js", "README.md"], 1, ["warn", "info"]],
+    ["store", ["src/cart.js"], 40, ["warn", undefined]],
+    ["shop-2", ["README.md"], 1, [undefined, undefined]],
+  ])("%s with %j, %i days later: %j before and after its first prompt", async (name, files, age, statuses) => {
+    const home = tempDir();
+    const [old, cwd] = [`${home}/code/shop`, `${home}/code/${name}`];
+    claudeLog(home, 1, old, age, `Read ${old}/src/cart.js and ${old}/README.md.`);
+    for (const file of files) put(`${cwd}/${file}`, "");
+    const status = async () => (await sessionChecks(home, "claude-code", cwd)).find(({ command }) => command)?.status;
+    expect([await status(), (await json(home, ["diagnose"], { cwd })).moved_from]).toEqual([
+      statuses[0],
+      statuses[0] && old,
+    ]);
+    claudeLog(home, 2, cwd);
+    expect(await status()).toBe(statuses[1]);
+  });
+
+  test.each([
+    [
+      "claude-code/ok-polling",
+      (cwd) => ({ type: "user", uuid: "later", cwd, message: { role: "user", content: "More" } }),
+    ],
+    ["codex/ok-polling", (cwd) => ({ type: "turn_context", payload: { cwd } })],
+  ])("%s, resumed in the new folder, belongs to it", async (scenario, recordIn) => {
+    const { home, ref } = sessionOf(scenario);
+    const [agent, id] = ref.split(":");
+    const cwd = `${home}/project`;
+    put(`${cwd}/file`, "");
+    const log = filesUnder(home).find((file) => file.endsWith(`${id}.jsonl`));
+    const text = fs.readFileSync(log, "utf8").replaceAll("/home/dev/project", "/home/dev/gone/project");
+    fs.rmSync(log);
+    const moved = put(log.replace("-home-dev-project", "-home-dev-gone-project"), text);
+    expect((await json(home, ["resumable", ref])).resume_command).toMatch(/^claude --resume |^codex resume --cd \. /);
+    fs.appendFileSync(moved, `${JSON.stringify(recordIn(cwd))}\n`);
+    expect(JSON.stringify(await sessionChecks(home, agent, cwd))).not.toContain("no longer exists");
+    expect((await json(home, ["resumable", ref])).workspace).toBe(cwd);
+    expect((await json(home, ["diagnose", "--workspace", cwd])).sessions).toHaveLength(1);
+    expect((await json(home, ["sessions", "--workspace", cwd])).sessions).toHaveLength(1);
+  });
+
   test("a worktree that came and went beside the project is none", async () => {
-    const { home, cwd } = movedTo("code/sh");
+    const { home, cwd } = movedTo("code/shop-2");
     claudeLog(home, 2, cwd, 2);
     expect(JSON.stringify(await sessionChecks(home, "claude-code", cwd))).not.toContain("no longer exists");
   });
@@ -156,6 +199,14 @@ describe("a provider of Codex", () => {
     expect([resumable, problems[0]]).toMatchObject([false, { kind: "provider_missing", remedy }]);
   });
 
+  test("that may be given at each start is only a risk", async () => {
+    const { home, ref } = sessionOf("codex/ok-subagent");
+    put(`${home}/.codex/config.toml`, "");
+    expect(await blocked(home)).toMatchObject([{ severity: "low", nextAction: expect.stringContaining("with -c") }]);
+    expect(await warningsOf(home, "codex")).toEqual([]);
+    expect(await json(home, ["resumable", ref])).toMatchObject({ resumable: true, problems: [{ severity: "risk" }] });
+  });
+
   test.each([
     [defining("gateway", "mock"), ""],
     [defining("gateway"), defining("mock")],
@@ -167,23 +218,56 @@ describe("a provider of Codex", () => {
   });
 });
 
+const origin = (url) => ({ ".git/config": `[core]\n[remote "origin"]\n\turl = ${url}\n` });
+/** What opencode 2 made of the remote https://example.invalid/a/b.git. */
+const PROJECT = "bad5088836a082fcdd7c0e727118921c71e00d87";
+
 test.each([
-  [undefined, "has lost its .git"],
-  ["another", "has changed since"],
-  ["same", undefined],
-])("opencode's sessions in a repository whose id is now %s", async (id, words) => {
-  const home = homeWith("opencode/ok-subagent");
+  [1, { file: "" }, "has lost its .git"],
+  [1, { ".git/opencode": "another" }, "has changed since"],
+  [1, { ".git/opencode": PROJECT }, undefined],
+  [2, origin("https://example.invalid/a/c.git"), "has changed since"],
+  [2, origin("https://example.invalid/a/b.git"), undefined],
+  [2, origin("git@Example.invalid:a/b"), undefined],
+  [2, { ...origin("work:a/b"), "../.gitconfig": '[url "x"]\ninsteadOf = work:' }, undefined],
+])("the sessions of opencode %i in a folder with %j", async (version, files, words) => {
+  const home = homeWith(version === 1 ? "opencode/ok-subagent" : "opencode/v2-ok-compaction");
   const cwd = `${home}/shop`;
   const database = new sqlite.Database(`${home}/.local/share/opencode/opencode.db`);
   database.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA foreign_keys = OFF");
-  database.run("UPDATE session SET directory = ?, project_id = 'same', time_updated = ?", [cwd, Date.now()]);
+  const table = version === 1 ? "session" : "session_v2";
+  database.run(`UPDATE ${table} SET directory = ?, project_id = ?, time_updated = ?`, [cwd, PROJECT, Date.now()]);
   database.exec(
-    "DROP TABLE IF EXISTS project; CREATE TABLE project (id, vcs); INSERT INTO project VALUES ('same', 'git')",
+    `DROP TABLE IF EXISTS project; CREATE TABLE project (id, vcs); INSERT INTO project VALUES ('${PROJECT}', 'git')`,
   );
-  const { id: session } = database.get("SELECT id FROM session WHERE parent_id IS NULL");
+  const { id: session } = database.get(`SELECT id FROM ${table} WHERE parent_id IS NULL`);
   database.close();
-  put(id ? `${cwd}/.git/opencode` : `${cwd}/file`, id ?? "");
+  for (const [name, text] of Object.entries(files)) put(`${cwd}/${name}`, text);
   const expected = words ? [{ detail: expect.stringContaining(words) }] : [];
   expect(await warningsOf(home, "opencode", cwd)).toMatchObject(expected);
   expect((await json(home, ["resumable", session])).problems).toMatchObject(expected);
+});
+
+test("an archived session of Codex must be unarchived first", async () => {
+  const home = tempDir();
+  const meta = { type: "session_meta", payload: { id: idOf(1), cwd: home, model_provider: "openai" } };
+  put(`${home}/.codex/archived_sessions/rollout-2026-01-01T00-00-00-${idOf(1)}.jsonl`, [meta]);
+  const command = `codex unarchive ${idOf(1)}`;
+  expect((await sessionChecks(home, "codex")).at(-1)).toMatchObject({ status: "info", command });
+  expect(await json(home, ["resumable", idOf(1)])).toMatchObject({
+    resumable: false,
+    problems: [{ kind: "archived", remedy: expect.stringContaining(command) }],
+  });
+});
+
+test("--workspace finds the logs that a project of pi keeps in a folder of its own", async () => {
+  const home = tempDir();
+  const cwd = `${home}/shop`;
+  put(`${cwd}/.pi/settings.json`, [{ sessionDir: "logs" }]);
+  put(`${cwd}/logs/2026-01-01T00-00-00-000Z_${idOf(1)}.jsonl`, [
+    { type: "session", version: 3, id: idOf(1), cwd, timestamp: new Date() },
+  ]);
+  const ask = (...args) => json(home, [...args, "--workspace", cwd], { cwd: home });
+  expect(JSON.stringify(await ask("check", "pi"))).toContain("1 log,");
+  for (const command of ["sessions", "diagnose"]) expect((await ask(command)).sessions).toHaveLength(1);
 });

@@ -78,6 +78,8 @@ interface Store {
   childFinder(env: Environment): (parent: Session) => Session[];
   /** A session's stamp, where that is too costly to take while listing. Undefined keeps the session out of the cache. */
   stampOf?(session: Session): string | undefined;
+  /** The folder that the end of the log names, for an agent that can resume a session in another folder. */
+  latestFolderOf?(session: Session): string | undefined;
   /** The titles of sessions, by id, for an agent that keeps them outside the logs. */
   titles?(env: Environment): Map<string, string>;
   /** The file on which a running session holds flock(2), if the agent uses one. */

@@ -124,8 +124,9 @@ export interface InstructionGap extends Flaw {
   /**
    * `cut`: it is over a limit. `untrusted`: it waits for the user's consent. `passed_over`: the agent takes another
    * file, or none of that name. `switched_off`: a setting says so. `missing`: something names it, and it is not there.
+   * `misnamed`: its name is nearly one that the agent reads.
    */
-  kind: "cut" | "untrusted" | "passed_over" | "switched_off" | "missing";
+  kind: "cut" | "untrusted" | "passed_over" | "switched_off" | "missing" | "misnamed";
   /** How much of its start is loaded all the same. */
   keptBytes?: number;
 }
@@ -147,8 +148,8 @@ export interface Instructions {
   names: readonly string[];
   /** The file in which a new line for the workspace belongs. It need not exist. */
   target: string;
-  /** How to make it load a file that has another agent's name. */
-  howToLoad?(name: string): string;
+  /** How to make it load a file that has another agent's name, in a folder where it has none of its own or has one. */
+  howToLoad?(name: string, own: string | undefined): string | undefined;
   /** Set if it takes in the files that are named as `@path`, down to a `depth`. */
   imports?: { depth: number; gapOf(path: string, root: InstructionFile): InstructionGap | undefined };
   /** Further sources, which are not looked into. */
@@ -179,6 +180,11 @@ export interface Retention {
   remedy: string;
 }
 
+export interface LostProvider extends Flaw {
+  /** The settings define another in its place. If they do not, it may be one that is given at each start. */
+  isReplaced: boolean;
+}
+
 /** How an agent keeps, lists and deletes its sessions. */
 export interface SessionKeeping {
   /** It reads no more than the start of the log. */
@@ -188,6 +194,10 @@ export interface SessionKeeping {
   retention?(setup: Setup): Retention | undefined;
   /** What becomes of a session whose folder has moved, and the command that goes on with it in the new folder. */
   afterMove(session: Session): Flaw & { command: string[] };
+  /** Set if the user has put the session away, so that it resumes only after this command. */
+  archived?(session: Session): (Flaw & { command: string[] }) | undefined;
+  /** Why a session that ran on this provider does not resume. */
+  lostProvider?(name: string, setup: Setup): LostProvider | undefined;
   /** Why the agent's own list leaves out a session of the workspace. `latest` gives the latest session there. */
   whyUnlisted?(setup: Setup, latest: () => Session | undefined): (session: Session, origin: Origin) => Flaw | undefined;
 }
@@ -219,8 +229,6 @@ export interface Install {
   helpers?(setup: Setup): (Sourced & { key: string; layer: "auth" | "settings" })[];
   /** Files that slow the agent down once they pass a size. */
   growingFiles?(env: Environment): { path: string; limit: number; holds: string; remedy: string }[];
-  /** Why a session that ran on this provider does not resume. */
-  lostProvider?(name: string, setup: Setup): Flaw | undefined;
 
   credentials(setup: Setup): Credentials;
   /** What to do when there are no credentials. */
@@ -249,6 +257,8 @@ export interface Install {
   remoteServerKey?: string;
   /** Why the agent drops an MCP server that has a command or a url. */
   serverFault?(definition: JsonObject): string | undefined;
+  /** Why it loads none of a file's servers. `validate` reports that once, for the file. */
+  whyNoServers?(file: Settings): string | undefined;
   /** Where the agent records that an MCP server did not start, if anywhere. */
   serverLog?: string;
 
@@ -282,6 +292,6 @@ export interface InstallFaults {
   /** Hooks whose program does not exist. */
   missingHooks: { path: string; event: string; matcher?: string; program: string }[];
   routeIn?(workspace: string | undefined): Route;
-  /** As in `Install`, by the settings of that workspace and the rules of that version. */
-  lostProvider?(name: string, workspace: string | undefined, version: string | undefined): Flaw | undefined;
+  /** As in `SessionKeeping`, by the settings of that workspace and the rules of that version. */
+  lostProvider?(name: string, workspace: string | undefined, version: string | undefined): LostProvider | undefined;
 }

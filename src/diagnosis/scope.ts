@@ -4,9 +4,10 @@ import { UsageError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { movedFrom } from "../install/former-folders.js";
+import { presentWorkspaceOf } from "../sessions/present-workspace.js";
 import { topmost, withDescendants } from "../sessions/relatives.js";
 import { familyOf, listSessions, selectSessions } from "../sessions/select.js";
-import { folderNamed, isInside, workspaceOf } from "../sessions/workspace.js";
+import { folderNamed, isInside, seenFrom } from "../sessions/workspace.js";
 import { parseSince } from "../util/since.js";
 
 const RECENT = "7d";
@@ -53,7 +54,11 @@ export const lastActivityOf = ({ session, facts }: DiagnosedSession): number =>
 /** For a folder in which none of these sessions was: the folder that it may have been before a move. */
 export function formerWorkspace(members: readonly DiagnosedSession[], folder: string): string | undefined {
   return movedFrom(
-    members.map((member) => ({ workspace: workspaceOf(member), time: lastActivityOf(member) })),
+    members.map((member) => ({
+      session: member.session,
+      workspace: presentWorkspaceOf(member),
+      time: lastActivityOf(member),
+    })),
     folder,
   );
 }
@@ -94,7 +99,7 @@ function familiesIn(read: readonly DiagnosedSession[]): Family[] {
   return topmost(read).map((top) => {
     const members = withDescendants(top);
     const lastActivity = members.reduce((latest, member) => Math.max(latest, lastActivityOf(member)), -Infinity);
-    return { members, workspace: workspaceOf(top), lastActivity };
+    return { members, workspace: presentWorkspaceOf(top), lastActivity };
   });
 }
 
@@ -129,7 +134,7 @@ export function selectScope(options: ScopeOptions, env: Environment): Selection 
   const from = period === null ? -Infinity : parseSince(period, env.now);
   const before = withEarlier ? from - (env.now - from) : from;
   const fallsBack = !all && since === undefined && !folder;
-  const { sessions: listed, unreadable } = listSessions(env);
+  const { sessions: listed, unreadable } = listSessions(seenFrom(folder, env));
   const candidates = candidatesSince(listed, before);
 
   function choose(read: DiagnosedSession[]): ChosenScope {

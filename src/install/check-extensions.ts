@@ -161,7 +161,11 @@ export function checkServers(subject: ExaminedInstall, errors: RecentErrors): La
   const all = [...settings, ...skipped, ...(install.workspaceSettings?.(settings, workspace) ?? [])];
   const servers = serversIn(all, install).map((server) => {
     const isOff = install.isSwitchedOff?.({ kind: "server", name: server.name, path: server.file.path }, subject);
-    return { ...server, enabled: server.enabled && !isOff };
+    return {
+      ...server,
+      enabled: server.enabled && !isOff,
+      dropped: install.whyNoServers?.(server.file) ?? server.dropped,
+    };
   });
   const items = servers.map(
     (server): Extension => ({

@@ -1,68 +1,58 @@
 /** The sessions that are stored, and that the agent's own list leaves out. */
-import { basename } from "node:path";
-import type { Flaw, Install, Origin } from "../core/install.js";
+import type { Flaw } from "../core/install.js";
 import type { Session } from "../core/session.js";
 import { isInside } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
 import { DAY_MS, formatCount, plural } from "../util/format.js";
 import { shellLine } from "../util/shell-quote.js";
 import { checkOf, type ExaminedInstall, type LayerCheck } from "./check.js";
-import { formerFolders, type Stay } from "./former-folders.js";
+import { formerFolders } from "./former-folders.js";
+import { MOST_PLACED, type PlacedSession, topLevel } from "./placed-sessions.js";
 import { settingsLoad } from "./setup.js";
 
-const MOST_SESSIONS = 1000;
 const FOLDERS_SHOWN = 3;
 /** Whoever has not missed a session in this time has moved on. */
 const RECENT_MS = 30 * DAY_MS;
 
-export interface PlacedSession extends Origin, Stay {
-  session: Session;
-}
-
-const topLevel = (sessions: readonly Session[]): Session[] => sessions.filter(({ parentId }) => !parentId);
-
-/** The latest sessions, newest first, each with where it began. */
-export function placeSessions(sessions: readonly Session[], { sessionKeeping }: Install): PlacedSession[] {
-  const latest = topLevel(sessions)
-    .sort((a, b) => b.modifiedAt - a.modifiedAt)
-    .slice(0, MOST_SESSIONS);
-  return latest.map((session) => ({ session, time: session.modifiedAt, ...sessionKeeping?.originOf(session) }));
-}
-
-function checkMoves(placed: readonly PlacedSession[], { install, workspace }: ExaminedInstall): LayerCheck[] {
+function checkMoves(placed: readonly PlacedSession[], { install, workspace, env }: ExaminedInstall): LayerCheck[] {
   const isUsed = placed.some((one) => isInside(one.workspace, workspace));
   return formerFolders(placed, workspace)
     .slice(0, FOLDERS_SHOWN)
     .flatMap(([folder, [latest, ...others]]) => {
       const move = latest && install.sessionKeeping?.afterMove(latest.session);
-      // A neighbour that is gone may be another project, unless the names are alike.
-      const isAlike = [
-        [folder, workspace],
-        [workspace, folder],
-      ].some(([a = "", b = ""]) => basename(a).includes(basename(b)));
-      if (!move || (isUsed && !isAlike)) return [];
+      if (!move || (isUsed && env.now - latest.time > RECENT_MS)) return [];
       const detail = `${plural(others.length + 1, "session")} began in ${folder}, which no longer exists and may have been moved or renamed to this folder: ${move.cause}`;
       const advice = { next: `${move.remedy} For the latest:`, command: shellLine(move.command) };
-      return checkOf("sessions", isAlike && !isUsed ? "warn" : "info", detail, advice);
+      return checkOf("sessions", isUsed ? "info" : "warn", detail, advice);
     });
 }
 
+/** `isSurprise`: the user has not chosen this, as they have by archiving or by selecting another provider. */
+type Hiding = Flaw & { command?: string[]; isSurprise: boolean };
+
 function checkUnlisted(placed: readonly PlacedSession[], subject: ExaminedInstall): LayerCheck[] {
   const { install, runtime, workspace, env } = subject;
-  const here = placed.filter((one) => one.workspace === workspace);
-  const whyUnlisted = install.sessionKeeping?.whyUnlisted?.(subject, () => here[0]?.session);
-  const hidden = placed.flatMap((one): (PlacedSession & Flaw & { isLost: boolean })[] => {
-    const lost = one.provider && install.lostProvider?.(one.provider, subject);
-    const flaw = lost || (here.includes(one) ? whyUnlisted?.(one.session, one) : undefined);
-    return flaw ? [{ ...one, ...flaw, isLost: Boolean(lost) }] : [];
+  const keeping = install.sessionKeeping;
+  const whyUnlisted = keeping?.whyUnlisted?.(subject, () => placed.find((one) => one.workspace === workspace)?.session);
+  function hidingOf(one: PlacedSession): Hiding | undefined {
+    const isHere = one.workspace === workspace;
+    const archived = keeping?.archived?.(one.session);
+    if (archived) return isHere ? { ...archived, isSurprise: false } : undefined;
+    const lost = one.provider && keeping?.lostProvider?.(one.provider, subject);
+    if (lost) return { ...lost, isSurprise: lost.isReplaced };
+    const flaw = isHere ? whyUnlisted?.(one.session, one) : undefined;
+    return flaw && { ...flaw, isSurprise: !one.provider };
+  }
+  const hidden = placed.flatMap((one) => {
+    const hiding = hidingOf(one);
+    return hiding ? { ...one, ...hiding } : [];
   });
   return [...groupBy(hidden, ({ cause }) => cause).values()].flatMap(([latest, ...others]) => {
     if (!latest) return [];
-    const { cause, remedy, session, time, isLost } = latest;
-    const isMissed = env.now - time < RECENT_MS && (isLost || !latest.provider);
-    const command = runtime.resume && shellLine(runtime.resume(session));
+    const { cause, remedy, session, time, isSurprise, command = runtime.resume?.(session) } = latest;
     const detail = `${plural(others.length + 1, "stored session")} ${others.length > 0 ? "are" : "is"} hidden: ${cause}`;
-    return checkOf("sessions", isMissed ? "warn" : "info", detail, { next: `${remedy} For the latest:`, command });
+    const advice = { next: `${remedy} For the latest:`, command: command && shellLine(command) };
+    return checkOf("sessions", isSurprise && env.now - time < RECENT_MS ? "warn" : "info", detail, advice);
   });
 }
 
@@ -76,7 +66,7 @@ export function checkHiddenSessions(
     ...checkMoves(placed, subject),
     ...(settingsLoad(subject) ? checkUnlisted(placed, subject) : []),
     ...(isPartial
-      ? [checkOf("sessions", "info", `hidden ones were looked for among the latest ${formatCount(MOST_SESSIONS)}`)]
+      ? [checkOf("sessions", "info", `hidden ones were looked for among the latest ${formatCount(MOST_PLACED)}`)]
       : []),
   ];
 }

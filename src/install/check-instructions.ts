@@ -1,18 +1,17 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { allOf, isFile } from "../agents/kit/instructions.js";
+import { allOf, isFile, pathsIn } from "../agents/kit/instructions.js";
 import { visibleNames } from "../agents/kit/setup.js";
 import { AGENTS } from "../agents/registry.js";
 import { usualInstructions } from "../core/agent.js";
 import type { InstructionFile, InstructionGap, Instructions } from "../core/install.js";
-import { measureFiles, realLocation } from "../io/files.js";
+import { listFolder, measureFiles, realLocation } from "../io/files.js";
 import { formatBytes, formatCount, isoTime, plural } from "../util/format.js";
 import { checkOf, type ExaminedInstall, type LayerCheck } from "./check.js";
 import { type ReadInstructions, readInstructionFile, readInstructions } from "./instructions.js";
 
 /** The name that is meant for every agent. */
 const SHARED_NAME = "AGENTS.md";
-/** A file of which the model gets this share of the lines in another way is not missed. */
-const ENOUGH_SHARE = 0.8;
 
 const spelling = (name: string): string => name.toLowerCase().replace(/s?\.md$/, "");
 const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
@@ -25,9 +24,12 @@ function strayFiles({ folders, names, howToLoad }: Instructions, title: string):
     if (meant) {
       // Where the file system ignores case, the file is found under the right name.
       const isFound = names.some((known) => isFile(join(folder, known)));
-      return isFound ? undefined : { kind: "missing", cause: `its name must be ${meant}`, remedy: "Rename it." };
+      return isFound
+        ? undefined
+        : { kind: "misnamed", cause: `its name must be ${meant}`, remedy: "If it holds instructions, rename it." };
     }
-    const remedy = howToLoad?.(name) ?? `Link ${SHARED_NAME} to it.`;
+    const own = pathsIn(folder, names).find(isFile);
+    const remedy = howToLoad?.(name, own) ?? (own ? `Move what is needed into ${own}.` : `Link ${SHARED_NAME} to it.`);
     return usual.includes(name)
       ? { kind: "passed_over", cause: `${title} does not read that name`, remedy }
       : undefined;
@@ -36,6 +38,23 @@ function strayFiles({ folders, names, howToLoad }: Instructions, title: string):
     visibleNames(folder).flatMap((name) => {
       const gap = /\.md$/i.test(name) && gapOf(folder, name);
       return gap ? allOf("project", [join(folder, name)]).map((file) => ({ ...file, gap })) : [];
+    }),
+  );
+}
+
+/** A link whose target is gone looks like a file to its owner, and like none to the agent. */
+function checkBrokenLinks({ folders, names }: Instructions, configRoot: string, isUsedHere: boolean): LayerCheck[] {
+  return [...new Set([configRoot, ...folders])].flatMap((folder) =>
+    listFolder(folder).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (!names.includes(entry.name) || !entry.isSymbolicLink() || existsSync(path)) return [];
+      const advice = { path, next: "Point it at the file that it should load, or remove it." };
+      return checkOf(
+        "instructions",
+        isUsedHere ? "warn" : "info",
+        `${path} is not loaded: it is a link to nothing`,
+        advice,
+      );
     }),
   );
 }
@@ -50,9 +69,11 @@ function statusOf(
   if (kind === "cut" || kind === "missing") return "warn";
   const known = new Set(loaded.flatMap((file) => linesOf(file.text)));
   const own = linesOf(text).filter((line) => !/^@\S+$/.test(line) || kind === "untrusted");
-  if (own.filter((line) => known.has(line)).length >= own.length * ENOUGH_SHARE) return undefined;
+  if (own.every((line) => known.has(line))) return undefined;
   if (kind === "switched_off" || !isUsedHere) return "info";
   if (kind === "untrusted") return "warn";
+  // An agent.md may well be a page about an agent.
+  if (kind === "misnamed") return /^agent\./i.test(basename(path)) ? "info" : "warn";
   const peers = loaded.filter((file) => file.scope === scope);
   // The model can open a file that it is told of. Another agent's file matters only where there is no other.
   if (peers.some((file) => file.text.includes(basename(path)))) return "info";
@@ -91,5 +112,6 @@ export function checkInstructions(subject: ExaminedInstall, isUsedHere: boolean)
     const status = gap && statusOf(file, gap, loaded, isUsedHere);
     return status ? checkOf("instructions", status, describeGap(path, gap), { path, next: gap.remedy }) : [];
   });
-  return [summarize(loaded, plan.uninspected), ...gaps];
+  const links = checkBrokenLinks(plan, subject.install.configRoot(subject.env), isUsedHere);
+  return [summarize(loaded, plan.uninspected), ...links, ...gaps];
 }

@@ -1,18 +1,19 @@
 import { existsSync } from "node:fs";
 import type { InstallableAgent } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import { isInside } from "../sessions/workspace.js";
+import { isInside, seenFrom } from "../sessions/workspace.js";
 import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./check.js";
 import { checkBinary, copiesOnPath } from "./check-binary.js";
 import { checkDeletedSessions } from "./check-deleted-sessions.js";
 import { checkHooks, checkPlugins, checkServers, checkSkills } from "./check-extensions.js";
-import { checkHiddenSessions, placeSessions } from "./check-hidden-sessions.js";
+import { checkHiddenSessions } from "./check-hidden-sessions.js";
 import { checkInstructions } from "./check-instructions.js";
 import { checkOwnHook } from "./check-own-hook.js";
 import { checkHelpers, checkSettings } from "./check-settings.js";
 import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, unknownIfSettingsFail } from "./check-setup.js";
 import { checkSessions, checkStore } from "./check-stores.js";
 import { planEdit } from "./mend/plan.js";
+import { placeSessions } from "./placed-sessions.js";
 import { readRecentErrors } from "./recent-errors.js";
 import { loadSetup } from "./setup.js";
 
@@ -35,7 +36,7 @@ export async function examineInstall(
   timeoutMs = DEFAULT_TIMEOUT_MS,
 ): Promise<InstallReport> {
   const install = await runtime.install();
-  const listing = runtime.store.list(env);
+  const listing = runtime.store.list(seenFrom(workspace, env));
   const installed =
     listing.sessions.length + copiesOnPath(install.programs, env).length > 0 ||
     [install.configRoot(env), install.dataRoot(env), ...install.settingsFiles(env).map(({ path }) => path)].some(

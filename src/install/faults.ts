@@ -93,7 +93,7 @@ export async function findInstallFaults(
     }),
     lostProvider(name, workspace, version) {
       const setup = setupIn(workspace);
-      return settingsLoad(setup) ? install.lostProvider?.(name, { ...setup, version }) : undefined;
+      return settingsLoad(setup) ? install.sessionKeeping?.lostProvider?.(name, { ...setup, version }) : undefined;
     },
   };
 }

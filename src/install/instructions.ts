@@ -8,7 +8,7 @@ import { readBytes, realLocation } from "../io/files.js";
 import { decodeSettings } from "./settings.js";
 
 const MOST_IMPORTS = 200;
-const IMPORT = /(?<=^|\s|\*)@((?:\\ |[\w~./-]){1,200})/g;
+const IMPORT = /(?<=^|\s|\*)@((?:\\ |[\p{L}\p{M}\p{N}_~./+-]){1,200})/gu;
 /** Anything else after an @ may be a package or a person. */
 const SURELY_A_FILE = /\.(?:md|mdc|markdown|txt)$|^\.{1,2}\/.*\.\w{1,8}$/i;
 
@@ -26,7 +26,7 @@ export const withoutComments = (text: string): string =>
 /** Code in fences, in backticks or behind an indent imports nothing. */
 function importsIn(text: string): string[] {
   const prose = withoutComments(text)
-    .split(/^ {0,3}(?:```|~~~)/m)
+    .split(/^[ \t>]{0,40}(?:[*+-] |\d{1,3}[.)] )?(?:```(?![^`\n]{1,500}```)|~~~)/m)
     .filter((_, at) => at % 2 === 0)
     .join("\n")
     .replace(/`[^`\n]{0,500}`|\n\r?\n {4}[^\s*+-].*/g, " ");

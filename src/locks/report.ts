@@ -7,6 +7,7 @@ import type { Environment } from "../core/environment.js";
 import type { Session } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import type { Lease } from "../io/flock.js";
+import { presentWorkspace } from "../sessions/present-workspace.js";
 import { resumeCommand } from "../sessions/resume-command.js";
 import { isoTime } from "../util/format.js";
 import type { LockHistory } from "./history.js";
@@ -84,7 +85,8 @@ export async function inspectLock(env: Environment, session: Session, options: L
   const path = runtime.store.leasePath?.(session);
   const { watchMs = DEFAULT_WATCH_MS, history = readLockHistory(session) } = options;
   const seen = await observe(env, session, { path, layout, watchMs, history });
-  const { workspace, parentId, secondWriter, coverage } = history;
+  const { parentId, secondWriter, coverage } = history;
+  const workspace = presentWorkspace(session, history.workspace);
   const signs = signsOfMutation(seen);
   const classification = classify(seen, signs.length > 0);
   const evidence = [describeLease(seen, path, runtime.title), ...signs];

@@ -18,6 +18,12 @@ export function folderNamed(name: string, env: Environment): string {
   return WINDOWS_PATH.test(path) ? path : resolve(env.cwd, path);
 }
 
+/** For listing the sessions of a folder that was named: a project's own settings may say where its logs are kept. */
+export const seenFrom = (folder: string | undefined, env: Environment): Environment => ({
+  ...env,
+  cwd: folder ?? env.cwd,
+});
+
 /** With one slash at its end. Windows takes either slash, and ignores case. */
 function comparable(path: string): string {
   const plain = WINDOWS_PATH.test(path) ? path.replaceAll("\\", "/").toLowerCase() : path;

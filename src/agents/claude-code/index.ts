@@ -4,7 +4,7 @@ import { guards } from "./guards.js";
 import { headless } from "./headless.js";
 import { claimedIds, isRunning, owner, ownStatus, processRecords } from "./process.js";
 import { inlineChildren, reading } from "./read.js";
-import { CHILD_PREFIX, childLogFinder, list, NAME, recognize, roots } from "./store.js";
+import { CHILD_PREFIX, childLogFinder, latestFolderOf, list, NAME, recognize, roots } from "./store.js";
 
 const withLogs: Agent = {
   name: NAME,
@@ -18,6 +18,7 @@ const withLogs: Agent = {
     list,
     listTopLevel: (env) => list(env, "", false),
     recognize,
+    latestFolderOf,
     childFinder() {
       const childLogs = childLogFinder();
       return (parent) => [...childLogs(parent), ...inlineChildren(parent)];

@@ -5,7 +5,7 @@ import { asNumber, asString } from "../../core/json.js";
 import { readHead } from "../../io/records.js";
 import { DAY_MS } from "../../util/format.js";
 import { historyInLines } from "../kit/prompt-history.js";
-import { winningValue } from "../kit/setup.js";
+import { fileSetting, winningValue } from "../kit/setup.js";
 import { root } from "./install-state.js";
 
 const DEFAULT_DAYS = 30;
@@ -29,11 +29,13 @@ export const sessionKeeping: SessionKeeping = {
     const everywhere = settings.filter(({ scope, hooks }) => hooks && scope !== "project");
     const days = asNumber(winningValue(everywhere, "cleanupPeriodDays"));
     const here = asNumber(winningValue(settings, "cleanupPeriodDays")) ?? Infinity;
+    const users = fileSetting(everywhere, "cleanupPeriodDays") ?? join(root(env), "settings.json");
+    const files = new Set([users, fileSetting(settings, "cleanupPeriodDays") ?? users]);
     return {
       setting: "cleanupPeriodDays",
       maxAgeMs: Math.min(days ?? DEFAULT_DAYS, here) * DAY_MS,
       isDefault: days === undefined && here > DEFAULT_DAYS,
-      remedy: `To keep logs, add "cleanupPeriodDays": 3650 to ${join(root(env), "settings.json")} before Claude Code next starts.`,
+      remedy: `To keep logs, set cleanupPeriodDays to 3650 in ${[...files].join(" and ")} before Claude Code next starts.`,
     };
   },
   afterMove: ({ id }) => ({

@@ -4,6 +4,7 @@ import { asObject, asString, type JsonObject, parseJson } from "../../core/json.
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
 import { listFolder, mayBeFolder, measureFiles, readText } from "../../io/files.js";
+import { latestInLog } from "../../io/log-ends.js";
 import { distinctFolders, plainName, withoutCompressedCopies } from "../../io/log-files.js";
 import { peekRecord } from "../../io/records.js";
 import { byText, groupBy } from "../../util/collections.js";
@@ -160,3 +161,6 @@ export function recognize(path: string, firstRecords: readonly JsonObject[]): Se
   const id = nameIsId ? undefined : agentId ? CHILD_PREFIX + agentId : sessionId;
   return { ...sessionAt(path, basename(dirname(path)), id), parentId: agentId && sessionId };
 }
+
+export const latestFolderOf = ({ path }: Session): string | undefined =>
+  latestInLog(path, '"cwd"', ({ cwd }) => asString(cwd));

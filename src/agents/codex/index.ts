@@ -6,7 +6,7 @@ import { withHeadless } from "../kit/headless.js";
 import { guards } from "./guards.js";
 import { headless } from "./headless.js";
 import { reading } from "./read.js";
-import { childFinder, claimedIds, leasePath, list, NAME, recognize, roots } from "./store.js";
+import { childFinder, claimedIds, latestFolderOf, leasePath, list, NAME, recognize, roots } from "./store.js";
 import { titles } from "./titles.js";
 
 const LAST_MINOR_WITHOUT_LEASE = 98;
@@ -22,6 +22,7 @@ const withLogs: Agent = {
     roots,
     list,
     recognize,
+    latestFolderOf,
     childFinder,
     leasePath,
     claimedIds,

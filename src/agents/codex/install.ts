@@ -9,7 +9,7 @@ import { baseUrl, chosen, credentials, hasProvider, remarks } from "./install-au
 import { hookRules } from "./install-hooks.js";
 import { instructions } from "./install-instructions.js";
 import { effectiveData, TRIED_VERSION, validate } from "./install-rules.js";
-import { lostProvider, sessionKeeping } from "./install-sessions.js";
+import { sessionKeeping } from "./install-sessions.js";
 import { roots } from "./store.js";
 
 const MAX_SKILL_NAME = 64;
@@ -107,7 +107,6 @@ export const install: Install = {
   validate,
   remarks,
   growingFiles,
-  lostProvider,
   credentials,
   signIn: "Run codex login.",
   isTrusted: (setup) => trusts(setup, setup.workspace),

@@ -3,6 +3,7 @@ import type { Environment } from "../../core/environment.js";
 import { asObject, asString, asTime, isObject, type JsonObject } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
 import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
+import { latestInLog } from "../../io/log-ends.js";
 import { plainName } from "../../io/log-files.js";
 import { peekRecord } from "../../io/records.js";
 import { byText, groupBy } from "../../util/collections.js";
@@ -124,3 +125,6 @@ export function filesOfThread(besidePath: string, id: string): string[] {
     .filter(({ name }) => name.includes(id))
     .map(({ path }) => path);
 }
+
+export const latestFolderOf = ({ path, files }: Session): string | undefined =>
+  latestInLog(files.at(-1) ?? path, '"turn_context"', ({ payload }) => asString(asObject(payload).cwd));

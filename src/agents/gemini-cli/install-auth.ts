@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Credentials, Remark, Setup, Sourced } from "../../core/install.js";
 import { own } from "../../core/json.js";
 import { foldersUpFrom } from "../kit/repository.js";
-import { fromSettings, namesInEnvFile, winningValue } from "../kit/setup.js";
+import { fromSettings, namesInEnvFile, textIfReadable, winningValue } from "../kit/setup.js";
 import { isTrusted } from "./install-trust.js";
 import { configRoot } from "./store.js";
 
@@ -15,6 +15,13 @@ export const PROVIDER_OF_VARIABLE = {
 const PROVIDER_OF_METHOD = { "oauth-personal": "google", "gemini-api-key": "gemini", "vertex-ai": "vertex" };
 const METHOD_OF_SWITCH = { GOOGLE_GENAI_USE_GCA: "oauth-personal", GOOGLE_GENAI_USE_VERTEXAI: "vertex-ai" };
 const VERTEX_NEEDS = "GOOGLE_API_KEY, or else GOOGLE_CLOUD_PROJECT with GOOGLE_CLOUD_LOCATION";
+const NO_KEY: Remark = {
+  layer: "auth",
+  status: "warn",
+  detail:
+    "the selected method is gemini-api-key, and GEMINI_API_KEY is not set, so it starts only if the keychain holds a key",
+  next: "If it asks for a key, set GEMINI_API_KEY in the shell or a .env file, or start gemini and run /auth.",
+};
 
 /** Where each variable is set. It loads only the first `.env` that it finds, from the workspace up and then at home. */
 function sourcesOfVariables(setup: Setup): Map<string, string> {
@@ -30,8 +37,14 @@ function sourcesOfVariables(setup: Setup): Map<string, string> {
 }
 
 /** The setting outranks the variables. */
-function methodOf({ settings, env }: Setup): string | undefined {
-  const switched = Object.entries(METHOD_OF_SWITCH).find(([name]) => env.vars[name] === "true");
+function methodOf(setup: Setup): string | undefined {
+  const { settings, env } = setup;
+  const sources = sourcesOfVariables(setup);
+  const isTrue = (name: string, source = sources.get(name)): boolean =>
+    source && source !== name
+      ? RegExp(`^(?:export )?${name} *= *["']?true\\b`, "m").test(textIfReadable(source))
+      : env.vars[name] === "true";
+  const switched = Object.entries(METHOD_OF_SWITCH).find(([name]) => isTrue(name));
   return fromSettings(settings, "security", "auth", "selectedType")?.value ?? switched?.[1];
 }
 
@@ -64,7 +77,12 @@ export function remarks(setup: Setup): Remark[] {
   const method = methodOf(setup) ?? "";
   const provider = own(PROVIDER_OF_METHOD, method);
   const unused = allCredentials(setup).filter(({ value }) => provider && value !== provider);
-  if (unused.length === 0) return [];
+  const lacksKey = provider === "gemini" && credentials(setup).found.length === 0;
+  const warnings = lacksKey ? [NO_KEY] : [];
+  if (unused.length === 0) return warnings;
   const detail = `the selected method is ${method}, so it does not use ${unused.map(({ source }) => source).join(", ")}`;
-  return [{ layer: "auth", status: "info", detail, next: "To use another method, start gemini and run /auth." }];
+  return [
+    ...warnings,
+    { layer: "auth", status: "info", detail, next: "To use another method, start gemini and run /auth." },
+  ];
 }

@@ -1,10 +1,10 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { Instructions, Setup } from "../../core/install.js";
 import { asArray, asString } from "../../core/json.js";
 import { realLocation } from "../../io/files.js";
 import { allOf, pathsIn, targetIn, untilTrusted, withGap } from "../kit/instructions.js";
 import { foldersFromRoot, foldersUpFrom, markedRoot } from "../kit/repository.js";
-import { winningValue } from "../kit/setup.js";
+import { fileSetting, winningValue } from "../kit/setup.js";
 import { isTrusted } from "./install-trust.js";
 import { configRoot } from "./store.js";
 
@@ -22,6 +22,7 @@ export function instructions(setup: Setup): Instructions {
     "project",
     folders.flatMap((folder) => pathsIn(folder, names)),
   );
+  const file = fileSetting(settings, "context", "fileName") ?? join(configRoot(env), "settings.json");
   return {
     files: [
       ...allOf("user", pathsIn(configRoot(env), names)),
@@ -30,7 +31,7 @@ export function instructions(setup: Setup): Instructions {
     folders,
     names,
     target: targetIn(workspace, names, names[0]),
-    howToLoad: (name) => `Add "context": {"fileName": ${JSON.stringify([name, ...names])}} to settings.json.`,
+    howToLoad: (name) => `Set context.fileName to ${JSON.stringify([...names, name])} in ${file}.`,
     imports: {
       depth: IMPORT_DEPTH,
       gapOf(path, from) {

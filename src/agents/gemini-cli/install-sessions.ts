@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { SessionKeeping } from "../../core/install.js";
 import { asArray, asNumber, asObject, asTime, own, parseJson } from "../../core/json.js";
 import { DAY_MS, HOUR_MS } from "../../util/format.js";
-import { textIfReadable, visibleNames, winningValue } from "../kit/setup.js";
+import { fileSetting, textIfReadable, visibleNames, winningValue } from "../kit/setup.js";
 import { configRoot, workspaceOf } from "./store.js";
 
 const UNIT_MS = { h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS, m: 30 * DAY_MS };
@@ -26,12 +26,14 @@ export const sessionKeeping: SessionKeeping = {
     const maxAgeMs = Number(count) * (own(UNIT_MS, unit) ?? 0);
     // With an age that it cannot read, it deletes nothing.
     if (setting("enabled") === false || !maxAgeMs) return undefined;
+    const file =
+      fileSetting(settings, "general", "sessionRetention", "enabled") ?? join(configRoot(env), "settings.json");
     return {
       setting: "general.sessionRetention",
       maxAgeMs,
       maxCount: asNumber(setting("maxCount")),
       isDefault: ["enabled", "maxAge", "maxCount"].every((key) => setting(key) === undefined),
-      remedy: `To keep logs, add "general": {"sessionRetention": {"enabled": false}} to ${join(configRoot(env), "settings.json")} before Gemini CLI next starts in their project.`,
+      remedy: `To keep logs, set general.sessionRetention.enabled to false in ${file} before Gemini CLI next starts in their project.`,
     };
   },
   afterMove: ({ path }) => ({

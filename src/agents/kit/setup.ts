@@ -92,6 +92,11 @@ export function winningValue(settings: readonly Settings[], ...keys: string[]): 
   return settings.map(({ data }) => valueAt(data, keys)).findLast((value) => value !== undefined);
 }
 
+/** The file whose value for a key takes effect. */
+export function fileSetting(settings: readonly Settings[], ...keys: string[]): string | undefined {
+  return settings.findLast(({ data }) => valueAt(data, keys) !== undefined)?.path;
+}
+
 /** The hook events that Claude Code defined and the other agents took over. */
 export const COMMON_HOOK_EVENTS: readonly string[] =
   `PreToolUse PostToolUse PostToolUseFailure PermissionRequest UserPromptSubmit Notification Stop SubagentStart

@@ -24,6 +24,7 @@ import { roots } from "./store.js";
 
 const INSTRUCTION_NAMES = ["AGENTS.md", "CLAUDE.md"];
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];
+const BOTH_KEYS = `the file has both ${SERVER_KEYS.join(" and ")}`;
 const OWN_HOOK_EVENTS = words("StopFailure PostToolBatch Interrupt SessionFork ToolUseStart PreLLMCall PostLLMCall");
 /** How Muse reads a matcher is not published, so only a permission rule in its place is taken for a mistake. */
 const RULE_AS_MATCHER = /^[Bb]ash\(/;
@@ -52,13 +53,15 @@ function settingsFiles(env: Environment, workspace?: string): SettingsFile[] {
   ];
 }
 
+const hasBothServerKeys = (data: JsonObject): boolean => SERVER_KEYS.every((key) => Object.hasOwn(data, key));
+
 function validate({ data, serverKeys }: Settings, { env }: Setup): Objection[] {
   if (!serverKeys) return [];
   const found: Objection[] = [];
   if (data.schema_version === undefined)
     found.push({ effect: "refused", cause: "schema_version is missing", remedy: 'Add "schema_version": 1.' });
-  if (SERVER_KEYS.every((key) => Object.hasOwn(data, key))) {
-    const cause = `no MCP server is loaded, since it has both ${SERVER_KEYS.join(" and ")}`;
+  if (hasBothServerKeys(data)) {
+    const cause = `no MCP server is loaded, since ${BOTH_KEYS}`;
     found.push({
       effect: "dropped",
       cause,
@@ -136,6 +139,7 @@ export const install: Install = {
     ...words(".agents .claude").map((name) => ({ path: join(workspace, name, "skills"), scope: "project" as const })),
   ],
   plugins: ({ env }) => visibleNames(join(dataRoot(env), "plugins")).map((name) => ({ name, enabled: true })),
+  whyNoServers: ({ data }) => (hasBothServerKeys(data) ? BOTH_KEYS : undefined),
   hookRules: {
     events: [...COMMON_HOOK_EVENTS, ...OWN_HOOK_EVENTS],
     matcherFault: ({ event, matcher }) =>

@@ -4,7 +4,7 @@ import { asArray, asString } from "../../core/json.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { allOf, firstOf, hiddenBy, pathsIn, withGap } from "../kit/instructions.js";
 import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
-import { isSwitchedOn, pathFrom, visibleNames } from "../kit/setup.js";
+import { fileSetting, isSwitchedOn, pathFrom, visibleNames } from "../kit/setup.js";
 import { isVersion2 } from "./install-database.js";
 
 /** An address, or a pattern with more than a `*` in the file's name. */
@@ -62,7 +62,11 @@ export function instructions(setup: Setup, configRoot: string): Instructions {
     names.flatMap((name) => folders.map((folder) => join(folder, name))),
   );
   const first = found[0]?.path ?? "AGENTS.md";
-  const howToLoad = (name: string): string => `Add "instructions": ["${name}"] to opencode.json.`;
+  const listing = fileSetting(setup.settings, "instructions");
+  const howToLoad = (name: string): string =>
+    listing
+      ? `Add "${name}" to the list "instructions" in ${listing}.`
+      : `Add "instructions": ["${name}"] to opencode.json.`;
   const chosen = found.map((file) =>
     basename(file.path) === basename(first) ? file : { ...file, gap: hiddenBy(first, howToLoad(basename(file.path))) },
   );

@@ -4,6 +4,7 @@ import type { SessionKeeping } from "../../core/install.js";
 import { mainCheckoutRoot } from "../kit/repository.js";
 import { textIfReadable } from "../kit/setup.js";
 import { isVersion2, repositoryProjects } from "./install-database.js";
+import { projectOfRemote } from "./install-remote.js";
 import { workspaceOf } from "./store.js";
 
 const LISTS_BY_REPOSITORY = "opencode lists sessions by their git repository";
@@ -19,8 +20,9 @@ export const sessionKeeping: SessionKeeping = {
   whyUnlisted(setup, latest) {
     const git = join(mainCheckoutRoot(setup.workspace), ".git");
     const repositories = repositoryProjects(setup.env);
-    // Version 1 notes the id in the repository. Without that note, the latest session tells it.
-    const current = (!isVersion2(setup) && textIfReadable(join(git, "opencode")).trim()) || latest()?.bucket;
+    // Version 1 notes the id in the repository. Where the repository does not tell it, the latest session does.
+    const noted = isVersion2(setup) ? projectOfRemote(git, setup.env) : textIfReadable(join(git, "opencode")).trim();
+    const current = noted || latest()?.bucket;
     return ({ bucket, inDatabase }) => {
       if (!inDatabase || !repositories.includes(bucket)) return undefined;
       if (!existsSync(git))
@@ -29,7 +31,8 @@ export const sessionKeeping: SessionKeeping = {
           remedy: "Restore .git, or resume by id.",
         };
       const cause = `${LISTS_BY_REPOSITORY}, and this folder's repository or its remote has changed since`;
-      return bucket === current ? undefined : { cause, remedy: "Resume by id." };
+      // The sessions from before the first commit join the repository's project at the next start.
+      return bucket === current || bucket === "global" ? undefined : { cause, remedy: "Resume by id." };
     };
   },
 };

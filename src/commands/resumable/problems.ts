@@ -5,6 +5,7 @@ export type ProblemKind =
   | "history_rejected"
   | "refusal_repeats"
   | "provider_missing"
+  | "archived"
   | "context_overflow"
   | "corrupt_line"
   | "torn_line"
@@ -35,6 +36,7 @@ export const PROBLEMS: Record<ProblemKind, Wording> = {
   history_rejected: blocks("The provider rejected the stored history, and has accepted nothing since."),
   refusal_repeats: blocks("The same error has ended turn after turn, and its cause is not one that is known here."),
   provider_missing: blocks("The provider that it ran on is no longer defined.", "Define it again."),
+  archived: blocks("It is archived.", "Unarchive it first."),
   missing_base: blocks("The log that this session continues is gone."),
   legacy_state: blocks("It holds state of an earlier version, which the agent refuses.", "Start a new session."),
   settings_invalid: risk("A settings file does not load, so the agent may not start.", "The check command says where."),

@@ -84,7 +84,7 @@ function listProblems({ problems }: LogSurvey, { flaws }: Surroundings, canRescu
     const mayBeChance = kind === "history_rejected" && found.count === 1;
     const flaw = flaws[kind];
     const words = flaw ? { detail: asSentence(flaw.cause), remedy: flaw.remedy } : { detail, remedy };
-    return { kind, severity: mayBeChance ? "risk" : severity, ...found, ...words };
+    return { kind, severity: mayBeChance ? "risk" : (flaw?.severity ?? severity), ...found, ...words };
   });
 }
 

@@ -2,8 +2,8 @@ import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { Flaw, Install } from "../../core/install.js";
 import type { Session } from "../../core/session.js";
-import { placeSessions } from "../../install/check-hidden-sessions.js";
 import { findInstallFaults } from "../../install/faults.js";
+import { placeSessions } from "../../install/placed-sessions.js";
 import { loadSetup } from "../../install/setup.js";
 import { isFolder } from "../../install/workspace.js";
 import type { LockReport } from "../../locks/report.js";
@@ -17,7 +17,7 @@ const LARGE_LOG_BYTES = 250e6;
 
 export interface Surroundings {
   /** The agent's own words for some of the problems. */
-  flaws: Partial<Record<ProblemKind, Flaw>>;
+  flaws: Partial<Record<ProblemKind, Flaw & { severity?: "risk" }>>;
   /** Set if the workspace is gone: what goes on with the session in the folder that it moved to. */
   commandAfterMove?: string;
 }
@@ -45,8 +45,11 @@ export async function addSurroundings(
   const isGone = workspace !== null && !isFolder(workspace);
   const move = isGone ? install?.sessionKeeping?.afterMove(session) : undefined;
   const lost = provider === undefined ? undefined : lostProvider?.(provider, workspace ?? undefined, version);
-  const unlisted = install && workspace && !isGone && !lost ? whyUnlisted(session, workspace, install, env) : undefined;
+  const archived = install?.sessionKeeping?.archived?.(session);
+  const unlisted =
+    install && workspace && !isGone && !lost && !archived ? whyUnlisted(session, workspace, install, env) : undefined;
   if (lost) problems.add("provider_missing");
+  if (archived) problems.add("archived");
   if (unlisted) problems.add("unlisted");
   if (isGone) problems.add("workspace_missing");
   if (classification === "unsafe_mutation") problems.add("unsafe_lock");
@@ -56,7 +59,8 @@ export async function addSurroundings(
   if (session.bytes > LARGE_LOG_BYTES) problems.add("large_log");
   return {
     flaws: {
-      provider_missing: lost,
+      provider_missing: lost && { ...lost, severity: lost.isReplaced ? undefined : "risk" },
+      archived: archived && { ...archived, remedy: `Run \`${shellLine(archived.command)}\` first.` },
       unlisted,
       workspace_missing: move && { ...move, cause: `its workspace, ${workspace}, does not exist here: ${move.cause}` },
     },

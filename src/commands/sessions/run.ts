@@ -12,8 +12,9 @@ import { candidatesSince, formerWorkspace, lastActivityOf } from "../../diagnosi
 import { namesFile } from "../../figures/files.js";
 import { markedChildren } from "../../sessions/outline.js";
 import { firstWordsOf } from "../../sessions/pointed.js";
+import { presentWorkspaceOf } from "../../sessions/present-workspace.js";
 import { childFinder } from "../../sessions/select.js";
-import { folderNamed, isInside, workingFolderOf, workspaceOf } from "../../sessions/workspace.js";
+import { folderNamed, isInside, seenFrom, workingFolderOf } from "../../sessions/workspace.js";
 import { groupBy } from "../../util/collections.js";
 import { isoTime } from "../../util/format.js";
 import { type ListingOptions, listBucket, rowsOf } from "./listing.js";
@@ -83,7 +84,8 @@ async function timeOfNewest(
 /** Sessions by the last time in their logs, from the same cache as a diagnosis. */
 export async function sessions(env: Environment, options: SessionsOptions): Promise<Sessions> {
   const { limit = Infinity, workspace, file, command, text } = options;
-  const listing = await listBucket(env, options);
+  const folder = workspace === undefined ? undefined : folderNamed(workspace, env);
+  const listing = await listBucket(seenFrom(folder, env), options);
 
   const skipsOld =
     limit < listing.sessions.length && (options.since ?? workspace ?? file ?? command ?? text) === undefined;
@@ -93,7 +95,7 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
   const matching = members
     .filter((member) => candidates.has(member.session) && lastActivityOf(member) >= from)
     .filter((member) => file === undefined || namesFile(member.facts.files, file, workingFolderOf(member), env.home))
-    .filter((member) => workspace === undefined || isInside(workspaceOf(member), folderNamed(workspace, env)))
+    .filter((member) => folder === undefined || isInside(presentWorkspaceOf(member), folder))
     .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
   const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));
   const findings = groupBy(withoutSymptoms(await occurrencesIn([...shown.values()], runbooks, env)), sessionOf);
@@ -123,6 +125,6 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
     return { session_id: id, transcript_ref: ref, error: `cannot read ${path}: ${error}` };
   });
   const total = skipsOld ? listing.sessions.length - failures.length : matching.length;
-  const moved_from = workspace === undefined ? undefined : formerWorkspace(members, folderNamed(workspace, env));
+  const moved_from = folder === undefined ? undefined : formerWorkspace(members, folder);
   return { ...result, elided: total - shown.size, unreadable: [...failures, ...result.unreadable], moved_from };
 }

@@ -18,6 +18,7 @@ const LOST_PROVIDER = incidentKind(
     subject: ["gateway", "a provider that sessions ran on, and that the settings no longer define"],
     sessions: [2, "how many sessions last ran on it"],
     latest: ["codex:0199", "the selector of the latest of them"],
+    replaced: [true, "the settings define another provider; if not, it may be given at each start"],
     remedy: ["Define it again.", "what to do"],
   },
   { inSettings: true },
@@ -28,11 +29,11 @@ function lostProviders({ lostProvider }: InstallFaults, members: readonly Diagno
     const name = profile.ledger.services.at(-1)?.provider;
     const isOwn = !session.parentId && !profile.parentId && !profile.helper;
     const flaw = name && isOwn && lostProvider?.(name, profile.workspace, profile.version);
-    return flaw ? { name, session, remedy: flaw.remedy } : [];
+    return flaw ? { name, session, ...flaw } : [];
   });
   return [...groupBy(blocked, ({ name }) => name)].map(([subject, own]) => {
-    const { session, remedy } = own.reduce((a, b) => (b.session.modifiedAt > a.session.modifiedAt ? b : a));
-    const fields = { subject, sessions: own.length, latest: session.ref, remedy };
+    const { session, remedy, isReplaced } = own.reduce((a, b) => (b.session.modifiedAt > a.session.modifiedAt ? b : a));
+    const fields = { subject, sessions: own.length, latest: session.ref, replaced: isReplaced, remedy };
     return LOST_PROVIDER.create(fields, WHOLE_SESSION, { identity: subject });
   });
 }
