@@ -76,7 +76,7 @@ test.each([
     { ...OTHERS, [CONFIG]: "project_doc_fallback_filenames = []" },
     `to project_doc_fallback_filenames in ~/${CONFIG}`,
   ],
-  ["serf", { ...OTHERS, "repo/AGENTS.md": "A rule." }, "Move what is needed"],
+  ["pi", { "repo/GEMINI.md": "Another rule.", "repo/AGENTS.md": "A rule." }, "Move what is needed"],
   ["gemini-cli", OTHERS, "Set context.fileName to"],
   ["opencode", { "repo/GEMINI.md": "A rule.", "repo/opencode.json": { instructions: [] } }, "in ~/repo/opencode.json"],
 ])("the advice for %s with %j makes no second key, and replaces no file", async (agent, files, advice) => {

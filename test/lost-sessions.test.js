@@ -204,7 +204,8 @@ describe("a provider of Codex", () => {
     put(`${home}/.codex/config.toml`, "");
     expect(await blocked(home)).toMatchObject([{ severity: "low", nextAction: expect.stringContaining("with -c") }]);
     expect(await warningsOf(home, "codex")).toEqual([]);
-    expect(await json(home, ["resumable", ref])).toMatchObject({ resumable: true, problems: [{ severity: "risk" }] });
+    const { resumable, problems } = await json(home, ["resumable", ref]);
+    expect([resumable, problems[0]]).toMatchObject([true, { kind: "provider_missing", severity: "risk" }]);
   });
 
   test.each([

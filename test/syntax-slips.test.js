@@ -115,9 +115,9 @@ test.each([
 
 test("a path that parses with the wrong meaning is mended, and the preview says what changes", async () => {
   const home = tempDir();
-  const sound = `b = 'C:\\tools' # "C:\\new"\nc = "Plan A:\\nwait"\nd = "C:\\\\tools\\\\bin"\n`;
+  const sound = `b = 'C:\\tools' # "C:\\new"\nc = "Plan A:\\nwait"\ne = "c:\\\\one\\nc:\\\\two"\nd = "C:\\\\tools\\\\bin"\n`;
   const file = put(`${home}/.codex/config.toml`, `${sound}a = "C:\\tools\\new"\n`);
-  expect((await run(home, ["check", "codex"])).stdout).toMatch(/on\s+line\s+4/);
+  expect((await run(home, ["check", "codex"])).stdout).toMatch(/on\s+line\s+5/);
   const { fixes, manual } = await json(home, ["fix", "--apply"]);
   expect(fixes[0].diff).toContain(
     '-a = "[hidden, with single backslashes]"\n+a = "[hidden, with doubled backslashes]"',

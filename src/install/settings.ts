@@ -5,7 +5,6 @@ import type { Settings, SettingsFile } from "../core/install.js";
 import { isObject, type JsonObject, parseJson } from "../core/json.js";
 import { NUL_BYTES, readBytes } from "../io/files.js";
 import { lazyPackage } from "../io/lazy.js";
-import { misreadPath } from "./syntax/backslashes.js";
 import {
   type ExplainedFault,
   explainJson,
@@ -14,6 +13,7 @@ import {
   type SyntaxFault,
   type TextEdit,
 } from "./syntax/fault.js";
+import { misreadPath } from "./syntax/misread-path.js";
 
 const toml = lazyPackage<typeof import("smol-toml")>("smol-toml");
 

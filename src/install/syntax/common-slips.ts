@@ -19,7 +19,11 @@ function isTypoOf(word: string, meant: string): boolean {
 
 function mayBeOtherType({ rest }: FaultPlace): boolean {
   const word = ONE_WORD.exec(rest)?.[0].toLowerCase() ?? "";
-  return OTHER_TYPE_WORD.test(word) || ["true", "false", "null"].some((literal) => isTypoOf(word, literal));
+  return (
+    /^\d/.test(rest) ||
+    OTHER_TYPE_WORD.test(word) ||
+    ["true", "false", "null"].some((literal) => isTypoOf(word, literal))
+  );
 }
 
 /** The line with straight quotes, if its curly ones stand where strings begin and end, and not inside one. */

@@ -22,7 +22,9 @@ const BY_CODE: [code: string, cause: string, remedy: string][] = [
 /** The first that fits counts. */
 export const JSON_SLIPS: readonly Slip[] = [
   ...PASTED_TEXT,
-  ...backslashSlips("Write each backslash twice, or use forward slashes in a path."),
+  ...backslashSlips(
+    "Write each backslash twice unless it starts an escape such as \\n, or use forward slashes in a path.",
+  ),
   {
     fits: ({ code, rest }) => code === "InvalidCommentToken" || rest.startsWith("#"),
     cause: "a comment, which JSON does not allow",

@@ -58,7 +58,7 @@ function withComma({ lines, index, before, rest }: FaultPlace): string[] | undef
 export const TOML_SLIPS: readonly Slip[] = [
   ...PASTED_TEXT,
   ...backslashSlips(
-    "In double quotes a backslash starts an escape. Put the string in single quotes, write each backslash twice, or use forward slashes in a path.",
+    "In double quotes a backslash starts an escape. Write twice each one that is meant as it stands, or use forward slashes in a path. If all are meant so, single quotes will do.",
   ),
   {
     fits: ({ code }) => code.includes("not allowed in strings"),
