@@ -99,7 +99,7 @@ export async function findInstallFaults(
     }),
     lostProvider(name, workspace, version) {
       const setup = setupIn(workspace);
-      return settingsLoad(setup) ? install.lostProvider?.(name, { ...setup, version }) : undefined;
+      return settingsLoad(setup) ? install.sessionKeeping?.lostProvider?.(name, { ...setup, version }) : undefined;
     },
   };
 }

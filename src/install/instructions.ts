@@ -8,7 +8,7 @@ import { readBytes, realLocation } from "../io/files.js";
 import { decodeSettings } from "./settings.js";
 
 const MOST_IMPORTS = 200;
-const IMPORT = /(?<=^|\s|\*)@((?:\\ |[\w~./-]){1,200})/g;
+const IMPORT = /(?<=^|\s|\*)@((?:\\ |[\p{L}\p{M}\p{N}_~./+-]){1,200})/gu;
 /** Anything else after an @ may be a package or a person. */
 const SURELY_A_FILE = /\.(?:md|mdc|markdown|txt)$|^\.{1,2}\/.*\.\w{1,8}$/i;
 
@@ -26,7 +26,7 @@ export const withoutComments = (text: string): string =>
 /** Code in fences, in backticks or behind an indent imports nothing. */
 function importsIn(text: string): string[] {
   const prose = withoutComments(text)
-    .split(/^ {0,3}(?:```|~~~)/m)
+    .split(/^[ \t>]{0,40}(?:[*+-] |\d{1,3}[.)] )?(?:```(?![^`\n]{1,500}```)|~~~)/m)
     .filter((_, at) => at % 2 === 0)
     .join("\n")
     .replace(/`[^`\n]{0,500}`|\n\r?\n {4}[^\s*+-].*/g, " ");
@@ -77,9 +77,8 @@ export function readInstructions(plan: Instructions, env: Environment): ReadInst
     if (read.gap && !read.gap.keptBytes) return;
     for (const name of importsIn(read.text)) {
       const path = pathFrom(dirname(file.path), name, env);
-      // A shared file may import one that only some people keep in their home folder.
-      const isExpected =
-        plan.imports && SURELY_A_FILE.test(name) && !(name.startsWith("~/") && root.scope === "project");
+      // A shared file may import one that only some people keep in their home folder, and `@/` is a bundler's alias.
+      const isExpected = plan.imports && SURELY_A_FILE.test(name) && !(/^~?\//.test(name) && root.scope === "project");
       if (
         found.size >= plan.files.length + MOST_IMPORTS ||
         !(isFile(path) ? plan.imports || SURELY_A_FILE.test(name) : isExpected)

@@ -22,7 +22,9 @@ const BY_CODE: [code: string, cause: string, remedy: string][] = [
 /** The first that fits counts. */
 export const JSON_SLIPS: readonly Slip[] = [
   ...PASTED_TEXT,
-  ...backslashSlips("Write each backslash twice, or use forward slashes in a path."),
+  ...backslashSlips(
+    "Write each backslash twice unless it starts an escape such as \\n, or use forward slashes in a path.",
+  ),
   {
     fits: ({ code, rest }) => code === "InvalidCommentToken" || rest.startsWith("#"),
     cause: "a comment, which JSON does not allow",
@@ -49,5 +51,5 @@ export const JSON_SLIPS: readonly Slip[] = [
     mend: replacing("put a key in quotes", BARE_KEY, '"$&"'),
   },
   unquotedString(({ code }) => code === "InvalidSymbol"),
-  ...BY_CODE.map(([code, cause, remedy]): Slip => ({ fits: (site) => site.code === code, cause, remedy })),
+  ...BY_CODE.map(([code, cause, remedy]): Slip => ({ fits: (place) => place.code === code, cause, remedy })),
 ];
