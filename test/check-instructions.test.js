@@ -83,8 +83,9 @@ test.each([
   expect((await reportOn(agent, files, { cwd: "repo" })).said("instructions")).toContain(advice);
 });
 
-test("an import may have any letters, and a fence may be indented", async () => {
-  const text = "@règles.md\n- item\n    ```md\n    @a.md\n    ```\n1. ```\n   @b.md\n   ```\n@設計.md";
+test("an import may have any letters, a fence may be indented, and an alias is no import", async () => {
+  const text =
+    "@règles.md\n- item\n    ```md\n    @a.md\n    ```\n1. ```\n   @b.md\n   ```\n@設計.md\nSee @/lib/notes.md";
   const files = { "repo/CLAUDE.md": text, "repo/règles.md": "A", "repo/設計.md": "B" };
   const checks = layerIn(await reportOn("claude-code", files, { cwd: "repo" }));
   expect(checks).toMatchObject([{ files: { length: 3 } }]);
