@@ -155,6 +155,15 @@ describe("several runs in one file", () => {
     expect(outline(await diagnoseSaved(gzipSync(names.map(outputOf).join(""))))).toEqual(apart);
   });
 
+  test.each([
+    ["claude-code-ok-fix-and-test", { type: "novelty", session_id: "s" }],
+    ["codex-false-claim", { type: "plan.updated" }],
+  ])("in %s, only the agent's own new records show that it has outrun us", async (name, novelty) => {
+    const withMany = (record) => diagnoseSaved(outputOf(name) + `${JSON.stringify(record)}\n`.repeat(20));
+    expect((await withMany({ level: "info", type: "log" })).unreadable).toEqual([]);
+    expect((await withMany(novelty)).unreadable).toHaveLength(1);
+  });
+
   test("another agent's run is found however late it comes", async () => {
     const text = outputOf("claude-code-max-turns") + "npm WARN x\n".repeat(2500) + outputOf("codex-false-claim");
     expect(categoriesOf(await diagnoseSaved(text))).toContain("unsupported_claim");

@@ -117,7 +117,9 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
     const arrive = (): void => out.moveTo(line, offset, asTime(record.timestamp ?? record.written_at));
     if (subtype === "permission_denied") denied.add(record.tool_use_id);
     if (!CONVERSATION_TYPES.has(type)) {
-      if (!BOOKKEEPING.test(asString(type) ?? "")) addTo(coverage.unknownKinds, asString(type) ?? "(no type)");
+      // Other programs print JSON into the same file. Every record of Claude Code names its session.
+      if (record.session_id !== undefined && !BOOKKEEPING.test(asString(type) ?? ""))
+        addTo(coverage.unknownKinds, asString(type) ?? "(no type)");
       continue;
     }
     if (asString(record.parent_tool_use_id) !== session.stream) {

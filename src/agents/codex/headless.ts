@@ -21,6 +21,9 @@ const MAX_UNWRAPPED_LENGTH = 10_000;
 /** A call that was refused before it started leaves no item, and only this line on stderr. */
 const REFUSED_CALL = /^.{0,2000}? ERROR codex_core::tools::router: error=/;
 
+/** Other programs print JSON into the same file. Codex names its events as `thread.started` is named. */
+const OWN_TYPE = /^[a-z_]{1,40}\.[a-z_.]{1,60}$/;
+
 const MARKS: RunMarks = {
   isRecord: ({ type, message }) =>
     /^(?:thread|turn|item)\./.test(asString(type) ?? "") || (type === "error" && !!message),
@@ -143,7 +146,7 @@ function read({ session, out, coverage }: DecoderContext): Topic[] {
       const item = asObject(record.item);
       if (!decodeItem(item, type === "item.completed", harmless, out))
         addTo(coverage.unknownKinds, `item/${asString(item.type) ?? ""}`);
-    } else if (type !== "thread.started") addTo(coverage.unknownKinds, type);
+    } else if (type !== "thread.started" && OWN_TYPE.test(type)) addTo(coverage.unknownKinds, type);
   }
   return lacksUsage ? ["tokens"] : [];
 }
