@@ -1,17 +1,15 @@
 import type { EventOf } from "../core/event.js";
+import { rowOfWord } from "../util/words.js";
 
 /** Words of the model's that only its harness or its user may write, and calls that came out as text. */
 
 export type Fabrication = "harness_envelope" | "tool_markup";
 
-const tags = (kind: Fabrication, names: string): [string, Fabrication][] =>
-  names.split(" ").map((name) => [name, kind]);
-const TAGS = new Map([
-  ...tags("harness_envelope", "delegate-notification delegate-user-note job-notification task-notification"),
-  ...tags("harness_envelope", "system-notification system-reminder environment_context environment-context"),
-  ...tags("harness_envelope", "shared-notes skill-context"),
-  ...tags("tool_markup", "function_calls invoke parameter tool_call /function_calls /invoke /parameter /tool_call"),
-]);
+const TAGS = rowOfWord<Fabrication>({
+  harness_envelope: `delegate-notification delegate-user-note job-notification task-notification
+    system-notification system-reminder environment_context environment-context shared-notes skill-context`,
+  tool_markup: "function_calls invoke parameter tool_call /function_calls /invoke /parameter /tool_call",
+});
 const MAY_HOLD_ONE = /^(?:(?:Human: |User: )?<|\[answers\]|\[CONTEXT SUMMARY\])|DSML|<tool_call>|tool▁call/m;
 const OPENING_TAG = /^(?:Human: |User: )?<(\/?[\w-]{1,30})(?:[\s>/=]|$)/;
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;

@@ -1,5 +1,6 @@
 import { asTime, isObject, parseJson } from "../../core/json.js";
 import { getOrAdd, groupBy } from "../../util/collections.js";
+import { words } from "../../util/words.js";
 import { type Archive, type Call, type Message, type Result, refuse } from "./archive.js";
 
 /** The archive keeps calls and results in tables of their own. This puts each back with its message. */
@@ -10,9 +11,7 @@ export interface Rounds {
 }
 
 /** What evener may write between a call and its result. */
-const WITHIN_A_ROUND = new Set(
-  "TOOL TOOL_RESULTS HOOK_COMPLETED ATTENTION_RESOLUTION STEERING COMMUNICATE NOTICE".split(" "),
-);
+const WITHIN_A_ROUND = words("TOOL TOOL_RESULTS HOOK_COMPLETED ATTENTION_RESOLUTION STEERING COMMUNICATE NOTICE");
 /** For these tools, the archive gives the delegate's state as the status of a call that worked. */
 const DELEGATE_TOOLS = ["delegate", "delegate_send", "job_status"];
 const DELEGATE_STATES = ["running", "idle", "failed", "cancelled", "stopped", "exhausted"];

@@ -1,14 +1,14 @@
 import { asCount, asNumber, asObject, asTime, isObject, type JsonObject, own, parseJson } from "../../core/json.js";
+import { rowOfWord } from "../../util/words.js";
 import { type Archive, type Call, type Message, type Result, refuse } from "./archive.js";
 import { holdsResults, type Rounds, roundsOf } from "./rounds.js";
 
-const roles = (role: string, kinds: string): [string, string][] => kinds.split(" ").map((kind) => [kind, role]);
-const ROLES = new Map([
-  ...roles("user", "USER_INPUT STEERING ENVIRONMENT NOTES_CONTEXT CHECKPOINT SUMMARY"),
-  ...roles("assistant", "ASSISTANT"),
-  ...roles("tool", "TOOL TOOL_RESULTS"),
-  ...roles("system", "SYSTEM MODEL_SWITCH TURN_FAILURE HOOK_COMPLETED"),
-]);
+const ROLES = rowOfWord({
+  user: "USER_INPUT STEERING ENVIRONMENT NOTES_CONTEXT CHECKPOINT SUMMARY",
+  assistant: "ASSISTANT",
+  tool: "TOOL TOOL_RESULTS",
+  system: "SYSTEM MODEL_SWITCH TURN_FAILURE HOOK_COMPLETED",
+});
 /** These were never conversation. The first would also need ids that the archive drops. */
 const LEFT_OUT = ["ATTENTION_RESOLUTION", "TURN_COMPLETION", "TURN_REOPEN", "COMMUNICATE", "NOTICE"];
 /** For these kinds, the archive adds the entry's detail to its text, as a last line of JSON. */
