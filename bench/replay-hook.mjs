@@ -12,7 +12,13 @@ const SLACK = 3;
 
 /** The hook's own code, in this process: a process for each of many thousand calls would take an hour. */
 async function loadSource() {
-  const modules = ["agents/registry", "commands/hook/input", "commands/hook/watch", "diagnosis/diagnose"];
+  const modules = [
+    "agents/registry",
+    "commands/hook/input",
+    "commands/hook/watch",
+    "diagnosis/diagnose",
+    "diagnosis/reading",
+  ];
   const more = ["diagnosis/categories", "core/finding", "diagnosis/occurrence", "sessions/read", "sessions/select"];
   const contents = [...modules, ...more].map((name) => `export * from "./src/${name}.ts";`).join("\n");
   // The code finds the files of the package from its own place.

@@ -12,5 +12,5 @@ export async function runSerfDoctor(era: "serf" | "evener", argv: string[], outp
 }
 
 export async function runWorker(): Promise<void> {
-  await import("./facts/worker.js");
+  await (await import("./facts/worker.js")).work();
 }

@@ -1,3 +1,4 @@
+import type { Carried } from "./carried.js";
 import type { Counts, Coverage } from "./coverage.js";
 import type { Allowance, EventOf, JobStatus, ProviderErrorClass, RetryClass, SessionInfo, Tokens } from "./event.js";
 import type { Incident } from "./incident.js";
@@ -20,8 +21,7 @@ export interface Profile extends SessionInfo {
   compactions: number;
   /** How many hook runs the log shows, whatever their outcome. */
   hookRuns: number;
-  /** The model's calls that failed. `health.tool_errors` counts what the log flags as an error instead. */
-  failedCalls: number;
+  calls: number;
   responses: number;
   tokens: Tokens;
   /** The part of `tokens.input` of which the log does not say whether it was cached. */
@@ -121,14 +121,22 @@ export interface KnownCheck {
   rank: number;
 }
 
-/** All that one pass learns of a session. Plain data without conversation text, for a worker and the cache. */
-export interface Facts {
+/** What a session spent, and whom it is related to. To learn only this is several times as fast as a full pass. */
+export interface Basics {
   profile: Profile;
+  links: ChildLink[];
+  coverage: Coverage;
+}
+
+/** All that one pass learns of a session. Plain data without conversation text, for a worker and the cache. */
+export interface Facts extends Basics {
+  carried: Carried;
+  /** The model's calls that failed. `health.tool_errors` counts what the log flags as an error instead. */
+  failedCalls: number;
   health: Health;
   api: ApiHealth;
   /** Null if the session never started a run. */
   lastRun: LastRun | null;
-  links: ChildLink[];
   lock: LockSigns;
   checks: KnownCheck[];
   /** Digests of the paths that the session's calls name. */
@@ -137,24 +145,26 @@ export interface Facts {
   incidents: Incident[];
   /** Its claims and what they rest on, as JSON. `work/claims/book.ts` reads it. */
   claims: string;
-  coverage: Coverage;
 }
 
-export interface Scanned {
+export interface Scanned<Known extends Basics = Facts> {
   session: Session;
-  facts: Facts;
+  facts: Known;
 }
 
 /** A session that has been read, with its place in its family. */
-export interface DiagnosedSession extends Scanned {
-  parent?: DiagnosedSession;
+export interface Member<Known extends Basics = Basics> extends Scanned<Known> {
+  parent?: this;
   /** Helpers included. */
-  children: DiagnosedSession[];
+  children: this[];
   /** What the parent's log says of this session. */
   link?: ChildLink;
   /** The session whose history it starts from. */
-  base?: DiagnosedSession;
+  base?: this;
   helper: boolean;
+}
+
+export interface DiagnosedSession extends Member<Facts> {
   /** The incidents in `facts`, and the ones that only the family or the state of the machine can show. */
   incidents: Incident[];
 }

@@ -1,4 +1,4 @@
-import type { Billing, PromptPart, Tier, Tokens } from "./event.js";
+import type { Billing, Tier, Tokens } from "./event.js";
 
 /** A model as one provider serves it at one tier. With the time, this decides the price. */
 export interface Service {
@@ -19,36 +19,13 @@ export interface LedgerRow extends Required<Omit<Billing, "tier">> {
   time: number | null;
 }
 
-/** Where a part of a prompt came from. A `result` is that of a tool which neither reads a file nor runs a command. */
-export interface Source {
-  kind: PromptPart["kind"] | "skill" | "prompt" | "model" | "file" | "command" | "result";
-  name: string;
-  /** The tool whose result it is. */
-  tool?: string;
-  /** It outlasts a compaction, and each of its lengths replaces the one before. */
-  standing?: boolean;
-}
-
-/** Something that is part of every prompt that follows it. */
-export interface Addition {
-  /** The last response before it. For a result, the one that made the call. */
-  response: number;
-  /** Undefined for a compaction, after which no earlier message is sent. */
-  source: Source | undefined;
-  length: number;
-}
-
 /** A session's responses in order. The rows are strings: most are never looked at, and a string loads at once. */
 export interface Ledger {
   services: Service[];
-  /** The `Source`s, as JSON. */
-  sources: string;
   /** `ID_LENGTH` characters for each response. */
   ids: string;
   /** `FIGURES_IN_ROW` numbers for each response, all parted by commas. */
   figures: string;
-  /** Three numbers for each `Addition`: its response, its source and its length. */
-  additions: string;
 }
 
 const ID_LENGTH = 10;
@@ -59,16 +36,15 @@ const ROWS_IN_BLOCK = 256;
 
 /** A ledger that is being written. Rows are joined a block at a time: a flat string takes a fifth of the memory. */
 export interface LedgerDraft {
-  blocks: Record<"ids" | "figures" | "additions", string[]>;
+  blocks: Record<"ids" | "figures", string[]>;
   ids: string[];
   figures: number[];
-  additions: number[];
   /** A row holds the seconds since the row before it. */
   second: number;
 }
 
 export function startLedger(): LedgerDraft {
-  return { blocks: { ids: [], figures: [], additions: [] }, ids: [], figures: [], additions: [], second: 0 };
+  return { blocks: { ids: [], figures: [] }, ids: [], figures: [], second: 0 };
 }
 
 function closeBlock(draft: LedgerDraft): void {
@@ -78,8 +54,7 @@ function closeBlock(draft: LedgerDraft): void {
       .join("")
       .replace(/[^\w ]/g, "_"),
   );
-  for (const list of ["figures", "additions"] as const)
-    if (draft[list].length > 0) draft.blocks[list].push(JSON.stringify(draft[list].splice(0)).slice(1, -1));
+  if (draft.figures.length > 0) draft.blocks.figures.push(JSON.stringify(draft.figures.splice(0)).slice(1, -1));
 }
 
 export function addRow(
@@ -105,21 +80,9 @@ export function addRow(
   if (draft.ids.push(id.slice(-ID_LENGTH).padStart(ID_LENGTH)) === ROWS_IN_BLOCK) closeBlock(draft);
 }
 
-/** A source index of -1 is a compaction. */
-export function addAddition(draft: LedgerDraft, response: number, sourceIndex: number, length: number): void {
-  draft.additions.push(response, sourceIndex, length);
-}
-
-export function finishLedger(draft: LedgerDraft, services: Service[], sources: Source[]): Ledger {
+export function finishLedger(draft: LedgerDraft, services: Service[]): Ledger {
   closeBlock(draft);
-  const { ids, figures, additions } = draft.blocks;
-  return {
-    services,
-    sources: JSON.stringify(sources),
-    ids: ids.join(""),
-    figures: figures.join(),
-    additions: additions.join(),
-  };
+  return { services, ids: draft.blocks.ids.join(""), figures: draft.blocks.figures.join() };
 }
 
 /** The models that answered, in the order of their first response. */
@@ -159,14 +122,4 @@ export function rowsOf(ledger: Ledger): LedgerRow[] {
   const rows: LedgerRow[] = [];
   for (let row = rowAt(1); row; row = rowAt(row.response + 1)) rows.push(row);
   return rows;
-}
-
-export function additionsOf(ledger: Ledger): Addition[] {
-  const sources: Source[] = JSON.parse(ledger.sources);
-  const figures: number[] = JSON.parse(`[${ledger.additions}]`);
-  return Array.from({ length: figures.length / 3 }, (_, index) => ({
-    response: figures[3 * index] ?? 0,
-    source: sources[figures[3 * index + 1] ?? -1],
-    length: figures[3 * index + 2] ?? 0,
-  }));
 }

@@ -2,13 +2,12 @@ import type { DiagnosedSession } from "../core/facts.js";
 import { allTokens, RELATIVE_PRICE } from "../core/tokens.js";
 import { formatTokens, plural } from "../util/format.js";
 import { billedResponses } from "./spend.js";
-import { type Billed, usageBy, WINDOW_MS } from "./usage.js";
+import { type CostByKind, keysBy, usageByCarried, usageByKey, WINDOW_MS } from "./usage.js";
 
 function largest(
-  by: "session" | "tool",
-  billed: Billed,
+  rows: Map<string, CostByKind>,
 ): { key: string; percent: number; count: number; tokens: number } | undefined {
-  const sums = [...usageBy(by, billed, () => RELATIVE_PRICE)].sort(([, a], [, b]) => b.priced_usd - a.priced_usd);
+  const sums = [...rows].sort(([, a], [, b]) => b.priced_usd - a.priced_usd);
   const cost = sums.reduce((total, [, { priced_usd }]) => total + priced_usd, 0);
   const tokens = sums.reduce((total, [, sum]) => total + allTokens(sum.tokens), 0);
   const [key, top] = sums[0] ?? [];
@@ -24,8 +23,9 @@ export function describeAllowance(members: readonly DiagnosedSession[], runtime:
     ({ session, facts: { profile } }) =>
       session.runtime === runtime && (profile.endedAt ?? 0) >= from && (profile.startedAt ?? 0) <= time,
   );
-  const billed: Billed = billedResponses(active, from, time);
-  const [session, part] = [largest("session", billed), largest("tool", billed)];
+  const billed = billedResponses(active, from, time);
+  const session = largest(usageByKey(keysBy("session", billed), billed, () => RELATIVE_PRICE));
+  const part = largest(usageByCarried("tool", active, billed, () => RELATIVE_PRICE));
   if (!session || !part) return null;
   const sessions = session.count > 1 ? `${session.percent}% of the cost was in ${session.key}, and ` : "";
   const what = part.key.startsWith("(") ? part.key.slice(1, -1) : `the results of ${part.key}`;

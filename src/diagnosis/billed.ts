@@ -1,10 +1,10 @@
 import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import type { Session } from "../core/session.js";
 import { Cache } from "../facts/cache.js";
 import { type RatesOf, ratesFor } from "../prices/rates.js";
-import { type ReadingOptions, readSessions } from "./diagnose.js";
 import { possibleOriginals } from "./originals.js";
+import { type ReadingOptions, readSpending } from "./reading.js";
 import { billedResponses } from "./spend.js";
 import type { Billed } from "./usage.js";
 
@@ -18,12 +18,12 @@ export async function ratesOfAll(billed: Billed, options: ReadingOptions, env: E
 
 /** The responses that these sessions made since a time. A fork's original is read too, since its responses are not the fork's. */
 export async function responsesMadeBy(
-  members: readonly DiagnosedSession[],
+  members: readonly Member[],
   options: ReadingOptions & { from?: number; stored?: readonly Session[] },
   env: Environment,
 ): Promise<Billed> {
   const candidates = possibleOriginals(members, env, options.stored);
-  const originals = candidates.length > 0 ? (await readSessions(candidates, options, env)).members : [];
+  const originals = candidates.length > 0 ? (await readSpending(candidates, options, env)).members : [];
   const billed = billedResponses([...members, ...originals], options.from);
   for (const original of originals) billed.delete(original);
   return billed;

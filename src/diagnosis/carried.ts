@@ -1,5 +1,6 @@
+import { type Addition, additionsOf, type Carried, type Source } from "../core/carried.js";
 import type { Tokens } from "../core/event.js";
-import { type Addition, additionsOf, type Ledger, type LedgerRow, type Source } from "../core/ledger.js";
+import type { LedgerRow } from "../core/ledger.js";
 import { CHARACTERS_PER_TOKEN, promptTokens } from "../core/tokens.js";
 import { getOrAdd, groupBy } from "../util/collections.js";
 
@@ -17,7 +18,7 @@ const UNEXPLAINED: Origin = { kind: "rest", name: "unexplained" };
 
 /** A result is taken to be at most this dense, so that a prompt or an attachment beside it is not charged to it. */
 const DENSEST_RESULT = 2;
-/** About one image, whose length the ledger does not have. */
+/** About one image, whose length is not known. */
 const LEAST_BOUND = 1600;
 
 type Charge = (origin: Origin, share: Tokens) => void;
@@ -81,8 +82,12 @@ function shrinkTo(size: number, parts: Parts): number {
  * Charges each request to what its prompt carried: a result is paid for by every request after it, until a compaction.
  * The shares of a response add up to its usage. What was not read from the cache goes first to what is new.
  */
-export function chargeCarried(ledger: Ledger, rows: readonly LedgerRow[], chargeFor: (row: LedgerRow) => Charge): void {
-  const additionsAfter = groupBy(additionsOf(ledger), ({ response }) => response);
+export function chargeCarried(
+  carried: Carried,
+  rows: readonly LedgerRow[],
+  chargeFor: (row: LedgerRow) => Charge,
+): void {
+  const additionsAfter = groupBy(additionsOf(carried), ({ response }) => response);
   const parts: Parts = new Map();
   const standing = new Map<Source, number>();
   let pending: Addition[] = [];

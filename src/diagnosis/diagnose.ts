@@ -3,43 +3,24 @@ import { agentsIn } from "../agents/registry.js";
 import type { Agent } from "../core/agent.js";
 import type { Surroundings } from "../core/detector.js";
 import type { Environment } from "../core/environment.js";
-import { FileError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Finding } from "../core/finding.js";
 import type { Runbook } from "../core/runbook.js";
-import type { Session, Unreadable } from "../core/session.js";
-import { Cache } from "../facts/cache.js";
-import type { Progress } from "../facts/pool.js";
-import { Scanner, type ScanOptions } from "../facts/scanner.js";
+import type { Unreadable } from "../core/session.js";
 import { keptVerdicts } from "../opinions/kept.js";
-import { evaluate, patternsOf } from "../runbooks/evaluate.js";
-import { loadRunbooks } from "../runbooks/library.js";
+import { evaluate } from "../runbooks/evaluate.js";
 import { listSessions } from "../sessions/select.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
-import { linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.js";
 import { updateRemedies } from "./finding-remedies.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { type FollowUp, followUp } from "./follow-up.js";
 import { examineInstall, incidentsOf, installationOf, surroundingsOf, withRoutes } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
-import { outrunIn } from "./outrun.js";
-import {
-  type ChosenScope,
-  candidatesSince,
-  keyOfSession,
-  lastActivityOf,
-  type ScopeOptions,
-  selectScope,
-} from "./scope.js";
+import { type Judging, type ReadingOptions, readScope, readSessions, type ScopeReading } from "./reading.js";
+import { candidatesSince, keyOfSession, type ScopeOptions } from "./scope.js";
 import type { Troubles } from "./steps.js";
-
-export interface ReadingOptions {
-  /** False neither reads nor writes the cache. The answers are the same. */
-  cache?: boolean;
-  progress?: Progress;
-}
 
 /** Agents, and the sessions that bear on their settings. */
 interface Installs {
@@ -67,46 +48,6 @@ export interface Judged {
   leftOut: Occurrence[];
   /** The occurrence that each finding is worded after. */
   leads: Map<Finding, Occurrence>;
-}
-
-/** What sessions are judged by. The cache holds prices too. */
-export interface Judging {
-  runbooks: readonly Runbook[];
-  cache?: Cache;
-}
-
-export interface Reading extends Judging, Pick<Scanner, "unreadable" | "counts"> {
-  members: DiagnosedSession[];
-  unreadableRunbooks: Unreadable[];
-}
-
-/** Gets the facts of sessions, and joins their families. The call patterns of the runbooks, by default all, are counted. */
-export async function readSessions(
-  sessions: readonly Session[],
-  options: ReadingOptions & ScanOptions & { runbooks?: readonly Runbook[] },
-  env: Environment,
-): Promise<Reading> {
-  const { runbooks, unreadable } = options.runbooks
-    ? { runbooks: options.runbooks, unreadable: [] }
-    : await loadRunbooks(env);
-  const cache = options.cache === false ? undefined : new Cache(env);
-  const scanner = new Scanner({ patterns: patternsOf(runbooks) }, cache, options);
-  const scanned = await scanWithInlineChildren(sessions, scanner);
-  const members = linkFamilies([...scanned, ...(await scanAncestors(scanned, scanner, env))]).slice(0, scanned.length);
-  cache?.save();
-  return {
-    members,
-    runbooks,
-    cache,
-    unreadable: scanner.unreadable,
-    counts: scanner.counts,
-    unreadableRunbooks: unreadable,
-  };
-}
-
-/** For sessions that the user named: that none could be read is a failure, and not an empty answer. */
-export function requireReadable({ members, unreadable: [failure] }: Reading): void {
-  if (members.length === 0 && failure) throw new FileError("read", failure.path, failure.error);
 }
 
 /** Derives the sessions' incidents, and tries every check that `runner` runs. */
@@ -166,21 +107,6 @@ export async function followUpRemedies(
   const followed = await followUp({ members, occurrences }, options, env);
   for (const { leads } of periods) updateRemedies(leads, followed);
   return followed;
-}
-
-/** `unreadable` has folders and logs, and `reading.unreadable` the logs alone. */
-export type ScopeReading = ChosenScope & { reading: Reading; unreadable: Unreadable[] };
-
-/** Reads the sessions that a command's selectors and scope flags name. */
-export async function readScope(options: ScopeOptions & ReadingOptions, env: Environment): Promise<ScopeReading> {
-  const { sessions, choose, unreadable } = selectScope(options, env);
-  const reading = await readSessions(sessions, options, env);
-  const choice = choose(reading.members);
-  if (choice.scope.kind === "selected") requireReadable(reading);
-  // A log that is not understood may not even show its workspace, and so could belong to any scope.
-  const unplaced = reading.members.filter((one) => !workspaceOf(one) && lastActivityOf(one) >= choice.from);
-  const outrun = outrunIn([...new Set([...choice.members, ...unplaced])]);
-  return { ...choice, reading, unreadable: [...outrun, ...unreadable, ...reading.unreadable] };
 }
 
 export interface ScopeDiagnosis extends Judged, Omit<ScopeReading, "earlier"> {

@@ -1,6 +1,6 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession, Scanned } from "../core/facts.js";
+import type { Basics, DiagnosedSession, Member, Scanned } from "../core/facts.js";
 import type { Session } from "../core/session.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
 import type { Scanner } from "../facts/scanner.js";
@@ -8,14 +8,14 @@ import { parentIdOf, rootOf } from "../sessions/relatives.js";
 import { groupBy } from "../util/collections.js";
 
 /** Finds a session by id. The same id can be in two buckets, and then the nearer one is meant. */
-class Directory {
-  readonly #byId: Map<string, DiagnosedSession[]>;
+class Directory<One extends Member> {
+  readonly #byId: Map<string, One[]>;
 
-  constructor(members: readonly DiagnosedSession[]) {
+  constructor(members: readonly One[]) {
     this.#byId = groupBy(members, ({ session }) => session.id);
   }
 
-  find(id: string | undefined, near: Session): DiagnosedSession | undefined {
+  find(id: string | undefined, near: Session): One | undefined {
     if (id === undefined) return undefined;
     const found = this.#byId.get(id)?.filter(({ session }) => session.runtime === near.runtime) ?? [];
     return found.find(({ session }) => session.bucket === near.bucket) ?? found[0];
@@ -23,22 +23,13 @@ class Directory {
 }
 
 /** A link that would close a cycle is left out. */
-function adopt(parent: DiagnosedSession | undefined, child: DiagnosedSession): void {
+function adopt(parent: Member | undefined, child: Member): void {
   if (!parent || child.parent || rootOf(parent) === child) return;
   child.parent = parent;
   parent.children.push(child);
 }
 
-export function linkFamilies(scanned: readonly Scanned[]): DiagnosedSession[] {
-  const members = scanned.map(({ session, facts }): DiagnosedSession => {
-    return {
-      session,
-      facts,
-      children: [],
-      helper: Boolean(session.helper ?? facts.profile.helper),
-      incidents: facts.incidents,
-    };
-  });
+function withRelatives<One extends Member>(members: One[]): One[] {
   const directory = new Directory(members);
   for (const member of members) {
     adopt(directory.find(parentIdOf(member), member.session), member);
@@ -56,9 +47,21 @@ export function linkFamilies(scanned: readonly Scanned[]): DiagnosedSession[] {
   return members;
 }
 
+function unlinked<Known extends Basics>({ session, facts }: Scanned<Known>) {
+  return { session, facts, children: [], helper: Boolean(session.helper ?? facts.profile.helper) };
+}
+
+export const linkBasics = (scanned: readonly Scanned<Basics>[]): Member[] => withRelatives(scanned.map(unlinked));
+
+export const linkFamilies = (scanned: readonly Scanned[]): DiagnosedSession[] =>
+  withRelatives(scanned.map((one) => Object.assign(unlinked(one), { incidents: one.facts.incidents })));
+
 /** Scans sessions, and then the children that turn out to be inside their logs. */
-export async function scanWithInlineChildren(sessions: readonly Session[], scanner: Scanner): Promise<Scanned[]> {
-  const scanned = await scanner.scan(sessions);
+export async function scanWithInlineChildren<Known extends Basics>(
+  sessions: readonly Session[],
+  scan: (sessions: readonly Session[]) => Promise<Scanned<Known>[]>,
+): Promise<Scanned<Known>[]> {
+  const scanned = await scan(sessions);
   const hosts = scanned.filter(({ facts }) => facts.links.some((link) => link.inline));
   if (hosts.length === 0) return scanned;
   const given = new Set(sessions.flatMap(({ path, stream }) => (stream === undefined ? [] : `${path}\0${stream}`)));
@@ -69,7 +72,7 @@ export async function scanWithInlineChildren(sessions: readonly Session[], scann
         ({ id, inline }): Session => ({ ...session, ...inline, id, ref: `${session.ref}@${id}`, parentId: session.id }),
       ),
   );
-  return [...scanned, ...(await scanner.scan(inline))];
+  return [...scanned, ...(await scan(inline))];
 }
 
 /** The parents and fork origins that are needed to judge these sessions, and that are not among them. */

@@ -4,7 +4,7 @@ import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { caught, FileError } from "../core/errors.js";
 import type { Event } from "../core/event.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import { responseId } from "../core/ledger.js";
 import type { Session } from "../core/session.js";
 import { readUntil } from "../sessions/read.js";
@@ -25,24 +25,23 @@ function createdAt({ path }: Session): number {
 }
 
 /** When the log was created, if that was while the session ran. A later time is that of a backup or a move. */
-function begunAt({ session, facts }: DiagnosedSession): number {
+function begunAt({ session, facts }: Member): number {
   const time = createdAt(session);
   return time <= (facts.profile.endedAt ?? 0) + SLACK_MS ? time : Infinity;
 }
 
 /** Whether the session's first records are older than its log, which shows that they were copied into it. */
-function startsBeforeItsLog(member: DiagnosedSession): boolean {
+function startsBeforeItsLog(member: Member): boolean {
   const begun = begunAt(member);
   return begun < Infinity && begun > (member.facts.profile.startedAt ?? Infinity) + SLACK_MS;
 }
 
-const lastResponseOf = ({ facts: { profile } }: DiagnosedSession): string =>
-  responseId(profile.ledger, profile.responses - 1);
+const lastResponseOf = ({ facts: { profile } }: Member): string => responseId(profile.ledger, profile.responses - 1);
 
 /** Sessions that share responses, each before its forks. The signs are in the order in which they can be trusted. */
-export function originalsFirst(sharing: readonly DiagnosedSession[]): DiagnosedSession[] {
+export function originalsFirst(sharing: readonly Member[]): Member[] {
   const alike = groupBy(sharing, ({ facts }) => facts.profile.startedAt);
-  const isContinued = (member: DiagnosedSession): boolean => {
+  const isContinued = (member: Member): boolean => {
     const others = alike.get(member.facts.profile.startedAt) ?? [];
     return others.some((other) => other !== member && other.facts.profile.ledger.ids.includes(lastResponseOf(member)));
   };
@@ -63,7 +62,7 @@ export function originalsFirst(sharing: readonly DiagnosedSession[]): DiagnosedS
 }
 
 /** Where a reader knows a fork's original, it has left the copied responses out already. */
-function mayHoldCopies({ facts: { profile }, parent, session }: DiagnosedSession): boolean {
+function mayHoldCopies({ facts: { profile }, parent, session }: Member): boolean {
   return profile.forkOf === undefined && !parent && !session.inDatabase && profile.startedAt !== null;
 }
 
@@ -79,7 +78,7 @@ function startOf(session: Session): number | null {
 }
 
 /** A fork that shows no sign of being one still starts at the same moment as its original. */
-function mayBeOriginalOf(forks: readonly DiagnosedSession[], session: Session): boolean {
+function mayBeOriginalOf(forks: readonly Member[], session: Session): boolean {
   const later = forks.filter(({ facts }) => session.modifiedAt >= (facts.profile.startedAt ?? 0));
   if (later.length === 0) return false;
   if (later.some((fork) => fork.facts.profile.copiedUntil !== undefined || startsBeforeItsLog(fork))) return true;
@@ -92,7 +91,7 @@ function mayBeOriginalOf(forks: readonly DiagnosedSession[], session: Session): 
  * listed the store passes it as `stored`.
  */
 export function possibleOriginals(
-  members: readonly DiagnosedSession[],
+  members: readonly Member[],
   env: Environment,
   stored?: readonly Session[],
 ): Session[] {

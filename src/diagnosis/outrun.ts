@@ -1,7 +1,7 @@
 import { agentNamed } from "../agents/registry.js";
 import type { Agent } from "../core/agent.js";
 import { FORMAT_VERSION_KIND } from "../core/coverage.js";
-import type { Scanned } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import type { Unreadable } from "../core/session.js";
 import { shortLine } from "../privacy/gate.js";
 import { isMisread } from "../sessions/misread.js";
@@ -15,15 +15,15 @@ import { isOlder, versionIn } from "../util/versions.js";
 const KINDS_NAMED = 4;
 const LONGEST_KINDS = 160;
 
-const formatVersionOf = ({ facts }: Scanned): string | undefined =>
+const formatVersionOf = ({ facts }: Member): string | undefined =>
   Object.keys(facts.coverage.unknown_kinds).find((kind) => kind.startsWith(FORMAT_VERSION_KIND));
 
-function newVersionOf({ facts }: Scanned, { majorVersion }: Agent): string | undefined {
+function newVersionOf({ facts }: Member, { majorVersion }: Agent): string | undefined {
   const version = versionIn(facts.profile.version ?? "");
   return majorVersion !== undefined && version && !isOlder(version, `${majorVersion + 1}.0`) ? version : undefined;
 }
 
-function unknownRecordsOf(members: readonly Scanned[]): string {
+function unknownRecordsOf(members: readonly Member[]): string {
   const counts = mergedCounts(members.map(({ facts }) => facts.coverage.unknown_kinds));
   const records = members.reduce((sum, { facts }) => sum + facts.coverage.records, 0);
   const kinds = Object.entries(counts).sort(([, a], [, b]) => b - a);
@@ -32,7 +32,7 @@ function unknownRecordsOf(members: readonly Scanned[]): string {
   return `${formatCount(Math.min(sumOf(counts), records))} of ${plural(records, "record")} are of unknown kinds (${list})`;
 }
 
-function outrunOf(agent: Agent, members: readonly Scanned[]): Unreadable[] {
+function outrunOf(agent: Agent, members: readonly Member[]): Unreadable[] {
   const touched = members.filter((one) => isMisread(one.facts) || formatVersionOf(one) || newVersionOf(one, agent));
   const [latest] = touched.sort((a, b) => b.session.modifiedAt - a.session.modifiedAt);
   if (!latest) return [];
@@ -49,7 +49,7 @@ function outrunOf(agent: Agent, members: readonly Scanned[]): Unreadable[] {
 }
 
 /** One entry for each agent that has outrun us in these sessions. Its path is that of the latest such session. */
-export function outrunIn(members: readonly Scanned[]): Unreadable[] {
+export function outrunIn(members: readonly Member[]): Unreadable[] {
   const byAgent = groupBy(members, ({ session }) => session.runtime);
   return [...byAgent].flatMap(([name, own]) => outrunOf(agentNamed(name), own));
 }

@@ -1,4 +1,4 @@
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import { type Ledger, type LedgerRow, responseId, rowReader } from "../core/ledger.js";
 import { promptTokens } from "../core/tokens.js";
 import { getOrAdd } from "../util/collections.js";
@@ -7,16 +7,16 @@ import { getOrAdd } from "../util/collections.js";
 
 /** Hands out each response once, from whichever of its copies is asked for first. */
 export class Responses {
-  readonly #ledgers = new Map<DiagnosedSession, { rowAt: ReturnType<typeof rowReader>; taken: Uint8Array }>();
-  readonly #holders = new Map<string, DiagnosedSession>();
-  readonly #mayHoldCopies: (member: DiagnosedSession) => boolean;
+  readonly #ledgers = new Map<Member, { rowAt: ReturnType<typeof rowReader>; taken: Uint8Array }>();
+  readonly #holders = new Map<string, Member>();
+  readonly #mayHoldCopies: (member: Member) => boolean;
 
-  constructor(mayHoldCopies: (member: DiagnosedSession) => boolean = () => true) {
+  constructor(mayHoldCopies: (member: Member) => boolean = () => true) {
     this.#mayHoldCopies = mayHoldCopies;
   }
 
   /** `response` counts from 1. */
-  take(member: DiagnosedSession, response: number): LedgerRow | undefined {
+  take(member: Member, response: number): LedgerRow | undefined {
     const { ledger, responses } = member.facts.profile;
     const { rowAt, taken } = getOrAdd(this.#ledgers, member, () => ({
       rowAt: rowReader(ledger),
@@ -27,7 +27,7 @@ export class Responses {
     return row && this.#isFirstCopy(member, row) ? row : undefined;
   }
 
-  takeAll(member: DiagnosedSession): LedgerRow[] {
+  takeAll(member: Member): LedgerRow[] {
     const rows: LedgerRow[] = [];
     for (let response = 1; response <= member.facts.profile.responses; response++) {
       const row = this.take(member, response);
@@ -36,7 +36,7 @@ export class Responses {
     return rows;
   }
 
-  #isFirstCopy(member: DiagnosedSession, { id, usage }: LedgerRow): boolean {
+  #isFirstCopy(member: Member, { id, usage }: LedgerRow): boolean {
     if (id === "" || !this.#mayHoldCopies(member)) return true;
     // The output count is left out, since a copy made in mid-response has a placeholder there.
     return getOrAdd(this.#holders, `${id} ${promptTokens(usage)}`, () => member) === member;
@@ -54,7 +54,7 @@ function idsIn(ledger: Ledger, count: number): string[] {
  * The sessions that may share responses, so that the others need not be taken row by row. A copy keeps its times, so
  * it starts while its original was running, and its first response is in the original's ledger.
  */
-export function sessionsWithCopies(members: readonly DiagnosedSession[]): Set<DiagnosedSession> {
+export function sessionsWithCopies(members: readonly Member[]): Set<Member> {
   const sessions = members
     .map((member) => {
       const { ledger, startedAt, endedAt } = member.facts.profile;
@@ -62,7 +62,7 @@ export function sessionsWithCopies(members: readonly DiagnosedSession[]): Set<Di
     })
     .filter(({ first }) => first !== "")
     .sort((a, b) => a.from - b.from);
-  const startingWith = new Map<string, DiagnosedSession[]>();
+  const startingWith = new Map<string, Member[]>();
   for (const { first, member } of sessions) getOrAdd(startingWith, first, () => []).push(member);
 
   const sharing = new Set([...startingWith.values()].filter((starters) => starters.length > 1).flat());

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { agentNamed } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { UsageError } from "../core/errors.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { movedFrom } from "../install/former-folders.js";
 import { presentWorkspaceOf } from "../sessions/present-workspace.js";
@@ -34,13 +34,13 @@ export interface Scope {
   since: string | null;
 }
 
-export interface ChosenScope {
+export interface ChosenScope<One extends Member> {
   scope: Scope;
-  members: DiagnosedSession[];
+  members: One[];
   /** Where the period starts, or -Infinity. */
   from: number;
   /** The sessions of the period before, if they were asked for. */
-  earlier: DiagnosedSession[];
+  earlier: One[];
 }
 
 export interface Selection {
@@ -48,14 +48,13 @@ export interface Selection {
   sessions: readonly Session[];
   unreadable: Unreadable[];
   /** Only a session's own log tells its workspace and its times, so the choice is made after reading. */
-  choose(read: DiagnosedSession[]): ChosenScope;
+  choose<One extends Member>(read: One[]): ChosenScope<One>;
 }
 
-export const lastActivityOf = ({ session, facts }: DiagnosedSession): number =>
-  facts.profile.endedAt ?? session.modifiedAt;
+export const lastActivityOf = ({ session, facts }: Member): number => facts.profile.endedAt ?? session.modifiedAt;
 
 /** For a folder in which none of these sessions was: the folder that it may have been before a move. */
-export function formerWorkspace(members: readonly DiagnosedSession[], folder: string): string | undefined {
+export function formerWorkspace(members: readonly Member[], folder: string): string | undefined {
   return movedFrom(
     members.map((member) => ({
       session: member.session,
@@ -93,12 +92,12 @@ export function distinctSessions(sessions: readonly Session[]): Session[] {
 }
 
 interface Family {
-  members: DiagnosedSession[];
+  members: Member[];
   workspace: string | undefined;
   lastActivity: number;
 }
 
-function familiesIn(read: readonly DiagnosedSession[]): Family[] {
+function familiesIn(read: readonly Member[]): Family[] {
   return topmost(read).map((top) => {
     const members = withDescendants(top);
     const lastActivity = members.reduce((latest, member) => Math.max(latest, lastActivityOf(member)), -Infinity);
@@ -147,11 +146,11 @@ export function selectScope(options: ScopeOptions, env: Environment): Selection 
   const { sessions: listed, unreadable } = listSessions(seenFrom(folder, env));
   const candidates = candidatesSince(listed, before);
 
-  function choose(read: DiagnosedSession[]): ChosenScope {
+  function choose<One extends Member>(read: One[]): ChosenScope<One> {
     if (period === null && !folder)
       return { scope: { kind: "all", workspace: null, since: null }, members: read, from, earlier: [] };
     const families = familiesIn(read);
-    const membersOf = (chosen: Family[]): DiagnosedSession[] => {
+    const membersOf = (chosen: Family[]): One[] => {
       const members = new Set(chosen.flatMap((family) => family.members));
       return read.filter((member) => members.has(member));
     };

@@ -1,7 +1,7 @@
 import type { Cost } from "../core/cost.js";
 import { roundedUsd } from "../core/cost.js";
 import type { Tokens } from "../core/event.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import type { LedgerRow } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens } from "../core/tokens.js";
 import type { RatesOf } from "../prices/rates.js";
@@ -10,14 +10,10 @@ import { Responses, sessionsWithCopies } from "./responses.js";
 import type { CostByKind } from "./usage.js";
 import { type Billed, sumOfRows } from "./usage.js";
 
-export const recordsTokens = ({ facts }: DiagnosedSession): boolean => !facts.coverage.not_recorded.includes("tokens");
+export const recordsTokens = ({ facts }: Member): boolean => !facts.coverage.not_recorded.includes("tokens");
 
 /** For each session that records tokens, its responses in a period. A copied one counts for the session that made it. */
-export function billedResponses(
-  members: readonly DiagnosedSession[],
-  from = -Infinity,
-  to = Infinity,
-): Map<DiagnosedSession, LedgerRow[]> {
+export function billedResponses(members: readonly Member[], from = -Infinity, to = Infinity): Map<Member, LedgerRow[]> {
   const sharing = sessionsWithCopies(members);
   const responses = new Responses((member) => sharing.has(member));
   const ordered = [...members.filter((member) => !sharing.has(member)), ...originalsFirst([...sharing])];
@@ -26,7 +22,7 @@ export function billedResponses(
 }
 
 /** The tokens of all these sessions. Null if none of them records any. */
-export function totalTokens(members: readonly DiagnosedSession[]): Tokens | null {
+export function totalTokens(members: readonly Member[]): Tokens | null {
   if (!members.some(recordsTokens)) return null;
   const total = noTokens();
   const sharing = sessionsWithCopies(members);
@@ -44,7 +40,7 @@ export function inOneCount({ tokens, usd, cache_unrecorded_tokens }: CostByKind)
 }
 
 /** What these sessions spent together. Null if none of them records tokens. */
-export function spendOf(members: readonly DiagnosedSession[], billed: Billed, ratesOf: RatesOf): Cost | null {
+export function spendOf(members: readonly Member[], billed: Billed, ratesOf: RatesOf): Cost | null {
   if (!members.some((member) => billed.has(member))) return null;
   const rows = members.flatMap((member) => billed.get(member) ?? []);
   return inOneCount(sumOfRows(rows, ratesOf));

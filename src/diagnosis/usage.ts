@@ -1,6 +1,6 @@
 import type { Cost } from "../core/cost.js";
 import type { Tokens } from "../core/event.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { DiagnosedSession, Member } from "../core/facts.js";
 import { type LedgerRow, rowsOf, type Service } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens, priceOf } from "../core/tokens.js";
 import { commonNames } from "../prices/model-names.js";
@@ -23,7 +23,7 @@ const KINDS = ["input", "output", "cache_read", "cache_write"] as const;
 /** A cost that is being added up. */
 export type CostByKind = Required<Cost<Tokens>>;
 
-export type Billed = ReadonlyMap<DiagnosedSession, readonly LedgerRow[]>;
+export type Billed = ReadonlyMap<Member, readonly LedgerRow[]>;
 
 const noCost = (): CostByKind => ({ tokens: noTokens(), usd: 0, priced_usd: 0, cache_unrecorded_tokens: 0 });
 
@@ -53,7 +53,7 @@ function localWeek(time: number): string {
 }
 
 /** The row that a response belongs in. `root` is its session, or the session that its subagent belongs to. */
-export type KeyOf = (root: DiagnosedSession, row: Pick<LedgerRow, "time" | "service">) => string | undefined;
+export type KeyOf = (root: Member, row: Pick<LedgerRow, "time" | "service">) => string | undefined;
 
 function modelKeys(billed: Billed): KeyOf {
   const services = new Set<Service>();
@@ -85,6 +85,7 @@ function roundShares(sums: Map<string, CostByKind>): void {
   }
 }
 
+/** A subagent's responses count for the session that it belongs to. */
 export function usageByKey(keyOf: KeyOf, billed: Billed, ratesOf: RatesOf): Map<string, CostByKind> {
   const sums = new Map<string, CostByKind>();
   for (const [member, rows] of billed) {
@@ -94,7 +95,7 @@ export function usageByKey(keyOf: KeyOf, billed: Billed, ratesOf: RatesOf): Map<
   return sums;
 }
 
-/** Adds up the rows of `usageBy("source")` by their kind. */
+/** Adds up the rows of a split by source by their kind. */
 export function byKind(sources: ReadonlyMap<string, CostByKind>): Map<string, CostByKind> {
   const sums = new Map<string, CostByKind>();
   for (const [key, part] of sources) {
@@ -107,19 +108,25 @@ export function byKind(sources: ReadonlyMap<string, CostByKind>): Map<string, Co
   return sums;
 }
 
-/** Splits what was billed. A subagent's responses count for the session that it belongs to. */
-export function usageBy(by: Exclude<Grouping, "window">, billed: Billed, ratesOf: RatesOf): Map<string, CostByKind> {
-  if (by !== "tool" && by !== "source") return usageByKey(keysBy(by, billed), billed, ratesOf);
+/** Splits what these sessions were billed by what their prompts carried. */
+export function usageByCarried(
+  by: "tool" | "source",
+  members: readonly DiagnosedSession[],
+  billed: Billed,
+  ratesOf: RatesOf,
+): Map<string, CostByKind> {
   const keyOf = by === "tool" ? toolKey : sourceKey;
   const sums = new Map<string, CostByKind>();
   const sumsByOrigin = new Map<Origin, CostByKind>();
   const sumOf = (origin: Origin): CostByKind =>
     sumsByOrigin.get(origin) ?? getOrAdd(sumsByOrigin, origin, () => getOrAdd(sums, keyOf(origin), noCost));
-  for (const [{ facts }, rows] of billed) {
+  for (const member of members) {
+    const [{ facts }, rows] = [member, billed.get(member)];
+    if (!rows) continue;
     // A response that is not billed here still shapes the context of those that are.
     const isWhole = rows.length === facts.profile.responses;
     const billedHere = new Set(isWhole ? [] : rows.map(({ response }) => response));
-    chargeCarried(facts.profile.ledger, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
+    chargeCarried(facts.carried, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
       if (!isWhole && !billedHere.has(row.response)) return () => {};
       const rates = ratesOf(row);
       return (origin, share) => addToSum(sumOf(origin), row, rates, share);

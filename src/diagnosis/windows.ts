@@ -2,7 +2,7 @@ import type { Environment } from "../core/environment.js";
 import { listSessions } from "../sessions/select.js";
 import { distinctBy, groupBy } from "../util/collections.js";
 import { DAY_MS, HOUR_MS, isoTime } from "../util/format.js";
-import { type ReadingOptions, readSessions } from "./diagnose.js";
+import { type ReadingOptions, readSpending } from "./reading.js";
 import { candidatesSince, keyOfSession } from "./scope.js";
 import { billedResponses } from "./spend.js";
 import { type Billed, type KeyOf, WINDOW_MS } from "./usage.js";
@@ -84,7 +84,7 @@ export async function windowsAround(billed: Billed, options: ReadingOptions, env
   const known = new Set(members.map(({ session }) => keyOfSession(session)));
   const others = sessions.filter((one) => agents.has(one.runtime) && !known.has(keyOfSession(one)));
   const billedSince = async (from: number): Promise<Billed> => {
-    const { members: around } = await readSessions(candidatesSince(others, from), options, env);
+    const { members: around } = await readSpending(candidatesSince(others, from), options, env);
     return billedResponses([...members, ...around], from);
   };
 

@@ -1,30 +1,29 @@
-import type { Facts } from "../core/facts.js";
+import type { Basics, Facts } from "../core/facts.js";
 
 /**
- * Facts as one line, as they are cached. The ledger, the files and the claims
- * are most of it and are seldom looked at, so they stand after the JSON, where they are neither parsed nor copied.
+ * Facts as one line, as they are cached. The long strings are most of it and are seldom looked at, so they stand after
+ * the JSON, where they are neither parsed nor copied.
  */
-export function packFacts(facts: Facts): string {
-  const { profile, files, claims } = facts;
-  const { ids, figures, additions, sources, ...names } = profile.ledger;
-  const rest = {
-    ...facts,
-    profile: { ...profile, ledger: { ...names, ids: "", figures: "", additions: "", sources: "" } },
-    files: "",
-    claims: "",
-  };
-  return [JSON.stringify(rest), ids, figures, additions, files, claims, sources].join("\t");
+export function packBasics(basics: Basics): string {
+  const { services, ids, figures } = basics.profile.ledger;
+  return [JSON.stringify({ ...basics, profile: { ...basics.profile, ledger: { services } } }), ids, figures].join("\t");
 }
+
+export function packFacts({ carried, files, claims, ...rest }: Facts): string {
+  return [packBasics(rest), carried.sources, carried.additions, files, claims].join("\t");
+}
+
+function withLedger<Known extends Basics>([json = "", ids, figures]: readonly string[]): Known {
+  const known: Known = JSON.parse(json);
+  Object.assign(known.profile.ledger, { ids, figures });
+  return known;
+}
+
+/** It takes packed facts too, which start in the same way. */
+export const unpackBasics = (packed: string): Basics => withLedger(packed.split("\t", 3));
 
 export function unpackFacts(packed: string): Facts {
   const parts = packed.split("\t");
-  const facts: Facts = JSON.parse(parts[0] ?? "");
-  const { ledger } = facts.profile;
-  ledger.ids = parts[1] ?? "";
-  ledger.figures = parts[2] ?? "";
-  ledger.additions = parts[3] ?? "";
-  facts.files = parts[4] ?? "";
-  facts.claims = parts[5] ?? "";
-  ledger.sources = parts[6] ?? "[]";
-  return facts;
+  const [sources, additions, files, claims] = parts.slice(3);
+  return Object.assign(withLedger<Facts>(parts), { carried: { sources, additions }, files, claims });
 }

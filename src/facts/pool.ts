@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { FoldSettings } from "../core/detector.js";
 import type { Session } from "../core/session.js";
 import { packageFile } from "../io/package-files.js";
 import { type Queue, takeFrom } from "./queue.js";
-import type { ReadResult, ReadTask } from "./read-facts.js";
+import { type ReadResult, type ReadTask, runTask } from "./run-task.js";
 import { collectEarly, tuning } from "./tuning.js";
 
 /** A worker takes about as long to start as this much takes to read. */
@@ -16,10 +15,6 @@ const LONG_SCAN_BYTES = 1e9;
 /** `done` and `total` are in any one unit. */
 export type Progress = (done: number, total: number) => void;
 
-/** A log that has a bookmark has probably only grown a little. */
-const bytesToRead = ({ session, bookmarkPath }: ReadTask): number =>
-  bookmarkPath && existsSync(bookmarkPath) ? 0 : session.bytes;
-
 /** Reads sessions, largest first, on this thread and on as many more as the work is worth. A worker that dies fails the run. */
 export async function runTasks(
   given: readonly ReadTask[],
@@ -28,7 +23,7 @@ export async function runTasks(
 ): Promise<Map<Session, ReadResult>> {
   const tasks = given.toSorted((a, b) => b.session.bytes - a.session.bytes);
   const queue: Queue = { tasks, settings, taken: new Int32Array(new SharedArrayBuffer(4)), tunes: tuning.isAllowed };
-  const work = tasks.reduce((sum, task) => sum + bytesToRead(task), 0);
+  const work = tasks.reduce((sum, task) => sum + (task.hasBookmark ? 0 : task.session.bytes), 0);
   const most = tasks.some(({ listener }) => listener) ? 1 : MAX_THREADS;
   const threads = Math.min(availableParallelism(), most, tasks.length, Math.ceil(work / BYTES_PER_THREAD));
   const bytes = tasks.reduce((sum, { session }) => sum + session.bytes, 0);
@@ -44,9 +39,8 @@ export async function runTasks(
       if (results.set(session, result).size === tasks.length) resolve(results);
     }
     async function readHere(): Promise<void> {
-      const { runTask } = await import("./read-facts.js");
       for (const [index, task] of takeFrom(queue)) {
-        deliver([index, runTask(task, settings)]);
+        deliver([index, await runTask(task, settings)]);
         if (threads > 1) await new Promise(setImmediate); // Lets the workers' messages in.
       }
     }

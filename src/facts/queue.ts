@@ -1,5 +1,5 @@
 import type { FoldSettings } from "../core/detector.js";
-import type { ReadTask } from "./read-facts.js";
+import type { ReadTask } from "./run-task.js";
 /** Tasks that every thread takes from, through a counter in shared memory. */
 export interface Queue {
   tasks: readonly ReadTask[];

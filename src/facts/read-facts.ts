@@ -1,40 +1,60 @@
+import type { Coverage } from "../core/coverage.js";
 import type { FoldSettings } from "../core/detector.js";
-import { causeOf, DoctorError, FileError } from "../core/errors.js";
 import type { Facts } from "../core/facts.js";
+import type { Incident } from "../core/incident.js";
 import type { Session } from "../core/session.js";
-import { ALL_FOLDS, finishFolds } from "./fold-facts.js";
-import type { Listener } from "./fold-set.js";
-import { packFacts } from "./packed-facts.js";
-import { type Bookmark, bookmarkAt, type HookOptions, readOn } from "./read-on.js";
+import { DETECTORS } from "../detectors/registry.js";
+import { apiHealthFold } from "../figures/api-health.js";
+import { carriedFold } from "../figures/carried.js";
+import { childLinksFold } from "../figures/child-links.js";
+import { failedCallsFold } from "../figures/failed-calls.js";
+import { filesFold } from "../figures/files.js";
+import { healthFold } from "../figures/health.js";
+import { knownChecksFold } from "../figures/known-check.js";
+import { lastRunFold } from "../figures/last-run.js";
+import { profileFold } from "../figures/profile.js";
+import { lockSignsFold } from "../locks/history.js";
+import { redactedData } from "../privacy/gate.js";
+import { addTo, countsOf, newTally } from "../util/tally.js";
+import { finishClaims } from "../work/claims/book.js";
+import { foldSet } from "./fold-set.js";
+import { type Bookmark, type ReadOnOptions, readOn } from "./read-on.js";
 
-/** One session to read. Without a listener, any thread can. */
-export interface ReadTask extends HookOptions {
-  session: Session;
-  /** The file of its bookmark, if it is worth one. */
-  bookmarkPath?: string;
-  listener?: Listener;
+const FIGURES = {
+  profile: profileFold,
+  carried: carriedFold,
+  failedCalls: failedCallsFold,
+  health: healthFold,
+  api: apiHealthFold,
+  lastRun: lastRunFold,
+  links: childLinksFold,
+  lock: lockSignsFold,
+  checks: knownChecksFold,
+  files: filesFold,
+} satisfies { [Name in keyof Facts]?: { finish(state: never): Facts[Name] } };
+
+const FIGURE_NAMES = Object.keys(FIGURES);
+const ALL_FOLDS = foldSet([...Object.values(FIGURES), ...DETECTORS.flatMap(({ fold }) => fold ?? [])]);
+
+function withUnlisted(coverage: Coverage, incidents: readonly Incident[]): Coverage {
+  const dropped = newTally();
+  for (const { kind, unlisted } of incidents) if (unlisted) addTo(dropped, `${kind}_places`, unlisted);
+  return dropped.size === 0 ? coverage : { ...coverage, dropped: { ...coverage.dropped, ...countsOf(dropped) } };
 }
-
-/** Facts are packed at once, since a quote that was cut from a long text keeps all of that text in memory. */
-export type ReadResult = { packed: string } | { error: string };
 
 export function readFacts(
   session: Session,
   settings: FoldSettings,
   bookmark?: Bookmark,
-  options?: Omit<ReadTask, "session">,
+  options?: ReadOnOptions,
 ): Facts {
   const { states, coverage } = readOn(session, ALL_FOLDS, settings, bookmark, options);
-  return finishFolds(states, coverage);
-}
-
-export function runTask({ session, bookmarkPath, ...options }: ReadTask, settings: FoldSettings): ReadResult {
-  try {
-    return {
-      packed: packFacts(readFacts(session, settings, bookmarkPath ? bookmarkAt(bookmarkPath) : undefined, options)),
-    };
-  } catch (error) {
-    if (error instanceof FileError) return { error: error.reason };
-    return { error: error instanceof DoctorError ? error.message : `internal error: ${causeOf(error)}` };
-  }
+  const results = ALL_FOLDS.finish(states);
+  const incidents = results.slice(FIGURE_NAMES.length).flat() as Incident[];
+  const figures = Object.fromEntries(FIGURE_NAMES.map((name, index) => [name, results[index]]));
+  return Object.assign(figures as Pick<Facts, keyof typeof FIGURES>, {
+    incidents,
+    claims: finishClaims(states.work.claims),
+    coverage: withUnlisted(redactedData(coverage), incidents),
+  });
 }

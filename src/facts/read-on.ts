@@ -40,6 +40,8 @@ export interface HookOptions {
   news?: HookNews;
 }
 
+export type ReadOnOptions = HookOptions & { listener?: Listener };
+
 const LARGE_BOOKMARK_BYTES = 1e5;
 /** Reading a byte of a log costs about as much as saving this many of a bookmark. */
 const READING_COST = 8;
@@ -53,7 +55,7 @@ export function readOn(
   folds: FoldSet,
   settings: FoldSettings,
   bookmark?: Bookmark,
-  { deadline, news, listener }: HookOptions & { listener?: Listener } = {},
+  { deadline, news, listener }: ReadOnOptions = {},
 ): { states: FoldStates; coverage: Coverage } {
   const agent = agentNamed(session.runtime);
   const batches = inBatches((events) => folds.feed(states, events, listener));

@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { agentNamed } from "../agents/registry.js";
 import type { FoldSettings } from "../core/detector.js";
-import type { Facts, Scanned } from "../core/facts.js";
+import type { Basics, Scanned } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { digest } from "../util/digest.js";
 import { MINUTE_MS } from "../util/format.js";
 import type { Cache } from "./cache.js";
 import type { Listener } from "./fold-set.js";
-import { unpackFacts } from "./packed-facts.js";
+import { unpackBasics, unpackFacts } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
-import type { ReadTask } from "./read-facts.js";
 import type { HookOptions } from "./read-on.js";
+import type { ReadResult, ReadTask } from "./run-task.js";
 
 /** A smaller log is read whole in about the time that its bookmark would take to load and save. */
 const BOOKMARK_BYTES = { always: 4e6, ifRecent: 2.5e5, ifGrowing: 1e4 };
@@ -64,27 +64,46 @@ export class Scanner {
   }
 
   /** In the order given. A session that cannot be read is left out and noted in `unreadable`. */
-  async scan(sessions: readonly Session[]): Promise<Scanned[]> {
+  scan(sessions: readonly Session[]): Promise<Scanned[]> {
+    return this.#scan(sessions, unpackFacts, false);
+  }
+
+  /** As `scan`, for a caller that needs no more than the basics. */
+  scanBasics(sessions: readonly Session[]): Promise<Scanned<Basics>[]> {
+    return this.#scan(sessions, unpackBasics, true);
+  }
+
+  async #scan<Known extends Basics>(
+    sessions: readonly Session[],
+    unpack: (packed: string) => Known,
+    basicsOnly: boolean,
+  ): Promise<Scanned<Known>[]> {
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
-      const isCached = this.#cache && !this.#isChanging(session);
-      const stamp = isCached ? stampOf(session) : undefined;
-      const packed = stamp && this.#cache?.get(this.#nameOf(session), stamp);
+      const stamp = this.#cache && !this.#isChanging(session) ? stampOf(session) : undefined;
+      const packed = stamp && this.#cached(session, stamp, basicsOnly);
       if (!packed) toRead.set(session, stamp);
-      return packed ? unpackFacts(packed) : undefined;
+      return packed ? { packed } : undefined;
     });
     this.counts.cached += sessions.length - toRead.size;
     this.counts.read += toRead.size;
-    const read = toRead.size > 0 ? await this.#read(toRead) : undefined;
+    const read = toRead.size > 0 ? await this.#read(toRead, basicsOnly) : undefined;
 
-    const scanned: Scanned[] = [];
+    const scanned: Scanned<Known>[] = [];
     sessions.forEach((session, index) => {
       const result = cached[index] ?? read?.get(session);
-      if (typeof result === "string") this.unreadable.push({ ref: session.ref, path: session.path, error: result });
-      else if (result) scanned.push({ session, facts: result });
+      if (result && "error" in result)
+        this.unreadable.push({ ref: session.ref, path: session.path, error: result.error });
+      else if (result) scanned.push({ session, facts: unpack(result.packed) });
     });
     return scanned;
+  }
+
+  /** Full facts serve a caller that wants only the basics. */
+  #cached(session: Session, stamp: string, basicsOnly: boolean): string | undefined {
+    const facts = this.#cache?.get(this.#nameOf(session), stamp);
+    return facts ?? (basicsOnly ? this.#cache?.get(this.#nameOf(session, true), stamp) : undefined);
   }
 
   /** A running session's facts would be stale before their next use, so they are not cached. Its bookmark serves instead. */
@@ -94,41 +113,39 @@ export class Scanner {
     return growing === true && isFresh(session) && "reopen" in agentNamed(session.runtime);
   }
 
-  #nameOf({ path, id, stream }: Session): string {
-    return `${this.#variant}${path}\0${id}\0${stream ?? ""}`;
+  #nameOf({ path, id, stream }: Session, basicsOnly = false): string {
+    return `${basicsOnly ? "basics" : this.#variant}${path}\0${id}\0${stream ?? ""}`;
   }
 
-  /** For each session its facts, or why there are none. */
-  async #read(stamps: ReadonlyMap<Session, string | undefined>): Promise<Map<Session, Facts | string>> {
+  /** Reads the sessions, and caches what will still hold at the next run. */
+  async #read(
+    stamps: ReadonlyMap<Session, string | undefined>,
+    basicsOnly: boolean,
+  ): Promise<Map<Session, ReadResult>> {
     const { progress, growing, hook, listenTo } = this.#options;
     const bookmarked = worthBookmarks([...stamps.keys()], growing);
-    const tasks = [...stamps.keys()].map(
-      (session): ReadTask => ({
+    const tasks = [...stamps.keys()].map((session): ReadTask => {
+      const bookmarkPath = bookmarked.has(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined;
+      const hasBookmark = bookmarkPath !== undefined && existsSync(bookmarkPath);
+      return {
         session,
-        bookmarkPath: bookmarked.has(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined,
+        // To read on from a bookmark is faster still than to read the basics.
+        basicsOnly: basicsOnly && !hasBookmark,
+        bookmarkPath,
+        hasBookmark,
         listener: listenTo?.(session),
         deadline: hook?.deadline,
         news: session === hook?.session ? hook.news : undefined,
-      }),
-    );
+      };
+    });
     // A log that has just grown past its bookmark will grow again before its facts could be used.
-    const stillGrowing = new Set(
-      tasks
-        .filter(({ session, bookmarkPath }) => bookmarkPath && isFresh(session) && existsSync(bookmarkPath))
-        .map(({ session }) => session),
-    );
+    const settled = tasks.filter(({ session, hasBookmark }) => !(hasBookmark && isFresh(session)));
     const results = await (await import("./pool.js")).runTasks(tasks, this.#settings, progress);
-    const read = new Map<Session, Facts | string>();
-    for (const [session, result] of results) {
-      const stamp = stillGrowing.has(session) ? undefined : stamps.get(session);
-      read.set(session, "error" in result ? result.error : this.#keep(session, stamp, result.packed));
+    for (const task of settled) {
+      const [stamp, result] = [stamps.get(task.session), results.get(task.session)];
+      if (stamp && result && "packed" in result && result.isWhole)
+        this.#cache?.set(this.#nameOf(task.session, task.basicsOnly), stamp, result.packed);
     }
-    return read;
-  }
-
-  #keep(session: Session, stamp: string | undefined, packed: string): Facts {
-    const facts = unpackFacts(packed);
-    if (stamp && facts.coverage.unreadable.length === 0) this.#cache?.set(this.#nameOf(session), stamp, packed);
-    return facts;
+    return results;
   }
 }

@@ -1,11 +1,11 @@
+import type { Source } from "../core/carried.js";
 import { type Action, type Dialect, hunksOf, type PromptPart, type ToolCall, type ToolResult } from "../core/event.js";
-import type { Source } from "../core/ledger.js";
 import { filesNamedBy } from "../work/named-files.js";
 import { commandSubject, shortName } from "../work/names.js";
 import { HOME } from "../work/paths.js";
 import { stepsOf } from "../work/shell/steps.js";
 
-/** Names the sources of a session's prompts for its ledger. */
+/** Names the sources of a session's prompts. */
 
 /** Past this many in a session, further ones are counted together under their kind and tool. */
 const MAX_SOURCES = 500;

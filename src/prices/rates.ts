@@ -1,6 +1,6 @@
 import type { Environment } from "../core/environment.js";
 import type { RecordedCost, Tokens } from "../core/event.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import type { LedgerRow, Service } from "../core/ledger.js";
 import { priceOf, RELATIVE_PRICE } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
@@ -26,7 +26,7 @@ function ratesBehind(usd: number, usage: Tokens): Tokens | undefined {
 }
 
 /** The agent's running total for a model, which a subagent finds in its parent's log. */
-function recordedTotal(member: DiagnosedSession | undefined, model: string): RecordedCost | undefined {
+function recordedTotal(member: Member | undefined, model: string): RecordedCost | undefined {
   if (!member) return undefined;
   const own = member.facts.profile.costs?.find((cost) => isSameModel(cost.model, model));
   return own ?? recordedTotal(member.parent, model);
@@ -38,7 +38,7 @@ function asPrice({ fast, ...rates }: OwnPrice, listed: Price | undefined): Price
   return { periods: [{ steps: [{ ...rates, above: 0 }] }], multiples };
 }
 
-function ratesIn(member: DiagnosedSession, { model }: Service, own: OwnPrice | undefined, listed: Listed): RatesOf {
+function ratesIn(member: Member, { model }: Service, own: OwnPrice | undefined, listed: Listed): RatesOf {
   const price = own ? asPrice(own, listed.price) : listed.price;
   const byPrice: RatesOf = (row) => price && ratesAt(price, row, row.time ?? member.session.modifiedAt);
   if (own) return byPrice;
@@ -52,7 +52,7 @@ function ratesIn(member: DiagnosedSession, { model }: Service, own: OwnPrice | u
  * Prices the responses of these sessions, each at its own time, tier and provider: by the user's own price, else by the
  * list, else by the cost that the agent recorded. The clock plays no part.
  */
-export async function ratesFor(members: Iterable<DiagnosedSession>, env: Environment, cache?: Cache): Promise<RatesOf> {
+export async function ratesFor(members: Iterable<Member>, env: Environment, cache?: Cache): Promise<RatesOf> {
   const ownPrice = (await ownPrices(env)).of;
   const byService = new Map<Service, RatesOf>();
   for (const member of members) {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { agentNamed } from "../agents/registry.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import type { Session } from "../core/session.js";
 import { rootOf } from "./relatives.js";
 import { workspaceOf } from "./workspace.js";
@@ -12,5 +12,5 @@ export function presentWorkspace(session: Session, first: string | undefined): s
   return latest !== undefined && existsSync(latest) ? latest : first;
 }
 
-export const presentWorkspaceOf = (member: DiagnosedSession): string | undefined =>
+export const presentWorkspaceOf = (member: Member): string | undefined =>
   presentWorkspace(rootOf(member).session, workspaceOf(member));

@@ -1,21 +1,21 @@
-import type { ChildLink, DiagnosedSession, Scanned } from "../core/facts.js";
+import type { Basics, ChildLink, DiagnosedSession, Member, Scanned } from "../core/facts.js";
 
-export const parentIdOf = ({ session, facts }: Scanned): string | undefined =>
+export const parentIdOf = ({ session, facts }: Scanned<Basics>): string | undefined =>
   session.parentId ?? facts.profile.parentId;
 
-export function rootOf(member: DiagnosedSession): DiagnosedSession {
+export function rootOf<One extends Member>(member: One): One {
   let root = member;
   while (root.parent) root = root.parent;
   return root;
 }
 
 /** Those whose parent is not among them. */
-export function topmost(members: readonly DiagnosedSession[]): DiagnosedSession[] {
+export function topmost<One extends Member>(members: readonly One[]): One[] {
   const given = new Set(members);
   return members.filter(({ parent }) => !parent || !given.has(parent));
 }
 
-export function withDescendants(member: DiagnosedSession): DiagnosedSession[] {
+export function withDescendants<One extends Member>(member: One): One[] {
   const family = [member];
   for (const { children } of family) for (const child of children) family.push(child);
   return family;

@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession } from "../core/facts.js";
+import type { Member } from "../core/facts.js";
 import { rootOf } from "./relatives.js";
 
 const WINDOWS_PATH = /^[A-Za-z]:[/\\]/;
 
 /** The project that a session belongs to. For a subagent it is that of the session which started the work. */
-export const workspaceOf = (member: DiagnosedSession): string | undefined => rootOf(member).facts.profile.workspace;
+export const workspaceOf = (member: Member): string | undefined => rootOf(member).facts.profile.workspace;
 
 /** Where the session itself worked. A subagent may have a worktree of its own. */
-export const workingFolderOf = (member: DiagnosedSession): string | undefined =>
+export const workingFolderOf = (member: Member): string | undefined =>
   member.facts.profile.workspace ?? workspaceOf(member);
 
 /** The folder that the user means. A Windows path is whole on any system, since logs may come from another machine. */

@@ -237,7 +237,7 @@ export const propertiesIn = (scratch) => ({
       const draft = startLedger();
       for (const [index, row] of expected.entries())
         addRow(draft, { id: rows[index][0], serviceIndex: 0, time: row.time }, row.usage, row);
-      assert.equal(JSON.stringify(rowsOf(finishLedger(draft, [{ model: "m" }], []))), JSON.stringify(expected));
+      assert.equal(JSON.stringify(rowsOf(finishLedger(draft, [{ model: "m" }]))), JSON.stringify(expected));
     },
   ),
 

@@ -35,9 +35,12 @@ const SKIM: Skim = {
     ...under("toolUseResult.structuredPatch.", "oldStart oldLines newLines"),
     ...under("toolUseResult.", "userModified replaceAll isImage mode numFiles"),
     ...under("toolUseResult.file.", "filePath content base64 cells numLines startLine totalLines"),
-    ...under("message.content.", "thinking signature source content.source"),
-    ...under("message.", "role type stop_sequence"),
-    ...under("message.usage.", "service_tier server_tool_use iterations cache_creation.ephemeral_5m_input_tokens"),
+    ...under("message.content.", "thinking signature caller source content.source"),
+    ...under("message.", "role type stop_sequence stop_details"),
+    ...under(
+      "message.usage.",
+      "service_tier inference_geo server_tool_use iterations cache_creation.ephemeral_5m_input_tokens",
+    ),
     ...under("attachment.", "systemPrompt tools stdout"),
     ...under("", "rendered snapshot data gitBranch userType entrypoint slug agentId requestId requestRef"),
     ...under("", "requestedModel sourceToolAssistantUUID input apiBlockIndex lastPrompt leafUuid messageId toolUseId"),
@@ -50,6 +53,18 @@ const SKIM: Skim = {
       ...under("", "id timestamp version base keep"),
     ],
   },
+};
+
+/** A call's arguments and its result bear on no count of tokens, and neither does what an attachment holds. */
+const SPEND_SKIM: Skim = {
+  ...SKIM,
+  omit: [
+    ...SKIM.omit,
+    ...under("message.content.", "input content"),
+    ...under("toolUseResult.", "type structuredPatch file filePath result results task"),
+    ...under("attachment.", "content snippet files skills addedLines addedNames addedBlocks stderr command"),
+    "hookInfos",
+  ],
 };
 
 /** A few records need what the skimmer omits from all the others, and their lines are parsed again. */
@@ -134,6 +149,7 @@ export const reading = logReading<State>({
   records: [...USUAL_TOPICS, "steering", "jobs", "retries", "hook_failures"],
   usageComes: "after-content",
   lines: { skim: SKIM },
+  spendSkim: SPEND_SKIM,
   seenIds: ({ conversation, chains }) => [conversation.lineage.promptOf, conversation.responses.counted, chains],
   newState: () => ({
     conversation: newConversationState(),

@@ -14,7 +14,13 @@ const SKIM: Skim = {
     ...["base_instructions", "instructions", "user_instructions", "developer_instructions", "permission_profile"],
     ...["content.image_url", "output.image_url", "item.stdout", "item.stderr", "item.formatted_output"],
     ...["stdout", "stderr", "aggregated_output", "formatted_output", "internal_chat_message_metadata_passthrough"],
+    ...["collaboration_mode", "last_agent_message", "parsed_cmd", "summary", "memory_citation"],
   ].map((key) => `payload.${key}`),
+};
+
+/** A call's arguments and its result bear on no count of tokens. */
+const SPEND_SKIM: Skim = {
+  omit: [...SKIM.omit, ...["arguments", "input", "output", "changes", "result"].map((key) => `payload.${key}`)],
 };
 
 const WITHOUT_TURN_MARKS: readonly Topic[] = ["provider_errors", "turn_ends"];
@@ -77,6 +83,7 @@ export const reading = logReading<State>({
   records: [...USUAL_TOPICS, "steering", "jobs"],
   usageComes: "after-content",
   lines: { skim: SKIM },
+  spendSkim: SPEND_SKIM,
   logs: ({ files, path }) => ({ earlier: files.slice(0, -1), current: files.at(-1) ?? path }),
   seenIds: ({ rollout: { calls, usage } }) => [calls.answered, calls.mcpOutcomes, usage.counted],
   newState: () => ({

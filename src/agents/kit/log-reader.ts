@@ -14,6 +14,7 @@ import {
   type RecordOptions,
   RecordReader,
   readRecords,
+  type Skim,
 } from "../../io/records.js";
 import type { Recent } from "../../util/recent.js";
 import { keepLatest } from "../../util/recent.js";
@@ -67,6 +68,8 @@ export interface LogFormat<State> {
   records: readonly Topic[];
   usageComes: UsageOrder;
   lines: Pick<RecordOptions, "skim" | "newlineCommits">;
+  /** Takes the place of `lines.skim` in a reading that is `spendOnly`. */
+  spendSkim?: Skim;
   /** Logs that hold the start of the session, and the one that it goes on in. By default there is only `path`. */
   logs?(session: Session): { earlier: string[]; current: string };
   /** All that the decoder remembers between records: plain data without conversation text. */
@@ -181,8 +184,10 @@ class LogReader<State> implements Reader {
   }
 
   #lineOptions(): RecordOptions {
-    const wantsLittle = this.#context.options.startAt !== undefined;
-    return wantsLittle ? { ...this.#format.lines, chunkBytes: EXCERPT_CHUNK_BYTES } : this.#format.lines;
+    const { lines, spendSkim } = this.#format;
+    const { startAt, spendOnly } = this.#context.options;
+    if (startAt !== undefined) return { ...lines, chunkBytes: EXCERPT_CHUNK_BYTES };
+    return spendOnly && spendSkim ? { ...lines, skim: spendSkim } : lines;
   }
 
   /** Where to go on for `startAt`. The first record is decoded before that, since it tells a decoder the format. */

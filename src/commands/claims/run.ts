@@ -3,7 +3,7 @@ import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import { type ClaimRow, claimRowsOf } from "../../diagnosis/claim-rows.js";
-import { readScope } from "../../diagnosis/diagnose.js";
+import { readScope } from "../../diagnosis/reading.js";
 
 export interface ClaimsResult {
   session_id: string;

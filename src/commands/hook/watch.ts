@@ -91,7 +91,8 @@ export async function newFindings(
   const seen = quickCheck(session, await runbooksToSpeakOf(news, steer, env), env, { news, deadline });
   if (seen && !seen.hits.some((hit) => isNew(hit, seen.run))) return [];
 
-  const { judge, readSessions } = await import("../../diagnosis/diagnose.js");
+  const { judge } = await import("../../diagnosis/diagnose.js");
+  const { readSessions } = await import("../../diagnosis/reading.js");
   const { surroundingsOf } = await import("../../diagnosis/incidents.js");
   // A hook is run by the session's owner, so no lock need be probed.
   const surroundings: Surroundings = { ...surroundingsOf(env), ownerOf: () => "live" };

@@ -1,7 +1,7 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { LedgerRow } from "../../core/ledger.js";
 import { inOneCount } from "../../diagnosis/spend.js";
-import { sumOfRows, usageBy } from "../../diagnosis/usage.js";
+import { sumOfRows, usageByCarried } from "../../diagnosis/usage.js";
 import { withDescendants } from "../../sessions/relatives.js";
 import { LONG_PAUSE_MS, type TimeSpent, type TokensSpent } from "./data.js";
 import type { Context } from "./line.js";
@@ -93,7 +93,7 @@ export function tokensSpent(
     const first = turns[index]?.first;
     return { ...inOneCount(sumOfRows(rows, ratesOf)), mark: first ? markOf(first) : null };
   });
-  const sums = usageBy("tool", new Map(family.map((member) => [member, billed.get(member) ?? []])), ratesOf);
+  const sums = usageByCarried("tool", family, billed, ratesOf);
   const byTool = [...sums].map(([tool, sum]) => ({ tool, ...inOneCount(sum) }));
   return { byTurn, byTool: byTool.sort((a, b) => b.tokens - a.tokens) };
 }

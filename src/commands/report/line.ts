@@ -36,7 +36,7 @@ export function lineOf(head: DiagnosedSession, members: readonly DiagnosedSessio
     startedAt,
     durationMs: startedAt === null || endedAt === null || isUntimed(head) ? null : Math.max(0, endedAt - startedAt),
     toolCalls: members.reduce((sum, { facts }) => sum + sumOf(facts.health.tool_calls), 0),
-    toolErrors: members.reduce((sum, { facts }) => sum + facts.profile.failedCalls, 0),
+    toolErrors: members.reduce((sum, { facts }) => sum + facts.failedCalls, 0),
     tokens,
     usd,
   };

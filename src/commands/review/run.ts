@@ -3,17 +3,11 @@ import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
 import { categoryNamed, hasDetector } from "../../diagnosis/categories.js";
 import { claimRowsOf } from "../../diagnosis/claim-rows.js";
-import {
-  followUpRemedies,
-  judge,
-  type ReadingOptions,
-  readScope,
-  readSessions,
-  requireReadable,
-} from "../../diagnosis/diagnose.js";
+import { followUpRemedies, judge } from "../../diagnosis/diagnose.js";
 import { opinionsIn } from "../../diagnosis/opinions.js";
 import { outrunIn } from "../../diagnosis/outrun.js";
 import { withQuotes } from "../../diagnosis/quotes.js";
+import { type ReadingOptions, readScope, readSessions, requireReadable } from "../../diagnosis/reading.js";
 import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/scope.js";
 import { summarize } from "../../diagnosis/summary.js";
 import type { Listener } from "../../facts/fold-set.js";

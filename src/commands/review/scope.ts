@@ -2,7 +2,7 @@ import { agentsIn } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, DoctorError, UsageError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { readScope } from "../../diagnosis/diagnose.js";
+import { readScope } from "../../diagnosis/reading.js";
 import { lastActivityOf, type ScopeOptions } from "../../diagnosis/scope.js";
 import { safeText } from "../../privacy/gate.js";
 import { currentSession } from "../../sessions/current-session.js";

@@ -60,7 +60,7 @@ export async function* survey(
     const scanner = new Scanner({ patterns: patternsOf(runbooks) });
     const scanned = await scanWithInlineChildren(
       batch.flat().map(({ session }) => session),
-      scanner,
+      (sessions) => scanner.scan(sessions),
     );
     const byPath = groupBy(scanned, ({ session }) => session.path);
     const rows: Row[][] = [scanner.unreadable.map(errorRow)];

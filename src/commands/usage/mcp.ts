@@ -10,6 +10,7 @@ export const tools = {
         .enum(GROUPINGS)
         .optional()
         .describe("`window` is the five-hour allowance; `tool` and `source` split the prompts by what they carried."),
+      troubles: z.boolean().optional().describe("Also count troubles per 100 turns."),
       session: sessionInput.optional(),
       all: z.boolean().optional().describe("Every workspace."),
       since: sinceInput,

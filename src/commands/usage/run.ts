@@ -1,14 +1,16 @@
 import type { Cost } from "../../core/cost.js";
 import { roundedUsd } from "../../core/cost.js";
 import type { Environment } from "../../core/environment.js";
+import { UsageError } from "../../core/errors.js";
 import type { Tokens } from "../../core/event.js";
 import type { LedgerRow } from "../../core/ledger.js";
 import type { Unreadable } from "../../core/session.js";
 import { allTokens, promptTokens } from "../../core/tokens.js";
 import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
-import { occurrencesIn, type ReadingOptions, readScope, type ScopeReading } from "../../diagnosis/diagnose.js";
+import { occurrencesIn } from "../../diagnosis/diagnose.js";
 import { withoutSymptoms } from "../../diagnosis/findings.js";
 import { describeSource } from "../../diagnosis/origins.js";
+import { type ReadingOptions, readScope, readScopeSpending, type ScopeReading } from "../../diagnosis/reading.js";
 import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
 import { recordsTokens } from "../../diagnosis/spend.js";
 import { type TroubleRate, troubleRate, troubleRates } from "../../diagnosis/trouble-rates.js";
@@ -18,9 +20,10 @@ import {
   type CostByKind,
   GROUPINGS,
   type Grouping,
+  type KeyOf,
   keysBy,
   sumOfRows,
-  usageBy,
+  usageByCarried,
   usageByKey,
 } from "../../diagnosis/usage.js";
 import { allowancesIn, type RecordedAllowance, windowsAround } from "../../diagnosis/windows.js";
@@ -33,6 +36,8 @@ export { GROUPINGS };
 export interface UsageOptions extends ScopeOptions, ReadingOptions {
   by?: Grouping;
   limit?: number;
+  /** Judges the sessions too, to count their troubles. A split by week always does. */
+  troubles?: boolean;
 }
 
 export interface UsageCost extends Cost<Tokens> {
@@ -40,7 +45,7 @@ export interface UsageCost extends Cost<Tokens> {
   cached_share: number | null;
 }
 
-/** A row by project, model or week has a `TroubleRate`, and one by source its kind and basis. */
+/** A row has a `TroubleRate` where troubles are counted, and its kind and basis if it is a source. */
 export interface Row extends UsageCost, Partial<TroubleRate>, Partial<ReturnType<typeof describeSource>> {
   key: string;
   /** What the agent recorded of its limits in this window. Null if it recorded nothing. */
@@ -103,14 +108,6 @@ async function windowRows(billed: Billed, options: ReadingOptions, env: Environm
   });
 }
 
-/** Only these groupings judge the sessions, which takes time. */
-async function ratesBy(by: Grouping, read: ScopeReading, billed: Billed, env: Environment) {
-  if (by !== "project" && by !== "model" && by !== "week") return undefined;
-  const { members, from, reading } = read;
-  const occurrences = withoutSymptoms(await occurrencesIn(members, reading.runbooks, env));
-  return troubleRates(keysBy(by, billed), { members, occurrences, billed, from });
-}
-
 function totalRate(rates: Map<string, TroubleRate>): TroubleRate {
   const sum = (what: "turns" | "troubles"): number => [...rates.values()].reduce((all, rate) => all + rate[what], 0);
   return troubleRate(sum("turns"), sum("troubles"));
@@ -123,16 +120,28 @@ function unpricedModels(responses: readonly LedgerRow[], ratesOf: RatesOf): stri
   return [...new Set(names)].sort();
 }
 
-export async function usage(env: Environment, { by = "session", limit, ...options }: UsageOptions): Promise<Usage> {
-  const read = await readScope(options, env);
-  const { members, scope, from, unreadable } = read;
+async function ratesBy(keyOf: KeyOf, { members, from, reading }: ScopeReading, billed: Billed, env: Environment) {
+  const occurrences = withoutSymptoms(await occurrencesIn(members, reading.runbooks, env));
+  return troubleRates(keyOf, { members, occurrences, billed, from });
+}
+
+export async function usage(env: Environment, given: UsageOptions): Promise<Usage> {
+  const { by = "session", limit, troubles = by === "week", ...options } = given;
+  const isCarried = by === "tool" || by === "source";
+  if (troubles && (isCarried || by === "window"))
+    throw new UsageError(`troubles are counted by session, project, day, week or model, and not by ${by}`);
+  // A full reading takes several times as long.
+  const full = troubles || isCarried ? await readScope(options, env) : undefined;
+  const { members, scope, from, unreadable } = full ?? (await readScopeSpending(options, env));
   const billed = await responsesMadeBy(members, { ...options, from }, env);
   const ratesOf = await ratesOfAll(billed, options, env);
   const responses = [...billed.values()].flat();
   const total = sumOfRows(responses, ratesOf);
-  const sums = by === "window" ? new Map<string, CostByKind>() : usageBy(by, billed, ratesOf);
-  const all = by === "window" ? await windowRows(billed, options, env) : rowsIn(sums);
-  const rates = await ratesBy(by, read, billed, env);
+  const keyOf = isCarried || by === "window" ? undefined : keysBy(by, billed);
+  const carried = isCarried && full ? usageByCarried(by, full.members, billed, ratesOf) : undefined;
+  const sums = keyOf ? usageByKey(keyOf, billed, ratesOf) : carried;
+  const all = sums ? rowsIn(sums) : await windowRows(billed, options, env);
+  const rates = full && keyOf && (await ratesBy(keyOf, full, billed, env));
   const rows = all
     .sort(by === "day" || by === "week" || by === "window" ? latestFirst : costliestFirst)
     .slice(0, limit)
@@ -144,7 +153,7 @@ export async function usage(env: Environment, { by = "session", limit, ...option
   return {
     by,
     rows,
-    kinds: by === "source" ? rowsIn(byKind(sums)).sort(costliestFirst) : undefined,
+    kinds: by === "source" && carried ? rowsIn(byKind(carried)).sort(costliestFirst) : undefined,
     elided: all.length - rows.length,
     totals: { ...withCachedShare(total), ...(rates && totalRate(rates)) },
     scope,

@@ -109,6 +109,7 @@ export function renderUsage({ by, rows, kinds = [], elided, totals, scope, cover
     elided > 0 && `The total includes ${plural(elided, "more row")}; --limit shows them.`,
     NOTES[by],
     totals.turns !== undefined && "Troubles are the times that a medium or high finding happened, for 100 turns.",
+    totals.turns === undefined && (by === "project" || by === "model") && "--troubles adds how often work went wrong.",
     by === "window" &&
       (rows.some((row) => row.allowance)
         ? "The allowance is the highest use that the agent recorded in the window, on any machine."
