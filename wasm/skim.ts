@@ -1,10 +1,11 @@
 // AssemblyScript, compiled to dist/skim.wasm. src/io/skim.ts is its only caller.
 //
-// Checks that lines are JSON and writes them as a tape, without the members that a trie names. It gives up on anything
+// Checks that lines are JSON and writes them as a tape, without the members that a trie omits. It gives up on anything
 // unusual, and the caller then parses that line plainly: so it can be slow to no effect, but never wrong.
 //
 // A plan is 32-bit words (trie, trie for lines with the prefix, length) and then the prefix.
-// A trie node is 32 lists of entries, by key length. An entry is 32-bit words (next, length, child) and then the key.
+// A trie node is 32 lists of entries, by key length, and then the child for any other key. An entry is 32-bit words
+// (next, length, child) and then the key.
 import { ARRAY, END, FALSE, INTEGER, NULL, NUMBER, OBJECT, TRUE } from "../src/io/tape-tags";
 import {
   forgetNames,
@@ -102,7 +103,7 @@ function childOf(node: usize, key: usize, length: u32): usize {
   for (let entry = load<u32>(node + 4 * (length & 31)); entry !== 0; entry = load<u32>(entry)) {
     if (load<u32>(entry, 4) === length && sameBytes(entry + 12, key, length)) return load<u32>(entry, 8);
   }
-  return KEEP;
+  return load<u32>(node, 4 * 32);
 }
 
 function readObject(start: usize, node: usize, depth: i32): usize {

@@ -21,7 +21,6 @@ export interface Profile extends SessionInfo {
   compactions: number;
   /** How many hook runs the log shows, whatever their outcome. */
   hookRuns: number;
-  calls: number;
   responses: number;
   tokens: Tokens;
   /** The part of `tokens.input` of which the log does not say whether it was cached. */

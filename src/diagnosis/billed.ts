@@ -1,16 +1,15 @@
 import type { Environment } from "../core/environment.js";
 import type { Member } from "../core/facts.js";
 import type { Session } from "../core/session.js";
-import { Cache } from "../facts/cache.js";
 import { type RatesOf, ratesFor } from "../prices/rates.js";
 import { possibleOriginals } from "./originals.js";
-import { type ReadingOptions, readSpending } from "./reading.js";
+import { cacheFor, type ReadingOptions, readSpending } from "./reading.js";
 import { billedResponses } from "./spend.js";
 import type { Billed } from "./usage.js";
 
 /** `ratesFor`, with the list's answers in the user's cache unless that is off. */
 export async function ratesOfAll(billed: Billed, options: ReadingOptions, env: Environment): Promise<RatesOf> {
-  const cache = options.cache === false ? undefined : new Cache(env);
+  const cache = cacheFor(options, env);
   const ratesOf = await ratesFor(billed.keys(), env, cache);
   cache?.save();
   return ratesOf;

@@ -27,71 +27,64 @@ export interface Judging {
   cache?: Cache;
 }
 
-export interface Reading<One extends Member = DiagnosedSession>
-  extends Judging,
-    Pick<Scanner, "unreadable" | "counts"> {
-  members: One[];
+interface SpendReading extends Pick<Scanner, "unreadable"> {
+  members: Member[];
+}
+
+export interface Reading extends Judging, Pick<Scanner, "unreadable" | "counts"> {
+  members: DiagnosedSession[];
   unreadableRunbooks: Unreadable[];
 }
 
-type SessionOptions = ReadingOptions & ScanOptions & { runbooks?: readonly Runbook[] };
+export const cacheFor = ({ cache }: ReadingOptions, env: Environment): Cache | undefined =>
+  cache === false ? undefined : new Cache(env);
 
-async function readWith<One extends Member>(
-  membersFrom: (scanner: Scanner) => Promise<One[]>,
-  options: SessionOptions,
+/** Gets the facts of sessions, and joins their families. The call patterns of the runbooks, by default all, are counted. */
+export async function readSessions(
+  sessions: readonly Session[],
+  options: ReadingOptions & ScanOptions & { runbooks?: readonly Runbook[] },
   env: Environment,
-): Promise<Reading<One>> {
+): Promise<Reading> {
   const { runbooks, unreadable: unreadableRunbooks } = options.runbooks
     ? { runbooks: options.runbooks, unreadable: [] }
     : await loadRunbooks(env);
-  const cache = options.cache === false ? undefined : new Cache(env);
+  const cache = cacheFor(options, env);
   const scanner = new Scanner({ patterns: patternsOf(runbooks) }, cache, options);
-  const members = await membersFrom(scanner);
+  const scanned = await scanWithInlineChildren(sessions, (some) => scanner.scan(some));
+  const members = linkFamilies([...scanned, ...(await scanAncestors(scanned, scanner, env))]).slice(0, scanned.length);
   cache?.save();
   return { members, runbooks, cache, unreadable: scanner.unreadable, counts: scanner.counts, unreadableRunbooks };
 }
 
-/** Gets the facts of sessions, and joins their families. The call patterns of the runbooks, by default all, are counted. */
-export function readSessions(
-  sessions: readonly Session[],
-  options: SessionOptions,
-  env: Environment,
-): Promise<Reading> {
-  async function membersFrom(scanner: Scanner): Promise<DiagnosedSession[]> {
-    const scanned = await scanWithInlineChildren(sessions, (some) => scanner.scan(some));
-    return linkFamilies([...scanned, ...(await scanAncestors(scanned, scanner, env))]).slice(0, scanned.length);
-  }
-  return readWith(membersFrom, options, env);
-}
-
-/** As `readSessions`, but only for what the sessions spent. */
-export function readSpending(
+/** As `readSessions`, for a caller that wants only to know what the sessions spent. */
+export async function readSpending(
   sessions: readonly Session[],
   options: ReadingOptions,
   env: Environment,
-): Promise<Reading<Member>> {
-  async function membersFrom(scanner: Scanner): Promise<Member[]> {
-    return linkBasics(await scanWithInlineChildren(sessions, (some) => scanner.scanBasics(some)));
-  }
-  return readWith(membersFrom, options, env);
+): Promise<SpendReading> {
+  const cache = cacheFor(options, env);
+  const scanner = new Scanner({ patterns: {} }, cache, { progress: options.progress });
+  const members = linkBasics(await scanWithInlineChildren(sessions, (some) => scanner.scanBasics(some)));
+  cache?.save();
+  return { members, unreadable: scanner.unreadable };
 }
 
 /** For sessions that the user named: that none could be read is a failure, and not an empty answer. */
-export function requireReadable({ members, unreadable: [failure] }: Reading<Member>): void {
+export function requireReadable({ members, unreadable: [failure] }: SpendReading): void {
   if (members.length === 0 && failure) throw new FileError("read", failure.path, failure.error);
 }
 
-export interface ScopeReading<One extends Member = DiagnosedSession> extends ChosenScope<One> {
-  reading: Reading<One>;
+export interface ScopeReading<Read extends SpendReading = Reading> extends ChosenScope<Read["members"][number]> {
+  reading: Read;
   /** Folders and logs. `reading.unreadable` has the logs alone. */
   unreadable: Unreadable[];
 }
 
-async function readScopeWith<One extends Member>(
-  read: (sessions: readonly Session[], options: ReadingOptions, env: Environment) => Promise<Reading<One>>,
+async function readScopeWith<Read extends SpendReading>(
+  read: (sessions: readonly Session[], options: ReadingOptions, env: Environment) => Promise<Read>,
   options: ScopeOptions & ReadingOptions,
   env: Environment,
-): Promise<ScopeReading<One>> {
+): Promise<ScopeReading<Read>> {
   const { sessions, choose, unreadable } = selectScope(options, env);
   const reading = await read(sessions, options, env);
   const choice = choose(reading.members);
@@ -109,4 +102,4 @@ export const readScope = (options: ScopeOptions & ReadingOptions, env: Environme
 export const readScopeSpending = (
   options: ScopeOptions & ReadingOptions,
   env: Environment,
-): Promise<ScopeReading<Member>> => readScopeWith(readSpending, options, env);
+): Promise<ScopeReading<SpendReading>> => readScopeWith(readSpending, options, env);

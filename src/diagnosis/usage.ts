@@ -7,7 +7,7 @@ import { commonNames } from "../prices/model-names.js";
 import type { RatesOf } from "../prices/rates.js";
 import { rootOf } from "../sessions/relatives.js";
 import { workspaceOf } from "../sessions/workspace.js";
-import { getOrAdd } from "../util/collections.js";
+import { getOrAdd, groupBy } from "../util/collections.js";
 import { HOUR_MS } from "../util/format.js";
 import { chargeCarried, type Origin } from "./carried.js";
 import { describeSource, sourceKey, toolKey } from "./origins.js";
@@ -95,17 +95,21 @@ export function usageByKey(keyOf: KeyOf, billed: Billed, ratesOf: RatesOf): Map<
   return sums;
 }
 
-/** Adds up the rows of a split by source by their kind. */
-export function byKind(sources: ReadonlyMap<string, CostByKind>): Map<string, CostByKind> {
-  const sums = new Map<string, CostByKind>();
-  for (const [key, part] of sources) {
-    const sum = getOrAdd(sums, describeSource(key).kind, noCost);
+export function sumOfCosts(parts: Iterable<CostByKind>): CostByKind {
+  const sum = noCost();
+  for (const part of parts) {
     addTokens(sum.tokens, part.tokens);
     sum.priced_usd += part.priced_usd;
     sum.usd = sum.usd === null || part.usd === null ? null : sum.priced_usd;
     sum.cache_unrecorded_tokens += part.cache_unrecorded_tokens;
   }
-  return sums;
+  return sum;
+}
+
+/** Adds up the rows of a split by source by their kind. */
+export function byKind(sources: ReadonlyMap<string, CostByKind>): Map<string, CostByKind> {
+  const kinds = groupBy([...sources], ([key]) => describeSource(key).kind);
+  return new Map([...kinds].map(([kind, rows]) => [kind, sumOfCosts(rows.map(([, cost]) => cost))]));
 }
 
 /** Splits what these sessions were billed by what their prompts carried. */

@@ -19,8 +19,7 @@ function withLedger<Known extends Basics>([json = "", ids, figures]: readonly st
   return known;
 }
 
-/** It takes packed facts too, which start in the same way. */
-export const unpackBasics = (packed: string): Basics => withLedger(packed.split("\t", 3));
+export const unpackBasics = (packed: string): Basics => withLedger(packed.split("\t"));
 
 export function unpackFacts(packed: string): Facts {
   const parts = packed.split("\t");

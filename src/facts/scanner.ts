@@ -82,7 +82,7 @@ export class Scanner {
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
       const stamp = this.#cache && !this.#isChanging(session) ? stampOf(session) : undefined;
-      const packed = stamp && this.#cached(session, stamp, basicsOnly);
+      const packed = stamp && this.#cache?.get(this.#nameOf(session, basicsOnly), stamp);
       if (!packed) toRead.set(session, stamp);
       return packed ? { packed } : undefined;
     });
@@ -100,12 +100,6 @@ export class Scanner {
     return scanned;
   }
 
-  /** Full facts serve a caller that wants only the basics. */
-  #cached(session: Session, stamp: string, basicsOnly: boolean): string | undefined {
-    const facts = this.#cache?.get(this.#nameOf(session), stamp);
-    return facts ?? (basicsOnly ? this.#cache?.get(this.#nameOf(session, true), stamp) : undefined);
-  }
-
   /** A running session's facts would be stale before their next use, so they are not cached. Its bookmark serves instead. */
   #isChanging(session: Session): boolean {
     const { growing, hook } = this.#options;
@@ -113,7 +107,7 @@ export class Scanner {
     return growing === true && isFresh(session) && "reopen" in agentNamed(session.runtime);
   }
 
-  #nameOf({ path, id, stream }: Session, basicsOnly = false): string {
+  #nameOf({ path, id, stream }: Session, basicsOnly: boolean): string {
     return `${basicsOnly ? "basics" : this.#variant}${path}\0${id}\0${stream ?? ""}`;
   }
 
@@ -123,14 +117,15 @@ export class Scanner {
     basicsOnly: boolean,
   ): Promise<Map<Session, ReadResult>> {
     const { progress, growing, hook, listenTo } = this.#options;
-    const bookmarked = worthBookmarks([...stamps.keys()], growing);
+    const bookmarked = worthBookmarks(basicsOnly ? [] : [...stamps.keys()], growing);
     const tasks = [...stamps.keys()].map((session): ReadTask => {
-      const bookmarkPath = bookmarked.has(session) ? this.#cache?.bookmarkPath(this.#nameOf(session)) : undefined;
+      const bookmarkPath = bookmarked.has(session)
+        ? this.#cache?.bookmarkPath(this.#nameOf(session, false))
+        : undefined;
       const hasBookmark = bookmarkPath !== undefined && existsSync(bookmarkPath);
       return {
         session,
-        // To read on from a bookmark is faster still than to read the basics.
-        basicsOnly: basicsOnly && !hasBookmark,
+        basicsOnly,
         bookmarkPath,
         hasBookmark,
         listener: listenTo?.(session),
@@ -144,7 +139,7 @@ export class Scanner {
     for (const task of settled) {
       const [stamp, result] = [stamps.get(task.session), results.get(task.session)];
       if (stamp && result && "packed" in result && result.isWhole)
-        this.#cache?.set(this.#nameOf(task.session, task.basicsOnly), stamp, result.packed);
+        this.#cache?.set(this.#nameOf(task.session, basicsOnly), stamp, result.packed);
     }
     return results;
   }

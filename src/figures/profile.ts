@@ -33,7 +33,6 @@ export const profileFold: Fold<State, Profile> = {
       answers: 0,
       compactions: 0,
       hookRuns: 0,
-      calls: 0,
       responses: 0,
       tokens: noTokens(),
       cacheUnrecordedTokens: 0,
@@ -79,7 +78,6 @@ export const profileFold: Fold<State, Profile> = {
       if (usedPercent > (allowances.get(key)?.usedPercent ?? -1))
         allowances.set(key, { time, limit: limit && shortName(limit), windowMinutes, usedPercent, resetsAt });
     },
-    tool_call: ({ totals }) => void totals.calls++,
     compaction: ({ totals }) => void totals.compactions++,
     hook: ({ totals }) => void totals.hookRuns++,
     model_attempt({ info, totals, services, ledger }, attempt) {

@@ -3,17 +3,18 @@ import { groupBy } from "../util/collections.js";
 import { packageFile } from "./package-files.js";
 import { Tape } from "./tape.js";
 
+/** Dotted paths of short ASCII keys, from the record's top. Arrays on the way are passed through. */
+type Members = { omit: readonly string[] } | { only: readonly string[] };
+
 /**
- * Names what a decoder never looks at. Most of a log's bytes are copies and bodies, and they are checked for being
- * JSON without being built. This is the one fast path of reading; wasm/skim.ts does the work.
+ * Names the members of a record that a decoder never looks at, or the only ones that it does. Most of a log's bytes are
+ * copies and bodies, and they are checked for being JSON without being built. wasm/skim.ts does the work.
  * Declare each as a constant: it is compiled when first used, and is then kept.
  */
-export interface Skim {
-  /** Dotted paths of short ASCII keys, from the record's top. Arrays on the way are passed through. */
-  omit: readonly string[];
+export type Skim = Members & {
   /** Used instead for lines that start with this text. */
-  except?: { prefix: string; omit: readonly string[] };
-}
+  except?: Members & { prefix: string };
+};
 
 /** What `JSON.parse` gives for some lines in a row, except that omitted members may be absent. */
 export interface Batch {
@@ -43,7 +44,7 @@ const INPUT = 3 * PAGE_BYTES;
 const GROWTH = { tape: 8, shorts: 1, longs: 2 };
 /** The kernel reads and writes in blocks. */
 const SLACK = 128;
-const OMIT = 1;
+const [KEEP, OMIT] = [0, 1];
 const LISTS_IN_NODE = 32;
 
 let compiled: object | undefined;
@@ -87,8 +88,11 @@ class Skimmer {
   }
 
   #addPlan(skim: Skim): number {
-    const { prefix = "", omit = [] } = skim.except ?? {};
-    const tries = [skim.omit, omit].map((paths) => this.#writeNode(paths.map((path) => path.split("."))));
+    const { except = { prefix: "", omit: [] } } = skim;
+    const { prefix } = except;
+    const tries = [skim, except].map((members) =>
+      "only" in members ? this.#writeTrie(members.only, KEEP, OMIT) : this.#writeTrie(members.omit, OMIT, KEEP),
+    );
     const plan = this.#write([...tries, prefix.length], prefix);
     this.#plans.set(skim, plan);
     return plan;
@@ -103,15 +107,16 @@ class Skimmer {
     return address;
   }
 
-  #writeNode(paths: readonly string[][]): number {
+  /** `ofNamed` is what happens to the members at these paths, and `ofOthers` to the members beside them. */
+  #writeTrie(paths: readonly string[], ofNamed: number, ofOthers: number): number {
     const lists = new Array<number>(LISTS_IN_NODE).fill(0);
-    for (const [key, named] of groupBy(paths, ([first = ""]) => first)) {
-      const rests = named.map((path) => path.slice(1));
-      const child = rests.some((rest) => rest.length === 0) ? OMIT : this.#writeNode(rests);
+    for (const [key, named] of groupBy(paths, (path) => path.split(".", 1).join())) {
+      const rests = named.map((path) => path.slice(key.length + 1));
+      const child = rests.includes("") ? ofNamed : this.#writeTrie(rests, ofNamed, ofOthers);
       const list = key.length % LISTS_IN_NODE;
       lists[list] = this.#write([lists[list] ?? 0, key.length, child], key);
     }
-    return this.#write(lists);
+    return this.#write([...lists, ofOthers]);
   }
 }
 

@@ -3,13 +3,13 @@ import { asArray, asNumber, asObject, asString, asTime, type JsonObject } from "
 import { contentText, hasBlock } from "../kit/content.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { decodeCall, decodeProgress, decodeResult, decodeShellOutput } from "./calls.js";
-import { costsOf } from "./costs.js";
 import { InputQueue } from "./input-queue.js";
 import { endNotifiedJob, NOTIFICATION } from "./jobs.js";
 import { Lineage, type LineageState, newLineageState } from "./lineage.js";
 import { decodePromptParts } from "./prompt-parts.js";
 import { isFromAnAgent, typedPart } from "./prompts.js";
-import { newResponsesState, Responses, type ResponsesState } from "./responses.js";
+import { isSynthetic, newResponsesState, Responses, type ResponsesState, responseIdOf } from "./responses.js";
+import { decodeSessionNews } from "./session-news.js";
 import { decodeSkillBody, noteSkillCall, noteSlashCommand, type SkillsState } from "./skills.js";
 import {
   decodeAttachment,
@@ -79,13 +79,10 @@ export class ConversationDecoder {
   /** A record that is no part of the conversation, but tells of the session: its queue, cost or title. */
   decodeAside(record: JsonObject): void {
     const out = this.#out;
+    decodeSessionNews(record, out);
     if (record.type === "queue-operation") this.#queue.decode(record);
     else if (record.type === "progress") decodeProgress(record, out);
-    else if (record.type === "cost-state") {
-      out.report({ kind: "session_info", costs: costsOf(record) });
-      this.#checkBudget(asNumber(record.totalCostUSD) ?? 0);
-    } else if (record.type === "relocated" && typeof record.relocatedCwd === "string")
-      out.report({ kind: "session_info", workspace: record.relocatedCwd, moved: true });
+    else if (record.type === "cost-state") this.#checkBudget(asNumber(record.totalCostUSD) ?? 0);
     else if (record.type === "custom-title" || (record.type === "ai-title" && !this.#state.named)) {
       this.#state.named ||= record.type === "custom-title";
       out.report({ kind: "session_info", title: asString(record.customTitle ?? record.aiTitle) });
@@ -165,13 +162,13 @@ export class ConversationDecoder {
   #assistant(record: JsonObject, arrive: () => void): void {
     const out = this.#out;
     const message = asObject(record.message);
-    const id = asString(message.id) ?? asString(record.uuid) ?? "";
+    const id = responseIdOf(record);
     const continues = this.#responses.continues(id);
     if (!continues) this.#queue.flush(asTime(record.timestamp));
     arrive();
     this.#state.nudged = false;
     this.#state.skills.command = undefined;
-    if (record.isApiErrorMessage !== true && message.model === "<synthetic>") {
+    if (record.isApiErrorMessage !== true && isSynthetic(record)) {
       out.endRun("abandoned"); // "No response requested.": a resume closes the turn that it found open.
       return;
     }

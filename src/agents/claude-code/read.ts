@@ -10,6 +10,7 @@ import { type DecoderContext, type LogDecoder, logReading, USUAL_TOPICS } from "
 import { mayShowStart } from "./calls.js";
 import { type CopiedHistory, noteCopies } from "./copied-history.js";
 import { ConversationDecoder, type ConversationState, newConversationState } from "./decoder.js";
+import { SPEND_SKIM, SpendDecoder } from "./spend.js";
 import { CHILD_PREFIX, isWarmUp } from "./store.js";
 import { lacksPatch } from "./tools.js";
 
@@ -55,18 +56,6 @@ const SKIM: Skim = {
   },
 };
 
-/** A call's arguments and its result bear on no count of tokens, and neither does what an attachment holds. */
-const SPEND_SKIM: Skim = {
-  ...SKIM,
-  omit: [
-    ...SKIM.omit,
-    ...under("message.content.", "input content"),
-    ...under("toolUseResult.", "type structuredPatch file filePath result results task"),
-    ...under("attachment.", "content snippet files skills addedLines addedNames addedBlocks stderr command"),
-    "hookInfos",
-  ],
-};
-
 /** A few records need what the skimmer omits from all the others, and their lines are parsed again. */
 function unskimmed(record: JsonObject, line: LineReader, out: EventWriter): JsonObject {
   const { type, attachment, toolUseResult } = record;
@@ -99,8 +88,9 @@ interface State {
   copied: CopiedHistory;
 }
 
-function decoder(state: State, { session, out, coverage }: DecoderContext): LogDecoder {
-  const conversation = new ConversationDecoder(state.conversation, out);
+function decoder(state: State, { session, out, coverage, options }: DecoderContext): LogDecoder {
+  const whole = new ConversationDecoder(state.conversation, out);
+  const conversation = options.spendOnly ? new SpendDecoder(state.conversation.responses, out) : whole;
   const isChildLog = session.id.startsWith(CHILD_PREFIX);
 
   function describe(record: JsonObject): void {
@@ -134,8 +124,8 @@ function decoder(state: State, { session, out, coverage }: DecoderContext): LogD
         out.report({ kind: "child_link", childId: child.id, session: child, helper: isWarmUp(record) || undefined });
       }
     },
-    join: (news) => conversation.join(news),
-    prepareCheckpoint: () => !conversation.holdsText,
+    join: (news) => whole.join(news),
+    prepareCheckpoint: () => !whole.holdsText,
     finish() {
       conversation.finish();
       const copiedUntil = state.copied.until;

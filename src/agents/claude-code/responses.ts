@@ -35,6 +35,12 @@ interface OpenResponse {
   endsRun?: boolean;
 }
 
+export const responseIdOf = ({ message, uuid }: JsonObject): string =>
+  asString(asObject(message).id) ?? asString(uuid) ?? "";
+
+/** An assistant record that the CLI wrote itself. */
+export const isSynthetic = ({ message }: JsonObject): boolean => asObject(message).model === "<synthetic>";
+
 export function tokensOf(usage: JsonObject): Tokens {
   return {
     input: asCount(usage.input_tokens),

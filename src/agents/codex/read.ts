@@ -8,19 +8,30 @@ import { newRolloutState, RolloutDecoder, type RolloutState } from "./decoder.js
 import { type Inheritance, isInherited, newInheritance } from "./inheritance.js";
 import { newWriterWatch, seesSecondWriter, type WriterWatch } from "./writer-watch.js";
 
-const SKIM: Skim = {
-  omit: [
-    ...["replacement_history", "guardian_history", "retained_context", "state", "tools", "encrypted_content"],
-    ...["base_instructions", "instructions", "user_instructions", "developer_instructions", "permission_profile"],
-    ...["content.image_url", "output.image_url", "item.stdout", "item.stderr", "item.formatted_output"],
-    ...["stdout", "stderr", "aggregated_output", "formatted_output", "internal_chat_message_metadata_passthrough"],
-    ...["collaboration_mode", "last_agent_message", "parsed_cmd", "summary", "memory_citation"],
-  ].map((key) => `payload.${key}`),
-};
+const inPayload = (keys: readonly string[]): string[] => keys.map((key) => `payload.${key}`);
 
-/** A call's arguments and its result bear on no count of tokens. */
+const UNREAD = [
+  ...["replacement_history", "guardian_history", "retained_context", "state", "tools", "encrypted_content"],
+  ...["base_instructions", "instructions", "user_instructions", "developer_instructions", "permission_profile"],
+  ...["content.image_url", "output.image_url", "item.stdout", "item.stderr", "item.formatted_output"],
+  ...["stdout", "stderr", "aggregated_output", "formatted_output", "internal_chat_message_metadata_passthrough"],
+  ...["collaboration_mode", "last_agent_message", "parsed_cmd", "summary", "memory_citation"],
+];
+const SKIM: Skim = { omit: inPayload(UNREAD) };
+
+/** What was said and called bears on no count of tokens. */
 const SPEND_SKIM: Skim = {
-  omit: [...SKIM.omit, ...["arguments", "input", "output", "changes", "result"].map((key) => `payload.${key}`)],
+  omit: inPayload([
+    ...UNREAD,
+    "content",
+    "arguments",
+    "input",
+    "output",
+    "changes",
+    "result",
+    "message",
+    "dynamic_tools",
+  ]),
 };
 
 const WITHOUT_TURN_MARKS: readonly Topic[] = ["provider_errors", "turn_ends"];
@@ -41,13 +52,13 @@ function payloadOf(record: JsonObject, line: LineReader): JsonObject {
   return needsAll ? asObject(asObject(parseJson(line.text())).payload) : payload;
 }
 
-function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
+function decoder(state: State, { out, coverage, options: { spendOnly } }: DecoderContext): LogDecoder {
   const rollout = new RolloutDecoder(state.rollout, out, (kind) => addTo(coverage.unknownKinds, kind));
   return {
     decode(record, line) {
       const type = asString(record.type);
       const time = asTime(record.timestamp);
-      const payload = payloadOf(record, line);
+      const payload = spendOnly ? asObject(record.payload) : payloadOf(record, line);
       if (isInherited(state.inheritance, record, payload, time)) {
         if (payload.type === "token_count") rollout.usage.tokenCount(payload, true);
         return;
@@ -57,7 +68,9 @@ function decoder(state: State, { out, coverage }: DecoderContext): LogDecoder {
         state.hasEnvelopes = true;
         if (seesSecondWriter(state.writers, record, payload))
           out.report({ kind: "state_fault", fault: "concurrent_writers" });
-        rollout.decode(type ?? "(no type)", payload);
+        // An item gives only a time at which the session was active.
+        if (spendOnly && type === "response_item") out.openEntry("ASSISTANT");
+        else rollout.decode(type ?? "(no type)", payload);
       } else if (type !== undefined) rollout.decode("response_item", record);
       else if (record.id !== undefined) out.report({ kind: "session_info" });
       else if (record.record_type === undefined) addTo(coverage.unknownKinds, "(no type)");

@@ -22,6 +22,7 @@ import {
   type Grouping,
   type KeyOf,
   keysBy,
+  sumOfCosts,
   sumOfRows,
   usageByCarried,
   usageByKey,
@@ -135,11 +136,11 @@ export async function usage(env: Environment, given: UsageOptions): Promise<Usag
   const { members, scope, from, unreadable } = full ?? (await readScopeSpending(options, env));
   const billed = await responsesMadeBy(members, { ...options, from }, env);
   const ratesOf = await ratesOfAll(billed, options, env);
-  const responses = [...billed.values()].flat();
-  const total = sumOfRows(responses, ratesOf);
   const keyOf = isCarried || by === "window" ? undefined : keysBy(by, billed);
   const carried = isCarried && full ? usageByCarried(by, full.members, billed, ratesOf) : undefined;
   const sums = keyOf ? usageByKey(keyOf, billed, ratesOf) : carried;
+  const responses = (): LedgerRow[] => [...billed.values()].flat();
+  const total = keyOf && sums ? sumOfCosts(sums.values()) : sumOfRows(responses(), ratesOf);
   const all = sums ? rowsIn(sums) : await windowRows(billed, options, env);
   const rates = full && keyOf && (await ratesBy(keyOf, full, billed, env));
   const rows = all
@@ -160,7 +161,7 @@ export async function usage(env: Environment, given: UsageOptions): Promise<Usag
     coverage: {
       sessions: members.length,
       sessions_without_tokens: members.length - members.filter(recordsTokens).length,
-      unpriced_models: total.usd === null ? unpricedModels(responses, ratesOf) : [],
+      unpriced_models: total.usd === null ? unpricedModels(responses(), ratesOf) : [],
       prices_file: ownPricesPath(env),
       unreadable,
     },
