@@ -1,20 +1,19 @@
 /**
- * A scan keeps every core busy, so V8's optimising compiler takes its time from the scan: over a third of it, mostly
- * on code that is not hot for long enough to pay back. The flags hold for the whole process, so only the CLI asks.
+ * V8's flags for a long scan. They hold for the whole process, so only the CLI allows them. Both are numbers that V8
+ * looks up anew each time. A flag that steers the compiler itself would crash a compilation that is under way.
  */
 export const tuning = { isAllowed: false };
 
-/** Optimise late, and inline only small functions. */
-const FOR_NODE_20 = "--interrupt-budget=1000000 --max-inlined-bytecode-size=60";
+const setFlags = (flags: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
 
-/** A worker calls it once its code is loaded, since other flags make V8 refuse a code cache. */
-export function tuneForScan(): void {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  // Later versions than Node 20's have a cheaper compiler, and would print an error for a flag that they lack.
-  setFlagsFromString(process.versions.v8.startsWith("11.") ? FOR_NODE_20 : "--no-turbo-inlining");
+/**
+ * A scan keeps every core busy, so optimising code that is hot only briefly takes a tenth of its time. A worker calls
+ * this once its code is loaded, since other flags make V8 refuse a code cache.
+ */
+export function optimiseLate(): void {
+  // The V8 of later Nodes has a cheaper compiler, and would print an error for this flag.
+  if (process.versions.v8.startsWith("11.")) setFlags("--interrupt-budget=2000000");
 }
 
 /** V8 lets the heap grow to four times what is in use, and a long scan would fill that with finished batches. */
-export function collectEarly(): void {
-  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=20");
-}
+export const collectEarly = (): void => setFlags("--heap-growing-percent=20");

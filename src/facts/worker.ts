@@ -2,10 +2,10 @@ import { parentPort, workerData } from "node:worker_threads";
 import type { Queue } from "./queue.js";
 import { takeFrom } from "./queue.js";
 import { runTask } from "./run-task.js";
-import { tuneForScan } from "./tuning.js";
+import { optimiseLate } from "./tuning.js";
 
 export async function work(): Promise<void> {
   const queue: Queue = workerData;
-  if (queue.tunes) tuneForScan();
+  if (queue.tunes) optimiseLate();
   for (const [index, task] of takeFrom(queue)) parentPort?.postMessage([index, await runTask(task, queue.settings)]);
 }
