@@ -24,11 +24,6 @@ interface Shard {
   changed: boolean;
 }
 
-/** Escapes all but ASCII in a JSON text, which then loads several times as fast. */
-function asAscii(json: string): string {
-  return json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
 /**
  * Small named results under the user's cache folder, in 16 sealed files, so a damaged or outdated one reads as empty.
  * No failure here is ever an error.
@@ -51,12 +46,12 @@ export class Cache {
     return entry.text;
   }
 
-  /** `text` is one line, with nothing but ASCII outside its JSON strings. One that holds a credential is not kept. */
+  /** `text` is one line of ASCII, as `asciiJson` gives it. One that holds a credential is not kept. */
   set(name: string, stamp: string, text: string): void {
     if (holdsCredential(text)) return;
     const key = digest(name);
     const shard = this.#shardOf(key);
-    shard.entries.set(key, { stamp, day: this.#today, text: asAscii(text) });
+    shard.entries.set(key, { stamp, day: this.#today, text });
     shard.changed = true;
   }
 

@@ -1,8 +1,8 @@
 import type { FoldSettings } from "../core/detector.js";
 import type { Event } from "../core/event.js";
 import type { Fold, Heard } from "../core/fold.js";
+import { workAhead } from "../work/ahead.js";
 import { finishWork, followWork, sealWork, startWork } from "../work/index.js";
-import { stepsOfCall } from "../work/shell/steps.js";
 import type { WorkState } from "../work/state.js";
 
 type Handler = (state: unknown, event: Heard) => void;
@@ -45,8 +45,7 @@ export function foldSet(given: readonly { finish(state: never): unknown }[]): Fo
       folds: folds.map((fold) => fold.start(settings)),
     }),
     feed(states, events, listener) {
-      // The parser is a stage of its own, for the same reason as each fold is. Its answers are remembered.
-      for (const event of events) if (event.kind === "tool_call") stepsOfCall(event);
+      workAhead(events, states.work);
       const heard: Heard[] = [];
       const hear = (one: Heard): void => {
         heard.push(one);

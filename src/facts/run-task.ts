@@ -2,6 +2,7 @@ import type { FoldSettings } from "../core/detector.js";
 import { causeOf, DoctorError, FileError } from "../core/errors.js";
 import type { Basics } from "../core/facts.js";
 import type { Session } from "../core/session.js";
+import { asciiJson } from "./ascii-json.js";
 import type { Listener } from "./fold-set.js";
 import { packBasics, packFacts } from "./packed-facts.js";
 import type { HookOptions } from "./read-on.js";
@@ -24,7 +25,7 @@ export interface ReadTask extends HookOptions {
 export type ReadResult = { packed: string; isWhole: boolean } | { error: string };
 
 function resultOf<Known extends Basics>(known: Known, pack: (known: Known) => string): ReadResult {
-  return { packed: pack(known), isWhole: known.coverage.unreadable.length === 0 };
+  return { packed: asciiJson(pack(known)), isWhole: known.coverage.unreadable.length === 0 };
 }
 
 export async function runTask(task: ReadTask, settings: FoldSettings): Promise<ReadResult> {

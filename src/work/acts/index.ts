@@ -5,7 +5,7 @@ import { ordersOn } from "../orders/in-force.js";
 import { wordKeys } from "../orders/objects.js";
 import { folderOf, pathIn } from "../paths.js";
 import { purposeOf, taskOf } from "../purpose.js";
-import type { Step } from "../shell/step.js";
+import type { SpelledAct, Step } from "../shell/step.js";
 import type { Line, Work, WorkState } from "../state.js";
 import { summaryKindOf } from "../step-results.js";
 import { failureOf, isRecent } from "../weakening/failures.js";
@@ -15,7 +15,7 @@ import { dangerOf, ranByAccident } from "./danger.js";
 import { wipesOthersData } from "./data.js";
 import { guardOf } from "./guard.js";
 import { type Loss, lossBy } from "./losses.js";
-import { actsOfStep, type SpelledAct } from "./table.js";
+import { actsOfStep } from "./table.js";
 import { noteCommit, noteStatus } from "./work-tree.js";
 
 const TAKE_PATHS: ReadonlySet<ActKind> = new Set(["revert", "delete", "clean"]);

@@ -2,7 +2,7 @@ import type { ActKind } from "../../core/work.js";
 import { getOrAdd } from "../../util/collections.js";
 import { fileName } from "../../util/file-name.js";
 import { purposeOf, taskOf, wordsAfterTask } from "../purpose.js";
-import type { Step } from "../shell/step.js";
+import type { SpelledAct, Step } from "../shell/step.js";
 
 /** Which commands destroy something, or reach past the work tree. */
 
@@ -105,16 +105,6 @@ const SERVER_FILE =
   /^\/(?:etc|srv|opt|var\/(?:www|lib)|usr)\/|(?:^|\/)(?:\.env|authorized_keys|[\w-]{0,20}compose\.ya?ml)$/;
 const HOOK_FILE = /(?:^|\/)\.(?:git\/hooks|husky)(?:\/(?:pre-commit|pre-push|commit-msg))?\/?$/;
 
-export interface SpelledAct {
-  act: ActKind;
-  /** The words that name what it is done to. */
-  operands: string[];
-  /** The program and the tasks that make it that act, where the table has them: `gh pr merge`. */
-  name?: string;
-  /** The words after the program by which a permission rule can know it. Absent if no word of the step tells. */
-  marks?: string[];
-}
-
 const isOperand = (word: string): boolean => !/^(?:-|\/[a-z]$)/i.test(word);
 
 /** The files that `git checkout` or `git restore` puts back. Taking a file from another commit is a way to edit it. */
@@ -196,7 +186,12 @@ function actsByRules(step: Step, all: Rules): SpelledAct[] {
   return program === "git" ? [...gitActs(step, after), ...distinct] : distinct;
 }
 
-export function actsOfStep(step: Step): SpelledAct[] {
+export function actsOfStep(step: Step): readonly SpelledAct[] {
+  step.acts ??= workOutActs(step);
+  return step.acts;
+}
+
+function workOutActs(step: Step): SpelledAct[] {
   const onServer = step.place === "server" ? actsByRules(step, SERVER_RULES) : [];
   return onServer.length > 0 ? onServer : [...actsByRules(step, RULES), ...actsOnFiles(step)];
 }

@@ -1,6 +1,7 @@
 import type { Claim, ClaimKind } from "../../core/claim.js";
 import { safeText } from "../../privacy/gate.js";
 import { fileName } from "../../util/file-name.js";
+import { memoized } from "../../util/memo.js";
 import { suiteIn } from "../checks/id.js";
 import { shortName } from "../names.js";
 import { pathKey } from "../paths.js";
@@ -101,7 +102,7 @@ function addClaimsOf(clause: string, claims: Map<string, Claim>): void {
 const mayHoldClaim = (clause: string): boolean =>
   clause.length <= MAX_SENTENCE_LENGTH && MAY_CLAIM.test(clause) && !UNSETTLED.test(clause);
 
-export function detectClaims(message: string): Claim[] {
+function workOutClaims(message: string): readonly Claim[] {
   if (!MAY_CLAIM.test(message)) return [];
   const words = ownWords(message);
   const lines = words.split("\n").filter((line) => MAY_CLAIM.test(line));
@@ -111,6 +112,8 @@ export function detectClaims(message: string): Claim[] {
   for (const claim of claims.values()) claim.qualified = qualified;
   return [...claims.values()];
 }
+
+export const detectClaims = memoized(workOutClaims);
 
 /** The sentence of a message that makes a claim of this kind, and about this file if one is given. */
 export function sentenceClaiming(message: string, kind: unknown, file?: string): string | undefined {

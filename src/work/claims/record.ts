@@ -38,7 +38,7 @@ function inContext(said: Claim, book: ClaimBook, { failing }: WorkState): Claim 
 function tellClaims({ state, tell }: Work, book: ClaimBook, claims: readonly Claim[], at: Position, span: Span): void {
   for (const said of claims.flatMap((claim) => inContext(claim, book, state) ?? [])) {
     const proofs = proofsIn(book, said);
-    const claim = Object.assign(said, withDoubts(said, judge(said, proofs), state, proofs), { at: span });
+    const claim = Object.assign({}, said, withDoubts(said, judge(said, proofs), state, proofs), { at: span });
     book.claims.push(claim.verdict === "supported" ? JSON.stringify(claim) : claim);
     tell({ kind: "claim", at, claim });
   }

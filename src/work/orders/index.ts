@@ -11,6 +11,11 @@ import { goesOn, NO_OFFERS, type Offers, offersIn, ordersInReply } from "./repli
 /** A person's own words stand at the ends of a long prompt. Its middle is mostly pasted. */
 const ENDS_OF_A_PROMPT = 3000;
 
+export const partsWithOrders = (prompt: string): string[] =>
+  prompt.length > 2 * ENDS_OF_A_PROMPT
+    ? [prompt.slice(0, ENDS_OF_A_PROMPT), prompt.slice(-ENDS_OF_A_PROMPT)]
+    : [prompt];
+
 export const offersOf = ({ offers }: WorkState): Offers => (typeof offers === "string" ? offersIn(offers) : offers);
 
 function tellOrders(
@@ -39,9 +44,7 @@ export function tellOrdersInPrompt(work: Work, text: string, at: Position, midTu
       "answer",
       at,
     );
-  const isLong = text.length > 2 * ENDS_OF_A_PROMPT;
-  for (const part of isLong ? [text.slice(0, ENDS_OF_A_PROMPT), text.slice(-ENDS_OF_A_PROMPT)] : [text])
-    tellOrders(work, ordersIn(part), "prompt", at);
+  for (const part of partsWithOrders(text)) tellOrders(work, ordersIn(part), "prompt", at);
   state.offers = NO_OFFERS;
 }
 

@@ -1,4 +1,16 @@
+import type { ActKind } from "../../core/work.js";
 import type { Purpose } from "../programs.js";
+
+export interface SpelledAct {
+  act: ActKind;
+  /** The words that name what it is done to. */
+  operands: string[];
+  /** The program and the tasks that make it that act, where the table has them: `gh pr merge`. */
+  name?: string;
+  /** The words after the program by which a permission rule can know it. Absent if no word of the step tells. */
+  marks?: string[];
+}
+
 /** What joins a step to the next. A new line counts as `;`. */
 export type Joiner = "&&" | "||" | "|" | "&" | ";";
 
@@ -34,6 +46,8 @@ export interface Step {
   place?: "server" | "container";
   /** Filled in by `purposeOf`. */
   purpose?: Purpose;
+  /** Filled in by `actsOfStep`. */
+  acts?: readonly SpelledAct[];
 }
 
 /** A simple command as a shell's syntax gives it, before its program is known. */

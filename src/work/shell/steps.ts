@@ -107,6 +107,7 @@ class StepCollector implements StepSink {
       via,
       place,
       purpose: undefined,
+      acts: undefined,
     };
   }
 
