@@ -75,8 +75,8 @@ describe("the screen", () => {
   test("with no logs it says so and diagnoses labelled examples, but never for a script", async () => {
     const home = tempDir();
     const { stdout } = await run(home, []);
-    expect(stdout).toMatch(/^No agent logs were found[\s\S]*EXAMPLE sessions[\s\S]*\n5 problems in 5 of 7 sessions/);
-    expect(stdout).toMatch(/User +The total is still[\s\S]*`pnpm test` from `web\/`[\s\S]*Error +0 passed/);
+    expect(stdout).toMatch(/^No agent logs were found[\s\S]*EXAMPLE sessions[\s\S]*\n5 problems in 4 of 9 sessions/);
+    expect(stdout).toMatch(/Removed +expect\(taxOn[\s\S]*A program is missing: worked/);
     expect(await json(home, [])).toMatchObject({ findings: [], sessions: [], totals: { tokens: null } });
     expect(await run(home, ["--fail-on", "low"])).toMatchObject({
       status: 1,

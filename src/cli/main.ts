@@ -5,10 +5,11 @@ import { Flags } from "../commands/kit/flags.js";
 import { COMMON_OPTIONS, SELECTOR_ARG } from "../commands/kit/parameters.js";
 import { COMMANDS } from "../commands/registry.js";
 import type { Environment } from "../core/environment.js";
-import { EXIT } from "../core/errors.js";
+import { EXIT, UsageError } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
 import { tuning } from "../facts/tuning.js";
 import { currentEnvironment } from "../io/environment.js";
+import { examplesFolder } from "../io/package-files.js";
 import { safeText } from "../privacy/gate.js";
 import { wrap } from "../terminal/layout.js";
 import { type Output, print, printError, redirectOutput } from "../terminal/stdio.js";
@@ -21,6 +22,7 @@ Examples:
   agent-doctor                       diagnose this workspace's recent sessions
   agent-doctor diagnose --all        diagnose every session of every agent
   agent-doctor diagnose 3f2a91       diagnose one session, by id prefix
+  agent-doctor --examples            diagnose the bundled example sessions
   agent-doctor transcript --help     the options and examples of one command
 
 Exit status: 0 answered, 1 could not answer, 2 wrong usage, 3 --fail-on met.`;
@@ -29,7 +31,9 @@ type OnStatus = (status: number) => void;
 
 function environmentFor(flags: Flags): Environment {
   const env = currentEnvironment();
-  const stateDir = flags.text("stateDir");
+  if (flags.on("examples") && flags.given("stateDir"))
+    throw new UsageError("give --examples or --state-dir, but not both");
+  const stateDir = flags.on("examples") ? examplesFolder() : flags.text("stateDir");
   return { ...env, stateDir: stateDir ? resolve(env.cwd, stateDir) : undefined, runtime: flags.text("runtime") };
 }
 

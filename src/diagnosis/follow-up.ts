@@ -1,5 +1,6 @@
 import { agentsIn } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
+import type { DiagnosedSession } from "../core/facts.js";
 import type { AppliedRemedy } from "../core/remedy.js";
 import type { Unreadable } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
@@ -29,13 +30,22 @@ export interface FollowUpOptions {
   unreadable: Unreadable[];
 }
 
+const sessionsFor = ({ workspace, trouble }: Step, { members }: Troubles): DiagnosedSession[] =>
+  members.filter((one) => workspaceOf(one) === workspace && one.session.runtime === runtimeOf(trouble));
+
+/** Logs from another machine come without their project. A line is in place if the latest sessions loaded it. */
+function measureByLogs(step: Step, troubles: Occurrence[], scope: Troubles): void {
+  if (step.offer.force !== "prose") return;
+  const sessions = sessionsFor(step, scope);
+  const start = firstLoaded(step.offer, sessions, Infinity);
+  if (start < Infinity) step.effect = effectOf(start, troubles, sessions);
+}
+
 /** Gives a remedy that is in place its effect. `since` is brought up to date. */
-function measure(step: Step, troubles: Occurrence[], { members }: Troubles, { since }: Sightings): void {
-  const { offer, workspace, trouble, path } = step;
+function measure(step: Step, troubles: Occurrence[], scope: Troubles, { since }: Sightings): void {
+  const { offer, path } = step;
   if (path === undefined) return void delete since[offer.id];
-  const sessions = members.filter(
-    (one) => workspaceOf(one) === workspace && one.session.runtime === runtimeOf(trouble),
-  );
+  const sessions = sessionsFor(step, scope);
   const changedAt = Math.floor(measureFiles([path]).modifiedAt);
   const seen = since[offer.id] ?? (offer.force === "prose" ? firstLoaded(offer, sessions, changedAt) : changedAt);
   const start = Math.min(seen, changedAt);
@@ -84,12 +94,9 @@ export async function followUp(scope: Troubles, options: FollowUpOptions, env: E
   const all = groupBy(pairs, ({ step }) => step);
   for (const [step, own] of all) {
     const sightings = known.get(step.workspace)?.sightings ?? { since: {}, stamps: {} };
-    measure(
-      step,
-      own.map(({ trouble }) => trouble),
-      wider || scope,
-      sightings,
-    );
+    const troubles = own.map(({ trouble }) => trouble);
+    if (env.stateDir && !step.project) measureByLogs(step, troubles, wider || scope);
+    else measure(step, troubles, wider || scope, sightings);
     if (step.project) sightings.stamps[step.project.agent.name] ??= stampOf(step.project);
   }
 

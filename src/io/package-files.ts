@@ -10,3 +10,6 @@ function rootAbove(path: string): string {
 /** The path of a file that ships with the package. */
 export const packageFile = (...segments: string[]): string =>
   join(rootAbove(fileURLToPath(import.meta.url)), ...segments);
+
+/** The sessions that ship with the package, laid out as `--state-dir` expects. */
+export const examplesFolder = (): string => packageFile("examples");

@@ -42,8 +42,11 @@ export async function answer(invocation: Invocation): Promise<Reply> {
   const failOn = flags.choice("failOn", SEVERITIES);
   const isText = !flags.on("json") && !formatted;
   const view = viewIn(invocation, isText);
+  const scope = scopeIn(invocation);
   const options = {
-    ...scopeIn(invocation),
+    ...scope,
+    // The examples have fixed dates, so the last 7 days would soon hold none of them.
+    all: scope.all || (flags.on("examples") && invocation.args.length === 0),
     ...view,
     baseline: flags.inputFile("baseline"),
     writeBaseline: flags.text("writeBaseline"),
@@ -55,8 +58,9 @@ export async function answer(invocation: Invocation): Promise<Reply> {
   const isBare =
     isText && ![...asked, options.since, options.workspace, options.baseline, options.writeBaseline].some(Boolean);
   const hint = env.vars.npm_lifecycle_event === "start" ? NPM_START_HINT : undefined;
-  const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, hint);
-  if (isBlank && isBare) return reply(await diagnoseExamples(env, result, view), render);
+  const foundNoLogs = isBlank && isBare;
+  const render: typeof renderDiagnosis = (diagnosis, style) => renderDiagnosis(diagnosis, style, { hint, foundNoLogs });
+  if (foundNoLogs) return reply(await diagnoseExamples(env, result, view), render);
   const checked = { findings: result.findings, sessions: result.totals.sessions, unreadable: allUnreadable(result) };
   const exit = exitFor(checked, failOn, flags);
   if (flags.on("json") && flags.on("brief")) return { result: briefOf(result), warnings: result.warnings, ...exit };

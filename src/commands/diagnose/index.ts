@@ -1,5 +1,5 @@
 import type { Command } from "../kit/command.js";
-import { NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
+import { EXAMPLES_OPTION, NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
 
 export const diagnoseCommand: Command = {
   name: "diagnose",
@@ -13,12 +13,12 @@ export const diagnoseCommand: Command = {
     ...SCOPE_OPTIONS,
     ["--details", "every finding in full, in place of the digest"],
     ["--brief", "the digest; with --json, in under 3,000 tokens"],
-    ["--severity <severity>", "list all findings of at least low, medium or high, and no others"],
+    ["--severity <severity>", "list every finding of this severity or higher (low, medium or high), and no others"],
     ["--category <name>", "list all findings of this category, and no others (repeatable)"],
     ...QUOTE_OPTIONS,
     [
       "--fail-on <severity>",
-      "exit 3 on a finding of at least low, medium or high, and 1 if something was not read or there is no session",
+      "exit 3 on a finding of this severity or higher; exit 1 if a log could not be read or there is no session",
     ],
     ["--format <format>", "text, markdown for a job summary or a comment, or github for annotations"],
     ["--require-sessions", "exit 1 if there is no session to diagnose, also without --fail-on"],
@@ -26,6 +26,7 @@ export const diagnoseCommand: Command = {
     ["--baseline <file>", "hide the findings that this file records"],
     ["--write-baseline <file>", "record the findings in this file"],
     NO_CACHE_OPTION,
+    EXAMPLES_OPTION,
   ],
   examples: [
     "diagnose",

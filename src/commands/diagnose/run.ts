@@ -13,7 +13,7 @@ import type { Digest } from "../../diagnosis/digest.js";
 import { formerWorkspace, type Scope, type ScopeOptions } from "../../diagnosis/scope.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
-import { packageFile } from "../../io/package-files.js";
+import { examplesFolder } from "../../io/package-files.js";
 import { lockHistoryIn } from "../../locks/history.js";
 import type { LockReport } from "../../locks/report.js";
 import { priceWarnings } from "../../prices/own-prices.js";
@@ -147,7 +147,7 @@ export async function diagnose(env: Environment, options: DiagnoseOptions = {}):
     ...gapsOf(members),
     baseline,
     roots: [...new Set(agentsIn(env).flatMap((runtime) => runtime.store.roots(env)))],
-    examples: false,
+    examples: env.stateDir === examplesFolder(),
     reading: reading.counts,
     diagnosed_at: isoTime(env.now),
     warnings: warnings.length > 0 ? warnings : undefined,
@@ -160,6 +160,6 @@ export async function diagnoseExamples(
   { roots }: Diagnosis,
   shown: DiagnoseOptions,
 ): Promise<Diagnosis> {
-  const ofExamples = { ...env, stateDir: packageFile("examples") };
-  return { ...(await diagnose(ofExamples, { ...shown, all: true, cache: false })), roots, examples: true };
+  const ofExamples = { ...env, stateDir: examplesFolder() };
+  return { ...(await diagnose(ofExamples, { ...shown, all: true, cache: false })), roots };
 }

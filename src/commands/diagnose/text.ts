@@ -42,7 +42,7 @@ function remediesHint({ findings, examples }: Diagnosis, style: Style): string[]
   return isOpen && !examples ? wrap(REMEDIES_HINT, style.width).map(style.dim) : [];
 }
 
-function opening(diagnosis: Diagnosis, style: Style): string[][] {
+function opening(diagnosis: Diagnosis, style: Style, foundNoLogs = false): string[][] {
   const lookedIn = `Looked in ${diagnosis.roots.map((root) => abbreviateHome(root, style.home)).join(", ")}.`;
   const preface = [
     ...wrap(`${style.bold("No agent logs were found on this machine.")} ${lookedIn}`, style.width),
@@ -51,7 +51,7 @@ function opening(diagnosis: Diagnosis, style: Style): string[][] {
   const isEmpty = diagnosis.totals.sessions === 0;
   const isWell = !isEmpty && diagnosis.findings.length + allUnreadable(diagnosis).length === 0;
   const said = wrap(verdict(diagnosis), style.width).map((line) => style.bold(isWell ? style.green(line) : line));
-  return [diagnosis.examples ? preface : [], [...said, ...(isEmpty ? wrap(lookedIn, style.width) : [])]];
+  return [foundNoLogs ? preface : [], [...said, ...(isEmpty ? wrap(lookedIn, style.width) : [])]];
 }
 
 /** The command that resumes a blocked session would only fail again. */
@@ -62,10 +62,17 @@ function unlessBlocked(report: LockReport, findings: readonly Finding[]): LockRe
   return isBlocked ? { ...report, resume_command: null } : report;
 }
 
-/** With a digest, one screen; without, every finding in full. `hint` is a last line. */
-export function renderDiagnosis(diagnosis: Diagnosis, style: Style, hint?: string): string[] {
+interface Framing {
+  /** A last line. */
+  hint?: string;
+  /** The diagnosis is of the examples, because the machine has no logs. */
+  foundNoLogs?: boolean;
+}
+
+/** With a digest, one screen; without, every finding in full. */
+export function renderDiagnosis(diagnosis: Diagnosis, style: Style, { hint, foundNoLogs }: Framing = {}): string[] {
   const { digest, findings, locks } = diagnosis;
-  const start = opening(diagnosis, style);
+  const start = opening(diagnosis, style, foundNoLogs);
   const end = [
     ...remediesHint(diagnosis, style),
     ...footer(diagnosis, style, digest && UNREADABLE_IN_DIGEST),

@@ -11,8 +11,10 @@ export const COMMON_OPTIONS = [
   ["--state-dir <dir>", "read this folder instead of the agents' own"],
 ] as const;
 
+export const EXAMPLES_OPTION = ["--examples", "read the bundled example sessions instead of yours"] as const;
+
 export const SELECTOR_ARG = ["<selector>", "a session id, a unique id prefix, <agent>:<id> or a log's path"] as const;
-export const SELECTORS_ARG = ["[selector...]", "sessions, each with its children"] as const;
+export const SELECTORS_ARG = ["[selector...]", "sessions, each with its subagents"] as const;
 export const SCOPE_OPTIONS = [
   ["--all", "every workspace; without --since, every session"],
   ["--since <time>", "only sessions active since then: 90m, 7d, 2026-03-31"],
@@ -31,7 +33,7 @@ export const WORKSPACE_OPTION = [
 export const NO_CACHE_OPTION = ["--no-cache", "read every log again, and write no cache"] as const;
 
 export const QUOTE_OPTIONS = [
-  ["--quotes", "quote the log in JSON and in CI too"],
+  ["--quotes", "quote the log even in JSON or in CI"],
   ["--no-quotes", "quote nothing from the log"],
 ] as const;
 
