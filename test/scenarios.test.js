@@ -1,18 +1,11 @@
-import fs from "node:fs";
-import path from "node:path";
 import { expect, test } from "vitest";
-import { homeWith, json, ROOT, run } from "./support/cli.js";
+import { homeWith, json, run } from "./support/cli.js";
+import { RUNBOOK_SCENARIOS } from "./support/runbook-scenarios.js";
 
-const textOf = (file) => fs.readFileSync(path.join(ROOT, "runbooks", file), "utf8");
-const namesRecordings = (file) => !textOf(file).includes(".test.js`");
-
-// `testDetector` tries the runbooks that name the stories beside their detector.
-test.each(fs.readdirSync(path.join(ROOT, "runbooks")).filter(namesRecordings))(
+test.each(Object.entries(RUNBOOK_SCENARIOS))(
   "%s passes its healthy example and catches its broken one",
-  async (file) => {
-    const [, healthy, broken] = /`(\S+)` is healthy and\s`(\S+)` is broken/.exec(textOf(file));
-    const audit = async (home) =>
-      (await json(home, ["audit", "--runbook", path.basename(file, ".md"), "--since", "2020-01-01"])).findings;
+  async (name, { healthy, broken }) => {
+    const audit = async (home) => (await json(home, ["audit", "--runbook", name, "--since", "2020-01-01"])).findings;
     expect(await audit(homeWith(healthy))).toEqual([]);
     expect(await audit(homeWith(broken))).not.toEqual([]);
   },

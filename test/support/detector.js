@@ -8,6 +8,7 @@ import { incidentsOf } from "../../src/diagnosis/incidents.ts";
 import { ALL_FOLDS, finishFolds } from "../../src/facts/fold-facts.ts";
 import { evaluate } from "../../src/runbooks/evaluate.ts";
 import { parseRunbook } from "../../src/runbooks/parse.ts";
+import { RUNBOOK_SCENARIOS } from "./runbook-scenarios.js";
 
 export { ask, edit, read, say, sh, times } from "./sessions.js";
 
@@ -164,12 +165,10 @@ export function findingsOf(detector, story, { children = [], owner = "live", own
     }));
 }
 
-/** The runbooks on this detector's incidents that name its stories as their examples. */
+/** The runbooks on this detector's incidents that have no recorded scenarios. */
 function runbooksShownBy({ incidents }) {
-  const namesStories = ({ name }) => fs.readFileSync(new URL(`${name}.md`, FOLDER), "utf8").includes(".test.js`");
-  return RUNBOOKS.filter(({ checks }) => checks.some(({ each }) => incidents.some(({ name }) => name === each))).filter(
-    namesStories,
-  );
+  const isOnIncident = ({ each }) => incidents.some(({ name }) => name === each);
+  return RUNBOOKS.filter(({ name, checks }) => checks.some(isOnIncident) && !(name in RUNBOOK_SCENARIOS));
 }
 
 /**
