@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { envFor, filesUnder, homeWith, put, ROOT } from "../support/cli.js";
+import { samplesIn } from "../support/pages.js";
 import { ask, homeTelling, say, UUID } from "../support/sessions.js";
 import { cloneWorkingTree, nodeFolder, npmRunner } from "./setup.js";
 
@@ -70,6 +71,15 @@ function itWorks(folders) {
     const { runbooks } = answer(folders(), home, ["agent-doctor", "runbook", "list"]);
     const names = runbooks.map(({ name }) => `${name}.md`);
     expect(names.sort()).toEqual([...fs.readdirSync(`${ROOT}/runbooks`), "mine.md"].sort());
+  });
+
+  test("it shows the README's harm, digest and remedy that worked, from its own examples", () => {
+    const home = homeWith(LOOPS[0]);
+    for (const { args, pattern } of samplesIn("README.md"))
+      expect(shell(folders(), home, ["agent-doctor", ...args])).toMatch(pattern);
+    expect(shell(folders(), homeWith(), ["agent-doctor"])).toMatch(
+      /EXAMPLE sessions.*A failing test was silenced.*keeps coming back.*A program is missing: worked/s,
+    );
   });
 
   test("it has the task for a second opinion", () => {
