@@ -30,7 +30,7 @@ describe("the next step follows the message, and not the status", () => {
     ['429: {"error":{"message":"You exceeded your quota","code":"insufficient_quota"}}', /no credit/],
     ["400: The provided model identifier is invalid", /Choose another/],
     ["400: tools.12.input_schema: JSON schema is invalid", /MCP server/],
-    ["403: x is not authorized to perform: bedrock:InvokeModel", /Get the right/],
+    ["403: x is not authorized to perform: bedrock:InvokeModel", /Get the permission/],
     ["400: Your account was suspended", /switched this account off/],
     ["400: The input token count (9) exceeds the maximum", /Compact the session/],
     ["502: <html>Bad Gateway</html>", /Wait a little/],

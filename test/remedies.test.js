@@ -149,7 +149,7 @@ describe("a fix that came back", () => {
   test("shows what ended it", async () => {
     const { nextAction, quotes } = await findingIn([...rounds("cart.go"), ...ending], "fix_not_working", "--quotes");
     expect(quotes.at(-1)).toEqual({ of: "ending", text: "The tax was rounded twice." });
-    expect(nextAction).toMatch(/the change that ended it \(entry \d+\)/);
+    expect(nextAction).toMatch(/the change that ended the problem \(entry \d+\)/);
   });
 
   test("on screen is to be looked at", async () => {
