@@ -19,7 +19,7 @@ export interface Addition {
   length: number;
 }
 
-/** What a session's prompts carried. Both parts are strings: they are seldom looked at, and a string loads at once. */
+/** What a session's prompts carried. */
 export interface Carried {
   /** The `Source`s, as JSON. */
   sources: string;

@@ -1,4 +1,3 @@
-import type { Carried } from "./carried.js";
 import type { Counts, Coverage } from "./coverage.js";
 import type { Allowance, EventOf, JobStatus, ProviderErrorClass, RetryClass, SessionInfo, Tokens } from "./event.js";
 import type { Incident } from "./incident.js";
@@ -129,7 +128,6 @@ export interface Basics {
 
 /** All that one pass learns of a session. Plain data without conversation text, for a worker and the cache. */
 export interface Facts extends Basics {
-  carried: Carried;
   /** The model's calls that failed. `health.tool_errors` counts what the log flags as an error instead. */
   failedCalls: number;
   health: Health;
@@ -138,12 +136,10 @@ export interface Facts extends Basics {
   lastRun: LastRun | null;
   lock: LockSigns;
   checks: KnownCheck[];
-  /** Digests of the paths that the session's calls name. */
-  files: string;
   /** What the detectors' folds found. */
   incidents: Incident[];
-  /** Its claims and what they rest on, as JSON. `work/claims/book.ts` reads it. */
-  claims: string;
+  /** `detailsOf` opens them. */
+  details: Uint8Array;
 }
 
 export interface Scanned<Known extends Basics = Facts> {

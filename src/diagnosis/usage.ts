@@ -1,4 +1,5 @@
 import type { Cost } from "../core/cost.js";
+import { detailsOf } from "../core/details.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession, Member } from "../core/facts.js";
 import { type LedgerRow, rowsOf, type Service } from "../core/ledger.js";
@@ -130,7 +131,7 @@ export function usageByCarried(
     // A response that is not billed here still shapes the context of those that are.
     const isWhole = rows.length === facts.profile.responses;
     const billedHere = new Set(isWhole ? [] : rows.map(({ response }) => response));
-    chargeCarried(facts.carried, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
+    chargeCarried(detailsOf(facts).carried, isWhole ? rows : rowsOf(facts.profile.ledger), (row) => {
       if (!isWhole && !billedHere.has(row.response)) return () => {};
       const rates = ratesOf(row);
       return (origin, share) => addToSum(sumOf(origin), row, rates, share);

@@ -1,10 +1,10 @@
 import { rm } from "node:fs";
 import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import type { Environment } from "../core/environment.js";
 import { BUILD_ID } from "../core/version.js";
 import { cacheFolder } from "../io/environment.js";
 import { listFolder, measureFiles } from "../io/files.js";
-import { holdsCredential } from "../privacy/secrets.js";
 import { digest } from "../util/digest.js";
 import { DAY_MS } from "../util/format.js";
 import { readSealed, writeSealed } from "./sealed-file.js";
@@ -16,7 +16,7 @@ const DRAFT_LIFETIME_MS = 3_600_000;
 interface Entry {
   stamp: string;
   day: number;
-  text: string;
+  bytes: Uint8Array;
 }
 
 interface Shard {
@@ -38,20 +38,18 @@ export class Cache {
     this.#today = Math.floor(env.now / DAY_MS);
   }
 
-  get(name: string, stamp: string): string | undefined {
+  get(name: string, stamp: string): Uint8Array | undefined {
     const key = digest(name);
     const entry = this.#shardOf(key).entries.get(key);
     if (entry?.stamp !== stamp) return undefined;
-    if (this.#today - entry.day > UNUSED_DAYS / 2) this.set(name, stamp, entry.text);
-    return entry.text;
+    if (this.#today - entry.day > UNUSED_DAYS / 2) this.set(name, stamp, entry.bytes);
+    return entry.bytes;
   }
 
-  /** `text` is one line of ASCII, as `asciiJson` gives it. One that holds a credential is not kept. */
-  set(name: string, stamp: string, text: string): void {
-    if (holdsCredential(text)) return;
+  set(name: string, stamp: string, bytes: Uint8Array): void {
     const key = digest(name);
     const shard = this.#shardOf(key);
-    shard.entries.set(key, { stamp, day: this.#today, text });
+    shard.entries.set(key, { stamp, day: this.#today, bytes });
     shard.changed = true;
   }
 
@@ -64,8 +62,7 @@ export class Cache {
     const changed = [...this.#shards].filter(([, shard]) => shard.changed);
     for (const [name, shard] of changed) {
       const kept = [...shard.entries].filter(([, { day }]) => this.#today - day <= UNUSED_DAYS);
-      const text = kept.map(([key, { stamp, day, text }]) => `${key}\t${stamp}\t${day}\t${text}`).join("\n");
-      writeSealed(join(this.#folder, name), Buffer.from(text, "latin1"));
+      writeSealed(join(this.#folder, name), serialize(new Map(kept)));
       shard.changed = false;
     }
     if (changed.length > 0) this.#removeOldFiles();
@@ -79,16 +76,8 @@ export class Cache {
   }
 
   #load(name: string): Map<string, Entry> {
-    const entries = new Map<string, Entry>();
-    for (const line of readSealed(join(this.#folder, name))?.toString("latin1").split("\n") ?? []) {
-      const stampAt = line.indexOf("\t") + 1;
-      const dayAt = line.indexOf("\t", stampAt) + 1;
-      const textAt = line.indexOf("\t", dayAt) + 1;
-      const stamp = line.slice(stampAt, dayAt - 1);
-      const day = Number(line.slice(dayAt, textAt));
-      entries.set(line.slice(0, stampAt - 1), { stamp, day, text: line.slice(textAt) });
-    }
-    return entries;
+    const saved = readSealed(join(this.#folder, name));
+    return saved ? deserialize(saved) : new Map();
   }
 
   #removeOldFiles(): void {

@@ -1,28 +1,37 @@
+import { compressDetails, type Details, detailsAsText } from "../core/details.js";
 import type { Basics, Facts } from "../core/facts.js";
+import { holdsCredential } from "../privacy/secrets.js";
 
-/**
- * Facts as one line, as they are cached. The long strings are most of it and are seldom looked at, so they stand after
- * the JSON, where they are neither parsed nor copied.
- */
-export function packBasics(basics: Basics): string {
-  const { services, ids, figures } = basics.profile.ledger;
-  return [JSON.stringify({ ...basics, profile: { ...basics.profile, ledger: { services } } }), ids, figures].join("\t");
+/** Facts as a reading leaves them, before their details are compressed. */
+export type FreshFacts = Omit<Facts, "details"> & Details;
+
+/** Facts as they pass between threads and are cached: a line of JSON, and then any details. */
+export interface Packed {
+  bytes: Uint8Array;
+  /** Every file of the session was read, and no credential has found its way into the facts. */
+  isFitToCache: boolean;
 }
 
-export function packFacts({ carried, files, claims, ...rest }: Facts): string {
-  return [packBasics(rest), carried.sources, carried.additions, files, claims].join("\t");
+const NEWLINE = 0x0a;
+
+export function packBasics(basics: Basics, details?: string): Packed {
+  const json = JSON.stringify(basics);
+  const parts = [Buffer.from(`${json}\n`), ...(details === undefined ? [] : [compressDetails(details)])];
+  return {
+    // A small Buffer lies in a shared block, all of which a message to another thread would copy.
+    bytes: new Uint8Array(Buffer.concat(parts)),
+    isFitToCache: basics.coverage.unreadable.length === 0 && !holdsCredential(json) && !holdsCredential(details ?? ""),
+  };
 }
 
-function withLedger<Known extends Basics>([json = "", ids, figures]: readonly string[]): Known {
-  const known: Known = JSON.parse(json);
-  Object.assign(known.profile.ledger, { ids, figures });
+export function packFacts({ carried, files, claims, ...rest }: FreshFacts): Packed {
+  return packBasics(rest, detailsAsText({ carried, files, claims }));
+}
+
+export function unpack<Known extends Basics>(bytes: Uint8Array): Known {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const end = buffer.indexOf(NEWLINE);
+  const known = JSON.parse(buffer.toString("utf8", 0, end));
+  if (end + 1 < bytes.length) known.details = bytes.subarray(end + 1);
   return known;
-}
-
-export const unpackBasics = (packed: string): Basics => withLedger(packed.split("\t"));
-
-export function unpackFacts(packed: string): Facts {
-  const parts = packed.split("\t");
-  const [sources, additions, files, claims] = parts.slice(3);
-  return Object.assign(withLedger<Facts>(parts), { carried: { sources, additions }, files, claims });
 }

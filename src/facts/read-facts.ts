@@ -1,6 +1,5 @@
 import type { Coverage } from "../core/coverage.js";
 import type { FoldSettings } from "../core/detector.js";
-import type { Facts } from "../core/facts.js";
 import type { Incident } from "../core/incident.js";
 import type { Session } from "../core/session.js";
 import { DETECTORS } from "../detectors/registry.js";
@@ -18,6 +17,7 @@ import { redactedData } from "../privacy/gate.js";
 import { addTo, countsOf, newTally } from "../util/tally.js";
 import { finishClaims } from "../work/claims/book.js";
 import { foldSet } from "./fold-set.js";
+import type { FreshFacts } from "./packed-facts.js";
 import { type Bookmark, type ReadOnOptions, readOn } from "./read-on.js";
 
 const FIGURES = {
@@ -31,7 +31,7 @@ const FIGURES = {
   lock: lockSignsFold,
   checks: knownChecksFold,
   files: filesFold,
-} satisfies { [Name in keyof Facts]?: { finish(state: never): Facts[Name] } };
+} satisfies { [Name in keyof FreshFacts]?: { finish(state: never): FreshFacts[Name] } };
 
 const FIGURE_NAMES = Object.keys(FIGURES);
 const ALL_FOLDS = foldSet([...Object.values(FIGURES), ...DETECTORS.flatMap(({ fold }) => fold ?? [])]);
@@ -47,12 +47,12 @@ export function readFacts(
   settings: FoldSettings,
   bookmark?: Bookmark,
   options?: ReadOnOptions,
-): Facts {
+): FreshFacts {
   const { states, coverage } = readOn(session, ALL_FOLDS, settings, bookmark, options);
   const results = ALL_FOLDS.finish(states);
   const incidents = results.slice(FIGURE_NAMES.length).flat() as Incident[];
   const figures = Object.fromEntries(FIGURE_NAMES.map((name, index) => [name, results[index]]));
-  return Object.assign(figures as Pick<Facts, keyof typeof FIGURES>, {
+  return Object.assign(figures as Pick<FreshFacts, keyof typeof FIGURES>, {
     incidents,
     claims: finishClaims(states.work.claims),
     coverage: withUnlisted(redactedData(coverage), incidents),

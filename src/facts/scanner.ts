@@ -8,7 +8,7 @@ import { digest } from "../util/digest.js";
 import { MINUTE_MS } from "../util/format.js";
 import type { Cache } from "./cache.js";
 import type { Listener } from "./fold-set.js";
-import { unpackBasics, unpackFacts } from "./packed-facts.js";
+import { unpack } from "./packed-facts.js";
 import type { Progress } from "./pool.js";
 import type { HookOptions } from "./read-on.js";
 import type { ReadResult, ReadTask } from "./run-task.js";
@@ -65,26 +65,22 @@ export class Scanner {
 
   /** In the order given. A session that cannot be read is left out and noted in `unreadable`. */
   scan(sessions: readonly Session[]): Promise<Scanned[]> {
-    return this.#scan(sessions, unpackFacts, false);
+    return this.#scan(sessions, false);
   }
 
   /** As `scan`, for a caller that needs no more than the basics. */
   scanBasics(sessions: readonly Session[]): Promise<Scanned<Basics>[]> {
-    return this.#scan(sessions, unpackBasics, true);
+    return this.#scan(sessions, true);
   }
 
-  async #scan<Known extends Basics>(
-    sessions: readonly Session[],
-    unpack: (packed: string) => Known,
-    basicsOnly: boolean,
-  ): Promise<Scanned<Known>[]> {
+  async #scan<Known extends Basics>(sessions: readonly Session[], basicsOnly: boolean): Promise<Scanned<Known>[]> {
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
       const stamp = this.#cache && !this.#isChanging(session) ? stampOf(session) : undefined;
-      const packed = stamp && this.#cache?.get(this.#nameOf(session, basicsOnly), stamp);
-      if (!packed) toRead.set(session, stamp);
-      return packed ? { packed } : undefined;
+      const bytes = stamp && this.#cache?.get(this.#nameOf(session, basicsOnly), stamp);
+      if (!bytes) toRead.set(session, stamp);
+      return bytes ? { bytes } : undefined;
     });
     this.counts.cached += sessions.length - toRead.size;
     this.counts.read += toRead.size;
@@ -95,7 +91,7 @@ export class Scanner {
       const result = cached[index] ?? read?.get(session);
       if (result && "error" in result)
         this.unreadable.push({ ref: session.ref, path: session.path, error: result.error });
-      else if (result) scanned.push({ session, facts: unpack(result.packed) });
+      else if (result) scanned.push({ session, facts: unpack(result.bytes) });
     });
     return scanned;
   }
@@ -138,8 +134,8 @@ export class Scanner {
     const results = await (await import("./pool.js")).runTasks(tasks, this.#settings, progress);
     for (const task of settled) {
       const [stamp, result] = [stamps.get(task.session), results.get(task.session)];
-      if (stamp && result && "packed" in result && result.isWhole)
-        this.#cache?.set(this.#nameOf(task.session, basicsOnly), stamp, result.packed);
+      if (stamp && result && "bytes" in result && result.isFitToCache)
+        this.#cache?.set(this.#nameOf(task.session, basicsOnly), stamp, result.bytes);
     }
     return results;
   }

@@ -1,4 +1,4 @@
-import { readSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { caught, FileError } from "../core/errors.js";
 import { BUILD_ID } from "../core/version.js";
@@ -12,9 +12,6 @@ import { digest } from "../util/digest.js";
 const SEAL_BYTES = 20;
 const MAX_BYTES = 256 * 2 ** 20;
 
-/** Shared by all reads: fresh memory for each file costs more than reading it. */
-let spare = Buffer.alloc(0);
-
 /** A CRC, since loading Node's crypto would add a tenth to a hook's run. */
 function sealOf(content: Uint8Array): string {
   return digest(BUILD_ID + process.versions.v8) + crc32(content).toString(16).padStart(8, "0");
@@ -26,13 +23,13 @@ export function writeSealed(path: string, content: Uint8Array): void {
   caught(FileError, () => writeAtomically(path, sealed, 0o600, { sync: false }));
 }
 
-/** The content, which the next call overwrites. Undefined if the file is missing or damaged, or other code wrote it. */
+/** Undefined if the file is missing or damaged, or other code wrote it. */
 export function readSealed(path: string): Buffer | undefined {
   const unseal = ({ fd, size }: OpenFile): Buffer | undefined => {
     if (size > MAX_BYTES) return undefined;
-    if (spare.length < size) spare = Buffer.allocUnsafe(2 * size);
-    const content = spare.subarray(SEAL_BYTES, readSync(fd, spare, 0, size, 0));
-    return spare.toString("latin1", 0, SEAL_BYTES) === sealOf(content) ? content : undefined;
+    const sealed = readFileSync(fd);
+    const content = sealed.subarray(SEAL_BYTES);
+    return sealed.toString("latin1", 0, SEAL_BYTES) === sealOf(content) ? content : undefined;
   };
   const content = caught(FileError, () => withFile(path, unseal));
   return content instanceof FileError ? undefined : content;

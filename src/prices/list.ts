@@ -67,8 +67,9 @@ export async function listedPrice({ model, provider }: Service, cache: Cache | u
   const name = `price of ${JSON.stringify([model, provider])}`;
   installed ??= installedList();
   const cached = cache?.get(name, installed);
-  const listed: Listed = lookedUp.get(name) ?? (cached ? JSON.parse(cached) : await lookUp(model, provider));
+  const listed: Listed =
+    lookedUp.get(name) ?? (cached ? JSON.parse(new TextDecoder().decode(cached)) : await lookUp(model, provider));
   lookedUp.set(name, listed);
-  if (!cached) cache?.set(name, installed, JSON.stringify(listed));
+  if (!cached) cache?.set(name, installed, Buffer.from(JSON.stringify(listed)));
   return listed;
 }

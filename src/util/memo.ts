@@ -9,8 +9,10 @@ export function memoized<Answer extends object | string>(workOut: (text: string)
     let answer = young.get(text) ?? old.get(text);
     if (answer !== undefined) return answer;
     if (size > CAPACITY) [old, young, size] = [young, new Map(), 0];
-    answer = workOut(text);
-    young.set(text, answer);
+    // A text is often a slice of a far longer one, which the key and the answer would keep in memory.
+    const copy = ` ${text}`.slice(1);
+    answer = workOut(copy);
+    young.set(copy, answer);
     size += text.length;
     return answer;
   };

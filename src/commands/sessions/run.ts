@@ -1,5 +1,6 @@
 import type { SessionDescription } from "../../agents/registry.js";
 import { agentsIn, inspectionOf } from "../../agents/registry.js";
+import { detailsOf } from "../../core/details.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { bySeverity } from "../../core/finding.js";
@@ -95,7 +96,10 @@ export async function sessions(env: Environment, options: SessionsOptions): Prom
   const { members, runbooks, unreadable } = await readSessions([...candidates], options, env);
   const matching = members
     .filter((member) => candidates.has(member.session) && lastActivityOf(member) >= from)
-    .filter((member) => file === undefined || namesFile(member.facts.files, file, workingFolderOf(member), env.home))
+    .filter(
+      (member) =>
+        file === undefined || namesFile(detailsOf(member.facts).files, file, workingFolderOf(member), env.home),
+    )
     .filter((member) => folder === undefined || isInside(presentWorkspaceOf(member), folder))
     .sort((a, b) => lastActivityOf(b) - lastActivityOf(a));
   const shown = new Map(matching.slice(0, limit).map((member) => [member.session, member]));

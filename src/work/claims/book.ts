@@ -1,4 +1,5 @@
 import type { Claim, JudgedClaim, Proof } from "../../core/claim.js";
+import { detailsOf } from "../../core/details.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Role, Suite } from "../../core/work.js";
 import { changesProduct, judge } from "./judge.js";
@@ -94,7 +95,7 @@ type Row = [
   deleted?: boolean,
 ];
 
-/** As JSON, since most runs never look at it and a string loads at once. */
+/** As JSON, for the details of the facts. */
 export function finishClaims(book = newClaimBook()): string {
   const isMended = (claim: JudgedClaim): boolean => {
     const { verdict, evidence } = judge(claim, proofsIn(book, claim));
@@ -112,11 +113,11 @@ export function finishClaims(book = newClaimBook()): string {
 }
 
 /** A session's claims as it alone shows them. */
-export const ownClaimsOf = ({ facts }: DiagnosedSession): JudgedClaim[] => JSON.parse(facts.claims).claims;
+export const ownClaimsOf = ({ facts }: DiagnosedSession): JudgedClaim[] => JSON.parse(detailsOf(facts).claims).claims;
 
 /** The proofs on which a relative's claim can rest. */
 export function keptProofsOf({ session: { ref }, facts }: DiagnosedSession): Proof[] {
-  const { rows }: { rows: Row[] } = JSON.parse(facts.claims);
+  const { rows }: { rows: Row[] } = JSON.parse(detailsOf(facts).claims);
   return rows.map(([kind, result, entry, offset, time, name, key = "", role, deleted = false]) => ({
     kind,
     result,
