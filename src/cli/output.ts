@@ -1,6 +1,6 @@
 import type { Reply } from "../commands/kit/command.js";
 import { causeOf, DoctorError, EXIT, errorCode, UsageError } from "../core/errors.js";
-import { safeData, safeJson, safeText } from "../privacy/gate.js";
+import { safeData, safeJsonParts, safeText } from "../privacy/gate.js";
 import { print, printError, printWarning } from "../terminal/stdio.js";
 import { terminalStyle } from "../terminal/style.js";
 
@@ -11,8 +11,13 @@ export function printReply(
 ): number {
   warnings.forEach(printWarning);
   if (result === undefined) return exitCode;
-  const text = asJson || !render ? safeJson(result, 2) : render(safeData(result), terminalStyle()).join("\n");
-  if (text !== "") print(`${text}\n`);
+  if (asJson || !render) {
+    for (const part of safeJsonParts(result)) print(part);
+    print("\n");
+  } else {
+    const text = render(safeData(result), terminalStyle()).join("\n");
+    if (text !== "") print(`${text}\n`);
+  }
   if (warning) printWarning(warning);
   return exitCode;
 }

@@ -11,6 +11,7 @@ const BYTES_PER_THREAD = 16e6;
 const MAX_THREADS = 8;
 /** From here on, memory matters more than the time that is spent on collecting garbage. */
 const LONG_SCAN_BYTES = 1e9;
+const SMALL_HEAP = { maxYoungGenerationSizeMb: 24 };
 
 /** `done` and `total` are in any one unit. */
 export type Progress = (done: number, total: number) => void;
@@ -29,7 +30,8 @@ export async function runTasks(
   const bytes = tasks.reduce((sum, { session }) => sum + session.bytes, 0);
   const results = new Map<Session, ReadResult>();
   let bytesRead = 0;
-  if (tuning.isAllowed && work > LONG_SCAN_BYTES) collectEarly();
+  const isLong = work > LONG_SCAN_BYTES;
+  if (tuning.isAllowed && isLong) collectEarly();
 
   return new Promise((resolve, reject) => {
     function deliver([index, result]: [number, ReadResult]): void {
@@ -46,7 +48,11 @@ export async function runTasks(
     }
     for (let thread = 1; thread < threads; thread++) {
       const { Worker } = process.getBuiltinModule("node:worker_threads");
-      new Worker(packageFile("dist", "worker.js"), { workerData: queue, execArgv: [] })
+      new Worker(packageFile("dist", "worker.js"), {
+        workerData: queue,
+        execArgv: [],
+        resourceLimits: isLong ? SMALL_HEAP : undefined,
+      })
         .on("message", deliver)
         .on("error", reject);
     }

@@ -16,4 +16,4 @@ export function optimiseLate(): void {
 }
 
 /** V8 lets the heap grow to four times what is in use, and a long scan would fill that with finished batches. */
-export const collectEarly = (): void => setFlags("--heap-growing-percent=20");
+export const collectEarly = (): void => setFlags("--heap-growing-percent=15");

@@ -154,7 +154,7 @@ function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
   return Math.abs(Date.now() - ctimeMs) < tick ? undefined : JSON.stringify([ino, size, mtimeMs, ctimeMs]);
 }
 
-/** Reads or writes a pipe, and waits for it even if the other side has made it non-blocking. */
+/** Reads a pipe, and waits for it even if the other side has made it non-blocking. */
 export function whenReady(transfer: () => number): number {
   for (;;) {
     try {

@@ -1,3 +1,4 @@
+import { jsonParts } from "../util/json-parts.js";
 import { redactKeys, redactSecrets, redactUnderKey } from "./secrets.js";
 
 /** Controls other than tab and newline, and the characters that reorder text or break lines unseen. */
@@ -104,6 +105,11 @@ export const redactedData = onAllStrings((text) => text);
 /** JSON without secrets. Unsafe characters are escaped, so a parser gets them back and a terminal never sees them. */
 export function safeJson(data: unknown, indent?: number): string {
   return JSON.stringify(redactedData(data), null, indent).replace(UNSAFE_IN_JSON, spelledOut);
+}
+
+/** `safeJson(data, 2)` in parts, so that the text of a result with thousands of sessions is never in memory whole. */
+export function* safeJsonParts(data: unknown): Generator<string> {
+  for (const part of jsonParts(redactedData(data))) yield part.replace(UNSAFE_IN_JSON, spelledOut);
 }
 
 export const flattened = (text: string): string => text.replace(/\s+/g, " ").trim();

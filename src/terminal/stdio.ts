@@ -1,35 +1,36 @@
-import { fstatSync, writeSync } from "node:fs";
-import { causeOf, DoctorError, errorCode } from "../core/errors.js";
-import { whenReady } from "../io/files.js";
+import { causeOf, EXIT, errorCode } from "../core/errors.js";
 import { safeText } from "../privacy/gate.js";
 
-/** Writes to pipes and files directly. Loading Node's streams would add nearly a tenth to a short run. */
-
-const FDS = { stdout: 1, stderr: 2 };
+type StreamName = "stdout" | "stderr";
 
 /** Takes the place of the process's own output, for a command that runs inside another program. */
-export type Output = Record<keyof typeof FDS, (data: string | Uint8Array) => void>;
+export type Output = Record<StreamName, (data: string | Uint8Array) => void>;
 
 let redirected: Output | undefined;
+let stdout: NodeJS.WriteStream | undefined;
 
 export function redirectOutput(output: Output): void {
   redirected = output;
 }
 
-export function isTerminal(name: keyof typeof FDS): boolean {
-  return !redirected && fstatSync(FDS[name]).isCharacterDevice() && process[name].isTTY === true;
+export const isTerminal = (name: StreamName): boolean => !redirected && process[name].isTTY === true;
+
+function endOnError(error: Error): void {
+  // The reader has gone, as after `| head`. The process ends quietly, once its exit status is set.
+  if (errorCode(error) === "EPIPE") return void setImmediate(() => process.exit());
+  printWarning(`cannot write the output: ${causeOf(error)}`);
+  process.exit(EXIT.failed);
+}
+
+function openStdout(): NodeJS.WriteStream {
+  // A log is read without a pause, so all that a slow pipe has not taken would otherwise pile up in memory.
+  (process.stdout as { _handle?: { setBlocking?(on: true): void } })._handle?.setBlocking?.(true);
+  return process.stdout.on("error", endOnError);
 }
 
 function writeStdout(data: string | Uint8Array): void {
-  if (isTerminal("stdout")) return void process.stdout.write(data);
-  try {
-    for (let rest = Buffer.from(data); rest.length > 0; )
-      rest = rest.subarray(whenReady(() => writeSync(FDS.stdout, rest)));
-  } catch (error) {
-    if (errorCode(error) !== "EPIPE") throw new DoctorError(`cannot write the output: ${causeOf(error)}`);
-    // The reader has gone, as after `| head`. The process ends quietly, once its exit status is set.
-    setImmediate(() => process.exit());
-  }
+  stdout ??= openStdout();
+  stdout.write(data);
 }
 
 export function print(data: string | Uint8Array): void {
@@ -47,14 +48,7 @@ export function printWarning(text: string): void {
 }
 
 /** All of standard input. It fails if that has not ended in time. */
-export function readInputWithin(ms: number): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    const timer = setTimeout(() => process.stdin.destroy(new Error("its input did not end")), ms).unref();
-    process.stdin.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
-    process.stdin.on("end", () => {
-      clearTimeout(timer);
-      resolve(Buffer.concat(chunks).toString());
-    });
-  });
+export async function readInputWithin(ms: number): Promise<string> {
+  const timer = setTimeout(() => process.stdin.destroy(new Error("its input did not end")), ms).unref();
+  return String(Buffer.concat(await process.stdin.toArray().finally(() => clearTimeout(timer))));
 }

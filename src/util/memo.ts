@@ -1,5 +1,7 @@
 /** In characters, for each of two generations. One holds the texts of a batch of events, as a rule. */
 const CAPACITY = 2 ** 18;
+/** What an entry takes beside its text. */
+const ENTRY_SIZE = 64;
 
 /** Remembers the answers for recent texts, since several detectors ask about each. */
 export function memoized<Answer extends object | string>(workOut: (text: string) => Answer): (text: string) => Answer {
@@ -13,7 +15,7 @@ export function memoized<Answer extends object | string>(workOut: (text: string)
     const copy = ` ${text}`.slice(1);
     answer = workOut(copy);
     young.set(copy, answer);
-    size += text.length;
+    size += text.length + ENTRY_SIZE;
     return answer;
   };
 }
