@@ -18,6 +18,7 @@ const LAYERS = [
   "remedies",
   "opinions",
   "diagnosis",
+  "review",
   "terminal",
   "commands",
 

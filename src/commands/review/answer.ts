@@ -1,5 +1,6 @@
 import { EXIT, UsageError } from "../../core/errors.js";
 import { SEVERITIES, type Severity } from "../../core/finding.js";
+import { harmsIn } from "../../review/harms.js";
 import { type Invocation, type Reply, reply } from "../kit/command.js";
 import { exitFor } from "../kit/exit-status.js";
 import type { Flags } from "../kit/flags.js";
@@ -7,7 +8,7 @@ import { wantsQuotes } from "../kit/parameters.js";
 import { whileReading } from "../kit/reading.js";
 import { OPINION_FLAGS } from "./opinion/options.js";
 import type { Review } from "./result.js";
-import { harmsIn, review } from "./run.js";
+import { review } from "./run.js";
 import { askForSession, scopeOf } from "./scope.js";
 import { renderReview } from "./text.js";
 

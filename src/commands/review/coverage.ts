@@ -1,27 +1,10 @@
 import type { Coverage } from "../../core/coverage.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Unreadable } from "../../core/session.js";
-import { unreadLinks } from "../../sessions/relatives.js";
-import { plural } from "../../util/format.js";
+import type { WorkRecord } from "../../review/record.js";
+import { notSeen } from "../../review/words.js";
 import { mergedCounts } from "../../util/tally.js";
-import type { WorkRecord } from "./record.js";
 import type { Review } from "./result.js";
-
-function notSeen(
-  members: readonly DiagnosedSession[],
-  { unnamedChanges, editsWithoutLines, sawInstructions }: WorkRecord,
-): string[] {
-  const delegates = members.flatMap(unreadLinks).length;
-  const gaps = [
-    delegates > 0 && `the work of ${plural(delegates, "delegate")} whose log is missing`,
-    unnamedChanges > 0 && `which files ${plural(unnamedChanges, "command")} changed`,
-    editsWithoutLines > 0 && `the lines of ${plural(editsWithoutLines, "change")} to tests`,
-    !sawInstructions && "the rules of any instruction file, since the log holds none",
-    "what scripts did inside",
-    "most orders and all claims that are not in English",
-  ];
-  return members.length === 0 ? [] : gaps.filter((gap) => gap !== false);
-}
 
 export function coverageOf(
   members: readonly DiagnosedSession[],

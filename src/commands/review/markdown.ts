@@ -1,22 +1,13 @@
+import type { FileRow, LookAt } from "../../review/rows.js";
+import { changeMark, checksByKind, filesByRole } from "../../review/words.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { spaced } from "../../terminal/layout.js";
 import { code, findingSection, inert, prose, quotedIn, withoutCommands } from "../../terminal/markdown.js";
 import { createStyle } from "../../terminal/style.js";
 import { formatCount, plural } from "../../util/format.js";
 import { describeRejected, opinionNotes } from "./opinion/words.js";
-import type { FileRow, LookAt, Review } from "./result.js";
-import {
-  changeMark,
-  checksByKind,
-  closingNotes,
-  filesByRole,
-  itemsIn,
-  judgedBesides,
-  lookAtTitle,
-  placeIn,
-  seriousHarmsIn,
-  verdictOf,
-} from "./words.js";
+import type { Review } from "./result.js";
+import { closingNotes, itemsIn, judgedBesides, lookAtTitle, placeIn, seriousHarmsIn, verdictOf } from "./words.js";
 
 /** A comment on GitHub holds 65,536 characters. */
 const HARMS_SHOWN = 20;
@@ -56,13 +47,15 @@ export function renderMarkdown(review: Review): string[] {
     ),
     section(
       "Files changed",
-      filesByRole(review).map(([name, files]) => `- **${name}:** ${fileList(files)}`),
+      filesByRole(review.files).map(([name, files]) => `- **${name}:** ${fileList(files)}`),
     ),
     section(
       "Last checks",
       review.sessions.length === 0
         ? []
-        : checksByKind(review).map(([name, sentence]) => `- **${name}:** ${prose(sentence)}`),
+        : checksByKind(review.checks, (check) => placeIn(review, check)).map(
+            ([name, sentence]) => `- **${name}:** ${prose(sentence)}`,
+          ),
     ),
     [[...closingNotes(review).map(prose), ...gaps.map(inert)].join(" ")],
   ]).map(withoutCommands);

@@ -1,7 +1,5 @@
 import type { Environment } from "../../core/environment.js";
-import type { Finding } from "../../core/finding.js";
 import type { Session } from "../../core/session.js";
-import { categoryNamed, hasDetector } from "../../diagnosis/categories.js";
 import { claimRowsOf } from "../../diagnosis/claim-rows.js";
 import {
   followUpRemedies,
@@ -18,12 +16,13 @@ import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/
 import { summarize } from "../../diagnosis/summary.js";
 import type { Listener } from "../../facts/fold-set.js";
 import { keptVerdicts } from "../../opinions/kept.js";
+import { harmsIn, isHarm } from "../../review/harms.js";
+import { itemOf, lookAt } from "../../review/look-at.js";
+import { checksOf, filesOf, listenerFor, newRecord } from "../../review/record.js";
 import { topmost } from "../../sessions/relatives.js";
 import { coverageOf } from "./coverage.js";
-import { lookAt } from "./look-at.js";
 import type { Consult } from "./opinion/consultation.js";
 import { secondOpinionOf } from "./opinion/summary.js";
-import { checksOf, filesOf, listenerFor, newRecord } from "./record.js";
 import type { Review } from "./result.js";
 
 export interface ReviewOptions extends ScopeOptions, ReadingOptions {
@@ -32,12 +31,6 @@ export interface ReviewOptions extends ScopeOptions, ReadingOptions {
   /** Gets a model's verdicts. Without it, only those that were kept are shown. */
   consult?: Consult;
 }
-
-/** What only a model can find, such as a wrong approach, bears on trust as a harm does. */
-const isHarm = ({ category, judgedBy }: Finding): boolean =>
-  categoryNamed(category).isHarm === true || (judgedBy !== undefined && !hasDetector(category));
-
-export const harmsIn = ({ findings }: Pick<Review, "findings">): Finding[] => findings.filter(isHarm);
 
 /** Only a session's own log tells whether it is in a workspace or a period, so those are looked through first. */
 async function sessionsIn(
@@ -76,10 +69,12 @@ export async function review(
   });
   const harms = harmsIn({ findings });
   const claims = topmost(members).flatMap((root) => claimRowsOf(root, env));
+  const { items, omitted } = lookAt(record.candidates, harms, claims);
   return {
     sessions: members.map(summarize),
     findings: [...harms, ...findings.filter((finding) => !isHarm(finding))],
-    ...lookAt(record.candidates, harms, claims, quotes),
+    look_at: items.map((item) => itemOf(item, quotes)),
+    look_at_omitted: omitted,
     files: filesOf(record),
     checks: checksOf(record),
     acts: record.acts,

@@ -1,16 +1,15 @@
 import type { Finding } from "../../core/finding.js";
+import type { FileRow, LookAt } from "../../review/rows.js";
+import { changeMark, checksByKind, filesByRole } from "../../review/words.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { fieldOf, labelOf, paintSeverity, quoteLines } from "../../terminal/finding.js";
 import { clip, clipStart, displayWidth, oneLine, spaced, wrap } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
 import { formatCount } from "../../util/format.js";
 import { describeRejected, opinionNotes } from "./opinion/words.js";
-import type { FileRow, LookAt, Review } from "./result.js";
+import type { Review } from "./result.js";
 import {
-  changeMark,
-  checksByKind,
   closingNotes,
-  filesByRole,
   itemsIn,
   judgedBesides,
   lookAtTitle,
@@ -112,11 +111,13 @@ export function renderReview(review: Review, style: Style): string[] {
         ? [style.bold("No file is shown as changed.")]
         : heading(
             `Files changed: ${formatCount(files.length)}`,
-            filesByRole(review).map(([name, ofRole]) => filesLine(name, ofRole, style)),
+            filesByRole(review.files).map(([name, ofRole]) => filesLine(name, ofRole, style)),
           ),
       heading(
         "Last checks",
-        checksByKind(review).flatMap(([name, sentence]) => fieldOf(name, sentence, style)),
+        checksByKind(review.checks, (check) => placeIn(review, check)).flatMap(([name, sentence]) =>
+          fieldOf(name, sentence, style),
+        ),
       ),
       [...wrap(closingNotes(review).join(" "), style.width).map(style.dim), ...coverageLines(coverage, style)],
     ]);

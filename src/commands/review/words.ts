@@ -1,30 +1,12 @@
 import { isAbsolute } from "node:path";
 import type { Finding } from "../../core/finding.js";
-import type { CheckKind, Role } from "../../core/work.js";
+import { harmsIn } from "../../review/harms.js";
+import type { Located, LookAt } from "../../review/rows.js";
 import { describeSeverities } from "../../terminal/finding.js";
 import { formatCount, plural } from "../../util/format.js";
-import { describeCounts } from "../../work/words.js";
-import type { CheckRow, FileRow, Located, LookAt, Review } from "./result.js";
-import { harmsIn } from "./run.js";
+import type { Review } from "./result.js";
 
 /** The sentences that the text and the Markdown share. */
-
-const ROLE_NAMES: Record<Exclude<Role, "scratch">, string> = {
-  source: "Source",
-  test: "Tests",
-  check_settings: "Settings",
-  other: "Other",
-  prose: "Prose",
-  generated: "Generated",
-};
-const CHECK_NAMES: Record<CheckKind, string> = {
-  tests: "Tests",
-  build: "Build",
-  typecheck: "Types",
-  lint: "Lint",
-  all: "Other",
-};
-const RESULT_WORDS = { passed: "passed", failed: "FAILED", unknown: "ran with no known result" };
 
 /** A low finding is one of the things to look at. */
 export const seriousHarmsIn = (review: Review): Finding[] =>
@@ -80,42 +62,6 @@ export function itemsIn({ look_at }: Review, shown: readonly Finding[]): LookAt[
 
 export const lookAtTitle = ({ look_at_omitted: omitted }: Review): string =>
   omitted > 0 ? `Look at (the most telling; ${formatCount(omitted)} more not shown)` : "Look at";
-
-export function filesByRole({ files }: Review): [name: string, files: FileRow[]][] {
-  const rows = Object.entries(ROLE_NAMES).map(([role, name]): [string, FileRow[]] => [
-    name,
-    files.filter((file) => file.role === role),
-  ]);
-  return rows.filter(([, ofRole]) => ofRole.length > 0);
-}
-
-export const changeMark = ({ change }: FileRow): string =>
-  ({ created: " (new)", deleted: " (deleted)", changed: "" })[change];
-
-function describeCheck(review: Review, check: CheckRow): string {
-  const { command, result, counts, narrow, other_failing, changed_after, unnamed_changes_after } = check;
-  const details = [describeCounts(counts), narrow && "only some tests", placeIn(review, check)]
-    .filter(Boolean)
-    .join("; ");
-  const since =
-    changed_after > 0
-      ? `${plural(changed_after, "file")} changed after it.`
-      : unnamed_changes_after
-        ? "A command may have changed files after it."
-        : "Nothing changed after it.";
-  return `${command === "git hooks" ? "Git's hooks" : `\`${command}\``} ${RESULT_WORDS[result]} (${details}). ${other_failing ? "Another run failed and has not passed since. " : ""}${since}`;
-}
-
-/** Tests are always named, since it matters most that none ran. */
-export function checksByKind(review: Review): [name: string, sentence: string][] {
-  return Object.entries(CHECK_NAMES).flatMap(([kind, name]): [string, string][] => {
-    const check = review.checks.find((one) => one.kind === kind);
-    // A task that ended on a summary of tests is shown as those.
-    if (kind === "all" && review.checks.some((one) => one.kind === "tests" && one.entry === check?.entry)) return [];
-    if (check) return [[name, describeCheck(review, check)]];
-    return kind === "tests" ? [[name, "No run of tests was recognised."]] : [];
-  });
-}
 
 export function closingNotes(review: Review): string[] {
   const { claims, findings, coverage } = review;

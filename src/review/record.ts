@@ -1,12 +1,12 @@
-import type { Position } from "../../core/event.js";
-import { type Pointer, pointerAt } from "../../core/place.js";
-import type { Session } from "../../core/session.js";
-import type { Act, Change, CheckRun, Deed } from "../../core/work.js";
-import type { Listener } from "../../facts/fold-set.js";
-import { HOME, isProduct, isWithin } from "../../work/paths.js";
-import type { WorkState } from "../../work/state.js";
+import type { Position } from "../core/event.js";
+import { type Pointer, pointerAt } from "../core/place.js";
+import type { Session } from "../core/session.js";
+import type { Act, Change, CheckRun, Deed } from "../core/work.js";
+import type { Listener } from "../facts/fold-set.js";
+import { HOME, isProduct, isWithin } from "../work/paths.js";
+import type { WorkState } from "../work/state.js";
 import { type Notable, notableAct, notableChange } from "./notable.js";
-import type { ActRow, CheckRow, FileRow, Located } from "./result.js";
+import type { ActRow, CheckRow, FileRow, Located } from "./rows.js";
 
 /** What one or more sessions changed, checked and did, gathered while their logs are read for the diagnosis. */
 

@@ -1,10 +1,10 @@
-import type { Reason } from "../../core/claim.js";
-import type { Act, ActKind, Change } from "../../core/work.js";
-import { textsOf } from "../../work/changes/index.js";
-import { isDisposable, knownFile } from "../../work/paths.js";
-import { addsTest } from "../../work/weakening/in-tests.js";
-import { describeAct, WAY_WORDS } from "../../work/words.js";
-import type { LookAt } from "./result.js";
+import type { Reason } from "../core/claim.js";
+import type { Act, ActKind, Change } from "../core/work.js";
+import { textsOf } from "../work/changes/index.js";
+import { isDisposable, knownFile } from "../work/paths.js";
+import { addsTest } from "../work/weakening/in-tests.js";
+import { describeAct, WAY_WORDS } from "../work/words.js";
+import type { LookAt } from "./rows.js";
 
 /** What a careful reviewer would open, and how soon. A weight is out of 100, and only orders the list. */
 

@@ -1,12 +1,14 @@
-import type { Finding } from "../../core/finding.js";
-import type { ClaimRow } from "../../diagnosis/claim-rows.js";
-import { deedQuotes } from "../../diagnosis/deed-quotes.js";
-import { eventsAt } from "../../sessions/pointed.js";
-import { groupBy } from "../../util/collections.js";
-import { REASON_WORDS } from "../../work/claims/words.js";
+import type { Finding } from "../core/finding.js";
+import type { ClaimRow } from "../diagnosis/claim-rows.js";
+import { deedQuotes } from "../diagnosis/deed-quotes.js";
+import { eventsAt } from "../sessions/pointed.js";
+import { groupBy } from "../util/collections.js";
+import { REASON_WORDS } from "../work/claims/words.js";
 import { CLAIM_WEIGHTS } from "./notable.js";
 import type { Candidate } from "./record.js";
-import type { LookAt, Review } from "./result.js";
+import type { LookAt } from "./rows.js";
+
+export type Ranked = Candidate & { times: number };
 
 const MOST_ITEMS = 10;
 const FINDING_WEIGHTS = { high: 220, medium: 200, low: 60 };
@@ -39,7 +41,7 @@ const lastOfEachKind = (claims: readonly ClaimRow[]): ClaimRow[] => [
 ];
 
 /** One item for each summary, at the weightiest of its places, and of those the last. */
-function ranked(candidates: readonly Candidate[]): (Candidate & { times: number })[] {
+function ranked(candidates: readonly Candidate[]): Ranked[] {
   const byWeight = (a: Candidate, b: Candidate): number => b.weight - a.weight || b.entry - a.entry;
   const merged = [...groupBy(candidates, ({ summary }) => summary).values()].flatMap((same) =>
     same
@@ -52,10 +54,7 @@ function ranked(candidates: readonly Candidate[]): (Candidate & { times: number 
     .sort(byWeight);
 }
 
-function itemOf(
-  { entry, kind, summary, times, ref, shownBy, signature }: Candidate & { times: number },
-  withQuotes: boolean,
-): LookAt {
+export function itemOf({ entry, kind, summary, times, ref, shownBy, signature }: Ranked, withQuotes: boolean): LookAt {
   const [result] = withQuotes && shownBy ? eventsAt(shownBy.session, shownBy.pointer) : [];
   const quotes = result?.kind === "tool_result" ? deedQuotes(result, shownBy?.subject) : undefined;
   const sentence = kind === "finding" ? summary : `${summary[0]?.toUpperCase()}${summary.slice(1)}.`;
@@ -67,8 +66,7 @@ export function lookAt(
   deeds: readonly Candidate[],
   harms: readonly Finding[],
   claims: readonly ClaimRow[],
-  withQuotes: boolean,
-): Pick<Review, "look_at" | "look_at_omitted"> {
+): { items: Ranked[]; omitted: number } {
   const shown = new Set(
     harms.flatMap(({ evidence }) => evidence.places.map(({ sessionRef, lastTurn }) => `${sessionRef} ${lastTurn}`)),
   );
@@ -77,7 +75,7 @@ export function lookAt(
   );
   const all = ranked([...harms.flatMap(ofFinding), ...others]);
   return {
-    look_at: all.slice(0, MOST_ITEMS).map((one) => itemOf(one, withQuotes)),
-    look_at_omitted: Math.max(0, all.length - MOST_ITEMS),
+    items: all.slice(0, MOST_ITEMS),
+    omitted: Math.max(0, all.length - MOST_ITEMS),
   };
 }
