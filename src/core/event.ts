@@ -44,6 +44,23 @@ export interface FileChange {
   movedFrom?: string;
 }
 
+/** When a watch was set and cleared, and when it sent. A time that the log does not hold is absent. */
+export type WatchTimes = Partial<Record<"set" | "firstSent" | "firstDropped" | "lastSent" | "cleared", number>>;
+
+/** A watch as it stands at the end of the log. */
+export interface WatchState {
+  watchId: string;
+  /** What it watches, and the condition on which it sends. */
+  target?: string;
+  filter?: string;
+  times: WatchTimes;
+  delivered: number;
+  runawayDrops: number;
+  lost: number;
+  lostIds: string[];
+  stillPending: number;
+}
+
 /** The language of a command that is not for a POSIX shell. */
 export type Dialect = "powershell" | "cmd";
 
@@ -401,7 +418,7 @@ export type Detail =
       apart?: boolean;
     }
   /** The end state of a watch. `lost` leaves out routine drops. */
-  | { kind: "watch"; watchId: string; runawayDrops: number; lost: number; lostIds: string[]; stillPending: number }
+  | ({ kind: "watch" } & WatchState)
   | { kind: "state_fault"; fault: StateFault; subject?: string }
   /** A command that the user ran through the agent's own prompt. */
   | { kind: "user_shell"; command: string }

@@ -1,5 +1,6 @@
 import type { DiagnosedSession } from "../core/facts.js";
 import { type LedgerRow, rowsOf } from "../core/ledger.js";
+import { type TroubleRate, troubleRate } from "../core/trouble-rate.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
 import { parentIdOf, rootOf } from "../sessions/relatives.js";
 import { getOrAdd } from "../util/collections.js";
@@ -8,17 +9,7 @@ import { type Billed, type KeyOf, UNKNOWN } from "./usage.js";
 
 /** How often work went wrong, for the same rows as the spend. */
 
-export interface TroubleRate {
-  turns: number;
-  /** Each time that a medium or high finding happened. */
-  troubles: number;
-  /** Null where there are no turns. */
-  troubles_per_100_turns: number | null;
-}
-
-export function troubleRate(turns = 0, troubles = 0): TroubleRate {
-  return { turns, troubles, troubles_per_100_turns: turns > 0 ? Math.round((1000 * troubles) / turns) / 10 : null };
-}
+export { type TroubleRate, troubleRate };
 
 interface Period {
   members: readonly DiagnosedSession[];

@@ -1,3 +1,4 @@
+import type { WatchTimes } from "../../core/event.js";
 import { asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
 import type { CoverageLog } from "../../io/coverage-log.js";
 import { readRecords } from "../../io/records.js";
@@ -38,6 +39,10 @@ export class JobLog {
       else if (kind === "job_started") this.#start(event);
       else this.#applyToJob(kind, event);
     }
+  }
+
+  timesOfWatch(id: string): WatchTimes {
+    return this.#watches.times.get(id) ?? {};
   }
 
   watches(): Watch[] {

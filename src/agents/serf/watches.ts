@@ -1,5 +1,6 @@
-import { asCount, asObject, type JsonObject } from "../../core/json.js";
-import { byText } from "../../util/collections.js";
+import type { WatchTimes } from "../../core/event.js";
+import { asCount, asObject, asTime, type JsonObject } from "../../core/json.js";
+import { byText, getOrAdd } from "../../util/collections.js";
 import { optionalList, optionalNumber, optionalText, text } from "./fields.js";
 import type { Delivery, JobRecord, Watch } from "./go-schema.js";
 
@@ -75,11 +76,14 @@ export function lostDeliveries(watch: Watch): Delivery[] {
 export class WatchLedger {
   readonly #registered = new Map<string, Registration>();
   readonly #sends = new Map<string, Sends>();
+  /** By the watch's id. The Go tool's schema has no place for them. */
+  readonly times = new Map<string, WatchTimes>();
 
   apply(kind: string, event: JsonObject): void {
     const id = text(event.watch_id);
     const watch = asObject(event.watch);
     const known = this.#registered.get(id);
+    this.#noteTime(kind, event);
     if (kind.startsWith(SEND_PREFIX)) this.#send(kind.slice(SEND_PREFIX.length), asObject(event.watch_send));
     else if (kind === "watch_registered" && id !== "" && REQUIRED_FIELDS.every((field) => text(watch[field]))) {
       this.#registered.set(id, {
@@ -107,6 +111,17 @@ export class WatchLedger {
       return { watch_id: id, ...registration, target_job: job, target_job_missing: missing, ...figures };
     });
     return watches.sort(byText((watch) => watch.watch_id));
+  }
+
+  #noteTime(kind: string, event: JsonObject): void {
+    const id = text(event.watch_id) || text(asObject(asObject(event.watch_send).key).watch_id);
+    const time = asTime(event.ts) ?? undefined;
+    const times = getOrAdd(this.times, id, (): WatchTimes => ({}));
+    if (kind === "watch_registered") Object.assign(times, { set: time, cleared: undefined });
+    else if (kind === "watch_cleared") times.cleared = time;
+    else if (kind === `${SEND_PREFIX}dropped`) times.firstDropped ??= time;
+    else if (kind === `${SEND_PREFIX}delivered`)
+      Object.assign(times, { firstSent: times.firstSent ?? time, lastSent: time });
   }
 
   #send(state: string, send: JsonObject): void {

@@ -1,8 +1,11 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Unreadable } from "../../core/session.js";
 import { totalsOf } from "../../diagnosis/summary.js";
+import { unreadLinks } from "../../sessions/relatives.js";
+import { droppedNotes } from "../../terminal/coverage.js";
 import { notRead } from "../../terminal/scope.js";
 import { formatBytes, formatTokens, plural } from "../../util/format.js";
+import { mergedCounts } from "../../util/tally.js";
 import type { Report } from "./data.js";
 
 const UNREADABLE_SHOWN = 10;
@@ -22,10 +25,13 @@ export function coverageOf(
     return topics.length > 0 ? `Not recorded by ${title}, or by some of its versions: ${topics.join(", ")}.` : [];
   });
   const unrecorded = members.reduce((sum, { facts }) => sum + facts.profile.cacheUnrecordedTokens, 0);
+  const missing = members.flatMap(unreadLinks).length;
   const coverage = [
     `Read ${plural(records, "record")} (${formatBytes(bytes)}) in ${plural(sessions, "log")}.`,
     ...(unknown_records > 0 ? [`Not understood: ${plural(unknown_records, "record")}.`] : []),
     ...(corrupt_lines > 0 ? [`Skipped ${plural(corrupt_lines, "corrupt line")}.`] : []),
+    ...(missing > 0 ? [`No log was found for ${plural(missing, "delegate")}, whose work is in no figure.`] : []),
+    ...droppedNotes(mergedCounts(members.map(({ facts }) => facts.coverage.dropped ?? {}))),
     ...gaps,
     ...(unrecorded > 0
       ? [`${formatTokens(unrecorded)} prompt tokens have no cache counts, and are priced as uncached.`]

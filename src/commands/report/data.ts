@@ -1,6 +1,8 @@
 import type { Reason, Verdict } from "../../core/claim.js";
 import type { Cost, Waste } from "../../core/cost.js";
+import type { WatchState } from "../../core/event.js";
 import type { Cause, Finding, Severity } from "../../core/finding.js";
+import type { AppliedRemedy } from "../../core/remedy.js";
 
 /** What a report's page is given. The page and its data are written together, so this is no public format. */
 
@@ -11,8 +13,19 @@ export const LONG_PAUSE_MS = 10 * 60_000;
 export type MarkKind =
   "call" | "error" | "declined" | "wait" | "ask" | "silence" | "prompt" | "answer" | "compaction" | "note";
 
+/** What goes with a call's input. `errorLine` is the index of the output's line that names the error. */
+export type CallText = [isCommand: boolean, output?: string, errorLine?: number];
+
 /** Something on the timeline. A tuple, since there may be 100,000 of them. Times are milliseconds. */
-export type Mark = [kind: MarkKind, start: number, duration: number, entry: number, label: string, text?: string];
+export type Mark = [
+  kind: MarkKind,
+  start: number,
+  duration: number,
+  entry: number,
+  label: string,
+  text?: string,
+  call?: CallText,
+];
 
 /** A mark, by the index of its lane and its index there. */
 export type MarkAt = [lane: number, mark: number];
@@ -42,10 +55,28 @@ export interface SessionLine {
 export interface Lane extends SessionLine {
   name: string;
   depth: number;
-  lastTurn: string | null;
+  /** How its work ended. */
+  outcome: string | null;
+  /** The delegates that it started and whose logs were not found, with the outcome that its own log gives. */
+  missing: { id: string; outcome: string | null }[];
   /** In order of their start. */
   marks: Mark[];
   requests: Request[];
+}
+
+/** The lines that one call changed in one file. Each starts with "-" or "+", or with "@" where a hunk begins. */
+export interface Diff {
+  file: string;
+  /** Empty if the log does not hold them. Null in a report without text. */
+  lines: string[] | null;
+  omitted: number;
+}
+
+/** A turn that the agent handed over, and that the user answered with a complaint. */
+export interface Round {
+  /** The agent's last words in it. */
+  said?: string;
+  files: string[];
 }
 
 /** One of the places at which a finding's trouble happened. */
@@ -54,6 +85,9 @@ export interface Spot {
   at: MarkAt;
   entries: [first: number, last: number];
   times: [from: number, to: number];
+  /** Set where a change weakened a check. */
+  diffs?: Diff[];
+  round?: Round;
 }
 
 export interface PlacedFinding extends Finding {
@@ -61,6 +95,16 @@ export interface PlacedFinding extends Finding {
   spots: Spot[];
   /** The index of the spot that its description is about. */
   leadSpot: number;
+  watches: WatchState[];
+}
+
+/** What the `review` command shows besides findings and claims. */
+export interface SessionReview {
+  lookAt: { summary: string; times: number; at: MarkAt | null; diffs?: Diff[] }[];
+  lookAtOmitted: number;
+  files: [role: string, files: { name: string; edits: number; at: MarkAt | null }[]][];
+  checks: [kind: string, sentence: string][];
+  notSeen: string[];
 }
 
 export interface ClaimLine {
@@ -93,6 +137,7 @@ export interface SessionDetail {
   /** Each parent comes just before its descendants. */
   lanes: Lane[];
   claims: ClaimLine[];
+  review: SessionReview;
   /** Null if the log has no times. Marks then lie a second apart for each entry. */
   time: TimeSpent | null;
   tokens: TokensSpent | null;
@@ -118,17 +163,27 @@ interface SessionReport extends Common, SessionDetail {
 export type Example = Finding & { sessions: number[] };
 
 /** A cause of the digest, with its findings tied to the report's sessions. */
-export interface CauseLine extends Pick<Cause, "title" | "subject" | "category" | "severity" | "waste"> {
+export interface CauseLine extends Omit<Cause, "signatures"> {
   /** The worst few of its findings. */
   examples: Example[];
   findings: number;
-  sessions: number[];
+  /** Indexes into the report's sessions. */
+  rows: number[];
+}
+
+/** A session's turns and troubles with one model in one week. A week is named by the date of its Monday. */
+export type Work = [week: string | null, model: string | null, turns: number, troubles: number];
+
+export interface RemedyLine extends AppliedRemedy {
+  /** The week in which it was put in place. */
+  week: string;
 }
 
 export interface FleetLine extends SessionLine {
   findings: number;
   severity: Severity | null;
   wastedTokens: number | null;
+  work: Work[];
   /** The command that writes a report on this session alone. Null if this file has its page, in the element `detailId(index)`. */
   command: string | null;
 }
@@ -138,10 +193,11 @@ export const detailId = (index: number): string => `session-${index}`;
 export interface FleetReport extends Common {
   view: "fleet";
   waste: Waste;
-  /** How many findings there are of each, the highest first. */
-  severities: Record<Severity, number>;
   /** In the digest's order. */
   causes: CauseLine[];
+  /** The headlines of the causes that came in the period before, and not since its end. */
+  gone: { since: string | null; headlines: string[] };
+  remedies: RemedyLine[];
   sessions: FleetLine[];
   scope: string;
   /** How much room the file gives to the details of sessions. */

@@ -1,15 +1,17 @@
 import { sumWaste } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Finding, severityRank } from "../../core/finding.js";
+import { type Finding, headlineOf, severityRank } from "../../core/finding.js";
 import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
-import { digestOf } from "../../diagnosis/digest.js";
+import { type Digest, digestOf } from "../../diagnosis/digest.js";
 import { rankFindings, toFindings } from "../../diagnosis/findings.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
 import { withDescendants } from "../../sessions/relatives.js";
 import { groupBy } from "../../util/collections.js";
+import { abbreviateHome } from "../../util/format.js";
 import type { CauseLine, FleetLine, FleetReport } from "./data.js";
 import { pageJson } from "./html.js";
 import { type Context, lineOf } from "./line.js";
+import { remedyLines, workOf } from "./rates.js";
 import { detailOf, type Found, reportCommandFor } from "./session.js";
 
 /** A file of this size can still be mailed, and opens at once. */
@@ -54,30 +56,43 @@ function detailsOf(rows: readonly Row[], context: Context): Map<number, string> 
   return details;
 }
 
-/** `sessionsOf` gives the rows that a finding is in. */
-function causeLines(diagnosis: ScopeDiagnosis, now: number, sessionsOf: (finding: Finding) => number[]): CauseLine[] {
-  const bySignature = new Map(diagnosis.findings.map((finding) => [finding.signature, finding]));
-  return digestOf(diagnosis, now).causes.map(({ title, subject, category, severity, waste, signatures }) => {
+/** `rowsOf` gives the rows that a finding is in. */
+function causeLines(
+  { causes }: Digest,
+  all: readonly Finding[],
+  home: string,
+  rowsOf: (finding: Finding) => number[],
+): CauseLine[] {
+  const bySignature = new Map(all.map((finding) => [finding.signature, finding]));
+  return causes.map(({ signatures, workspaces, ...cause }) => {
     const findings = signatures.flatMap((signature) => bySignature.get(signature) ?? []);
     const examples = findings.slice(0, EXAMPLES_PER_CAUSE).map((finding) => ({
       ...finding,
       evidence: { ...finding.evidence, sessionRefs: [], places: [] },
-      sessions: sessionsOf(finding),
+      sessions: rowsOf(finding),
     }));
-    const sessions = [...new Set(findings.flatMap(sessionsOf))];
-    return { title, subject, category, severity, waste, examples, findings: findings.length, sessions };
+    return {
+      ...cause,
+      workspaces: workspaces.map((workspace) => abbreviateHome(workspace, home)),
+      examples,
+      findings: findings.length,
+      rows: [...new Set(findings.flatMap(rowsOf))],
+    };
   });
 }
 
 export async function fleetOf(
-  roots: readonly DiagnosedSession[],
+  roots: readonly [DiagnosedSession, ...DiagnosedSession[]],
   diagnosis: ScopeDiagnosis,
   context: Context,
-): Promise<Pick<FleetReport, "causes" | "sessions" | "detailBytes"> & { details: Map<number, string> }> {
+): Promise<
+  Pick<FleetReport, "causes" | "gone" | "remedies" | "sessions" | "detailBytes"> & { details: Map<number, string> }
+> {
   const rowOf = new Map(
     roots.flatMap((root, index) => withDescendants(root).map(({ session }) => [session.ref, index])),
   );
   const byRow = groupBy(diagnosis.occurrences, (one) => rowOf.get(sessionOf(one)?.session.ref ?? ""));
+  const work = workOf(roots, diagnosis, context);
   const rows: Row[] = [];
   for (const [index, root] of roots.entries()) {
     const family = withDescendants(root);
@@ -87,18 +102,22 @@ export async function fleetOf(
       findings: found.findings.length,
       severity: found.findings[0]?.severity ?? null,
       wastedTokens: sumWaste(found.findings.map(({ waste }) => waste)).tokens,
+      work: work[index] ?? [],
       command: reportCommandFor(root, context.withText, context),
     };
     rows.push({ root, index, line, found });
   }
   const details = detailsOf(rows, context);
-  const sessionsOf = ({ evidence }: Finding): number[] => {
+  const digest = digestOf(diagnosis, context.env.now);
+  const rowsOf = ({ evidence }: Finding): number[] => {
     const refs = [...evidence.places.slice(0, 1).map(({ sessionRef }) => sessionRef), ...evidence.sessionRefs];
     return [...new Set(refs.flatMap((ref) => rowOf.get(ref) ?? []))];
   };
   return {
     sessions: rows.map(({ line, index }) => (details.has(index) ? { ...line, command: null } : line)),
-    causes: causeLines(diagnosis, context.env.now, sessionsOf),
+    causes: causeLines(digest, diagnosis.findings, context.env.home, rowsOf),
+    gone: { since: digest.period_start, headlines: digest.gone.map(headlineOf) },
+    remedies: remedyLines(digest.remedies, roots[0], context),
     detailBytes: DETAIL_BYTES,
     details,
   };

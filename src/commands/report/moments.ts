@@ -2,13 +2,14 @@ import type { Event, EventOf, Position, ToolCall, ToolResult } from "../../core/
 import { promptTokens } from "../../core/tokens.js";
 import { formatCount } from "../../util/format.js";
 import { hasFailed, shownOutcome } from "../../work/failure.js";
-import type { MarkKind } from "./data.js";
+import type { CallText, MarkKind } from "./data.js";
 
 /** A mark while a report is being made: with what it takes to tell it from its neighbours. */
 export interface Moment {
   kind: MarkKind;
   label: string;
   text?: string;
+  call?: CallText;
   start: number;
   end: number;
   at: Position;

@@ -1,7 +1,6 @@
 import { sumWaste } from "../../core/cost.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
-import { countBySeverity } from "../../core/finding.js";
 import { VERSION } from "../../core/version.js";
 import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
 import { diagnoseScope, type ReadingOptions } from "../../diagnosis/diagnose.js";
@@ -41,10 +40,11 @@ function describeScope({ kind, workspace, since }: Scope, home: string): string 
 }
 
 export async function report(env: Environment, options: ReportOptions): Promise<ReportResult> {
-  const diagnosis = await diagnoseScope(options, env);
+  // The digest ranks a cause by the period before too.
+  const diagnosis = await diagnoseScope({ ...options, withEarlier: true }, env);
   const { scope, members, findings, unreadable } = diagnosis;
   const roots = topmost(members);
-  const [root] = roots;
+  const [root, ...others] = roots;
   if (!root) {
     const [failure] = [...diagnosis.reading.unreadable, ...unreadable];
     throw failure
@@ -78,13 +78,12 @@ export async function report(env: Environment, options: ReportOptions): Promise<
       warnings,
     };
   };
-  if (roots.length === 1) return write({ ...common, view: "session", ...detailOf(root, diagnosis, context) });
+  if (others.length === 0) return write({ ...common, view: "session", ...detailOf(root, diagnosis, context) });
 
-  const { details, ...fleet } = await fleetOf(roots, diagnosis, context);
+  const { details, ...fleet } = await fleetOf([root, ...others], diagnosis, context);
   const waste = sumWaste(findings.map((finding) => finding.waste));
-  const severities = countBySeverity(findings);
   const result = await write(
-    { ...common, view: "fleet", scope: describeScope(scope, env.home), waste, severities, ...fleet },
+    { ...common, view: "fleet", scope: describeScope(scope, env.home), waste, ...fleet },
     details,
   );
   const troubled = fleet.sessions.filter((line) => line.findings > 0).length;

@@ -4,16 +4,19 @@ import type { Finding } from "../../core/finding.js";
 import type { Span } from "../../core/place.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { signatureOf } from "../../diagnosis/signature.js";
+import { newRecord } from "../../review/record.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { groupBy } from "../../util/collections.js";
 import { claimsOfFamily } from "../../work/claims/relatives.js";
+import { shortName } from "../../work/names.js";
 import { timeSpent, tokensSpent } from "./account.js";
 import { wordsOfClaim } from "./claims.js";
 import type { MarkAt, PlacedFinding, SessionDetail, Spot } from "./data.js";
 import { closeLanes, type OpenLane, openLanes } from "./lanes.js";
 import type { Context } from "./line.js";
 import type { Moment } from "./moments.js";
-import { momentFor, placesOf, timesOf } from "./spots.js";
+import { reviewOf } from "./review.js";
+import { evidenceOf, momentFor, placesOf, timesOf } from "./spots.js";
 
 /** What was found in one family. */
 export type Found = Pick<Judged, "findings" | "occurrences" | "leads">;
@@ -37,7 +40,8 @@ export function detailOf(
     ...claims.flatMap(({ at, evidence }) => (evidence ? [at, evidence.at] : at)),
   ];
   const spansByRef = groupBy(spans, ({ ref }) => ref);
-  const open = openLanes(root, ({ session }) => spansByRef.get(session.ref) ?? [], context);
+  const record = newRecord();
+  const open = openLanes(root, ({ session }) => spansByRef.get(session.ref) ?? [], record, context);
   const laneOf = new Map(open.map((lane) => [lane.member.session.ref, lane]));
 
   const locate = (span: Span | undefined): Located => {
@@ -67,10 +71,15 @@ export function detailOf(
         at: markAt(place),
         entries: [Math.max(1, span.firstEntry), Math.max(1, span.lastEntry)],
         times: timesOf(place.lane.timeline, span, place.moment),
+        ...evidenceOf(span, place.lane.timeline, place.lane.deeds),
       }),
     );
     const leadSpot = own.findIndex(({ occurrence }) => occurrence === leads.get(finding));
-    return { ...finding, spots, leadSpot: Math.max(0, leadSpot) };
+    const { sessionRefs, watchIds = [] } = finding.evidence;
+    const watches = sessionRefs
+      .flatMap((ref) => laneOf.get(ref)?.deeds.watches ?? [])
+      .filter(({ watchId }) => watchIds.includes(shortName(watchId)));
+    return { ...finding, spots, leadSpot: Math.max(0, leadSpot), watches };
   };
 
   const timeline = open[0]?.timeline;
@@ -85,6 +94,7 @@ export function detailOf(
       at: said ? markAt(said) : null,
       evidence: evidence ? markAt(evidence) : null,
     })),
+    review: reviewOf({ root, findings, record, laneOf, indexOf }, context),
     time: isTimed ? timeSpent(timeline, startedAt, startedAt + durationMs) : null,
     tokens: timeline ? tokensSpent(root, timeline, indexOf, context) : null,
     textCommand: context.withText ? null : reportCommandFor(root, true, context),

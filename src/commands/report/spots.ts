@@ -1,5 +1,7 @@
 import { isPointedAt, type Pointer, type Span } from "../../core/place.js";
 import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/occurrence.js";
+import type { Spot } from "./data.js";
+import type { Deeds } from "./deeds.js";
 import type { Moment } from "./moments.js";
 import type { Timeline } from "./timeline.js";
 
@@ -46,4 +48,14 @@ export function momentFor(timeline: Timeline, span: Span): Moment | undefined {
 export function timesOf({ around }: Timeline, span: Span, shown: Moment): [from: number, to: number] {
   const [first, last] = [around.get(span.firstEntry)?.[0], around.get(span.lastEntry)?.at(-1)];
   return [Math.min(shown.start, first?.end ?? Infinity), Math.max(shown.end, last?.start ?? 0)];
+}
+
+/** What a place shows besides its mark: the lines that its call changed, or the turn that its prompt answers. */
+export function evidenceOf(span: Span, timeline: Timeline, deeds: Deeds): Pick<Spot, "diffs" | "round"> {
+  const pointer = span.evidence?.at(-1);
+  if (pointer?.callId) return { diffs: deeds.diffs.get(pointer.callId) };
+  const files = pointer?.kind === "user_input" && deeds.filesOfTurn.get(span.firstEntry);
+  if (!files) return {};
+  const words = span.evidence?.find(({ kind }) => kind === "assistant_text");
+  return { round: { said: words && momentAt(timeline, words)?.text, files } };
 }

@@ -1,13 +1,12 @@
-import type { Event, EventOf, Position, ToolCall, ToolResult } from "../../core/event.js";
+import type { Event, EventOf, EventSink, Position, ToolCall, ToolResult } from "../../core/event.js";
 import type { Session } from "../../core/session.js";
 import { readSession } from "../../sessions/read.js";
 import { getOrAdd } from "../../util/collections.js";
 import { MINUTE_MS } from "../../util/format.js";
-import { hasFailed } from "../../work/failure.js";
 import { inTurns } from "../../work/in-turns.js";
 import { boundedName } from "../kit/event-outline.js";
 import type { MarkKind, Request } from "./data.js";
-import { excerpt, inputOf } from "./excerpt.js";
+import { excerpt, inputOf, outputOf } from "./excerpt.js";
 import { applyResult, lookOf, lookOfCall, lookOfJobEnd, type Moment } from "./moments.js";
 
 const UNTIMED_ENTRY_MS = 1000;
@@ -30,6 +29,8 @@ interface Options {
   withText: boolean;
   /** The entries that findings and claims point to. */
   wanted: ReadonlySet<number>;
+  /** Hears the same events, so that the log is read only once. */
+  alsoTo: EventSink;
 }
 
 function isSignOfLife(event: Event): boolean {
@@ -47,6 +48,8 @@ export class Timeline {
   readonly turns: TurnTimes[] = [];
   /** For each wanted entry, what starts or ends in it. Notes are only here. */
   readonly around = new Map<number, Moment[]>();
+  /** By their ids. */
+  readonly calls = new Map<string, Moment>();
   /** The call that started each child, by the child's id. */
   readonly delegations = new Map<string, ToolCall>();
   readonly #options: Options;
@@ -69,7 +72,10 @@ export class Timeline {
       event: (event) => this.#take(event),
       end: ({ outcome, end }) => this.#endTurn(outcome === "cancelled" ? end : undefined),
     });
-    readSession(session, sink);
+    readSession(session, (event) => {
+      sink(event);
+      options.alsoTo(event);
+    });
     finish();
     for (const moment of this.#openCalls.values()) moment.label += ": no result recorded";
   }
@@ -137,7 +143,11 @@ export class Timeline {
     if (call.action.type === "delegate") this.#unclaimed.set(call.id, call);
     if (this.#running) this.#running.calls++;
     const moment = this.#add(call, ...lookOfCall(call));
-    if (this.#options.withText) moment.text = inputOf(call);
+    this.calls.set(call.id, moment);
+    if (this.#options.withText) {
+      moment.text = inputOf(call);
+      moment.call = [call.action.type === "shell"];
+    }
     this.#openCalls.set(call.id, moment);
   }
 
@@ -148,7 +158,7 @@ export class Timeline {
     applyResult(moment, result);
     if (result.outcome === "running" && result.call)
       this.#inBackground.set(result.callId, { moment, call: result.call });
-    if (this.#options.withText) moment.text += `\n\n${excerpt(result.text, hasFailed(result))}`;
+    if (moment.call) moment.call = [moment.call[0], ...outputOf(result)];
   }
 
   /** A link without a call's id belongs to the only call that has no child yet. */
@@ -168,7 +178,7 @@ export class Timeline {
     if (!started) return;
     this.#inBackground.delete(callId);
     started.moment.label += `, later ${event.status}`;
-    Object.assign(ended, { text: started.moment.text, event: ended.event && started.call });
+    Object.assign(ended, { text: started.moment.text, call: started.moment.call, event: ended.event && started.call });
   }
 
   #take(event: Event): void {

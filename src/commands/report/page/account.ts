@@ -2,6 +2,7 @@ import type { Cost } from "../../../core/cost.js";
 import { formatCount, formatDuration, formatMoney, plural } from "../../../util/format.js";
 import { type Lane, LONG_PAUSE_MS, type SessionDetail, type TimeSpent, type TokensSpent } from "../data.js";
 import { button, type Child, el, fill, meter, section } from "./dom.js";
+import { isOpen, setOpen } from "./lists.js";
 import { firstWords, percent, sum } from "./parts.js";
 import type { Timeline } from "./timeline.js";
 
@@ -72,9 +73,13 @@ function tokenCard(unit: string, shares: readonly Share[], note: string): HTMLEl
     );
   const largest = shares.toSorted((a, b) => b.tokens - a.tokens);
   const rest = largest.splice(SHARES_SHOWN);
-  const showAll = (): void => fill(body, shares.map(draw));
+  const showAll = (): void => {
+    setOpen(unit);
+    fill(body, shares.map(draw));
+  };
   const others = { ...together("", rest), name: button(plural(rest.length, `other ${unit}`), showAll, "link") };
   const body = el("tbody", {}, ...largest.map(draw), rest.length > 0 && draw(others));
+  if (isOpen(unit)) showAll();
   return card(`Tokens by ${unit}`, el("table", {}, body, el("tfoot", {}, draw(total))), el("p", "muted", note));
 }
 

@@ -1,11 +1,15 @@
 import { type Child, el } from "./dom.js";
+import { placeInView, scrollToPlace } from "./scroll.js";
 
-/** What the reader has opened, chosen and zoomed to is kept in the address, so that Reload, Back and a link keep it. */
+/** What the reader has opened, chosen and scrolled to is kept in the address, so that Reload, Back and a link keep it. */
 
-type Changes = Readonly<Record<string, string | number | null>>;
+export type Changes = Readonly<Record<string, string | number | null>>;
 
 /** Browsers refuse to change the address more than about ten times a second. */
 const WRITE_EVERY_MS = 120;
+/** Marks the entries of the history that this page has shown. An address that was just pasted has no mark. */
+const VISITED = "visited";
+const TOP = { at: null, below: null };
 
 const fromAddress = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
 
@@ -25,7 +29,7 @@ function changed(changes: Changes): URLSearchParams {
 function write(): void {
   resting = undefined;
   if (String(fromAddress()) === String(state)) return;
-  history.replaceState(null, "", `#${state}`);
+  history.replaceState(VISITED, "", `#${state}`);
   resting = setTimeout(write, WRITE_EVERY_MS);
 }
 
@@ -44,31 +48,50 @@ export function remember(changes: Changes): void {
 
 /** Back will return to how things stand now. */
 export function startStep(): void {
-  history.replaceState(null, "", `#${state}`);
-  history.pushState(null, "", `#${state}`);
+  state = changed(placeInView());
+  history.replaceState(VISITED, "", `#${state}`);
+  history.pushState(VISITED, "", `#${state}`);
 }
 
-/** A link to another view. `arrive` scrolls it to where the reader should begin. */
-export function viewLink(changes: Changes, content: Child, arrive = (): void => scrollTo(0, 0)): HTMLAnchorElement {
-  const link = el("a", { class: "link", href: `#${changed(changes)}` }, content);
+/** A link to another view. It opens at its top, unless `changes` names an element as `at`. */
+export function viewLink(changes: Changes, content: Child): HTMLAnchorElement {
+  const target = (): URLSearchParams => changed({ ...TOP, ...changes });
+  const link = el("a", { class: "link", href: `#${target()}` }, content);
+  // A link that is copied, or opened in a new tab, takes along what has been chosen since it was drawn.
+  for (const type of ["pointerdown", "focus"])
+    link.addEventListener(type, () => link.setAttribute("href", `#${target()}`));
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     startStep();
-    state = changed(changes);
-    write();
+    state = target();
     render();
-    arrive();
   });
   return link;
 }
 
 /** Draws the page now, and whenever the address leads somewhere else. */
 export function followAddress(draw: () => void): void {
-  render = draw;
-  addEventListener("popstate", () => {
-    state = fromAddress();
+  let isArriving = false;
+  render = () => {
+    const [at, [below = 0]] = [recall("at"), recallNumbers("below")];
+    isArriving = true;
     draw();
+    remember({});
+    // The timeline has its height only once its chart is drawn.
+    requestAnimationFrame(() => {
+      scrollToPlace(at, below);
+      isArriving = false;
+    });
+  };
+  history.scrollRestoration = "manual";
+  addEventListener("scroll", () => isArriving || remember(placeInView()));
+  addEventListener("popstate", (event) => {
+    const theme = recall("theme");
+    state = fromAddress();
+    // The theme is the reader's taste, and no step that Back should undo.
+    if (event.state === VISITED) state = changed({ theme });
+    render();
   });
-  draw();
+  render();
 }

@@ -1,20 +1,73 @@
-import { headlineOf } from "../../../core/finding.js";
-import { formatCount, plural } from "../../../util/format.js";
+import { headlineOf, severityRank } from "../../../core/finding.js";
+import { formatCount, formatTokens, plural } from "../../../util/format.js";
 import type { CauseLine, Example, FleetReport } from "../data.js";
-import { recall, recallNumbers, remember, viewLink } from "./address.js";
-import { button, el, fillSome, meter, section } from "./dom.js";
+import { recall, viewLink } from "./address.js";
+import { button, type Child, el, fill, section } from "./dom.js";
+import type { Filter } from "./filter.js";
 import { findingId } from "./findings.js";
-import { badge, explanation, shortId, wasteText } from "./parts.js";
+import { fillSome, isOpen, setOpen } from "./lists.js";
+import { badge, explanation, lostTimeText, moneyText, shortId, sum, UNKNOWN } from "./parts.js";
+import { type Order, Sorter } from "./sorter.js";
 
-/** Only causes of low severity are ever left for "more". */
 const CAUSES_SHOWN = 10;
 const SESSIONS_SHOWN = 8;
+const PROJECTS_NAMED = 2;
 
-function exampleBlock(example: Example, { sessions }: FleetReport): HTMLElement {
-  const arrive = (): void => (document.getElementById(findingId(example.signature)) ?? document.body).scrollIntoView();
+/** `rank` is the cause's index in the digest. */
+type Row = CauseLine & { rank: number };
+/** What a row and the total have in common. */
+type Sums = Pick<CauseLine, "times" | "waste"> & { sessions?: number };
+type Figure = Order<Row> & { text(sums: Sums): string };
+
+const figure = (heading: string, value: Figure["value"], text: Figure["text"]): Figure => ({
+  heading,
+  value,
+  text,
+  isFigure: true,
+});
+
+const RANK: Order<Row> = { heading: "Priority", value: ({ rank }) => rank };
+const SEVERITY: Order<Row> = { heading: "Severity", value: ({ severity }) => severityRank(severity), isFigure: true };
+const FIGURES = [
+  figure(
+    "Times",
+    ({ times }) => times,
+    ({ times }) => formatCount(times),
+  ),
+  figure(
+    "Sessions",
+    ({ sessions }) => sessions,
+    ({ sessions }) => (sessions ? formatCount(sessions) : ""),
+  ),
+  figure(
+    "Time lost",
+    ({ waste }) => waste.wallMs,
+    ({ waste }) => lostTimeText(waste),
+  ),
+  figure(
+    "Tokens",
+    ({ waste }) => waste.tokens,
+    ({ waste }) => (waste.tokens ? formatTokens(waste.tokens) : ""),
+  ),
+  figure(
+    "Cost",
+    ({ waste }) => waste.usd ?? waste.priced_usd ?? null,
+    ({ waste }) => moneyText(waste) || (waste.tokens ? "no known price" : ""),
+  ),
+];
+const ORDERS = [SEVERITY, RANK, ...FIGURES];
+
+const figuresOf = (sums: Sums): HTMLElement[] =>
+  FIGURES.map(({ heading, text }) =>
+    el("span", { class: text(sums) ? "figure" : "figure muted none", "data-heading": heading }, text(sums) || UNKNOWN),
+  );
+
+function exampleBlock(example: Example, name: string, { sessions }: FleetReport): HTMLElement {
   const lines = example.sessions.flatMap((index) => sessions[index] ?? []);
   const links = el("span", "places");
-  const more = fillSome(links, lines, (line) => viewLink({ session: line.ref }, line.title ?? shortId(line), arrive), {
+  const at = findingId(example.signature);
+  const more = fillSome(links, lines, (line) => viewLink({ session: line.ref, at }, line.title ?? shortId(line)), {
+    name,
     shown: SESSIONS_SHOWN,
     label: (rest) => `Show ${plural(rest, "more session")}`,
   });
@@ -26,50 +79,101 @@ function exampleBlock(example: Example, { sessions }: FleetReport): HTMLElement 
   );
 }
 
-export function causesSection(report: FleetReport, listSessions: (cause: number) => void): HTMLElement {
-  const { causes } = report;
-  const mostTokens = causes.reduce((most, { waste }) => Math.max(most, waste.tokens ?? 0), 1);
-  const opened = new Set(recallNumbers("open"));
-  const row = (
-    { severity, title, subject, waste, examples, findings, sessions }: CauseLine,
-    index: number,
-  ): HTMLElement => {
-    const summary = el(
-      "summary",
-      {},
-      badge(severity),
-      el("strong", {}, headlineOf({ title, subject })),
-      el("span", "muted", sessions.length > 0 ? plural(sessions.length, "session") : "settings"),
-      meter((waste.tokens ?? 0) / mostTokens, severity),
-      el("span", "muted figure", wasteText(waste) || "no waste measured"),
-    );
-    const rest =
-      findings > examples.length && `The worst ${formatCount(examples.length)} of ${plural(findings, "finding")}.`;
-    const details = el("details", "cause", summary);
-    // There may be hundreds of causes, so a body is built only when its cause is opened.
-    const addBody = (): void => {
-      const listButton = sessions.length > 0 && button("List its sessions", () => listSessions(index), "link");
-      const foot = el("p", "places example", listButton, rest && el("span", "muted", rest));
-      if (details.children.length === 1)
-        details.append(...examples.map((example) => exampleBlock(example, report)), foot);
-    };
-    summary.addEventListener("click", addBody);
-    details.open = opened.has(index);
-    if (details.open) addBody();
-    details.addEventListener("toggle", () => {
-      if (details.open) opened.add(index);
-      else opened.delete(index);
-      remember({ open: [...opened].join("_") });
-    });
-    return details;
+function bodyOf({ rank, examples, findings, rows }: Row, report: FleetReport, filter: Filter): HTMLElement[] {
+  const listSessions = (): void => {
+    filter.choose("cause", rank);
+    document.getElementById("sessions")?.scrollIntoView();
   };
-  const list = el("div", "card rows");
-  const serious = causes.filter(({ severity }) => severity !== "low").length;
-  const shown = recall("causes") === "all" ? causes.length : Math.max(CAUSES_SHOWN, serious);
-  const more = fillSome(list, causes, row, {
-    shown,
-    label: (rest) => `Show ${plural(rest, "more cause")} of low severity`,
+  const rest =
+    findings > examples.length && `The worst ${formatCount(examples.length)} of ${plural(findings, "finding")}.`;
+  return [
+    ...examples.map((example, index) => exampleBlock(example, `cause${rank}.${index}`, report)),
+    el(
+      "p",
+      "places example",
+      rows.length > 0 && button("List its sessions", listSessions, "link"),
+      rest && el("span", "muted", rest),
+    ),
+  ];
+}
+
+function whereAndWhen({ workspaces, sessions, trend, last_seen, remedied }: Row, filter: Filter): string {
+  const more = workspaces.length - PROJECTS_NAMED;
+  const projects =
+    workspaces.slice(0, PROJECTS_NAMED).map(filter.projectName).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  const state = remedied ? "remedied" : trend;
+  return [sessions > 0 ? projects : "in the settings", last_seen && `last on ${last_seen.slice(0, 10)}`, state]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function causeRow(cause: Row, report: FleetReport, filter: Filter): HTMLElement {
+  const name = `cause${cause.rank}`;
+  const words = el("span", {}, el("strong", {}, headlineOf(cause)), el("small", "muted", whereAndWhen(cause, filter)));
+  const summary = el("summary", "cause-row", badge(cause.severity), words, ...figuresOf(cause));
+  const details = el("details", { class: "cause", id: name }, summary);
+  // There may be hundreds of causes, so a body is built only when its cause is opened.
+  const addBody = (): void => {
+    if (details.children.length === 1) details.append(...bodyOf(cause, report, filter));
+  };
+  summary.addEventListener("click", () => {
+    addBody();
+    setOpen(name, !details.open);
   });
-  more?.addEventListener("click", () => remember({ causes: "all" }));
-  return section("Causes", list, more);
+  details.open = isOpen(name);
+  if (details.open) addBody();
+  return details;
+}
+
+function notes({ causes, gone }: FleetReport, listed: number): Child[] {
+  const findings = plural(sum(causes.map((cause) => cause.findings)), "finding");
+  const scope =
+    listed < causes.length
+      ? `${formatCount(listed)} of the ${plural(causes.length, "cause")} came in the sessions that match. Their figures still cover all sessions.`
+      : `These are the causes that diagnose lists, and they hold its ${findings}. A subagent counts as a session here.`;
+  return [
+    el("p", "muted", `${scope} A dash means that nothing was measured.`),
+    gone.headlines.length > 0 &&
+      el("p", "muted", `Gone since ${gone.since?.slice(0, 10)}: ${gone.headlines.join("; ")}.`),
+  ];
+}
+
+export function causesSection(report: FleetReport, filter: Filter): HTMLElement {
+  const all = report.causes.map((cause, rank): Row => ({ ...cause, rank }));
+  const total = { times: sum(all.map(({ times }) => times)), waste: report.waste };
+  const sorter = new Sorter("causes", "Sort the causes", RANK, ORDERS, () => show());
+  const headings = ORDERS.map((order) =>
+    el("span", FIGURES.some((one) => one === order) ? "figure" : "", sorter.heading(order)),
+  );
+  const [list, below] = [el("div", "rows"), el("div", "stack")];
+  const foot = el(
+    "div",
+    "cause-row total",
+    el("span"),
+    el("strong", {}, `All ${plural(all.length, "cause")}`),
+    ...figuresOf(total),
+  );
+  function show(): void {
+    const refs = new Set(filter.lines.map(({ ref }) => ref));
+    const isListed = ({ rows }: Row): boolean => rows.some((row) => refs.has(report.sessions[row]?.ref ?? ""));
+    const causes = sorter.sorted(filter.isSet && !recall("cause") ? all.filter(isListed) : all);
+    // No cause that needs action is left for "more", unless the reader has chosen the order.
+    const serious =
+      sorter.order === RANK ? causes.findLastIndex(({ severity, remedied }) => severity !== "low" && !remedied) + 1 : 0;
+    const more = fillSome(list, causes, (cause) => causeRow(cause, report, filter), {
+      name: "causes",
+      shown: Math.max(CAUSES_SHOWN, serious),
+      label: (rest) => `Show ${plural(rest, "more cause")}`,
+    });
+    for (const [index, order] of ORDERS.entries())
+      headings[index]?.setAttribute("data-sort", sorter.directionOf(order));
+    fill(below, [more, ...notes(report, causes.length)]);
+  }
+  filter.follow(show);
+  return section(
+    "Causes",
+    sorter.menu,
+    el("div", "card rows", el("div", "cause-row headings", ...headings), list, foot),
+    below,
+  );
 }

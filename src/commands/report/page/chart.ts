@@ -40,5 +40,5 @@ export function discardCharts(): void {
 
 export const fromZero: uPlot.Scale = { range: (_plot, _min, max) => [0, (max || 1) * 1.08] };
 
-/** Whole steps only: there is no half of a session. */
+/** Whole steps only: there is no half of a token. */
 export const WHOLE_STEPS = Array.from({ length: 13 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();

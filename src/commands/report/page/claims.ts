@@ -2,7 +2,8 @@ import type { Verdict } from "../../../core/claim.js";
 import { plural } from "../../../util/format.js";
 import { REASON_WORDS } from "../../../work/claims/words.js";
 import type { ClaimLine, MarkAt, SessionDetail } from "../data.js";
-import { button, type Child, el, fillSome, section } from "./dom.js";
+import { button, type Child, el, section } from "./dom.js";
+import { fillSome } from "./lists.js";
 import { badge, copyable, firstWords } from "./parts.js";
 import type { Timeline } from "./timeline.js";
 
@@ -37,7 +38,11 @@ export function claimsSection({ claims, lanes, textCommand }: SessionDetail, tim
   const list = el("ul", "card rows");
   const sorted = WORST_FIRST.flatMap((wanted) => claims.filter(({ verdict }) => verdict === wanted));
   const shown = Math.max(CLAIMS_SHOWN, claims.filter(({ verdict }) => verdict === "contradicted").length);
-  const more = fillSome(list, sorted, row, { shown, label: (rest) => `Show ${plural(rest, "more claim")}` });
+  const more = fillSome(list, sorted, row, {
+    name: "claims",
+    shown,
+    label: (rest) => `Show ${plural(rest, "more claim")}`,
+  });
   const note = textCommand && el("p", "muted", "--include-text adds each sentence and the whole command.");
   return section("Claims", list, more, note);
 }

@@ -32,34 +32,28 @@ export function section(title: string, ...children: Child[]): HTMLElement {
   return el("section", { id: title.toLowerCase().replaceAll(" ", "-") }, el("h2", {}, title), ...children);
 }
 
-/** A table that scrolls sideways where it must. A heading that starts with ">" is that of a column of figures. */
-export function table(headings: readonly string[], rows: readonly (readonly Child[])[]): HTMLElement {
-  const align = (column: number): string => (headings[column]?.startsWith(">") ? "figure" : "");
-  const head = el("tr", {}, ...headings.map((text, column) => el("th", align(column), text.replace(/^>/, ""))));
-  const body = el("tbody");
-  for (const cells of rows) body.append(el("tr", {}, ...cells.map((cell, column) => el("td", align(column), cell))));
-  return el("div", { class: "card scroll", tabindex: "0" }, el("table", {}, el("thead", {}, head), body));
+/** A heading that starts with ">" is that of a column of figures. A phone shows each cell with its heading. */
+export function tableRow(headings: readonly string[], cells: readonly Child[]): HTMLElement {
+  const cell = (content: Child, column: number): HTMLElement =>
+    el("td", { class: alignment(headings[column]), "data-heading": wording(headings[column]) }, content);
+  return el("tr", {}, ...cells.map(cell));
 }
 
-/** Fills a list with its first `shown` items, and returns a button that adds the others, if there are any. */
-export function fillSome<Item>(
-  list: HTMLElement,
-  items: readonly Item[],
-  draw: (item: Item, index: number) => HTMLElement,
-  { shown, label }: { shown: number; label: (rest: number) => string },
-): HTMLElement | null {
-  fill(list, items.slice(0, shown).map(draw));
-  if (items.length <= shown) return null;
-  const more = button(
-    label(items.length - shown),
-    () => {
-      for (const [index, item] of items.entries()) if (index >= shown) list.append(draw(item, index));
-      list.children[shown]?.querySelector<HTMLElement>("summary, button, a")?.focus();
-      more.remove();
-    },
-    "more",
-  );
-  return more;
+const alignment = (heading = ""): string => (heading.startsWith(">") ? "figure" : "");
+const wording = (heading = ""): string => heading.replace(/^>/, "");
+
+export function table(headings: readonly string[], body: HTMLElement, ...after: Child[]): HTMLElement {
+  const head = el("tr", {}, ...headings.map((text) => el("th", alignment(text), wording(text))));
+  return el("div", { class: "card scroll", tabindex: "0" }, el("table", {}, el("thead", {}, head), body), ...after);
+}
+
+export function select(
+  label: string,
+  unset: string,
+  options: readonly (readonly [value: string, text: string])[],
+): HTMLSelectElement {
+  const option = ([value, text]: readonly [string, string]): HTMLElement => el("option", { value }, text);
+  return el("select", { "aria-label": label }, option(["", unset]), ...options.map(option));
 }
 
 export function meter(share: number, tone: string): HTMLElement {
@@ -71,3 +65,9 @@ export function meter(share: number, tone: string): HTMLElement {
 export function legend(items: Readonly<Record<string, string>>): HTMLElement {
   return el("ul", "legend", ...Object.entries(items).map(([tone, label]) => el("li", {}, el("i", tone), label)));
 }
+
+/** One entry of a `dl`. */
+export const field = (name: string, ...content: Child[]): HTMLElement[] => [
+  el("dt", {}, name),
+  el("dd", {}, ...content),
+];

@@ -1,24 +1,16 @@
+import { bySeverity, countBySeverity, needsAction } from "../../../core/finding.js";
 import { formatBytes, formatCount, plural } from "../../../util/format.js";
 import { detailId, type FleetLine, type FleetReport, type SessionDetail } from "../data.js";
 import { recall, viewLink } from "./address.js";
 import { causesSection } from "./causes.js";
 import { type Child, el, section } from "./dom.js";
-import {
-  cleanVerdict,
-  copyable,
-  durationTile,
-  embedded,
-  factsOf,
-  heading,
-  percent,
-  spendTile,
-  sum,
-  wasteTile,
-} from "./parts.js";
+import { Filter } from "./filter.js";
+import { cleanVerdict, copyable, durationTile, embedded, factsOf, heading, spendTile, wasteTile } from "./parts.js";
+import { cellsOf, countsOf, perHundred, rateOf } from "./rates.js";
 import { sessionView } from "./session.js";
 import { SessionTable } from "./session-table.js";
 import { NO_SELECTION } from "./timeline.js";
-import { trends } from "./trends.js";
+import { trendsSection } from "./trends.js";
 
 function whatItHolds({ sessions, detailBytes }: FleetReport): string {
   const troubled = sessions.filter(({ findings }) => findings > 0);
@@ -28,37 +20,46 @@ function whatItHolds({ sessions, detailBytes }: FleetReport): string {
   return `This file holds the timeline of ${which} with findings: it takes the worst first, up to ${formatBytes(detailBytes)}.`;
 }
 
+/** It counts the causes that need action, as the digest does. */
+function verdictOf({ causes, sessions, partial }: FleetReport): string {
+  const urgent = causes.filter(needsAction);
+  if (causes.length === 0) return cleanVerdict(partial);
+  if (urgent.length === 0) return `Nothing needs action${partial ? " in what could be read" : ""}`;
+  const affected = new Set(urgent.flatMap(({ rows }) => rows)).size;
+  const where = affected > 0 ? ` in ${formatCount(affected)} of ${plural(sessions.length, "session")}` : "";
+  return plural(urgent.length, "problem") + where;
+}
+
 function overview(report: FleetReport): Child[] {
-  const { sessions, causes, severities } = report;
-  const bySeverity = Object.entries(severities).flatMap(([level, count]) =>
+  const { sessions, causes } = report;
+  const severities = Object.entries(countBySeverity(causes)).flatMap(([level, count]) =>
     count ? `${formatCount(count)} ${level}` : [],
   );
-  const troubled = sessions.filter(({ findings }) => findings > 0).length;
-  const table = new SessionTable(report, `${whatItHolds(report)} Any other row gives the command for its own report.`);
-  const worst = causes[0]?.severity;
-  const verdict =
-    troubled > 0 ? `${formatCount(troubled)} of ${plural(sessions.length, "session")} had problems` : causes[0]?.title;
+  const rate = rateOf(cellsOf(sessions));
+  const filter = new Filter(report);
+  const [worst] = causes.filter(needsAction).sort(bySeverity);
   return [
     heading(
-      verdict ?? cleanVerdict(report.partial),
-      worst ?? "supported",
+      verdictOf(report),
+      worst?.severity ?? "supported",
       [report.scope, ...new Set(sessions.map(({ agent }) => agent))],
       [
-        ["Sessions", formatCount(sessions.length), `${percent(troubled / sessions.length)} with findings`],
-        ["Findings", formatCount(sum(Object.values(severities))), bySeverity.join(", ") || "none"],
+        ["Causes", formatCount(causes.length), severities.join(", ") || "none"],
+        ["Troubles per 100 turns", perHundred(rate), countsOf(rate)],
         spendTile(sessions),
         wasteTile(report.waste, causes.length > 0),
       ],
     ),
-    causes.length > 0 && causesSection(report, (cause) => table.showCause(cause)),
-    table.element,
-    trends(sessions),
+    filter.element,
+    trendsSection(report, filter),
+    causes.length > 0 && causesSection(report, filter),
+    new SessionTable(filter, `${whatItHolds(report)} Any other row gives the command for its own report.`).element,
   ];
 }
 
 /** A session whose detail is not in the file. */
 function outline(line: FleetLine, index: number, report: FleetReport): Child[] {
-  const causes = report.causes.filter(({ sessions }) => sessions.includes(index));
+  const causes = report.causes.filter(({ rows }) => rows.includes(index));
   const rows = [...new Set(causes.map(({ title }) => title))].map((title) => el("li", {}, title));
   return [
     heading(
@@ -84,9 +85,8 @@ export function fleetView(report: FleetReport): Child[] {
   const index = report.sessions.findIndex(({ ref }) => ref === recall("session"));
   const line = report.sessions[index];
   if (!line) return overview(report);
-  const toTable = (): void => document.getElementById("sessions")?.scrollIntoView();
   return [
-    el("nav", {}, viewLink({ session: null, ...NO_SELECTION }, "← All sessions", toTable)),
+    el("nav", {}, viewLink({ session: null, at: "sessions", ...NO_SELECTION }, "← All sessions")),
     ...(line.command === null
       ? sessionView(embedded<SessionDetail>(detailId(index)), report.partial)
       : outline(line, index, report)),

@@ -1,23 +1,23 @@
 import type { Report } from "../data.js";
-import { followAddress } from "./address.js";
+import { followAddress, recall, remember } from "./address.js";
 import { discardCharts, redrawCharts } from "./chart.js";
 import { button, el, fill } from "./dom.js";
 import { fleetView } from "./fleet.js";
 import { dateTime, embedded } from "./parts.js";
 import { sessionView } from "./session.js";
 
-function themeSwitch(): HTMLElement {
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const { classList } = document.body;
-  const setDark = (dark: boolean): void => {
-    classList.toggle("dark", dark);
-    control.textContent = dark ? "Light theme" : "Dark theme";
-    redrawCharts();
-  };
-  const control = button("", () => setDark(!classList.contains("dark")));
-  system.addEventListener("change", () => setDark(system.matches));
-  setDark(system.matches);
-  return control;
+const system = matchMedia("(prefers-color-scheme: dark)");
+const isDark = (): boolean => (recall("theme") || (system.matches ? "dark" : "light")) === "dark";
+
+const themeSwitch = button("", () => {
+  remember({ theme: isDark() ? "light" : "dark" });
+  showTheme();
+});
+
+function showTheme(): void {
+  document.body.classList.toggle("dark", isDark());
+  themeSwitch.textContent = isDark() ? "Light theme" : "Dark theme";
+  redrawCharts();
 }
 
 function footer(report: Report): HTMLElement {
@@ -33,13 +33,15 @@ document.body.append(
     "header",
     "toolbar top",
     el("span", {}, el("strong", {}, "agent-doctor"), el("span", "muted", " report")),
-    themeSwitch(),
+    themeSwitch,
   ),
   main,
   footer(report),
 );
+system.addEventListener("change", showTheme);
 followAddress(() => {
   discardCharts();
+  showTheme();
   fill(main, report.view === "session" ? sessionView(report, report.partial) : fleetView(report));
   document.title = `${document.querySelector("h1")?.textContent} · agent-doctor`;
 });

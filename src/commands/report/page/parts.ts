@@ -1,6 +1,6 @@
 import type { Waste } from "../../../core/cost.js";
 import type { Finding } from "../../../core/finding.js";
-import type { Remedy } from "../../../core/remedy.js";
+import { HOOK, INSTALL, type Remedy } from "../../../core/remedy.js";
 import {
   formatDuration,
   formatLeast,
@@ -27,15 +27,15 @@ export const dateTime = (time: number): string => isoTime(time)?.slice(0, 16).re
 export const percent = (share: number): string => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-export function wasteText({ tokens, wallMs, usd, priced_usd }: Waste): string {
-  const time = (wallMs ?? 0) >= NOTICEABLE_MS && formatDuration(wallMs ?? 0);
-  return [
-    tokens && `${formatTokens(tokens)} tokens`,
-    time,
-    priced_usd ? formatLeast(priced_usd) : usd && formatMoney(usd),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+export const moneyText = ({ usd, priced_usd }: Waste): string =>
+  priced_usd ? formatLeast(priced_usd) : usd ? formatMoney(usd) : "";
+
+export const lostTimeText = ({ wallMs }: Waste): string =>
+  wallMs && wallMs >= NOTICEABLE_MS ? formatDuration(wallMs) : "";
+
+export function wasteText(waste: Waste): string {
+  const tokens = waste.tokens && `${formatTokens(waste.tokens)} tokens`;
+  return [tokens, lostTimeText(waste), moneyText(waste)].filter(Boolean).join(" · ");
 }
 
 /** The start of a text, on one line. */
@@ -94,19 +94,29 @@ export function heading(
 }
 
 /** Runbooks mark commands with backticks. */
-function prose(text: string): Child[] {
+export function prose(text: string): Child[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? el("code", {}, part) : part));
 }
 
-/** Text to paste somewhere else. */
-export function copyable(text: string): HTMLElement {
-  const code = el("code", {}, text);
-  const copy = button("Copy", async () => {
-    getSelection()?.selectAllChildren(code);
+function copyButton(what: string, text: string, shown: HTMLElement): HTMLElement {
+  const act = async (): Promise<void> => {
+    getSelection()?.selectAllChildren(shown);
     await navigator.clipboard.writeText(text);
     copy.textContent = "Copied";
-  });
-  return el("div", "command", code, copy);
+  };
+  const copy = button("Copy", act, { class: "copy", "aria-label": `Copy the ${what.toLowerCase()}` });
+  return copy;
+}
+
+/** Text to paste somewhere else. The label says whether it is for a shell. */
+export function copyable(text: string, label: "Command" | "Program" | "Text" = "Command"): HTMLElement {
+  const code = el("code", {}, text);
+  return el("div", "command", el("span", "label", label), code, copyButton(label, text, code));
+}
+
+function adviceBlock(advice: string): HTMLElement {
+  const words = el("span", {}, ...prose(advice));
+  return el("div", "advice", el("p", {}, el("strong", {}, "Next: "), words), copyButton("advice", advice, words));
 }
 
 function remedyBlock(remedy: Remedy): HTMLElement {
@@ -117,16 +127,17 @@ function remedyBlock(remedy: Remedy): HTMLElement {
     "div",
     "remedy",
     el("p", {}, el("strong", {}, "To prevent it. "), words.join(" ")),
-    toDo && copyable(toDo.text),
+    toDo && copyable(toDo.text, toDo.target === HOOK ? "Command" : toDo.target === INSTALL ? "Program" : "Text"),
   );
 }
 
 export function explanation({ description, nextAction, remedy, evidence }: Finding): Child[] {
   return [
     el("p", {}, ...prose(description)),
-    el("p", {}, el("strong", {}, "Next: "), ...prose(nextAction)),
-    copyable(evidence.doctorCommand),
+    adviceBlock(nextAction),
     remedy && remedyBlock(remedy),
+    el("p", {}, el("strong", {}, "To see it in the log, "), "run:"),
+    copyable(evidence.doctorCommand),
   ];
 }
 

@@ -3,9 +3,9 @@ import type { MarkAt, MarkKind, PlacedFinding, SessionDetail, Spot } from "../da
 import { recall, recallNumbers, remember, startStep } from "./address.js";
 import { Clock } from "./clock.js";
 import { ContextChart } from "./context.js";
-import { button, el, fill, legend, section } from "./dom.js";
+import { button, el, legend, section } from "./dom.js";
 import { followFingers, type Range } from "./gestures.js";
-import { aboutChoice, aboutMark } from "./inspector.js";
+import { Inspector } from "./inspector.js";
 import { AXIS_HEIGHT, laneChart } from "./lane-chart.js";
 import { type Item, itemsOf, nearest, type Scene } from "./lanes.js";
 import { copyable } from "./parts.js";
@@ -29,7 +29,7 @@ const HINT = matchMedia("(pointer: coarse)").matches
   : "Drag to zoom, click to inspect. Keys: ← → step, ↑ ↓ change lane, E next error, + − zoom, 0 shows all.";
 
 /** The keys that it keeps in the address. */
-export const NO_SELECTION = { mark: null, finding: null, spot: null, zoom: null };
+export const NO_SELECTION = { mark: null, finding: null, spot: null, zoom: null, shown: null };
 
 export class Timeline {
   readonly element: HTMLElement;
@@ -41,7 +41,7 @@ export class Timeline {
   readonly #context: ContextChart;
   readonly #tracks: Tracks;
   readonly #host = el("div", { class: "lanes", tabindex: "0", role: "application", "aria-label": `Timeline. ${HINT}` });
-  readonly #detail = el("div", { class: "detail", role: "status" }, el("span", "muted", HINT));
+  readonly #inspector = new Inspector(HINT, (by) => this.#stepPlace(by));
   readonly #inView = el("span", "muted in-view");
   #choice: Choice | undefined;
 
@@ -53,7 +53,7 @@ export class Timeline {
     const whole = { min: clock.length * -0.015, max: clock.length * 1.015 };
     [this.#session, this.clock, this.#scene, this.#whole] = [session, clock, scene, whole];
     this.#context = new ContextChart(clock, labelWidth);
-    this.#tracks = new Tracks(findings, scene.rows, (choice) => this.revealSpot(choice));
+    this.#tracks = new Tracks(findings, scene.rows, (choice) => this.#showSpot(choice));
     this.#plot = laneChart(this.#host, { lanes, clock, scene, whole, labelWidth, onChange: () => this.#follow() });
 
     const kinds = new Set<string>(lanes.flatMap(({ marks }) => marks.map(([kind]) => kind)));
@@ -64,7 +64,7 @@ export class Timeline {
       this.#tracks.element,
       this.#host,
       el("div", "toolbar", this.#inView, this.#controls()),
-      this.#detail,
+      this.#inspector.element,
       textCommand &&
         el(
           "div",
@@ -95,11 +95,7 @@ export class Timeline {
   }
 
   revealSpot(choice: Choice): void {
-    const spots = choice.finding.spots.slice(choice.spot, choice.spot + 1);
-    this.#reveal(
-      spots.map((spot) => this.#stretchOf(spot)),
-      () => this.#choose(choice),
-    );
+    this.#goTo(() => this.#showSpot(choice));
   }
 
   revealMark([lane, mark]: MarkAt): void {
@@ -152,15 +148,39 @@ export class Timeline {
 
   #reveal(stretches: Scene["highlights"], select: () => void): void {
     if (stretches.length === 0) return;
+    this.#goTo(() => {
+      select();
+      this.#fit(stretches);
+    });
+  }
+
+  /** Coming here from another part of the page is a step that Back undoes. Moving within the timeline is not. */
+  #goTo(show: () => void): void {
+    startStep();
+    show();
+    this.element.scrollIntoView();
+    this.#inspector.element.scrollIntoView({ block: "nearest" });
+    this.#host.focus({ preventScroll: true });
+  }
+
+  #fit(stretches: Scene["highlights"]): void {
     const from = stretches.reduce((least, stretch) => Math.min(least, stretch.from), Infinity);
     const to = stretches.reduce((most, stretch) => Math.max(most, stretch.to), 0);
     const margin = Math.max((to - from) / 4, Math.min(this.clock.length / 4, 30_000));
-    startStep();
-    select();
     this.#show({ min: from - margin, max: to + margin });
-    this.element.scrollIntoView();
-    this.#detail.scrollIntoView({ block: "nearest" });
-    this.#host.focus({ preventScroll: true });
+  }
+
+  #showSpot(choice: Choice): void {
+    const spot = choice.finding.spots[choice.spot];
+    if (!spot) return;
+    this.#choose(choice);
+    this.#fit([this.#stretchOf(spot)]);
+  }
+
+  #stepPlace(by: number): void {
+    if (!this.#choice) return;
+    const { finding, spot } = this.#choice;
+    this.#showSpot({ finding, spot: (spot + by + finding.spots.length) % finding.spots.length });
   }
 
   /** Brings all that shares the chart's axis into line with it. */
@@ -210,10 +230,7 @@ export class Timeline {
     this.#choice = choice;
     this.#scene.selected = item;
     this.#scene.highlights = choice?.finding.spots.map((spot) => this.#stretchOf(spot)) ?? [];
-    fill(this.#detail, [
-      choice && aboutChoice(choice, (other) => this.revealSpot(other)),
-      ...aboutMark(item, this.#session, this.clock),
-    ]);
+    this.#inspector.show(item, this.#session.lanes[item.lane], this.clock, choice);
     remember({
       mark: `${item.lane}_${item.index}`,
       finding: choice?.finding.signature ?? null,

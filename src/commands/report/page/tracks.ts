@@ -3,6 +3,7 @@ import type { PlacedFinding } from "../data.js";
 import { button, el, fill } from "./dom.js";
 import type { Range } from "./gestures.js";
 import type { Item } from "./lanes.js";
+import { isOpen, setOpen } from "./lists.js";
 
 const TRACKS_SHOWN = 6;
 /** Places that lie nearer than this share a pin. */
@@ -20,7 +21,6 @@ export class Tracks {
   readonly #findings: PlacedFinding[];
   readonly #rows: readonly Item[][];
   readonly #choose: (choice: Choice) => void;
-  #limit = TRACKS_SHOWN;
 
   constructor(findings: readonly PlacedFinding[], rows: readonly Item[][], choose: (choice: Choice) => void) {
     this.#findings = findings.filter(({ spots }) => spots.length > 0);
@@ -30,10 +30,11 @@ export class Tracks {
 
   /** `width` is that of the axis, in pixels. */
   show(range: Range, width: number, chosen: Choice | undefined): void {
-    const shown = this.#findings.filter((finding, index) => index < this.#limit || finding === chosen?.finding);
+    const limit = isOpen("tracks") ? Infinity : TRACKS_SHOWN;
+    const shown = this.#findings.filter((finding, index) => index < limit || finding === chosen?.finding);
     const rest = this.#findings.length - shown.length;
     const showAll = (): void => {
-      this.#limit = Infinity;
+      setOpen("tracks");
       this.show(range, width, chosen);
     };
     const tracks = shown.map((finding) => {
@@ -43,7 +44,9 @@ export class Tracks {
       strip.style.width = `${width}px`;
       return el("div", `track ${severity}`, el("span", { class: "name", title }, count, title), strip);
     });
+    const hadFocus = this.element.contains(document.activeElement);
     fill(this.element, [...tracks, rest > 0 && button(`Show ${plural(rest, "more finding")}`, showAll, "link")]);
+    if (hadFocus) this.element.querySelector<HTMLElement>("[aria-current=true]")?.focus({ preventScroll: true });
   }
 
   #pins(finding: PlacedFinding, { min, max }: Range, width: number, chosen: Choice | undefined): HTMLElement[] {

@@ -1,88 +1,141 @@
-import uPlot from "uplot";
-import { groupBy } from "../../../util/collections.js";
-import { DAY_MS, formatCount, formatTokens, isoTime, plural } from "../../../util/format.js";
-import type { FleetLine } from "../data.js";
-import { axis, chart, color, fromZero, WHOLE_STEPS } from "./chart.js";
-import { type Child, el, legend, meter, section, table } from "./dom.js";
-import { percent, sum, UNKNOWN } from "./parts.js";
+import { byText } from "../../../util/collections.js";
+import { plural } from "../../../util/format.js";
+import { describeRates, VERDICT_WORDS } from "../../../util/remedy-words.js";
+import type { FleetReport, RemedyLine } from "../data.js";
+import { discardCharts } from "./chart.js";
+import { button, type Child, el, fill, section, table, tableRow } from "./dom.js";
+import type { Filter } from "./filter.js";
+import { NOT_RECORDED } from "./projects.js";
+import { rateTable } from "./rate-table.js";
+import {
+  type Cell,
+  cellsOf,
+  compareWeeks,
+  countsOf,
+  ENOUGH_TURNS,
+  type Group,
+  groupsBy,
+  hasEnoughTurns,
+  mostTroubleFirst,
+  type Period,
+  perHundred,
+  rateOf,
+} from "./rates.js";
+import { weekChart } from "./week-chart.js";
 
-const GROUPS_SHOWN = 12;
+const VERDICTS = { better: "Yes", worse: "No, they got worse", "no clear change": "No clear change" };
+const NOTE = `A turn is one prompt and the work done for it. A trouble is each time that a medium or high finding happened; a standing cost, such as an oversized context, is none. A row with fewer than ${ENOUGH_TURNS} turns is not ranked by its rate.`;
 
-const troubled = (lines: readonly FleetLine[]): number => lines.filter(({ findings }) => findings > 0).length;
-const dateOf = (day: number): string => isoTime(day * DAY_MS)?.slice(0, 10) ?? "";
+const answer = (question: string, verdict: string, reason: string): HTMLElement =>
+  el("div", "card", el("dt", {}, question), el("dd", "value", verdict), el("dd", "muted", reason));
 
-/** In order, and each followed by the next day, since a bar is as wide as the gap to the next. */
-function withQuietDays(busy: [number, FleetLine[]][]): [number, FleetLine[]][] {
-  const days = new Map(busy);
-  for (const [day] of busy) days.set(day + 1, days.get(day + 1) ?? []);
-  return [...days].sort(([a], [b]) => a - b);
-}
-
-function byDay(lines: readonly FleetLine[]): HTMLElement {
-  const dated = lines.filter(({ startedAt }) => startedAt !== null);
-  const days = withQuietDays([...groupBy(dated, ({ startedAt }) => Math.floor((startedAt ?? 0) / DAY_MS))]);
-  const describe = ([day, group]: [number, FleetLine[]]): string =>
-    `${dateOf(day)}: ${plural(group.length, "session")}, ${formatCount(troubled(group))} with findings`;
-  const host = el("div", {
-    role: "img",
-    "aria-label": days
-      .filter(([, group]) => group.length > 0)
-      .slice(-31)
-      .map(describe)
-      .join(". "),
-  });
-  const undated = lines.length - dated.length;
-  const note = `By the day of their start, in UTC.${undated > 0 ? ` ${plural(undated, "session")} without a date.` : ""}`;
-  const caption = el("p", "muted", note);
-  const paths = uPlot.paths.bars?.({ size: [0.75, 48, 2] });
-  const bars = (tone: string): uPlot.Series => ({ fill: color(tone), width: 0, paths, points: { show: false } });
-  const showDay = ({ cursor }: uPlot): void => {
-    const day = days[cursor.idx ?? -1];
-    caption.textContent = day ? describe(day) : note;
-  };
-  chart(
-    host,
-    {
-      height: 180,
-      scales: {
-        x: { time: false, range: (_plot, min, max) => [min - 0.7 - (max - min) / 100, max - 0.3 + (max - min) / 100] },
-        y: fromZero,
-      },
-      axes: [
-        axis({
-          size: 30,
-          space: 50,
-          incrs: WHOLE_STEPS,
-          grid: { show: false },
-          values: (_plot, ticks) => ticks.map((day) => dateOf(day).slice(5)),
-        }),
-        axis({ size: 44, incrs: WHOLE_STEPS }),
-      ],
-      series: [{}, bars("cached"), bars("error")],
-      cursor: { y: false, drag: { x: false }, points: { show: false } },
-      hooks: { setCursor: [showDay] },
-    },
-    [days.map(([day]) => day), days.map(([, group]) => group.length), days.map(([, group]) => troubled(group))],
+function worstProject([worst]: readonly Group[], cells: readonly Cell[], filter: Filter): HTMLElement {
+  const question = "Which project has the most trouble?";
+  const all = rateOf(cells);
+  if (all.troubles === 0) return answer(question, "None", `There was no trouble in ${plural(all.turns, "turn")}.`);
+  if (!worst || !hasEnoughTurns(worst))
+    return answer(question, "Too few turns to tell", `No project with trouble has ${ENOUGH_TURNS} turns.`);
+  const others = rateOf(cells.filter(({ line }) => (line.workspace ?? NOT_RECORDED) !== worst.key));
+  const against = others.turns > 0 ? `, against ${perHundred(others)} in the others` : "";
+  return answer(
+    question,
+    filter.projectName(worst.key),
+    `${perHundred(worst)} troubles per 100 turns (${countsOf(worst)})${against}.`,
   );
-  const key = legend({ error: "With findings", cached: "Without" });
-  return el("div", "card", el("div", "toolbar", el("h3", {}, "Sessions by day"), key), host, caption);
 }
 
-function breakdown(name: string, lines: readonly FleetLine[], keyOf: (line: FleetLine) => string): HTMLElement {
-  const groups = [...groupBy(lines, keyOf)].sort(([, a], [, b]) => b.length - a.length);
-  const rest = groups.splice(GROUPS_SHOWN);
-  if (rest.length > 0) groups.push([plural(rest.length, "other"), rest.flatMap(([, group]) => group)]);
-  const rows = groups.map(([key, group]): Child[] => {
-    const share = troubled(group) / group.length;
-    const tokens = group.flatMap((line) => line.tokens ?? []);
-    const rate = el("span", "rate", meter(share, "error"), percent(share));
-    return [key, formatCount(group.length), rate, tokens.length > 0 ? formatTokens(sum(tokens)) : UNKNOWN];
+function direction(cells: readonly Cell[]): HTMLElement {
+  const question = "Are things getting better?";
+  const comparison = compareWeeks(cells);
+  if (!comparison)
+    return answer(
+      question,
+      "Too few turns to tell",
+      `It takes ${ENOUGH_TURNS} turns in the latest weeks, and as many in the weeks before.`,
+    );
+  const { verdict, before, lately } = comparison;
+  const since = (period: Period): string => `from ${period.weeks[0]} (${countsOf(period)})`;
+  const weeks = lately.weeks.length === 1 ? "week" : `${lately.weeks.length} weeks`;
+  const reason = `${perHundred(lately)} per 100 turns in the last ${weeks} with work, ${since(lately)}, against ${perHundred(before)} in the ${weeks} ${since(before)}.`;
+  return answer(question, VERDICTS[verdict], reason);
+}
+
+function remedyTable(remedies: readonly RemedyLine[], filter: Filter): HTMLElement {
+  const columns = ["Remedy for", "Outcome", "Project", "Applied", "Before and after"];
+  const rows = remedies.map(({ title, workspace, effect }) =>
+    tableRow(columns, [
+      title,
+      el("span", `badge ${effect.verdict}`, VERDICT_WORDS[effect.verdict]),
+      filter.projectName(workspace),
+      effect.since.slice(0, 10),
+      describeRates(effect),
+    ]),
+  );
+  return el("div", { id: "remedies" }, table(columns, el("tbody", {}, ...rows)));
+}
+
+/** In order of time. A week in which a remedy was applied is there even if it had no work. */
+function weeksOf(cells: readonly Cell[], remedies: readonly RemedyLine[]): Group[] {
+  const weeks = groupsBy(
+    cells.filter(({ week }) => week),
+    ({ week }) => week ?? "",
+  );
+  for (const { week } of remedies)
+    if (!weeks.some(({ key }) => key === week)) weeks.push({ key: week, cells: [], ...rateOf([]) });
+  return weeks.sort(byText(({ key }) => key));
+}
+
+function content(report: FleetReport, filter: Filter): Child[] {
+  const cells = cellsOf(filter.lines);
+  if (cells.length === 0)
+    return [el("p", "card muted", filter.lines.length > 0 ? "These logs record no turns." : "No session matches.")];
+  const workspaces = new Set(filter.lines.map(({ workspace }) => workspace));
+  const remedies = report.remedies.filter(({ workspace }) => workspaces.has(workspace));
+  const ranked = (keyOf: (cell: Cell) => string | null): Group[] =>
+    groupsBy(cells, (cell) => keyOf(cell) ?? NOT_RECORDED).sort(mostTroubleFirst);
+  const projects = ranked(({ line }) => line.workspace);
+  const weeks = weeksOf(cells, remedies);
+  const undated = rateOf(cells.filter(({ week }) => !week));
+  const remediesBy = (field: "workspace" | "week") => (group: Group) =>
+    remedies.filter((one) => one[field] === group.key).length;
+  const projectOf = ({ key }: Group): Child => {
+    const name = filter.projectName(key);
+    return el(
+      "span",
+      {},
+      button(name, () => filter.choose("project", key), "link"),
+      name !== key && el("small", "muted path", key),
+    );
+  };
+  return [
+    el("dl", "pair answers", worstProject(projects, cells, filter), direction(cells)),
+    rateTable("Project", projects, { nameOf: projectOf, remediesIn: remediesBy("workspace"), withChange: true }),
+    weeks.length > 0 && weekChart(weeks, remedies),
+    remedies.length > 0 && remedyTable(remedies, filter),
+    el(
+      "div",
+      "pair",
+      rateTable("Week", weeks.toReversed(), { nameOf: ({ key }) => key, remediesIn: remediesBy("week") }),
+      rateTable(
+        "Model",
+        ranked(({ model }) => model),
+        { nameOf: ({ key }) => button(key, () => filter.choose("model", key), "link") },
+      ),
+    ),
+    el(
+      "p",
+      "muted",
+      NOTE,
+      undated.turns + undated.troubles > 0 && ` Without a date, and so in no week: ${countsOf(undated)}.`,
+    ),
+  ];
+}
+
+export function trendsSection(report: FleetReport, filter: Filter): HTMLElement {
+  const body = el("div", "stack");
+  filter.follow(() => {
+    discardCharts();
+    fill(body, content(report, filter));
   });
-  return table([name, ">Sessions", "With findings", ">Tokens"], rows);
-}
-
-export function trends(lines: readonly FleetLine[]): HTMLElement {
-  const models = breakdown("Model", lines, ({ model }) => model ?? "not recorded");
-  const versions = breakdown("Agent version", lines, ({ agent, version }) => `${agent} ${version ?? "(not recorded)"}`);
-  return section("Trends", byDay(lines), el("div", "pair", models, versions));
+  return section("Trends", body);
 }
