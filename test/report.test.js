@@ -51,6 +51,22 @@ test("without text, neither view holds a title, a task, a claim's sentence or a 
   }
 });
 
+test("the lines of a weakened test are there only with text, without secrets, and say what was cut", async () => {
+  const home = tempDir();
+  const secret = `ghp_${"x7Kq2LmP9".repeat(4)}`;
+  const removed = Array.from({ length: 30 }, (_, line) => `expect(privateCall("${secret}", ${line})).toBe(1);`);
+  const log = new Log(1)
+    .prompt("Go.")
+    .call("Bash", { command: "npm test" }, { output: "FAIL cart.test.js", failed: true });
+  log.call("Edit", { file_path: "/work/shop/cart.test.js", old_string: removed.join("\n"), new_string: "// later" });
+  log.say("Done.").save(home);
+  expect((await report(home, log.id)).html).not.toContain("privateCall");
+  const { data, html } = await report(home, log.id, "--include-text");
+  const [{ lines, omitted }] = data.findings.flatMap(({ spots }) => spots.flatMap(({ diffs = [] }) => diffs));
+  expect([lines.filter((line) => line.startsWith("-")).length, lines.at(-1), omitted]).toEqual([20, "+// later", 10]);
+  expect(html).not.toContain("x7Kq2");
+});
+
 test.each([
   [[], ["/work/shop", "/work/blog"]],
   [["--workspace", "/work/blog"], ["/work/blog"]],
@@ -76,7 +92,7 @@ test("many sessions are rows of root sessions, with the causes of the digest", a
   const { causes } = await json(home, ["diagnose", "--all", "--brief"]);
   const named = (list) => list.map(({ title, subject, waste }) => ({ title, subject, waste }));
   expect([view, data.sessions.length]).toEqual(["fleet", 5]);
-  expect(data.causes.flatMap(({ category, sessions }) => (category === "error_loop" ? sessions : []))).toHaveLength(2);
+  expect(data.causes.flatMap(({ category, rows }) => (category === "error_loop" ? rows : []))).toHaveLength(2);
   expect(named(data.causes)).toEqual(named(causes));
   expect(data.sessions.filter(({ tokens }) => tokens === null)).toHaveLength(1);
 });

@@ -17,11 +17,16 @@ afterAll(() => browser?.close());
 /** Opens a new report. The test fails if the page logs an error or asks for anything but itself. */
 export async function open(home, args, options = {}) {
   const url = pathToFileURL((await json(home, ["report", ...args, "--out", "report.html"])).path).href;
+  return visit(url, options);
+}
+
+/** Opens an address in a browser that has never seen it, as the receiver of a link does. */
+export async function visit(url, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, offline: true, ...options });
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  page.on("request", (request) => request.url() !== url && complaints.push(request.url()));
+  page.on("request", (request) => request.url() !== url.split("#")[0] && complaints.push(request.url()));
   onTestFinished(async () => {
     await page.close();
     expect(complaints).toEqual([]);
@@ -71,8 +76,20 @@ export function fleet(size) {
   return home;
 }
 
-/** Waits until the page has put its state into the address, which it does a few times a second. */
-export const settled = (page) => page.waitForTimeout(300);
+/** The page writes its address from a timer of 120 ms. One that is set later and is longer fires after it. */
+export async function settled(page) {
+  await frames(page);
+  await page.evaluate(() => new Promise((done) => setTimeout(done, 130)));
+}
+
+/** The cells of each row of a table. */
+export const cells = (page, selector) =>
+  page
+    .locator(`${selector} tbody tr`)
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+
+export const count = (text) => Number(text.replaceAll(",", ""));
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { tempDir } from "../support/cli.js";
-import { troubledSession } from "../support/generated.js";
+import { troubledSession, weakeningSession } from "../support/generated.js";
 import { detail, fleet, inView, keep, open, PHONE } from "./page.js";
 
 test("both views fit a phone, and a tap selects", async () => {
   const home = tempDir();
   const pages = {
     session: await open(home, [troubledSession(home).id], PHONE),
+    review: await open(home, [weakeningSession(home).id, "--include-text"], PHONE),
     fleet: await open(fleet(100), ["--all"], PHONE),
   };
   for (const [name, page] of Object.entries(pages)) {
@@ -67,7 +68,7 @@ test("the sessions need no sideways scrolling, and the pager stays in reach", as
     return y >= 0 && y + height <= PHONE.viewport.height;
   };
   expect(await page.locator("#sessions .scroll").evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
-  await page.getByRole("combobox", { name: "Sort" }).selectOption("By waste");
+  await page.getByRole("combobox", { name: "Sort the sessions" }).selectOption("By waste");
   await rows.nth(12).scrollIntoViewIfNeeded();
   const next = page.getByRole("button", { name: "Next" });
   expect(await isOnScreen(next)).toBe(true);
@@ -76,4 +77,34 @@ test("the sessions need no sideways scrolling, and the pager stays in reach", as
   await page.getByRole("button", { name: "Previous" }).tap();
   await rows.first().tap();
   expect(await page.locator("h2").allInnerTexts()).toContain("Time and tokens");
+});
+
+/** Whether all of an element lies within the screen's width, without any scrolling sideways. */
+async function isAcross(element) {
+  const box = await element.boundingBox();
+  return box !== null && box.width > 0 && box.x >= 0 && box.x + box.width <= PHONE.viewport.width;
+}
+
+test("a delegate's outcome is in view", async () => {
+  const home = tempDir();
+  const page = await open(home, [troubledSession(home).id, "--include-text"], PHONE);
+  const outcomes = await page.locator("#delegates .badge").all();
+  expect(await Promise.all(outcomes.map(isAcross))).toEqual([true, true, true]);
+});
+
+test("the value that is sorted by is in view, with its name", async () => {
+  const page = await open(fleet(100), ["--all"], PHONE);
+  for (const [label, row, skipped] of [
+    ["Sort the sessions", "#sessions tbody tr", []],
+    ["Sort the causes", "#causes summary", ["Severity"]],
+  ]) {
+    const menu = page.getByRole("combobox", { name: label });
+    const headings = await menu.locator("option").evaluateAll((all) => all.map(({ value }) => value).filter(Boolean));
+    for (const heading of headings.filter((one) => !skipped.includes(one))) {
+      await menu.selectOption(heading);
+      const cell = page.locator(row).first().locator(`[data-heading="${heading}"]`);
+      const name = await cell.evaluate((one) => one.matches(".figure") && getComputedStyle(one, "::before").content);
+      expect([heading, await isAcross(cell), name]).toEqual([heading, true, name && `"${heading} "`]);
+    }
+  }
 });

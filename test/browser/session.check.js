@@ -2,13 +2,14 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { homeWith, json, tempDir } from "../support/cli.js";
 import { Log, returningSession, troubledSession } from "../support/generated.js";
-import { DAY_MS, detail, frames, inView, keep, open, painted, press, secondsOf, settled, tile } from "./page.js";
+import { count, DAY_MS, detail, frames, keep, open, painted, press, secondsOf, sum, tile } from "./page.js";
 
 test("a session shows its parts, and a click on a finding leads to its place", async () => {
   const home = tempDir();
   const page = await open(home, [troubledSession(home).id]);
   expect(await page.locator("h2").allInnerTexts()).toEqual([
     "Findings",
+    "Review",
     "Timeline",
     "Time and tokens",
     "Delegates",
@@ -39,8 +40,8 @@ test("the keyboard reaches a finding and walks the timeline", async () => {
     for (const key of keys) await page.keyboard.press(key);
     return detail(page);
   };
-  // Past the theme's switch, and the buttons that copy the command and the remedy.
-  expect(await after("Tab", "Tab", "Tab", "Tab", "Enter")).toMatch(/Assistant's message.*entry 69/s);
+  // Past the theme's switch.
+  expect(await after("Tab", "Tab", "Enter")).toMatch(/Assistant's message.*entry 69/s);
   expect(await after("ArrowLeft")).toMatch(/^Read.*entry 67/s);
   expect(await after("e")).toMatch(/error.*entry 53/s);
   expect(await after("ArrowDown", "0")).toMatch(/Explore 1/);
@@ -102,8 +103,6 @@ const account = (page, name) =>
     .getByRole("group", { name, exact: true })
     .locator("tr")
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
-const count = (text) => Number(text.replaceAll(",", ""));
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 test("time is split into model, tools, the user and idle, which add up to the duration", async () => {
   const home = tempDir();
@@ -146,17 +145,13 @@ test("tokens by turn and by tool add up to the total, and agree with usage", asy
 
 test("a fix that came back three times has three pins, each on the user's words", async () => {
   const home = tempDir();
-  const page = await open(home, [returningSession(home).id, "--include-text"], { deviceScaleFactor: 1.5 });
+  const page = await open(home, [returningSession(home).id, "--include-text"]);
   const track = page.locator(".track", { hasText: "3× The same problem keeps coming back" });
   expect(await track.locator(".pin").allInnerTexts()).toEqual(["1", "2", "3"]);
-  const words = ["Still wrong", "Same problem, the total is 0", "It is still wrong"];
-  expect(await page.locator(".finding", { hasText: "keeps coming back" }).locator("q").allInnerTexts()).toEqual(words);
   await track.locator(".pin").nth(1).click();
   expect(await detail(page)).toMatch(/2 of 3.*Prompt.*the total is 0$/s);
   await press(page, "Next place");
   expect(await detail(page)).toMatch(/3 of 3.*Prompt.*It is still wrong$/s);
-  await press(page, "Show all");
-  await keep(page, "report", { clip: { x: 0, y: 0, width: 1200, height: 1500 } });
 });
 
 const failure = (output) => ({ output: `Exit code 1\n${output}`, failed: true });
@@ -232,9 +227,9 @@ test("of calls made together, a finding lands on its own, and shows the end of i
     ]);
   log.say("No luck.").save(home);
   const page = await open(home, [log.id, "--include-text"]);
-  await page.locator(".finding h3").first().click();
+  await page.locator("article h3").first().click();
   expect(await detail(page)).toMatch(
-    /Bash: error.*characters left out, among them: Error: no rule for cart.*make: stopped$/s,
+    /Bash: error.*characters left out.*Error: no rule for cart.*characters left out.*make: stopped$/s,
   );
 });
 
@@ -251,7 +246,7 @@ test("places after the eighth are counted, and can be shown", async () => {
   expect(await detail(page)).toMatch(/11 of 11.*Bash: error/s);
 
   const [{ remedy }] = (await json(home, ["diagnose", log.id])).findings;
-  expect(await page.locator(".remedy").innerText()).toMatch(/Install:\s+python/);
+  expect(await page.locator(".remedy").innerText()).toMatch(/Install:\s+Program\s+python/);
   await page.locator(".remedy").getByRole("button", { name: "Copy" }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(remedy.text);
 });
@@ -327,30 +322,4 @@ test("each label of the axis stands at its own time, also after a fold", async (
     // Messages are at most 7 s apart.
     expect(Math.abs(secondsOf(time) - secondsOf(`${text}:00`))).toBeLessThan(7);
   }
-});
-
-test("Reload and Back keep the selection and the zoom", async () => {
-  const home = tempDir();
-  const page = await open(home, [troubledSession(home).id]);
-  const state = async () => [await inView(page), await detail(page)];
-  await page.getByRole("heading", { name: "A call keeps failing", level: 3 }).click();
-  await press(page, "Zoom in");
-  await settled(page);
-  const onFinding = await state();
-  await page.reload();
-  expect(await state()).toEqual(onFinding);
-
-  await press(page, "Delegate 2");
-  await press(page, "Next event");
-  await settled(page);
-  const onDelegate = await state();
-  expect(onDelegate).not.toEqual(onFinding);
-  await page.goBack();
-  expect(await state()).toEqual(onFinding);
-  await page.goForward();
-  expect(await state()).toEqual(onDelegate);
-
-  await page.evaluate(() => location.assign("#mark=99_x&zoom=9e99_-1&finding=none&spot=7"));
-  await frames(page);
-  expect(await detail(page)).toMatch(/^Drag to zoom/);
 });

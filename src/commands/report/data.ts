@@ -85,7 +85,9 @@ export interface Spot {
   at: MarkAt;
   entries: [first: number, last: number];
   times: [from: number, to: number];
-  /** Set where a change weakened a check. */
+  /** In a report with text: the command, from the step that the finding is about. */
+  command?: string;
+  /** The lines that a harm changed. */
   diffs?: Diff[];
   round?: Round;
 }
@@ -100,7 +102,7 @@ export interface PlacedFinding extends Finding {
 
 /** What the `review` command shows besides findings and claims. */
 export interface SessionReview {
-  lookAt: { summary: string; times: number; at: MarkAt | null; diffs?: Diff[] }[];
+  lookAt: { summary: string; times: number; at: MarkAt | null; command?: string; diffs?: Diff[] }[];
   lookAtOmitted: number;
   files: [role: string, files: { name: string; edits: number; at: MarkAt | null }[]][];
   checks: [kind: string, sentence: string][];
@@ -138,6 +140,8 @@ export interface SessionDetail {
   lanes: Lane[];
   claims: ClaimLine[];
   review: SessionReview;
+  /** How many of its responses are copies from the session that it continues, and are billed there. */
+  copiedResponses: number;
   /** Null if the log has no times. Marks then lie a second apart for each entry. */
   time: TimeSpent | null;
   tokens: TokensSpent | null;

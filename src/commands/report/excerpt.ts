@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { argumentsOf, type ToolCall, type ToolResult } from "../../core/event.js";
+import { commandQuote, shortened } from "../../diagnosis/deed-quotes.js";
 import { redactedData, shorten } from "../../privacy/gate.js";
 import { plural } from "../../util/format.js";
 import { failingLineIn } from "../../work/checks/output.js";
@@ -11,8 +12,8 @@ type Output = [output: string, errorLine?: number];
 const [HEAD, TAIL, TAIL_OF_FAILURE, FROM_ERROR] = [300, 300, 900, 500];
 /** Cutting less than this saves nothing. */
 const LEAST_CUT = 60;
-/** A colour code in an output that is itself JSON. */
-const ESCAPED_COLOR = /\\u001b\[[\d;]{0,40}m/g;
+/** A colour code that a program has spelled out, as JSON does and as `gh` does in the log of a run. */
+const ESCAPED_COLOR = /(?:\\u001b|\^\[)\[[\d;]{0,40}[mK]/g;
 
 /** A slice would keep the whole text in memory. */
 const copyOf = (text: string): string => Buffer.from(text).toString();
@@ -57,4 +58,10 @@ export const outputOf = (result: ToolResult): Output =>
 
 export function inputOf(call: ToolCall): string {
   return excerpt(call.action.type === "shell" ? call.action.command : JSON.stringify(redactedData(argumentsOf(call))));
+}
+
+/** A shell call's command on one line. A long one starts at the step with this name. */
+export function commandOf(call: ToolCall | null | undefined, step: string | undefined): string | undefined {
+  const [quote] = call?.action.type === "shell" ? shortened(commandQuote(call, step)) : [];
+  return quote && copyOf(quote.text);
 }

@@ -22,8 +22,9 @@ interface Family {
 
 /** A deed is shown by its call, and a claim by its message. */
 function momentOf({ timeline, deeds }: OpenLane, entry: number, callId?: string): Moment | undefined {
-  const call = timeline.calls.get(callId || (deeds.changedBy.get(entry) ?? ""));
-  return call ?? timeline.around.get(entry)?.findLast((moment) => timeline.moments.has(moment));
+  const call = timeline.calls.get(callId ?? deeds.changedBy.get(entry) ?? "");
+  const drawn = timeline.around.get(entry)?.filter((moment) => timeline.moments.has(moment));
+  return call ?? drawn?.find(({ kind }) => kind === "answer") ?? drawn?.at(-1);
 }
 
 /** The review of a session and its descendants. Findings have cards of their own, so none is listed again. */
@@ -40,15 +41,11 @@ export function reviewOf({ root, findings, record, laneOf, indexOf }: Family, { 
     lookAt: items
       .filter(({ kind }) => kind !== "finding")
       .map((item) => {
-        const { callId = "" } = item.shownBy?.pointer ?? {};
-        const diffs = laneOf.get(item.ref)?.deeds.diffs.get(callId);
+        const { pointer, subject } = item.shownBy ?? {};
+        const deeds = laneOf.get(item.ref)?.deeds;
+        const diffs = deeds?.diffs.get(pointer?.callId ?? "")?.filter(({ file }) => file === subject);
         const { summary, times } = itemOf(item, false);
-        return {
-          summary,
-          times,
-          at: markAt(item, callId),
-          diffs: diffs?.filter(({ file }) => file === item.shownBy?.subject),
-        };
+        return { summary, times, at: markAt(item, pointer?.callId), command: deeds?.commands.get(item.shownBy), diffs };
       }),
     lookAtOmitted: omitted,
     files: filesByRole(filesOf(record)).map(([role, files]) => [

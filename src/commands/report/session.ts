@@ -4,6 +4,7 @@ import type { Finding } from "../../core/finding.js";
 import type { Span } from "../../core/place.js";
 import type { Judged } from "../../diagnosis/diagnose.js";
 import { signatureOf } from "../../diagnosis/signature.js";
+import { isHarm } from "../../review/harms.js";
 import { newRecord } from "../../review/record.js";
 import { doctorCommand } from "../../sessions/read.js";
 import { groupBy } from "../../util/collections.js";
@@ -16,7 +17,7 @@ import { closeLanes, type OpenLane, openLanes } from "./lanes.js";
 import type { Context } from "./line.js";
 import type { Moment } from "./moments.js";
 import { reviewOf } from "./review.js";
-import { evidenceOf, momentFor, placesOf, timesOf } from "./spots.js";
+import { commandAt, diffsAt, momentFor, placesOf, roundAt, timesOf } from "./spots.js";
 
 /** What was found in one family. */
 export type Found = Pick<Judged, "findings" | "occurrences" | "leads">;
@@ -67,11 +68,13 @@ export function detailOf(
       .flatMap(({ place, ...pin }) => (place ? { ...pin, place } : []))
       .sort((a, b) => a.place.moment.start - b.place.moment.start);
     const spots = own.map(
-      ({ span, place }): Spot => ({
+      ({ span, place, occurrence }): Spot => ({
         at: markAt(place),
         entries: [Math.max(1, span.firstEntry), Math.max(1, span.lastEntry)],
         times: timesOf(place.lane.timeline, span, place.moment),
-        ...evidenceOf(span, place.lane.timeline, place.lane.deeds),
+        command: context.withText ? commandAt(place.moment, occurrence) : undefined,
+        diffs: isHarm(finding) ? diffsAt(span, place.lane.deeds) : undefined,
+        round: roundAt(span, place.lane.timeline, place.lane.deeds),
       }),
     );
     const leadSpot = own.findIndex(({ occurrence }) => occurrence === leads.get(finding));
@@ -95,6 +98,7 @@ export function detailOf(
       evidence: evidence ? markAt(evidence) : null,
     })),
     review: reviewOf({ root, findings, record, laneOf, indexOf }, context),
+    copiedResponses: root.facts.profile.responses - (context.billed.get(root)?.length ?? root.facts.profile.responses),
     time: isTimed ? timeSpent(timeline, startedAt, startedAt + durationMs) : null,
     tokens: timeline ? tokensSpent(root, timeline, indexOf, context) : null,
     textCommand: context.withText ? null : reportCommandFor(root, true, context),

@@ -1,7 +1,9 @@
+import { asString } from "../../core/json.js";
 import { isPointedAt, type Pointer, type Span } from "../../core/place.js";
 import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/occurrence.js";
-import type { Spot } from "./data.js";
+import type { Diff, Round } from "./data.js";
 import type { Deeds } from "./deeds.js";
+import { commandOf } from "./excerpt.js";
 import type { Moment } from "./moments.js";
 import type { Timeline } from "./timeline.js";
 
@@ -50,12 +52,18 @@ export function timesOf({ around }: Timeline, span: Span, shown: Moment): [from:
   return [Math.min(shown.start, first?.end ?? Infinity), Math.max(shown.end, last?.start ?? 0)];
 }
 
-/** What a place shows besides its mark: the lines that its call changed, or the turn that its prompt answers. */
-export function evidenceOf(span: Span, timeline: Timeline, deeds: Deeds): Pick<Spot, "diffs" | "round"> {
-  const pointer = span.evidence?.at(-1);
-  if (pointer?.callId) return { diffs: deeds.diffs.get(pointer.callId) };
-  const files = pointer?.kind === "user_input" && deeds.filesOfTurn.get(span.firstEntry);
-  if (!files) return {};
-  const words = span.evidence?.find(({ kind }) => kind === "assistant_text");
-  return { round: { said: words && momentAt(timeline, words)?.text, files } };
+export function commandAt({ event }: Moment, { incident }: Occurrence): string | undefined {
+  const { command, subject } = incident?.fields ?? {};
+  return event?.kind === "tool_call" ? commandOf(event, asString(command ?? subject)) : undefined;
+}
+
+/** The lines that the call of a place changed, if a reviewer would open them. */
+export const diffsAt = ({ evidence }: Span, { diffs }: Deeds): Diff[] | undefined =>
+  diffs.get(evidence?.at(-1)?.callId ?? "");
+
+/** The turn that the prompt of a place answers, if the place starts where that turn ends. */
+export function roundAt({ evidence = [], firstEntry }: Span, timeline: Timeline, deeds: Deeds): Round | undefined {
+  const files = evidence.at(-1)?.kind === "user_input" ? deeds.filesOfTurn.get(firstEntry) : undefined;
+  const words = evidence.find(({ kind }) => kind === "assistant_text");
+  return files && { said: words && momentAt(timeline, words)?.text, files };
 }

@@ -79,6 +79,17 @@ function exampleBlock(example: Example, name: string, { sessions }: FleetReport)
   );
 }
 
+/** Findings of one cause often have the same advice and remedy, which are then given once. */
+function withoutRepeats(example: Example, index: number, all: readonly Example[]): Example {
+  const isRepeated = (key: "nextAction" | "remedy"): boolean =>
+    all.slice(0, index).some((earlier) => JSON.stringify(earlier[key]) === JSON.stringify(example[key]));
+  return {
+    ...example,
+    ...(isRepeated("nextAction") && { nextAction: "" }),
+    ...(isRepeated("remedy") && { remedy: undefined }),
+  };
+}
+
 function bodyOf({ rank, examples, findings, rows }: Row, report: FleetReport, filter: Filter): HTMLElement[] {
   const listSessions = (): void => {
     filter.choose("cause", rank);
@@ -87,7 +98,7 @@ function bodyOf({ rank, examples, findings, rows }: Row, report: FleetReport, fi
   const rest =
     findings > examples.length && `The worst ${formatCount(examples.length)} of ${plural(findings, "finding")}.`;
   return [
-    ...examples.map((example, index) => exampleBlock(example, `cause${rank}.${index}`, report)),
+    ...examples.map(withoutRepeats).map((example, index) => exampleBlock(example, `cause${rank}.${index}`, report)),
     el(
       "p",
       "places example",

@@ -1,10 +1,12 @@
 import { formatCount, formatMoney, formatTokens, plural } from "../../../util/format.js";
 import type { Lane } from "../data.js";
 import { button, type Child, el, section, table, tableRow } from "./dom.js";
+import { fillSome } from "./lists.js";
 import { badge, orUnknown, UNKNOWN } from "./parts.js";
 import type { Timeline } from "./timeline.js";
 
 const MAX_INDENT = 8;
+const MISSING_SHOWN = 3;
 const COLUMNS = ["Agent", "Outcome", "Session", "Model", ">Calls", ">Errors", ">Tokens", ">Cost"];
 
 function row(
@@ -19,9 +21,9 @@ function row(
 }
 
 export function delegatesSection(lanes: readonly Lane[], timeline: Timeline): Child {
-  const missing = lanes.flatMap((lane) => lane.missing).length;
-  if (lanes.length + missing === 1) return null;
-  const rows = lanes.flatMap((lane, index) => [
+  const missing = lanes.flatMap(({ name, missing }) => missing.map((one) => ({ ...one, parent: name })));
+  if (lanes.length + missing.length === 1) return null;
+  const rows = lanes.map((lane, index) =>
     row(
       button(lane.name, () => timeline.revealLane(index), "link"),
       lane.depth,
@@ -34,8 +36,14 @@ export function delegatesSection(lanes: readonly Lane[], timeline: Timeline): Ch
         orUnknown(lane.usd, formatMoney),
       ],
     ),
-    ...lane.missing.map((one) => row("Its log is missing", lane.depth + 1, one, Array(5).fill(UNKNOWN))),
-  ]);
-  const note = `No log was found for ${plural(missing, "delegate")}, whose calls, tokens and changes are in no figure of this page.`;
-  return section("Delegates", table(COLUMNS, el("tbody", {}, ...rows)), missing > 0 && el("p", "muted", note));
+  );
+  const unread = missing.map((one) => row(`No log (from ${one.parent})`, 0, one, []));
+  const body = el("tbody");
+  const more = fillSome(body, [...rows, ...unread], (one) => one, {
+    name: "delegates",
+    shown: rows.length + MISSING_SHOWN,
+    label: (rest) => `Show ${formatCount(rest)} more without a log`,
+  });
+  const note = `No log was found for ${plural(missing.length, "delegate")}, whose calls, tokens and changes are in no figure of this page.`;
+  return section("Delegates", table(COLUMNS, body), more, missing.length > 0 && el("p", "muted", note));
 }

@@ -20,7 +20,10 @@ export const leftOut = (what: string): HTMLElement =>
 export function diffBlock({ file, lines, omitted }: Diff): HTMLElement {
   if (lines === null) return leftOut(`The lines changed in ${file} are`);
   if (lines.length === 0) return el("p", "muted left-out", `The log does not hold the lines changed in ${file}.`);
-  const drawn = lines.map((line) => el("span", LINE_KINDS[line[0] ?? ""] ?? "muted", line));
+  // A hunk without a line number needs a mark only to part it from the one before.
+  const drawn = lines
+    .slice(lines[0] === "@" ? 1 : 0)
+    .map((line) => el("span", LINE_KINDS[line[0] ?? ""] ?? "muted", line));
   return el(
     "figure",
     "diff",
@@ -38,7 +41,7 @@ export function roundBlock({ said, files }: Round, reply: string | undefined): H
   return el(
     "div",
     "round",
-    reply !== undefined && said !== undefined && words("The agent said", said),
+    reply !== undefined && words("The agent said", said ?? "(No words are logged.)"),
     reply !== undefined && words("The user replied", reply),
     el("p", "muted", changed),
   );

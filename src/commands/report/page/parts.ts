@@ -114,6 +114,10 @@ export function copyable(text: string, label: "Command" | "Program" | "Text" = "
   return el("div", "command", el("span", "label", label), code, copyButton(label, text, code));
 }
 
+/** A command that the agent ran. It is evidence, and so has no button that copies it. */
+export const ranCommand = (text: string): HTMLElement =>
+  el("p", "command", el("span", "label", "Command"), el("code", {}, text));
+
 function adviceBlock(advice: string): HTMLElement {
   const words = el("span", {}, ...prose(advice));
   return el("div", "advice", el("p", {}, el("strong", {}, "Next: "), words), copyButton("advice", advice, words));
@@ -131,10 +135,11 @@ function remedyBlock(remedy: Remedy): HTMLElement {
   );
 }
 
-export function explanation({ description, nextAction, remedy, evidence }: Finding): Child[] {
+export function explanation({ description, nextAction, remedy, evidence }: Finding, ...shownBy: Child[]): Child[] {
   return [
     el("p", {}, ...prose(description)),
-    adviceBlock(nextAction),
+    ...shownBy,
+    nextAction && adviceBlock(nextAction),
     remedy && remedyBlock(remedy),
     el("p", {}, el("strong", {}, "To see it in the log, "), "run:"),
     copyable(evidence.doctorCommand),

@@ -3,7 +3,7 @@ import type { MarkAt, SessionDetail, SessionReview } from "../data.js";
 import { button, type Child, el, field, section } from "./dom.js";
 import { diffBlock } from "./evidence.js";
 import { fillSome } from "./lists.js";
-import { firstWords, prose } from "./parts.js";
+import { prose, ranCommand } from "./parts.js";
 import type { Timeline } from "./timeline.js";
 
 const FILES_SHOWN = 12;
@@ -12,15 +12,15 @@ const part = (title: string, ...content: Child[]): HTMLElement =>
   el("div", { class: "card finding", role: "group", "aria-label": title }, el("h3", {}, title), ...content);
 
 function lookAtPart({ review, lanes, textCommand }: SessionDetail, timeline: Timeline): HTMLElement {
-  const row = ({ summary, times, at, diffs = [] }: SessionReview["lookAt"][number]): HTMLElement => {
-    const [, , , entry, , text, [isCommand] = []] = (at && lanes[at[0]]?.marks[at[1]]) ?? [];
+  const row = ({ summary, times, at, command, diffs = [] }: SessionReview["lookAt"][number]): HTMLElement => {
+    const entry = at && lanes[at[0]]?.marks[at[1]]?.[3];
     const place = at && `${lanes.length > 1 ? `${lanes[at[0]]?.name}, ` : ""}entry ${entry}`;
     return el(
       "li",
       {},
       el("span", {}, ...prose(summary), times > 1 && el("span", "muted", ` ${formatCount(times)} times.`)),
       at && place && button(place, () => timeline.revealMark(at), "link"),
-      text && isCommand && el("p", "command", el("span", "label", "Command"), el("code", {}, firstWords(text, 200))),
+      command && ranCommand(command),
       ...(textCommand ? [] : diffs.map(diffBlock)),
     );
   };

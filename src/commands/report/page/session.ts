@@ -3,7 +3,7 @@ import type { Lane, SessionDetail } from "../data.js";
 import { accountSection } from "./account.js";
 import { claimsSection } from "./claims.js";
 import { delegatesSection } from "./delegates.js";
-import { type Child, section } from "./dom.js";
+import { type Child, el, section } from "./dom.js";
 import { findingCard } from "./findings.js";
 import { cleanVerdict, durationTile, factsOf, heading, spendTile, sum, wasteTile } from "./parts.js";
 import { reviewSection } from "./review.js";
@@ -29,10 +29,16 @@ function summary({ findings, lanes, waste }: SessionDetail, partial: boolean): C
 }
 
 export function sessionView(session: SessionDetail, partial: boolean): Child[] {
-  const { findings, lanes } = session;
+  const { findings, lanes, copiedResponses } = session;
   const timeline = new Timeline(session);
   return [
     summary(session, partial),
+    copiedResponses > 0 &&
+      el(
+        "p",
+        "muted copied",
+        `It continues another session, from which it copied ${plural(copiedResponses, "response")}. Its tokens leave those out, but its findings and their waste cover the whole log.`,
+      ),
     findings.length > 0 && section("Findings", ...findings.map((finding) => findingCard(finding, session, timeline))),
     reviewSection(session, timeline),
     timeline.element,

@@ -8,7 +8,7 @@ import { countsOf, ENOUGH_TURNS, type Group, hasEnoughTurns, perHundred } from "
 const WEEK_MS = 7 * DAY_MS;
 /** Weeks are counted from the first Monday of 1970. */
 const FIRST_MONDAY = 4 * DAY_MS;
-const WEEKS_BETWEEN_TICKS = [1, 2, 4, 8, 13, 26, 52, 104, 520, 5200];
+const WEEKS_BETWEEN_TICKS = [1, 2, 3, 4, 6, 8, 10, 13, 16, 20, 26, 52, 104, 520, 5200];
 const HINT = "Each bar is a week, named by its Monday. A week without a bar had no work.";
 
 const numberOf = (week: string): number => Math.round((Date.parse(week) - FIRST_MONDAY) / WEEK_MS);
@@ -53,7 +53,7 @@ export function weekChart(weeks: readonly Group[], remedies: readonly RemedyLine
   };
   const ticks = axis({
     size: 30,
-    space: 90,
+    space: 80,
     incrs: WEEKS_BETWEEN_TICKS,
     grid: { show: false },
     values: (_plot, all) => all.map(mondayOf),

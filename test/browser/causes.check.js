@@ -1,0 +1,139 @@
+import { expect, test } from "vitest";
+import { diagnose } from "../../src/commands/diagnose/run.js";
+import { currentEnvironment } from "../../src/io/environment.js";
+import { envFor, homeWith, json, put, tempDir } from "../support/cli.js";
+import { Log } from "../support/generated.js";
+import { count, DAY_MS, keep, open, sum, tile } from "./page.js";
+
+const SCENARIOS = `error-loop call-loop provider-auth provider-overloaded hook-blocked hook-failed false-claim-tests
+  killed-mid-tool cache-miss corrupt-log secret-in-output subagent-failed mcp-start-failure permission-denied
+  output-cutoff empty-response concurrent-resume resume-rejected huge-output`;
+
+/** Many causes. One is in the settings, one has findings of two severities, and one has a part without a price. */
+function manyCauses() {
+  const home = homeWith(...SCENARIOS.split(/\s+/).map((name) => `claude-code/${name}`));
+  put(`${home}/.claude/settings.json`, "{ not json");
+  for (const [index, model] of ["claude-opus-4-1", "a-model-of-our-own"].entries()) {
+    const log = new Log(index + 1, { model, start: Date.UTC(2026, 2, 9 + index) })
+      .fix("The total is wrong")
+      .fix("Still wrong");
+    if (index === 0) log.fix("Same problem, the total is 0").fix("It is still wrong");
+    log.save(home);
+  }
+  return home;
+}
+
+/** `diagnose --brief` prints only the first causes, so this asks the command itself. */
+const digestIn = (home) =>
+  diagnose({ ...currentEnvironment(), home, cwd: home, vars: envFor(home) }, { all: true, digest: true, cache: false });
+
+/** The severity, headline and figures of each row. */
+const shown = (page, selector = "summary") =>
+  page.locator(`#causes ${selector}`).evaluateAll((rows) =>
+    rows.map((row) => ({
+      severity: row.firstChild.textContent,
+      headline: row.querySelector("strong").textContent,
+      ...Object.fromEntries(
+        [...row.querySelectorAll(".figure")].map((cell) => [cell.dataset.heading, cell.textContent]),
+      ),
+    })),
+  );
+const dollars = (text) => Number(/\$([\d.]+)/.exec(text)?.[1] ?? 0);
+const sortBy = (page, name) => page.locator("#causes .headings").getByRole("button", { name }).click();
+
+test("the causes are those of the digest, in its order, with its sums", async () => {
+  const home = manyCauses();
+  const { digest, findings, waste } = await digestIn(home);
+  const page = await open(home, ["--all"]);
+  const serious = digest.causes.filter(({ severity }) => severity !== "low");
+  expect(serious.length).toBeGreaterThan(10);
+  expect(await shown(page)).toHaveLength(serious.length);
+  await page.getByRole("button", { name: /more causes?$/ }).click();
+  await keep(page, "causes");
+
+  const rows = await shown(page);
+  expect(
+    rows.map(({ severity, headline, Times, Sessions }) => [severity, headline, count(Times), count(Sessions) || 0]),
+  ).toEqual(
+    digest.causes.map(({ severity, title, subject, times, sessions }) => [
+      severity,
+      subject ? `${title}: ${subject}` : title,
+      times,
+      sessions,
+    ]),
+  );
+  for (const [index, { waste }] of digest.causes.entries())
+    expect(Math.abs(dollars(rows[index].Cost) - (waste.usd ?? waste.priced_usd ?? 0))).toBeLessThanOrEqual(0.01);
+
+  const returning = findings.filter(({ category }) => category === "fix_not_working");
+  expect(new Set(returning.map(({ severity }) => severity)).size).toBe(2);
+  expect(rows.filter(({ headline }) => headline.includes("keeps coming back"))).toMatchObject([
+    { Sessions: "2", Cost: expect.stringMatching(/^\$[\d.]+ or more$/) },
+  ]);
+
+  const [total] = await shown(page, ".total");
+  expect(count(total.Times)).toBe(sum(rows.map(({ Times }) => count(Times))));
+  expect(dollars(total.Cost)).toBeCloseTo(waste.priced_usd, 2);
+  expect(await page.locator("#causes").innerText()).toContain(`hold its ${findings.length} findings`);
+  const [, all, ...bySeverity] = (await tile(page, "Causes")).split(/\n|, /).map((text) => Number.parseInt(text, 10));
+  expect([all, sum(bySeverity)]).toEqual([rows.length, rows.length]);
+  expect(await page.locator("h1").innerText()).toMatch(`${serious.length} problems in`);
+});
+
+test("with a period, it compares with the period before as the digest does", async () => {
+  const home = tempDir();
+  const loop = (number, days, command) =>
+    new Log(number, { start: Date.now() - days * DAY_MS }).prompt("Go.").loop(command).say("No luck.").save(home);
+  loop(1, 10, "make old");
+  loop(2, 9, "make both");
+  loop(3, 2, "make both");
+  loop(4, 1, "cargo build");
+  const scope = ["--all", "--since", "7d"];
+  const { causes } = await json(home, ["diagnose", "--brief", ...scope]);
+  const page = await open(home, scope);
+  const trends = (await page.locator("#causes summary small").allInnerTexts()).map((text) => text.split(" · ").at(-1));
+  expect(trends).toEqual(causes.map(({ trend }) => trend));
+  expect(trends).toEqual(expect.arrayContaining(["new", "recurring"]));
+});
+
+test("the causes sort by each figure, and back into the digest's order", async () => {
+  const page = await open(manyCauses(), ["--all"]);
+  await page.getByRole("button", { name: /more causes?$/ }).click();
+  const first = await shown(page);
+  for (const [name, value] of [
+    ["Cost", dollars],
+    ["Times", count],
+  ]) {
+    await sortBy(page, name);
+    const values = (await shown(page)).map((row) => value(row[name]));
+    expect(values[0]).toBeGreaterThan(values.at(-1));
+    expect(values).toEqual(values.toSorted((a, b) => b - a));
+  }
+  await sortBy(page, "Times");
+  expect((await shown(page))[0].Times).toBe("1");
+  await sortBy(page, "Priority");
+  expect(await shown(page)).toEqual(first);
+});
+
+test("each cause has its advice and its remedy to copy, and a command is labelled as one", async () => {
+  const home = manyCauses();
+  const { digest, findings } = await digestIn(home);
+  const page = await open(home, ["--all"], { permissions: ["clipboard-read", "clipboard-write"] });
+  await page.getByRole("button", { name: /more causes?$/ }).click();
+  const copied = async (within, name) => {
+    await within.getByRole("button", { name }).first().click();
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  for (const [index, { signatures }] of digest.causes.entries()) {
+    const { nextAction, remedy, evidence } = findings.find(({ signature }) => signature === signatures[0]);
+    await page.locator("summary").nth(index).click();
+    const example = page.locator(`#cause${index} .example`).first();
+    expect(await copied(example, "Copy the advice")).toBe(nextAction);
+    if (remedy) expect(await copied(example.locator(".remedy"), "Copy")).toBe(remedy.text);
+    expect(await example.locator(".command").last().locator(".label, code").allInnerTexts()).toEqual([
+      "Command",
+      evidence.doctorCommand,
+    ]);
+  }
+  expect(await page.locator(".remedy .label").allInnerTexts()).toContain("Text");
+});
