@@ -161,7 +161,7 @@ export function causesSection(report: FleetReport, filter: Filter): HTMLElement 
     "div",
     "cause-row total",
     el("span"),
-    el("strong", {}, `All ${plural(all.length, "cause")}`),
+    el("strong", {}, `Total of ${plural(all.length, "cause")}`),
     ...figuresOf(total),
   );
   function show(): void {

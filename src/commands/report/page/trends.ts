@@ -32,11 +32,12 @@ const answer = (question: string, verdict: string, reason: string): HTMLElement 
 function worstProject([worst]: readonly Group[], cells: readonly Cell[], filter: Filter): HTMLElement {
   const question = "Which project has the most trouble?";
   const all = rateOf(cells);
-  if (all.troubles === 0) return answer(question, "None", `There was no trouble in ${plural(all.turns, "turn")}.`);
+  if (all.troubles === 0)
+    return answer(question, "None", `No trouble was found in the ${plural(all.turns, "turn")} that were read.`);
   if (!worst || !hasEnoughTurns(worst))
     return answer(question, "Too few turns to tell", `No project with trouble has ${ENOUGH_TURNS} turns.`);
   const others = rateOf(cells.filter(({ line }) => (line.workspace ?? NOT_RECORDED) !== worst.key));
-  const against = others.turns > 0 ? `, against ${perHundred(others)} in the others` : "";
+  const against = hasEnoughTurns(others) ? `, against ${perHundred(others)} in the others` : "";
   return answer(
     question,
     filter.projectName(worst.key),

@@ -30,7 +30,7 @@ export function weekChart(weeks: readonly Group[], remedies: readonly RemedyLine
   const byNumber = new Map(weeks.map((week) => [numberOf(week.key), week]));
   // A bar is as wide as the gap to the next point, so each week is followed by the next.
   const numbers = [...new Set([...byNumber.keys()].flatMap((number) => [number, number + 1]))];
-  const trusted = weeks.filter(hasEnoughTurns);
+  const trusted = weeks.filter((week) => hasEnoughTurns(week) && week.troubles > 0);
   // A week of a few turns may have any rate, and is cut off at the top so that it does not flatten the others.
   const highest = (trusted.length > 0 ? trusted : weeks).reduce(
     (most, week) => Math.max(most, week.troubles_per_100_turns ?? 0),
@@ -68,7 +68,7 @@ export function weekChart(weeks: readonly Group[], remedies: readonly RemedyLine
         y: { range: () => [0, highest * 1.15] },
       },
       axes: [ticks, axis({ size: 44 })],
-      series: [{}, bars("error"), bars("border")],
+      series: [{}, bars("error"), bars("answer")],
       cursor: { y: false, drag: { x: false }, points: { show: false } },
       hooks: { setCursor: [showWeek], draw: [(plot) => drawRemedies(plot, remedies)] },
     },
@@ -76,7 +76,7 @@ export function weekChart(weeks: readonly Group[], remedies: readonly RemedyLine
   );
   const key = legend({
     error: `${ENOUGH_TURNS} turns or more`,
-    few: "Fewer turns",
+    answer: "Fewer turns (cut off at the top)",
     ...(remedies.length > 0 && { worked: "A remedy was applied" }),
   });
   return el("div", "card", el("div", "toolbar", el("h3", {}, "Troubles per 100 turns, by week"), key), host, caption);
