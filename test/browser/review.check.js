@@ -11,7 +11,7 @@ test("a session's page has what review has: things to look at, files and checks"
   const { id } = weakeningSession(home);
   const review = await json(home, ["review", id]);
   const page = await open(home, [id, "--include-text"], { deviceScaleFactor: 1.5 });
-  await keep(page, "report-session", { clip: { x: 0, y: 0, width: 1200, height: 1275 } });
+  await keep(page, "report", { clip: { x: 0, y: 0, width: 1200, height: 1275 } });
   const items = review.look_at.filter(({ kind }) => kind !== "finding");
   expect(items.length).toBeGreaterThan(0);
   expect(await part(page, "Look at").locator("li > span").allInnerTexts()).toEqual(
