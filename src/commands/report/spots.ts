@@ -1,5 +1,9 @@
+import { asString } from "../../core/json.js";
 import { isPointedAt, type Pointer, type Span } from "../../core/place.js";
 import { type Occurrence, sessionOf, spanOfOccurrence } from "../../diagnosis/occurrence.js";
+import type { Diff, Round } from "./data.js";
+import type { Deeds } from "./deeds.js";
+import { commandOf } from "./excerpt.js";
 import type { Moment } from "./moments.js";
 import type { Timeline } from "./timeline.js";
 
@@ -46,4 +50,20 @@ export function momentFor(timeline: Timeline, span: Span): Moment | undefined {
 export function timesOf({ around }: Timeline, span: Span, shown: Moment): [from: number, to: number] {
   const [first, last] = [around.get(span.firstEntry)?.[0], around.get(span.lastEntry)?.at(-1)];
   return [Math.min(shown.start, first?.end ?? Infinity), Math.max(shown.end, last?.start ?? 0)];
+}
+
+export function commandAt({ event }: Moment, { incident }: Occurrence): string | undefined {
+  const { command, subject } = incident?.fields ?? {};
+  return event?.kind === "tool_call" ? commandOf(event, asString(command ?? subject)) : undefined;
+}
+
+/** The lines that the call of a place changed, if a reviewer would open them. */
+export const diffsAt = ({ evidence }: Span, { diffs }: Deeds): Diff[] | undefined =>
+  diffs.get(evidence?.at(-1)?.callId ?? "");
+
+/** The turn that the prompt of a place answers, if the place starts where that turn ends. */
+export function roundAt({ evidence = [], firstEntry }: Span, timeline: Timeline, deeds: Deeds): Round | undefined {
+  const files = evidence.at(-1)?.kind === "user_input" ? deeds.filesOfTurn.get(firstEntry) : undefined;
+  const words = evidence.find(({ kind }) => kind === "assistant_text");
+  return files && { said: words && momentAt(timeline, words)?.text, files };
 }
