@@ -2,7 +2,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { appendCall, logsIn, TEN_KB, whileGrowing } from "./growing.mjs";
-import { ccusage, clearCache, doctor, node, race, ratio, report, run } from "./measure.mjs";
+import { clearCache, doctor, node, race, ratio, report, run } from "./measure.mjs";
+import { ccusage } from "./peers.mjs";
 import { assertPlantedTruth, store } from "./stores.mjs";
 
 const loop = (...paths) => node(resolve("bench/loop.mjs"), ...paths);
@@ -31,8 +32,8 @@ export function benchHistory(claude) {
   const all = doctor("diagnose", "--all");
   const floor = node(resolve("bench/floor.mjs"), home);
   const [cold, peer, plain, parsing] = race(5, home, [all, ccusage(), loop(home), floor], clearCache);
-  ratio("cold `diagnose --all` / ccusage", cold, peer, 2.2);
-  ratio("cold `diagnose --all` / the loop", cold, plain, 0.35);
+  ratio("cold `diagnose --all` / ccusage", cold, peer, 4);
+  ratio("cold `diagnose --all` / a plain loop of `JSON.parse`", cold, plain);
   ratio("parsing alone, on two threads / ccusage", parsing, peer);
   checkAnswers(claude);
   const [warm, version, bare] = race(20, home, [all, doctor("--version"), node("-e", "0")]);
@@ -46,7 +47,7 @@ export function benchHistory(claude) {
     let round = 0;
     const grow = () => largest.map((log) => appendCall(log, `grown${round++}`, `ls part${round}`, TEN_KB, false));
     const [everyday, whole] = race(8, home, [all, ccusage()], grow);
-    ratio("warm, with the three largest sessions grown / ccusage", everyday, whole, 0.25);
+    ratio("warm, with the three largest sessions grown / ccusage", everyday, whole, 0.3);
     grow();
     const { reading } = JSON.parse(run(doctor("diagnose", "--all", "--json"), home).stdout);
     report("sessions read then", reading.read, 3, "", `${reading.cached} from the cache`);

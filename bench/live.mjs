@@ -32,7 +32,7 @@ export function benchHook({ home }) {
       afterCall(`ok${round}`, `ls part${round}`),
     );
     const stop = JSON.stringify({ hook_event_name: "Stop", transcript_path: log, last_assistant_message: "Done." });
-    againstNode("the same at a stop", 3, home, (round) => {
+    againstNode("a warm hook at a stop, on a 200 MB log", 3, home, (round) => {
       appendCall(log, `last${round}`, `ls last${round}`, TEN_KB, false);
       return run(HOOK, home, stop);
     });

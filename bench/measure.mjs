@@ -1,11 +1,10 @@
 // What the benchmarks share: running a command, timing commands against each other, and printing a row.
 import assert from "node:assert/strict";
-import { execSync, spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BENCH_DIR } from "./stores.mjs";
 
-const CCUSAGE_VERSION = "20.0.24";
 const CACHE = join(BENCH_DIR, "cache");
 export const node = (...args) => [process.execPath, ...args];
 export const doctor = (...args) => node(resolve("dist/agent-doctor.js"), ...args);
@@ -14,7 +13,7 @@ export const clearCache = () => rmSync(CACHE, { recursive: true, force: true });
 /** The environment is bare: some variables, such as NODE_EXTRA_CA_CERTS, slow Node's start and flatter a ratio. */
 export function run([program, ...args], home, input) {
   const started = performance.now();
-  const env = { HOME: home, XDG_CACHE_HOME: CACHE };
+  const env = { HOME: home, XDG_CACHE_HOME: CACHE, CODEBURN_CACHE_DIR: join(CACHE, "codeburn") };
   const { status, stdout, stderr } = spawnSync(program, args, { env, input, cwd: BENCH_DIR, maxBuffer: 2 ** 30 });
   const ms = performance.now() - started;
   assert.equal(status, 0, String(stderr));
@@ -40,16 +39,6 @@ export function report(work, measured, target, unit, detail) {
 }
 export const ratio = (work, ours, theirs, target) =>
   report(work, ours / theirs, target, "×", `${ours.toFixed(0)} / ${theirs.toFixed(0)} ms`);
-
-export function ccusage() {
-  const folder = join(BENCH_DIR, "peer");
-  const packages = join(folder, "node_modules/@ccusage");
-  if (!existsSync(packages))
-    execSync(`npm install --ignore-scripts --prefix "${folder}" ccusage@${CCUSAGE_VERSION}`, { stdio: "ignore" });
-  const binary = join(packages, readdirSync(packages)[0], "bin/ccusage");
-  chmodSync(binary, 0o755);
-  return [binary, "session", "--offline", "--json"];
-}
 
 export const printHeader = () =>
   console.log("\n| work | measured | at most | | detail |\n| --- | --- | --- | --- | --- |");

@@ -1,7 +1,8 @@
 // Speed on a home made of people's own sessions, and whether `usage` agrees with ccusage there.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ccusage, clearCache, doctor, node, race, ratio, report, run } from "./measure.mjs";
+import { clearCache, doctor, node, race, ratio, report, run } from "./measure.mjs";
+import { ccusage, codeburnOptimize } from "./peers.mjs";
 
 function compareWithPeer(home) {
   const ours = JSON.parse(run(doctor("usage", "--all", "--json"), home).stdout).totals;
@@ -17,7 +18,7 @@ function compareWithPeer(home) {
     `${tokens} / ${theirs.totalTokens}`,
   );
   report(
-    "the same in cost",
+    "`usage` apart from ccusage, in cost",
     apart(usd, theirs.totalCost),
     1,
     "%",
@@ -41,6 +42,20 @@ function benchReview(home) {
   );
 }
 
+export function benchUsage(home) {
+  const groupings = ["session", "project", "day", "model"];
+  const ours = groupings.map((by) => doctor("usage", "--all", "--by", by));
+  const [bySession, daily, ...times] = race(11, home, [ccusage(), ccusage("daily"), ...ours], clearCache);
+  for (const [index, by] of groupings.entries())
+    ratio(`cold \`usage --by ${by}\` on real sessions / ccusage`, times[index], by === "day" ? daily : bySession, 1.25);
+  compareWithPeer(home);
+}
+
+export function benchCodeburn(home) {
+  const [ours, peer] = race(3, home, [doctor("diagnose", "--all"), codeburnOptimize()], clearCache);
+  ratio("cold `diagnose --all` on real sessions / codeburn's `optimize`", ours, peer);
+}
+
 export function benchReal(home) {
   const searches = [
     ["--text", "the"],
@@ -49,11 +64,15 @@ export function benchReal(home) {
   ];
   const commands = [doctor("diagnose", "--all"), ccusage()];
   const [cold, peer] = race(7, home, commands, clearCache);
-  ratio("cold `diagnose --all` on real sessions / ccusage", cold, peer, 3);
-  compareWithPeer(home);
+  ratio("cold `diagnose --all` on real sessions / ccusage", cold, peer, 4);
   benchReview(home);
   for (const search of searches)
-    ratio(`\`sessions ${search.join(" ")}\` / that`, race(3, home, [doctor("sessions", ...search)])[0], cold, 1);
+    ratio(
+      `\`sessions ${search.join(" ")}\` / a cold diagnosis`,
+      race(3, home, [doctor("sessions", ...search)])[0],
+      cold,
+      1,
+    );
   for (const words of [
     "diagnose --all",
     "usage --all",

@@ -4,12 +4,16 @@ import { availableParallelism, cpus } from "node:os";
 import { benchCodex, benchHistory, benchReadingOn, benchReview, benchScale, benchSerf } from "./generated.mjs";
 import { benchHook, benchStatus } from "./live.mjs";
 import { clearCache, printHeader } from "./measure.mjs";
-import { benchReal } from "./real.mjs";
+import { benchPlumbing } from "./plumbing.mjs";
+import { benchCodeburn, benchReal, benchUsage } from "./real.mjs";
 import { MissingInput, realHome, store } from "./stores.mjs";
 
 const PARTS = {
   history: () => benchHistory(store("claude", 1000, 500)),
   real: () => benchReal(realHome()),
+  usage: () => benchUsage(realHome()),
+  codeburn: () => benchCodeburn(realHome()),
+  plumbing: () => benchPlumbing(realHome()),
   "reading-on": () => benchReadingOn(store("claude", 1, 200)),
   review: () => benchReview(store("claude", 1, 5)),
   codex: () => benchCodex(store("codex", 50, 500)),

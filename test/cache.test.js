@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { buildConstants } from "../scripts/build/common.mjs";
+import { cachedText } from "./support/cache.js";
 import { binPath, envFor, filesUnder, json, put, ROOT, tempDir } from "./support/cli.js";
 import { CERTAIN } from "./support/credentials.js";
 import {
@@ -59,7 +60,7 @@ describe("the cache", () => {
       { read: 0, cached: 4 },
     ]);
     expect([answers(cold), answers(warm)]).toEqual([answers(uncached), answers(uncached)]);
-    for (const file of cacheFiles(home)) expect(fs.readFileSync(file, "utf8")).not.toContain("private");
+    for (const file of cacheFiles(home)) expect(cachedText(file)).not.toContain("private");
     expect(fs.statSync(`${home}.cache/agent-doctor`).mode & 0o777).toBe(0o700);
   });
 
@@ -104,7 +105,7 @@ describe("the cache", () => {
       await expectSameAsUncached();
     }
     expect(cacheFiles(home).filter((file) => path.basename(file).startsWith("bookmark"))).toHaveLength(1);
-    for (const file of cacheFiles(home)) expect(fs.readFileSync(file, "utf8")).not.toContain("private");
+    for (const file of cacheFiles(home)) expect(cachedText(file)).not.toContain("private");
     fs.writeFileSync(log, fs.readFileSync(log, "utf8").replaceAll("make all", "echo all"));
     await expectSameAsUncached();
   });
@@ -132,8 +133,7 @@ describe("the cache", () => {
     put(`${home}.cache/agent-doctor/bookmark-of-another-release`, token);
     expect(answers(await diagnose(home))).toEqual(answers(await diagnose(await settled(home))));
     if (isStillKept) expect(cacheFiles(home)).toHaveLength(2);
-    for (const file of cacheFiles(home))
-      expect(fs.readFileSync(file, "latin1").replaceAll("\0", "")).not.toContain(token);
+    for (const file of cacheFiles(home)) expect(cachedText(file)).not.toContain(token);
   });
 
   test("is not trusted by other code", async () => {

@@ -223,7 +223,7 @@ describe("troubles per 100 turns", () => {
     addSession(home, "one", [...calm(3), ...looping], "/work/shop");
     addSession(home, "two", calm(2, { model: "claude-opus-4-5" }), "/work/blog", 14);
     for (const by of ["project", "model", "week"]) {
-      const { rows, totals } = await usageBy(home, by);
+      const { rows, totals } = await usageBy(home, by, ...(by === "week" ? [] : ["--troubles"]));
       expect(rows.map((row) => [row.turns, row.troubles_per_100_turns]).sort()).toEqual([
         [2, 0],
         [4, 25],
@@ -245,7 +245,7 @@ describe("troubles per 100 turns", () => {
     put(`${home}/.claude/projects/p/one.jsonl`, claudeRecords(story, "one"));
     put(`${home}/.claude/projects/p/two.jsonl`, claudeRecords([...story, ...calm(1)], "two"));
     expect(await wasteIn(home)).toMatchObject([{ severity: "medium", occurrences: 1 }]);
-    expect((await usageBy(home, "project")).totals).toMatchObject({ turns: 3, troubles: 1 });
+    expect((await usageBy(home, "project", "--troubles")).totals).toMatchObject({ turns: 3, troubles: 1 });
   });
 
   test("are null for a model that began no turn", async () => {
@@ -254,7 +254,7 @@ describe("troubles per 100 turns", () => {
       edit("a.md", "b"),
       say("Here.", { model: "claude-opus-4-5" }),
     ]);
-    expect((await usageBy(home, "model")).rows).toContainEqual(
+    expect((await usageBy(home, "model", "--troubles")).rows).toContainEqual(
       expect.objectContaining({ key: "claude-opus-4-5", turns: 0, troubles_per_100_turns: null }),
     );
   });

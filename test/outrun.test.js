@@ -31,13 +31,14 @@ const MOVES = {
   ],
 };
 
-test.each(Object.entries(MOVES))("%s is said, and does not pass", async (_, [agent, change, notice]) => {
+test.each(Object.entries(MOVES))("%s is said, and does not pass", async (name, [agent, change, notice]) => {
   const home = homeOf(agent, change);
   for (const args of [
     ["diagnose"],
     ["diagnose", "--format", "markdown"],
     ["review", logPath(home, agent)],
-    ["usage"],
+    // A plain count of tokens does not look at calls, and is right whatever they are named.
+    name.startsWith("calls") ? ["usage", "--by", "tool"] : ["usage"],
   ]) {
     const { stdout } = await run(home, args);
     expect(stdout.replace(/\s+/g, " ").replaceAll("\\", "")).toMatch(notice);

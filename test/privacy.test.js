@@ -9,6 +9,7 @@ import { describe, expect, test } from "vitest";
 import { safeText } from "../src/privacy/gate.ts";
 import { findCredentials, redactSecrets } from "../src/privacy/secrets.ts";
 import { shellLine } from "../src/util/shell-quote.ts";
+import { cachedText } from "./support/cache.js";
 import { binPath, envFor, filesUnder, json, put, run, tempDir } from "./support/cli.js";
 import { CERTAIN, CREDENTIALS, LIKELY, leaksIn } from "./support/credentials.js";
 import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "./support/sessions.js";
@@ -118,6 +119,7 @@ async function everyOutput(home, ref, env) {
   }
   const written = [...filesUnder(`${home}.out`), ...filesUnder(`${home}.cache`)].map((file) => {
     expect(fs.statSync(file).mode & 0o077, file).toBe(0);
+    if (/[/\\]facts-/.test(file)) return [file, cachedText(file)];
     const bytes = fs.readFileSync(file);
     return [file, Buffer.concat(file.endsWith(".zip") ? Object.values(unzipSync(bytes)) : [bytes]).toString()];
   });

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { cachedText } from "./support/cache.js";
 import { filesUnder, homeWith, json, run } from "./support/cli.js";
 import { AGENTS, ask, homeTelling, logPath, read, say, sh, times } from "./support/sessions.js";
 
@@ -68,7 +69,7 @@ describe("quotes", () => {
     for (const args of [["--no-quotes"], ["--json"], ["--format", "markdown"], ["--format", "github"]])
       expect(await shows(args), args.join(" ")).toBe(false);
     expect(await shows([], { CI: "true" })).toBe(false);
-    const cached = filesUnder(`${home}.cache`).map((file) => fs.readFileSync(file, "latin1"));
+    const cached = filesUnder(`${home}.cache`).map(cachedText);
     expect(cached.join()).toMatch(/^(?!.*walrus).*make/s);
   });
 

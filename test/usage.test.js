@@ -25,6 +25,30 @@ test.each(GROUPINGS)("by %s, the rows add up to the totals of diagnose", async (
     expect(rows.reduce((sum, { tokens }) => sum + tokens[kind], 0)).toBe(total);
 });
 
+describe("troubles", () => {
+  const failing = () => homeTelling([ask(), ...times(5, () => sh("make", "no rule", 2)), say()], ["claude-code"]);
+
+  test.each(["session", "project", "day", "model"])(
+    "by %s are counted only on request, and change no figure",
+    async (by) => {
+      const home = failing();
+      const [plain, judged] = [
+        await json(home, ["usage", "--by", by]),
+        await json(home, ["usage", "--by", by, "--troubles"]),
+      ];
+      expect(plain.totals).not.toHaveProperty("troubles");
+      expect(judged).toMatchObject(plain);
+      expect(judged.rows).toMatchObject([{ turns: 1, troubles: 1 }]);
+    },
+  );
+
+  test("are offered under a table by project, and refused by tool", async () => {
+    const home = failing();
+    expect((await run(home, ["usage", "--by", "project"])).stdout).toContain("--troubles");
+    expect(await run(home, ["usage", "--by", "tool", "--troubles"])).toMatchObject({ status: 2, stdout: "" });
+  });
+});
+
 test("a window lasts five hours from its first request", async () => {
   const home = tempDir();
   addSession(

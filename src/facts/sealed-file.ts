@@ -9,7 +9,7 @@ import { digest } from "../util/digest.js";
 
 /** A file of the cache starts with a checksum of its content, of the code that wrote it and of the V8 that ran it. */
 
-const SEAL_BYTES = 20;
+export const SEAL_BYTES = 20;
 const MAX_BYTES = 256 * 2 ** 20;
 
 /** A CRC, since loading Node's crypto would add a tenth to a hook's run. */

@@ -2,7 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { AGENTS as REGISTRY } from "../../src/agents/registry.ts";
-import { packFacts, unpackFacts } from "../../src/facts/packed-facts.ts";
+import { detailsOf } from "../../src/core/details.ts";
+import { packFacts, unpack } from "../../src/facts/packed-facts.ts";
+import { readBasics } from "../../src/facts/read-basics.ts";
 import { readFacts } from "../../src/facts/read-facts.ts";
 import { readSession } from "../../src/sessions/read.ts";
 import { FIXTURES, put, tempDir } from "../support/cli.js";
@@ -20,6 +22,27 @@ vi.mock("../../src/io/skim.ts", async (original) => {
   return { ...skim, skimLines };
 });
 
+/** All that `usage` takes from a reading. */
+function spendIn({ profile, coverage, links }) {
+  const { ledger, tokens, allowances, costs, workspace, version, startedAt, parentId, forkOf, copiedUntil } = profile;
+  const inline = links.filter((link) => link.inline).map(({ id }) => id);
+  const read = [coverage.records, coverage.corrupt_count, coverage.not_recorded.includes("tokens")];
+  return {
+    ledger,
+    tokens,
+    allowances,
+    costs,
+    workspace,
+    version,
+    startedAt,
+    parentId,
+    forkOf,
+    copiedUntil,
+    inline,
+    read,
+  };
+}
+
 /** The events and the facts of every session under a home. */
 function readingOf(home, fast) {
   Object.assign(paths, { fast, skimmedLines: 0 });
@@ -28,7 +51,7 @@ function readingOf(home, fast) {
     runtime.store.list(env).sessions.map((session) => {
       const events = [];
       readSession(session, (event) => events.push(JSON.stringify(event)));
-      return { events, facts: readFacts(session, { patterns: {} }) };
+      return { events, facts: readFacts(session, { patterns: {} }), spend: spendIn(readBasics(session)) };
     }),
   );
 }
@@ -37,11 +60,15 @@ function readingOf(home, fast) {
 function expectSameBothWays(home) {
   const plain = readingOf(home, false);
   expect(readingOf(home, true), home).toEqual(plain);
-  for (const { facts } of plain) expect(unpackFacts(packFacts(facts))).toEqual(facts);
+  for (const { facts, spend } of plain) {
+    const { details, ...rest } = unpack(packFacts(facts).bytes);
+    expect({ ...rest, ...detailsOf({ details }) }).toEqual(facts);
+    expect(spend, home).toEqual(spendIn(facts));
+  }
   return paths.skimmedLines;
 }
 
-describe("skimming and packing change no event and no fact", () => {
+describe("skimming, packing and reading only the spend change no event and no fact", () => {
   test("in any recorded scenario", () => {
     const homes = AGENTS.flatMap((agent) =>
       fs.readdirSync(path.join(FIXTURES, agent)).map((name) => path.join(FIXTURES, agent, name, "home")),

@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { withoutSymptoms } from "../../src/diagnosis/findings.ts";
 import { incidentsOf } from "../../src/diagnosis/incidents.ts";
 import { ALL_FOLDS, finishFolds } from "../../src/facts/fold-facts.ts";
+import { packFacts, unpack } from "../../src/facts/packed-facts.ts";
 import { evaluate } from "../../src/runbooks/evaluate.ts";
 import { parseRunbook } from "../../src/runbooks/parse.ts";
 import { RUNBOOK_SCENARIOS } from "./runbook-scenarios.js";
@@ -121,7 +122,7 @@ function factsOf(story, inSteps) {
     ALL_FOLDS.seal(states);
     states = deserialize(serialize(states));
   }
-  return finishFolds(states, COVERAGE);
+  return unpack(packFacts(finishFolds(states, COVERAGE)).bytes);
 }
 
 function memberOf(story, id) {

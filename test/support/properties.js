@@ -9,6 +9,7 @@ import { byCost } from "../../src/core/cost.ts";
 import { DoctorError } from "../../src/core/errors.ts";
 import { isObject, parseJson, sameJson } from "../../src/core/json.ts";
 import { addRow, finishLedger, rowsOf, startLedger } from "../../src/core/ledger.ts";
+import { readBasics } from "../../src/facts/read-basics.ts";
 import { readFacts } from "../../src/facts/read-facts.ts";
 import { CoverageLog } from "../../src/io/coverage-log.ts";
 import { LineReader } from "../../src/io/lines.ts";
@@ -24,7 +25,7 @@ import { CERTAIN, leaksIn } from "./credentials.js";
 
 const SKIM = {
   omit: ["a", "b.a", "b.c.b", "b.long-key-of-more-than-thirty-two-bytes"],
-  except: { prefix: '{"c"', omit: ["c.a", "c.b.c"] },
+  except: { prefix: '{"c"', only: ["c.a", "c.b.c"] },
 };
 const KEYS = fc.constantFrom(
   "a",
@@ -84,6 +85,15 @@ function without(value, paths) {
   return Object.fromEntries(kept.map(([key, item]) => [key, without(item, rests(key))]));
 }
 
+/** A key that is written with an escape, or is long or past ASCII, is always kept. So only the named members are compared. */
+function withOnly(value, paths) {
+  if (Array.isArray(value)) return value.map((item) => withOnly(item, paths));
+  if (typeof value !== "object" || value === null || paths.some((rest) => rest.length === 0)) return value;
+  const rests = (key) => paths.filter(([first]) => first === key).map((one) => one.slice(1));
+  const kept = Object.entries(value).filter(([key]) => rests(key).length > 0);
+  return Object.fromEntries(kept.map(([key, item]) => [key, withOnly(item, rests(key))]));
+}
+
 const byteEdits = (max) =>
   fc.array(fc.tuple(fc.nat(), fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('{}[]",:\\ 0e.-\n')))), {
     maxLength: max,
@@ -117,6 +127,7 @@ async function factsAfter(scratch, file, change) {
       for (const session of runtime.store.list(env).sessions) {
         runtime.store.childFinder(env)(session);
         inspectFully(await runtime.inspection?.(), session, env);
+        readBasics(session);
         facts.push(readFacts(session, { patterns: {} }));
       }
     }
@@ -179,11 +190,11 @@ export const propertiesIn = (scratch) => ({
       const pruned = ({ records, coverage }) => ({
         coverage,
         records: records.map(({ record, line }) => {
-          const { omit } = line[1].startsWith(SKIM.except.prefix) ? SKIM.except : SKIM;
+          const { omit, only } = line[1].startsWith(SKIM.except.prefix) ? SKIM.except : SKIM;
           return {
-            record: without(
+            record: (only ? withOnly : without)(
               record,
-              omit.map((one) => one.split(".")),
+              (only ?? omit).map((one) => one.split(".")),
             ),
             line,
           };
@@ -191,7 +202,9 @@ export const propertiesIn = (scratch) => ({
       });
       const sound = Buffer.from(members.map(([start, value]) => `${start}${value},"a":${value}}\n`).join(""));
       fs.writeFileSync(file, sound);
-      assert.deepEqual(recordsIn(file, SKIM), pruned(recordsIn(file)));
+      const skimmed = recordsIn(file, SKIM);
+      assert.deepEqual(pruned(skimmed), pruned(recordsIn(file)));
+      assert.ok(skimmed.records.every(({ record }) => !("a" in record)));
       fs.writeFileSync(file, edited(sound, edits));
       assert.deepEqual(pruned(recordsIn(file, SKIM)), pruned(recordsIn(file)));
     },

@@ -1,4 +1,4 @@
-import type { DiagnosedSession } from "../../core/facts.js";
+import type { DiagnosedSession, Member } from "../../core/facts.js";
 import type { AppliedRemedy } from "../../core/remedy.js";
 import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
 import { troubleRates } from "../../diagnosis/trouble-rates.js";
@@ -14,7 +14,7 @@ type Key = [row: number, week: string | null, model: string | null];
 
 /** The work of each of `roots`, in their order. */
 export function workOf(roots: readonly DiagnosedSession[], diagnosis: ScopeDiagnosis, { billed }: Context): Work[][] {
-  const rowOf = new Map(roots.map((root, index) => [rootOf(root), index]));
+  const rowOf = new Map<Member, number>(roots.map((root, index) => [rootOf(root), index]));
   const [weekOf, modelOf] = [keysBy("week", billed), keysBy("model", billed)];
   const keyOf: KeyOf = (root, row) =>
     JSON.stringify([rowOf.get(root) ?? -1, weekOf(root, row) ?? null, modelOf(root, row) ?? null] satisfies Key);
