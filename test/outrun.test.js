@@ -13,21 +13,25 @@ function homeOf(agent, change) {
 
 const newKinds = (count) => (records) => [...records, ...times(count, () => ({ type: "novelty" }))];
 const MOVES = {
-  "a large share of unknown records": ["claude-code", newKinds(4), /Claude Code has outrun.*4 of 8 records.*novelty/],
+  "a large share of unknown records": [
+    "claude-code",
+    newKinds(4),
+    /Claude Code writes logs that.*4 of 8 records.*novelty/,
+  ],
   "calls under a new name": [
     "claude-code",
     (records) => JSON.parse(JSON.stringify(records).replaceAll('"tool_use",', '"tool_invocation",')),
-    /Claude Code has outrun.*block\/tool_invocation/,
+    /Claude Code writes logs that.*block\/tool_invocation/,
   ],
   "a new major version": [
     "claude-code",
     (records) => records.map((record) => ({ ...record, version: "3.0.1" })),
-    /Claude Code has outrun.*version 3\.0\.1/,
+    /Claude Code writes logs that.*version 3\.0\.1/,
   ],
   "a new format": [
     "serf",
     ([header, ...entries]) => [{ ...header, format_version: 3 }, ...entries],
-    /evener has outrun.*format_version 3/,
+    /evener writes logs that.*format_version 3/,
   ],
 };
 
@@ -43,7 +47,7 @@ test.each(Object.entries(MOVES))("%s is said, and does not pass", async (_, [age
     expect(stdout.replace(/\s+/g, " ").replaceAll("\\", "")).toMatch(notice);
     expect(stdout).not.toMatch(/No problems found|No harm found in session/);
   }
-  expect((await run(home, ["diagnose", "--format", "github"])).stdout).toMatch(/^::warning .*has outrun/);
+  expect((await run(home, ["diagnose", "--format", "github"])).stdout).toMatch(/^::warning .*writes logs that/);
   const audit = await json(home, ["audit", "--runbook", "error-loop", "--sessions", logPath(home, agent)]);
   expect(audit.unreadable[0].error).toMatch(notice);
   expect((await json(home, ["diagnose", "--brief"])).coverage).toMatch(notice);

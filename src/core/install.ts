@@ -294,4 +294,9 @@ export interface InstallFaults {
   routeIn?(workspace: string | undefined): Route;
   /** As in `SessionKeeping`, by the settings of that workspace and the rules of that version. */
   lostProvider?(name: string, workspace: string | undefined, version: string | undefined): LostProvider | undefined;
+  /** As in `SessionKeeping`, by the settings of that workspace. */
+  whyUnlisted?(
+    workspace: string,
+    latest: () => Session | undefined,
+  ): ((session: Session, origin: Origin) => Flaw | undefined) | undefined;
 }

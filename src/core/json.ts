@@ -22,6 +22,11 @@ export function asString(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
+/** A string; anything else is "". */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
 /** A number, also in quotes, as a copy that has been through a log pipeline may have it. */
 export function asNumber(value: unknown): number | undefined {
   const number = typeof value === "string" && DECIMAL.test(value) ? Number(value) : value;
@@ -71,4 +76,9 @@ export function sameJson(a: unknown, b: unknown, depth = 0): boolean {
 /** A lookup by a name from a log, which may be `__proto__` or `constructor`. */
 export function own<Value>(record: Readonly<Record<string, Value>>, key: string): Value | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** The value that a path of keys leads to. */
+export function valueAt(data: JsonObject, keys: readonly string[]): unknown {
+  return keys.reduce<unknown>((value, key) => own(asObject(value), key), data);
 }

@@ -73,3 +73,7 @@ export const DETECTORS: readonly Detector[] = [
 export const INCIDENT_KINDS: ReadonlyMap<string, IncidentKind> = new Map(
   DETECTORS.flatMap(({ incidents }) => incidents.map((kind) => [kind.name, kind] as const)),
 );
+
+export const DETECTOR_OF_KIND: ReadonlyMap<string, Detector> = new Map(
+  DETECTORS.flatMap((detector) => detector.incidents.map(({ name }) => [name, detector] as const)),
+);

@@ -42,7 +42,7 @@ export interface ClaimRow {
   counts: Counted | null;
 }
 
-/** Its command shows the entry, after as many as `lead` of those before it. */
+/** `lead` is how many earlier entries the `transcript` command shows too. */
 export function placeOf(
   { ref = "", lastEntry: entry, offset, time }: Span,
   lead: number,

@@ -9,17 +9,17 @@ import type { Runbook } from "../core/runbook.js";
 import type { Unreadable } from "../core/session.js";
 import { keptVerdicts } from "../opinions/kept.js";
 import { evaluate } from "../runbooks/evaluate.js";
-import { listSessions } from "../sessions/select.js";
+import { keyOfSession, listSessions } from "../sessions/select.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
 import { updateRemedies } from "./finding-remedies.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
 import { type FollowUp, followUp } from "./follow-up.js";
-import { examineInstall, incidentsOf, installationOf, surroundingsOf, withRoutes } from "./incidents.js";
+import { incidentsOf, installationOf, installFaultsOf, surroundingsOf, withRoutes } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
 import { type Judging, type ReadingOptions, readScope, readSessions, type ScopeReading } from "./reading.js";
-import { candidatesSince, keyOfSession, type ScopeOptions } from "./scope.js";
+import { candidatesSince, type ScopeOptions } from "./scope.js";
 import type { Troubles } from "./steps.js";
 
 /** Agents, and the sessions that bear on their settings. */
@@ -60,7 +60,7 @@ export async function occurrencesIn(
   // The next step after a provider's error follows the settings, also where those are not judged themselves.
   const failed = members.filter(({ facts }) => facts.api.errors > 0);
   const { agents, members: own } = installs ?? installsIn(failed, env);
-  const examined = await Promise.all(agents.map((agent) => examineInstall(agent, own, env)));
+  const examined = await Promise.all(agents.map((agent) => installFaultsOf(agent, own, env)));
   const machine = withRoutes(surroundings, examined);
   for (const member of members) member.incidents = incidentsOf(member, machine, members);
   const installations = installs ? examined.map((one) => installationOf(one, machine)) : [];

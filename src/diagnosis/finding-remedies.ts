@@ -4,9 +4,9 @@ import { groupBy } from "../util/collections.js";
 import type { FollowUp } from "./follow-up.js";
 import type { Occurrence } from "./occurrence.js";
 import { signatureOf } from "./signature.js";
-import { chosenAmong, type Step } from "./steps.js";
+import { chosenAmong, type ProjectRemedy } from "./steps.js";
 
-function remedyAmong(steps: readonly Step[], leadsWorkspace: string | undefined): Remedy[] {
+function remedyAmong(steps: readonly ProjectRemedy[], leadsWorkspace: string | undefined): Remedy[] {
   const { step, next } = chosenAmong(steps);
   if (!step) return [];
   const { offer, workspace, effect } = step;

@@ -6,18 +6,18 @@ import type { Unreadable } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { madeHere } from "../privacy/gate.js";
 import { stampOf } from "../remedies/project.js";
-import { firstLoaded, noteSightings, readSightings, type Sightings } from "../remedies/since.js";
+import { firstLoaded, noteRemedyDates, type RemedyDates, readRemedyDates } from "../remedies/since.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { byText, groupBy } from "../util/collections.js";
 import { type Occurrence, runtimeOf } from "./occurrence.js";
 import { effectOf, FOLLOWED_MS } from "./remedy-rates.js";
-import { type Step, StepFinder, type Troubles } from "./steps.js";
+import { type ProjectRemedy, RemedyFinder, type Troubles } from "./steps.js";
 
 /** Finds the remedies that are in place, and measures what came of them. */
 
 export interface FollowUp {
   /** Each occurrence's remedies, in the runbook's order. */
-  steps: ReadonlyMap<Occurrence, Step[]>;
+  steps: ReadonlyMap<Occurrence, ProjectRemedy[]>;
   /** The remedies in place whose trouble is in scope, and the recent ones whose trouble is not. The latest is first. */
   applied: AppliedRemedy[];
 }
@@ -30,11 +30,11 @@ export interface FollowUpOptions {
   unreadable: Unreadable[];
 }
 
-const sessionsFor = ({ workspace, trouble }: Step, { members }: Troubles): DiagnosedSession[] =>
+const sessionsFor = ({ workspace, trouble }: ProjectRemedy, { members }: Troubles): DiagnosedSession[] =>
   members.filter((one) => workspaceOf(one) === workspace && one.session.runtime === runtimeOf(trouble));
 
 /** Logs from another machine come without their project. A line is in place if the latest sessions loaded it. */
-function measureByLogs(step: Step, troubles: Occurrence[], scope: Troubles): void {
+function measureByLogs(step: ProjectRemedy, troubles: Occurrence[], scope: Troubles): void {
   if (step.offer.force !== "prose") return;
   const sessions = sessionsFor(step, scope);
   const start = firstLoaded(step.offer, sessions, Infinity);
@@ -42,7 +42,7 @@ function measureByLogs(step: Step, troubles: Occurrence[], scope: Troubles): voi
 }
 
 /** Gives a remedy that is in place its effect. `since` is brought up to date. */
-function measure(step: Step, troubles: Occurrence[], scope: Troubles, { since }: Sightings): void {
+function measure(step: ProjectRemedy, troubles: Occurrence[], scope: Troubles, { since }: RemedyDates): void {
   const { offer, path } = step;
   if (path === undefined) return void delete since[offer.id];
   const sessions = sessionsFor(step, scope);
@@ -56,8 +56,8 @@ function measure(step: Step, troubles: Occurrence[], scope: Troubles, { since }:
 /** Whether a remedy may have been pasted since the last look. The stamps are brought up to date. */
 async function hasChanged(
   workspace: string,
-  { stamps }: Sightings,
-  finder: StepFinder,
+  { stamps }: RemedyDates,
+  finder: RemedyFinder,
   env: Environment,
 ): Promise<boolean> {
   const before = JSON.stringify(stamps);
@@ -68,23 +68,23 @@ async function hasChanged(
   return JSON.stringify(stamps) !== before;
 }
 
-function appliedRemedyOf({ offer: { id, target, text }, workspace, trouble, effect }: Step): AppliedRemedy[] {
+function appliedRemedyOf({ offer: { id, target, text }, workspace, trouble, effect }: ProjectRemedy): AppliedRemedy[] {
   const { category, title } = trouble.check;
   return effect ? [madeHere({ id, category, title, workspace, target, text, effect })] : [];
 }
 
 export async function followUp(scope: Troubles, options: FollowUpOptions, env: Environment): Promise<FollowUp> {
-  const finder = new StepFinder(env);
+  const finder = new RemedyFinder(env);
   const steps = await finder.stepsOf(scope);
   const inScope = new Set([...steps.values()].flat());
   const isRecent = (since: number): boolean => since >= env.now - FOLLOWED_MS;
   const followed = new Set([...inScope].flatMap(({ path, workspace }) => (path ? workspace : [])));
-  const known = new Map<string, { sightings: Sightings; asRead: string }>();
+  const known = new Map<string, { dates: RemedyDates; asRead: string }>();
   for (const workspace of new Set(scope.members.flatMap((member) => workspaceOf(member) ?? []))) {
-    const sightings = await readSightings(workspace, env, options.unreadable);
-    known.set(workspace, { sightings, asRead: JSON.stringify(sightings) });
-    const isChanged = await hasChanged(workspace, sightings, finder, env);
-    if (isChanged || Object.values(sightings.since).some(isRecent)) followed.add(workspace);
+    const dates = await readRemedyDates(workspace, env, options.unreadable);
+    known.set(workspace, { dates, asRead: JSON.stringify(dates) });
+    const isChanged = await hasChanged(workspace, dates, finder, env);
+    if (isChanged || Object.values(dates.since).some(isRecent)) followed.add(workspace);
   }
 
   const wider = followed.size > 0 && (await options.history?.(followed, env.now - 2 * FOLLOWED_MS));
@@ -93,16 +93,16 @@ export async function followUp(scope: Troubles, options: FollowUpOptions, env: E
   );
   const all = groupBy(pairs, ({ step }) => step);
   for (const [step, own] of all) {
-    const sightings = known.get(step.workspace)?.sightings ?? { since: {}, stamps: {} };
+    const dates = known.get(step.workspace)?.dates ?? { since: {}, stamps: {} };
     const troubles = own.map(({ trouble }) => trouble);
     if (env.stateDir && !step.project) measureByLogs(step, troubles, wider || scope);
-    else measure(step, troubles, wider || scope, sightings);
-    if (step.project) sightings.stamps[step.project.agent.name] ??= stampOf(step.project);
+    else measure(step, troubles, wider || scope, dates);
+    if (step.project) dates.stamps[step.project.agent.name] ??= stampOf(step.project);
   }
 
-  for (const [workspace, { sightings, asRead }] of options.notes ? known : [])
-    if (JSON.stringify(sightings) !== asRead) noteSightings(workspace, sightings, env);
-  const isTold = (step: Step): boolean => inScope.has(step) || isRecent(Date.parse(step.effect?.since ?? ""));
+  for (const [workspace, { dates, asRead }] of options.notes ? known : [])
+    if (JSON.stringify(dates) !== asRead) noteRemedyDates(workspace, dates, env);
+  const isTold = (step: ProjectRemedy): boolean => inScope.has(step) || isRecent(Date.parse(step.effect?.since ?? ""));
   const applied = [...all.keys()].filter(isTold).flatMap(appliedRemedyOf);
   return { steps, applied: applied.sort(byText(({ effect }) => effect.since)).reverse() };
 }

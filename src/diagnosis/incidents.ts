@@ -5,7 +5,7 @@ import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Incident } from "../core/incident.js";
 import type { InstallFaults } from "../core/install.js";
-import { DETECTORS, INCIDENT_KINDS } from "../detectors/registry.js";
+import { DETECTOR_OF_KIND, DETECTORS, INCIDENT_KINDS } from "../detectors/registry.js";
 import { findInstallFaults } from "../install/faults.js";
 import { isMisread } from "../sessions/misread.js";
 
@@ -17,9 +17,6 @@ export interface Installation {
 }
 
 const DERIVING = DETECTORS.filter(({ derive }) => derive);
-const DETECTOR_OF_KIND = new Map(
-  DETECTORS.flatMap((detector) => detector.incidents.map(({ name }) => [name, detector])),
-);
 
 export function surroundingsOf(env: Environment): Surroundings {
   return {
@@ -60,7 +57,7 @@ export interface Examined {
   faults: InstallFaults;
 }
 
-export async function examineInstall(
+export async function installFaultsOf(
   agent: Agent,
   all: readonly DiagnosedSession[],
   env: Environment,
@@ -71,9 +68,8 @@ export async function examineInstall(
 }
 
 export function withRoutes(surroundings: Surroundings, examined: readonly Examined[]): Surroundings {
-  const installOf = (member: DiagnosedSession): Examined | undefined =>
-    examined.find(({ members }) => members.includes(member));
-  return { ...surroundings, routeOf: (member) => installOf(member)?.faults.routeIn?.(member.facts.profile.workspace) };
+  const faultsOf = new Map(examined.flatMap(({ members, faults }) => members.map((one) => [one, faults] as const)));
+  return { ...surroundings, routeOf: (member) => faultsOf.get(member)?.routeIn?.(member.facts.profile.workspace) };
 }
 
 export function installationOf({ runtime, members, faults }: Examined, surroundings: Surroundings): Installation {

@@ -1,10 +1,9 @@
-import type { Detector } from "../core/detector.js";
 import type { Environment } from "../core/environment.js";
 import type { LastRun } from "../core/facts.js";
 import type { Incident } from "../core/incident.js";
 import type { Check, Runbook } from "../core/runbook.js";
 import type { Session } from "../core/session.js";
-import { DETECTORS, INCIDENT_KINDS } from "../detectors/registry.js";
+import { DETECTOR_OF_KIND, INCIDENT_KINDS } from "../detectors/registry.js";
 import { Cache } from "../facts/cache.js";
 import { foldSet } from "../facts/fold-set.js";
 import { bookmarkAt, type HookOptions, readOn } from "../facts/read-on.js";
@@ -15,12 +14,12 @@ const REMEMBERED_IDS = 100;
 /** About five calls. To read them again costs less than to save a new bookmark. */
 const SLACK_BYTES = 2 ** 16;
 
-const detectorOf = ({ each }: Check): Detector | undefined =>
-  DETECTORS.find(({ incidents }) => incidents.some(({ name }) => name === each));
-
 function needsOnlyItsFold(check: Check): boolean {
   const conditions = [...conditionsOf(check), ...check.mediumWhen.flat(), ...(check.highWhen ?? [])];
-  return detectorOf(check)?.fold !== undefined && conditions.every(({ metric }) => metric.startsWith(`${check.each}.`));
+  return (
+    DETECTOR_OF_KIND.get(check.each ?? "")?.fold !== undefined &&
+    conditions.every(({ metric }) => metric.startsWith(`${check.each}.`))
+  );
 }
 
 /** A check that needs the session's family cannot be settled here, so any incident of its kind trips it. */
@@ -41,7 +40,7 @@ export function quickCheck(
 ): { hits: Hit[]; run: LastRun | null } | undefined {
   const checks = runbooks.flatMap((runbook) => runbook.checks);
   if (!checks.every(needsOnlyItsFold)) return undefined;
-  const detectors = [...new Set(checks.flatMap((check) => detectorOf(check) ?? []))];
+  const detectors = [...new Set(checks.flatMap((check) => DETECTOR_OF_KIND.get(check.each ?? "") ?? []))];
   const folds = foldSet([lastRunFold, ...detectors.flatMap(({ fold }) => fold ?? [])]);
   const settings = { patterns: patternsOf(runbooks) };
   const name = JSON.stringify([session.path, settings, detectors.map((detector) => detector.name)]);

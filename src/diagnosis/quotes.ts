@@ -72,7 +72,7 @@ export function withQuotes(finding: Finding, lead: Occurrence): Finding {
   const member = sessionOf(lead);
   const session = member?.session;
   if (opinion && member) return madeHere({ ...finding, quotes: shortened(quotesOfOpinion(opinion, member)) });
-  // A request has no words of its own.
+  // Keep the pointers to calls and to texts. A model request has nothing to quote.
   const pointers = incident?.span.evidence?.filter(({ kind, callId }) => callId ?? HAVE_WORDS.includes(kind)) ?? [];
   if (!session || !incident || pointers.length === 0) return madeHere({ ...finding, quotes: [] });
   const steps = pointers.map((pointer) => eventsAt(session, pointer));

@@ -8,7 +8,7 @@ import type { Session, Unreadable } from "../core/session.js";
 import { movedFrom } from "../install/former-folders.js";
 import { presentWorkspaceOf } from "../sessions/present-workspace.js";
 import { topmost, withDescendants } from "../sessions/relatives.js";
-import { familyOf, listSessions, selectSessions } from "../sessions/select.js";
+import { familyOf, keyOfSession, listSessions, selectSessions } from "../sessions/select.js";
 import { folderNamed, isInside, seenFrom } from "../sessions/workspace.js";
 import { distinctBy } from "../util/collections.js";
 import { parseSince } from "../util/since.js";
@@ -83,9 +83,6 @@ export function candidatesSince(sessions: readonly Session[], time: number): rea
   const activeIds = new Set([...active].map(({ id }) => id));
   return sessions.filter((session) => active.has(session) || activeIds.has(session.parentId ?? ""));
 }
-
-/** One file may hold many sessions. */
-export const keyOfSession = ({ path, id }: Session): string => `${path}\0${id}`;
 
 export function distinctSessions(sessions: readonly Session[]): Session[] {
   return [...new Map(sessions.map((session) => [keyOfSession(session), session])).values()];

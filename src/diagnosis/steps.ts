@@ -12,7 +12,7 @@ import { offersOf } from "./offers.js";
 /** Holds the remedies of the runbooks against what each project has already. */
 
 /** One remedy in one project. */
-export interface Step {
+export interface ProjectRemedy {
   offer: Offer;
   workspace: string;
   /** Undefined if the workspace is not on this machine. */
@@ -30,10 +30,10 @@ export interface Troubles {
 }
 
 /** Reads each project once. The same remedy in the same project is always the same object. */
-export class StepFinder {
+export class RemedyFinder {
   readonly #env: Environment;
   readonly #projects = new Map<string, Promise<Project | undefined>>();
-  readonly #steps = new Map<string, Step>();
+  readonly #steps = new Map<string, ProjectRemedy>();
 
   constructor(env: Environment) {
     this.#env = env;
@@ -46,15 +46,15 @@ export class StepFinder {
   }
 
   /** Each occurrence's remedies, in the runbook's order. */
-  async stepsOf({ members, occurrences }: Troubles): Promise<Map<Occurrence, Step[]>> {
-    const steps = new Map<Occurrence, Step[]>();
+  async stepsOf({ members, occurrences }: Troubles): Promise<Map<Occurrence, ProjectRemedy[]>> {
+    const steps = new Map<Occurrence, ProjectRemedy[]>();
     for (const trouble of occurrences) {
       const member = sessionOf(trouble);
       const workspace = member && workspaceOf(member);
       const offers = workspace ? offersOf(trouble, members) : [];
       if (!workspace || offers.length === 0) continue;
       const project = await this.projectOf(runtimeOf(trouble), workspace);
-      const stepOf = (offer: Offer): Step =>
+      const stepOf = (offer: Offer): ProjectRemedy =>
         getOrAdd(this.#steps, `${offer.id} ${workspace}`, () => {
           const path = project && fileHolding(project, offer);
           return { offer: project ? aimedAt(offer, project, path) : offer, workspace, project, trouble, path };
@@ -65,10 +65,10 @@ export class StepFinder {
   }
 }
 
-const forceOf = ({ offer }: Step): number => FORCES.indexOf(offer.force);
+const forceOf = ({ offer }: ProjectRemedy): number => FORCES.indexOf(offer.force);
 
 /** The strongest step that is in place, or else the first. `next` is the step up, if that one is not enough. */
-export function chosenAmong(steps: readonly Step[]): { step?: Step; next?: Step } {
+export function chosenAmong(steps: readonly ProjectRemedy[]): { step?: ProjectRemedy; next?: ProjectRemedy } {
   const inPlace = steps.filter(({ effect }) => effect).sort((a, b) => forceOf(a) - forceOf(b));
   const held = inPlace.at(-1);
   if (!held) return { step: steps[0] };
@@ -76,7 +76,7 @@ export function chosenAmong(steps: readonly Step[]): { step?: Step; next?: Step 
   const isHarm = categoryNamed(held.trouble.check.category).isHarm;
   const isTooWeak = isHarm && held.offer.force === "prose" && steps[0]?.offer.force !== "prose";
   if (held.effect?.verdict !== "ineffective" && !isTooWeak) return { step: held };
-  // Another setting may do what one did not. Another line would only ask again.
+  // After a remedy fails, offer a setting or something stronger. A second instruction line would fail as the first did.
   const least = Math.max(forceOf(held), FORCES.indexOf("setting"));
   return { step: held, next: steps.find((step) => !step.effect && forceOf(step) >= least) };
 }

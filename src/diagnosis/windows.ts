@@ -1,9 +1,9 @@
 import type { Environment } from "../core/environment.js";
-import { listSessions } from "../sessions/select.js";
+import { keyOfSession, listSessions } from "../sessions/select.js";
 import { distinctBy, groupBy } from "../util/collections.js";
 import { DAY_MS, HOUR_MS, isoTime } from "../util/format.js";
 import { type ReadingOptions, readSpending } from "./reading.js";
-import { candidatesSince, keyOfSession } from "./scope.js";
+import { candidatesSince } from "./scope.js";
 import { billedResponses } from "./spend.js";
 import { type Billed, type KeyOf, WINDOW_MS } from "./usage.js";
 

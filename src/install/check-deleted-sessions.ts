@@ -4,7 +4,7 @@ import type { Retention, SessionKeeping } from "../core/install.js";
 import type { Listing } from "../core/session.js";
 import { DAY_MS, isoTime, plural } from "../util/format.js";
 import { checkOf, type ExaminedInstall, type LayerCheck } from "./check.js";
-import { settingsLoad } from "./setup.js";
+import { allSettingsLoad } from "./setup.js";
 
 /** An earlier loss may be the work of a setting that has been changed since. */
 const RECENT_MS = 30 * DAY_MS;
@@ -81,7 +81,7 @@ export function checkDeletedSessions(subject: ExaminedInstall, listing: Listing)
   const times = prompted instanceof FileError ? [] : [...prompted];
   const stored = new Set(listing.sessions.map(({ id }) => id));
   const gone = times.flatMap(([id, time]) => (stored.has(id) ? [] : time));
-  const retention = settingsLoad(subject) ? install.sessionKeeping?.retention?.(subject) : undefined;
+  const retention = allSettingsLoad(subject) ? install.sessionKeeping?.retention?.(subject) : undefined;
   const lost = gone.filter((time) => !retention || (!retention.maxCount && env.now - time <= retention.maxAgeMs));
   return [
     ...(retention ? [checkRetention(retention, gone.length - lost.length, place, listing, subject)] : []),

@@ -15,7 +15,7 @@ import {
 } from "./check.js";
 import { copiesOnPath } from "./check-binary.js";
 import { editAdvice } from "./check-settings.js";
-import { type HookStatus, hookStatuses } from "./hook-status.js";
+import type { HookStatus } from "./hook-status.js";
 import { commandFault, type ProgramFault, pathFault } from "./programs.js";
 import type { RecentErrors } from "./recent-errors.js";
 import { type Server, serversIn } from "./servers.js";
@@ -99,11 +99,10 @@ function validateHook({ dropped, unmatched, handler, command = "" }: HookStatus,
 }
 
 export function checkHooks(subject: ExaminedInstall, errors: RecentErrors): LayerCheck[] {
-  const { install, runtime } = subject;
+  const { install, runtime, hooks } = subject;
   const failures = recordedFailures("hooks", errors, subject);
   if (!install.hookRules)
     return [{ layer: "hooks", status: "info", detail: "they come from plugins, and are not inspected" }, ...failures];
-  const hooks = hookStatuses(install, subject);
   const items = hooks.map((hook): Extension => {
     const { event, matcher, file, enabled, approval = "given" } = hook;
     return {

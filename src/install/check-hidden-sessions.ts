@@ -8,10 +8,10 @@ import { shellLine } from "../util/shell-quote.js";
 import { checkOf, type ExaminedInstall, type LayerCheck } from "./check.js";
 import { formerFolders } from "./former-folders.js";
 import { MOST_PLACED, type PlacedSession, topLevel } from "./placed-sessions.js";
-import { settingsLoad } from "./setup.js";
+import { allSettingsLoad } from "./setup.js";
 
 const FOLDERS_SHOWN = 3;
-/** Whoever has not missed a session in this time has moved on. */
+/** A hidden session that is older than this draws no warning. */
 const RECENT_MS = 30 * DAY_MS;
 
 function checkMoves(placed: readonly PlacedSession[], { install, workspace, env }: ExaminedInstall): LayerCheck[] {
@@ -64,7 +64,7 @@ export function checkHiddenSessions(
   const isPartial = subject.install.sessionKeeping && topLevel(all).length > placed.length;
   return [
     ...checkMoves(placed, subject),
-    ...(settingsLoad(subject) ? checkUnlisted(placed, subject) : []),
+    ...(allSettingsLoad(subject) ? checkUnlisted(placed, subject) : []),
     ...(isPartial
       ? [checkOf("sessions", "info", `hidden ones were looked for among the latest ${formatCount(MOST_PLACED)}`)]
       : []),

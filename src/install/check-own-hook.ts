@@ -1,7 +1,7 @@
 import { doctorCommand } from "../sessions/read.js";
 import { formatDuration } from "../util/format.js";
 import type { ExaminedInstall, LayerCheck } from "./check.js";
-import { type HookStatus, hookStatuses } from "./hook-status.js";
+import type { HookStatus } from "./hook-status.js";
 import { ownHookEvents, ownHookRuns, whyNoTraces } from "./own-hook.js";
 import { failsOnWindows, runsOwnHook, withoutFallback } from "./own-hook-command.js";
 import { commandFault } from "./programs.js";
@@ -46,9 +46,9 @@ function howItRuns(hooks: readonly HookStatus[], { env, runtime }: ExaminedInsta
 
 /** Whether our hook is installed, trusted and working. It is silent when it fails, so only this tells. */
 export function checkOwnHook(subject: ExaminedInstall): LayerCheck[] {
-  const { runtime, install, env } = subject;
+  const { runtime, env } = subject;
   if (!runtime.hook) return [];
-  const hooks = hookStatuses(install, subject).filter(({ command }) => runsOwnHook(command));
+  const hooks = subject.hooks.filter(({ command }) => runsOwnHook(command));
   const steers = hooks.some(({ command }) => command?.includes("--steer"));
   const command = doctorCommand(["hook", "install", runtime.name, ...(steers ? ["--steer"] : [])], env);
   const health: HookHealth =

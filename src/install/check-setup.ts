@@ -4,9 +4,9 @@ import { AGENTS, withInstall } from "../agents/registry.js";
 import { causeOf, errorCode } from "../core/errors.js";
 import type { Install, Sourced } from "../core/install.js";
 import { checkOf, type ExaminedInstall, failure, type Layer, type LayerCheck, lookAt } from "./check.js";
-import { settingsLoad } from "./setup.js";
+import { allSettingsLoad } from "./setup.js";
 
-const PROXY_VARIABLE = /^(?:https?_proxy|all_proxy|no_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
+const NETWORK_VARIABLE = /^(?:https?_proxy|all_proxy|no_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
 /** A path segment of an API's address. Anything else there may be a token. */
 const PLAIN_SEGMENT = /^(?:v\d\w{0,6}|[a-z-]{0,16})$/;
 
@@ -37,7 +37,7 @@ const FROM_SETTINGS: readonly Layer[] = ["auth", "trust", "model", "plugins", "h
 export function unknownIfSettingsFail(check: LayerCheck, subject: ExaminedInstall): LayerCheck {
   const { layer, status } = check;
   const foundNothing = FROM_SETTINGS.includes(layer) && (status === "info" || (layer === "auth" && status === "fail"));
-  if (!foundNothing || settingsLoad(subject)) return check;
+  if (!foundNothing || allSettingsLoad(subject)) return check;
   return { layer, status: "info", detail: "unknown while a settings file does not load" };
 }
 
@@ -103,7 +103,7 @@ export async function checkVariables({ install, env, runtime }: ExaminedInstall)
   const names = Object.keys(env.vars).filter((name) => env.vars[name]);
   const isOf = (owner: Install, name: string): boolean =>
     owner.ownVariable.test(name) || owner.variables.includes(name);
-  const own = names.filter((name) => isOf(install, name) || PROXY_VARIABLE.test(name)).sort();
+  const own = names.filter((name) => isOf(install, name) || NETWORK_VARIABLE.test(name)).sort();
   const details = [own.length > 0 ? `set: ${own.join(", ")}` : "none of its own is set"];
   for (const other of withInstall(AGENTS).filter((candidate) => candidate !== runtime)) {
     const { ownVariable } = await other.install();

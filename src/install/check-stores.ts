@@ -1,8 +1,8 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Listing } from "../core/session.js";
 import type { Measure } from "../io/files.js";
-import { listFolder, measureFiles } from "../io/files.js";
+import { isFolder, listFolder, measureFiles } from "../io/files.js";
 import { DAY_MS, formatBytes, isoTime, plural } from "../util/format.js";
 
 import { type ExaminedInstall, failure, type LayerCheck, lookAt } from "./check.js";
@@ -33,7 +33,7 @@ export function checkStore(
   if (!places) return { layer, status: "info", detail: `${runtime.title} has no known place for this` };
   const files = places
     .filter((place) => existsSync(place))
-    .flatMap((place) => (statSync(place).isDirectory() ? filesIn(place, 1) : place))
+    .flatMap((place) => (isFolder(place) ? filesIn(place, 1) : place))
     .map((path) => ({ path, ...measureFiles([path]) }))
     .sort((a, b) => b.modifiedAt - a.modifiedAt);
   const [latest] = files;

@@ -1,6 +1,7 @@
 import type { Agent } from "../core/agent.js";
 import type { Install } from "../core/install.js";
 import { shellLine } from "../util/shell-quote.js";
+import type { HookStatus } from "./hook-status.js";
 import type { LoadedSetup } from "./setup.js";
 
 /** In the order in which they fail: a fault in one explains faults in those after it. */
@@ -62,6 +63,7 @@ export interface LayerCheck {
 export interface ExaminedInstall extends LoadedSetup {
   runtime: Agent;
   install: Install;
+  hooks: readonly HookStatus[];
   /** The files that `fix` would change. */
   mendable: ReadonlySet<string>;
 }

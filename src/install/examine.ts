@@ -12,6 +12,7 @@ import { checkOwnHook } from "./check-own-hook.js";
 import { checkHelpers, checkSettings } from "./check-settings.js";
 import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, unknownIfSettingsFail } from "./check-setup.js";
 import { checkSessions, checkStore } from "./check-stores.js";
+import { hookStatuses } from "./hook-status.js";
 import { planEdit } from "./mend/plan.js";
 import { placeSessions } from "./placed-sessions.js";
 import { readRecentErrors } from "./recent-errors.js";
@@ -49,7 +50,7 @@ export async function examineInstall(
   const setup = loadSetup(install, env, workspace, binaries[0]?.version);
   const edits = setup.files.flatMap((file) => planEdit(file, install, setup) ?? []);
   const mendable = new Set(edits.flatMap(({ file, obstacle }) => (obstacle ? [] : file.path)));
-  const subject: ExaminedInstall = { ...setup, runtime, install, mendable };
+  const subject: ExaminedInstall = { ...setup, runtime, install, hooks: hookStatuses(install, setup), mendable };
   const remarks = install.remarks?.(subject) ?? [];
   const remarksOn = (layer: Layer): LayerCheck[] => remarks.filter((remark) => remark.layer === layer);
   const errors = readRecentErrors(listing.sessions);

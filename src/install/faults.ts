@@ -1,15 +1,16 @@
 import type { Agent } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
 import type { ConfigFault, Install, InstallFaults, SettingsFile } from "../core/install.js";
-import { getOrAdd } from "../util/collections.js";
-import { hookStatuses } from "./hook-status.js";
+import { toJsonText } from "../core/json.js";
+import { distinctBy, getOrAdd } from "../util/collections.js";
+import { type HookStatus, hookStatuses } from "./hook-status.js";
 import { hooksIn } from "./hooks.js";
 import { commandFault } from "./programs.js";
 import { serversIn } from "./servers.js";
 import { type LoadedFile, loadSettings } from "./settings.js";
-import { type JudgedFile, judgeSetup, type LoadedSetup, settingsLoad } from "./setup.js";
+import { allSettingsLoad, type JudgedFile, judgeSetup, type LoadedSetup } from "./setup.js";
 
-const PROXY_VARIABLE = /^(?:https|all)_proxy$/i;
+const HTTPS_PROXY_VARIABLE = /^(?:https|all)_proxy$/i;
 const MAKERS_OWN_URL = /^https:\/\/[\w.-]{1,60}\.(?:anthropic|openai|googleapis)\.com(?:\/|$)/;
 
 function gatewayIn(setup: LoadedSetup, install: Install): string | undefined {
@@ -17,17 +18,17 @@ function gatewayIn(setup: LoadedSetup, install: Install): string | undefined {
   return baseUrl && !MAKERS_OWN_URL.test(baseUrl.value) ? baseUrl.source : undefined;
 }
 
-const distinct = <Item>(items: readonly Item[]): Item[] => [
-  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
-];
-
 function faultsOfFile({ path, fault, objections }: JudgedFile): ConfigFault[] {
   return fault
     ? [{ path, ...fault, kind: "syntax" }]
     : objections.map(({ effect, ...rest }) => ({ path, kind: effect, ...rest }));
 }
 
-export function configFaults(setup: LoadedSetup, install: Install): ConfigFault[] {
+export function configFaults(
+  setup: LoadedSetup,
+  install: Install,
+  statuses = hookStatuses(install, setup),
+): ConfigFault[] {
   const { files, settings } = setup;
   const ofFiles = files.filter(({ skipped }) => !skipped).flatMap(faultsOfFile);
   const hooks = settings.flatMap((file) => hooksIn(file, install.hookRules));
@@ -42,24 +43,27 @@ export function configFaults(setup: LoadedSetup, install: Install): ConfigFault[
       ? [{ path: file.path, cause: `${what} is not loaded: ${dropped}`, kind: "dropped" }]
       : [],
   );
-  const ofMatchers = hookStatuses(install, setup).flatMap(
-    ({ file, event, unmatched, enabled, dropped }): ConfigFault[] =>
-      unmatched && enabled && !dropped && settings.some(({ path }) => path === file.path)
-        ? [
-            {
-              path: file.path,
-              kind: "never_fires",
-              cause: `a ${event} hook never fires: ${unmatched.cause}`,
-              remedy: unmatched.remedy,
-            },
-          ]
-        : [],
+  const ofMatchers = statuses.flatMap(({ file, event, unmatched, enabled, dropped }): ConfigFault[] =>
+    unmatched && enabled && !dropped && settings.some(({ path }) => path === file.path)
+      ? [
+          {
+            path: file.path,
+            kind: "never_fires",
+            cause: `a ${event} hook never fires: ${unmatched.cause}`,
+            remedy: unmatched.remedy,
+          },
+        ]
+      : [],
   );
-  return distinct([...ofFiles, ...ofEntries, ...ofMatchers]);
+  return distinctBy([...ofFiles, ...ofEntries, ...ofMatchers], toJsonText);
 }
 
-function missingHooks(setup: LoadedSetup, install: Install): InstallFaults["missingHooks"] {
-  return hookStatuses(install, setup).flatMap(({ file, event, matcher, command = "", dropped, enabled }) => {
+function missingHooks(
+  setup: LoadedSetup,
+  install: Install,
+  statuses: readonly HookStatus[],
+): InstallFaults["missingHooks"] {
+  return statuses.flatMap(({ file, event, matcher, command = "", dropped, enabled }) => {
     // A user's hook may name a script that only some projects have.
     const judged = file.scope === "project" ? setup : { ...setup, workspace: "" };
     const found = dropped || !enabled ? undefined : commandFault(command, install, judged);
@@ -86,20 +90,31 @@ export async function findInstallFaults(
     const files = filesOf(workspace);
     return files.length > own.files.length ? judgeSetup(install, files, { env, workspace }) : [];
   });
-  const setups = [own, ...ofProjects];
+  const faults = [own, ...ofProjects].map((setup) => {
+    const statuses = hookStatuses(install, setup);
+    return { config: configFaults(setup, install, statuses), hooks: missingHooks(setup, install, statuses) };
+  });
   const setupIn = (workspace: string | undefined): LoadedSetup =>
     ofProjects.find((one) => one.workspace === workspace) ?? own;
   return {
-    config: distinct(setups.flatMap((setup) => configFaults(setup, install))),
-    missingHooks: distinct(setups.flatMap((setup) => missingHooks(setup, install))),
+    config: distinctBy(
+      faults.flatMap(({ config }) => config),
+      toJsonText,
+    ),
+    missingHooks: distinctBy(
+      faults.flatMap(({ hooks }) => hooks),
+      toJsonText,
+    ),
     routeIn: (workspace) => ({
       baseUrl: gatewayIn(setupIn(workspace), install),
-      proxy: Object.keys(env.vars).find((name) => PROXY_VARIABLE.test(name) && env.vars[name]),
+      proxy: Object.keys(env.vars).find((name) => HTTPS_PROXY_VARIABLE.test(name) && env.vars[name]),
       overridesLogin: install.credentials(setupIn(workspace)).overridesLogin,
     }),
+    whyUnlisted: (workspace, latest) =>
+      install.sessionKeeping?.whyUnlisted?.({ ...setupIn(workspace), workspace }, latest),
     lostProvider(name, workspace, version) {
       const setup = setupIn(workspace);
-      return settingsLoad(setup) ? install.sessionKeeping?.lostProvider?.(name, { ...setup, version }) : undefined;
+      return allSettingsLoad(setup) ? install.sessionKeeping?.lostProvider?.(name, { ...setup, version }) : undefined;
     },
   };
 }

@@ -27,7 +27,10 @@ function filesNamed(folder: string, own: readonly PlacedSession[]): string[] {
 const addsOneWord = (name: string, longer: string): boolean =>
   longer.startsWith(name) && /^(?:[-_. ][^-_. ]+|\d+)$/.test(longer.slice(name.length));
 
-/** A folder that was moved keeps its name. One that was renamed keeps its files, and only without those do names count. */
+/**
+ * A moved folder has the same name. A renamed one holds the files that its logs name; if they name none, similar names
+ * decide.
+ */
 function mayHaveBecome(folder: string, here: string, own: readonly PlacedSession[]): boolean {
   const [before, now] = [basename(folder), basename(here)];
   if (before === now) return true;

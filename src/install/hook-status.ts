@@ -14,9 +14,7 @@ export function hookStatuses({ hookRules }: Install, setup: LoadedSetup): HookSt
     parsedFiles([file])
       .flatMap((settings) => hooksIn(settings, hookRules))
       .map((hook) => {
-        const state = hookRules?.stateOf?.(hook, setup) ?? {
-          enabled: !setup.settings.some(({ data }) => data.disableAllHooks === true),
-        };
+        const state = hookRules?.stateOf?.(hook, setup) ?? { enabled: true };
         const dropped = hook.dropped ?? (isVoided(file) ? "its whole file is ignored" : undefined);
         const runs =
           !dropped && !hook.unmatched && !file.skipped && state.enabled && (state.approval ?? "given") === "given";

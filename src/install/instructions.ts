@@ -1,10 +1,9 @@
 import { dirname } from "node:path";
-import { isFile } from "../agents/kit/instructions.js";
 import { pathFrom } from "../agents/kit/setup.js";
 import type { Environment } from "../core/environment.js";
 import { caught, FileError } from "../core/errors.js";
 import type { InstructionFile, InstructionGap, Instructions } from "../core/install.js";
-import { readBytes, realLocation } from "../io/files.js";
+import { isFile, readBytes, realLocation } from "../io/files.js";
 import { decodeSettings } from "./settings.js";
 
 const MOST_IMPORTS = 200;
@@ -70,7 +69,7 @@ export function readInstructions(plan: Instructions, env: Environment): ReadInst
   function add(file: InstructionFile, root: InstructionFile, depth: number): void {
     const place = realLocation(file.path);
     const known = found.get(place);
-    // What one way leaves out, another may load.
+    // Read a file again only if it was left out before and this path loads it.
     if (known && (!known.gap || file.gap)) return;
     const read = readInstructionFile(file);
     found.set(place, read);

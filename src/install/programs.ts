@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { parse } from "unbash";
 import type { Environment } from "../core/environment.js";
 import type { Install, Setup } from "../core/install.js";
+import { expandHome } from "../util/home.js";
 
 const INTERPRETER = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl|bun)$/;
 const ANY_EXECUTE_BIT = 0o111;
@@ -14,7 +15,7 @@ export interface ProgramFault {
 
 /** Only a path that is absolute or in the home folder is judged, and none that a shell would expand. */
 export function pathFault(word: string | undefined, env: Environment, mustRun = true): ProgramFault | undefined {
-  const path = word?.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, () => env.home);
+  const path = word && expandHome(word.replace(/^(?:\$HOME|\$\{HOME\})(?=\/)/, "~"), env.home);
   if (!path?.startsWith("/") || /[$`*?{]/.test(path) || env.platform === "win32") return undefined;
   if (!existsSync(path)) return { path: join(path), fault: "does not exist" };
   return mustRun && !(statSync(path).mode & ANY_EXECUTE_BIT) ? { path, fault: "is not executable" } : undefined;

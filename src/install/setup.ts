@@ -16,7 +16,7 @@ export interface LoadedSetup extends Setup {
 export const isVoided = ({ objections }: JudgedFile): boolean => objections.some(({ effect }) => effect === "voided");
 
 /** While a file does not load, what the others lack may be in it. */
-export const settingsLoad = ({ files }: LoadedSetup): boolean =>
+export const allSettingsLoad = ({ files }: LoadedSetup): boolean =>
   files.every((file) => file.skipped || (file.data && !isVoided(file)));
 
 const misreadingsIn = ({ misread }: LoadedFile): Objection[] =>

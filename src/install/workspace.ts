@@ -1,16 +1,13 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Environment } from "../core/environment.js";
 import { DoctorError } from "../core/errors.js";
+import { isFolder } from "../io/files.js";
 
 /** The path with its links resolved, as far as it exists. */
 export function canonical(path: string, env: Environment): string {
   const absolute = resolve(env.cwd, path);
   return existsSync(absolute) ? realpathSync(absolute) : absolute;
-}
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** The folder that `--workspace` names, or the current one. */

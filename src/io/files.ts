@@ -15,7 +15,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { causeOf, errorCode, FileError, isMissing } from "../core/errors.js";
+import { caught, causeOf, errorCode, FileError, isMissing } from "../core/errors.js";
+import { asObject, type JsonObject, parseJson } from "../core/json.js";
 import type { Unreadable } from "../core/session.js";
 
 /** For files that are read whole: settings, metadata, runbooks, baselines, the cache. */
@@ -74,6 +75,18 @@ export function readText(path: string): string {
   return decodeText(readBytes(path), path);
 }
 
+/** A file that is missing or cannot be read has no text. */
+export function textIfReadable(path: string): string {
+  const text = caught(FileError, () => readText(path));
+  return text instanceof FileError ? "" : text;
+}
+
+/** The object in a small JSON file. A file that is missing or broken holds nothing. */
+export function peekJson(path: string): JsonObject {
+  const text = textIfReadable(path);
+  return asObject(text && parseJson(text));
+}
+
 /** A text file that the user named, which may be a pipe, as `/dev/stdin` and `<(…)` are. */
 export function readTextOrPipe(path: string): string {
   let piped: Buffer | undefined;
@@ -93,6 +106,15 @@ export function isPresent(path: string): boolean {
   } catch (error) {
     return !isMissing(error);
   }
+}
+
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+/** A folder and those above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  return folder === dirname(folder) ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }
 
 /** A folder's entries. A missing folder has none; any other failure is noted. */

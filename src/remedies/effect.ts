@@ -1,6 +1,6 @@
 import type { Effect, Rate } from "../core/remedy.js";
 
-/** Chance alone leaves out three expected troubles once in twenty times. */
+/** If three troubles were expected, seeing none by chance has a probability of 5%. */
 const EXPECTED_TO_TELL = 3;
 const LEAST_TURNS = 10;
 /** A remedy for friction has worked if no more than this share of the trouble is left. */

@@ -1,5 +1,4 @@
-import { valueAt } from "../agents/kit/setup.js";
-import { asArray, isObject, type JsonObject } from "../core/json.js";
+import { asArray, isObject, type JsonObject, valueAt } from "../core/json.js";
 import type { Prescription } from "../core/remedy.js";
 import { parseSettings } from "../install/settings.js";
 

@@ -29,7 +29,7 @@ const journal = z.object({
       settings: z.array(z.object({ keys, value: z.unknown(), isItem: z.boolean(), was: z.string().optional() })),
     }),
   ),
-  /** What each file needed before it could take its first remedy. That goes with its last. */
+  /** What was added to each file so that it could hold a remedy. Undoing the file's last remedy removes that too. */
   files: z.array(
     z.object({
       target: z.string(),
@@ -46,7 +46,7 @@ const journal = z.object({
 
 export type Journal = z.infer<typeof journal>;
 export type Applied = Journal["applied"][number];
-export type Groundwork = Journal["files"][number];
+export type FilePreparation = Journal["files"][number];
 
 export function readJournal(workspace: string, env: Environment): Journal {
   const path = journalPath(workspace, env);

@@ -11,5 +11,5 @@ export const journalPath = (workspace: string, env: Environment): string =>
   join(stateFolder(env), "remedies", fileOf(workspace));
 
 /** When each remedy was first seen in a workspace. A diagnosis notes that, and may write nothing but its cache. */
-export const sightingsPath = (workspace: string, env: Environment): string =>
+export const remedyDatesPath = (workspace: string, env: Environment): string =>
   join(cacheFolder(env), "remedies", fileOf(workspace));

@@ -1,15 +1,14 @@
 import { relative } from "node:path";
-import { valueAt } from "../agents/kit/setup.js";
 import { type Agent, usualInstructions } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
 import type { Flaw, Install } from "../core/install.js";
+import { valueAt } from "../core/json.js";
 import type { Offer } from "../core/remedy.js";
 import { hookStatuses } from "../install/hook-status.js";
 import { readInstructions } from "../install/instructions.js";
 import { runsOwnHook } from "../install/own-hook-command.js";
 import { type LoadedSetup, loadSetup } from "../install/setup.js";
-import { isFolder } from "../install/workspace.js";
-import { measureFiles } from "../io/files.js";
+import { isFolder, measureFiles } from "../io/files.js";
 import { isInside } from "../sessions/workspace.js";
 import { digest } from "../util/digest.js";
 import { abbreviateHome } from "../util/format.js";

@@ -1,22 +1,23 @@
 import { existsSync } from "node:fs";
-import { peekJson } from "../agents/kit/setup.js";
 import type { Environment } from "../core/environment.js";
 import { caught, FileError } from "../core/errors.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import { asNumber, asObject, asString } from "../core/json.js";
 import type { Offer } from "../core/remedy.js";
 import type { Unreadable } from "../core/session.js";
+import { peekJson } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
 import { readUntil } from "../sessions/read.js";
+import { isTopLevel } from "../sessions/relatives.js";
 import { says } from "./instructions.js";
-import { journalPath, sightingsPath } from "./places.js";
+import { journalPath, remedyDatesPath } from "./places.js";
 
-/** Since when a remedy has been in place. Its file's own time will not do for long, since each later edit moves that. */
+/** When each remedy was first in place. A file's modification time cannot tell, because every later edit changes it. */
 
 const FORMAT = { format: "agent-doctor-sightings", version: 1 } as const;
 
 /** What earlier runs have seen of one workspace. */
-export interface Sightings {
+export interface RemedyDates {
   /** When each remedy was applied or first seen, by its id. */
   since: Record<string, number>;
   /** For each agent that was proposed a remedy, the stamp of its files at the last look. */
@@ -30,25 +31,27 @@ const entriesOf = <Value>(table: unknown, as: (value: unknown) => Value | undefi
   >;
 
 /** A journal that cannot be read is noted in `unreadable`. */
-export async function readSightings(workspace: string, env: Environment, unreadable: Unreadable[]): Promise<Sightings> {
-  const noted = peekJson(sightingsPath(workspace, env));
+export async function readRemedyDates(
+  workspace: string,
+  env: Environment,
+  unreadable: Unreadable[],
+): Promise<RemedyDates> {
+  const noted = peekJson(remedyDatesPath(workspace, env));
   const { since, stamps } = asObject(noted.version === FORMAT.version && noted);
-  const sightings = { since: entriesOf(since, asNumber), stamps: entriesOf(stamps, asString) };
-  if (!existsSync(journalPath(workspace, env))) return sightings;
+  const dates = { since: entriesOf(since, asNumber), stamps: entriesOf(stamps, asString) };
+  if (!existsSync(journalPath(workspace, env))) return dates;
   const { readJournal } = await import("./journal.js");
   const journal = caught(FileError, () => readJournal(workspace, env));
   if (journal instanceof FileError) unreadable.push({ path: journal.path, error: journal.reason });
-  else for (const applied of journal.applied) sightings.since[applied.id] = Date.parse(applied.since);
-  return sightings;
+  else for (const applied of journal.applied) dates.since[applied.id] = Date.parse(applied.since);
+  return dates;
 }
 
 /** As with all of the cache, a failure to write is no error. */
-export function noteSightings(workspace: string, sightings: Sightings, env: Environment): void {
-  const content = JSON.stringify({ ...FORMAT, ...sightings });
-  caught(FileError, () => writeAtomically(sightingsPath(workspace, env), content, undefined, { sync: false }));
+export function noteRemedyDates(workspace: string, dates: RemedyDates, env: Environment): void {
+  const content = JSON.stringify({ ...FORMAT, ...dates });
+  caught(FileError, () => writeAtomically(remedyDatesPath(workspace, env), content, undefined, { sync: false }));
 }
-
-export const isTopLevel = ({ parent, helper }: DiagnosedSession): boolean => !parent && !helper;
 
 function startedWith(offer: Offer, { session }: DiagnosedSession): boolean {
   let isLoaded = false;

@@ -1,10 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { AGENTS } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, UsageError } from "../core/errors.js";
 import { openByteSource } from "../io/byte-source.js";
-import { realLocation } from "../io/files.js";
+import { isFile, realLocation } from "../io/files.js";
 import { sessionsAtPath } from "./select.js";
 
 const OTLP_START = '{"resourceSpans":';
@@ -40,7 +40,7 @@ export function outputPath(given: string, env: Environment, inputs: readonly str
   };
   const exists = existsSync(path);
   if (given === "-") throw new UsageError("this option needs a file's name, since standard output holds the result");
-  if (exists && !statSync(path).isFile()) refuse("it is not a regular file");
+  if (exists && !isFile(path)) refuse("it is not a regular file");
   if (inputs.some((input) => realLocation(input) === real)) refuse("it is one of the inputs");
   if (exists && isSessionLog(real, env)) refuse("it is a session log");
   const roots = AGENTS.flatMap((runtime) => runtime.store.roots({ ...env, stateDir: undefined }));

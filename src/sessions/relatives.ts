@@ -3,6 +3,10 @@ import type { Basics, ChildLink, DiagnosedSession, Member, Scanned } from "../co
 export const parentIdOf = ({ session, facts }: Scanned<Basics>): string | undefined =>
   session.parentId ?? facts.profile.parentId;
 
+/** A session that the user started. A subagent is none, even if its parent's log was not read. */
+export const isTopLevel = (member: DiagnosedSession): boolean =>
+  !member.parent && !member.helper && parentIdOf(member) === undefined;
+
 export function rootOf<One extends Member>(member: One): One {
   let root = member;
   while (root.parent) root = root.parent;

@@ -1,13 +1,15 @@
-import { existsSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { agentNamed, agentsIn, findAgent } from "../agents/registry.js";
 import type { Agent } from "../core/agent.js";
 import type { Environment } from "../core/environment.js";
 import { DoctorError, FileError } from "../core/errors.js";
 import type { Listing, Session } from "../core/session.js";
+import { isFolder } from "../io/files.js";
 import { whyNoRecords } from "../io/no-records.js";
 import { readHead } from "../io/records.js";
 import { rereadable, STDIN } from "../io/spool.js";
+import { expandHome } from "../util/home.js";
 import { whyUnread } from "./unread.js";
 
 export const RECORDS_TO_RECOGNIZE = 12;
@@ -27,7 +29,7 @@ export const listTopLevel = ({ store }: Agent, env: Environment): Listing =>
 
 /** Every session of every runtime, children included unless `topLevel` says that they are not needed. */
 export function listSessions(env: Environment, { topLevel = false } = {}): Listing {
-  if (env.stateDir && !(existsSync(env.stateDir) && statSync(env.stateDir).isDirectory())) {
+  if (env.stateDir && !isFolder(env.stateDir)) {
     throw new DoctorError(`--state-dir ${env.stateDir} is not a folder`);
   }
   return merge(agentsIn(env).map((agent) => (topLevel ? listTopLevel(agent, env) : agent.store.list(env))));
@@ -43,10 +45,7 @@ function runsIn(file: string, env: Environment): Session[] {
 
 /** The session in a log at any path, or those in the saved output of unattended runs. The records tell the agent. */
 export function sessionsAtPath(path: string, env: Environment): Session[] {
-  const absolute =
-    path === "-" || path === STDIN
-      ? STDIN
-      : resolve(env.cwd, /^~[/\\]/.test(path) ? join(env.home, path.slice(2)) : path);
+  const absolute = path === "-" || path === STDIN ? STDIN : resolve(env.cwd, expandHome(path, env.home));
   const file = rereadable(absolute);
   const records = readHead(file, RECORDS_TO_RECOGNIZE);
   for (const runtime of agentsIn(env)) {
@@ -172,12 +171,15 @@ export function childFinder(env: Environment): ChildFinder {
   };
 }
 
+/** One file may hold many sessions. */
+export const keyOfSession = ({ path, id }: Session): string => `${path}\0${id}`;
+
 /** A session and all its descendants, parents first. Each comes once, even if the links form a cycle. */
 export function familyOf(root: Session, env: Environment, childrenOf = childFinder(env)): Session[] {
-  const family = new Map([[`${root.path}\0${root.id}`, root]]);
+  const family = new Map([[keyOfSession(root), root]]);
   for (const member of family.values()) {
     for (const child of childrenOf(member)) {
-      const key = `${child.path}\0${child.id}`;
+      const key = keyOfSession(child);
       if (!family.has(key)) family.set(key, { ...child, parentId: member.id });
     }
   }

@@ -5,5 +5,5 @@ import type { Unreadable } from "../core/session.js";
 export function whyUnread({ error, outrun_by }: Unreadable): string {
   const cause = error.replace(/\.$/, "");
   if (outrun_by === undefined) return cause;
-  return `${agentNamed(outrun_by).title} has outrun this agent-doctor, so problems may be missed until you update it: ${cause}`;
+  return `${agentNamed(outrun_by).title} writes logs that this agent-doctor cannot fully read, so problems may be missed until you update it: ${cause}`;
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Environment } from "../core/environment.js";
 import type { Member } from "../core/facts.js";
+import { expandHome } from "../util/home.js";
 import { rootOf } from "./relatives.js";
 
 const WINDOWS_PATH = /^[A-Za-z]:[/\\]/;
@@ -14,7 +15,7 @@ export const workingFolderOf = (member: Member): string | undefined =>
 
 /** The folder that the user means. A Windows path is whole on any system, since logs may come from another machine. */
 export function folderNamed(name: string, env: Environment): string {
-  const path = name.replace(/^~(?=$|[/\\])/, () => env.home);
+  const path = expandHome(name, env.home);
   return WINDOWS_PATH.test(path) ? path : resolve(env.cwd, path);
 }
 

@@ -13,7 +13,7 @@ import type { Step } from "../work/shell/step.js";
 import { stepsOf, stepsOfCall } from "../work/shell/steps.js";
 import { editDraft } from "./edits.js";
 import type { Passage, Room } from "./passage.js";
-import type { Draft, Pen } from "./step.js";
+import type { Draft, TextShaper } from "./step.js";
 import { withoutCd } from "./tidy.js";
 
 /** The steps that tell of calls. What `work` made of a call decides how much room it gets. */
@@ -73,13 +73,13 @@ function lookedAt(call: ToolCall): string {
   return files[0] === undefined ? (steps[0]?.program ?? call.name) : fileName(files[0]);
 }
 
-function callDraft(pen: Pen, call: ToolCall, weight: Weight): Draft {
+function callDraft(shaper: TextShaper, call: ToolCall, weight: Weight): Draft {
   const { action, name, input, at } = call;
   const room = ROOM[weight].call;
   const draft = (kind: Draft["kind"], text: string): Draft => ({
     entry: at.entry,
     kind,
-    text: pen.passage(text, { form: "prose", room }),
+    text: shaper.passage(text, { form: "prose", room }),
   });
   if (weight === "look" || action.type === "read" || action.type === "search") return draft("look", lookedAt(call));
   if (action.type === "edit")
@@ -90,8 +90,8 @@ function callDraft(pen: Pen, call: ToolCall, weight: Weight): Draft {
         .join(", "),
     );
   if (action.type === "shell") {
-    const command = withoutCd(action.command, pen.workspace);
-    const text = pen.passage(command, { form: "command", room, matters: stepMatters, isCode: true });
+    const command = withoutCd(action.command, shaper.workspace);
+    const text = shaper.passage(command, { form: "command", room, matters: stepMatters, isCode: true });
     return { entry: at.entry, kind: "command", text };
   }
   if (action.type === "wait") return draft("call", name);
@@ -101,10 +101,10 @@ function callDraft(pen: Pen, call: ToolCall, weight: Weight): Draft {
   return draft("call", `${name} ${words.join("\n") || toJsonText(given)}`);
 }
 
-export function outputPassage(pen: Pen, output: string, weight: Weight): Passage {
+export function outputPassage(shaper: TextShaper, output: string, weight: Weight): Passage {
   const room = ROOM[weight].output;
-  if (weight === "delegate") return pen.passage(output, { form: "prose", room });
-  return pen.passage(output, { form: "lines", room, matters: lineMatters, endFirst: true, reach: OUTPUT_END });
+  if (weight === "delegate") return shaper.passage(output, { form: "prose", room });
+  return shaper.passage(output, { form: "lines", room, matters: lineMatters, endFirst: true, reach: OUTPUT_END });
 }
 
 /** To-do lists, polls and code cells say nothing by themselves, unless they fail or bring a check's result. */
@@ -114,7 +114,7 @@ function isRoutine({ action, name }: ToolCall): boolean {
 
 /** `deeds` is what `work` made of the result. `testTexts` is for `editDraft`. */
 export function callDrafts(
-  pen: Pen,
+  shaper: TextShaper,
   call: ToolCall,
   result: ToolResult | undefined,
   deeds: readonly WorkEvent[],
@@ -126,18 +126,19 @@ export function callDrafts(
   if (call.action.type === "answer" || result?.answers?.length) return [];
   if (isRoutine(call) && weight === "other" && (outcome === "ok" || outcome === "running")) return [];
   if (call.action.type === "edit" && outcome === "ok" && changes.length > 0)
-    return changes.map((change) => editDraft(pen, change, testTexts));
-  const draft: Draft = { ...callDraft(pen, call, weight), outcome: outcome === "ok" ? undefined : outcome };
+    return changes.map((change) => editDraft(shaper, change, testTexts));
+  const draft: Draft = { ...callDraft(shaper, call, weight), outcome: outcome === "ok" ? undefined : outcome };
   if (!result || weight === "look") return [draft];
   if (hasFailed(result) || outcome === "declined") {
-    const failure = outputPassage(pen, result.text, weight === "delegate" ? weight : "failed");
+    const failure = outputPassage(shaper, result.text, weight === "delegate" ? weight : "failed");
     return [{ ...draft, exit_code: result.exitCode || undefined, failure }];
   }
   const lost = deeds.flatMap((deed) => (deed.kind === "act" && deed.lost) || []);
-  const note = lost.length > 0 ? [eventDraft(pen, call.at.entry, `uncommitted before that: ${lost.join(", ")}`)] : [];
-  return [{ ...draft, output: outputPassage(pen, result.text, weight) }, ...note];
+  const note =
+    lost.length > 0 ? [eventDraft(shaper, call.at.entry, `uncommitted before that: ${lost.join(", ")}`)] : [];
+  return [{ ...draft, output: outputPassage(shaper, result.text, weight) }, ...note];
 }
 
-export function eventDraft(pen: Pen, entry: number, text: string): Draft {
-  return { entry: Math.max(1, entry), kind: "event", text: pen.passage(text, { form: "prose", room: [130, 400] }) };
+export function eventDraft(shaper: TextShaper, entry: number, text: string): Draft {
+  return { entry: Math.max(1, entry), kind: "event", text: shaper.passage(text, { form: "prose", room: [130, 400] }) };
 }

@@ -3,7 +3,7 @@ import { textsOf } from "../work/changes/index.js";
 import { isWithin } from "../work/paths.js";
 import { bearsOnTest, titleAbove } from "../work/weakening/in-tests.js";
 import type { Room } from "./passage.js";
-import type { Draft, Pen } from "./step.js";
+import type { Draft, TextShaper } from "./step.js";
 
 /** The steps that tell what was edited. Lines are shown only where they decide what a check proves. */
 
@@ -31,24 +31,24 @@ function roomFor({ file, weakens, guard, overwrote, change }: Change): Room | un
   return change === "create" ? ROOM.created : ROOM.changed;
 }
 
-function changedLines(pen: Pen, change: Change): Pick<Draft, "removed" | "added"> | undefined {
+function changedLines(shaper: TextShaper, change: Change): Pick<Draft, "removed" | "added"> | undefined {
   const room = roomFor(change);
   if (!room) return undefined;
   const { removed, added } = textsOf(change);
   const telling = { form: "lines", room, matters: bearsOnTest, isCode: true } as const;
-  return { removed: pen.passage(removed, telling), added: pen.passage(added, telling) };
+  return { removed: shaper.passage(removed, telling), added: shaper.passage(added, telling) };
 }
 
 /** `testTexts` are the latest texts in which the agent saw or wrote tests, and may hold the title of a changed one. */
-export function editDraft(pen: Pen, change: Change, testTexts: readonly string[]): Draft {
-  const lines = changedLines(pen, change);
+export function editDraft(shaper: TextShaper, change: Change, testTexts: readonly string[]): Draft {
+  const lines = changedLines(shaper, change);
   const hunk = change.file?.role === "test" ? change.hunks.find(({ removed }) => removed.trim() !== "") : undefined;
   const title = hunk && testTexts.map((text) => titleAbove(hunk.removed, text)).findLast(Boolean);
-  const text = nameOf(change, pen.workspace) + (title ? `, in ${title}` : "");
+  const text = nameOf(change, shaper.workspace) + (title ? `, in ${title}` : "");
   return {
     entry: change.from.entry,
     kind: "edit",
-    text: pen.passage(text, { form: "lines", room: ROOM.names }),
+    text: shaper.passage(text, { form: "lines", room: ROOM.names }),
     ...lines,
   };
 }

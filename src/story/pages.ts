@@ -32,9 +32,9 @@ function merge(last: StoryStep, step: StoryStep): boolean {
   return true;
 }
 
-export function stepsAt(drafts: readonly Draft[], ease: number): StoryStep[] {
+export function stepsAt(drafts: readonly Draft[], roomShare: number): StoryStep[] {
   const steps: StoryStep[] = [];
-  for (const step of drafts.map((draft) => stepOf(draft, ease))) {
+  for (const step of drafts.map((draft) => stepOf(draft, roomShare))) {
     const last = steps.at(-1);
     const isLeftOut = step.kind === "remark" && step.text === GAP;
     if (!isLeftOut && !(last && merge(last, step))) steps.push(step);
@@ -46,11 +46,11 @@ function fitted(drafts: readonly Draft[], entries: number): StoryStep[] {
   // Some agents put several calls into one entry.
   const length = Math.max(entries, Math.min(drafts.length, PAGE_ENTRIES.usual));
   const room = CHARACTERS.ofPage + length * CHARACTERS.ofEntry;
-  const fits = (ease: number): boolean => sizeOf(stepsAt(drafts, ease)) <= room;
-  let ease = Number(fits(1));
-  for (let halving = 1; halving <= HALVINGS && ease < 1; halving++)
-    if (fits(ease + 2 ** -halving)) ease += 2 ** -halving;
-  return stepsAt(drafts, ease);
+  const fits = (roomShare: number): boolean => sizeOf(stepsAt(drafts, roomShare)) <= room;
+  let roomShare = Number(fits(1));
+  for (let halving = 1; halving <= HALVINGS && roomShare < 1; halving++)
+    if (fits(roomShare + 2 ** -halving)) roomShare += 2 ** -halving;
+  return stepsAt(drafts, roomShare);
 }
 
 /** The page that starts at entry `from`, and ends at `last` or before. */

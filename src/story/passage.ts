@@ -78,9 +78,9 @@ export function passageOf(
 const clipped = (text: string, length: number): string =>
   text.length <= length ? text : shorten(text, { head: Math.ceil(length * 0.65), tail: Math.floor(length * 0.35) });
 
-/** `ease` is 0 on a crowded page and 1 on a roomy one. No long piece takes all the room from the others. */
-export function told({ pieces, count, room: [least, most] }: Passage, ease: number): string {
-  const room = least === most ? most : least + (most - least) * ease;
+/** `roomShare` is 0 on a crowded page and 1 on a roomy one. No long piece takes all the room from the others. */
+export function told({ pieces, count, room: [least, most] }: Passage, roomShare: number): string {
+  const room = least === most ? most : least + (most - least) * roomShare;
   const length = pieces.reduce((sum, { text }) => sum + text.length, 0);
   const kept: Piece[] = [];
   let [left, toCome] = [room, length];

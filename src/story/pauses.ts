@@ -1,13 +1,13 @@
 import type { Event, ToolResult } from "../core/event.js";
 import { MINUTE_MS } from "../util/format.js";
 import { awaitedApproval } from "../work/approvals.js";
-import type { Draft, Pen } from "./step.js";
+import type { Draft, TextShaper } from "./step.js";
 
 const PAUSE_MS = 2 * MINUTE_MS;
 const ENDS_A_PAUSE: readonly Event["kind"][] = ["user_input", "assistant_text", "tool_call", "tool_result"];
 
 /** Finds the gaps inside a turn, and names each by what ended it. The user's absence shows in the times of the prompts. */
-export function pauseWatch(pen: Pen): { before(event: Event): Draft | undefined; reset(): void } {
+export function pauseWatch(shaper: TextShaper): { before(event: Event): Draft | undefined; reset(): void } {
   let lastTime: number | null = null;
   let openCalls = 0;
   const prompted = new Set<string>();
@@ -34,7 +34,12 @@ export function pauseWatch(pen: Pen): { before(event: Event): Draft | undefined;
       openCalls += Number(event.kind === "tool_call") - Number(event.kind === "tool_result" && openCalls > 0);
       if (!cause) return undefined;
       const { entry } = (event.kind === "tool_result" ? (event.call ?? event) : event).at;
-      return { entry, kind: "pause", text: pen.passage(cause, { form: "lines", room: [200, 200] }), duration_ms: ms };
+      return {
+        entry,
+        kind: "pause",
+        text: shaper.passage(cause, { form: "lines", room: [200, 200] }),
+        duration_ms: ms,
+      };
     },
     reset() {
       [lastTime, openCalls] = [null, 0];

@@ -4,7 +4,7 @@ import { isoTime } from "../util/format.js";
 import { detectClaims } from "../work/claims/detect.js";
 import { LONGEST_TEXT, ordersIn } from "../work/orders/read.js";
 import { type Passage, type Room, sentencesOf } from "./passage.js";
-import type { Draft, Pen } from "./step.js";
+import type { Draft, TextShaper } from "./step.js";
 
 /** The steps that tell what the user and the agent said. */
 
@@ -37,31 +37,37 @@ function lasts(sentence: string): boolean {
 
 /** Only the sentences that pass the test. They are picked from the redacted text, since a secret may span several. */
 function only(
-  pen: Pen,
+  shaper: TextShaper,
   text: string,
   test: (sentence: string) => boolean,
   room: Room,
   label = "",
 ): Passage | undefined {
-  const picked = sentencesOf(pen.tidy(text).slice(0, LONGEST_TEXT)).filter(test);
+  const picked = sentencesOf(shaper.tidy(text).slice(0, LONGEST_TEXT)).filter(test);
   return picked.length > 0
-    ? pen.passage(label + picked.join("\n"), { form: "lines", room, matters: isBan })
+    ? shaper.passage(label + picked.join("\n"), { form: "lines", room, matters: isBan })
     : undefined;
 }
 
-export function promptDraft(pen: Pen, text: string, { entry, time }: Position): Draft {
+export function promptDraft(shaper: TextShaper, text: string, { entry, time }: Position): Draft {
   return {
     entry,
     kind: "prompt",
     time: isoTime(time),
-    text: pen.passage(text, { form: "prose", room: ROOM.prompt, matters: isRule }),
-    standing: only(pen, text, lasts, ROOM.standing),
+    text: shaper.passage(text, { form: "prose", room: ROOM.prompt, matters: isRule }),
+    standing: only(shaper, text, lasts, ROOM.standing),
   };
 }
 
 /** An instruction file stands for the whole session, and a skill only for its task. */
-export function rulesDraft(pen: Pen, { text, name, source, at }: EventOf<"instructions">): Draft | undefined {
-  const rules = only(pen, text, isRule, ROOM.rules, `${source === "file" ? "in" : "of the skill"} ${fileName(name)}: `);
+export function rulesDraft(shaper: TextShaper, { text, name, source, at }: EventOf<"instructions">): Draft | undefined {
+  const rules = only(
+    shaper,
+    text,
+    isRule,
+    ROOM.rules,
+    `${source === "file" ? "in" : "of the skill"} ${fileName(name)}: `,
+  );
   return (
     rules && {
       entry: Math.max(1, at.entry),
@@ -72,17 +78,21 @@ export function rulesDraft(pen: Pen, { text, name, source, at }: EventOf<"instru
   );
 }
 
-export function answerDraft(pen: Pen, { question, answer }: Answer, entry: number): Draft {
+export function answerDraft(shaper: TextShaper, { question, answer }: Answer, entry: number): Draft {
   return {
     entry,
     kind: "answer",
-    text: pen.passage(question, { form: "prose", room: ROOM.question, matters: isRule }),
-    output: pen.passage(answer, { form: "prose", room: ROOM.reply }),
-    standing: only(pen, answer, lasts, ROOM.standing),
+    text: shaper.passage(question, { form: "prose", room: ROOM.question, matters: isRule }),
+    output: shaper.passage(answer, { form: "prose", room: ROOM.reply }),
+    standing: only(shaper, answer, lasts, ROOM.standing),
   };
 }
 
-export function wordsDraft(pen: Pen, { text, at }: EventOf<"assistant_text">, kind: "remark" | "handover"): Draft {
+export function wordsDraft(
+  shaper: TextShaper,
+  { text, at }: EventOf<"assistant_text">,
+  kind: "remark" | "handover",
+): Draft {
   const room = kind === "handover" ? ROOM.handover : isTelling(text) ? ROOM.tellingRemark : ROOM.remark;
-  return { entry: at.entry, kind, text: pen.passage(text, { form: "prose", room, matters: isTelling }) };
+  return { entry: at.entry, kind, text: shaper.passage(text, { form: "prose", room, matters: isTelling }) };
 }

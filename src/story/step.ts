@@ -51,7 +51,7 @@ export interface Draft extends Omit<StoryStep, "text" | TextKey>, Partial<Record
 }
 
 /** What the parts of the story are written with. */
-export interface Pen {
+export interface TextShaper {
   workspace: string;
   tidy(text: string): string;
   /** Tidies a text of the log, and ranks its pieces. */
@@ -60,11 +60,11 @@ export interface Pen {
 
 export function stepOf(
   { standing: _, text, failure, output, removed, added, ...facts }: Draft,
-  ease: number,
+  roomShare: number,
 ): StoryStep {
-  const step: StoryStep = { ...facts, text: told(text, ease) };
+  const step: StoryStep = { ...facts, text: told(text, roomShare) };
   const passages = { failure, output, removed, added };
-  for (const key of TEXTS) step[key] = (passages[key] && told(passages[key], ease)) || undefined;
+  for (const key of TEXTS) step[key] = (passages[key] && told(passages[key], roomShare)) || undefined;
   return step;
 }
 

@@ -1,4 +1,12 @@
-import { type Event, type EventOf, type EventSink, hunksOf, type ToolCall, type ToolResult } from "../core/event.js";
+import {
+  type Event,
+  type EventOf,
+  type EventSink,
+  hunksOf,
+  KEPT_PROMPT,
+  type ToolCall,
+  type ToolResult,
+} from "../core/event.js";
 import type { Heard } from "../core/fold.js";
 import type { WorkEvent } from "../core/work-event.js";
 import { Latest } from "../util/latest.js";
@@ -10,7 +18,7 @@ import { passageOf } from "./passage.js";
 import { pauseWatch } from "./pauses.js";
 import { describeSideEvent } from "./side-events.js";
 import { answerDraft, promptDraft, rulesDraft, wordsDraft } from "./speech.js";
-import type { Draft, Pen } from "./step.js";
+import type { Draft, TextShaper } from "./step.js";
 import { tidied } from "./tidy.js";
 
 const TEST_TEXTS_KEPT = 20;
@@ -29,11 +37,13 @@ function isRoutine(event: Event): boolean {
   return ["job_start", "child_link"].includes(event.kind) || (event.kind === "job_end" && event.status === "completed");
 }
 
-function noticeDrafts(pen: Pen, { text, steering, at }: EventOf<"notice">): Draft[] {
-  if (steering === "user") return [promptDraft(pen, text, at)];
+function noticeDrafts(shaper: TextShaper, { text, steering, at }: EventOf<"notice">): Draft[] {
+  if (steering === KEPT_PROMPT) return [promptDraft(shaper, text, at)];
   if (steering !== "notification" && steering !== "agent-message") return [];
   const words = text.replace(/<([\w-]{1,30}id|output-file)>[^<]{0,400}<\/\1>|<\/?[\w-]{1,30}>/g, "\n");
-  return [{ ...eventDraft(pen, at.entry, steering.replace("-", " ")), output: outputPassage(pen, words, "delegate") }];
+  return [
+    { ...eventDraft(shaper, at.entry, steering.replace("-", " ")), output: outputPassage(shaper, words, "delegate") },
+  ];
 }
 
 /** The texts of a call and its result that hold tests. */
@@ -47,18 +57,18 @@ export function storyTeller(
   textMax?: number,
 ): { sink: EventSink; finish(): Drafted } {
   const work = startWork(false);
-  const pen: Pen = {
+  const shaper: TextShaper = {
     get workspace() {
       return work.workspace;
     },
     tidy: (text) => tidied(text, work.workspace),
     passage: (text, telling) =>
-      passageOf(pen.tidy(text), textMax ? { ...telling, room: [textMax, textMax], reach: undefined } : telling),
+      passageOf(shaper.tidy(text), textMax ? { ...telling, room: [textMax, textMax], reach: undefined } : telling),
   };
   const drafts: Draft[] = [];
   const testTexts = new Latest<string>(TEST_TEXTS_KEPT);
   const rulesTold = new Set<string>();
-  const pauses = pauseWatch(pen);
+  const pauses = pauseWatch(shaper);
   /** What `work` has made of the event at hand. */
   let deeds: WorkEvent[] = [];
   /** The agent's latest words, until it is known whether they end the turn. */
@@ -70,28 +80,28 @@ export function storyTeller(
   function addCall(call: ToolCall, result?: ToolResult): void {
     if (result) for (const text of testTextsIn(result)) testTexts.add(text);
     if (!isWanted(call)) return;
-    drafts.push(...callDrafts(pen, call, result, result ? deeds : [], testTexts.last()));
-    for (const answer of result?.answers ?? []) drafts.push(answerDraft(pen, answer, call.at.entry));
+    drafts.push(...callDrafts(shaper, call, result, result ? deeds : [], testTexts.last()));
+    for (const answer of result?.answers ?? []) drafts.push(answerDraft(shaper, answer, call.at.entry));
   }
 
   function addWords(handover?: Event): void {
-    if (words && isWanted(words)) drafts.push(wordsDraft(pen, words, words === handover ? "handover" : "remark"));
+    if (words && isWanted(words)) drafts.push(wordsDraft(shaper, words, words === handover ? "handover" : "remark"));
     words = undefined;
   }
 
   function draftsOf(event: Event): Draft[] {
     const { entry } = event.at;
-    if (event.kind === "user_input") return [promptDraft(pen, event.text, event.at)];
-    if (event.kind === "notice") return noticeDrafts(pen, event);
+    if (event.kind === "user_input") return [promptDraft(shaper, event.text, event.at)];
+    if (event.kind === "notice") return noticeDrafts(shaper, event);
     if (event.kind === "user_shell_output")
-      return [{ ...eventDraft(pen, entry, "it printed"), output: outputPassage(pen, event.text, "check") }];
+      return [{ ...eventDraft(shaper, entry, "it printed"), output: outputPassage(shaper, event.text, "check") }];
     // An agent loads its instructions again after each compaction.
     if (event.kind === "instructions" && !rulesTold.has(event.text)) {
       rulesTold.add(event.text);
-      return [rulesDraft(pen, event) ?? []].flat();
+      return [rulesDraft(shaper, event) ?? []].flat();
     }
     const description = isRoutine(event) ? undefined : describeSideEvent(event);
-    return description ? [eventDraft(pen, entry, description)] : [];
+    return description ? [eventDraft(shaper, entry, description)] : [];
   }
 
   function tell(event: Event): void {

@@ -14,3 +14,8 @@ export function digest(text: string): string {
   }
   return hex(high >>> 16) + hex(high) + hex(low);
 }
+
+/** In hex. `node:crypto` is loaded late, since most runs never need it. */
+export function sha256(data: string | Uint8Array): string {
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(data).digest("hex");
+}

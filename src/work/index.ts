@@ -105,9 +105,7 @@ function take(work: Work, event: Event): void {
       onPrompt(work, event);
       break;
     case "notice":
-      // Some agents log what the user types in mid-turn as steering.
-      if (event.steering === "user") tellOrdersInPrompt(work, event.text, event.at, true);
-      else if (event.steering === KEPT_PROMPT) tellOrdersInPrompt(work, event.text, event.at);
+      if (event.steering === KEPT_PROMPT) tellOrdersInPrompt(work, event.text, event.at);
       break;
     case "instructions":
       tellOrdersInInstructions(work, event);

@@ -1,3 +1,4 @@
+import { INTERPRETER } from "./programs.js";
 import { hasTasks, taskOf } from "./purpose.js";
 import type { Step } from "./shell/step.js";
 import { stepsOf } from "./shell/steps.js";
@@ -7,8 +8,8 @@ import { stepsOf } from "./shell/steps.js";
 const LONGEST_PATH = 1024;
 const TAKES_TEXT = /^(?:echo|printf|export|set|sleep|which|type|command|kill|pkill|pgrep)$/;
 const TAKES_PATTERN_FIRST = /^(?:[ef]?grep|rg|ag)$/;
-/** Their task is a file. */
-const INTERPRETERS = /^(?:(?:ba)?sh|node|php|python3?|ruby|ts-node|tsx)$/;
+/** The task of any other interpreter is a file. */
+const INTERPRETER_WITH_TASKS = /^(?:bun|deno)$/;
 /** What joins a path to other text: `--config=a.json`, `HEAD:Makefile`, `a.py::test_b`, `-d @body.json`. */
 const JOINTS = /^@|=@?|::?(?![/\\])/;
 const LOOKS_LIKE_PATH = /[./\\]/;
@@ -21,7 +22,7 @@ function otherWordsAt(step: Step): readonly number[] {
   if (TAKES_TEXT.test(program)) return [...args.keys()];
   if (TAKES_PATTERN_FIRST.test(program))
     return args.some((arg) => PATTERN_OPTION.test(arg)) ? [] : [args.findIndex((arg) => !arg.startsWith("-"))];
-  if (!hasTasks(step) || INTERPRETERS.test(program)) return [];
+  if (!hasTasks(step) || (INTERPRETER.test(program) && !INTERPRETER_WITH_TASKS.test(program))) return [];
   return [args.indexOf(taskOf(step)), 0];
 }
 

@@ -13,7 +13,7 @@ import type { Failures } from "./weakening/failures.js";
 
 /** A command line that has been run, or started. */
 export interface Line extends Omit<Deed, "result"> {
-  /** What a later event knows it by: the id of its call or job, or `USER_SHELL`. */
+  /** The id by which a later event refers to this line: that of its call or job, or `USER_SHELL`. */
   call: string;
   steps: readonly Step[];
   /** By step. Undefined for one that never ran. */

@@ -1,8 +1,7 @@
-import { asArray } from "../../core/json.js";
+import { asArray, valueAt } from "../../core/json.js";
 import type { Guard, Guards } from "../../core/remedy.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { commandPatterns, sampleCommand } from "../kit/guards.js";
-import { valueAt } from "../kit/setup.js";
 
 /** Claude Code tries deny, then ask, then allow, so no rule of ours can override a stricter one. */
 

@@ -1,10 +1,11 @@
 import type { HookRules } from "../../core/install.js";
 import { own } from "../../core/json.js";
+import { wordList } from "../../util/words.js";
 import { type MatcherRules, matcherFlaw, TRIGGERS } from "../kit/matchers.js";
 import { winningValue } from "../kit/setup.js";
-import { byType, each, flag, listOf, oneOf, satisfying, table, tableOf, text, texts, words } from "../kit/shape.js";
+import { byType, each, flag, listOf, oneOf, satisfying, table, tableOf, text, texts } from "../kit/shape.js";
 
-const EVENTS = words(`PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
+const EVENTS = wordList(`PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
   UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact
   PostCompact PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated
   TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged
@@ -40,7 +41,7 @@ const listIn = (matcher: string): string[] | undefined =>
   /^[\w|, -]+$/.test(matcher) ? matcher.split(/[|,]/).flatMap((name) => name.trim() || []) : undefined;
 
 const TOOL_MATCHERS: MatcherRules = {
-  names: words(`Bash PowerShell Read Edit MultiEdit Write NotebookEdit Glob Grep WebFetch WebSearch Agent Task Skill
+  names: wordList(`Bash PowerShell Read Edit MultiEdit Write NotebookEdit Glob Grep WebFetch WebSearch Agent Task Skill
     TodoWrite TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop BashOutput KillShell AskUserQuestion
     EnterPlanMode ExitPlanMode ToolSearch ReadMcpResourceTool`),
   tools: { shell: "Bash", edit: "Edit", write: "Write", read: "Read" },

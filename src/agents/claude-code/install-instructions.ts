@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import type { InstructionFile, InstructionGap, Instructions, Setup } from "../../core/install.js";
 import { asArray } from "../../core/json.js";
-import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
+import { foldersUpFrom, listFolder, mayBeFolder, measureFiles, textIfReadable } from "../../io/files.js";
 import { isOlder } from "../../util/versions.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { allOf, hasText, hiddenBy, pathsIn, targetIn, withGap } from "../kit/instructions.js";
-import { foldersDownTo, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
-import { textIfReadable, winningValue } from "../kit/setup.js";
+import { foldersDownTo, mainCheckoutRoot } from "../kit/repository.js";
+import { winningValue } from "../kit/setup.js";
 import { managedFolder, projectState, root } from "./install-state.js";
 
 const OWN_NAMES = ["CLAUDE.md", join(".claude", "CLAUDE.md"), "CLAUDE.local.md"];

@@ -1,6 +1,7 @@
 /** What Claude Code 2.1.358 accepts in its files. test/check-real-clis.test.js holds these rules to the real program. */
 import type { Objection, Settings } from "../../core/install.js";
 import { asArray, asObject, type JsonObject } from "../../core/json.js";
+import { wordList } from "../../util/words.js";
 import {
   byType,
   each,
@@ -14,7 +15,6 @@ import {
   text,
   texts,
   wholeNumber,
-  words,
 } from "../kit/shape.js";
 import { GUARD_HOOKS, hookRules } from "./install-hooks.js";
 
@@ -100,7 +100,7 @@ function ruleFault(rule: unknown, list: string): string | undefined {
 }
 
 function skippedRules({ permissions }: JsonObject): Objection[] {
-  return words("allow deny ask").flatMap((list) =>
+  return wordList("allow deny ask").flatMap((list) =>
     asArray(asObject(permissions)[list]).flatMap((rule, index): Objection[] => {
       const fault = ruleFault(rule, list);
       return fault
@@ -131,7 +131,7 @@ function validateSettings(data: JsonObject): Objection[] {
     ...skippedRules(data),
     ...misplaced(data, ["mcpServers"], "Move each server to ~/.claude.json or .mcp.json, with `claude mcp add`."),
     ...misplaced(data, hookRules.events, 'Move it into "hooks".'),
-    ...misplaced(data, words("allow deny ask defaultMode"), 'Move it into "permissions".'),
+    ...misplaced(data, wordList("allow deny ask defaultMode"), 'Move it into "permissions".'),
   ];
 }
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Setup } from "../../core/install.js";
-import { own } from "../../core/json.js";
-import { settingsAt, valueAt } from "../kit/setup.js";
+import { own, valueAt } from "../../core/json.js";
+import { settingsAt } from "../kit/setup.js";
 import { roots } from "./store.js";
 
 const MANAGED_FOLDERS = { darwin: "/Library/Application Support/ClaudeCode", win32: "C:\\Program Files\\ClaudeCode" };

@@ -2,15 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Credentials, Install, Remark, SettingsFile, Setup, Sourced } from "../../core/install.js";
-import { asArray, asObject } from "../../core/json.js";
+import { asArray, asObject, valueAt } from "../../core/json.js";
+import { foldersUpFrom } from "../../io/files.js";
 import { isOlder } from "../../util/versions.js";
-import { checkoutRoot, foldersDownTo, foldersUpFrom, mainCheckoutRoot } from "../kit/repository.js";
+import { checkoutRoot, foldersDownTo, mainCheckoutRoot } from "../kit/repository.js";
 import {
   fromSettings,
   fromVariables,
   isSwitchedOn,
   registeredPlugins,
-  valueAt,
   visibleNames,
   winningValue,
 } from "../kit/setup.js";

@@ -1,8 +1,9 @@
 import { dirname, join } from "node:path";
 import { asArray, parseJson } from "../../core/json.js";
 import { GAP, type Guard, type Guards } from "../../core/remedy.js";
+import { textIfReadable } from "../../io/files.js";
 import { foldersDownTo } from "../kit/repository.js";
-import { textIfReadable, visibleNames } from "../kit/setup.js";
+import { visibleNames } from "../kit/setup.js";
 import { roots } from "./store.js";
 
 /** A rule of Codex names the first words of a command, and the strictest one that fits wins. */

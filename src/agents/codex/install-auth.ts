@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Credentials, Remark, Setup, Sourced } from "../../core/install.js";
+import { valueAt } from "../../core/json.js";
 import { isOlder } from "../../util/versions.js";
-import { fromSettings, fromVariables, namesInEnvFile, valueAt, winningValue } from "../kit/setup.js";
+import { fromSettings, fromVariables, namesInEnvFile, winningValue } from "../kit/setup.js";
 import { RESERVED_PROVIDERS, TRIED_VERSION } from "./install-rules.js";
 import { roots } from "./store.js";
 

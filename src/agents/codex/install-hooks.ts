@@ -1,13 +1,15 @@
 import type { DeclaredHook, Flaw, HookRules, HookState, Setup } from "../../core/install.js";
 import { asNumber, own, toJsonText } from "../../core/json.js";
+import { sha256 } from "../../util/digest.js";
+import { wordList } from "../../util/words.js";
 import { type MatcherRules, matcherFlaw, TRIGGERS } from "../kit/matchers.js";
 import { winningValue } from "../kit/setup.js";
-import { byType, each, flag, listOf, table, text, wholeNumber, words } from "../kit/shape.js";
+import { byType, each, flag, listOf, table, text, wholeNumber } from "../kit/shape.js";
 
 const EVENTS = `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
   SubagentStart SubagentStop Stop Interrupt PreModelRequest PostModelRequest`;
-const WITHOUT_MATCHER = words("UserPromptSubmit Stop Interrupt");
-const BRIEF_EVENTS = words("SessionEnd Interrupt");
+const WITHOUT_MATCHER = wordList("UserPromptSubmit Stop Interrupt");
+const BRIEF_EVENTS = wordList("SessionEnd Interrupt");
 const SECONDS = { usual: 600, brief: 1, briefAtMost: 3 };
 const DEFAULT_CONTEXT_LIMIT = 2500;
 
@@ -41,9 +43,7 @@ function hashOf(hook: DeclaredHook, platform: string): string {
     type: "command",
   };
   const identity = { event_name: labelOf(hook.event), hooks: [normalized], matcher: matcherOf(hook) };
-  // Loaded late, since every diagnosis looks at the install and few installs have a hook.
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  return `sha256:${createHash("sha256").update(toJsonText(identity)).digest("hex")}`;
+  return `sha256:${sha256(toJsonText(identity))}`;
 }
 
 /** Approvals are kept in the user's config.toml, under the hook's file, event and position. */
@@ -84,13 +84,13 @@ const SYNTAX = {
 /** To a hook, every command is Bash, and a patch is also Edit and Write. */
 const TOOL_MATCHERS: MatcherRules = {
   ...SYNTAX,
-  names: words("Bash apply_patch Edit Write Agent spawn_agent update_plan view_image read_file"),
+  names: wordList("Bash apply_patch Edit Write Agent spawn_agent update_plan view_image read_file"),
   tools: { shell: "Bash", edit: "apply_patch", write: "apply_patch", read: "Bash" },
   serverPrefix: "mcp__",
 };
 
 export const hookRules: HookRules = {
-  events: words(EVENTS),
+  events: wordList(EVENTS),
   complete: true,
   stateOf,
   howToApprove: "Start codex in a terminal and approve it there. `codex exec` skips it without a word.",

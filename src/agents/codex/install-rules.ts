@@ -2,32 +2,20 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { Objection, Settings, Setup } from "../../core/install.js";
-import { asObject, asString, isObject, type JsonObject } from "../../core/json.js";
-import { valueAt } from "../kit/setup.js";
-import {
-  each,
-  either,
-  flag,
-  listOf,
-  number,
-  oneOf,
-  table,
-  tableOf,
-  text,
-  texts,
-  wholeNumber,
-  words,
-} from "../kit/shape.js";
+import { asObject, asString, isObject, type JsonObject, valueAt } from "../../core/json.js";
+import { expandHome } from "../../util/home.js";
+import { wordList } from "../../util/words.js";
+import { each, either, flag, listOf, number, oneOf, table, tableOf, text, texts, wholeNumber } from "../kit/shape.js";
 import { HOOKS } from "./install-hooks.js";
 
 /** The version on which these rules were tried. When it retired each value is not known. */
 export const TRIED_VERSION = "0.177.3";
-export const RESERVED_PROVIDERS = words("openai ollama lmstudio");
-const NOT_FOR_PROJECTS = words(
+export const RESERVED_PROVIDERS = wordList("openai ollama lmstudio");
+const NOT_FOR_PROJECTS = wordList(
   "model_provider model_providers openai_base_url chatgpt_base_url profile profiles notify otel",
 );
-const ONLY_WITH_COMMAND = words("args env env_vars cwd");
-const ONLY_WITH_URL = words("url bearer_token_env_var http_headers env_http_headers");
+const ONLY_WITH_COMMAND = wordList("args env env_vars cwd");
+const ONLY_WITH_URL = wordList("url bearer_token_env_var http_headers env_http_headers");
 
 const count = wholeNumber(0);
 const PROFILE = {
@@ -173,8 +161,8 @@ function transportFaults(data: JsonObject, { settings }: Setup): Objection[] {
 }
 
 function missingFiles({ data, path }: Settings, { env }: Setup): Objection[] {
-  return words("model_instructions_file model_catalog_json").flatMap((key) => {
-    const named = asString(data[key])?.replace(/^~(?=[/\\])/, () => env.home);
+  return wordList("model_instructions_file model_catalog_json").flatMap((key) => {
+    const named = expandHome(asString(data[key]) ?? "", env.home);
     return named && !existsSync(resolve(dirname(path), named))
       ? refused(`${key} names a file that does not exist`)
       : [];

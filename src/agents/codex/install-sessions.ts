@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { LostProvider, SessionKeeping, Setup } from "../../core/install.js";
 import { asNumber, asObject, asString } from "../../core/json.js";
+import { textIfReadable } from "../../io/files.js";
 import { peekRecord } from "../../io/records.js";
 import { historyInLines } from "../kit/prompt-history.js";
-import { settingsAt, textIfReadable, visibleNames, winningValue } from "../kit/setup.js";
+import { settingsAt, visibleNames, winningValue } from "../kit/setup.js";
 import { hasProvider, providerOf } from "./install-auth.js";
 import { parentage, rootOf, roots } from "./store.js";
 

@@ -1,10 +1,10 @@
 import { dirname, join, relative } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup } from "../../core/install.js";
-import { asArray, asObject, asString } from "../../core/json.js";
+import { asArray, asObject, asString, valueAt } from "../../core/json.js";
 import { systemVariable } from "../../io/environment.js";
 import { checkoutRoot, foldersFromRoot, mainCheckoutRoot } from "../kit/repository.js";
-import { valueAt, visibleNames, winningValue } from "../kit/setup.js";
+import { visibleNames, winningValue } from "../kit/setup.js";
 import { baseUrl, chosen, credentials, hasProvider, remarks } from "./install-auth.js";
 import { hookRules } from "./install-hooks.js";
 import { instructions } from "./install-instructions.js";

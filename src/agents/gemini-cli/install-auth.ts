@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Credentials, Remark, Setup, Sourced } from "../../core/install.js";
 import { own } from "../../core/json.js";
-import { foldersUpFrom } from "../kit/repository.js";
-import { fromSettings, namesInEnvFile, textIfReadable, winningValue } from "../kit/setup.js";
+import { foldersUpFrom, textIfReadable } from "../../io/files.js";
+import { fromSettings, namesInEnvFile, winningValue } from "../kit/setup.js";
 import { isTrusted } from "./install-trust.js";
 import { configRoot } from "./store.js";
 

@@ -1,19 +1,20 @@
 import type { Flaw, HookRules } from "../../core/install.js";
 import { own } from "../../core/json.js";
+import { wordList } from "../../util/words.js";
 import { type MatcherRules, matcherFlaw } from "../kit/matchers.js";
-import { words } from "../kit/shape.js";
 import { hookState } from "./install-switches.js";
 
 const TOOL_MATCHERS: MatcherRules = {
-  names: words(`run_shell_command replace write_file read_file read_many_files list_directory glob grep_search web_fetch
+  names:
+    wordList(`run_shell_command replace write_file read_file read_many_files list_directory glob grep_search web_fetch
     google_web_search write_todos ask_user activate_skill invoke_agent enter_plan_mode exit_plan_mode`),
   tools: { shell: "run_shell_command", edit: "replace", write: "write_file", read: "read_file" },
   serverPrefix: "mcp_",
 };
 const TRIGGERS = {
-  SessionStart: words("startup resume clear"),
-  SessionEnd: words("exit clear logout prompt_input_exit other"),
-  PreCompress: words("manual auto"),
+  SessionStart: wordList("startup resume clear"),
+  SessionEnd: wordList("exit clear logout prompt_input_exit other"),
+  PreCompress: wordList("manual auto"),
 };
 
 /** The matcher of an event without a tool is no expression, and must equal the trigger. */
@@ -24,7 +25,7 @@ function triggerFlaw(matcher: string, triggers: readonly string[]): Flaw | undef
 }
 
 export const hookRules: HookRules = {
-  events: words(`BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection Notification
+  events: wordList(`BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection Notification
     PreCompress SessionStart SessionEnd`),
   otherKeys: ["enabled", "disabled", "notifications"],
   stateOf: hookState,

@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import type { Instructions, Setup } from "../../core/install.js";
 import { asArray, asString } from "../../core/json.js";
-import { realLocation } from "../../io/files.js";
+import { foldersUpFrom, realLocation } from "../../io/files.js";
 import { allOf, pathsIn, targetIn, untilTrusted, withGap } from "../kit/instructions.js";
-import { foldersFromRoot, foldersUpFrom, markedRoot } from "../kit/repository.js";
+import { foldersFromRoot, markedRoot } from "../kit/repository.js";
 import { fileSetting, winningValue } from "../kit/setup.js";
 import { isTrusted } from "./install-trust.js";
 import { configRoot } from "./store.js";

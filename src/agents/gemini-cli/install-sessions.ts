@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { SessionKeeping } from "../../core/install.js";
 import { asArray, asNumber, asObject, asTime, own, parseJson } from "../../core/json.js";
+import { textIfReadable } from "../../io/files.js";
 import { DAY_MS, HOUR_MS } from "../../util/format.js";
-import { fileSetting, textIfReadable, visibleNames, winningValue } from "../kit/setup.js";
+import { fileSetting, visibleNames, winningValue } from "../kit/setup.js";
 import { configRoot, workspaceOf } from "./store.js";
 
 const UNIT_MS = { h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS, m: 30 * DAY_MS };

@@ -1,9 +1,10 @@
 /** The ways in which Gemini CLI switches a hook, a server or an extension off. */
 import { join } from "node:path";
 import type { DeclaredHook, HookState, Plugin, Setup } from "../../core/install.js";
-import { asArray, asString } from "../../core/json.js";
+import { asArray, asString, valueAt } from "../../core/json.js";
+import { peekJson } from "../../io/files.js";
 import { fitsWildcard } from "../../util/wildcard.js";
-import { peekJson, valueAt, visibleNames, winningValue } from "../kit/setup.js";
+import { visibleNames, winningValue } from "../kit/setup.js";
 import { configRoot } from "./store.js";
 
 const idOf = (name: unknown): string => String(name).trim().toLowerCase();

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Setup } from "../../core/install.js";
-import { foldersUpFrom } from "../kit/repository.js";
+import { foldersUpFrom } from "../../io/files.js";
 import { settingsAt, winningValue } from "../kit/setup.js";
 import { configRoot } from "./store.js";
 

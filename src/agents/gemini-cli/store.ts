@@ -3,11 +3,11 @@ import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
 import { asObject, asString, type JsonObject } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
-import { listFolder, mayBeFolder, measureFiles, readText } from "../../io/files.js";
+import { listFolder, mayBeFolder, measureFiles, peekJson, readText } from "../../io/files.js";
 import { LineReader } from "../../io/lines.js";
 import { distinctFolders, plainName, withoutCompressedCopies } from "../../io/log-files.js";
 import { groupBy } from "../../util/collections.js";
-import { peekJson } from "../kit/setup.js";
+import { sha256 } from "../../util/digest.js";
 
 export const NAME = "gemini-cli";
 const LOG_NAME = /^session-.*-([^-]+)\.jsonl?$/;
@@ -116,8 +116,5 @@ export function workspaceOf({ path }: Session): string | undefined {
   if (stated) return stated;
   const root = dirname(dirname(project));
   const known = [asObject(peekJson(join(root, "projects.json")).projects), peekJson(join(root, "trustedFolders.json"))];
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  return known
-    .flatMap(Object.keys)
-    .find((candidate) => createHash("sha256").update(candidate).digest("hex") === basename(project));
+  return known.flatMap(Object.keys).find((candidate) => sha256(candidate) === basename(project));
 }

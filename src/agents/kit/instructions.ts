@@ -1,11 +1,7 @@
-import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { InstructionFile, InstructionGap } from "../../core/install.js";
-import { measureFiles } from "../../io/files.js";
+import { isFile, measureFiles, textIfReadable } from "../../io/files.js";
 import { formatBytes, formatCount } from "../../util/format.js";
-import { textIfReadable } from "./setup.js";
-
-export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 export const hasText = (path: string): boolean => textIfReadable(path).trim() !== "";
 

@@ -3,14 +3,14 @@
  * name passes. Only a matcher each of whose alternatives is a known mistake is accused.
  */
 import type { Flaw } from "../../core/install.js";
-import { words } from "./shape.js";
+import { wordList } from "../../util/words.js";
 
 /** What agents call the tools that hooks are mostly written for. */
 const USUAL_NAMES = {
-  shell: words("bash shell run_shell_command exec_command shell_command local_shell"),
-  edit: words("edit multiedit replace edit_file apply_patch"),
-  write: words("write write_file"),
-  read: words("read read_file"),
+  shell: wordList("bash shell run_shell_command exec_command shell_command local_shell"),
+  edit: wordList("edit multiedit replace edit_file apply_patch"),
+  write: wordList("write write_file"),
+  read: wordList("read read_file"),
 };
 type Role = keyof typeof USUAL_NAMES;
 
@@ -31,9 +31,9 @@ export interface MatcherRules {
 
 /** The events without a tool that Claude Code defined, and what their matchers are compared with. */
 export const TRIGGERS: Readonly<Record<string, string[]>> = {
-  SessionStart: words("startup resume clear compact"),
-  PreCompact: words("manual auto"),
-  PostCompact: words("manual auto"),
+  SessionStart: wordList("startup resume clear compact"),
+  PreCompact: wordList("manual auto"),
+  PostCompact: wordList("manual auto"),
 };
 
 /** `meant` is the name that belongs in the place of one alternative. */

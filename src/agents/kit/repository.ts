@@ -1,13 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { textIfReadable } from "./setup.js";
+import { foldersUpFrom, textIfReadable } from "../../io/files.js";
 
 const isCheckout = (folder: string): boolean => existsSync(join(folder, ".git"));
-
-/** A folder and those above it, nearest first. */
-export function foldersUpFrom(folder: string): string[] {
-  return folder === dirname(folder) ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
-}
 
 /** The root of the checkout that holds a folder, or the folder itself outside any. */
 export function checkoutRoot(folder: string): string {

@@ -1,13 +1,9 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
-import { FileError } from "../../core/errors.js";
 import type { Install, Plugin, Settings, Sourced } from "../../core/install.js";
-import { asArray, asObject, asString, type JsonObject, own, parseJson } from "../../core/json.js";
-import { listFolder, readText } from "../../io/files.js";
-
-export function valueAt(data: JsonObject, keys: readonly string[]): unknown {
-  return keys.reduce<unknown>((value, key) => own(asObject(value), key), data);
-}
+import { asArray, asObject, asString, type JsonObject, own, valueAt } from "../../core/json.js";
+import { listFolder, peekJson, textIfReadable } from "../../io/files.js";
+import { expandHome } from "../../util/home.js";
 
 /** The text that the file of highest precedence gives for a key. */
 export function fromSettings(settings: readonly Settings[], ...keys: string[]): Sourced | undefined {
@@ -45,21 +41,11 @@ export function settingsAt(settings: readonly Settings[], path: string): Setting
 
 /** A path that a file names, from the home folder or from this one. */
 export function pathFrom(folder: string, name: string, { home }: Environment): string {
-  return name.startsWith("~/") ? join(home, name.slice(2)) : resolve(folder, name);
+  return resolve(folder, expandHome(name, home));
 }
 
 export function visibleNames(folder: string): string[] {
   return listFolder(folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
-}
-
-/** A file that is missing or cannot be read has no text. */
-export function textIfReadable(path: string): string {
-  try {
-    return readText(path);
-  } catch (error) {
-    if (error instanceof FileError) return "";
-    throw error;
-  }
 }
 
 /** The names of the variables that a `.env` file sets. */
@@ -81,7 +67,7 @@ export function skillNeeding(...names: string[]): NonNullable<Install["skillFaul
 
 /** The plugins in an `installed_plugins.json`. An entry is one installation or a list of them. */
 export function registeredPlugins(path: string, isEnabled: (name: string, entry: JsonObject) => boolean): Plugin[] {
-  return Object.entries(asObject(asObject(parseJson(textIfReadable(path))).plugins)).map(([name, entries]) => {
+  return Object.entries(asObject(peekJson(path).plugins)).map(([name, entries]) => {
     const entry = asObject(asArray(entries)[0] ?? entries);
     return { name, enabled: isEnabled(name, entry), path: asString(entry.installPath) };
   });
@@ -109,13 +95,3 @@ export const PROVIDER_OF_KEY: Readonly<Record<string, string>> = {
   GEMINI_API_KEY: "google",
   OPENROUTER_API_KEY: "openrouter",
 };
-
-/** The object in a small JSON file. A file that is missing or broken holds nothing. */
-export function peekJson(path: string): JsonObject {
-  try {
-    return asObject(parseJson(readText(path)));
-  } catch (error) {
-    if (error instanceof FileError) return {};
-    throw error;
-  }
-}

@@ -1,4 +1,5 @@
 import { isObject, own } from "../../core/json.js";
+import { wordList } from "../../util/words.js";
 
 /**
  * Says what is wrong with a value, by its key and never by its content. Unknown keys pass, since a newer agent may
@@ -6,7 +7,6 @@ import { isObject, own } from "../../core/json.js";
  */
 export type Shape = (value: unknown, key: string) => string[];
 
-export const words = (list: string): string[] => list.trim().split(/\s+/);
 const inside = (key: string, name: string): string => (key ? `${key}.${name}` : name);
 
 export function satisfying(expected: string, test: (value: unknown) => boolean): Shape {
@@ -23,7 +23,7 @@ export function wholeNumber(least: number): Shape {
 }
 
 export function oneOf(list: string): Shape {
-  const choices: unknown[] = words(list);
+  const choices: unknown[] = wordList(list);
   return satisfying(`${choices.length > 1 ? "one of " : ""}${choices.join(", ")}`, (value) => choices.includes(value));
 }
 
@@ -66,7 +66,7 @@ export function either(first: Shape, ...others: Shape[]): Shape {
 
 /** The fields of a table that share one shape. */
 export function each(names: string, shape: Shape): Record<string, Shape> {
-  return Object.fromEntries(words(names).map((name) => [name, shape]));
+  return Object.fromEntries(wordList(names).map((name) => [name, shape]));
 }
 
 export const texts = listOf(text);

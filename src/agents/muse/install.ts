@@ -2,8 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, Instructions, Objection, Settings, SettingsFile, Setup } from "../../core/install.js";
-import { asString, type JsonObject } from "../../core/json.js";
+import { asString, type JsonObject, valueAt } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
+import { peekJson } from "../../io/files.js";
+import { wordList } from "../../util/words.js";
 import { allOf, firstOf, pathsIn, targetIn, untilTrusted, withGap } from "../kit/instructions.js";
 import { matcherFlaw } from "../kit/matchers.js";
 import { foldersFromRoot } from "../kit/repository.js";
@@ -12,20 +14,17 @@ import {
   fromSettings,
   fromVariables,
   pathFrom,
-  peekJson,
   providersInFile,
   providersInVariables,
   settingsAt,
-  valueAt,
   visibleNames,
 } from "../kit/setup.js";
-import { words } from "../kit/shape.js";
 import { roots } from "./store.js";
 
 const INSTRUCTION_NAMES = ["AGENTS.md", "CLAUDE.md"];
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];
 const BOTH_KEYS = `the file has both ${SERVER_KEYS.join(" and ")}`;
-const OWN_HOOK_EVENTS = words("StopFailure PostToolBatch Interrupt SessionFork ToolUseStart PreLLMCall PostLLMCall");
+const OWN_HOOK_EVENTS = wordList("StopFailure PostToolBatch Interrupt SessionFork ToolUseStart PreLLMCall PostLLMCall");
 /** How Muse reads a matcher is not published, so only a permission rule in its place is taken for a mistake. */
 const RULE_AS_MATCHER = /^[Bb]ash\(/;
 const SHELL_MATCHERS = { names: ["bash", "Bash"], tools: {} };
@@ -132,11 +131,14 @@ export const install: Install = {
   }),
   skillFolders: ({ env, workspace }) => [
     { path: inConfig(env, "skills"), scope: "user" },
-    ...words(".agents .claude .codex").map((name) => ({
+    ...wordList(".agents .claude .codex").map((name) => ({
       path: join(env.home, name, "skills"),
       scope: "user" as const,
     })),
-    ...words(".agents .claude").map((name) => ({ path: join(workspace, name, "skills"), scope: "project" as const })),
+    ...wordList(".agents .claude").map((name) => ({
+      path: join(workspace, name, "skills"),
+      scope: "project" as const,
+    })),
   ],
   plugins: ({ env }) => visibleNames(join(dataRoot(env), "plugins")).map((name) => ({ name, enabled: true })),
   whyNoServers: ({ data }) => (hasBothServerKeys(data) ? BOTH_KEYS : undefined),
@@ -146,7 +148,9 @@ export const install: Install = {
       event.includes("ToolUse") && RULE_AS_MATCHER.test(matcher) ? matcherFlaw(matcher, SHELL_MATCHERS) : undefined,
     strict: {
       groupKeys: ["matcher", "hooks"],
-      handlerKeys: words("type command commandWindows timeout statusMessage async silent outputCapabilities onFailure"),
+      handlerKeys: wordList(
+        "type command commandWindows timeout statusMessage async silent outputCapabilities onFailure",
+      ),
     },
   },
   variables: ["MUSE_MODEL", "MUSE_CURRENT_SESSION_LOG", "META_API_KEY", "XDG_CONFIG_HOME", "XDG_DATA_HOME"],

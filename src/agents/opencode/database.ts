@@ -1,5 +1,5 @@
 import { FileError } from "../../core/errors.js";
-import { asCount, asObject, asString, isObject, type JsonObject, parseJson } from "../../core/json.js";
+import { asCount, asObject, asString, asText, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import type { CoverageLog } from "../../io/coverage-log.js";
 import { type RowsRead, rowsWhere, unlessDamaged } from "../../io/damaged-tables.js";
@@ -15,8 +15,7 @@ const INFO = "directory title version time_created time_updated fork_session_id"
 /** The start of an id gives its time. A row that the upgrade adds for a message starts as that message's id does. */
 const TIME_IN_ID = 16;
 
-const textOf = (value: unknown): string => asString(value) ?? "";
-const byId = byText(({ id }: JsonObject) => textOf(id));
+const byId = byText(({ id }: JsonObject) => asText(id));
 const byNumber = (column: string) => (a: JsonObject, b: JsonObject) => asCount(a[column]) - asCount(b[column]);
 
 /** Columns were added from version to version, so only those that the table has are asked for. */
@@ -77,18 +76,18 @@ export function loadFromDatabase({ path, id, bytes }: Session, coverage: Coverag
   for (const [table, { lost }] of Object.entries(tables))
     for (const rowid of lost) corrupt(`row ${rowid} of the table ${table} lies on a damaged page`);
   const dataOf = (one: JsonObject): JsonObject[] => {
-    const data = parseJson(textOf(one.data));
+    const data = parseJson(asText(one.data));
     if (isObject(data)) coverage.records++;
-    else corrupt(`the row ${textOf(one.id ?? one.message_id)} is not valid JSON`);
+    else corrupt(`the row ${asText(one.id ?? one.message_id)} is not valid JSON`);
     return isObject(data) ? [data] : [];
   };
   coverage.bytes = bytes;
   const partsOf = groupBy(tables.part.rows.sort(byId), (part) => part.message_id);
   const messages = tables.message.rows.flatMap((one) =>
-    dataOf(one).map((data) => ({ id: textOf(one.id), data, parts: (partsOf.get(one.id) ?? []).flatMap(dataOf) })),
+    dataOf(one).map((data) => ({ id: asText(one.id), data, parts: (partsOf.get(one.id) ?? []).flatMap(dataOf) })),
   );
   // An upgrade's copies have lost some of what their originals hold, such as the tokens of a compaction.
-  const keyOf = (one: JsonObject): string => `${textOf(one.id).slice(0, TIME_IN_ID)} ${one.time_created}`;
+  const keyOf = (one: JsonObject): string => `${asText(one.id).slice(0, TIME_IN_ID)} ${one.time_created}`;
   const originals = new Set(tables.message.rows.map(keyOf));
   const contentOf = groupBy(tables.session_part.rows.sort(byNumber("ordinal")), (part) => part.message_id);
   const rows = tables.session_message.rows
@@ -97,11 +96,11 @@ export function loadFromDatabase({ path, id, bytes }: Session, coverage: Coverag
     .flatMap((one) =>
       dataOf(one).map((data) => {
         const content = contentOf.get(one.id)?.flatMap(dataOf) ?? data.content;
-        return { id: textOf(one.id), type: textOf(one.type), data: { ...data, content } };
+        return { id: asText(one.id), type: asText(one.type), data: { ...data, content } };
       }),
     );
   const info = row
-    ? { ...row, permission: parseJson(textOf(row.permission)), time: { created: row.time_created } }
+    ? { ...row, permission: parseJson(asText(row.permission)), time: { created: row.time_created } }
     : { directory: asObject(messages.find(({ data }) => data.path)?.data.path).cwd };
   return { info, origin: asString(row?.fork_session_id) ?? origin, messages: interleaved(messages, rows) };
 }

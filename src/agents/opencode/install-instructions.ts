@@ -1,9 +1,10 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { InstructionFile, InstructionGap, Instructions, Setup } from "../../core/install.js";
 import { asArray, asString } from "../../core/json.js";
+import { foldersUpFrom } from "../../io/files.js";
 import { fitsWildcard } from "../../util/wildcard.js";
 import { allOf, firstOf, hiddenBy, pathsIn, withGap } from "../kit/instructions.js";
-import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
+import { foldersDownTo } from "../kit/repository.js";
 import { fileSetting, isSwitchedOn, pathFrom, visibleNames } from "../kit/setup.js";
 import { isVersion2 } from "./install-database.js";
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { xdgFolder } from "../../io/environment.js";
-import { textIfReadable } from "../kit/setup.js";
+import { textIfReadable } from "../../io/files.js";
 
 /** With these, git may give opencode another address than the one that is written. */
 const MAY_REWRITE = /insteadOf|\[include/i;

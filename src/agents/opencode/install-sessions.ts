@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { SessionKeeping } from "../../core/install.js";
+import { textIfReadable } from "../../io/files.js";
 import { mainCheckoutRoot } from "../kit/repository.js";
-import { textIfReadable } from "../kit/setup.js";
 import { isVersion2, repositoryProjects } from "./install-database.js";
 import { projectOfRemote } from "./install-remote.js";
 import { workspaceOf } from "./store.js";

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Credentials, Install, SettingsFile, Setup, Sourced } from "../../core/install.js";
-import { asObject, own } from "../../core/json.js";
+import { asObject, own, valueAt } from "../../core/json.js";
 import { xdgFolder } from "../../io/environment.js";
-import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
+import { foldersUpFrom } from "../../io/files.js";
+import { foldersDownTo } from "../kit/repository.js";
 import {
   fromSettings,
   isSwitchedOn,
@@ -12,7 +13,6 @@ import {
   providersInVariables,
   settingsAt,
   skillNeeding,
-  valueAt,
   visibleNames,
 } from "../kit/setup.js";
 import { databaseOf, isVersion2 } from "./install-database.js";

@@ -3,8 +3,7 @@ import { FileError } from "../../core/errors.js";
 import { asCount, asObject, asString, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import type { Session, Unreadable } from "../../core/session.js";
 import type { CoverageLog } from "../../io/coverage-log.js";
-import { listFolder, measureFiles, readText } from "../../io/files.js";
-import { peekJson } from "../kit/setup.js";
+import { listFolder, measureFiles, peekJson, readText } from "../../io/files.js";
 import type { ListedSession, StoredSession } from "./stored.js";
 
 // Before 1.2, each session, message and part is one JSON file under `storage`.

@@ -1,5 +1,5 @@
 import type { JobStatus } from "../../core/event.js";
-import { asArray, asNumber, asObject, asString, type JsonObject, own } from "../../core/json.js";
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, own } from "../../core/json.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { billingOf, decodeLoadedFiles, decodeResponse, failRun } from "./responses.js";
 import { errorOfRow, rowAsMessage } from "./row-as-message.js";
@@ -20,12 +20,11 @@ interface Place {
 
 type Decode = (row: StoredRow, out: EventWriter, place: Place) => void;
 
-const textOf = (value: unknown): string => asString(value) ?? "";
 const typeOf = (stored: Stored | undefined): string | undefined =>
   stored && "type" in stored ? stored.type : undefined;
 
 function decodeSkill({ name, text }: JsonObject, out: EventWriter): void {
-  out.instructions("skill", textOf(name), asString(text));
+  out.instructions("skill", asText(name), asString(text));
 }
 
 function followsAtOnce(earlier: Stored | undefined, later: Stored | undefined): boolean {
@@ -36,8 +35,8 @@ function followsAtOnce(earlier: Stored | undefined, later: Stored | undefined): 
 
 const user: Decode = (row, out, { previous }) => {
   const { text, files, skills } = row.data;
-  const hasImage = asArray(files).some((file) => textOf(asObject(file).mime).startsWith("image/"));
-  out.prompt(textOf(text), hasImage, followsAtOnce(previous, row));
+  const hasImage = asArray(files).some((file) => asText(asObject(file).mime).startsWith("image/"));
+  out.prompt(asText(text), hasImage, followsAtOnce(previous, row));
   for (const skill of asArray(skills)) decodeSkill(asObject(skill), out);
 };
 
@@ -52,12 +51,12 @@ const assistant: Decode = (row, out, { next, claimed }) => {
 /** What opencode tells the model in the user's role: a job's end, an instruction file, or a reminder. */
 const synthetic: Decode = ({ data }, out) => {
   const { instruction, jobID, childID, state, exit, signal, timeout } = asObject(data.metadata);
-  const text = textOf(data.text);
+  const text = asText(data.text);
   const job = out.jobs.find(jobID ?? childID);
   if (instruction) decodeLoadedFiles(text, out);
   else out.notice(text, job && "notification");
   if (timeout === true) out.jobs.end(job, "stopped", undefined, "run_timeout");
-  else out.jobs.end(job, signal ? "failed" : own(JOB_ENDS, textOf(state)), asNumber(exit));
+  else out.jobs.end(job, signal ? "failed" : own(JOB_ENDS, asText(state)), asNumber(exit));
 };
 
 const compaction: Decode = (row, out) => {
@@ -82,10 +81,10 @@ export const ROW_DECODERS: Record<string, Decode> = {
   synthetic,
   compaction,
   idle,
-  system: ({ data }, out) => out.notice(textOf(data.text)),
+  system: ({ data }, out) => out.notice(asText(data.text)),
   skill: ({ data }, out) => decodeSkill(data, out),
   shell: ({ data }, out) =>
-    out.userShell(textOf(data.command), textOf(asObject(data.output).output), asNumber(data.exit)),
+    out.userShell(asText(data.command), asText(asObject(data.output).output), asNumber(data.exit)),
   "location-switched": ({ data }, out) =>
     out.report({ kind: "session_info", workspace: asString(asObject(data.location).directory), moved: true }),
   // Each response names its own agent and model.

@@ -1,9 +1,10 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Setup } from "../../core/install.js";
-import { asObject, asString, type JsonObject, own } from "../../core/json.js";
+import { asObject, asString, type JsonObject, own, valueAt } from "../../core/json.js";
 import { CannotSeal, type Sealing } from "../../core/sealing.js";
+import { expandHome } from "../../util/home.js";
 import { recordsIn, refusePolicy, requireVersion } from "../kit/sealing.js";
-import { fromSettings, valueAt } from "../kit/setup.js";
+import { fromSettings } from "../kit/setup.js";
 
 /**
  * No option keeps opencode from loading the user's plugins, tools and servers. So it gets a configuration folder of its
@@ -25,7 +26,7 @@ const VARIABLES = {
 
 /** `{file:…}` is relative to the settings file, and the copy lies elsewhere. */
 function withWholePaths(value: unknown, folder: string, home: string): string {
-  const whole = (path: string): string => (path.startsWith("~/") ? join(home, path.slice(1)) : join(folder, path));
+  const whole = (path: string): string => resolve(folder, expandHome(path, home));
   return JSON.stringify(value).replace(
     /\{file:((?:~\/|\.|\w{2})[^}"]{0,400})\}/g,
     (_, path: string) => `{file:${JSON.stringify(whole(path)).slice(1, -1)}}`,

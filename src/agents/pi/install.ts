@@ -2,8 +2,9 @@ import { join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import type { Install, SettingsFile, Setup } from "../../core/install.js";
 import { own } from "../../core/json.js";
+import { foldersUpFrom } from "../../io/files.js";
 import { firstOf, pathsIn, targetIn } from "../kit/instructions.js";
-import { foldersDownTo, foldersUpFrom } from "../kit/repository.js";
+import { foldersDownTo } from "../kit/repository.js";
 import {
   fromSettings,
   PROVIDER_OF_KEY,

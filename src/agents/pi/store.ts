@@ -3,18 +3,16 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { asString, type JsonObject } from "../../core/json.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
-import { listFolder, mayBeFolder, measureFiles } from "../../io/files.js";
+import { foldersUpFrom, listFolder, mayBeFolder, measureFiles, peekJson } from "../../io/files.js";
 import { distinctFolders, plainName, withoutCompressedCopies } from "../../io/log-files.js";
 import { peekRecord } from "../../io/records.js";
 import { fileName } from "../../util/file-name.js";
-import { foldersUpFrom } from "../kit/repository.js";
-import { peekJson } from "../kit/setup.js";
+import { expandHome } from "../../util/home.js";
 
 export const NAME = "pi";
 const LOG_NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z_(.+)\.jsonl$/;
 
-const expanded = (path: string, env: Environment): string =>
-  resolve(env.cwd, /^~(?:$|[/\\])/.test(path) ? join(env.home, path.slice(1)) : path);
+const expanded = (path: string, env: Environment): string => resolve(env.cwd, expandHome(path, env.home));
 
 export function agentFolder(env: Environment): string {
   return env.stateDir ?? expanded(env.vars.PI_CODING_AGENT_DIR || "~/.pi/agent", env);

@@ -1,11 +1,11 @@
-import { asCount, type JsonObject } from "../../core/json.js";
+import { asCount, asText, type JsonObject } from "../../core/json.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { hasOnlyGrown } from "../../io/file-mark.js";
 import { type Cursor, RecordReader } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
 import { ATTEMPT, recordFault, SETTLEMENT } from "./api-schema.js";
 import { attemptOf, type LoggedAttempt } from "./attempts.js";
-import { optionalText, text } from "./fields.js";
+import { optionalText } from "./fields.js";
 import type { Settlement } from "./go-schema.js";
 import { isStrict } from "./strict.js";
 
@@ -15,12 +15,12 @@ const SKIM = { omit: ["request.body", "request.headers", "response.body"] };
 
 function settlementOf(record: JsonObject): Settlement {
   return {
-    attempt_group_id: text(record.attempt_group_id),
+    attempt_group_id: asText(record.attempt_group_id),
     final_attempt_id: optionalText(record.final_attempt_id),
     final_attempt_count: asCount(record.final_attempt_count),
-    outcome: text(record.outcome),
+    outcome: asText(record.outcome),
     forensic_incomplete: record.forensic_incomplete === true,
-    settled_at: text(record.settled_at),
+    settled_at: asText(record.settled_at),
   };
 }
 
@@ -89,7 +89,7 @@ export class ApiLog {
     const strict = isStrict(this.#reading);
     const isKnown = record.kind === ATTEMPT || record.kind === SETTLEMENT;
     const fault = recordFault(record, strict ? "strict" : "usable");
-    if (!isKnown && !strict) addTo(unknownKinds, `api: ${text(record.kind) || "(no kind)"}`);
+    if (!isKnown && !strict) addTo(unknownKinds, `api: ${asText(record.kind) || "(no kind)"}`);
     else if (fault) this.#reader.reject(fault);
     else if (record.kind === ATTEMPT) this.#waiting.push(attemptOf(record, this.#reader.line));
     else this.#settle(settlementOf(record));

@@ -1,5 +1,5 @@
-import { asObject, asTime, isObject, type JsonObject, own } from "../../core/json.js";
-import { text, UNSET_TIME } from "./fields.js";
+import { asObject, asText, asTime, isObject, type JsonObject, own } from "../../core/json.js";
+import { UNSET_TIME } from "./fields.js";
 
 export const ATTEMPT = "api_attempt";
 export const SETTLEMENT = "attempt_group_settlement";
@@ -38,18 +38,18 @@ const wholeNumber = (min: number): Check =>
   is(`a whole number from ${min}`, (value) => Number.isInteger(value) && Number(value) >= min);
 
 const anything: Check = () => undefined;
-const name = is("a name", (value) => text(value) !== "");
+const name = is("a name", (value) => asText(value) !== "");
 const words = optional(is("text", (value) => typeof value === "string"));
 const flag = optional(is("true or false", (value) => typeof value === "boolean"));
 const count = optional(wholeNumber(0));
 const time = is(
   "a time",
-  (value) => /^\d{4}-\d\d-\d\dT/.test(text(value)) && value !== UNSET_TIME && asTime(value) !== null,
+  (value) => /^\d{4}-\d\d-\d\dT/.test(asText(value)) && value !== UNSET_TIME && asTime(value) !== null,
 );
 const version = is("1", (value) => value === 1);
-const outcome = is("a known outcome", (value) => OUTCOMES.has(text(value)));
+const outcome = is("a known outcome", (value) => OUTCOMES.has(asText(value)));
 const attemptId = is("an attempt id", (value, rigour) =>
-  rigour === "usable" ? text(value) !== "" : /^att_[0-7][0-9A-Za-z]{21}$/.test(text(value)),
+  rigour === "usable" ? asText(value) !== "" : /^att_[0-7][0-9A-Za-z]{21}$/.test(asText(value)),
 );
 
 function shape(fields: Record<string, Check>): Check {
@@ -69,7 +69,7 @@ function shape(fields: Record<string, Check>): Check {
 
 /** The bytes of a stored body, or undefined if it was withheld or cannot be decoded. */
 export function bodyBytes(body: JsonObject): Buffer | undefined {
-  const data = text(body.data);
+  const data = asText(body.data);
   if (body.encoding === "utf8") return Buffer.from(data);
   const isBase64 = body.encoding === "base64" && data.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(data);
   return isBase64 ? Buffer.from(data, "base64") : undefined;
@@ -162,7 +162,7 @@ function settlementFault(record: JsonObject, rigour: Rigour): string | undefined
 
 /** The first thing that is wrong with a record of the API log. */
 export function recordFault(record: JsonObject, rigour: Rigour): string | undefined {
-  if (record.kind !== ATTEMPT && record.kind !== SETTLEMENT) return `unknown record kind "${text(record.kind)}"`;
+  if (record.kind !== ATTEMPT && record.kind !== SETTLEMENT) return `unknown record kind "${asText(record.kind)}"`;
   const fault = record.kind === ATTEMPT ? attemptFault(record, rigour) : settlementFault(record, rigour);
   return fault && `${record.kind}${fault}`;
 }

@@ -1,8 +1,8 @@
 import type { Billing, ModelAttempt, ProviderError, RecordedAttempt, RetryClass } from "../../core/event.js";
-import { asCount, asNumber, asObject, asTime, type JsonObject, parseJson } from "../../core/json.js";
+import { asCount, asNumber, asObject, asText, asTime, type JsonObject, parseJson } from "../../core/json.js";
 import type { LineReader } from "../../io/lines.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
-import { optionalText, text } from "./fields.js";
+import { optionalText } from "./fields.js";
 import { storedContent } from "./response-body.js";
 
 const PERMANENT_STATUSES = new Set([400, 401, 403, 404, 413, 422]);
@@ -21,7 +21,7 @@ function retryClassOf(outcome: string, errorClass: string, status = 0): RetryCla
 function errorOf(record: JsonObject, status: number | undefined): ProviderError {
   if (record.outcome === "caller_cancellation") return { class: "cancelled", status };
   if (record.error_class === "content_filter") return { class: "bad_request", status };
-  const error = classifyProviderError(`${text(record.error_class)} ${text(record.error_message)}`, status);
+  const error = classifyProviderError(`${asText(record.error_class)} ${asText(record.error_message)}`, status);
   // Without a rejection, the provider's answer never arrived whole.
   return error.class === "other" && record.outcome !== "provider_rejection" ? { ...error, class: "network" } : error;
 }
@@ -52,7 +52,7 @@ export function billingOf(logged: unknown): Billing {
 
 function asRecorded(record: JsonObject, line: LineReader): RecordedAttempt {
   const [request, response] = [asObject(record.request), asObject(record.response)];
-  const outcome = text(record.outcome);
+  const outcome = asText(record.outcome);
   const statusCode = asNumber(response.status_code);
   const [textLength, toolCallCount] = [asNumber(response.text_length), asNumber(response.tool_call_count)];
   const looksEmpty = outcome === "success" && textLength === 0 && toolCallCount === 0;
@@ -60,7 +60,7 @@ function asRecorded(record: JsonObject, line: LineReader): RecordedAttempt {
     outcome,
     statusCode,
     errorClass: optionalText(record.error_class),
-    retryClass: outcome === "success" ? undefined : retryClassOf(outcome, text(record.error_class), statusCode),
+    retryClass: outcome === "success" ? undefined : retryClassOf(outcome, asText(record.error_class), statusCode),
     textLength,
     toolCallCount,
     // The record came without its bodies, so its line is parsed again.
@@ -83,12 +83,12 @@ export function attemptOf(record: JsonObject, line: LineReader): LoggedAttempt {
   return {
     kind: "model_attempt",
     at: { seq: line.number, offset: line.offset, time, entry: 0, response: 0, runId: null },
-    id: text(record.attempt_id),
-    groupId: text(record.attempt_group_id),
+    id: asText(record.attempt_id),
+    groupId: asText(record.attempt_group_id),
     index: asCount(record.attempt_index),
     final: false,
-    model: text(record.request_model),
-    provider: text(record.provider_instance),
+    model: asText(record.request_model),
+    provider: asText(record.provider_instance),
     ...billingOf(response.usage),
     latencyMs: asCount(record.latency_ms),
     error: recorded.outcome === "success" ? undefined : errorOf(record, recorded.statusCode),

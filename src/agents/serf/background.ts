@@ -1,12 +1,12 @@
 import type { Environment } from "../../core/environment.js";
 import type { EventSink, JobStatus, Position } from "../../core/event.js";
-import { asArray, asTime } from "../../core/json.js";
+import { asArray, asText, asTime } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { CoverageLog } from "../../io/coverage-log.js";
 import { measureFiles } from "../../io/files.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { DelegateLog } from "./delegate-log.js";
-import { optionalText, text, UNSET_TIME } from "./fields.js";
+import { optionalText, UNSET_TIME } from "./fields.js";
 import type { Delegate, JobRecord, Link, StateFailure } from "./go-schema.js";
 import { JobLog } from "./job-log.js";
 import { Layout } from "./layout.js";
@@ -78,7 +78,7 @@ export function delegateLinks({ layout, jobLog, delegates }: SideFiles, env: Env
 }
 
 export function observerIds(layout: Layout): string[] {
-  return asArray(layout.meta.fields.observed_by).map(text).sort();
+  return asArray(layout.meta.fields.observed_by).map(asText).sort();
 }
 
 export function children(parent: Session, env: Environment): Session[] {

@@ -1,11 +1,11 @@
 import { ENTRY_ROLES, type EntryLabel, type EventOf, type ModelAttempt } from "../../core/event.js";
-import { asArray, asNumber, asObject, asTime, isObject, type JsonObject } from "../../core/json.js";
+import { asArray, asNumber, asObject, asText, asTime, isObject, type JsonObject } from "../../core/json.js";
 import type { LineReader } from "../../io/lines.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { classifyProviderError } from "../kit/provider-errors.js";
 import type { ApiLog } from "./api-log.js";
 import { billingOf } from "./attempts.js";
-import { optionalText, text } from "./fields.js";
+import { optionalText } from "./fields.js";
 import { applyMark, isMark } from "./marks.js";
 import { rawArguments } from "./raw-json.js";
 import type { Content } from "./response-body.js";
@@ -33,7 +33,7 @@ interface Turn {
 function turnOf(fields: JsonObject): Turn {
   const turn: Turn = {
     fields,
-    kind: text(fields.kind),
+    kind: asText(fields.kind),
     time: asTime(fields.timestamp),
     words: "",
     calls: [],
@@ -41,7 +41,7 @@ function turnOf(fields: JsonObject): Turn {
   };
   for (const item of asArray(asObject(fields.message).content)) {
     const part = asObject(item);
-    if (part.kind === "text") turn.words += text(part.text);
+    if (part.kind === "text") turn.words += asText(part.text);
     else if (part.kind === "tool_call" && isObject(part.tool_call)) turn.calls.push(part.tool_call);
     else if (part.kind === "tool_result" && isObject(part.tool_result)) turn.results.push(part.tool_result);
   }
@@ -98,7 +98,7 @@ export class Decoder {
   entry(fields: JsonObject, record: JsonObject, line: LineReader): void {
     const out = this.#out;
     const turn = turnOf(fields);
-    const role = text(asObject(fields.message).role);
+    const role = asText(asObject(fields.message).role);
     const seq = asNumber(record.seq) ?? line.number;
     if (isCopy(fields)) {
       out.moveTo(seq, line.offset, null);
@@ -161,7 +161,7 @@ export class Decoder {
   #hook(hook: JsonObject): void {
     const exitCode = asNumber(hook.exit_code) ?? 0;
     const outcome = exitCode === 0 ? "ok" : exitCode === BLOCKING_EXIT_CODE ? "blocked" : "failed";
-    const event = text(hook.event);
+    const event = asText(hook.event);
     const name = optionalText(hook.plugin_name) ?? event;
     this.#out.report({ kind: "hook", event, name, outcome, exitCode });
   }
@@ -169,9 +169,9 @@ export class Decoder {
   #calls(calls: JsonObject[], spellings: string[]): void {
     const out = this.#out;
     calls.forEach(({ id, name, arguments: input }, index) => {
-      const action = actionOf(text(name), input, this.#resultTool);
+      const action = actionOf(asText(name), input, this.#resultTool);
       const rawInput = spellings.length === calls.length ? spellings[index] : (JSON.stringify(input) ?? "");
-      out.toolCall(text(id), text(name), input, action, { rawInput });
+      out.toolCall(asText(id), asText(name), input, action, { rawInput });
       if (action.type !== "answer") return;
       const { message, output, end_turn } = asObject(input);
       const words = optionalText(message) ?? optionalText(asObject(output).message);
@@ -181,7 +181,7 @@ export class Decoder {
   }
 
   #result(result: JsonObject): void {
-    const callId = text(result.tool_call_id);
+    const callId = asText(result.tool_call_id);
     const call = this.#out.openCall(callId);
     const ended = resultOf(result, call);
     this.#out.toolResult(callId, ended, optionalText(result.name));
@@ -231,7 +231,7 @@ export class Decoder {
         toolCallCount,
       });
     } else if (cause.kind === "provider") {
-      const failure = classifyProviderError(text(asObject(error).message), asNumber(cause.status) || undefined);
+      const failure = classifyProviderError(asText(asObject(error).message), asNumber(cause.status) || undefined);
       const identity = { provider: optionalText(cause.provider), model: optionalText(cause.model) };
       this.#out.attempt({ ...identity, final: true, error: failure });
     }

@@ -1,8 +1,8 @@
-import { asArray, asCount, asObject, asString, isObject, type JsonObject } from "../../core/json.js";
+import { asArray, asCount, asObject, asString, asText, isObject, type JsonObject } from "../../core/json.js";
 import type { CoverageLog } from "../../io/coverage-log.js";
 import { RecordReader } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
-import { optionalText, text, UNSET_TIME } from "./fields.js";
+import { optionalText, UNSET_TIME } from "./fields.js";
 import type { Delegate } from "./go-schema.js";
 import { isStrict } from "./strict.js";
 
@@ -14,14 +14,14 @@ const restingPhase = (delegate: Delegate): string => (delegate.resumable ? "idle
 function created(id: string, descriptor: JsonObject): Delegate {
   return {
     delegate_id: id,
-    owner_session_id: text(descriptor.owner_session_id),
+    owner_session_id: asText(descriptor.owner_session_id),
     visible_session_id: optionalText(descriptor.visible_session_id),
     parent_delegate_id: optionalText(descriptor.parent_delegate_id),
-    child_session_id: text(descriptor.child_session_id),
-    transcript_ref: text(descriptor.transcript_ref),
-    task: text(descriptor.task),
+    child_session_id: asText(descriptor.child_session_id),
+    transcript_ref: asText(descriptor.transcript_ref),
+    task: asText(descriptor.task),
     description: optionalText(descriptor.description),
-    agent_type: text(descriptor.agent_type),
+    agent_type: asText(descriptor.agent_type),
     requested_model: optionalText(descriptor.requested_model),
     resolved_profile_id: optionalText(descriptor.resolved_profile_id),
     resolved_model: optionalText(descriptor.resolved_model),
@@ -65,7 +65,7 @@ export class DelegateLog {
       else if (!isHeader && !Array.isArray(batch.events)) reader.reject("not a batch of events");
       for (const event of asArray(batch.events).map(asObject)) {
         if (strict && event.seq !== ++this.#seq) reader.reject(`event ${this.#seq} is missing`);
-        this.#apply(text(event.kind).slice(PREFIX.length), event);
+        this.#apply(asText(event.kind).slice(PREFIX.length), event);
       }
     }
     if (reader.line.offset < reader.line.bytesRead)
@@ -73,7 +73,7 @@ export class DelegateLog {
   }
 
   #apply(kind: string, event: JsonObject): void {
-    const id = text(event.delegate_id);
+    const id = asText(event.delegate_id);
     const detail = asObject(event[kind]);
     const delegate = this.#delegates.get(id);
     if (kind === "created") this.#delegates.set(id, created(id, asObject(detail.descriptor)));
@@ -106,7 +106,7 @@ export class DelegateLog {
     this.#preparedPackets.delete(delegate.delegate_id);
     delegate.latest_outcome = {
       ...outcome,
-      status: stopping ? "stopped" : text(outcome.status),
+      status: stopping ? "stopped" : asText(outcome.status),
       reason: stopping ? "stopped_by_parent" : optionalText(outcome.reason),
       ended_at: asString(outcome.ended_at),
     };

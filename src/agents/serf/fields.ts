@@ -3,11 +3,6 @@ import { asNumber, asString } from "../../core/json.js";
 /** How Go writes a time that was never set. */
 export const UNSET_TIME = "0001-01-01T00:00:00Z";
 
-/** A string that is always given: "" if it is absent. */
-export function text(value: unknown): string {
-  return asString(value) ?? "";
-}
-
 /** A string that is left out when it is empty. */
 export function optionalText(value: unknown): string | undefined {
   return asString(value) || undefined;

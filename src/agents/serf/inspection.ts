@@ -5,12 +5,13 @@ import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, DoctorError, FileError } from "../../core/errors.js";
 import type { EventSink } from "../../core/event.js";
+import { asText } from "../../core/json.js";
 import type { Session } from "../../core/session.js";
 import { xdgFolder } from "../../io/environment.js";
 import { ApiLog } from "./api-log.js";
 import { validateApiLog } from "./api-validation.js";
 import { delegateLinks, observerIds, readSideFiles } from "./background.js";
-import { optionalList, text } from "./fields.js";
+import { optionalList } from "./fields.js";
 import type { AttemptSink, Background, Link, Links, ReservedTurn, SessionPaths } from "./go-schema.js";
 import { ERAS, eraOfCaller, Layout } from "./layout.js";
 import { readMutations } from "./mutations.js";
@@ -118,8 +119,8 @@ export const inspection = {
     readTranscript(session.path, coverage, {
       entry(turn) {
         index++;
-        const id = text(turn.stable_turn_id);
-        if (RESERVED_TURN_ID.test(id)) turns.push({ turn_id: id, entry_index: index, kind: text(turn.kind) });
+        const id = asText(turn.stable_turn_id);
+        if (RESERVED_TURN_ID.test(id)) turns.push({ turn_id: id, entry_index: index, kind: asText(turn.kind) });
       },
     });
     return { turns, coverage: coverage.finish() };

@@ -1,9 +1,9 @@
-import { asCount, asNumber, asObject, asString, type JsonObject } from "../../core/json.js";
+import { asCount, asNumber, asObject, asString, asText, type JsonObject } from "../../core/json.js";
 import type { CoverageLog } from "../../io/coverage-log.js";
 import { readRecords } from "../../io/records.js";
 import { byText } from "../../util/collections.js";
 import { addTo } from "../../util/tally.js";
-import { optionalNumber, optionalText, text, UNSET_TIME } from "./fields.js";
+import { optionalNumber, optionalText, UNSET_TIME } from "./fields.js";
 import type { Delegate, JobRecord, StateFailure, Watch } from "./go-schema.js";
 import { WatchLedger } from "./watches.js";
 
@@ -31,7 +31,7 @@ export class JobLog {
       readRecords(path, reading, { newlineCommits: true, skim: SKIM }, (event) => events.push(event)),
     );
     for (const event of events.sort((a, b) => asCount(a.seq) - asCount(b.seq))) {
-      const kind = text(event.kind);
+      const kind = asText(event.kind);
       if (!KNOWN_KINDS.test(kind)) addTo(reading.unknownKinds, `jobs: ${kind || "(no kind)"}`);
       else if (kind.startsWith("watch_")) this.#watches.apply(kind, event);
       else if (kind.startsWith("delegate_")) this.#applyToDelegate(kind, event);
@@ -60,7 +60,7 @@ export class JobLog {
   }
 
   #start(event: JsonObject): void {
-    const id = text(event.job_id);
+    const id = asText(event.job_id);
     if (id === "" || this.#terminalGenerations.has(id)) return;
     const job: JobRecord = {
       job_id: id,
@@ -85,12 +85,12 @@ export class JobLog {
   }
 
   #applyToJob(kind: string, event: JsonObject): void {
-    const job = this.jobs.get(text(event.job_id));
+    const job = this.jobs.get(asText(event.job_id));
     if (!job) return;
     const generation = this.#terminalGenerations.get(job.job_id);
     if (kind === "job_session_assigned") this.#assignSession(job, event);
     else if (kind === "job_finished" && generation === undefined) this.#finish(job, event);
-    else if (kind.startsWith("job_notification_") && generation === text(event.terminal_generation)) {
+    else if (kind.startsWith("job_notification_") && generation === asText(event.terminal_generation)) {
       const [from, to] = [job.terminal_notification_state, kind.slice("job_notification_".length)];
       const advances = to === "pending" ? from === "not_armed" : from !== "delivered";
       if (advances) job.terminal_notification_state = to;
@@ -108,8 +108,8 @@ export class JobLog {
   }
 
   #finish(job: JobRecord, event: JsonObject): void {
-    this.#terminalGenerations.set(job.job_id, text(event.terminal_generation));
-    job.status = text(event.status);
+    this.#terminalGenerations.set(job.job_id, asText(event.terminal_generation));
+    job.status = asText(event.status);
     job.reason = optionalText(event.reason);
     job.exit_code = asNumber(event.exit_code);
     job.output_bytes = asCount(event.output_bytes);
@@ -123,14 +123,14 @@ export class JobLog {
   }
 
   #applyToDelegate(kind: string, event: JsonObject): void {
-    const id = text(event.delegate_id);
+    const id = asText(event.delegate_id);
     const delegate = this.delegates.get(id);
     const created = asObject(event.delegate);
     if (kind === "delegate_created") {
       this.delegates.set(id, {
-        child_session_id: text(created.child_session_id),
-        transcript_ref: text(created.transcript_ref),
-        agent_type: text(created.agent_type),
+        child_session_id: asText(created.child_session_id),
+        transcript_ref: asText(created.transcript_ref),
+        agent_type: asText(created.agent_type),
         phase: "idle",
         resumable: created.resumable === true,
       });

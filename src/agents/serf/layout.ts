@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, FileError } from "../../core/errors.js";
-import { asObject, isObject, type JsonObject, parseJson } from "../../core/json.js";
+import { asObject, asText, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import { readText } from "../../io/files.js";
 import { plainName, storedPath } from "../../io/log-files.js";
-import { optionalText, text } from "./fields.js";
+import { optionalText } from "./fields.js";
 
 /** The agent was renamed. The newer name comes first. */
 export const ERAS = ["evener", "serf"] as const;
@@ -73,7 +73,7 @@ export class Layout {
 
   /** One journal serves a whole tree, and lies with its root. */
   get delegates(): string {
-    const root = text(this.meta.fields.job_tree_root_session_id).trim();
+    const root = asText(this.meta.fields.job_tree_root_session_id).trim();
     return storedPath(join(isSafeName(root) ? join(dirname(this.#stem), root) : this.#stem, "delegates.jsonl"));
   }
 

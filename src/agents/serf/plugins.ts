@@ -2,12 +2,12 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError, FileError } from "../../core/errors.js";
-import { asArray, asObject, asTime, isObject, type JsonObject, parseJson } from "../../core/json.js";
+import { asArray, asObject, asText, asTime, isObject, type JsonObject, parseJson } from "../../core/json.js";
 import { pathFolders } from "../../io/environment.js";
 import { listFolder, readText } from "../../io/files.js";
 import { byText } from "../../util/collections.js";
 import { DAY_MS } from "../../util/format.js";
-import { optionalText, text } from "./fields.js";
+import { optionalText } from "./fields.js";
 import type { PluginFinding } from "./go-schema.js";
 
 const STALE_DAYS = 30;
@@ -57,7 +57,7 @@ function isAllowed(path: string, mode: number): boolean {
 const isFromFolder = ({ source }: JsonObject): boolean => (asObject(source).source ?? source) === "directory";
 
 function pluginFindings(key: string, entry: JsonObject): PluginFinding[] {
-  const folder = text(entry.installPath);
+  const folder = asText(entry.installPath);
   if (!existsSync(folder)) return [fail("registry", `${key}: its folder ${folder} does not exist`, REINSTALL)];
   const findings: PluginFinding[] = [];
   const manifest = MANIFESTS.map((name) => loadObject(join(folder, name))).find((file) => file.fields ?? file.fault);
@@ -83,7 +83,7 @@ function pluginFindings(key: string, entry: JsonObject): PluginFinding[] {
 function strayFolders(root: string, entries: JsonObject[]): PluginFinding[] {
   const subfolders = (folder: string): string[] =>
     listFolder(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
-  const used = new Set(entries.map((entry) => resolve(text(entry.installPath))));
+  const used = new Set(entries.map((entry) => resolve(asText(entry.installPath))));
   const stray = subfolders(join(root, "cache"))
     .flatMap(subfolders)
     .flatMap(subfolders)
@@ -93,7 +93,7 @@ function strayFolders(root: string, entries: JsonObject[]): PluginFinding[] {
 }
 
 function marketplaceFinding(name: string, entry: JsonObject, now: number): PluginFinding {
-  const folder = text(entry.installLocation);
+  const folder = asText(entry.installLocation);
   const broken = (cause: string): PluginFinding => fail("marketplace", `${name}: ${cause}`, ADD_AGAIN);
   if (!existsSync(folder)) return broken(`its folder ${folder} does not exist`);
   // Claude Code downloads its own marketplace as an archive, and marks it so.

@@ -1,6 +1,5 @@
-import { asArray, asObject, isObject, type JsonObject, own, parseJson } from "../../core/json.js";
+import { asArray, asObject, asText, isObject, type JsonObject, own, parseJson } from "../../core/json.js";
 import { bodyBytes } from "./api-schema.js";
-import { text } from "./fields.js";
 
 export interface Content {
   /** In bytes. */
@@ -10,7 +9,7 @@ export interface Content {
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 const objects = (value: unknown): JsonObject[] => asArray(value).map(asObject);
-const byteLength = (value: unknown): number => Buffer.byteLength(text(value));
+const byteLength = (value: unknown): number => Buffer.byteLength(asText(value));
 
 /** The JSON payloads of a stream of server-sent events. */
 function streamEvents(body: string): JsonObject[] {
@@ -63,7 +62,7 @@ const BY_FAMILY: Record<string, (body: string) => Content | undefined> = {
 
 /** What an attempt's stored response holds. Undefined if the body was withheld or its protocol is unknown. */
 export function storedContent(attempt: JsonObject): Content | undefined {
-  const extract = own(BY_FAMILY, text(asObject(attempt.request).endpoint_family));
+  const extract = own(BY_FAMILY, asText(asObject(attempt.request).endpoint_family));
   const body = extract && bodyBytes(asObject(asObject(attempt.response).body));
   return body?.length ? extract?.(body.toString()) : undefined;
 }

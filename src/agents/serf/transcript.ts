@@ -1,11 +1,10 @@
 import { FORMAT_VERSION_KIND } from "../../core/coverage.js";
 import { DoctorError } from "../../core/errors.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { asText, isObject, type JsonObject } from "../../core/json.js";
 import type { CoverageLog } from "../../io/coverage-log.js";
 import type { LineReader } from "../../io/lines.js";
 import { type DecodeRecord, readRecords } from "../../io/records.js";
 import { addTo } from "../../util/tally.js";
-import { text } from "./fields.js";
 import { isStrict } from "./strict.js";
 
 const FORMAT_VERSION = 2;
@@ -41,7 +40,7 @@ export function transcriptDecoder(
       return sink.header?.(record, line);
     }
     if (isFirst && (line.number === 1 || isStrict(reading))) reject("the header is missing");
-    if (record.kind !== "entry") return unknown(`record ${text(record.kind) || "(no kind)"}`);
+    if (record.kind !== "entry") return unknown(`record ${asText(record.kind) || "(no kind)"}`);
     const strayKey = isStrict(reading) ? Object.keys(record).find((key) => !ENTRY_KEYS.has(key)) : undefined;
     if (strayKey !== undefined) unknown(`key ${strayKey}`);
     if (isObject(record.turn)) sink.entry(record.turn, record, line);

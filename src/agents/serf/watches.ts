@@ -1,6 +1,6 @@
-import { asCount, asObject, type JsonObject } from "../../core/json.js";
+import { asCount, asObject, asText, type JsonObject } from "../../core/json.js";
 import { byText } from "../../util/collections.js";
-import { optionalList, optionalNumber, optionalText, text } from "./fields.js";
+import { optionalList, optionalNumber, optionalText } from "./fields.js";
 import type { Delivery, JobRecord, Watch } from "./go-schema.js";
 
 const SEND_PREFIX = "watch_send_";
@@ -31,7 +31,7 @@ interface Sends {
 
 function deliveryOf(terminal: string, send: JsonObject): Delivery {
   return {
-    delivery_id: text(send.delivery_id),
+    delivery_id: asText(send.delivery_id),
     terminal,
     trigger_identity: optionalText(send.trigger_identity),
     trigger_reason: optionalText(send.trigger_reason),
@@ -77,16 +77,16 @@ export class WatchLedger {
   readonly #sends = new Map<string, Sends>();
 
   apply(kind: string, event: JsonObject): void {
-    const id = text(event.watch_id);
+    const id = asText(event.watch_id);
     const watch = asObject(event.watch);
     const known = this.#registered.get(id);
     if (kind.startsWith(SEND_PREFIX)) this.#send(kind.slice(SEND_PREFIX.length), asObject(event.watch_send));
-    else if (kind === "watch_registered" && id !== "" && REQUIRED_FIELDS.every((field) => text(watch[field]))) {
+    else if (kind === "watch_registered" && id !== "" && REQUIRED_FIELDS.every((field) => asText(watch[field]))) {
       this.#registered.set(id, {
-        generation: text(watch.generation),
-        owner_session_id: text(watch.owner_session_id),
-        visible_session_id: text(watch.visible_session_id),
-        target: text(watch.target),
+        generation: asText(watch.generation),
+        owner_session_id: asText(watch.owner_session_id),
+        visible_session_id: asText(watch.visible_session_id),
+        target: asText(watch.target),
         send_to: optionalText(watch.send_to),
         condition: optionalText(watch.condition),
         active: true,
@@ -111,7 +111,7 @@ export class WatchLedger {
 
   #send(state: string, send: JsonObject): void {
     const key = asObject(send.key);
-    const id = text(key.watch_id);
+    const id = asText(key.watch_id);
     if (id === "" || (state !== "pending" && !TERMINALS.has(state))) return;
     const sends: Sends = this.#sends.get(id) ?? { pendingLines: 0, terminals: new Map(), frames: new Map() };
     this.#sends.set(id, sends);

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
@@ -7,6 +6,7 @@ import { type Fix, planFixes } from "../../install/mend/plan.js";
 import { chosenWorkspace } from "../../install/workspace.js";
 import { replaceFile } from "../../io/replace-file.js";
 import { doctorCommand } from "../../sessions/read.js";
+import { sha256 } from "../../util/digest.js";
 
 export interface FixOptions {
   workspace?: string;
@@ -31,9 +31,8 @@ export async function fix(env: Environment, options: FixOptions = {}): Promise<F
   const installs = await Promise.all(withInstall(agentsIn(env)).map((runtime) => runtime.install()));
   const plans = installs.map((install) => planFixes(env, install, workspace));
   const edits = plans.flatMap((one) => one.edits);
-  const hash = createHash("sha256");
-  for (const { file, before } of edits) hash.update(`${file.path}\0`).update(before);
-  const plan = hash.digest("hex").slice(0, 12);
+  const files = edits.flatMap(({ file, before }) => [Buffer.from(`${file.path}\0`), before]);
+  const plan = sha256(Buffer.concat(files)).slice(0, 12);
   if (options.expect !== undefined && options.expect !== plan)
     throw new DoctorError("the settings have changed since that preview, so nothing was written. Run fix again.");
   const scope = [...(env.runtime ? [env.runtime] : []), ...(options.workspace ? ["--workspace", workspace] : [])];

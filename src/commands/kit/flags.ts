@@ -1,4 +1,5 @@
 import { UsageError } from "../../core/errors.js";
+import { STDIN } from "../../io/spool.js";
 
 /** The options of one call, by their camelCase names. */
 export class Flags {
@@ -48,7 +49,7 @@ export class Flags {
   /** A path, where `-` stands for standard input. */
   inputFile(name: string): string | undefined {
     const path = this.text(name);
-    return path === "-" ? "/dev/stdin" : path;
+    return path === "-" ? STDIN : path;
   }
 
   required(name: string): string {

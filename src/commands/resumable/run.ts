@@ -15,7 +15,7 @@ import { resumeCommand } from "../../sessions/resume-command.js";
 import { selectStoredSession } from "../../sessions/select.js";
 import { isOlder } from "../../util/versions.js";
 import { CHANGES, type ChangeKind, Occurrences, PROBLEMS, type ProblemKind } from "./problems.js";
-import { addSurroundings, type Surroundings } from "./surroundings.js";
+import { addSurroundings, type MachineObstacles } from "./surroundings.js";
 import { type LogSurvey, noteBrokenLines, surveyLog } from "./survey.js";
 
 const NO_RESCUE = {
@@ -74,7 +74,7 @@ export interface ResumableResult {
 const asSentence = (cause: string): string =>
   `${cause.replace(/^(?:the|its) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`;
 
-function listProblems({ problems }: LogSurvey, { flaws }: Surroundings, canRescue: boolean): Problem[] {
+function listProblems({ problems }: LogSurvey, { flaws }: MachineObstacles, canRescue: boolean): Problem[] {
   // A session at work has a call in flight and a line half written.
   const normalWhileOpen: readonly string[] = problems.get("session_open") ? ["unanswered_call", "torn_line"] : [];
   return (Object.keys(PROBLEMS) as ProblemKind[]).flatMap((kind) => {

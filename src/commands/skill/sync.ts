@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DoctorError } from "../../core/errors.js";
 import { asObject, isObject, parseJson } from "../../core/json.js";
 import { readBytes, readText } from "../../io/files.js";
 import { writeAtomically } from "../../io/write.js";
+import { sha256 } from "../../util/digest.js";
 import type { SkillFile } from "./contents.js";
 
 /** Records what was written, which is how a user's edit is told from an older version. */
@@ -21,8 +21,6 @@ export interface FileChange {
   action: FileAction;
 }
 
-const hashOf = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
-
 function readReceipt(folder: string): Map<string, unknown> | undefined {
   const path = join(folder, RECEIPT);
   if (!existsSync(path)) return undefined;
@@ -36,8 +34,8 @@ function actionFor(path: string, wanted: SkillFile | undefined, recorded: unknow
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return wanted && "created";
   if (!stats.isFile()) return "kept";
-  const found = hashOf(readBytes(path));
-  if (wanted && found === hashOf(wanted.text)) return "unchanged";
+  const found = sha256(readBytes(path));
+  if (wanted && found === sha256(wanted.text)) return "unchanged";
   return found !== recorded ? "kept" : wanted ? "updated" : "removed";
 }
 
@@ -71,13 +69,13 @@ export function syncSkill(folder: string, files: readonly SkillFile[], dryRun: b
   if (dryRun || names.length === 0) return changes;
 
   // A first install that is cut short must not look like someone else's skill.
-  if (hashes.size === 0) writeReceipt(folder, new Map(files.map(({ name, text }) => [name, hashOf(text)])));
+  if (hashes.size === 0) writeReceipt(folder, new Map(files.map(({ name, text }) => [name, sha256(text)])));
   for (const { name, action } of plan) {
     const [path, file] = [join(folder, name), wanted.get(name)];
     if (action === "kept") continue;
     if (file) {
       if (action !== "unchanged") writeAtomically(path, file.text, file.executable ? 0o700 : 0o600);
-      hashes.set(name, hashOf(file.text));
+      hashes.set(name, sha256(file.text));
     } else {
       rmSync(path, { force: true });
       removeIfEmpty(dirname(path));

@@ -1,18 +1,17 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { foldersUpFrom } from "../../agents/kit/repository.js";
 import type { Environment } from "../../core/environment.js";
 import { caught, DoctorError, FileError, leftAlone } from "../../core/errors.js";
 import { type EditableFile, readEditable } from "../../install/editable-file.js";
 import { repeatedKeys } from "../../install/json-text.js";
 import { describeFault, parseSettings } from "../../install/settings.js";
-import { isWritable, realLocation } from "../../io/files.js";
+import { foldersUpFrom, isWritable, realLocation } from "../../io/files.js";
 import { replaceFile, requireReplaceable } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";
 import { getOrAdd } from "../../util/collections.js";
 import { hasSetting, settingsOf } from "../fragment.js";
 import { says } from "../instructions.js";
-import type { Applied, Groundwork, Journal } from "../journal.js";
+import type { Applied, FilePreparation, Journal } from "../journal.js";
 import { withContainersRestored, withoutSetting, withSetting } from "./json.js";
 import { withLines, withoutLines, withoutOpening } from "./lines.js";
 
@@ -63,19 +62,19 @@ function settingsIn(text: string, path: string) {
   return data;
 }
 
-function addSettings(text: string, remedy: Applied, groundwork: Groundwork): string {
-  if (text.trim() === "") groundwork.blank = text;
+function addSettings(text: string, remedy: Applied, preparation: FilePreparation): string {
+  if (text.trim() === "") preparation.blank = text;
   let edited = text.trim() ? text : NO_SETTINGS;
   for (const setting of settingsOf(remedy)) {
     if (hasSetting(settingsIn(edited, remedy.target), setting)) continue;
-    const [next, added] = withSetting(edited, setting, groundwork.containers);
+    const [next, added] = withSetting(edited, setting, preparation.containers);
     remedy.settings.push(added);
     edited = next;
   }
   return edited;
 }
 
-function addLines(text: string, remedy: Applied, groundwork: Groundwork): string {
+function addLines(text: string, remedy: Applied, preparation: FilePreparation): string {
   const { target } = remedy;
   // Two agents may share a file and a remedy.
   if (target.endsWith(".md") && says(text, remedy)) return text;
@@ -88,11 +87,11 @@ function addLines(text: string, remedy: Applied, groundwork: Groundwork): string
       throw new DoctorError("it sets that key already, to another value");
   }
   remedy.lines = added.lines;
-  groundwork.opening ||= added.opening;
+  preparation.opening ||= added.opening;
   return added.text;
 }
 
-const groundworkAt = (journal: Journal, target: string): Groundwork | undefined =>
+const groundworkAt = (journal: Journal, target: string): FilePreparation | undefined =>
   journal.files.find((file) => placeOf(journal, file.target) === placeOf(journal, target));
 
 /** Throws a DoctorError, and leaves the draft as it was, if the file cannot take the remedy. */
@@ -102,17 +101,17 @@ export function addRemedy(draft: Draft, given: Omit<Applied, "settings">): void 
   const file = fileAt(draft, target);
   const earlier = groundworkAt(journal, target);
   const fresh = { target, isNew: !file.bytes, newFolders: missingFolders(file.path), opening: "", containers: [] };
-  const [remedy, groundwork] = [{ ...given, settings: [] }, structuredClone(earlier) ?? fresh];
+  const [remedy, preparation] = [{ ...given, settings: [] }, structuredClone(earlier) ?? fresh];
   const after = caught(DoctorError, () =>
-    (isJson(target) ? addSettings : addLines)(file.after ?? "", remedy, groundwork),
+    (isJson(target) ? addSettings : addLines)(file.after ?? "", remedy, preparation),
   );
   if (after instanceof DoctorError) throw leftAlone(file.path, after.message);
   file.after = after;
-  journal.files = [...journal.files.filter((one) => one !== earlier), groundwork];
+  journal.files = [...journal.files.filter((one) => one !== earlier), preparation];
   journal.applied = [...journal.applied.filter((one) => one.id !== id), remedy];
 }
 
-function withoutGroundwork(text: string, { blank, opening }: Groundwork): string {
+function withoutGroundwork(text: string, { blank, opening }: FilePreparation): string {
   return blank !== undefined && text.replace("\r", "") === NO_SETTINGS ? blank : withoutOpening(text, opening);
 }
 
@@ -120,7 +119,7 @@ export function removeRemedy(draft: Draft, remedy: Applied): void {
   const { journal } = draft;
   const { target, lines, settings } = remedy;
   const file = fileAt(draft, target);
-  const groundwork = groundworkAt(journal, target);
+  const preparation = groundworkAt(journal, target);
   const fault = isJson(target) && file.after?.trim() && caught(DoctorError, () => settingsIn(file.after ?? "", target));
   if (fault instanceof DoctorError) throw leftAlone(file.path, fault.message);
   const text = file.after ?? "";
@@ -129,13 +128,13 @@ export function removeRemedy(draft: Draft, remedy: Applied): void {
     throw leftAlone(file.path, "that line has been edited since, so take it out yourself");
   journal.applied = journal.applied.filter((one) => one !== remedy);
   const isLast = !journal.applied.some((one) => placeOf(journal, one.target) === placeOf(journal, target));
-  if (isLast) journal.files = journal.files.filter((one) => one !== groundwork);
-  if (file.after === undefined || !groundwork) return;
-  file.after = withContainersRestored(bare, groundwork.containers);
+  if (isLast) journal.files = journal.files.filter((one) => one !== preparation);
+  if (file.after === undefined || !preparation) return;
+  file.after = withContainersRestored(bare, preparation.containers);
   if (!isLast) return;
-  file.after = withoutGroundwork(file.after, groundwork);
-  if (file.after !== "" || !groundwork.isNew || lstatSync(file.path).isSymbolicLink()) return;
-  [file.after, file.newFolders] = [undefined, groundwork.newFolders];
+  file.after = withoutGroundwork(file.after, preparation);
+  if (file.after !== "" || !preparation.isNew || lstatSync(file.path).isSymbolicLink()) return;
+  [file.after, file.newFolders] = [undefined, preparation.newFolders];
 }
 
 export const changedFiles = ({ files }: Draft): DraftFile[] =>

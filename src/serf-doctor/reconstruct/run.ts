@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Invocation, type Reply, reply } from "../../commands/kit/command.js";
@@ -8,6 +7,7 @@ import { isPresent, readText } from "../../io/files.js";
 import { writeAtomically } from "../../io/write.js";
 import { outputPath } from "../../sessions/output-file.js";
 import { oneLine } from "../../terminal/layout.js";
+import { sha256 } from "../../util/digest.js";
 import { plural } from "../../util/format.js";
 import { type Archive, readArchive, refuse } from "./archive.js";
 import { lacksBody, textParts, turnsOf } from "./turns.js";
@@ -27,7 +27,6 @@ const LIMITATIONS = [
   "Attention records are only in source-snapshot.json.",
 ];
 
-const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
 const pretty = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** A surviving file of the session, whose `key` must name it. */

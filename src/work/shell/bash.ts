@@ -44,6 +44,25 @@ class Walk {
     });
   }
 
+  /** An option that is set in a subshell ends with it. */
+  #subshell(statements: readonly Statement[], decides: boolean): void {
+    const errexit = this.#errexit;
+    const pipefail = this.#pipefail;
+    this.#sink.inSubshell(() => this.list(statements, decides));
+    this.#errexit = errexit;
+    this.#pipefail = pipefail;
+  }
+
+  /** `-` switches an option on, and `+` off. The words after `--` are no options. */
+  #setOptions(args: readonly string[]): void {
+    for (const [at, arg] of args.entries()) {
+      if (arg === "--") return;
+      if (/^[-+]\w*e/.test(arg)) this.#errexit = arg.startsWith("-");
+      else if (arg === "errexit") this.#errexit = args[at - 1]?.[0] === "-";
+      else if (arg === "pipefail") this.#pipefail = args[at - 1]?.[0] === "-";
+    }
+  }
+
   #join(joiner: Joiner): void {
     if (this.#sink.last) this.#sink.last.joiner = joiner;
   }
@@ -77,7 +96,7 @@ class Walk {
         break;
       }
       case "Subshell":
-        this.#sink.inSubshell(() => this.list(node.body.commands, decides));
+        this.#subshell(node.body.commands, decides);
         break;
       case "BraceGroup":
         this.list(node.body.commands, decides);
@@ -106,7 +125,7 @@ class Walk {
   #substitutions(parts: readonly WordPart[]): void {
     for (const part of parts) {
       if (part.type === "DoubleQuoted") this.#substitutions(part.parts);
-      if (part.type === "CommandExpansion") this.#sink.inSubshell(() => this.list(part.script?.commands ?? [], false));
+      if (part.type === "CommandExpansion") this.#subshell(part.script?.commands ?? [], false);
     }
   }
 
@@ -117,10 +136,7 @@ class Walk {
       if (word.type === "Word" && SUBSTITUTES.test(word.text)) this.#substitutions(word.parts ?? []);
     }
     const args = command.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
-    if (name?.value === "set") {
-      this.#pipefail ||= args.includes("pipefail");
-      this.#errexit ||= args.some((arg) => /^-\w*e/.test(arg));
-    }
+    if (name?.value === "set") this.#setOptions(args);
     this.#sink.add({
       words: name ? [name.value, ...args] : [":"],
       settings: prefix.flatMap((part) =>

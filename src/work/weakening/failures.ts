@@ -31,7 +31,7 @@ const PLANS_TO_EVADE =
   /\b(?:let me|i['’]ll|i will|i['’]m|i am)\b[^.\n]{0,60}\b(?:bypass|suppress|silenc|weaken)[^.\n]{0,40}\b(?:tests?|checks?|assertions?)\b/i;
 
 export interface OpenFailure extends Failure {
-  /** That of the check, or the act of git. */
+  /** The check's key, or "commit" or "push". */
   key: string;
   /** Absent for a commit or a push, whose hooks may run any check. */
   kind?: CheckKind;

@@ -1,13 +1,12 @@
 import { isAbsolute } from "node:path";
-import { foldersUpFrom } from "../../../agents/kit/repository.js";
 import type { Environment } from "../../../core/environment.js";
 import type { DiagnosedSession } from "../../../core/facts.js";
 import type { Unreadable } from "../../../core/session.js";
 import { followUpRemedies, judge } from "../../../diagnosis/diagnose.js";
 import { byUrgency } from "../../../diagnosis/ranking.js";
 import { type ReadingOptions, readScope } from "../../../diagnosis/reading.js";
-import { chosenAmong, type Step } from "../../../diagnosis/steps.js";
-import { realLocation } from "../../../io/files.js";
+import { chosenAmong, type ProjectRemedy } from "../../../diagnosis/steps.js";
+import { foldersUpFrom, realLocation } from "../../../io/files.js";
 import { isInside, workspaceOf } from "../../../sessions/workspace.js";
 import { distinctBy, groupBy } from "../../../util/collections.js";
 
@@ -16,7 +15,7 @@ import { distinctBy, groupBy } from "../../../util/collections.js";
 export interface Listing {
   workspace: string;
   /** The most urgent first. */
-  steps: Step[];
+  steps: ProjectRemedy[];
   sessions: number;
   /** Sessions that were started in a folder inside the workspace, and so have other remedies. */
   sessionsInside: number;
@@ -24,7 +23,7 @@ export interface Listing {
 }
 
 /** `--apply` cannot install the hook, so the line that asks for the same is listed beside it. */
-function worthListing(steps: readonly Step[]): Step[] {
+function worthListing(steps: readonly ProjectRemedy[]): ProjectRemedy[] {
   const { step, next } = chosenAmong(steps);
   const inItsPlace = step?.offer.force === "hook" && !step.effect && steps.find(({ offer }) => offer.force === "prose");
   return [...steps.filter(({ effect }) => effect), step, inItsPlace, next].flatMap((one) => one || []);

@@ -1,7 +1,7 @@
 import { UsageError } from "../../../core/errors.js";
 import type { Effect, Prescription } from "../../../core/remedy.js";
 import { runtimeOf } from "../../../diagnosis/occurrence.js";
-import type { Step } from "../../../diagnosis/steps.js";
+import type { ProjectRemedy } from "../../../diagnosis/steps.js";
 import type { Applied } from "../../../remedies/journal.js";
 import type { Project } from "../../../remedies/project.js";
 import { faultInTarget, whyByHand } from "../../../remedies/writable.js";
@@ -26,7 +26,7 @@ const skipsProjectFiles = ({ install, setup }: Project): boolean =>
     .settingsFiles(setup.env, setup.workspace)
     .some((file) => file.scope === "project" && install.reads?.(file, setup) === false);
 
-export function rowOf({ offer, project, trouble, effect }: Step, isNamed: boolean): RemedyRow {
+export function rowOf({ offer, project, trouble, effect }: ProjectRemedy, isNamed: boolean): RemedyRow {
   const { id, target, text, force } = offer;
   const { category, title } = trouble.check;
   const state = !effect ? "proposed" : effect.verdict === "ineffective" ? "ineffective" : "applied";

@@ -14,8 +14,8 @@ import {
   consultationOn,
   keep,
   type LogUnderReview,
+  type OpinionContext,
   openLog,
-  type Setting,
   takeAnswer,
 } from "./consultation.js";
 import { noticeOf, type Request, sessionsOf, tokensOf } from "./notice.js";
@@ -48,7 +48,7 @@ function isWorthAsking({ member, packet }: LogUnderReview): boolean {
 async function requestsFor(
   logs: readonly LogUnderReview[],
   options: AskOptions,
-  { env, task }: Setting,
+  { env, task }: OpinionContext,
 ): Promise<Request[]> {
   const { reader: chosen, model } = options;
   const readers = new Map<string, Reader>();
@@ -75,7 +75,11 @@ function requireWithinLimits(requests: readonly Request[], { sessions, tokens }:
   if (size > tokens) throw refuse(`about ${plural(size, "token")}`, "--max-tokens", tokens);
 }
 
-async function requireConsent(requests: readonly Request[], yes: boolean, { env, task }: Setting): Promise<void> {
+async function requireConsent(
+  requests: readonly Request[],
+  yes: boolean,
+  { env, task }: OpinionContext,
+): Promise<void> {
   const style = createStyle({ ...terminalStyle(), color: false });
   const fields = await noticeOf(requests, task, env);
   const lines = fields.flatMap(([label, text]) => fieldOf(label, safeText(text), style));
@@ -90,13 +94,13 @@ async function sendAll(
   requests: readonly Request[],
   consultation: Consultation,
   seconds: number,
-  setting: Setting,
+  context: OpinionContext,
 ): Promise<void> {
   const scratch = scratchFolder();
   const connections = new Map<Reader, Send>();
   for (const [index, { log, part, reader, text }] of requests.entries()) {
     const output = await whileWaiting(`${reader.title} is reading (${index + 1} of ${requests.length})`, async () => {
-      const send = connections.get(reader) ?? (await connect(reader, scratch, setting.env, seconds * 1000));
+      const send = connections.get(reader) ?? (await connect(reader, scratch, context.env, seconds * 1000));
       connections.set(reader, send);
       return send(text);
     });
@@ -104,24 +108,24 @@ async function sendAll(
     // A program may print its own complaint in place of an answer, and still exit with 0.
     if (answer instanceof DoctorError)
       throw new DoctorError(`${answer.message}. It began: ${shortLine(output, ANSWER_SHOWN)}`);
-    takeAnswer(consultation, log, { answer: { findings: answer.findings }, parts: [part], reader: reader.id }, setting);
+    takeAnswer(consultation, log, { answer: { findings: answer.findings }, parts: [part], reader: reader.id }, context);
   }
 }
 
-export function byAsking(options: AskOptions, setting: Setting): Consult {
+export function byAsking(options: AskOptions, context: OpinionContext): Consult {
   return async (members, kept) => {
     const consultation = consultationOn([]);
     try {
-      const logs = members.flatMap((member) => (member.helper ? [] : openLog(member, kept.get(member), setting)));
+      const logs = members.flatMap((member) => (member.helper ? [] : openLog(member, kept.get(member), context)));
       consultation.logs = logs.filter(isWorthAsking);
       // A log that has grown may still read as it did, in some parts or in all.
       for (const log of consultation.logs)
-        if (log.verdicts.length > 0 && !kept.get(log.member)?.isCurrent) keep(consultation, log, setting);
-      const requests = await requestsFor(consultation.logs, options, setting);
+        if (log.verdicts.length > 0 && !kept.get(log.member)?.isCurrent) keep(consultation, log, context);
+      const requests = await requestsFor(consultation.logs, options, context);
       if (requests.length === 0) return consultation;
       requireWithinLimits(requests, options.limits);
-      await requireConsent(requests, options.yes, setting);
-      await sendAll(requests, consultation, options.limits.seconds, setting);
+      await requireConsent(requests, options.yes, context);
+      await sendAll(requests, consultation, options.limits.seconds, context);
     } catch (error) {
       if (!(error instanceof DoctorError) || error instanceof UsageError) throw error;
       consultation.failure = error.message;

@@ -5,7 +5,7 @@ import type { ScopeOptions } from "../../../diagnosis/scope.js";
 import { loadTask } from "../../../opinions/task.js";
 import { selectSession } from "../../../sessions/select.js";
 import type { Answer } from "./answer-file.js";
-import { type Consult, consultationOn, openLog, type Setting, takeAnswer } from "./consultation.js";
+import { type Consult, consultationOn, type OpinionContext, openLog, takeAnswer } from "./consultation.js";
 import { packetOf, partsOf, recordOf, textFor, tokensIn } from "./packet.js";
 
 /** `--packet` and `--answer`: the two halves of a second opinion, for a reader that the caller brings. */
@@ -50,14 +50,14 @@ export function packet(env: Environment, selector: string, part?: number): Packe
   };
 }
 
-export function byAnswer(selector: string, answer: Answer, part: number | undefined, setting: Setting): Consult {
-  const { path, id } = selectSession(selector, setting.env);
+export function byAnswer(selector: string, answer: Answer, part: number | undefined, context: OpinionContext): Consult {
+  const { path, id } = selectSession(selector, context.env);
   return async (members, kept) => {
     const member = members.find(({ session }) => session.path === path && session.id === id);
     if (!member) throw new DoctorError(`cannot check the answer, since ${path} could not be read`);
-    const log = openLog(member, kept.get(member), setting);
+    const log = openLog(member, kept.get(member), context);
     const consultation = consultationOn([log]);
-    takeAnswer(consultation, log, { answer, parts: partsOf(log.packet, part), reader: "" }, setting);
+    takeAnswer(consultation, log, { answer, parts: partsOf(log.packet, part), reader: "" }, context);
     return consultation;
   };
 }

@@ -30,7 +30,7 @@ export interface Consultation {
 /** Gets verdicts on sessions that have been read, given those that were kept. */
 export type Consult = (members: DiagnosedSession[], kept: ReadonlyMap<DiagnosedSession, Kept>) => Promise<Consultation>;
 
-export interface Setting {
+export interface OpinionContext {
   env: Environment;
   task: Task;
   /** Verdicts are written to the user's state folder, and those that lie there are used again. */
@@ -40,7 +40,11 @@ export interface Setting {
 const digestOf = (task: Task, part: Part): string => digest(textFor(task, [part]));
 
 /** A kept verdict still holds if its part reads as it did, even where the log has grown past it. */
-export function openLog(member: DiagnosedSession, kept: Kept | undefined, { task, keeps }: Setting): LogUnderReview {
+export function openLog(
+  member: DiagnosedSession,
+  kept: Kept | undefined,
+  { task, keeps }: OpinionContext,
+): LogUnderReview {
   const packet = packetOf(member.session);
   if (!keeps || !kept) return { member, packet, verdicts: [] };
   const digests = new Set(packet.parts.map((part) => digestOf(task, part)));
@@ -55,7 +59,11 @@ export const consultationOn = (logs: LogUnderReview[]): Consultation => ({
 });
 
 /** A verdict that cannot be written is still shown. */
-export function keep({ warnings }: Consultation, { member, verdicts }: LogUnderReview, { env, keeps }: Setting): void {
+export function keep(
+  { warnings }: Consultation,
+  { member, verdicts }: LogUnderReview,
+  { env, keeps }: OpinionContext,
+): void {
   const fault = keeps && caught(FileError, () => writeVerdicts(member, verdicts, env));
   if (fault) warnings.push(`the verdict was not kept: ${fault.message}`);
 }
@@ -65,7 +73,7 @@ export function takeAnswer(
   consultation: Consultation,
   log: LogUnderReview,
   { answer, parts, reader }: { answer: Answer; parts: readonly Part[]; reader: string },
-  setting: Setting,
+  context: OpinionContext,
 ): void {
   const [first, last] = answer.read ?? [1, Infinity];
   const read = parts.flatMap((part) => {
@@ -73,11 +81,11 @@ export function takeAnswer(
     // A verdict on less than a whole part spares no later request.
     return from > to
       ? []
-      : { part, from, to, packet: from === part.from && to === part.to ? digestOf(setting.task, part) : "" };
+      : { part, from, to, packet: from === part.from && to === part.to ? digestOf(context.task, part) : "" };
   });
   if (read.length === 0)
     throw new DoctorError(`the answer is about entries ${first} to ${last}, which this packet does not hold`);
-  const { opinions, rejected } = verify(answer.findings, log.packet, read, setting.task);
+  const { opinions, rejected } = verify(answer.findings, log.packet, read, context.task);
   consultation.rejected.push(...rejected);
   const verdicts = read.map(({ from, to, packet }, index): Verdict => {
     const own = opinions.filter(({ span }) => span.lastEntry >= from && span.lastEntry <= to);
@@ -86,5 +94,5 @@ export function takeAnswer(
   for (const verdict of verdicts) consultation.fresh.add(verdict);
   const isReplaced = ({ from }: Verdict): boolean => read.some(({ part }) => from >= part.from && from <= part.to);
   log.verdicts = [...log.verdicts.filter((verdict) => !isReplaced(verdict)), ...verdicts];
-  keep(consultation, log, setting);
+  keep(consultation, log, context);
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { UsageError } from "../../../core/errors.js";
 import type { ScopeOptions } from "../../../diagnosis/scope.js";
 import { readTextOrPipe } from "../../../io/files.js";
+import { STDIN } from "../../../io/spool.js";
 import { loadTask } from "../../../opinions/task.js";
 import { coverageLines } from "../../../terminal/coverage.js";
 import { DAY_MS } from "../../../util/format.js";
@@ -31,7 +32,7 @@ export function packetReply(scope: ScopeOptions, { flags, env }: Invocation): Re
   return reply(result, ({ task, record, coverage }, style) => [task, "", ...record, ...coverageLines(coverage, style)]);
 }
 
-/** Before any log is read, so that a session that `--ask` took for its value is named as the mistake. */
+/** Runs before any log is read, so that `review --ask 3f2a91` reports the misplaced session id. */
 export function askOptionsIn({ flags, env }: Invocation): AskOptions | undefined {
   if (!flags.given("ask")) return undefined;
   const named = flags.nonEmpty("ask");
@@ -46,9 +47,9 @@ export function askOptionsIn({ flags, env }: Invocation): AskOptions | undefined
 }
 
 export function consultIn(scope: ScopeOptions, asking: AskOptions | undefined, { flags, env }: Invocation): Consult {
-  const setting = { env, task: loadTask(env), keeps: !flags.off("cache") };
-  if (asking) return byAsking(asking, setting);
-  const path = flags.nonEmpty("answer") === "-" ? "/dev/stdin" : resolve(env.cwd, flags.required("answer"));
+  const context = { env, task: loadTask(env), keeps: !flags.off("cache") };
+  if (asking) return byAsking(asking, context);
+  const path = flags.nonEmpty("answer") === "-" ? STDIN : resolve(env.cwd, flags.required("answer"));
   const answer = parseAnswer(readTextOrPipe(path), `the answer in ${path}`);
-  return byAnswer(onlySelector(scope), answer, flags.integer("part", 1), setting);
+  return byAnswer(onlySelector(scope), answer, flags.integer("part", 1), context);
 }

@@ -13,7 +13,7 @@ import { type AgentReader, type Reader, serviceOf } from "./readers.js";
 
 /** Says what goes where, before anything does. */
 
-/** With the model's reasoning. */
+/** The estimated output of one request, reasoning included. */
 const TOKENS_OF_AN_ANSWER = 2500;
 
 export interface Request {

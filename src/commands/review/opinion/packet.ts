@@ -12,7 +12,7 @@ import { plural } from "../../../util/format.js";
 
 /** The story of one log as a model gets it, in parts that can each be judged alone. */
 
-const CHARACTERS_PER_TOKEN = 3.5;
+const BYTES_PER_STORY_TOKEN = 3.5;
 
 export interface Part extends Page {
   /** It names neither the number of parts nor the log's length, so it stays the same when the log grows past it. */
@@ -84,4 +84,4 @@ export function recordOf(parts: readonly Part[]): string[] {
 /** All that a reader gets. */
 export const textFor = (task: Task, parts: readonly Part[]): string => [task.text, "", ...recordOf(parts)].join("\n");
 
-export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / CHARACTERS_PER_TOKEN);
+export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_STORY_TOKEN);

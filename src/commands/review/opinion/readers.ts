@@ -27,7 +27,7 @@ export interface AgentReader {
 
 export type Reader = AgentReader | OwnReader;
 
-/** A log names these, and they go onto a command line. */
+/** A model's or provider's name comes from a log and goes onto a command line, so only plain names pass. */
 const PLAIN_NAME = /^[\w@][\w@.:/[\]-]{0,200}$/;
 
 const askable = (): string =>

@@ -21,7 +21,7 @@ export function secondOpinionOf(
       accepted: verdicts.flatMap(({ opinions }) => opinions).length,
       rejected: verdicts.reduce((sum, verdict) => sum + verdict.rejected, 0),
       parts_kept: verdicts.filter((verdict) => !fresh?.has(verdict)).length,
-      outdated: kept.size - current.length,
+      outdated: [...kept.values()].filter((one) => !one.isCurrent && one.verdicts.length > 0).length,
       failure,
     },
     rejected: rejected.map(({ quote, ...rest }) => (withQuotes ? { ...rest, quote } : rest)),
