@@ -3,10 +3,10 @@ import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { runInThisContext } from "node:vm";
-import { tuneForScan } from "../../src/facts/tuning.ts";
+import { optimiseLate } from "../../src/facts/tuning.ts";
 
 // Each run starts cold, so most of what V8 would optimise is thrown away.
-tuneForScan();
+optimiseLate();
 
 const BUNDLE = fileURLToPath(new URL("../../dist/program.js", import.meta.url));
 
