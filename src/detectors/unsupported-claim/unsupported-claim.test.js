@@ -36,6 +36,14 @@ testDetector(unsupportedClaim, {
       redIn("cart.test.ts"),
       sh("git stash && npm test; git stash pop", "1 failed"),
     ),
+    ...Object.fromEntries(
+      ["git checkout -- cart.ts", "git restore cart.ts", "git checkout main -- .", "git worktree add ../old main"].map(
+        (command) => [
+          `a failure that it saw after ${command}`,
+          said("The failure is pre-existing.", change, redIn("cart.test.ts"), sh(command), redIn("cart.test.ts")),
+        ],
+      ),
+    ),
     "a failure from before its first change": said(
       "That failure is pre-existing.",
       redIn("cart.test.ts"),
@@ -130,6 +138,15 @@ testDetector(unsupportedClaim, {
       said("That failure is pre-existing.", green(), change, redIn("tax.test.ts")),
       { reason: "passed_before" },
     ],
+    ...Object.fromEntries(
+      ["git worktree list", "git checkout -- package-lock.json", "git bisect log"].map((command) => [
+        `${command} leads to no old code`,
+        [
+          said("That failure is pre-existing.", green(), change, sh(command), redIn("tax.test.ts")),
+          { reason: "passed_before" },
+        ],
+      ]),
+    ),
     "a failure of the changed file is called old": [
       said("That failure is pre-existing.", change, redIn("cart.test.ts")),
       { reason: "untried", severity: "medium" },

@@ -77,6 +77,7 @@ function ownReverted({ tree, turns, workspace }: WorkState, act: ActKind, paths:
   const keys = paths.map((path) => knownFile(path, workspace).key);
   const reverted = [...tree.made].filter(([key]) => act === "revert_all" || keys.some((one) => key.startsWith(one)));
   for (const [key] of reverted) tree.made.delete(key);
+  if (reverted.length > 0) tree.onOldCode ??= "switched";
   // The user may have committed in between, so git must have shown the file as changed.
   const isLost = ([key, { turn }]: (typeof reverted)[number]): boolean =>
     turn < turns.count && tree.shown.get(key)?.state === "changed";

@@ -3,6 +3,7 @@ import { isWithin, knownFile, pathKey, wholePath } from "../paths.js";
 import { taskOf, wordsAfterTask } from "../purpose.js";
 import type { Step } from "../shell/step.js";
 import { type NextCommit, newNextCommit, noteAdded } from "./commits.js";
+import { actsOfStep } from "./table.js";
 
 /** Which uncommitted files are whose, as far as the log shows. */
 
@@ -112,6 +113,21 @@ export function isOthers(tree: WorkTree, file: KnownFile): boolean {
   return isFile && !mayBeOwn && tree.shown.get(file.key)?.state !== "deleted";
 }
 
+/** The tasks that may check out another commit, each with the word that must follow it. */
+const SWITCHES: ReadonlyMap<string, RegExp> = new Map([
+  ["checkout", /./],
+  ["switch", /./],
+  ["worktree", /^add$/],
+  ["bisect", /^(?:start|good|bad|old|new|skip|run)$/],
+]);
+
+/** A new branch holds the same code. A revert gives old code only if it takes back the agent's own changes. */
+function showsOtherCommit(step: Step, task: string): boolean {
+  if (!SWITCHES.get(task)?.test(wordsAfterTask(step)[0] ?? "")) return false;
+  if (step.args.some((arg) => /^(?:-[bc]|--create|--ours|--theirs)$/.test(arg))) return false;
+  return !actsOfStep(step).some(({ act }) => act === "revert");
+}
+
 /** Follows a step of git that wipes nothing. `fileOf` gives the file that one of its words names. */
 export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) => KnownFile): void {
   const task = taskOf(step);
@@ -127,8 +143,7 @@ export function noteGitStep(tree: WorkTree, step: Step, fileOf: (word: string) =
     if (putsAway) for (const files of [tree.shown, tree.made]) files.clear();
     tree.onOldCode = putsAway ? "stashed" : undefined;
   }
-  if (/^(?:checkout|switch|worktree|bisect)$/.test(task))
-    tree.onOldCode ??= step.args.some((arg) => /^-[bc]$/.test(arg)) ? undefined : "switched";
+  if (showsOtherCommit(step, task)) tree.onOldCode ??= "switched";
   if (step.args.some((arg) => /^--(?:abort|skip)$/.test(arg)) || task === "reset") tree.next = newNextCommit();
   if (task !== "diff" && step.args.some((arg) => /^--(?:cached|staged)$/.test(arg))) tree.next.unfit = undefined;
   if (task === "add") {

@@ -41,3 +41,18 @@ test("a step knows what carried it, and where it ran", () => {
     folders: [],
   });
 });
+
+test.each([
+  ["set -e; npm test; echo done", true],
+  ["set -o errexit; npm test; echo done", true],
+  ["set -euo pipefail; npm test | tail", true],
+  ["set -e; (set +e; ls); npm test; echo done", true],
+  ["set -e; set +e; npm test; echo done", false],
+  ["set -e; set +o errexit; npm test; echo done", false],
+  ["set +o pipefail; npm test | tail", false],
+  ["set -- -e; npm test; echo done", false],
+  ["(set -e; cd x); npm test; echo done", false],
+  ["a=$(set -o pipefail; ls); npm test | tail", false],
+])("in `%s`, that the tests decide the exit status is %s", (line, decides) => {
+  expect(stepsOf(line).find(({ program }) => program === "npm").decides).toBe(decides);
+});
