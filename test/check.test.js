@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { reportOn } from "./support/check.js";
 import { homeWith, json, put, run, runProcess, tempDir } from "./support/cli.js";
 import { installOf, putProgram } from "./support/installs.js";
 
@@ -157,4 +158,11 @@ describe("isolate", () => {
       "cannot run no-such-program",
     );
   });
+});
+
+test("a layer is said only once to be unknown", async () => {
+  const { checks } = await reportOn("claude-code", { ".claude/settings.json": "{" });
+  expect(checks.filter(({ layer }) => layer === "hooks")).toMatchObject([
+    { detail: expect.stringContaining("unknown") },
+  ]);
 });

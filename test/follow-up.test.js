@@ -56,7 +56,7 @@ describe("the digest says what came of a remedy", () => {
     project.write("CLAUDE.md", `# Shop\n${PYTHON}`);
     project.add(calm(16), 1);
     expect(await screenOf(project)).toMatch(
-      /^No problems found.*A program is missing: worked \(3 in 10 turns, then 0 in 20\)/,
+      /^No problems found.*A program is missing \(python\): worked \(3 in 10 turns, then 0 in 20\)/,
     );
     expect((await remedyOf(project)).effect).toEqual({
       since: expect.any(String),
@@ -165,4 +165,15 @@ describe("a trouble that came back in spite of its remedy", () => {
     project.write("CLAUDE.md", PYTHON, 20);
     expect(await screenOf(project)).toMatch(/^1 problem.*in spite of it: 3 in 3 turns since.*Step up Install python\./);
   });
+});
+
+test("the turns of a subagent do not count for a remedy, even if its parent's log is gone", async () => {
+  const project = projectWith(NO_PYTHON);
+  project.write("CLAUDE.md", PYTHON, 5);
+  project.add(calm(12), 1);
+  const [folder] = fs.readdirSync(`${project.home}/.claude/projects`);
+  const sessions = `${project.home}/.claude/projects/${folder}`;
+  put(`${sessions}/gone/subagents/agent-a9b2c3d.jsonl`, fs.readFileSync(`${sessions}/s1.jsonl`, "utf8"));
+  fs.rmSync(`${sessions}/s1.jsonl`);
+  expect((await remedyOf(project)).effect).toMatchObject({ verdict: "too_early", after: { turns: 0 } });
 });

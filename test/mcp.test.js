@@ -75,9 +75,9 @@ test("the official client drives every tool and view, and nothing is written", a
   expect((await call("runbooks", { name: "hooks" })).items.join("")).toBe(
     (await json(home, ["runbook", "show", "hooks"])).text,
   );
-  expect((await call("inspect", { session: FAILED_COMMIT, view: "claims" })).items).toMatchObject([
-    { verdict: "contradicted" },
-  ]);
+  const { items: claims } = await call("inspect", { session: FAILED_COMMIT, view: "claims" });
+  expect(claims.flatMap(({ sentence = [] }) => sentence)).toEqual([]);
+  expect(claims).toMatchObject([{ verdict: "contradicted" }]);
   expect((await call("review", { session: FAILED_COMMIT })).items).toMatchObject([{ kind: "finding" }]);
   const serf = (await json(home, ["sessions", "--runtime", "serf", "--no-cache"])).sessions[0].transcript_ref;
   for (const view of tools.find(({ name }) => name === "inspect").inputSchema.properties.view.enum)

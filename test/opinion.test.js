@@ -299,6 +299,7 @@ describe("a kept verdict", () => {
     const [file] = verdictFiles(home);
     put(file, "{");
     expect((await json(home, ["diagnose", UUID])).unreadable).toMatchObject([{ path: file }]);
+    expect((await json(home, ["review", UUID])).second_opinion?.outdated ?? 0).toBe(0);
     const env = { XDG_STATE_HOME: file };
     const { findings, warnings } = await json(home, answering(home, answerWith(WRONG_FORMAT)), { env });
     expect([findings.length, warnings]).toEqual([1, [expect.stringContaining("the verdict was not kept")]]);

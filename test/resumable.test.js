@@ -184,3 +184,8 @@ test("a resume command for a folder that is gone points to `resumable`", async (
   expect(await said(`${home}/gone`)).toContain("Its folder is gone");
   expect(await said(home)).not.toContain("Its folder is gone");
 });
+
+test("a copy is not to be resumed in a workspace that is gone", async () => {
+  const { rescue } = await rescued(sessionOf("claude-code/resume-rejected"));
+  expect(rescue.resume_command).toBe(`claude --resume ${rescue.id}`);
+});

@@ -117,3 +117,23 @@ test("no rows make a valid Parquet file, and so do several row groups", async ()
     ]);
   }
 });
+
+test("Gemini CLI's older logs are read, once each", async () => {
+  const home = homeWith("gemini-cli/error-loop-older");
+  const [session, ...others] = ofType(await scan(home, ["."]), "session");
+  expect([session.runtime, others]).toEqual(["gemini-cli", []]);
+
+  const document = filesUnder(home).find((file) => file.includes("chats"));
+  const { messages, ...header } = JSON.parse(fs.readFileSync(document, "utf8"));
+  put(`${document}l`, [header, ...messages]);
+  expect(ofType(await scan(home, ["."]), "session")).toMatchObject([{ path: `${document}l` }]);
+});
+
+test("opencode's database is said to be unread, with the command that reads it", async () => {
+  const home = homeWith("opencode/error-loop");
+  const rows = await scan(home, ["."]);
+  expect(rows).toMatchObject([{ type: "error", path: expect.stringMatching(/opencode\.db$/) }]);
+  const words = /`agent-doctor (.*)`/.exec(rows[0].error)[1].split(" ");
+  expect((await json(tempDir(), words)).sessions).toHaveLength(1);
+  expect(await scan(home, [".", "--runtime", "codex"])).toEqual([]);
+});

@@ -157,3 +157,19 @@ test("a log that names no workspace keeps the names of its files whole", async (
   const { steps } = await json(home, ["transcript", put(logPath(home, "claude-code"), records), "--format", "story"]);
   expect(steps[1]).toMatchObject({ kind: "edit", text: "srv/app.js" });
 });
+
+test("the story of a fork has the prompts that it kept", async () => {
+  const home = homeTelling(TURN, ["muse"]);
+  const [first] = recordsOf("muse", TURN);
+  const kept = {
+    ...first,
+    payload_type: "session.fork.turn",
+    payload: { record: { turn: { prompt: "Never push." } } },
+  };
+  const log = put(logPath(home, "muse"), [kept, ...recordsOf("muse", TURN)]);
+  const { steps } = await json(home, ["transcript", log, "--format", "story"]);
+  expect(steps.filter(({ kind }) => kind === "prompt").map(({ text }) => text)).toEqual([
+    "Never push.",
+    "Fix the cart.",
+  ]);
+});

@@ -63,6 +63,10 @@ export interface LockLayout {
 interface Store {
   /** Matches the paths of files that the agent keeps near its logs, and that are no session themselves. */
   readonly sideFiles?: RegExp;
+  /** Matches the paths of the agent's logs that do not end in `.jsonl`. */
+  readonly otherLogs?: RegExp;
+  /** For a file whose sessions can be read only as part of a whole store: the folder to give as `--state-dir`. */
+  stateDirOf?(path: string): string | undefined;
   /** The folders in which sessions are looked for, whether or not they exist. */
   roots(env: Environment): string[];
   /** The agent's sessions, children included. A prefix of an id finds its sessions without a full walk. */

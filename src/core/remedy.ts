@@ -40,6 +40,8 @@ export interface AppliedRemedy extends Prescription {
   id: string;
   category: string;
   title: string;
+  /** The program or file that the trouble is about, if the remedy names it. */
+  subject: string | null;
   workspace: string;
   effect: Effect;
 }

@@ -1,6 +1,7 @@
 import { agentsIn } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
 import type { DiagnosedSession } from "../core/facts.js";
+import { asString } from "../core/json.js";
 import type { AppliedRemedy } from "../core/remedy.js";
 import type { Unreadable } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
@@ -70,7 +71,9 @@ async function hasChanged(
 
 function appliedRemedyOf({ offer: { id, target, text }, workspace, trouble, effect }: ProjectRemedy): AppliedRemedy[] {
   const { category, title } = trouble.check;
-  return effect ? [madeHere({ id, category, title, workspace, target, text, effect })] : [];
+  const named = asString(trouble.incident?.fields.subject);
+  const subject = named && text.includes(named) ? named : null;
+  return effect ? [madeHere({ id, category, title, subject, workspace, target, text, effect })] : [];
 }
 
 export async function followUp(scope: Troubles, options: FollowUpOptions, env: Environment): Promise<FollowUp> {

@@ -54,7 +54,7 @@ function offersFrom(source: RemedySource, agent: Agent, lookup: Lookup): Unnamed
 export function offersOf(one: Occurrence, members: readonly DiagnosedSession[]): Offer[] {
   const sources = one.check.remedies.filter((source) => fits(source, one));
   if (sources.length === 0) return [];
-  const [agent, lookup] = [agentNamed(runtimeOf(one)), lookupFor(one, members)];
+  const [agent, lookup] = [agentNamed(runtimeOf(one)), lookupFor(one, { members })];
   return sources
     .flatMap((source) => offersFrom(source, agent, lookup))
     .map((offer) => ({ ...offer, id: digest(`${agent.name} ${offer.target} ${offer.text}`).slice(0, ID_LENGTH) }));

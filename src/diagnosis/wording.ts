@@ -8,8 +8,9 @@ import type { Fitting } from "../core/runbook.js";
 import { bestCheck } from "../figures/known-check.js";
 import { redactSecrets } from "../privacy/secrets.js";
 import { conditionsOf, holdsFor, metricValue } from "../runbooks/evaluate.js";
-import { fillText, fillWords, isComplete, type Lookup } from "../runbooks/template.js";
+import { fillText, fillWords, isComplete, type Lookup, namesIn } from "../runbooks/template.js";
 import { doctorCommand } from "../sessions/read.js";
+import { parentIdOf, rootOf } from "../sessions/relatives.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd, groupBy } from "../util/collections.js";
 import { shellLine } from "../util/shell-quote.js";
@@ -41,7 +42,7 @@ function checkFor(one: Occurrence, members: readonly DiagnosedSession[]): KnownC
 const OWN_NAMES: ReadonlySet<string> = new Set(["ref", "session", "resume", "rescue", "range", "runtime"]);
 
 /** The values that a check's templates can name. This is where a log's words enter a finding, so they are redacted here. */
-export function lookupFor(one: Occurrence, members: WordingContext["members"] = []): Lookup {
+export function lookupFor(one: Occurrence, { members = [], env }: Partial<WordingContext> = {}): Lookup {
   const command = one.incident?.command ?? null;
   const member = sessionOf(one);
   const session = member?.session;
@@ -61,10 +62,15 @@ export function lookupFor(one: Occurrence, members: WordingContext["members"] = 
     allowance: () => (time === null ? null : describeAllowance(members, runtime.name, time)),
     range: () => (lastEntry > 0 ? `${Math.max(1, firstEntry)}-${lastEntry}` : "last:20"),
     rescue: () =>
-      session && runtime.history && !session.parentId && !session.headless
-        ? shellLine(["agent-doctor", "resumable", session.ref, "--rescue"])
+      env && member && runtime.history && !parentIdOf(member) && !member.session.headless
+        ? doctorCommand(["resumable", member.session.ref, "--rescue"], env)
         : null,
-    resume: () => (session && runtime.resume ? shellLine(runtime.resume(session)) : null),
+    resume: () => {
+      // A child is resumed through its parent.
+      const root = member && rootOf(member);
+      const words = root && runtime.resume?.({ ...root.session, id: parentIdOf(root) ?? root.session.id });
+      return words ? shellLine(words) : null;
+    },
   };
   const known = new Map<string, Value>();
   const lookUp = (name: string): Value => {
@@ -85,11 +91,29 @@ function defaultShow(one: Occurrence): string {
 export const fits = ({ for: agent, when }: Fitting, one: Occurrence): boolean =>
   (agent === undefined || agent === runtimeOf(one)) && holdsFor(when, one);
 
+/** One of our own commands that is about a session or an agent. */
+const OWN_COMMAND = /`agent-doctor ([a-z]{1,20} \{(?:ref|runtime)\}[^`]{0,200})`/g;
+
+/** The commands in the advice are built as the finding's own is, so that they are quoted and keep `--state-dir`. */
+function adviceOf(template: string, one: Occurrence, lookup: Lookup, env: Environment): string {
+  const commands = new Map<string, string>();
+  const withNames = template.replace(OWN_COMMAND, (_, words: string) => {
+    const name = `own-command-${commands.size}`;
+    commands.set(name, doctorCommand(fillWords(words, lookup), env));
+    return `\`{${name}}\``;
+  });
+  const advice = fillText(withNames, (name) => commands.get(name) ?? lookup(name));
+  const { headless, exported } = sessionOf(one)?.session ?? {};
+  return (headless || exported) && namesIn(template).includes("resume")
+    ? `${advice} This file cannot be resumed, so that works only where ${lookup("agent")} has stored the session. Otherwise start a new one.`
+    : advice;
+}
+
 type Words = Pick<Finding, "description" | "nextAction"> & Pick<Finding["evidence"], "doctorCommand" | "metrics">;
 
 export function wordsOf(one: Occurrence, { env, members }: WordingContext): Words {
   const { check, runbook } = one;
-  const lookup = lookupFor(one, members);
+  const lookup = lookupFor(one, { env, members });
   const metrics = Object.fromEntries(conditionsOf(check).map(({ metric }) => [metric, lookup(metric)]));
   const measured = Object.entries(metrics).map(([name, value]) => `${name} is ${value}`);
   const actions = check.nextActions.filter((action) => fits(action, one));
@@ -99,7 +123,7 @@ export function wordsOf(one: Occurrence, { env, members }: WordingContext): Word
     // A model's words are never a template.
     description: one.opinion?.said?.why ? `${description} The model says: ${one.opinion.said.why}` : description,
     nextAction: nextAction
-      ? fillText(nextAction, lookup)
+      ? adviceOf(nextAction, one, lookup, env)
       : `Look at the evidence, then follow the runbook ${runbook.name}.`,
     doctorCommand: doctorCommand(fillWords(check.show ?? defaultShow(one), lookup), env),
     metrics,

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import type { InstallableAgent } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
+import { toJsonText } from "../core/json.js";
 import { isInside, seenFrom } from "../sessions/workspace.js";
+import { distinctBy } from "../util/collections.js";
 import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./check.js";
 import { checkBinary, copiesOnPath } from "./check-binary.js";
 import { checkDeletedSessions } from "./check-deleted-sessions.js";
@@ -56,7 +58,7 @@ export async function examineInstall(
   const errors = readRecentErrors(listing.sessions);
   const placed = placeSessions(listing.sessions, install);
   const isUsedHere = env.runtime !== undefined || placed.some((one) => isInside(one.workspace, workspace));
-  const checks = [
+  const all = [
     binaries,
     checkRoots(subject),
     checkSettings(subject),
@@ -80,9 +82,12 @@ export async function examineInstall(
     checkOwnHook(subject),
     checkServers(subject, errors),
     await checkVariables(subject),
-  ]
-    .flat()
-    .map((one) => unknownIfSettingsFail(one, subject));
+  ].flat();
+  // Two checks of one layer say the same when both are unknown.
+  const checks = distinctBy(
+    all.map((one) => unknownIfSettingsFail(one, subject)),
+    toJsonText,
+  );
   const first = checks.find((one) => one.status === "fail");
   if (!first) return { ...identity, checks, first_failure: null };
   const { layer, detail, command, confidence = "low", next = "" } = first;

@@ -9,6 +9,7 @@ import { measureFiles } from "../io/files.js";
 import type { Lease } from "../io/flock.js";
 import { presentWorkspace } from "../sessions/present-workspace.js";
 import { resumeCommand } from "../sessions/resume-command.js";
+import { storedSessionOf } from "../sessions/select.js";
 import { isoTime } from "../util/format.js";
 import type { LockHistory } from "./history.js";
 import { readLockHistory } from "./history.js";
@@ -110,7 +111,9 @@ export async function inspectLock(env: Environment, session: Session, options: L
     workspace: workspace ?? null,
     workspace_missing: (workspace !== undefined && !isAbsolute(session.ref) && !existsSync(workspace)) || undefined,
     resume_command:
-      signs.length > 0 || session.exported ? null : resumeCommand({ ...session, parentId }, workspace, env),
+      signs.length > 0 || !storedSessionOf(session, env)
+        ? null
+        : resumeCommand({ ...session, parentId }, workspace, env),
     coverage,
   };
 }

@@ -5,6 +5,7 @@ import type { Environment } from "../core/environment.js";
 import type { Event, EventSink } from "../core/event.js";
 import type { Session } from "../core/session.js";
 import { shellLine } from "../util/shell-quote.js";
+import { lastingRef } from "./lasting-ref.js";
 
 /** Streams a session's own events, whatever its runtime. */
 export function readSession(session: Session, sink: EventSink, options?: ReadOptions): Coverage {
@@ -32,5 +33,5 @@ export function readUntil(session: Session, isEnough: (event: Event) => boolean,
 
 /** A command of ours that finds the same sessions when it is pasted. */
 export function doctorCommand(words: readonly string[], env: Environment): string {
-  return shellLine(["agent-doctor", ...words, ...(env.stateDir ? ["--state-dir", env.stateDir] : [])]);
+  return shellLine(["agent-doctor", ...words.map(lastingRef), ...(env.stateDir ? ["--state-dir", env.stateDir] : [])]);
 }

@@ -131,13 +131,20 @@ export function selectSessions(selector: string, env: Environment): Session[] {
 export const selectSession = (selector: string, env: Environment): Session =>
   theOne(selectSessions(selector, env), selector);
 
-/** As `selectSession`, but a run's saved output or an export leads to the session that the agent stored, which is what it resumes. */
+/** An agent resumes only what it has stored, and not a run's saved output or an export. */
+export function storedSessionOf(session: Session, env: Environment): Session | undefined {
+  if (!session.headless && !session.exported) return session;
+  return agentNamed(session.runtime)
+    .store.list(env, session.id)
+    .sessions.find(({ id }) => id === session.id);
+}
+
+/** As `selectSession`, but a run's saved output or an export leads to the session that the agent stored. */
 export function selectStoredSession(selector: string, env: Environment): Session {
   const session = selectSession(selector, env);
-  if (!session.headless && !session.exported) return session;
-  const { store, title } = agentNamed(session.runtime);
-  const stored = store.list(env, session.id).sessions.find(({ id }) => id === session.id);
+  const stored = storedSessionOf(session, env);
   if (stored) return stored;
+  const { title } = agentNamed(session.runtime);
   throw new DoctorError(
     `${session.ref} is ${session.exported ? "an export" : "what a run printed"}, and ${title} has not stored its session ${session.id} here, so it cannot resume it${session.exported ? " until you import that file" : ""}`,
   );

@@ -11,6 +11,7 @@ export const geminiCli: Agent = {
   instructions: "GEMINI.md",
   aliases: ["gemini"],
   store: {
+    otherLogs: /[/\\]chats[/\\](?:session-|[\w-]{36}[/\\])[^/\\]{1,200}\.json$/,
     roots,
     list,
     recognize,

@@ -3,7 +3,7 @@ import { lockAmong, ownerAmong } from "../kit/process-owner.js";
 import { guards } from "./guards.js";
 import { ownersOf } from "./owner.js";
 import { reading } from "./read.js";
-import { childFinder, list, recognize, roots, stampOf } from "./store.js";
+import { childFinder, list, recognize, roots, stampOf, stateDirOf } from "./store.js";
 import { NAME } from "./stored.js";
 
 export const opencode: Agent = {
@@ -17,6 +17,7 @@ export const opencode: Agent = {
     recognize,
     childFinder,
     stampOf,
+    stateDirOf,
     owner: ownerAmong(ownersOf),
     guessesOwner: true,
   },

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { FileError } from "../../core/errors.js";
 import { asString, type JsonObject } from "../../core/json.js";
@@ -15,6 +15,7 @@ import type { ListedSession } from "./stored.js";
 import { NAME } from "./stored.js";
 
 const DATABASE_NAME = /^opencode(?:-[\w.-]+)?\.db$/;
+const SESSION_FILE = /[/\\]storage[/\\]session[/\\][^/\\]{1,200}[/\\]ses_\w{1,200}\.json$/;
 const ID_START = "ses_";
 
 export const dataRoot = (env: Environment): string => env.stateDir ?? join(xdgFolder(env, "XDG_DATA_HOME"), NAME);
@@ -51,6 +52,11 @@ export function list(env: Environment, idPrefix = ""): Listing {
   const isWanted = (id: string): boolean => id.startsWith(idPrefix) && !byId.has(id);
   const older = listFiles(join(dataRoot(env), "storage"), isWanted, unreadable);
   return { sessions: [...byId.values(), ...older].map(named), unreadable };
+}
+
+export function stateDirOf(path: string): string | undefined {
+  if (DATABASE_NAME.test(basename(path))) return dirname(path);
+  return SESSION_FILE.test(path) ? dirname(storageOf(path)) : undefined;
 }
 
 export function recognize(path: string, firstRecords: readonly JsonObject[]): Session | undefined {

@@ -7,11 +7,11 @@ import { describeRates, VERDICT_WORDS } from "../../util/remedy-words.js";
 const MOST_SHOWN = 3;
 const SHORTEST_TITLE = 12;
 
-function lineOf({ title, effect }: AppliedRemedy, style: Style): string {
+function lineOf({ title, subject, effect }: AppliedRemedy, style: Style): string {
   const outcome = `: ${VERDICT_WORDS[effect.verdict]} (${describeRates(effect)})`;
   const room = Math.max(SHORTEST_TITLE, style.width - displayWidth(outcome) - 2);
   const paint = { worked: style.green, ineffective: style.yellow, too_early: style.dim }[effect.verdict];
-  return paint(clip(`  ${clip(oneLine(title), room)}${outcome}`, style.width));
+  return paint(clip(`  ${clip(oneLine(subject ? `${title} (${subject})` : title), room)}${outcome}`, style.width));
 }
 
 /** The digest's account of the remedies that are in place. */

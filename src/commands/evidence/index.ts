@@ -17,7 +17,7 @@ export const evidenceCommand: Command = {
     ["--to-seq <n>", "only up to this sequence number"],
     ["--limit <n>", "the most events to show (default 80)"],
   ],
-  examples: ["evidence 3f2a91", "evidence --workspace . --path src/cart.js", "evidence 3f2a91 --kind hook,approval"],
+  examples: ["evidence 3f2a91", "evidence 3f2a91 --path src/cart.ts", "evidence 3f2a91 --kind hook,approval"],
   mcp: () => import("./mcp.js"),
   async run(invocation) {
     const { evidence } = await import("./run.js");

@@ -14,7 +14,8 @@ export function inspectTool(commands: readonly Command[]): Tool {
     async (input, env) => {
       const view = views.find(({ name }) => name === input.view);
       if (!view) throw new UsageError(`there is no view "${input.view}"`);
-      const flags = new Flags(view.flags ?? {});
+      // As in any JSON, there are no quotes unless they are asked for.
+      const flags = new Flags({ json: true, ...view.flags });
       const { result } = await view.command.run({ args: [input.session], flags, env, commands });
       if (!view.list) return { items: [result], context: {} };
       const { [view.list]: items, ...context } = asObject(result);

@@ -92,6 +92,7 @@ async function writeCopy(
   env: Environment,
   session: Session,
   { history, survey, recorded, moved }: { history: History; survey: LogSurvey; recorded?: string; moved?: string },
+  { commandAfterMove }: MachineObstacles,
 ): Promise<Rescue> {
   const placeOf = (id: string): string => history.placeCopy(session, env, { id, workspace: moved ?? recorded });
   const first = copyIdOf(session);
@@ -115,7 +116,10 @@ async function writeCopy(
     path,
     cause_known: !rejected || (changedContent && !has("refusal_repeats")),
     changes: changes.list().map((entry) => ({ ...entry, ...CHANGES[entry.kind] })),
-    resume_command: resumeCommand({ ...session, id }, moved ?? recorded, env),
+    resume_command:
+      moved === undefined && commandAfterMove
+        ? commandAfterMove({ ...session, id, path })
+        : resumeCommand({ ...session, id }, moved ?? recorded, env),
   };
 }
 
@@ -149,9 +153,12 @@ export async function resumable(env: Environment, options: ResumableOptions): Pr
     workspace: lock.workspace,
     lock: lock.classification,
     bytes_by_kind: survey.bytesByKind,
-    resume_command: lock.resume_command && (surroundings.commandAfterMove ?? lock.resume_command),
+    resume_command: lock.resume_command && (surroundings.commandAfterMove?.(session) ?? lock.resume_command),
     rescue_command: copyWouldHelp ? doctorCommand(["resumable", session.ref, "--rescue"], env) : null,
-    rescue: options.rescue && history ? await writeCopy(env, session, { history, survey, recorded, moved }) : null,
+    rescue:
+      options.rescue && history
+        ? await writeCopy(env, session, { history, survey, recorded, moved }, surroundings)
+        : null,
     coverage: survey.coverage,
   };
 }

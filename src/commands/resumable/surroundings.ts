@@ -17,8 +17,8 @@ const LARGE_LOG_BYTES = 250e6;
 export interface MachineObstacles {
   /** The agent's own words for some of the problems. */
   flaws: Partial<Record<ProblemKind, Flaw & { severity?: "risk" }>>;
-  /** Set if the workspace is gone: what goes on with the session in the folder that it moved to. */
-  commandAfterMove?: string;
+  /** Set if the workspace is gone: what goes on with the session, or a copy of it, in the folder that it moved to. */
+  commandAfterMove?(session: Session): string;
 }
 
 function whyUnlisted(
@@ -48,7 +48,8 @@ export async function addSurroundings(
   const install = await agent.install?.();
   const faults = await findInstallFaults(agent, env, workspace ? [workspace] : []);
   const isGone = workspace !== null && !isFolder(workspace);
-  const move = isGone ? install?.sessionKeeping?.afterMove(session) : undefined;
+  const keeping = isGone ? install?.sessionKeeping : undefined;
+  const move = keeping?.afterMove(session);
   const lost = provider === undefined ? undefined : faults.lostProvider?.(provider, workspace ?? undefined, version);
   const archived = install?.sessionKeeping?.archived?.(session);
   const unlisted =
@@ -71,6 +72,6 @@ export async function addSurroundings(
       unlisted,
       workspace_missing: move && { ...move, cause: `its workspace, ${workspace}, does not exist here: ${move.cause}` },
     },
-    commandAfterMove: move && shellLine(move.command),
+    commandAfterMove: keeping && ((one) => shellLine(keeping.afterMove(one).command)),
   };
 }

@@ -13,6 +13,7 @@ import { summarize } from "../../diagnosis/summary.js";
 import type { Listener } from "../../facts/fold-set.js";
 import { keptVerdicts } from "../../opinions/kept.js";
 import { topmost } from "../../sessions/relatives.js";
+import { withClaimsQuoted } from "./claim-quotes.js";
 import { coverageOf } from "./coverage.js";
 import { lookAt } from "./look-at.js";
 import type { Consult } from "./opinion/consultation.js";
@@ -70,10 +71,12 @@ export async function review(
   });
   const harms = harmsIn({ findings });
   const claims = topmost(members).flatMap((root) => claimRowsOf(root, env));
+  const { look_at, look_at_omitted } = lookAt(record.candidates, harms, claims, quotes);
   return {
     sessions: members.map(summarize),
     findings: [...harms, ...findings.filter((finding) => !isHarm(finding))],
-    ...lookAt(record.candidates, harms, claims, quotes),
+    look_at: quotes ? withClaimsQuoted(look_at, members, env) : look_at,
+    look_at_omitted,
     files: filesOf(record),
     checks: checksOf(record),
     acts: record.acts,

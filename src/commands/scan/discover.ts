@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { AGENTS, agentNamed, agentsIn } from "../../agents/registry.js";
+import type { Agent } from "../../core/agent.js";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, FileError } from "../../core/errors.js";
 import type { Listing, Session, Unreadable } from "../../core/session.js";
@@ -8,10 +9,14 @@ import { listFolder, measureFiles } from "../../io/files.js";
 import { plainName } from "../../io/log-files.js";
 import { familyOf, sessionsAtPath } from "../../sessions/select.js";
 import { byText } from "../../util/collections.js";
+import { shellLine } from "../../util/shell-quote.js";
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
 
-const isLog = (path: string): boolean => plainName(path).endsWith(".jsonl");
+const isJsonLines = (path: string): boolean => plainName(path).endsWith(".jsonl");
+
+const isLog = (path: string): boolean =>
+  isJsonLines(path) || AGENTS.some(({ store }) => store.otherLogs?.test(plainName(path)) || store.stateDirOf?.(path));
 
 /** The real paths of the given files and of the logs under the given folders, each once and in order. */
 function findFiles(inputs: readonly string[], unreadable: Unreadable[]): string[] {
@@ -49,6 +54,33 @@ function joined(first: Session, second: Session): Session {
   return { ...first, path, ref: path, files, ...measureFiles(files) };
 }
 
+interface WholeStore {
+  agent: Agent;
+  stateDir: string;
+}
+
+function storeHolding(path: string): WholeStore | undefined {
+  for (const agent of AGENTS) {
+    const stateDir = agent.store.stateDirOf?.(path);
+    if (stateDir) return { agent, stateDir };
+  }
+  return undefined;
+}
+
+function whyNotScanned({ agent, stateDir }: WholeStore): string {
+  const command = shellLine(["agent-doctor", "diagnose", "--all", "--runtime", agent.name, "--state-dir", stateDir]);
+  return `it holds sessions of ${agent.title}, which scan does not read; run \`${command}\``;
+}
+
+/** An agent that resumes a session of an older format copies it into a log, and leaves the old file beside it. */
+function withoutSuperseded(found: readonly FoundSession[]): FoundSession[] {
+  const placeOf = ({ id, path }: Session): string => `${id}\0${dirname(path)}`;
+  const logs = new Set(found.flatMap(({ session }) => (isJsonLines(session.path) ? placeOf(session) : [])));
+  const isOlder = ({ runtime, path }: Session): boolean =>
+    agentNamed(runtime).store.otherLogs?.test(plainName(path)) ?? false;
+  return found.filter(({ session }) => !(isOlder(session) && logs.has(placeOf(session))));
+}
+
 export interface FoundSession {
   session: Session;
   /** The files through which the session was found. */
@@ -66,6 +98,11 @@ export function discover(
   const anyRuntime = { ...env, runtime: undefined };
   const paths = inputs.map((input) => resolve(env.cwd, input));
   for (const path of findFiles(paths, unreadable)) {
+    const store = storeHolding(path);
+    if (store) {
+      if (wanted.includes(store.agent)) unreadable.push({ path, error: whyNotScanned(store) });
+      continue;
+    }
     try {
       // A subagent of an unattended run has no file of its own to be found by.
       const held = sessionsAtPath(path, anyRuntime).flatMap((one) => (one.headless ? familyOf(one, env) : one));
@@ -88,5 +125,5 @@ export function discover(
       unreadable.push({ path, error: failedToOpen ? error.reason : causeOf(error).replace(path, "it") });
     }
   }
-  return { found: [...found.values()], unreadable };
+  return { found: withoutSuperseded([...found.values()]), unreadable };
 }

@@ -15,7 +15,7 @@ function entryLines(row: SessionRow, style: Style): string[] {
   const place = [toTheSecond(row.last_activity), workspace && abbreviateHome(workspace, style.home)];
   const facts = [
     row.outcome === "none" ? "no outcome" : row.outcome,
-    plural(row.turn_count, "turn"),
+    plural(row.turn_count, "response"),
     formatBytes(row.transcript_bytes),
     row.models.join(","),
   ];
