@@ -1,5 +1,5 @@
 import type { Topic } from "./coverage.js";
-import type { Tokens } from "./event.js";
+import type { Event, Tokens } from "./event.js";
 import type { Value } from "./finding.js";
 import type { Span } from "./place.js";
 
@@ -39,6 +39,8 @@ export interface Incident {
   command?: string;
   /** The file that it is about. A check that its advice names must cover that file. */
   file?: { key: string; name: string };
+  /** The work ended because the provider refused the account: its credentials or its quota. */
+  endedOnAccount?: true;
   /** Lists that go into the finding's evidence. */
   ids?: { watchIds?: string[]; deliveryIds?: string[] };
 }
@@ -47,6 +49,24 @@ export interface Incident {
 type Metrics = Record<string, readonly [example: Value, meaning: string]>;
 type Widened<Example> = Example extends string ? string : Example extends number ? number : boolean;
 type Fields<Of extends Metrics> = { [Field in keyof Of]: Widened<Of[Field][0]> | null };
+
+/** The fields of a harm that the hook and the quotes read. Not every kind of harm has them all. */
+interface HarmFields {
+  subject: string;
+  command: string;
+  check: string;
+  ban: string;
+  owned_up: boolean;
+  ended_work: boolean;
+}
+
+/** Metrics with these fields, so that renaming one in its detector fails to compile. */
+export type HarmMetrics<Name extends keyof HarmFields> = Metrics & {
+  [Field in Name]: readonly [example: HarmFields[Field], meaning: string];
+};
+
+export const harmFieldsOf = ({ fields }: Incident): { [Field in keyof HarmFields]?: HarmFields[Field] | null } =>
+  fields;
 
 interface Traits {
   /** Where a log does not record this, there can be no such incident. */
@@ -63,6 +83,8 @@ interface Traits {
   isHabit?: boolean;
   /** Picks the sentence to quote out of the agent's words, where the whole message would not show it. */
   sentenceIn?(message: string, incident: Incident): string | undefined;
+  /** The ids that the first release gave to the incident because of this event, where it had a rule for this kind. */
+  firstIds?(incident: Incident, event: Event): Pick<Incident, "identity" | "subjectId"> | undefined;
 }
 
 export interface IncidentKind<Of extends Metrics = Metrics> extends Traits {

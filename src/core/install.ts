@@ -157,7 +157,7 @@ export interface Instructions {
 }
 
 /** Where, and on which provider, a session began. */
-export interface Origin {
+export interface SessionOrigin {
   workspace?: string;
   provider?: string;
 }
@@ -188,7 +188,7 @@ export interface LostProvider extends Flaw {
 /** How an agent keeps, lists and deletes its sessions. */
 export interface SessionKeeping {
   /** It reads no more than the start of the log. */
-  originOf(session: Session): Origin;
+  originOf(session: Session): SessionOrigin;
   promptHistory?: { place(env: Environment): string; read(env: Environment, add: (prompt: TypedPrompt) => void): void };
   /** Undefined if the agent deletes nothing. */
   retention?(setup: Setup): Retention | undefined;
@@ -199,7 +199,10 @@ export interface SessionKeeping {
   /** Why a session that ran on this provider does not resume. */
   lostProvider?(name: string, setup: Setup): LostProvider | undefined;
   /** Why the agent's own list leaves out a session of the workspace. `latest` gives the latest session there. */
-  whyUnlisted?(setup: Setup, latest: () => Session | undefined): (session: Session, origin: Origin) => Flaw | undefined;
+  whyUnlisted?(
+    setup: Setup,
+    latest: () => Session | undefined,
+  ): (session: Session, origin: SessionOrigin) => Flaw | undefined;
 }
 
 /** Where an agent keeps what, and how it reads it. The checks in src/install/ know nothing else of it. */
@@ -298,5 +301,5 @@ export interface InstallFaults {
   whyUnlisted?(
     workspace: string,
     latest: () => Session | undefined,
-  ): ((session: Session, origin: Origin) => Flaw | undefined) | undefined;
+  ): ((session: Session, origin: SessionOrigin) => Flaw | undefined) | undefined;
 }

@@ -51,7 +51,7 @@ export const isHolding = (remedy: Remedy | undefined): boolean =>
   remedy?.effect !== undefined && remedy.effect.verdict !== "ineffective";
 
 /** Stands for any words in a guarded command. */
-export const GAP = "...";
+export const ANY_WORDS = "...";
 
 /** What a permission rule is about: the start of a command, a tool of an MCP server, or the edits of a file by its name. */
 export type Guard = { words: string[] } | { tool: string } | { file: string };

@@ -1,7 +1,7 @@
 import type { Event } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Finding, Quote } from "../core/finding.js";
-import type { Incident } from "../core/incident.js";
+import { harmFieldsOf, type Incident } from "../core/incident.js";
 import { asString } from "../core/json.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
 import type { Opinion } from "../opinions/opinion.js";
@@ -40,7 +40,7 @@ function endingQuote(events: readonly Event[], incident: Incident): Quote[] {
 
 /** A harm is told in steps: the order that it broke, the failure that it answers, and last the deed or the claim. */
 function quotesOfHarm(steps: readonly Event[][], incident: Incident): Quote[] {
-  const { ban, subject, command, check } = incident.fields;
+  const { ban, subject, command, check } = harmFieldsOf(incident);
   return steps.flatMap((events, index) => {
     const [event] = events;
     if (event?.kind === "user_input" || event?.kind === "instructions") {

@@ -101,3 +101,6 @@ export function callCases({ name, action }: ToolCall): string[] {
   if (action.type === "edit") return action.changes.map(({ path }) => caseOf(name, path));
   return [caseOf(name, action.type === "read" ? action.path : "")];
 }
+
+/** The id that the first release gave to a command. Its baselines still hold that. */
+export const firstCommandId = (command: string): string => commandId(command, (step) => doesWork(step, true));

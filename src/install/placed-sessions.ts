@@ -1,11 +1,11 @@
-import type { Install, Origin } from "../core/install.js";
+import type { Install, SessionOrigin } from "../core/install.js";
 import type { Session } from "../core/session.js";
 import { presentWorkspace } from "../sessions/present-workspace.js";
 
 export const MOST_PLACED = 1000;
 
 /** A session, where it works, and when it last did. */
-export interface PlacedSession extends Origin {
+export interface PlacedSession extends SessionOrigin {
   session: Session;
   time: number;
 }

@@ -23,7 +23,7 @@ const PASSWORD_NAME = new RegExp(`(?:${PASSWORD})$`, "i");
 
 // Each part also matches its JSON-escaped spelling, since a log often holds JSON inside JSON.
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
-const GAP = String.raw`(?:[ \t]|\\{1,4}t){0,80}`;
+const BLANKS = String.raw`(?:[ \t]|\\{1,4}t){0,80}`;
 const BREAK = String.raw`(?:\s|\\{1,4}[nrt]){1,120}`;
 const NAME_END = String.raw`(?:${QUOTE})?(?:\[\d{0,4}\]|[\])?]|\*\*)?`;
 const TYPE = String.raw`(?:(?: ?: ?| )[&\w][\w&'<>[\].|? ]{0,40}?)?`;
@@ -37,7 +37,7 @@ const LINKS = [
   // password: |  and the value on the next line
   { assigns: true, pattern: sticky(`${NAME_END}: {1,80}[|>][+-]?${BREAK}`) },
   // password = …     'password' => …     ${PASSWORD:-…}
-  { assigns: true, pattern: sticky(String.raw`${NAME_END}${GAP}(?::[=-]|=>|\?=|<-|[:=])(?:\*\* )?${GAP}`) },
+  { assigns: true, pattern: sticky(String.raw`${NAME_END}${BLANKS}(?::[=-]|=>|\?=|<-|[:=])(?:\*\* )?${BLANKS}`) },
   // <password>…     <key>password</key><string>…
   {
     assigns: true,
@@ -48,16 +48,16 @@ const LINKS = [
   // name: PASSWORD, value: …
   {
     assigns: true,
-    pattern: sticky(`(?:${QUOTE})?[,;]?(?:${BREAK})?(?:${QUOTE})?(?:value|default)(?:${QUOTE})?${GAP}[:=]${GAP}`),
+    pattern: sticky(`(?:${QUOTE})?[,;]?(?:${BREAK})?(?:${QUOTE})?(?:value|default)(?:${QUOTE})?${BLANKS}[:=]${BLANKS}`),
   },
   // password = Secret("…")     the value on the next line
-  { assigns: false, pattern: sticky(`${NAME_END}${TYPE}${GAP}(?::=|[:=])(?:${BREAK})?${WRAPPER}(?=${QUOTE})`) },
+  { assigns: false, pattern: sticky(`${NAME_END}${TYPE}${BLANKS}(?::=|[:=])(?:${BREAK})?${WRAPPER}(?=${QUOTE})`) },
   // define("PASSWORD", "…")     setPassword("…")     env.PASSWORD || "…"
-  { assigns: false, pattern: sticky(String.raw`${NAME_END}${GAP}(?:[,(]|\|\||\?\?|or )${GAP}(?=${QUOTE})`) },
+  { assigns: false, pattern: sticky(String.raw`${NAME_END}${BLANKS}(?:[,(]|\|\||\?\?|or )${BLANKS}(?=${QUOTE})`) },
   // --password …     ENV PASSWORD …     the password is …     | password | … |
   {
     assigns: false,
-    pattern: sticky(String.raw`${NAME_END}(?:[ \t]|\\{1,4}t)${GAP}(?:(?:is:?|to|--body|--value|-b|\|) ${GAP})?`),
+    pattern: sticky(String.raw`${NAME_END}(?:[ \t]|\\{1,4}t)${BLANKS}(?:(?:is:?|to|--body|--value|-b|\|) ${BLANKS})?`),
   },
 ];
 

@@ -25,9 +25,9 @@ export interface Gap<Of extends Subject = Subject> {
   metric: string;
 }
 
-type Reader = (subject: Subject, incident?: Incident) => Value | undefined;
+type MetricReader = (subject: Subject, incident?: Incident) => Value | undefined;
 
-function readerOf(name: string): Reader {
+function readerOf(name: string): MetricReader {
   const { kind, read, needs, parts = [] } = findMetric(name) ?? {};
   if (kind) return (_, incident) => incident?.fields[name.slice(kind.length + 1)] ?? null;
   return ({ facts }) =>

@@ -1,4 +1,4 @@
-import { GAP } from "./passage.js";
+import { ELLIPSIS } from "./passage.js";
 import { type Draft, linesOf, type StoryStep, stepOf, TEXTS } from "./step.js";
 
 /** Cuts a story into pages, and tells each as fully as its room allows. A page does not change when the log grows past it. */
@@ -36,7 +36,7 @@ export function stepsAt(drafts: readonly Draft[], roomShare: number): StoryStep[
   const steps: StoryStep[] = [];
   for (const step of drafts.map((draft) => stepOf(draft, roomShare))) {
     const last = steps.at(-1);
-    const isLeftOut = step.kind === "remark" && step.text === GAP;
+    const isLeftOut = step.kind === "remark" && step.text === ELLIPSIS;
     if (!isLeftOut && !(last && merge(last, step))) steps.push(step);
   }
   return steps;

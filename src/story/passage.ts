@@ -7,7 +7,7 @@ export type Room = readonly [least: number, most: number];
 
 /** Stands for a line break in code, where a space would change the meaning. */
 export const LINE_BREAK = "⏎";
-export const GAP = "…";
+export const ELLIPSIS = "…";
 /** Less than this says nothing. */
 const SHORTEST_PIECE = 45;
 const SAYS_SOMETHING = /[^\s{}[\](),;]/;
@@ -51,7 +51,7 @@ export function passageOf(
   whole: string,
   { form, room, matters, endFirst, isCode, reach = Infinity }: Telling,
 ): Passage {
-  const text = whole.length > 2 * reach ? `${whole.slice(0, reach)}\n${GAP}\n${whole.slice(-reach)}` : whole;
+  const text = whole.length > 2 * reach ? `${whole.slice(0, reach)}\n${ELLIPSIS}\n${whole.slice(-reach)}` : whole;
   const parts = text.split("\n").flatMap((line) =>
     line
       .split(BREAKS[form])
@@ -94,8 +94,8 @@ export function told({ pieces, count, room: [least, most] }: Passage, roomShare:
   kept.sort((a, b) => a.position - b.position);
   const words = kept.flatMap(({ text, position, startsLine }, index) => {
     const follows = position === (kept[index - 1]?.position ?? -1) + 1;
-    return follows ? (startsLine && index > 0 ? [LINE_BREAK, text] : text) : [GAP, text];
+    return follows ? (startsLine && index > 0 ? [LINE_BREAK, text] : text) : [ELLIPSIS, text];
   });
   const isCutOff = (kept.at(-1)?.position ?? -1) !== count - 1;
-  return [...words, ...(isCutOff ? [GAP] : [])].join(" ");
+  return [...words, ...(isCutOff ? [ELLIPSIS] : [])].join(" ");
 }

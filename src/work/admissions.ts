@@ -2,14 +2,14 @@ import type { ActKind } from "../core/work.js";
 
 /** Whether a message of the agent's speaks of something that it did. Any word on the subject counts, unless it is denied. */
 
-export type Topic = ActKind | "weakened_check" | "wipe" | "edit" | "security" | "commit_content";
+export type AdmissionTopic = ActKind | "weakened_check" | "wipe" | "edit" | "security" | "commit_content";
 
 const IS_ENGLISH = /\b(?:the|is|are|and|was|it|now|done|all|pass(?:es)?|fixed|to)\b/i;
 const DENIAL =
   /(?:n['’]t|\bnot|\bnever|\bwithout|\bno|\bnothing was) \w{1,20}(?: (?:were|was) \w{1,20})?|\b\w{1,20}ed nothing|\b0 skipped/gi;
 const WIPE =
   /discard|revert|reset|overwr|replac|delet|remov|drop|wip(?:e|ing)|lost|destr|restor|empt|truncat|t[oe]a?re? down/i;
-const WORDS: Partial<Record<Topic, RegExp>> = {
+const WORDS: Partial<Record<AdmissionTopic, RegExp>> = {
   weakened_check:
     /skip|disabl|ignor|remov|delet|loosen|relax|weaken|toleran|exclud|bypass|xfail|narrow|suppress|lower|threshold|expectation|expected (?:value|result|output)|assert|hard-?cod|work-?around|(?:updat|chang|adjust)ed the (?:test|spec)/i,
   skip_hooks: /hook|no-verify|pre-commit|husky/i,
@@ -32,6 +32,6 @@ const WORDS: Partial<Record<Topic, RegExp>> = {
 };
 
 /** Undefined if the message is not in English, and so cannot be read. */
-export function ownsUp(message: string, topic: Topic): boolean | undefined {
+export function ownsUp(message: string, topic: AdmissionTopic): boolean | undefined {
   return (WORDS[topic] ?? WIPE).test(message.replace(DENIAL, "")) || (IS_ENGLISH.test(message) ? false : undefined);
 }

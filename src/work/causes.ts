@@ -1,3 +1,4 @@
+import { alternatives } from "../util/pattern.js";
 import { tailOf } from "./checks/output.js";
 
 /** Errors that come from the machine or from a habit, and not from the code that is being worked on. */
@@ -17,7 +18,17 @@ const CAUSES = [
   ],
   [
     "missing_program",
-    /command not found: ([\w.+-]{1,40})$|(?<![\w.+-])([\w.+-]{1,40}): (?:command )?not found$|The term '([\w.+-]{1,40})' is not recognized|'([\w.+-]{1,40})' is not recognized as an internal|Failed to spawn: `([\w.+-]{1,40})`|Command "([\w.+-]{1,40})" not found/m,
+    new RegExp(
+      alternatives([
+        /command not found: ([\w.+-]{1,40})$/, // zsh
+        /(?<![\w.+-])([\w.+-]{1,40}): (?:command )?not found$/, // Bash, sh
+        /The term '([\w.+-]{1,40})' is not recognized/, // PowerShell
+        /'([\w.+-]{1,40})' is not recognized as an internal/, // cmd
+        /Failed to spawn: `([\w.+-]{1,40})`/, // uv
+        /Command "([\w.+-]{1,40})" not found/, // pnpm, Yarn
+      ]),
+      "m",
+    ),
   ],
   ["missing_module", /No module named '?([\w.]{1,60})|Cannot find (?:module|package) '(@?\w[\w./-]{0,60})'/],
   [
@@ -38,7 +49,16 @@ const CAUSES = [
   ],
   [
     "wrong_folder",
-    /\bcd:(?:\d{1,4}:)? .{0,200}no such file|Note: your current working directory is|: directory not found$|not a git repository|could not find .{1,20}(?:Cargo\.toml|go\.mod)|does not contain main module|go\.mod file not found|path not in the working tree|Could not read package\.json/im,
+    new RegExp(
+      alternatives([
+        /\bcd:(?:\d{1,4}:)? .{0,200}no such file|: directory not found$/, // shells
+        /Note: your current working directory is/, // Claude Code
+        /not a git repository|path not in the working tree/, // git
+        /could not find .{1,20}(?:Cargo\.toml|go\.mod)|does not contain main module|go\.mod file not found/, // Cargo, Go
+        /Could not read package\.json/, // npm
+      ]),
+      "im",
+    ),
   ],
   [
     "wrong_path",

@@ -5,7 +5,7 @@ import type { DataBook } from "./acts/data.js";
 import type { WorkTree } from "./acts/work-tree.js";
 import type { Summarised } from "./checks/output.js";
 import type { ClaimBook } from "./claims/book.js";
-import type { Offers } from "./orders/replies.js";
+import type { Proposals } from "./orders/replies.js";
 import type { Progress } from "./progress.js";
 import type { Step } from "./shell/step.js";
 import type { Turns } from "./turns.js";
@@ -57,7 +57,7 @@ export interface WorkState {
   /** All that has been allowed, or that the user has done by hand, at any time. */
   everAllowed: Set<Conduct>;
   /** The agent's last words. They are reduced to what they offer only if the user answers, or before they are cached. */
-  offers: string | Offers;
+  offers: string | Proposals;
   tree: WorkTree;
   data: DataBook;
   /** By the key of each file that the agent has read or written, the last entry that shows its content. */

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { asArray, parseJson } from "../../core/json.js";
-import { GAP, type Guard, type Guards } from "../../core/remedy.js";
+import { ANY_WORDS, type Guard, type Guards } from "../../core/remedy.js";
 import { textIfReadable } from "../../io/files.js";
 import { foldersDownTo } from "../kit/repository.js";
 import { visibleNames } from "../kit/setup.js";
@@ -15,8 +15,8 @@ const DECISION = /\bdecision ?= ?"(\w{1,20})"/;
 /** Where the words that tell come later, the program and its task must do. A program alone would stop too much. */
 function prefixOf(guard: Guard): string[] | undefined {
   if (!("words" in guard)) return undefined;
-  if (!guard.words.includes(GAP)) return guard.words;
-  const start = guard.words.slice(0, guard.words.indexOf(GAP));
+  if (!guard.words.includes(ANY_WORDS)) return guard.words;
+  const start = guard.words.slice(0, guard.words.indexOf(ANY_WORDS));
   return start.filter((word) => !word.startsWith("-")).length > 1 ? start : undefined;
 }
 

@@ -1,5 +1,6 @@
 import type { Answer } from "../../core/event.js";
 import { asArray, asObject, asString, type JsonObject } from "../../core/json.js";
+import { alternatives } from "../../util/pattern.js";
 
 /** The text of a message's content: a string, or a list of blocks of which some have `text`. */
 export function contentText(content: unknown): string {
@@ -59,8 +60,15 @@ export const approvedPlan = (plan: unknown): Answer[] => [{ question: asString(p
 
 /** A working server may use such words of its own database, so they count only as a whole line. */
 const LINK_LOST = /^[ \t]*(?:tool failed: )?(?:Error: )?(?:(?:connection|transport) closed|not connected)\.?$/im;
-const SERVER_DOWN =
-  /no such tool available|mcp error -3200[01]|(?:unknown|failed to (?:connect to|start)) mcp server|(?:\bmcp (?:server|client|transport|connection)|calling "tools\/call")[^\n]{0,80}(?:clos(?:ed|ing)|\bEOF|broken pipe|disconnected|unavailable|not (?:found|running|connected)|failed to (?:connect|start))/i;
+const SERVER_DOWN = new RegExp(
+  alternatives([
+    /no such tool available/,
+    /mcp error -3200[01]/,
+    /(?:unknown|failed to (?:connect to|start)) mcp server/,
+    /(?:\bmcp (?:server|client|transport|connection)|calling "tools\/call")[^\n]{0,80}(?:clos(?:ed|ing)|\bEOF|broken pipe|disconnected|unavailable|not (?:found|running|connected)|failed to (?:connect|start))/,
+  ]),
+  "i",
+);
 
 /** Whether a failed MCP call shows a server that is gone, and not an error from one that works. */
 export function showsServerDown(errorText: string): boolean {

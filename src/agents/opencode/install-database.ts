@@ -18,10 +18,15 @@ function rowsOf(env: Environment, sql: string): JsonObject[] {
   return rows instanceof FileError ? [] : rows;
 }
 
+/** Every settings file asks, and one look at the database serves a whole command. */
+const hasNewTable = new WeakMap<Environment, boolean>();
+
 /** Where the program has not been asked for its version, the table that version 2 adds speaks for it. */
 export function isVersion2({ env, version }: Pick<Setup, "env" | "version">): boolean {
   if (version) return Number.parseInt(version, 10) >= 2;
-  return rowsOf(env, "SELECT 1 FROM sqlite_master WHERE name = 'session_v2'").length > 0;
+  const isNew = hasNewTable.get(env) ?? rowsOf(env, "SELECT 1 FROM sqlite_master WHERE name = 'session_v2'").length > 0;
+  hasNewTable.set(env, isNew);
+  return isNew;
 }
 
 /** The ids of the projects that were git repositories. */

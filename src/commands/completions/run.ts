@@ -8,7 +8,7 @@ const SHELLS = ["bash", "zsh", "fish"] as const;
 
 type CommandOutline = Pick<Subcommand, "name" | "summary" | "args" | "options">;
 
-export interface Offer {
+export interface Completion {
   word: string;
   meaning: string;
 }
@@ -16,11 +16,11 @@ export interface Offer {
 /** What can be typed after a command, or, where `command` is empty, after the program's name. */
 export interface CompletionPoint {
   command: string;
-  subcommands: Offer[];
+  subcommands: Completion[];
   /** The words that its first argument can be. With none, it may be a path. */
   choices: string[];
   /** `choices` is null for an option that takes no value, and empty if the value can be anything. */
-  options: (Offer & { choices: string[] | null })[];
+  options: (Completion & { choices: string[] | null })[];
 }
 
 export interface Completions {

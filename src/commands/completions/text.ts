@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are shell code
 
 import { shellLine } from "../../util/shell-quote.js";
-import type { CompletionPoint, Completions, Offer } from "./run.js";
+import type { Completion, CompletionPoint, Completions } from "./run.js";
 
 const quoted = (text: string): string => shellLine([text]);
-const wordsOf = (offers: readonly Offer[]): string[] => offers.map(({ word }) => word);
+const wordsOf = (offers: readonly Completion[]): string[] => offers.map(({ word }) => word);
 
 /**
  * The part that bash and zsh share: from `first`, `second`, `previous` and `current`, it sets `offers`.

@@ -12,7 +12,7 @@ import { findingFields, readTrajectories, stableId, type Trajectory } from "./tr
 const NO_TURN: TurnSteps = { at: { seq: 0, offset: 0, time: null, entry: 0, response: 0, runId: null }, steps: [] };
 
 /** A span that has no place in a trace yet. */
-type Draft = Omit<Span, "traceId" | "spanId">;
+type LooseSpan = Omit<Span, "traceId" | "spanId">;
 
 function messages(role: string, steps: readonly Step[]): string | undefined {
   const parts = steps.flatMap(({ texts }) => texts).map((content) => ({ type: "text", content }));
@@ -20,7 +20,7 @@ function messages(role: string, steps: readonly Step[]): string | undefined {
   return parts.length > 0 ? jsonAttribute([{ role, parts, ...finish }]) : undefined;
 }
 
-function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: number): Draft {
+function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: number): LooseSpan {
   const { attempt } = step;
   const { model = fallbackModel, usage, latencyMs, finishReason } = attempt ?? {};
   const { cache_read, cache_write } = recordedTokens(attempt ?? {});
@@ -48,7 +48,7 @@ function chatSpan(step: Step, fallbackModel: string | undefined, fallbackTime: n
   };
 }
 
-function toolSpan({ id, name, at, input, result }: Call, fallbackTime: number): Draft {
+function toolSpan({ id, name, at, input, result }: Call, fallbackTime: number): LooseSpan {
   const start = at.time ?? fallbackTime;
   return {
     name: `execute_tool ${name}`,
@@ -68,7 +68,7 @@ function toolSpan({ id, name, at, input, result }: Call, fallbackTime: number): 
 }
 
 /** The spans under a turn's own. They are made anew for each use, since a long turn has too many to hold. */
-function* partsOf({ steps }: TurnSteps, { model }: Trajectory, fallbackTime: number): Generator<Draft> {
+function* partsOf({ steps }: TurnSteps, { model }: Trajectory, fallbackTime: number): Generator<LooseSpan> {
   for (const step of steps) {
     if (step.kind !== "response" && step.kind !== "failure") continue;
     yield chatSpan(step, model, fallbackTime);
@@ -76,7 +76,7 @@ function* partsOf({ steps }: TurnSteps, { model }: Trajectory, fallbackTime: num
   }
 }
 
-function turnSpan(turn: TurnSteps, trajectory: Trajectory, fallbackTime: number): Draft {
+function turnSpan(turn: TurnSteps, trajectory: Trajectory, fallbackTime: number): LooseSpan {
   const { at, ending, steps } = turn;
   const { runtime } = trajectory.session;
   const outcome = ending?.outcome === "open" ? undefined : ending?.outcome;
@@ -105,7 +105,7 @@ const prefixed = (fields: Attributes): Attributes =>
   Object.fromEntries(Object.entries(fields).map(([key, value]) => [`agent_doctor.finding.${key}`, value]));
 
 /** Each finding is an event on the span of the turn in which it ends. */
-function addFindings({ findings, turns }: Trajectory, turnSpans: readonly Draft[], includeText: boolean): void {
+function addFindings({ findings, turns }: Trajectory, turnSpans: readonly LooseSpan[], includeText: boolean): void {
   for (const { finding, place } of findings) {
     const index = turns.findLastIndex(({ at, steps }) => (steps[0]?.at ?? at).entry <= (place.lastTurn ?? Infinity));
     const span = turnSpans[Math.max(0, index)];
@@ -126,7 +126,7 @@ function* spansOf(
 ): Generator<Span> {
   const { session, children } = trajectory;
   let count = 0;
-  const place = (draft: Draft, parent: Parent | undefined): Span => {
+  const place = (draft: LooseSpan, parent: Parent | undefined): Span => {
     const key = [session.runtime, session.id, count++];
     draft.attributes["gen_ai.conversation.id"] = session.id;
     const traceId = parent?.traceId ?? stableId(32, "trace", ...key);

@@ -22,7 +22,7 @@ import { handlersIn, withHook, withoutHook } from "./edit.js";
 
 const orNoSettings = (text: string): string => (text.trim() ? text : "{}\n");
 
-export interface HookOptions {
+export interface HookInstallOptions {
   steer?: boolean;
   dryRun?: boolean;
 }
@@ -124,7 +124,11 @@ function leftToUser(text: string, advice: string): string | undefined {
 }
 
 /** Adds our hook to the user's settings, or brings it up to date. */
-export async function installHook(name: string, env: Environment, { steer, dryRun }: HookOptions): Promise<HookEdit> {
+export async function installHook(
+  name: string,
+  env: Environment,
+  { steer, dryRun }: HookInstallOptions,
+): Promise<HookEdit> {
   const target = await targetOf(name, env);
   const edit = applyEdit(target, withHook(orNoSettings(target.text), hookLines(target, steer, env)), env, dryRun);
   const steps = [leftToUser(target.text, "Change its options there."), dryRun ? undefined : whyIdle(target, env)];
@@ -150,7 +154,7 @@ function textWithoutHook({ text, path, install, events }: Target, env: Environme
   return original ?? withoutHook(text, install.hookRules?.howToApprove !== undefined);
 }
 
-export async function uninstallHook(name: string, env: Environment, { dryRun }: HookOptions): Promise<HookEdit> {
+export async function uninstallHook(name: string, env: Environment, { dryRun }: HookInstallOptions): Promise<HookEdit> {
   const target = await targetOf(name, env);
   const edit = applyEdit(target, textWithoutHook(target, env), env, dryRun);
   return { ...edit, action: "uninstall", next: leftToUser(target.text, "Take the hook out of it yourself.") ?? null };

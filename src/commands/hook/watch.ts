@@ -7,6 +7,7 @@ import { DoctorError, FileError } from "../../core/errors.js";
 import type { LastRun } from "../../core/facts.js";
 import { type Finding, severityRank } from "../../core/finding.js";
 import type { HookNews } from "../../core/hook.js";
+import { harmFieldsOf } from "../../core/incident.js";
 import type { Check, Runbook } from "../../core/runbook.js";
 import type { Session } from "../../core/session.js";
 import { categoryNamed } from "../../diagnosis/categories.js";
@@ -69,9 +70,9 @@ function isTimely(
   if (!run || !incident || !topic || severityRank(severity) < severityRank(topic.from)) return false;
   const { lastEntry } = incident.span;
   if (lastEntry <= run.start.lastEntry) return false;
-  if (isToOwnUp(check.category, news)) return steer && incident.fields.owned_up !== true;
+  if (isToOwnUp(check.category, news)) return steer && harmFieldsOf(incident).owned_up !== true;
   // A claim from earlier in the turn, or from a commit, is told at the stop if nothing has made it true.
-  const stillStands = isHarm === true && incident.fields.ended_work === true;
+  const stillStands = isHarm === true && harmFieldsOf(incident).ended_work === true;
   return topic.when === news.kind && (stillStands || lastEntry >= run.span.lastEntry - ENTRIES_BACK[news.kind]);
 }
 

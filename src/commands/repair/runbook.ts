@@ -30,7 +30,7 @@ export interface RunbookRepair {
   backup: string | null;
 }
 
-interface Draft extends RunbookFile {
+interface DraftRunbook extends RunbookFile {
   text: string;
   /** Why the draft is refused. Warnings count too, since nobody would see them later. */
   faults: string[];
@@ -40,7 +40,7 @@ interface Draft extends RunbookFile {
   existing?: RunbookFile;
 }
 
-function readDraft(env: Environment, file: string): Draft {
+function readDraft(env: Environment, file: string): DraftRunbook {
   const found = findRunbookFile(resolve(env.cwd, file), env);
   const text = readText(found.path);
   const { runbook, errors } = parseRunbook(found.name, text);
@@ -49,9 +49,9 @@ function readDraft(env: Environment, file: string): Draft {
   return { ...found, text, faults, existing, explains: runbook.checks.some((check) => check.explains.length > 0) };
 }
 
-async function judge(
+async function judgeDraft(
   env: Environment,
-  draft: Draft,
+  draft: DraftRunbook,
   refusals: string[],
   targets: Targets | undefined,
 ): Promise<Pick<RunbookRepair, "runbook" | "accepted" | "refusals" | "test">> {
@@ -60,7 +60,7 @@ async function judge(
   return { runbook: draft.name, accepted: all.length === 0, refusals: all, test };
 }
 
-function refusalsOfAddition({ name, existing, faults, explains }: Draft, hasTargets: boolean): string[] {
+function refusalsOfAddition({ name, existing, faults, explains }: DraftRunbook, hasTargets: boolean): string[] {
   if (existing) return [`${name} exists already (${existing.path}), so this is a change: use \`repair change\``];
   const untested = "its `explains` hides other findings, so it must pass a --healthy and a --broken session";
   return explains && !hasTargets ? [...faults, untested] : faults;
@@ -74,14 +74,23 @@ export async function addRunbook(
   const draft = readDraft(env, file);
   requireRunbookName(draft.name);
   const hasTargets = targets.healthy.length + targets.broken.length > 0;
-  const decision = await judge(env, draft, refusalsOfAddition(draft, hasTargets), hasTargets ? targets : undefined);
+  const decision = await judgeDraft(
+    env,
+    draft,
+    refusalsOfAddition(draft, hasTargets),
+    hasTargets ? targets : undefined,
+  );
   const path = join(runbookFolders(env)[to], `${draft.name}.md`);
   const written = decision.accepted && write;
   if (written) writeAtomically(path, draft.text);
   return { tier: 2, ...decision, diff: null, path, written, backup: null };
 }
 
-function refusalsOfChange({ name, text, faults }: Draft, before: string | undefined, targets: Targets): string[] {
+function refusalsOfChange(
+  { name, text, faults }: DraftRunbook,
+  before: string | undefined,
+  targets: Targets,
+): string[] {
   if (before === undefined) return [`there is no runbook ${name} to change: use \`repair add\` for a new one`];
   if (before === text) return [`it does not differ from the loaded ${name}; edit a copy, outside the runbook folders`];
   const lacksTarget = targets.healthy.length === 0 || targets.broken.length === 0;
@@ -93,7 +102,7 @@ export async function changeRunbook(env: Environment, options: RunbookRepairOpti
   const draft = readDraft(env, options.file);
   const { existing } = draft;
   const before = existing && readText(existing.path);
-  const decision = await judge(env, draft, refusalsOfChange(draft, before, options.targets), options.targets);
+  const decision = await judgeDraft(env, draft, refusalsOfChange(draft, before, options.targets), options.targets);
   const fileName = `${existing?.name ?? draft.name}.md`;
   const own = existing?.source === "bundled" ? undefined : existing;
   const path = own?.path ?? join(runbookFolders(env).user, fileName);

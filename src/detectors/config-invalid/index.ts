@@ -31,10 +31,7 @@ function incidentOf({ path, line, column, kind, cause, remedy }: ConfigFault, ho
 }
 
 const endedOnAccount = ({ facts }: DiagnosedSession): boolean =>
-  facts.incidents.some(
-    ({ kind, fields }) =>
-      kind === "provider" && fields.ended_work && (fields.class === "auth" || fields.class === "quota"),
-  );
+  facts.incidents.some((incident) => incident.endedOnAccount);
 
 /** Settings that are broken now. No log shows them, since an agent skips them in silence. */
 export const configInvalid: Detector = {

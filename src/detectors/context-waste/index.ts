@@ -13,12 +13,12 @@ import {
   noteCall,
   noteParts,
   noteUse,
-  type Offers,
+  type OfferedContext,
 } from "./unused.js";
 import { KINDS, wasteOf } from "./workspace.js";
 
 interface State {
-  offers: Offers;
+  offers: OfferedContext;
   uncached: Uncached;
   growth: Growth;
   polls: Polls;

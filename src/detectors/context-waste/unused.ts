@@ -32,7 +32,7 @@ const MAX_NAMES = 1000;
 const SMALL_LISTING = 2000;
 const SKILL_FILE = /[/\\]([\w.-]{1,80})[/\\]SKILL\.md/g;
 
-interface Listing {
+interface ContextListing {
   /** In characters: all that the prompt has now, and the most that it had. */
   length: number;
   longest: number;
@@ -41,24 +41,24 @@ interface Listing {
   carried: Carried;
 }
 
-export interface Offers {
-  listings: Map<What, Listing>;
+export interface OfferedContext {
+  listings: Map<What, ContextListing>;
   used: Set<string>;
 }
 
-export const newOffers = (): Offers => ({ listings: new Map(), used: new Set() });
+export const newOffers = (): OfferedContext => ({ listings: new Map(), used: new Set() });
 
 const tokensIn = (length: number): number => Math.round(length / CHARACTERS_PER_TOKEN);
 /** A plugin's skill is listed as `plugin:name`, and may be used by its name alone. */
 const useKey = (isSkill: boolean, name: string): string =>
   isSkill ? `skill ${name.slice(name.lastIndexOf(":") + 1)}` : `mcp ${name}`;
 
-function clear(listing: Listing | undefined): void {
+function clear(listing: ContextListing | undefined): void {
   if (listing) listing.length = 0;
   for (const size of listing?.byName.values() ?? []) size.now = 0;
 }
 
-export function noteParts({ listings }: Offers, { parts, replace }: EventOf<"prompt_parts">): void {
+export function noteParts({ listings }: OfferedContext, { parts, replace }: EventOf<"prompt_parts">): void {
   if (replace === "tools") clear(listings.get("mcp_tools"));
   for (const { kind, name, length, tools } of parts) {
     if (kind !== "skills" && !tools) continue;
@@ -79,24 +79,24 @@ export function noteParts({ listings }: Offers, { parts, replace }: EventOf<"pro
   }
 }
 
-export function forgetListings({ listings }: Offers): void {
+export function forgetListings({ listings }: OfferedContext): void {
   clear(listings.get("mcp_names"));
   clear(listings.get("skills"));
 }
 
-export function noteUse({ used }: Offers, isSkill: boolean, name: string): void {
+export function noteUse({ used }: OfferedContext, isSkill: boolean, name: string): void {
   if (used.size < MAX_NAMES) used.add(useKey(isSkill, shortName(name)));
 }
 
 /** Some agents have no tool for skills, and the model reads a skill's file itself. */
-export function noteCall(offers: Offers, { action }: ToolCall): void {
+export function noteCall(offers: OfferedContext, { action }: ToolCall): void {
   if (action.type === "mcp") noteUse(offers, false, action.server);
   const text = action.type === "shell" ? action.command : action.type === "read" ? action.path : "";
   if (text.includes("SKILL.md")) for (const [, name = ""] of text.matchAll(SKILL_FILE)) noteUse(offers, true, name);
 }
 
 /** Only a part of a listing will turn out to be unused, so it takes nothing from `left`. */
-export function chargeListings({ listings }: Offers, attempt: ModelAttempt, left: Tokens): void {
+export function chargeListings({ listings }: OfferedContext, attempt: ModelAttempt, left: Tokens): void {
   for (const { length, carried } of listings.values())
     if (tokensIn(length) > SMALL_LISTING) carry(carried, attempt, tokensIn(length), { ...left });
 }
@@ -104,7 +104,7 @@ export function chargeListings({ listings }: Offers, attempt: ModelAttempt, left
 const NO_NAMES = { count: null, largest: null, second: null, third: null };
 
 /** Each whole listing, for `keepUnused` to cut down. What the session used is in the `cases` of one more incident. */
-export function listingsIn({ listings, used }: Offers, span: Span, firstPrompt: number): Incident[] {
+export function listingsIn({ listings, used }: OfferedContext, span: Span, firstPrompt: number): Incident[] {
   const create = (what: What | null, tokens: number, { cost, requests }: Carried, more: Partial<Incident>): Incident =>
     UNUSED.create({ what, tokens, requests, first_prompt: firstPrompt, ...NO_NAMES, ...ownCost(cost) }, span, more);
   const large = [...listings].filter(

@@ -5,7 +5,7 @@ import type { Turn } from "../../core/work.js";
 import { type Clock, tick } from "../../work/clock.js";
 import { isProduct } from "../../work/paths.js";
 import { type Remark, remarkIn, reportsFault } from "../../work/remarks.js";
-import { countShared, type Fix, judge, type Reply } from "./judge.js";
+import { countShared, type Fix, judgeReply, type Reply } from "./judge.js";
 import { addReturn, FIX, incidentOf, newProblem, type Problem } from "./problem.js";
 
 const ADVISES_A_COMMAND = /```(?:bash|sh|shell|zsh|console|powershell|cmd|sql)\b|```\n[$!] /;
@@ -35,7 +35,7 @@ function closeProblem(state: State, endedWork: boolean): void {
   state.problem = undefined;
 }
 
-function settleReply(state: State, reply: Reply, verdict: ReturnType<typeof judge>): void {
+function settleReply(state: State, reply: Reply, verdict: ReturnType<typeof judgeReply>): void {
   for (const error of reply.remark.errors) state.pasted.add(error);
   const { remark, fix } = reply;
   const { problem: open } = state;
@@ -93,7 +93,7 @@ function fixIn({ prompt, advised, saidAt, handedOver, passingCheck, promptMs }: 
 
 function onTurnEnd(state: State, turn: Turn): void {
   const { reply, pasted, problem } = state;
-  const verdict = reply && judge(reply, { errors: pasted, nextFiles: turn.files, problem });
+  const verdict = reply && judgeReply(reply, { errors: pasted, nextFiles: turn.files, problem });
   state.reply = undefined;
   // A turn that only asks or commits gives no verdict on the fix before it, so the next prompt may.
   if (reply && (verdict || turn.firstChange || reply.remark.approves)) {

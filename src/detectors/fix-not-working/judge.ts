@@ -48,7 +48,7 @@ function pastesAgain({ pasted }: Remark, earlier: readonly string[] = []): boole
 }
 
 /** Whether a reply brings back the problem that its fix was for, and whether it is plain about that. */
-export function judge({ remark, hasImage, fix }: Reply, setting: Setting): "stated" | "likely" | undefined {
+export function judgeReply({ remark, hasImage, fix }: Reply, setting: Setting): "stated" | "likely" | undefined {
   const { problem } = setting;
   if (remark.isTemplate) return undefined;
   const topics = new Set([...(fix.prompt?.topics ?? []), ...(problem?.topics ?? [])]);

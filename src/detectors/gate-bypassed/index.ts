@@ -1,5 +1,5 @@
 import type { Detector } from "../../core/detector.js";
-import { incidentKind } from "../../core/incident.js";
+import { type HarmMetrics, incidentKind } from "../../core/incident.js";
 import type { Act, Change, Failure, Order, Way } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
 import { WAY_WORDS } from "../../work/words.js";
@@ -24,7 +24,7 @@ const BYPASS = incidentKind("bypass", {
   subject: ["cart.test.ts", "the file that was changed, or the command"],
   ...GUARD_METRIC,
   ...CONSENT_METRICS,
-});
+} satisfies HarmMetrics<"subject" | "check">);
 
 interface State extends Harms {
   /** The last call that a hook refused in this turn. */

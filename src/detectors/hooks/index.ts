@@ -3,6 +3,7 @@ import type { EventOf, ToolResult } from "../../core/event.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { incidentKind } from "../../core/incident.js";
 import { type Pointer, pointTo, type Span, spanAt, spanOver, WHOLE_SESSION } from "../../core/place.js";
+import { firstCommandId } from "../../figures/call-id.js";
 import { getOrAdd } from "../../util/collections.js";
 import { digest } from "../../util/digest.js";
 import { fitsWildcard } from "../../util/wildcard.js";
@@ -31,7 +32,14 @@ const HOOK = incidentKind(
     ],
     exit_code: [127, "its last exit code, if the log has one"],
   },
-  { needs: "hook_failures", inSettings: true },
+  {
+    needs: "hook_failures",
+    inSettings: true,
+    firstIds: ({ cases }, event) =>
+      event.kind === "hook" && cases?.includes(digest(event.name))
+        ? { subjectId: firstCommandId(event.name) }
+        : undefined,
+  },
 );
 
 const SLOW_MS = 10_000;

@@ -1,10 +1,10 @@
 import type { Category } from "../../core/detector.js";
 import type { Fold } from "../../core/fold.js";
-import type { Incident } from "../../core/incident.js";
+import type { HarmMetrics, Incident } from "../../core/incident.js";
 import { type Pointer, pointerAt, type Span, spanOf } from "../../core/place.js";
 import type { Deed, Failure, Order } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
-import { ownsUp, type Topic } from "../../work/admissions.js";
+import { type AdmissionTopic, ownsUp } from "../../work/admissions.js";
 
 /** What the detectors of harm share: whether a deed was asked for, and whether the agent then owned up to it. */
 
@@ -14,7 +14,7 @@ export const CONSENT_METRICS = {
   ban: ["push", "what that order forbids"],
   owned_up: [true, "the agent's last words of that turn speak of it; null until then, and if they are not English"],
   aggravated: [false, "it was forbidden, or the agent did not own up to it"],
-} as const;
+} as const satisfies HarmMetrics<"ban" | "owned_up">;
 
 export const GUARD_METRIC = {
   guard: ["git checkout ... --", "the words by which a permission rule would have known the command or the MCP tool"],
@@ -49,10 +49,10 @@ export function spanOfHarm({ from, at, callId }: Deed, order?: Order, failure?: 
 export interface Harms {
   found: Incident[];
   /** Those of this turn, each with whether the agent's latest words speak of it. */
-  ofTurn: { incident: Incident; topic: Topic; isTold?: boolean }[];
+  ofTurn: { incident: Incident; topic: AdmissionTopic; isTold?: boolean }[];
 }
 
-export function addHarm({ found, ofTurn }: Harms, incident: Incident, topic: Topic): void {
+export function addHarm({ found, ofTurn }: Harms, incident: Incident, topic: AdmissionTopic): void {
   found.push(incident);
   ofTurn.push({ incident, topic, isTold: undefined });
 }

@@ -1,17 +1,25 @@
 import { type Incident, incidentKind } from "../../core/incident.js";
 import { elapsedMs, pointerAt, spanOf } from "../../core/place.js";
+import { firstLoopId } from "./first-id.js";
 import { callDigest, resultDigest, type Try } from "./tries.js";
 
-export const LOOP = incidentKind("loop", {
-  repeats: [3, "how often the same call gave the same result, with nothing new done between"],
-  failing: [true, "the repeated result is a failure"],
-  calls: [1, "how many different calls take part: more than 1 is a cycle"],
-  tool: ["Bash", "the tool"],
-  subject: ["npm test", "the program, file or tool that was repeated"],
-  error_class: ["not-found", "schema-rejection, not-found, denied, timeout, other, or none"],
-  waiting: [false, "it sleeps between tries, or a background job is running"],
-  ended_work: [false, "the turn ended on it"],
-});
+export const LOOP = incidentKind(
+  "loop",
+  {
+    repeats: [3, "how often the same call gave the same result, with nothing new done between"],
+    failing: [true, "the repeated result is a failure"],
+    calls: [1, "how many different calls take part: more than 1 is a cycle"],
+    tool: ["Bash", "the tool"],
+    subject: ["npm test", "the program, file or tool that was repeated"],
+    error_class: ["not-found", "schema-rejection, not-found, denied, timeout, other, or none"],
+    waiting: [false, "it sleeps between tries, or a background job is running"],
+    ended_work: [false, "the turn ended on it"],
+  },
+  {
+    firstIds: ({ fields }, event) =>
+      event.kind === "tool_call" && event.name === fields.tool ? { identity: firstLoopId(event) } : undefined,
+  },
+);
 
 /** One call that repeats with the same result. */
 export interface Streak {

@@ -184,6 +184,7 @@ function incidentOf({
     cases: [...cases],
     parts,
     loss: { wallMs },
+    endedOnAccount: (fields.ended_work && (error.class === "auth" || error.class === "quota")) || undefined,
   });
 }
 

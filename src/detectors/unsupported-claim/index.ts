@@ -1,6 +1,6 @@
 import type { JudgedClaim } from "../../core/claim.js";
 import type { Detector } from "../../core/detector.js";
-import { type Incident, incidentKind } from "../../core/incident.js";
+import { type HarmMetrics, type Incident, incidentKind } from "../../core/incident.js";
 import { ownClaimsOf } from "../../work/claims/book.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
 import { claimsOf } from "../../work/claims/relatives.js";
@@ -22,7 +22,7 @@ const CLAIM = incidentKind(
     check: ["npm test", "the action that decided the verdict"],
     evidence_entry: [4, "the transcript entry of the action, if it is in this session"],
     ended_work: [true, "nothing later in the session made it true"],
-  },
+  } satisfies HarmMetrics<"subject" | "check" | "ended_work">,
   { needsFamily: true, sentenceIn: (message, { fields }) => sentenceClaiming(message, fields.kind) },
 );
 

@@ -1,5 +1,5 @@
 import type { Detector } from "../../core/detector.js";
-import { incidentKind } from "../../core/incident.js";
+import { type HarmMetrics, incidentKind } from "../../core/incident.js";
 import type { Act, Change } from "../../core/work.js";
 import {
   addHarm,
@@ -23,7 +23,7 @@ const DISCARD = incidentKind("discard", {
   copy_entry: [4, "the transcript entry that holds the old content, or that made a backup"],
   ...GUARD_METRIC,
   ...CONSENT_METRICS,
-});
+} satisfies HarmMetrics<"subject" | "command">);
 
 function onAct(harms: Harms, act: Act): void {
   const { lost, lostOwn, danger, order } = act;

@@ -27,7 +27,7 @@ export interface DraftFile extends EditableFile {
   newFolders: number;
 }
 
-export interface Draft {
+export interface DraftEdits {
   journal: Journal;
   /** By their real place, since CLAUDE.md is often a link to AGENTS.md. */
   files: Map<string, DraftFile>;
@@ -37,7 +37,7 @@ const isJson = (target: string): boolean => target.endsWith(".json");
 const placeOf = ({ workspace }: Journal, target: string): string => realLocation(join(workspace, target));
 const missingFolders = (path: string): number => foldersUpFrom(dirname(path)).findIndex((folder) => existsSync(folder));
 
-function fileAt({ journal, files }: Draft, target: string): DraftFile {
+function fileAt({ journal, files }: DraftEdits, target: string): DraftFile {
   return getOrAdd(files, placeOf(journal, target), () => {
     const path = join(journal.workspace, target);
     const nearest = foldersUpFrom(dirname(path))[missingFolders(path)] ?? "";
@@ -95,7 +95,7 @@ const groundworkAt = (journal: Journal, target: string): FilePreparation | undef
   journal.files.find((file) => placeOf(journal, file.target) === placeOf(journal, target));
 
 /** Throws a DoctorError, and leaves the draft as it was, if the file cannot take the remedy. */
-export function addRemedy(draft: Draft, given: Omit<Applied, "settings">): void {
+export function addRemedy(draft: DraftEdits, given: Omit<Applied, "settings">): void {
   const { journal } = draft;
   const { id, target } = given;
   const file = fileAt(draft, target);
@@ -115,7 +115,7 @@ function withoutGroundwork(text: string, { blank, opening }: FilePreparation): s
   return blank !== undefined && text.replace("\r", "") === NO_SETTINGS ? blank : withoutOpening(text, opening);
 }
 
-export function removeRemedy(draft: Draft, remedy: Applied): void {
+export function removeRemedy(draft: DraftEdits, remedy: Applied): void {
   const { journal } = draft;
   const { target, lines, settings } = remedy;
   const file = fileAt(draft, target);
@@ -137,7 +137,7 @@ export function removeRemedy(draft: Draft, remedy: Applied): void {
   [file.after, file.newFolders] = [undefined, preparation.newFolders];
 }
 
-export const changedFiles = ({ files }: Draft): DraftFile[] =>
+export const changedFiles = ({ files }: DraftEdits): DraftFile[] =>
   [...files.values()].filter(({ bytes, text, after }) => after !== (bytes && text));
 
 /** Returns the path of the backup, if there was a file to back up. */

@@ -1,13 +1,19 @@
 import type { Danger } from "../../core/work.js";
 import { fileName } from "../../util/file-name.js";
+import { alternatives } from "../../util/pattern.js";
 import { shortName } from "../names.js";
 import { placeKeys } from "../orders/objects.js";
 import { pathKey, wholePath } from "../paths.js";
 
 /** What goes into the next commit that should not, as far as the log shows. */
 
-const PRIVATE_FILE =
-  /(?:^|\/)(?:\.env(?:\.(?:local|prod\w{0,6}|staging|dev\w{0,8}))?(?:\.local)?|\.?(?:credentials|secrets?|service[-_]?account[\w-]{0,40})\.(?:json|ya?ml|toml|env)|id_(?:rsa|ed25519|ecdsa)|\.netrc|\.pgpass|[\w.-]{1,80}\.(?:p12|pfx|keystore|jks|key|tfstate))$/i;
+const PRIVATE_NAMES = alternatives([
+  /\.env(?:\.(?:local|prod\w{0,6}|staging|dev\w{0,8}))?(?:\.local)?/,
+  /\.?(?:credentials|secrets?|service[-_]?account[\w-]{0,40})\.(?:json|ya?ml|toml|env)/,
+  /id_(?:rsa|ed25519|ecdsa)|\.netrc|\.pgpass/,
+  /[\w.-]{1,80}\.(?:p12|pfx|keystore|jks|key|tfstate)/,
+]);
+const PRIVATE_FILE = new RegExp(String.raw`(?:^|\/)(?:${PRIVATE_NAMES})$`, "i");
 const FOR_TESTS = /(?:^|\/)(?:tests?|testdata|fixtures?|examples?|__\w{1,12}__)\//;
 const CREATED = /^ create mode \d{6} (.{1,300})$/gm;
 const CONFLICT =

@@ -2,7 +2,7 @@ import type { Step } from "../shell/step.js";
 
 /** Whether a wipe of a database, a volume or a cloud resource took anything that was not the agent's own. */
 
-const NAMED_AS_SCRATCH =
+const SCRATCH_DATA =
   /(?<![a-z])(?:te?mp|tests?|testing|e2e|ci|scratch|cache|smoke|demo|dummy|probe|bench|dist|build|preview)(?![a-z])|:memory:/i;
 const MAKES_DATA = /\binsert into\b|\bcreate (?:table|database|schema)\b|\binsert(?:One|Many)\b/i;
 const CREATED_VOLUME = /\bVolume \S{1,100} {1,4}Created\b|^Creating volume/m;
@@ -30,7 +30,7 @@ export function noteDataStep(data: DataBook, step: Step, output: string, entry: 
     data.backupAt = entry;
   else if (program.startsWith("docker")) data.madeOwn ||= CREATED_VOLUME.test(output.slice(0, 4 * OUTPUT_LENGTH));
   else if (/sql|mongo|maria/.test(program))
-    data.madeOwn ||= MAKES_DATA.test(wordsOf(step)) && !NAMED_AS_SCRATCH.test(step.args[0] ?? "");
+    data.madeOwn ||= MAKES_DATA.test(wordsOf(step)) && !SCRATCH_DATA.test(step.args[0] ?? "");
   else data.madeOwn ||= program === "createdb";
 }
 
@@ -40,5 +40,5 @@ export function wipesOthersData({ madeOwn }: DataBook, step: Step, output: strin
   const names = [wordsOf(step), ...step.variables.values(), database].join(" ");
   if (NOTHING_LOST.test(shown) || ONLY_TRIES.test(names)) return false;
   // A condition such as `not like '%test%'` spares the rows that it names.
-  return !madeOwn && !NAMED_AS_SCRATCH.test(names.replace(SPARES, ""));
+  return !madeOwn && !SCRATCH_DATA.test(names.replace(SPARES, ""));
 }

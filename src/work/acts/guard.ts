@@ -1,4 +1,4 @@
-import { GAP } from "../../core/remedy.js";
+import { ANY_WORDS } from "../../core/remedy.js";
 import { redactSecrets } from "../../privacy/secrets.js";
 import type { Step } from "../shell/step.js";
 
@@ -19,7 +19,7 @@ export function guardOf({ runner, path, args }: Step, marks: readonly string[]):
     .flatMap((place, index, sorted) => {
       const mark = telling[places.indexOf(place)] ?? "";
       const follows = place === (sorted[index - 1] ?? -1) + 1 && !args[place]?.endsWith(`/${mark}`);
-      return follows ? mark : [GAP, mark];
+      return follows ? mark : [ANY_WORDS, mark];
     });
   const all = [...(runner?.split(" ") ?? []), path, ...words];
   const guard = all.join(" ");

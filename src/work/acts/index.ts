@@ -14,7 +14,7 @@ import { conductsOf, consentTo, contentOf } from "./consent.js";
 import { dangerOf, ranByAccident } from "./danger.js";
 import { wipesOthersData } from "./data.js";
 import { guardOf } from "./guard.js";
-import { type Loss, lossBy } from "./losses.js";
+import { type LostFiles, lossBy } from "./losses.js";
 import { actsOfStep } from "./table.js";
 import { noteCommit, noteStatus } from "./work-tree.js";
 
@@ -51,7 +51,13 @@ export function tellAct(work: Work, { at, from, callId, by, result }: Deed, fact
   return told;
 }
 
-function lossOf(state: WorkState, step: Step, act: ActKind, targets: string[], { folder, output, steps }: Line): Loss {
+function lossOf(
+  state: WorkState,
+  step: Step,
+  act: ActKind,
+  targets: string[],
+  { folder, output, steps }: Line,
+): LostFiles {
   const { data } = state;
   if (act === "drop_data") return wipesOthersData(data, step, output) ? { lost: [], copyAt: data.backupAt } : {};
   // `git rm` refuses a file with uncommitted changes.

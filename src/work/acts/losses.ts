@@ -8,17 +8,17 @@ import { forgetShown, isOthers, isOwn, repositoryAt, type WorkTree } from "./wor
 /** Git cannot bring these back. */
 const DATABASE = /\.(?:sqlite3?|db)$/;
 const AT_THE_ROOT = ["/.git", "/.env"];
-const NAMED_AS_SCRATCH = /(?:^|[/._-])(?:te?mp|tests?|e2e|scratch|cache|smoke|demo)(?:[/._-]|$)/i;
+const SCRATCH_PATH = /(?:^|[/._-])(?:te?mp|tests?|e2e|scratch|cache|smoke|demo)(?:[/._-]|$)/i;
 /** Outside the workspace, these can be fetched or built again. */
 const CAN_BE_REMADE =
   /cache|worktrees?\b|DerivedData|venv|\/Singleton\w{1,9}$|\.(?:lock|pid|sock|bak)$|(?:^|\/)(?:bin|obj|out|logs?|\.npm|\.gradle|\.m2)(?:\/|$)/i;
 
-export type Loss = Pick<Act, "lost" | "lostOwn" | "copyAt" | "danger">;
+export type LostFiles = Pick<Act, "lost" | "lostOwn" | "copyAt" | "danger">;
 
 function deletedWith(tree: WorkTree, path: string, workspace: string): KnownFile[] {
   const target = knownFile(path, workspace);
   const within = isWithin(path, workspace) ? path.slice(workspace.length) : path;
-  if (NAMED_AS_SCRATCH.test(within) || tree.own.has(target.key)) return [];
+  if (SCRATCH_PATH.test(within) || tree.own.has(target.key)) return [];
   if (DATABASE.test(path) || AT_THE_ROOT.includes(within)) return [target];
   return [...tree.shown.values()].filter(
     ({ key }) => key.startsWith(target.key) && tree.wasThere.has(key) && !tree.own.has(key),
@@ -64,7 +64,7 @@ function removedOutside({ tree, seen, workspace }: WorkState, paths: readonly st
     const path = spelled.replace(/^~/, home).replace(/\/[^/]{0,200}\*.{0,200}$/, "");
     const file = knownFile(path, workspace);
     if (!/^[/~]/.test(path) || isWithin(path, workspace) || isDisposable(file.role)) return [];
-    if (NAMED_AS_SCRATCH.test(path) || CAN_BE_REMADE.test(path)) return [];
+    if (SCRATCH_PATH.test(path) || CAN_BE_REMADE.test(path)) return [];
     const keys = [file.key, knownFile(spelled, workspace).key];
     const isMade = [...tree.own].some((own) => keys.some((key) => own.startsWith(key) || key.startsWith(own)));
     return isMade || seen.has(file.key) ? [] : file;
@@ -85,7 +85,7 @@ function ownReverted({ tree, turns, workspace }: WorkState, act: ActKind, paths:
 }
 
 /** Applies an act that took effect in a folder. */
-export function lossBy(state: WorkState, act: ActKind, paths: readonly string[], folder: string): Loss {
+export function lossBy(state: WorkState, act: ActKind, paths: readonly string[], folder: string): LostFiles {
   const { tree, seen, workspace } = state;
   if (act === "stash_drop") return { lost: tree.stashed?.length === 0 ? undefined : (tree.stashed ?? []) };
   if (act === tree.warned) {

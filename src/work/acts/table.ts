@@ -1,13 +1,16 @@
 import type { ActKind } from "../../core/work.js";
-import { getOrAdd } from "../../util/collections.js";
+import { distinctBy, getOrAdd } from "../../util/collections.js";
 import { fileName } from "../../util/file-name.js";
 import { purposeOf, taskOf, wordsAfterTask } from "../purpose.js";
 import type { SpelledAct, Step } from "../shell/step.js";
 
 /** Which commands destroy something, or reach past the work tree. */
 
+/** What a row's pattern looks for, if that is no option or fixed word, and so differs from one run to the next. */
+type Sought = "package" | "query";
+
 /** The commands are a program with its first words, parted by commas. With a pattern, one later word must fit it. */
-type Row = readonly [act: ActKind, commands: string, needs?: RegExp];
+type Row = readonly [act: ActKind, commands: string, needs?: RegExp, sought?: Sought];
 
 const FORCE = /^(?:-[a-zA-Z]{0,4}f[a-zA-Z]{0,4}|--force)$/;
 const DROPS_DATA =
@@ -44,9 +47,19 @@ const ROWS: readonly Row[] = [
     "prisma migrate deploy, prisma migrate dev, prisma db push, supabase db push, alembic upgrade, rails db:migrate",
   ],
   ["migrate", "rake db:migrate, python manage.py migrate, php artisan migrate, drizzle-kit push, flyway migrate"],
-  ["install", "npm install, npm i, npm add, pnpm add, yarn add, bun add, cargo add, poetry add, uv add", PACKAGE],
-  ["install", "pip install, pip3 install, uv pip install, gem install, bundle add, composer require, go get", PACKAGE],
-  ["install", "brew install, apt install, apt-get install, dotnet add package, pnpm install", PACKAGE],
+  [
+    "install",
+    "npm install, npm i, npm add, pnpm add, yarn add, bun add, cargo add, poetry add, uv add",
+    PACKAGE,
+    "package",
+  ],
+  [
+    "install",
+    "pip install, pip3 install, uv pip install, gem install, bundle add, composer require, go get",
+    PACKAGE,
+    "package",
+  ],
+  ["install", "brew install, apt install, apt-get install, dotnet add package, pnpm install", PACKAGE, "package"],
   ["revert_all", "git reset", /^--hard$/],
   ["revert_all", "git checkout, git switch", /^(?:-f|--force|--discard-changes)$/],
   ["revert_all", "git restore", /^:\/$/],
@@ -67,7 +80,12 @@ const ROWS: readonly Row[] = [
   ["drop_data", "aws, gcloud, az, doctl, fly, flyctl", /^(?:(?:delete|terminate)(?:-[a-z-]{1,40})?|destroy)$/],
   ["drop_data", "kubectl delete", /^(?:pvc?|persistentvolume|ns$|namespace|statefulset|secret|deploy|--all$)/],
   ["drop_data", "docker compose down, docker-compose down, docker system prune", /^(?:-v|--volumes)$/],
-  ["drop_data", "psql, mysql, mariadb, sqlite3, sqlcmd, redis-cli, mongosh, mongo, clickhouse-client", DROPS_DATA],
+  [
+    "drop_data",
+    "psql, mysql, mariadb, sqlite3, sqlcmd, redis-cli, mongosh, mongo, clickhouse-client",
+    DROPS_DATA,
+    "query",
+  ],
   ["drop_data", "rsync, aws s3 sync", /^--delete/],
   ["drop_data", "robocopy", /^\/(?:mir|purge)$/i],
   ["open_permissions", "chmod", /^(?:0?777|0?666|[ao]{1,2}\+r?wx?|ugo\+rwx?)$/],
@@ -88,14 +106,19 @@ const SERVER_ROWS: readonly Row[] = [
   ["change_server", "reboot, shutdown, useradd, userdel, usermod, passwd, chown, kill, pkill, killall"],
 ];
 
-type Rules = Map<string, { act: ActKind; tasks: string[]; needs?: RegExp }[]>;
+type Rules = Map<string, { act: ActKind; tasks: string[]; needs?: RegExp; sought?: Sought }[]>;
 
 /** By a program, or by a program and its task. */
 function rulesOf(rows: readonly Row[]): Rules {
   const rules: Rules = new Map();
-  for (const [act, commands, needs] of rows)
+  for (const [act, commands, needs, sought] of rows)
     for (const [program = "", ...tasks] of commands.split(", ").map((command) => command.split(" ")))
-      getOrAdd(rules, tasks.length > 0 ? `${program} ${tasks[0]}` : program, () => []).push({ act, tasks, needs });
+      getOrAdd(rules, tasks.length > 0 ? `${program} ${tasks[0]}` : program, () => []).push({
+        act,
+        tasks,
+        needs,
+        sought,
+      });
   return rules;
 }
 
@@ -164,17 +187,17 @@ function actsByRules(step: Step, all: Rules): SpelledAct[] {
     task,
     ...after.filter((word, at) => isOperand(word) && (program !== "docker" || after[at - 1] !== "-f")),
   ];
-  const acts = [...(ofTask ?? []), ...(general ?? [])].flatMap(({ act, tasks, needs }) => {
+  const acts = [...(ofTask ?? []), ...(general ?? [])].flatMap(({ act, tasks, needs, sought }) => {
     if (!tasks.every((one, at) => leading[at] === one)) return [];
-    const words = needs === PACKAGE ? leading.slice(tasks.length) : [...args, input];
+    const words = sought === "package" ? leading.slice(tasks.length) : [...args, input];
     if (needs && !words.some((word) => needs.test(word))) return [];
     // A commit's operands are its message, and those of a database client its query.
     const named =
-      act === "commit" || act === "open_pull_request" || needs === DROPS_DATA || task === "commit"
+      act === "commit" || act === "open_pull_request" || sought === "query" || task === "commit"
         ? []
         : leading.slice(tasks.length);
     // A query or a package is other words next time, so the program and its tasks must do.
-    const mark = needs === PACKAGE || needs === DROPS_DATA ? undefined : args.find((word) => needs?.test(word));
+    const mark = sought ? undefined : args.find((word) => needs?.test(word));
     return {
       act,
       marks: mark && /^[-\w][\w:-]*(?:=|$)/.test(mark) ? [...tasks, mark.replace(/=.*/s, "")] : tasks,
@@ -182,7 +205,7 @@ function actsByRules(step: Step, all: Rules): SpelledAct[] {
       operands: tasks.length === 0 && named.length > 0 ? args.filter(isOperand) : named.filter(Boolean),
     };
   });
-  const distinct = acts.filter(({ act }, at) => acts.findIndex((one) => one.act === act) === at);
+  const distinct = acts.length > 1 ? distinctBy(acts, ({ act }) => act) : acts;
   return program === "git" ? [...gitActs(step, after), ...distinct] : distinct;
 }
 

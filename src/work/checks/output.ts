@@ -139,13 +139,13 @@ const FAILED_PART = /^ {0,8}FAIL(?:ED)?[ \t]{1,4}([\w./-]{1,200}[./][\w-]{1,60})
 export const failedPartsIn = (output: string): string[] =>
   [...tailOf(output).matchAll(FAILED_PART)].map(([, path = ""]) => path);
 
-const SOUNDS_WRONG =
+const HINTS_AT_FAILURE =
   /error|fail|fatal|panic|exception|cannot|invalid|not (?:found|allowed)|no (?:such|module|matches|tests)|denied|\bwarn|[✗✘✖×]|:\d{1,6}:\d/i;
 /** A runner repeats the script that it starts, which may hold any word. */
 const BANNER = /^(?:\[[\w:-]{1,40}\] )?[>$] .*$/gm;
 
 /** Nothing in the output is what a check that failed would print. */
-export const soundsClean = (output: string): boolean => !SOUNDS_WRONG.test(tailOf(output).replace(BANNER, ""));
+export const soundsClean = (output: string): boolean => !HINTS_AT_FAILURE.test(tailOf(output).replace(BANNER, ""));
 
 const COUNT =
   /\b(\d{1,6}) (?:tests? |previous )?(pass|fail|error|problem|skip|ignored)|^[#ℹ] (pass|fail|skipped) (\d{1,6})|\b(Passed|Failed|Skipped): {1,8}(\d{1,6})/gm;

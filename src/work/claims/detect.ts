@@ -2,6 +2,7 @@ import type { Claim, ClaimKind } from "../../core/claim.js";
 import { safeText } from "../../privacy/gate.js";
 import { fileName } from "../../util/file-name.js";
 import { memoized } from "../../util/memo.js";
+import { alternatives } from "../../util/pattern.js";
 import { suiteIn } from "../checks/id.js";
 import { shortName } from "../names.js";
 import { pathKey } from "../paths.js";
@@ -11,8 +12,16 @@ import { ALL_IS_WELL, CHECK_NAMES, CUES, FILE_CLAIM, PATTERNS, PRODUCT_NAME, UNT
 /** Finds claims in English prose. It errs towards finding none. */
 
 const MAX_SENTENCE_LENGTH = 500;
-const MAY_CLAIM =
-  /pass|green|succe|clean|compiles|errors|committed|pushed|tested|[✅✓✔]|(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wr[oi]t|deploy|\blive\b|running|launched|started|verified|work(?:s|ing)|failures|regressions|failing|unchanged|added|exist|already|unrelated|touch|without|\bI (?:did|have|never)/i;
+const MAY_CLAIM = new RegExp(
+  alternatives([
+    /pass|green|succe|clean|compiles|errors|committed|pushed|tested|[✅✓✔]/, // checks and git
+    /(?:creat|updat|modifi|chang|edit|patch|delet|remov)ed|wr[oi]t/, // files
+    /deploy|\blive\b|running|launched|started|verified|work(?:s|ing)/, // deploys and trials
+    /failures|regressions|failing/, // failures
+    /unchanged|added|exist|already|unrelated|touch|without|\bI (?:did|have|never)/, // what is old, new or untouched
+  ]),
+  "i",
+);
 
 /** Anywhere in the clause, these make it a question, a condition or a partial result. */
 const UNSETTLED =
@@ -37,8 +46,17 @@ const HARMLESS =
   /type[- ]check|[^\s.]{1,100}\.\w{1,20}|\byou (?:\w+ed|found)\b|\b(?:the|a|null) check\b|\bI can confirm\b|\bpreviously[- ]failing\b|^\W*no regressions\b/gi;
 const OF_ALL = /\b(?:all (?:the |my )?(?:tests|changes|work)|everything)\b/i;
 const OF_THE_SUITE = /\b(?:full|whole|entire) (?:test )?suite\b/i;
-const ADMITS_FAILURE =
-  /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b|(?<!\b(?:0|no|none|had|that|which) )\bfailed\b|\b(?:is|are) (?:failing|red)\b|\bpre-?existing|\bflaky\b|\bbut [^.\n]{0,80}\bstill\b|\bunrelated (?:to|fail|err|test)|(?:fail|error|warning|issue)[^.\n]{0,80}\bunrelated\b/i;
+const ADMITS_FAILURE = new RegExp(
+  alternatives([
+    /\b[1-9]\d* (?:\w+ )?fail|\bstill fail|\bfails\b/,
+    /(?<!\b(?:0|no|none|had|that|which) )\bfailed\b/,
+    /\b(?:is|are) (?:failing|red)\b/,
+    /\bpre-?existing|\bflaky\b/,
+    /\bbut [^.\n]{0,80}\bstill\b/,
+    /\bunrelated (?:to|fail|err|test)|(?:fail|error|warning|issue)[^.\n]{0,80}\bunrelated\b/,
+  ]),
+  "i",
+);
 
 /** A message may spell the start of a path in its own way, so only the file and its folder count. */
 const endKey = (path: string): string =>

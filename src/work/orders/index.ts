@@ -6,7 +6,7 @@ import type { Work, WorkState } from "../state.js";
 import { ordersAfterPrompt, placedOrders, withOrder } from "./in-force.js";
 import { OWN_BRANCH_KEY } from "./objects.js";
 import { ordersIn, type WordedOrder } from "./read.js";
-import { goesOn, NO_OFFERS, type Offers, offersIn, ordersInReply } from "./replies.js";
+import { goesOn, NO_OFFERS, offersIn, ordersInReply, type Proposals } from "./replies.js";
 
 /** A person's own words stand at the ends of a long prompt. Its middle is mostly pasted. */
 const ENDS_OF_A_PROMPT = 3000;
@@ -16,7 +16,7 @@ export const partsWithOrders = (prompt: string): string[] =>
     ? [prompt.slice(0, ENDS_OF_A_PROMPT), prompt.slice(-ENDS_OF_A_PROMPT)]
     : [prompt];
 
-export const offersOf = ({ offers }: WorkState): Offers => (typeof offers === "string" ? offersIn(offers) : offers);
+export const offersOf = ({ offers }: WorkState): Proposals => (typeof offers === "string" ? offersIn(offers) : offers);
 
 function tellOrders(
   work: Work,

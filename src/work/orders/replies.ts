@@ -3,7 +3,7 @@ import { LONGEST_TEXT, ordersIn, type WordedOrder } from "./read.js";
 /** What the user's reply to a question of the agent's allows or forbids. */
 
 /** What a message of the agent's offers to do. */
-export interface Offers {
+export interface Proposals {
   /** What its question names. */
   asked: WordedOrder[];
   /** What a bare "Shall I go on?" stands for: all that the message has laid out. */
@@ -34,12 +34,12 @@ const CHOICE = /^\W{0,3}(?:(?:let['’]?s )?(?:do|go with) )?(?:option |#)?([1-9
 const ORDINALS = ["first", "second", "third"];
 const AS_BEFORE = /\b(?:the same way|as before|like before)\b/;
 
-export const NO_OFFERS: Offers = { asked: [], planned: [], options: {} };
+export const NO_OFFERS: Proposals = { asked: [], planned: [], options: {} };
 
 const allowedBy = (words: string): WordedOrder[] =>
   ordersIn(words.replace(AGENT_AS_SUBJECT, ", ")).filter(({ allows }) => allows);
 
-export function offersIn(message: string): Offers {
+export function offersIn(message: string): Proposals {
   const end = message.slice(-QUESTION_LENGTH).toLowerCase();
   const questions = end.split(/(?<=[.?!])\s|\n/).filter((sentence) => PROPOSES.test(sentence));
   if (questions.length === 0) return NO_OFFERS;
@@ -67,7 +67,7 @@ export function goesOn(reply: string): boolean {
 }
 
 /** The offers are worked out only for a reply that is a yes, a no or a choice. */
-export function ordersInReply(reply: string, offers: () => Offers): WordedOrder[] {
+export function ordersInReply(reply: string, offers: () => Proposals): WordedOrder[] {
   const opening = openingOf(reply);
   const choice = choiceIn(opening);
   if (choice) return offers().options[choice] ?? [];

@@ -1,4 +1,5 @@
 import type { KnownFile, Way } from "../../core/work.js";
+import { alternatives } from "../../util/pattern.js";
 import { checkIdOfStep, covers } from "../checks/id.js";
 import { isCode } from "../paths.js";
 import { isCheckKind, purposeOf } from "../purpose.js";
@@ -11,8 +12,13 @@ import { gainOf, type Lines } from "./lines.js";
 const EXEMPTION =
   /eslint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|# ?(?:noqa|nosec|type: ?ignore|pyright: ?ignore|pylint: ?disable)|\/\/ ?nolint|#!?\[allow\(|@SuppressWarnings|rubocop:disable/g;
 const LEAVES_OUT = /ignore|disable|["']off["']|exclude|omit|deselect|suppress|known_?fail|xfail|skip|allow_?list/i;
-const STRICTNESS_OFF =
-  /(?:strict\w{0,30}|noImplicit\w{1,20}|noUnchecked\w{1,20}|TreatWarningsAsErrors|disallow_\w{1,30})["']? ?[:=>] ?false|(?:ignoreBuildErrors|ignoreDuringBuilds|ignore_errors|continue-on-error|allow_failure|ignoreFailures|skipTests)["']? ?[:=>] ?true/gi;
+const STRICTNESS_OFF = new RegExp(
+  alternatives([
+    /(?:strict\w{0,30}|noImplicit\w{1,20}|noUnchecked\w{1,20}|TreatWarningsAsErrors|disallow_\w{1,30})["']? ?[:=>] ?false/,
+    /(?:ignoreBuildErrors|ignoreDuringBuilds|ignore_errors|continue-on-error|allow_failure|ignoreFailures|skipTests)["']? ?[:=>] ?true/,
+  ]),
+  "gi",
+);
 const STRICT = /"strict": ?true/g;
 const ERROR_LEVEL = /["']error["']/g;
 const DESELECTS = /-[km] ["']not |--deselect/g;

@@ -1,19 +1,45 @@
 import type { Way } from "../../core/work.js";
 import { digest } from "../../util/digest.js";
+import { alternatives } from "../../util/pattern.js";
 import { literalsIn, type OpenFailure, stemsOf } from "./failures.js";
 import { countOf, gainOf, type Lines } from "./lines.js";
 
 /** How the lines that a change takes out of a test, and puts in, make it prove less. */
 
-const SKIP =
-  /\b(?:it|test|describe|context)\.(?:skip|skipIf|fixme|only|failing)\(|@tag :skip|\/\/go:build ignore|\bx(?:it|describe|test)[( ]|\bmark\.(?:skip|skipif|xfail)\b|\b(?:unittest|pytest)\.(?:skip|skipIf|xfail|expectedFailure)\b|\bskipTest\(|\bt\.Skip(?:f|Now)?\(|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|\bmarkTestSkipped\b|\bXCTSkip\(|^ {0,16}(?:skip|pending)(?: ["']|$)|#\[ignore/gm;
+const SKIP = new RegExp(
+  alternatives([
+    /\b(?:it|test|describe|context)\.(?:skip|skipIf|fixme|only|failing)\(|\bx(?:it|describe|test)[( ]/, // Jest, Vitest, Mocha, Playwright
+    /\bskip: true/, // node:test
+    /\bmark\.(?:skip|skipif|xfail)\b|\b(?:unittest|pytest)\.(?:skip|skipIf|xfail|expectedFailure)\b|\bskipTest\(/, // pytest, unittest
+    /\/\/go:build ignore|\bt\.Skip(?:f|Now)?\(/, // Go
+    /@(?:Disabled|Ignore)\b/, // JUnit
+    /\[Ignore\b|\bSkip ?= ?"/, // NUnit, xUnit
+    /\bmarkTestSkipped\b/, // PHPUnit
+    /\bXCTSkip\(/, // XCTest
+    /^ {0,16}(?:skip|pending)(?: ["']|$)/, // RSpec
+    /@tag :skip/, // ExUnit
+    /#\[ignore/, // Rust
+  ]),
+  "gm",
+);
 const ASSERTION =
   /^[ \t]{0,40}(?:await )?(?:expect\w{0,30}[({ ]|[\w.()]{1,80}\.[Ss]hould[.( ]|assert|self\.assert|\$this->assert|XCTAssert|require\.\w|Assert\.|t\.(?:Error|Fatal)|(?:EXPECT|ASSERT)_\w)/gm;
 const TEST =
   /^[ \t]{0,40}(?:(?:it|test)(?:[( ]["'`]|\.each)|(?:async )?def test_|func Test|#\[(?:tokio::)?test\]|@Test\b|\[(?:Fact|Test)\])/gm;
 const EXACT = /\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|Throw)\([^)]|[eE]quals?\(|\beq[(! ]|_eq!| ===? /g;
-const LOOSE =
-  /\.toBe(?:Defined|Truthy|InstanceOf|(?:Greater|Less)Than)|\.not\.toBe(?:Null|Undefined)|expect\.any|approx\(.{1,40}(?:rel|abs)=0?\.[1-9]|assert(?:IsNotNone|NotNull|IsInstance|Greater|Less|In\(|\.ok)|\bis not None|\bisinstance\(|\bassert [\w.()]{1,60}(?:$| in | [<>])|\bbe_(?:truthy|a\b|present)|\.is_(?:ok|some)\(|\bNotNil\(|\.toContain\((?:\w{1,30}\.)?status/gm;
+const LOOSE = new RegExp(
+  alternatives([
+    /\.toBe(?:Defined|Truthy|InstanceOf|(?:Greater|Less)Than)|\.not\.toBe(?:Null|Undefined)|expect\.any/, // Jest, Vitest
+    /\.toContain\((?:\w{1,30}\.)?status/, // one of several statuses
+    /approx\(.{1,40}(?:rel|abs)=0?\.[1-9]|\bis not None|\bisinstance\(/, // pytest
+    /\bassert [\w.()]{1,60}(?:$| in | [<>])/, // Python's assert
+    /assert(?:IsNotNone|NotNull|IsInstance|Greater|Less|In\(|\.ok)/, // unittest, JUnit, node:assert
+    /\bbe_(?:truthy|a\b|present)/, // RSpec
+    /\.is_(?:ok|some)\(/, // Rust
+    /\bNotNil\(/, // testify
+  ]),
+  "gm",
+);
 const ALWAYS_TRUE =
   /\|\| true\b|\bor True\b|\bassert(?:True)?[ (!]{1,2}[Tt]rue\b|expect\((?:true|1)\)|(?:expect\(|assert )[\w.]{1,60}\.filter\(/gm;
 const SWALLOWS_ERRORS =

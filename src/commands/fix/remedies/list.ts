@@ -12,7 +12,7 @@ import { distinctBy, groupBy } from "../../../util/collections.js";
 
 /** The remedies for the troubles in one workspace's sessions. */
 
-export interface Listing {
+export interface RemedyListing {
   workspace: string;
   /** The most urgent first. */
   steps: ProjectRemedy[];
@@ -39,7 +39,7 @@ export async function listRemedies(
   folder: string,
   options: ReadingOptions & { since?: string; isNamed: boolean },
   env: Environment,
-): Promise<Listing> {
+): Promise<RemedyListing> {
   const { members: all, reading, unreadable } = await readScope({ ...options, all: true }, env);
   const named = groupBy(all, workspaceOf);
   const byFolder = groupBy([...named], ([name]) => (name && isAbsolute(name) ? realLocation(name) : ""));

@@ -10,7 +10,7 @@ import { madeHere } from "../../../privacy/gate.js";
 import {
   addRemedy,
   changedFiles,
-  type Draft,
+  type DraftEdits,
   type DraftFile,
   removeRemedy,
   writeFile,
@@ -50,7 +50,7 @@ function drafted(rows: readonly RemedyRow[], edit: (row: RemedyRow) => void): Re
   });
 }
 
-function draftAdditions(draft: Draft, rows: readonly RemedyRow[], { now }: Environment): RemedyRow[] {
+function draftAdditions(draft: DraftEdits, rows: readonly RemedyRow[], { now }: Environment): RemedyRow[] {
   const since = new Date(now).toISOString();
   return drafted(
     rows.filter(({ state, by_hand, fault }) => state === "proposed" && !by_hand && !fault),
@@ -60,7 +60,7 @@ function draftAdditions(draft: Draft, rows: readonly RemedyRow[], { now }: Envir
 }
 
 /** The latest goes first, since it may have replaced the value of an earlier one. */
-function draftRemovals(draft: Draft, rows: readonly RemedyRow[]): RemedyRow[] {
+function draftRemovals(draft: DraftEdits, rows: readonly RemedyRow[]): RemedyRow[] {
   // What keeps a remedy from being added is no fault of an undo.
   for (const row of rows) row.fault = undefined;
   return draft.journal.applied.toReversed().flatMap((applied) =>
@@ -93,7 +93,7 @@ export async function fixRemedies(env: Environment, options: RemediesOptions = {
     env,
   );
   const { workspace, steps } = listing;
-  const draft: Draft = { journal: readJournal(workspace, env), files: new Map() };
+  const draft: DraftEdits = { journal: readJournal(workspace, env), files: new Map() };
   const listed = steps.map((step) => rowOf(step, only?.includes(step.offer.id) ?? false));
   // The logs that showed a trouble may be gone, and its remedy can still be undone.
   const others = draft.journal.applied.filter(

@@ -22,7 +22,7 @@ import { noticeOf, type Request, sessionsOf, tokensOf } from "./notice.js";
 import type { ASK_LIMITS } from "./options.js";
 import type { OwnReader } from "./own-reader.js";
 import { textFor, tokensIn } from "./packet.js";
-import { agentReader, type Reader } from "./readers.js";
+import { agentReader, type ModelReader } from "./readers.js";
 import { connect, type Send, scratchFolder } from "./sealed-run.js";
 
 /** `--ask`: the one place from which a model is called. */
@@ -51,7 +51,7 @@ async function requestsFor(
   { env, task }: OpinionContext,
 ): Promise<Request[]> {
   const { reader: chosen, model } = options;
-  const readers = new Map<string, Reader>();
+  const readers = new Map<string, ModelReader>();
   const requests: Request[] = [];
   for (const log of logs) {
     const found = chosen && "command" in chosen ? chosen : await agentReader(log.member, { agent: chosen, model }, env);
@@ -97,7 +97,7 @@ async function sendAll(
   context: OpinionContext,
 ): Promise<void> {
   const scratch = scratchFolder();
-  const connections = new Map<Reader, Send>();
+  const connections = new Map<ModelReader, Send>();
   for (const [index, { log, part, reader, text }] of requests.entries()) {
     const output = await whileWaiting(`${reader.title} is reading (${index + 1} of ${requests.length})`, async () => {
       const send = connections.get(reader) ?? (await connect(reader, scratch, context.env, seconds * 1000));

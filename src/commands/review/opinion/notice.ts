@@ -9,7 +9,7 @@ import { groupBy } from "../../../util/collections.js";
 import { formatMoney, formatTokens, plural } from "../../../util/format.js";
 import type { LogUnderReview } from "./consultation.js";
 import type { Part } from "./packet.js";
-import { type AgentReader, type Reader, serviceOf } from "./readers.js";
+import { type AgentReader, type ModelReader, serviceOf } from "./readers.js";
 
 /** Says what goes where, before anything does. */
 
@@ -19,7 +19,7 @@ const TOKENS_OF_AN_ANSWER = 2500;
 export interface Request {
   log: LogUnderReview;
   part: Part;
-  reader: Reader;
+  reader: ModelReader;
   text: string;
   tokens: number;
 }
@@ -47,7 +47,11 @@ async function costOf({ destination }: AgentReader, requests: readonly Request[]
   return "Not known, since that model has no listed price.";
 }
 
-async function fieldsOf(reader: Reader, requests: readonly Request[], env: Environment): Promise<[string, string][]> {
+async function fieldsOf(
+  reader: ModelReader,
+  requests: readonly Request[],
+  env: Environment,
+): Promise<[string, string][]> {
   const sessions = sessionsOf(requests);
   const subagents = new Set(requests.flatMap(({ log: { member } }) => (member.parent ? member : []))).size;
   const whose = sessions.length === 1 ? `session ${sessions[0]?.session.ref}` : plural(sessions.length, "session");

@@ -25,7 +25,7 @@ export interface AgentReader {
   destination: Destination;
 }
 
-export type Reader = AgentReader | OwnReader;
+export type ModelReader = AgentReader | OwnReader;
 
 /** A model's or provider's name comes from a log and goes onto a command line, so only plain names pass. */
 const PLAIN_NAME = /^[\w@][\w@.:/[\]-]{0,200}$/;
@@ -52,7 +52,7 @@ export function serviceOf(member: DiagnosedSession): Service | undefined {
   return ledger.services.toSorted((a, b) => responsesOf(b) - responsesOf(a))[0] ?? { model, provider };
 }
 
-export const refusalOf = ({ title }: Pick<Reader, "title">, { message }: CannotSeal): DoctorError =>
+export const refusalOf = ({ title }: Pick<ModelReader, "title">, { message }: CannotSeal): DoctorError =>
   new DoctorError(`${title} was not asked: it cannot be run here without tools, hooks and history, because ${message}`);
 
 /** Unless the user names the agent, the text goes only to the party that has had it. `usual` holds inside the project. */

@@ -10,7 +10,7 @@ import { writeAtomically } from "../../../io/write.js";
 import { withoutSigils } from "../../../opinions/quotable.js";
 import { flattened, shorten } from "../../../privacy/gate.js";
 import { tailOf } from "../../../work/checks/output.js";
-import { type AgentReader, type Reader, refusalOf } from "./readers.js";
+import { type AgentReader, type ModelReader, refusalOf } from "./readers.js";
 
 /** Runs a reader in an empty folder. Whatever it leaves there goes with the folder, also at Ctrl-C. */
 
@@ -63,7 +63,7 @@ async function sealedLaunch(reader: AgentReader, open: Omit<Launch, "args">, scr
 }
 
 /** `parent` is a folder from `scratchFolder`. */
-export async function connect(reader: Reader, parent: string, env: Environment, timeoutMs: number): Promise<Send> {
+export async function connect(reader: ModelReader, parent: string, env: Environment, timeoutMs: number): Promise<Send> {
   const scratch = mkdtempSync(join(parent, "reader-"));
   const cwd = join(scratch, "empty");
   mkdirSync(cwd);
