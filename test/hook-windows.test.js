@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { agentNamed } from "../src/agents/registry.ts";
-import { isOnlyOwnHook, runsOwnHook, windowsHookLine } from "../src/install/own-hook-command.ts";
+import { isOnlyOwnHook, runsOwnHook, windowsHookLine } from "../src/install/own-hook/command.ts";
 import { binPath, envFor, put, runProcess, tempDir } from "./support/cli.js";
 
 const NODE = String.raw`C:\Program Files\nodejs\node.exe`;

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { mend } from "../src/install/mend/edits.ts";
+import { mend } from "../src/install/settings/mend/edits.ts";
 import { envFor, filesUnder, fingerprint, json, put, run, tempDir } from "./support/cli.js";
 
 const read = (file) => fs.readFileSync(file, "utf8");

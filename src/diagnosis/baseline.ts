@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { DoctorError } from "../core/errors.js";
 import { bySeverity } from "../core/finding.js";
 import { asObject, parseJson } from "../core/json.js";
-import { jsonFault } from "../install/settings.js";
+import { jsonFault } from "../install/settings/load.js";
 import { readTextOrPipe } from "../io/files.js";
 import { writeAtomically } from "../io/write.js";
 import { madeHere, safeJson } from "../privacy/gate.js";

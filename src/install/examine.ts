@@ -4,21 +4,28 @@ import type { Environment } from "../core/environment.js";
 import { toJsonText } from "../core/json.js";
 import { isInside, seenFrom } from "../sessions/workspace.js";
 import { distinctBy } from "../util/collections.js";
-import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./check.js";
-import { checkBinary, copiesOnPath } from "./check-binary.js";
-import { checkDeletedSessions } from "./check-deleted-sessions.js";
-import { checkHooks, checkPlugins, checkServers, checkSkills } from "./check-extensions.js";
-import { checkHiddenSessions } from "./check-hidden-sessions.js";
-import { checkInstructions } from "./check-instructions.js";
-import { checkOwnHook } from "./check-own-hook.js";
-import { checkHelpers, checkSettings } from "./check-settings.js";
-import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, unknownIfSettingsFail } from "./check-setup.js";
-import { checkSessions, checkStore } from "./check-stores.js";
+import { checkBinary, copiesOnPath } from "./checks/binary.js";
+import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./checks/check.js";
+import { checkDeletedSessions } from "./checks/deleted-sessions.js";
+import { checkHooks, checkPlugins, checkServers, checkSkills } from "./checks/extensions.js";
+import { checkHiddenSessions } from "./checks/hidden-sessions.js";
+import { checkInstructions } from "./checks/instructions.js";
+import { checkOwnHook } from "./checks/own-hook.js";
+import { readRecentErrors } from "./checks/recent-errors.js";
+import { checkHelpers, checkSettings } from "./checks/settings.js";
+import {
+  checkAuth,
+  checkModel,
+  checkRoots,
+  checkTrust,
+  checkVariables,
+  unknownIfSettingsFail,
+} from "./checks/setup.js";
+import { checkSessions, checkStore } from "./checks/stores.js";
 import { hookStatuses } from "./hook-status.js";
-import { planEdit } from "./mend/plan.js";
 import { placeSessions } from "./placed-sessions.js";
-import { readRecentErrors } from "./recent-errors.js";
-import { loadSetup } from "./setup.js";
+import { planEdit } from "./settings/mend/plan.js";
+import { loadSetup } from "./settings/setup.js";
 
 const DEFAULT_TIMEOUT_MS = 5000;
 

@@ -7,8 +7,8 @@ import { type HookStatus, hookStatuses } from "./hook-status.js";
 import { hooksIn } from "./hooks.js";
 import { commandFault } from "./programs.js";
 import { serversIn } from "./servers.js";
-import { type LoadedFile, loadSettings } from "./settings.js";
-import { allSettingsLoad, type JudgedFile, judgeSetup, type LoadedSetup } from "./setup.js";
+import { type LoadedFile, loadSettings } from "./settings/load.js";
+import { allSettingsLoad, type JudgedFile, judgeSetup, type LoadedSetup } from "./settings/setup.js";
 
 const HTTPS_PROXY_VARIABLE = /^(?:https|all)_proxy$/i;
 const MAKERS_OWN_URL = /^https:\/\/[\w.-]{1,60}\.(?:anthropic|openai|googleapis)\.com(?:\/|$)/;

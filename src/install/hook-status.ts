@@ -1,7 +1,7 @@
 import type { HookState, Install } from "../core/install.js";
 import { type Hook, hooksIn } from "./hooks.js";
-import { parsedFiles } from "./settings.js";
-import { isVoided, type LoadedSetup } from "./setup.js";
+import { parsedFiles } from "./settings/load.js";
+import { isVoided, type LoadedSetup } from "./settings/setup.js";
 
 export interface HookStatus extends Hook, HookState {
   /** The agent loads the hook, the hook is switched on, and it has any approval that it needs. */

@@ -1,6 +1,6 @@
 import type { DeclaredHook, Flaw, HookRules, Settings } from "../core/install.js";
 import { asArray, asObject, asString, type JsonObject } from "../core/json.js";
-import type { KeyPath } from "./json-text.js";
+import type { KeyPath } from "./settings/json-text.js";
 
 /** An edit of the settings that makes the agent load a hook. */
 export type HookRepair = { at: KeyPath } & ({ edit: "rename"; to: string } | { edit: "add_type" | "add_group" });

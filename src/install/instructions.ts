@@ -4,7 +4,7 @@ import type { Environment } from "../core/environment.js";
 import { caught, FileError } from "../core/errors.js";
 import type { InstructionFile, InstructionGap, Instructions } from "../core/install.js";
 import { isFile, readBytes, realLocation } from "../io/files.js";
-import { decodeSettings } from "./settings.js";
+import { decodeSettings } from "./settings/load.js";
 
 const MOST_IMPORTS = 200;
 const IMPORT = /(?<=^|\s|\*)@((?:\\ |[\p{L}\p{M}\p{N}_~./+-]){1,200})/gu;

@@ -1,6 +1,6 @@
 import { asArray, isObject, type JsonObject, valueAt } from "../core/json.js";
 import type { Prescription } from "../core/remedy.js";
-import { parseSettings } from "../install/settings.js";
+import { parseSettings } from "../install/settings/load.js";
 
 /** The text of a remedy for a settings file is a fragment of that file. */
 

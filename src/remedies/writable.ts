@@ -1,6 +1,6 @@
 import { extname, isAbsolute, join, normalize } from "node:path";
 import { HOOK, INSTALL, type Offer } from "../core/remedy.js";
-import { describeFault } from "../install/settings.js";
+import { describeFault } from "../install/settings/load.js";
 import { realLocation } from "../io/files.js";
 import { isInside } from "../sessions/workspace.js";
 import { fitsWildcard } from "../util/wildcard.js";

@@ -4,7 +4,7 @@ import { caught, DoctorError } from "../../core/errors.js";
 import type { DiagnosedSession } from "../../core/facts.js";
 import { type Finding, type Place, severityRank } from "../../core/finding.js";
 import { isObject, parseJson } from "../../core/json.js";
-import { jsonFault } from "../../install/settings.js";
+import { jsonFault } from "../../install/settings/load.js";
 import { readTextOrPipe } from "../../io/files.js";
 import { type ManualFinding, manualFindingSchema } from "../../runbooks/finding-schema.js";
 import { isSafeCommandLine } from "../../runbooks/safe-command.js";

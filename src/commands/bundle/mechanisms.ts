@@ -1,7 +1,7 @@
 import type { Category } from "../../core/detector.js";
 import { own } from "../../core/json.js";
 import { categoryNamed } from "../../diagnosis/categories.js";
-import type { Layer } from "../../install/check.js";
+import type { Layer } from "../../install/checks/check.js";
 
 const MECHANISMS: Partial<Record<Layer, string>> & Record<Category["part"], string> = {
   tools:

@@ -1,4 +1,4 @@
-import type { Confidence } from "../../install/check.js";
+import type { Confidence } from "../../install/checks/check.js";
 import { plainText } from "../../util/markdown.js";
 import { mechanismOf } from "./mechanisms.js";
 

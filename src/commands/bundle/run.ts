@@ -6,7 +6,7 @@ import { VERSION } from "../../core/version.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import { traceSession } from "../../figures/trace.js";
 import { examineInstall } from "../../install/examine.js";
-import { planFixes } from "../../install/mend/plan.js";
+import { planFixes } from "../../install/settings/mend/plan.js";
 import { chosenWorkspace } from "../../install/workspace.js";
 import { isFolder } from "../../io/files.js";
 import { inspectLock } from "../../locks/report.js";

@@ -1,7 +1,7 @@
 import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import type { LayerCheck } from "../../install/check.js";
-import { checkPrices } from "../../install/check-prices.js";
+import type { LayerCheck } from "../../install/checks/check.js";
+import { checkPrices } from "../../install/checks/prices.js";
 import type { InstallReport } from "../../install/examine.js";
 import { examineInstall } from "../../install/examine.js";
 import { chosenWorkspace } from "../../install/workspace.js";

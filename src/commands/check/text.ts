@@ -1,4 +1,4 @@
-import type { Extension, LayerCheck } from "../../install/check.js";
+import type { Extension, LayerCheck } from "../../install/checks/check.js";
 import type { InstallReport } from "../../install/examine.js";
 import { wrap, wrapCommand } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";

@@ -2,7 +2,7 @@ import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
 import type { ConfigFault } from "../../core/install.js";
-import { type Fix, planFixes } from "../../install/mend/plan.js";
+import { type Fix, planFixes } from "../../install/settings/mend/plan.js";
 import { chosenWorkspace } from "../../install/workspace.js";
 import { replaceFile } from "../../io/replace-file.js";
 import { doctorCommand } from "../../sessions/read.js";

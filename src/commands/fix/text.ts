@@ -1,4 +1,4 @@
-import type { Fix } from "../../install/mend/plan.js";
+import type { Fix } from "../../install/settings/mend/plan.js";
 import { diffLines } from "../../terminal/diff.js";
 import { wrapCommand } from "../../terminal/layout.js";
 import { wrapWithPaths } from "../../terminal/sentences.js";

@@ -1,6 +1,6 @@
 import { asArray, asObject, type JsonObject, parseJson } from "../../core/json.js";
-import { type KeyPath, nodeAt, withLast, without, withValue } from "../../install/json-text.js";
-import { isOnlyOwnHook, runsOwnHook } from "../../install/own-hook-command.js";
+import { isOnlyOwnHook, runsOwnHook } from "../../install/own-hook/command.js";
+import { type KeyPath, nodeAt, withLast, without, withValue } from "../../install/settings/json-text.js";
 
 /** Edits of a settings file's text, which leave the rest of it as it is. */
 

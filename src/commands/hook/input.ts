@@ -1,7 +1,7 @@
 import { DoctorError } from "../../core/errors.js";
 import type { HookNews, HookProtocol } from "../../core/hook.js";
 import { asString, isObject, type JsonObject, parseJson } from "../../core/json.js";
-import { STOP_EVENT } from "../../install/own-hook.js";
+import { STOP_EVENT } from "../../install/own-hook/traces.js";
 
 export interface HookInput {
   event: string;

@@ -7,7 +7,7 @@ import type { Finding } from "../../core/finding.js";
 import { HOOK_PREFIX } from "../../core/hook.js";
 import type { JsonObject } from "../../core/json.js";
 import { categoryNamed } from "../../diagnosis/categories.js";
-import { noteHookError, noteHookWorked } from "../../install/own-hook.js";
+import { noteHookError, noteHookWorked } from "../../install/own-hook/traces.js";
 import { safeData } from "../../privacy/gate.js";
 import { oneLine } from "../../terminal/layout.js";
 import { readInputWithin } from "../../terminal/stdio.js";

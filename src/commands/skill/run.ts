@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { agentsIn, withInstall } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import { causeOf, DoctorError, errorCode } from "../../core/errors.js";
-import { copiesOnPath } from "../../install/check-binary.js";
+import { copiesOnPath } from "../../install/checks/binary.js";
 import { launchers, SKILL_NAME, type SkillFile, skillPages } from "./contents.js";
 import { type FileChange, isForeign, syncSkill } from "./sync.js";
 

@@ -2,9 +2,9 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from
 import { dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.js";
 import { caught, DoctorError, FileError, leftAlone } from "../../core/errors.js";
-import { type EditableFile, readEditable } from "../../install/editable-file.js";
-import { repeatedKeys } from "../../install/json-text.js";
-import { describeFault, parseSettings } from "../../install/settings.js";
+import { type EditableFile, readEditable } from "../../install/settings/editable-file.js";
+import { repeatedKeys } from "../../install/settings/json-text.js";
+import { describeFault, parseSettings } from "../../install/settings/load.js";
 import { foldersUpFrom, isWritable, realLocation } from "../../io/files.js";
 import { replaceFile, requireReplaceable } from "../../io/replace-file.js";
 import { writeAtomically } from "../../io/write.js";

@@ -1,5 +1,5 @@
 import { DoctorError } from "../../core/errors.js";
-import { endOf, nodeAt, splice, withLast, without } from "../../install/json-text.js";
+import { endOf, nodeAt, splice, withLast, without } from "../../install/settings/json-text.js";
 import type { Setting } from "../fragment.js";
 
 /** Adds settings to the text of a JSON file, and takes them out again. */

@@ -1,4 +1,4 @@
-import { lineEnding, splice } from "../../install/json-text.js";
+import { lineEnding, splice } from "../../install/settings/json-text.js";
 import { flattened } from "../../privacy/gate.js";
 
 /** Adds whole lines to a file of instructions, rules or TOML, and takes them out again. */

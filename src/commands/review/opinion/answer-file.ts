@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DoctorError } from "../../../core/errors.js";
 import { parseJson } from "../../../core/json.js";
-import { jsonFault } from "../../../install/settings.js";
+import { jsonFault } from "../../../install/settings/load.js";
 
 const MOST_FINDINGS = 100;
 const PROBLEMS_SHOWN = 5;

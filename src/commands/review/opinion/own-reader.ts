@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Environment } from "../../../core/environment.js";
-import { copiesOnPath, realProgram } from "../../../install/check-binary.js";
+import { copiesOnPath, realProgram } from "../../../install/checks/binary.js";
 import { isFile } from "../../../io/files.js";
 import { digest } from "../../../util/digest.js";
 import { expandHome } from "../../../util/home.js";

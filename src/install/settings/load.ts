@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { caught, FileError } from "../core/errors.js";
-import type { Settings, SettingsFile } from "../core/install.js";
-import { isObject, type JsonObject, parseJson } from "../core/json.js";
-import { NUL_BYTES, readBytes } from "../io/files.js";
-import { lazyPackage } from "../io/lazy.js";
+import { caught, FileError } from "../../core/errors.js";
+import type { Settings, SettingsFile } from "../../core/install.js";
+import { isObject, type JsonObject, parseJson } from "../../core/json.js";
+import { NUL_BYTES, readBytes } from "../../io/files.js";
+import { lazyPackage } from "../../io/lazy.js";
 import {
   type ExplainedFault,
   explainJson,

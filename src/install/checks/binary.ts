@@ -1,12 +1,12 @@
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
-import type { Environment } from "../core/environment.js";
-import type { Install } from "../core/install.js";
-import { pathFolders } from "../io/environment.js";
-import { shellLine } from "../util/shell-quote.js";
-import { isOlder, versionIn } from "../util/versions.js";
+import type { Environment } from "../../core/environment.js";
+import type { Install } from "../../core/install.js";
+import { pathFolders } from "../../io/environment.js";
+import { shellLine } from "../../util/shell-quote.js";
+import { isOlder, versionIn } from "../../util/versions.js";
+import { type Profile, withEmptyProfile } from "../profile.js";
 import { failure, type LayerCheck } from "./check.js";
-import { type Profile, withEmptyProfile } from "./profile.js";
 
 type Answer = { version: string; fault?: undefined } | { version?: undefined; fault: string };
 
@@ -37,7 +37,7 @@ export function copiesOnPath(programs: readonly string[], env: Environment): str
 
 /** Only a version number is taken from what it prints. */
 async function askVersion(program: string, { home, vars }: Profile, timeoutMs: number): Promise<Answer> {
-  const { runProgram } = await import("../io/run-program.js");
+  const { runProgram } = await import("../../io/run-program.js");
   const { stdout, stderr, fault } = await runProgram({ program, args: ["--version"], cwd: home, vars }, timeoutMs);
   return fault === undefined ? { version: versionIn(`${stdout}\n${stderr}`) ?? "of unknown version" } : { fault };
 }

@@ -1,14 +1,14 @@
 import { basename, dirname, join } from "node:path";
-import type { Objection } from "../core/install.js";
-import { backupsOf } from "../io/backups.js";
-import { listFolder, measureFiles } from "../io/files.js";
-import { doctorCommand } from "../sessions/read.js";
-import { formatBytes } from "../util/format.js";
-import { isOlder } from "../util/versions.js";
+import type { Objection } from "../../core/install.js";
+import { backupsOf } from "../../io/backups.js";
+import { listFolder, measureFiles } from "../../io/files.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { formatBytes } from "../../util/format.js";
+import { isOlder } from "../../util/versions.js";
+import { commandFault } from "../programs.js";
+import type { JudgedFile } from "../settings/setup.js";
+import type { SyntaxFault } from "../settings/syntax/fault.js";
 import { type Advice, type ExaminedInstall, failure, type LayerCheck, lookAt } from "./check.js";
-import { commandFault } from "./programs.js";
-import type { JudgedFile } from "./setup.js";
-import type { SyntaxFault } from "./syntax/fault.js";
 
 const CUT_SHORT = /closing (?:brace|bracket) is missing|not closed|is empty|value is missing|NUL/;
 

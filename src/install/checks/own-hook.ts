@@ -1,10 +1,10 @@
-import { doctorCommand } from "../sessions/read.js";
-import { formatDuration } from "../util/format.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { formatDuration } from "../../util/format.js";
+import type { HookStatus } from "../hook-status.js";
+import { failsOnWindows, runsOwnHook, withoutFallback } from "../own-hook/command.js";
+import { ownHookEvents, ownHookRuns, whyNoTraces } from "../own-hook/traces.js";
+import { commandFault } from "../programs.js";
 import type { ExaminedInstall, LayerCheck } from "./check.js";
-import type { HookStatus } from "./hook-status.js";
-import { ownHookEvents, ownHookRuns, whyNoTraces } from "./own-hook.js";
-import { failsOnWindows, runsOwnHook, withoutFallback } from "./own-hook-command.js";
-import { commandFault } from "./programs.js";
 
 type HookHealth = Omit<LayerCheck, "layer">;
 

@@ -1,6 +1,6 @@
-import type { Environment } from "../core/environment.js";
-import { isPresent } from "../io/files.js";
-import { ownPrices, ownPricesPath } from "../prices/own-prices.js";
+import type { Environment } from "../../core/environment.js";
+import { isPresent } from "../../io/files.js";
+import { ownPrices, ownPricesPath } from "../../prices/own-prices.js";
 import type { LayerCheck } from "./check.js";
 
 /** Whether the user's own prices can be used. The hook and the status line have no place for a warning, so this tells. */

@@ -1,9 +1,15 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { SettingsFile } from "../core/install.js";
-import { asArray, asString } from "../core/json.js";
-import { doctorCommand } from "../sessions/read.js";
-import { plural } from "../util/format.js";
+import type { SettingsFile } from "../../core/install.js";
+import { asArray, asString } from "../../core/json.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { plural } from "../../util/format.js";
+import type { HookStatus } from "../hook-status.js";
+import { commandFault, type ProgramFault, pathFault } from "../programs.js";
+import { type Server, serversIn } from "../servers.js";
+import { parsedFiles } from "../settings/load.js";
+import { SKILL_FILE, skillFault, skillsIn } from "../skills.js";
+import { copiesOnPath } from "./binary.js";
 import {
   type Advice,
   checkOf,
@@ -13,14 +19,8 @@ import {
   type Layer,
   type LayerCheck,
 } from "./check.js";
-import { copiesOnPath } from "./check-binary.js";
-import { editAdvice } from "./check-settings.js";
-import type { HookStatus } from "./hook-status.js";
-import { commandFault, type ProgramFault, pathFault } from "./programs.js";
 import type { RecentErrors } from "./recent-errors.js";
-import { type Server, serversIn } from "./servers.js";
-import { parsedFiles } from "./settings.js";
-import { SKILL_FILE, skillFault, skillsIn } from "./skills.js";
+import { editAdvice } from "./settings.js";
 
 const VALID = "ok";
 const VARIABLE_WITHOUT_DEFAULT = /\$\{([A-Z_][A-Z0-9_]*)\}/g;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Listing } from "../core/session.js";
-import type { Measure } from "../io/files.js";
-import { isFolder, listFolder, measureFiles } from "../io/files.js";
-import { DAY_MS, formatBytes, isoTime, plural } from "../util/format.js";
+import type { Listing } from "../../core/session.js";
+import type { Measure } from "../../io/files.js";
+import { isFolder, listFolder, measureFiles } from "../../io/files.js";
+import { DAY_MS, formatBytes, isoTime, plural } from "../../util/format.js";
 
 import { type ExaminedInstall, failure, type LayerCheck, lookAt } from "./check.js";
 

@@ -1,9 +1,9 @@
-import type { Agent } from "../core/agent.js";
-import { DoctorError } from "../core/errors.js";
-import { HOOK_PREFIX } from "../core/hook.js";
-import { shellLine } from "../util/shell-quote.js";
-import { stepsOf } from "../work/shell/steps.js";
-import { STOP_EVENT } from "./own-hook.js";
+import type { Agent } from "../../core/agent.js";
+import { DoctorError } from "../../core/errors.js";
+import { HOOK_PREFIX } from "../../core/hook.js";
+import { shellLine } from "../../util/shell-quote.js";
+import { stepsOf } from "../../work/shell/steps.js";
+import { STOP_EVENT } from "./traces.js";
 
 /** The command line of our own hook: how it is written, and how it is told from a line that the user wrote. */
 

@@ -1,4 +1,4 @@
-import { lazyPackage } from "../../io/lazy.js";
+import { lazyPackage } from "../../../io/lazy.js";
 import { JSON_SLIPS, TRAILING_COMMA } from "./json-slips.js";
 import type { FaultPlace, Slip } from "./slip.js";
 import { TOML_SLIPS } from "./toml-slips.js";

@@ -1,7 +1,7 @@
-import type { HookRules, SettingsFile } from "../../core/install.js";
-import { type HookRepair, hooksIn } from "../hooks.js";
+import type { HookRules, SettingsFile } from "../../../core/install.js";
+import { type HookRepair, hooksIn } from "../../hooks.js";
 import { endOf, nodeAt, repeatedKeys, splice } from "../json-text.js";
-import { parseSettings } from "../settings.js";
+import { parseSettings } from "../load.js";
 import type { TextEdit } from "../syntax/fault.js";
 import { mendPunctuation } from "./punctuation.js";
 

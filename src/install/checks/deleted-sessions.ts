@@ -1,10 +1,10 @@
 /** The logs that are gone, by the agent's history of prompts, and those that it is about to delete. */
-import { caught, FileError } from "../core/errors.js";
-import type { Retention, SessionKeeping } from "../core/install.js";
-import type { Listing } from "../core/session.js";
-import { DAY_MS, isoTime, plural } from "../util/format.js";
+import { caught, FileError } from "../../core/errors.js";
+import type { Retention, SessionKeeping } from "../../core/install.js";
+import type { Listing } from "../../core/session.js";
+import { DAY_MS, isoTime, plural } from "../../util/format.js";
+import { allSettingsLoad } from "../settings/setup.js";
 import { checkOf, type ExaminedInstall, type LayerCheck } from "./check.js";
-import { allSettingsLoad } from "./setup.js";
 
 /** An earlier loss may be the work of a setting that has been changed since. */
 const RECENT_MS = 30 * DAY_MS;

@@ -1,10 +1,10 @@
-import type { Environment } from "../../core/environment.js";
-import type { ConfigFault, Install, Setup } from "../../core/install.js";
-import { readBytes } from "../../io/files.js";
-import { whyNotReplaceable } from "../../io/replace-file.js";
-import { configFaults } from "../faults.js";
-import { decodeSettings, type LoadedFile, loadSettings, parseSettings } from "../settings.js";
-import { settingsDiff } from "../settings-diff.js";
+import type { Environment } from "../../../core/environment.js";
+import type { ConfigFault, Install, Setup } from "../../../core/install.js";
+import { readBytes } from "../../../io/files.js";
+import { whyNotReplaceable } from "../../../io/replace-file.js";
+import { configFaults } from "../../faults.js";
+import { settingsDiff } from "../diff.js";
+import { decodeSettings, type LoadedFile, loadSettings, parseSettings } from "../load.js";
 import { judgeSetup } from "../setup.js";
 import { QUOTING } from "../syntax/common-slips.js";
 import { mend } from "./edits.js";

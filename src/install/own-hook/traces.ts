@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Agent } from "../core/agent.js";
-import type { Environment } from "../core/environment.js";
-import { cacheFolder } from "../io/environment.js";
-import { isWritable, measureFiles, readText } from "../io/files.js";
-import { writeAtomically } from "../io/write.js";
-import { shortLine } from "../privacy/gate.js";
+import type { Agent } from "../../core/agent.js";
+import type { Environment } from "../../core/environment.js";
+import { cacheFolder } from "../../io/environment.js";
+import { isWritable, measureFiles, readText } from "../../io/files.js";
+import { writeAtomically } from "../../io/write.js";
+import { shortLine } from "../../privacy/gate.js";
 
 /** Our own hook: its events, and the traces that it leaves of its runs. */
 

@@ -1,8 +1,8 @@
-import type { Agent } from "../core/agent.js";
-import type { Install } from "../core/install.js";
-import { shellLine } from "../util/shell-quote.js";
-import type { HookStatus } from "./hook-status.js";
-import type { LoadedSetup } from "./setup.js";
+import type { Agent } from "../../core/agent.js";
+import type { Install } from "../../core/install.js";
+import { shellLine } from "../../util/shell-quote.js";
+import type { HookStatus } from "../hook-status.js";
+import type { LoadedSetup } from "../settings/setup.js";
 
 /** In the order in which they fail: a fault in one explains faults in those after it. */
 export type Layer =

@@ -1,7 +1,7 @@
-import { caught, FileError } from "../core/errors.js";
-import type { Event } from "../core/event.js";
-import type { Session } from "../core/session.js";
-import { readSession } from "../sessions/read.js";
+import { caught, FileError } from "../../core/errors.js";
+import type { Event } from "../../core/event.js";
+import type { Session } from "../../core/session.js";
+import { readSession } from "../../sessions/read.js";
 
 const SESSIONS_READ = 5;
 const MAX_SESSION_BYTES = 64 * 2 ** 20;

@@ -1,10 +1,10 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { fromSettings } from "../agents/kit/setup.js";
-import { AGENTS, withInstall } from "../agents/registry.js";
-import { causeOf, errorCode } from "../core/errors.js";
-import type { Install, Sourced } from "../core/install.js";
+import { fromSettings } from "../../agents/kit/setup.js";
+import { AGENTS, withInstall } from "../../agents/registry.js";
+import { causeOf, errorCode } from "../../core/errors.js";
+import type { Install, Sourced } from "../../core/install.js";
+import { allSettingsLoad } from "../settings/setup.js";
 import { checkOf, type ExaminedInstall, failure, type Layer, type LayerCheck, lookAt } from "./check.js";
-import { allSettingsLoad } from "./setup.js";
 
 const NETWORK_VARIABLE = /^(?:https?_proxy|all_proxy|no_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
 /** A path segment of an API's address. Anything else there may be a token. */

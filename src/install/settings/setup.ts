@@ -1,6 +1,6 @@
-import type { Environment } from "../core/environment.js";
-import type { Install, Objection, Setup } from "../core/install.js";
-import { type LoadedFile, loadSettings, parsedFiles } from "./settings.js";
+import type { Environment } from "../../core/environment.js";
+import type { Install, Objection, Setup } from "../../core/install.js";
+import { type LoadedFile, loadSettings, parsedFiles } from "./load.js";
 
 export interface JudgedFile extends LoadedFile {
   /** The agent does not open the file, since its project is not trusted. */

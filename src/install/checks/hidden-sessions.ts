@@ -1,14 +1,14 @@
 /** The sessions that are stored, and that the agent's own list leaves out. */
-import type { Flaw } from "../core/install.js";
-import type { Session } from "../core/session.js";
-import { isInside } from "../sessions/workspace.js";
-import { groupBy } from "../util/collections.js";
-import { DAY_MS, formatCount, plural } from "../util/format.js";
-import { shellLine } from "../util/shell-quote.js";
+import type { Flaw } from "../../core/install.js";
+import type { Session } from "../../core/session.js";
+import { isInside } from "../../sessions/workspace.js";
+import { groupBy } from "../../util/collections.js";
+import { DAY_MS, formatCount, plural } from "../../util/format.js";
+import { shellLine } from "../../util/shell-quote.js";
+import { formerFolders } from "../former-folders.js";
+import { MOST_PLACED, type PlacedSession, topLevel } from "../placed-sessions.js";
+import { allSettingsLoad } from "../settings/setup.js";
 import { checkOf, type ExaminedInstall, type LayerCheck } from "./check.js";
-import { formerFolders } from "./former-folders.js";
-import { MOST_PLACED, type PlacedSession, topLevel } from "./placed-sessions.js";
-import { allSettingsLoad } from "./setup.js";
 
 const FOLDERS_SHOWN = 3;
 /** A hidden session that is older than this draws no warning. */

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { allOf, pathsIn } from "../agents/kit/instructions.js";
-import { visibleNames } from "../agents/kit/setup.js";
-import { AGENTS } from "../agents/registry.js";
-import { usualInstructions } from "../core/agent.js";
-import type { InstructionFile, InstructionGap, Instructions } from "../core/install.js";
-import { isFile, listFolder, measureFiles, realLocation } from "../io/files.js";
-import { formatBytes, formatCount, isoTime, plural } from "../util/format.js";
+import { allOf, pathsIn } from "../../agents/kit/instructions.js";
+import { visibleNames } from "../../agents/kit/setup.js";
+import { AGENTS } from "../../agents/registry.js";
+import { usualInstructions } from "../../core/agent.js";
+import type { InstructionFile, InstructionGap, Instructions } from "../../core/install.js";
+import { isFile, listFolder, measureFiles, realLocation } from "../../io/files.js";
+import { formatBytes, formatCount, isoTime, plural } from "../../util/format.js";
+import { type ReadInstructions, readInstructionFile, readInstructions } from "../instructions.js";
 import { checkOf, type ExaminedInstall, type LayerCheck } from "./check.js";
-import { type ReadInstructions, readInstructionFile, readInstructions } from "./instructions.js";
 
 /** The name that is meant for every agent. */
 const SHARED_NAME = "AGENTS.md";

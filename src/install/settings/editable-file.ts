@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
-import { leftAlone } from "../core/errors.js";
-import { NUL_BYTES, readBytes } from "../io/files.js";
-import { decodeSettings } from "./settings.js";
+import { leftAlone } from "../../core/errors.js";
+import { NUL_BYTES, readBytes } from "../../io/files.js";
+import { decodeSettings } from "./load.js";
 
 const BYTE_ORDER_MARK = "\uFEFF";
 
