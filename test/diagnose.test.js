@@ -76,7 +76,7 @@ describe("the screen", () => {
     const home = tempDir();
     const { stdout } = await run(home, []);
     expect(stdout).toMatch(/^No agent logs were found[\s\S]*EXAMPLE sessions[\s\S]*\n5 problems in 4 of 9 sessions/);
-    expect(stdout).toMatch(/Removed +expect\(taxOn[\s\S]*A program is missing: worked/);
+    expect(stdout).toMatch(/Removed +expect\(taxOn[\s\S]*A program is missing \(python\): worked/);
     expect(await json(home, [])).toMatchObject({ findings: [], sessions: [], totals: { tokens: null } });
     expect(await run(home, ["--fail-on", "low"])).toMatchObject({
       status: 1,

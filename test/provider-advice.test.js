@@ -104,3 +104,16 @@ describe("the next step follows this machine's settings", () => {
     expect(await adviceOn("API Error: 401 Unauthorized", GATEWAY, { byPath: true })).toMatch(/Run \/login/);
   });
 });
+
+test.each([
+  ["Credit balance is too low", true],
+  ["API Error: 529 Overloaded", false],
+])("after `%s`, that a key which overrides the login is blamed is %s", async (text, isBlamed) => {
+  const home = tempDir();
+  const message = { role: "assistant", model: "<synthetic>", content: [{ type: "text", text }] };
+  const refusal = { type: "assistant", sessionId: UUID, uuid: "last", isApiErrorMessage: true, message };
+  put(logPath(home, "claude-code"), [...recordsOf("claude-code", [ask()]), refusal]);
+  put(`${home}/.claude/.credentials.json`, JSON.stringify({ claudeAiOauth: { accessToken: "fake" } }));
+  const { findings } = await json(home, ["diagnose", "--all"], { env: { ANTHROPIC_API_KEY: "fake" } });
+  expect(findings.some(({ title }) => title === "An API key overrides the subscription")).toBe(isBlamed);
+});

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { json, put, run, tempDir } from "./support/cli.js";
+import { json, put, ROOT, run, tempDir } from "./support/cli.js";
 import { AGENTS, addSession, ask, edit, homeTelling, read, say, sh, times, UUID } from "./support/sessions.js";
 
 const idsIn = async (home, ...args) =>
@@ -159,4 +159,9 @@ test("--workspace takes a Windows path on any system, and the root folder", asyn
   }
   expect(await idsIn(home, "--workspace", "C:\\Users\\dev\\sho")).toEqual([]);
   expect(await idsIn(home, "--workspace", "/")).toEqual(["cart", "loop", "talk"]);
+});
+
+test("the model's answers are counted as responses", async () => {
+  const { stdout } = await run(tempDir(), ["sessions", "--file", "cart.ts", "--state-dir", `${ROOT}/examples`]);
+  expect(stdout).toContain("10 responses");
 });

@@ -49,7 +49,7 @@ function stepId(step: Step): string {
 }
 
 /** False for a step that only prepares or filters another. The first release knew fewer of those. */
-export function doesWork(step: Step, asInFirstRelease = false): boolean {
+function doesWork(step: Step, asInFirstRelease = false): boolean {
   const program = step.program.toLowerCase();
   if (program === "git") return GIT_WORK.has(taskIn(step));
   if (program === "sed") return step.args.some((arg) => /^-\w{0,4}i|^--in-place/.test(arg));

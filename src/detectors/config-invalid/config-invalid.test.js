@@ -17,7 +17,7 @@ test("what only a later version refuses is no fault until a session has that ver
 });
 
 test("a key that overrides the login matters once a session has ended on the account", () => {
-  const ended = { kind: "provider", fields: { class: "quota", ended_work: true } };
+  const ended = { endedOnAccount: true };
   expect(fieldsOf({ routeIn: () => ({ overridesLogin: "API_KEY" }) }, session("1"))).toEqual([]);
   expect(fieldsOf({ routeIn: () => ({ overridesLogin: "API_KEY" }) }, session("1", ended))).toMatchObject([
     { kind: "overrides_login" },
