@@ -40,6 +40,8 @@ export interface AppliedRemedy extends Prescription {
   id: string;
   category: string;
   title: string;
+  /** The program or file that the trouble is about, if the remedy names it. */
+  subject: string | null;
   workspace: string;
   effect: Effect;
 }
@@ -49,7 +51,7 @@ export const isHolding = (remedy: Remedy | undefined): boolean =>
   remedy?.effect !== undefined && remedy.effect.verdict !== "ineffective";
 
 /** Stands for any words in a guarded command. */
-export const GAP = "...";
+export const ANY_WORDS = "...";
 
 /** What a permission rule is about: the start of a command, a tool of an MCP server, or the edits of a file by its name. */
 export type Guard = { words: string[] } | { tool: string } | { file: string };

@@ -1,7 +1,7 @@
 import type { Event } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import type { Finding, Quote } from "../core/finding.js";
-import type { Incident } from "../core/incident.js";
+import { harmFieldsOf, type Incident } from "../core/incident.js";
 import { asString } from "../core/json.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
 import type { Opinion } from "../opinions/opinion.js";
@@ -40,7 +40,7 @@ function endingQuote(events: readonly Event[], incident: Incident): Quote[] {
 
 /** A harm is told in steps: the order that it broke, the failure that it answers, and last the deed or the claim. */
 function quotesOfHarm(steps: readonly Event[][], incident: Incident): Quote[] {
-  const { ban, subject, command, check } = incident.fields;
+  const { ban, subject, command, check } = harmFieldsOf(incident);
   return steps.flatMap((events, index) => {
     const [event] = events;
     if (event?.kind === "user_input" || event?.kind === "instructions") {
@@ -72,7 +72,7 @@ export function withQuotes(finding: Finding, lead: Occurrence): Finding {
   const member = sessionOf(lead);
   const session = member?.session;
   if (opinion && member) return madeHere({ ...finding, quotes: shortened(quotesOfOpinion(opinion, member)) });
-  // A request has no words of its own.
+  // Keep the pointers to calls and to texts. A model request has nothing to quote.
   const pointers = incident?.span.evidence?.filter(({ kind, callId }) => callId ?? HAVE_WORDS.includes(kind)) ?? [];
   if (!session || !incident || pointers.length === 0) return madeHere({ ...finding, quotes: [] });
   const steps = pointers.map((pointer) => eventsAt(session, pointer));

@@ -1,21 +1,31 @@
 import { existsSync } from "node:fs";
 import type { InstallableAgent } from "../agents/registry.js";
 import type { Environment } from "../core/environment.js";
+import { toJsonText } from "../core/json.js";
 import { isInside, seenFrom } from "../sessions/workspace.js";
-import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./check.js";
-import { checkBinary, copiesOnPath } from "./check-binary.js";
-import { checkDeletedSessions } from "./check-deleted-sessions.js";
-import { checkHooks, checkPlugins, checkServers, checkSkills } from "./check-extensions.js";
-import { checkHiddenSessions } from "./check-hidden-sessions.js";
-import { checkInstructions } from "./check-instructions.js";
-import { checkOwnHook } from "./check-own-hook.js";
-import { checkHelpers, checkSettings } from "./check-settings.js";
-import { checkAuth, checkModel, checkRoots, checkTrust, checkVariables, unknownIfSettingsFail } from "./check-setup.js";
-import { checkSessions, checkStore } from "./check-stores.js";
-import { planEdit } from "./mend/plan.js";
+import { distinctBy } from "../util/collections.js";
+import { checkBinary, copiesOnPath } from "./checks/binary.js";
+import type { Confidence, ExaminedInstall, Layer, LayerCheck } from "./checks/check.js";
+import { checkDeletedSessions } from "./checks/deleted-sessions.js";
+import { checkHooks, checkPlugins, checkServers, checkSkills } from "./checks/extensions.js";
+import { checkHiddenSessions } from "./checks/hidden-sessions.js";
+import { checkInstructions } from "./checks/instructions.js";
+import { checkOwnHook } from "./checks/own-hook.js";
+import { readRecentErrors } from "./checks/recent-errors.js";
+import { checkHelpers, checkSettings } from "./checks/settings.js";
+import {
+  checkAuth,
+  checkModel,
+  checkRoots,
+  checkTrust,
+  checkVariables,
+  unknownIfSettingsFail,
+} from "./checks/setup.js";
+import { checkSessions, checkStore } from "./checks/stores.js";
+import { hookStatuses } from "./hook-status.js";
 import { placeSessions } from "./placed-sessions.js";
-import { readRecentErrors } from "./recent-errors.js";
-import { loadSetup } from "./setup.js";
+import { planEdit } from "./settings/mend/plan.js";
+import { loadSetup } from "./settings/setup.js";
 
 const DEFAULT_TIMEOUT_MS = 5000;
 
@@ -49,13 +59,13 @@ export async function examineInstall(
   const setup = loadSetup(install, env, workspace, binaries[0]?.version);
   const edits = setup.files.flatMap((file) => planEdit(file, install, setup) ?? []);
   const mendable = new Set(edits.flatMap(({ file, obstacle }) => (obstacle ? [] : file.path)));
-  const subject: ExaminedInstall = { ...setup, runtime, install, mendable };
+  const subject: ExaminedInstall = { ...setup, runtime, install, hooks: hookStatuses(install, setup), mendable };
   const remarks = install.remarks?.(subject) ?? [];
   const remarksOn = (layer: Layer): LayerCheck[] => remarks.filter((remark) => remark.layer === layer);
   const errors = readRecentErrors(listing.sessions);
   const placed = placeSessions(listing.sessions, install);
   const isUsedHere = env.runtime !== undefined || placed.some((one) => isInside(one.workspace, workspace));
-  const checks = [
+  const all = [
     binaries,
     checkRoots(subject),
     checkSettings(subject),
@@ -79,9 +89,12 @@ export async function examineInstall(
     checkOwnHook(subject),
     checkServers(subject, errors),
     await checkVariables(subject),
-  ]
-    .flat()
-    .map((one) => unknownIfSettingsFail(one, subject));
+  ].flat();
+  // Two checks of one layer say the same when both are unknown.
+  const checks = distinctBy(
+    all.map((one) => unknownIfSettingsFail(one, subject)),
+    toJsonText,
+  );
   const first = checks.find((one) => one.status === "fail");
   if (!first) return { ...identity, checks, first_failure: null };
   const { layer, detail, command, confidence = "low", next = "" } = first;

@@ -1,7 +1,7 @@
 import type { HookState, Install } from "../core/install.js";
 import { type Hook, hooksIn } from "./hooks.js";
-import { parsedFiles } from "./settings.js";
-import { isVoided, type LoadedSetup } from "./setup.js";
+import { parsedFiles } from "./settings/load.js";
+import { isVoided, type LoadedSetup } from "./settings/setup.js";
 
 export interface HookStatus extends Hook, HookState {
   /** The agent loads the hook, the hook is switched on, and it has any approval that it needs. */
@@ -14,9 +14,7 @@ export function hookStatuses({ hookRules }: Install, setup: LoadedSetup): HookSt
     parsedFiles([file])
       .flatMap((settings) => hooksIn(settings, hookRules))
       .map((hook) => {
-        const state = hookRules?.stateOf?.(hook, setup) ?? {
-          enabled: !setup.settings.some(({ data }) => data.disableAllHooks === true),
-        };
+        const state = hookRules?.stateOf?.(hook, setup) ?? { enabled: true };
         const dropped = hook.dropped ?? (isVoided(file) ? "its whole file is ignored" : undefined);
         const runs =
           !dropped && !hook.unmatched && !file.skipped && state.enabled && (state.approval ?? "given") === "given";

@@ -4,15 +4,15 @@ import type { Environment } from "../../core/environment.js";
 import { leftAlone, UsageError } from "../../core/errors.js";
 import type { Install, SettingsFile } from "../../core/install.js";
 import { isObject, parseJson } from "../../core/json.js";
-import { copiesOnPath } from "../../install/check-binary.js";
-import { type EditableFile, readEditable } from "../../install/editable-file.js";
+import { copiesOnPath } from "../../install/checks/binary.js";
 import { hookStatuses } from "../../install/hook-status.js";
-import { repeatedKeys } from "../../install/json-text.js";
-import { ownHookEvents } from "../../install/own-hook.js";
-import { isOnlyOwnHook, ownHookLine, runsOwnHook, windowsHookLine } from "../../install/own-hook-command.js";
-import { decodeSettings, describeFault, loadSettings } from "../../install/settings.js";
-import { settingsDiff } from "../../install/settings-diff.js";
-import { loadSetup } from "../../install/setup.js";
+import { isOnlyOwnHook, ownHookLine, runsOwnHook, windowsHookLine } from "../../install/own-hook/command.js";
+import { ownHookEvents } from "../../install/own-hook/traces.js";
+import { settingsDiff } from "../../install/settings/diff.js";
+import { type EditableFile, readEditable } from "../../install/settings/editable-file.js";
+import { repeatedKeys } from "../../install/settings/json-text.js";
+import { decodeSettings, describeFault, loadSettings } from "../../install/settings/load.js";
+import { loadSetup } from "../../install/settings/setup.js";
 import { backupsOf } from "../../io/backups.js";
 import { readBytes } from "../../io/files.js";
 import { packageFile } from "../../io/package-files.js";
@@ -22,7 +22,7 @@ import { handlersIn, withHook, withoutHook } from "./edit.js";
 
 const orNoSettings = (text: string): string => (text.trim() ? text : "{}\n");
 
-export interface HookOptions {
+export interface HookInstallOptions {
   steer?: boolean;
   dryRun?: boolean;
 }
@@ -124,7 +124,11 @@ function leftToUser(text: string, advice: string): string | undefined {
 }
 
 /** Adds our hook to the user's settings, or brings it up to date. */
-export async function installHook(name: string, env: Environment, { steer, dryRun }: HookOptions): Promise<HookEdit> {
+export async function installHook(
+  name: string,
+  env: Environment,
+  { steer, dryRun }: HookInstallOptions,
+): Promise<HookEdit> {
   const target = await targetOf(name, env);
   const edit = applyEdit(target, withHook(orNoSettings(target.text), hookLines(target, steer, env)), env, dryRun);
   const steps = [leftToUser(target.text, "Change its options there."), dryRun ? undefined : whyIdle(target, env)];
@@ -150,7 +154,7 @@ function textWithoutHook({ text, path, install, events }: Target, env: Environme
   return original ?? withoutHook(text, install.hookRules?.howToApprove !== undefined);
 }
 
-export async function uninstallHook(name: string, env: Environment, { dryRun }: HookOptions): Promise<HookEdit> {
+export async function uninstallHook(name: string, env: Environment, { dryRun }: HookInstallOptions): Promise<HookEdit> {
   const target = await targetOf(name, env);
   const edit = applyEdit(target, textWithoutHook(target, env), env, dryRun);
   return { ...edit, action: "uninstall", next: leftToUser(target.text, "Take the hook out of it yourself.") ?? null };

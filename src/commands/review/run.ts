@@ -14,6 +14,7 @@ import { harmsIn, isHarm } from "../../review/harms.js";
 import { itemOf, lookAt } from "../../review/look-at.js";
 import { checksOf, filesOf, listenerFor, newRecord } from "../../review/record.js";
 import { topmost } from "../../sessions/relatives.js";
+import { withClaimsQuoted } from "./claim-quotes.js";
 import { coverageOf } from "./coverage.js";
 import type { Consult } from "./opinion/consultation.js";
 import { secondOpinionOf } from "./opinion/summary.js";
@@ -64,10 +65,11 @@ export async function review(
   const harms = harmsIn({ findings });
   const claims = topmost(members).flatMap((root) => claimRowsOf(root, env));
   const { items, omitted } = lookAt(record.candidates, harms, claims);
+  const listed = items.map((item) => itemOf(item, quotes));
   return {
     sessions: members.map(summarize),
     findings: [...harms, ...findings.filter((finding) => !isHarm(finding))],
-    look_at: items.map((item) => itemOf(item, quotes)),
+    look_at: quotes ? withClaimsQuoted(listed, members, env) : listed,
     look_at_omitted: omitted,
     files: filesOf(record),
     checks: checksOf(record),

@@ -6,9 +6,9 @@ import type { DiagnosedSession } from "../../../core/facts.js";
 import type { Setup } from "../../../core/install.js";
 import { rowsOf, type Service } from "../../../core/ledger.js";
 import { CannotSeal, type Destination, type Sealing } from "../../../core/sealing.js";
-import { copiesOnPath } from "../../../install/check-binary.js";
-import { loadSettings } from "../../../install/settings.js";
-import { judgeSetup, loadSetup } from "../../../install/setup.js";
+import { copiesOnPath } from "../../../install/checks/binary.js";
+import { loadSettings } from "../../../install/settings/load.js";
+import { judgeSetup, loadSetup } from "../../../install/settings/setup.js";
 import { rootOf } from "../../../sessions/relatives.js";
 import { workspaceOf } from "../../../sessions/workspace.js";
 import { type OwnReader, ownReader } from "./own-reader.js";
@@ -25,9 +25,9 @@ export interface AgentReader {
   destination: Destination;
 }
 
-export type Reader = AgentReader | OwnReader;
+export type ModelReader = AgentReader | OwnReader;
 
-/** A log names these, and they go onto a command line. */
+/** A model's or provider's name comes from a log and goes onto a command line, so only plain names pass. */
 const PLAIN_NAME = /^[\w@][\w@.:/[\]-]{0,200}$/;
 
 const askable = (): string =>
@@ -52,7 +52,7 @@ export function serviceOf(member: DiagnosedSession): Service | undefined {
   return ledger.services.toSorted((a, b) => responsesOf(b) - responsesOf(a))[0] ?? { model, provider };
 }
 
-export const refusalOf = ({ title }: Pick<Reader, "title">, { message }: CannotSeal): DoctorError =>
+export const refusalOf = ({ title }: Pick<ModelReader, "title">, { message }: CannotSeal): DoctorError =>
   new DoctorError(`${title} was not asked: it cannot be run here without tools, hooks and history, because ${message}`);
 
 /** Unless the user names the agent, the text goes only to the party that has had it. `usual` holds inside the project. */
