@@ -13,6 +13,7 @@ const LAYERS = [
   "detectors",
   "facts",
   "prices",
+  "spend",
   "runbooks",
   "install",
   "remedies",

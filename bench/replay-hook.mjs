@@ -17,7 +17,7 @@ async function loadSource() {
     "commands/hook/input",
     "commands/hook/watch",
     "diagnosis/diagnose",
-    "diagnosis/reading",
+    "diagnosis/reading/sessions",
   ];
   const more = ["diagnosis/categories", "core/finding", "diagnosis/occurrence", "sessions/read", "sessions/select"];
   const contents = [...modules, ...more].map((name) => `export * from "./src/${name}.ts";`).join("\n");

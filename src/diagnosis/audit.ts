@@ -9,7 +9,7 @@ import { findGaps } from "../runbooks/evaluate.js";
 import { familyOf } from "../sessions/select.js";
 import { occurrencesIn } from "./diagnose.js";
 import type { Occurrence } from "./occurrence.js";
-import { distinctSessions } from "./scope.js";
+import { distinctSessions } from "./reading/scope.js";
 
 function usesKindThat(runbook: Runbook, trait: "needsFamily" | "inSettings"): boolean {
   return runbook.checks.some(({ each }) => each !== undefined && INCIDENT_KINDS.get(each)?.[trait]);

@@ -12,15 +12,15 @@ import { evaluate } from "../runbooks/evaluate.js";
 import { keyOfSession, listSessions } from "../sessions/select.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { groupBy } from "../util/collections.js";
-import { updateRemedies } from "./finding-remedies.js";
 import { rankFindings, toFindings, withoutSymptoms } from "./findings.js";
-import { type FollowUp, followUp } from "./follow-up.js";
 import { incidentsOf, installationOf, installFaultsOf, surroundingsOf, withRoutes } from "./incidents.js";
 import type { Occurrence } from "./occurrence.js";
 import { type Opinions, opinionsIn, outdatedWarnings, withOpinions } from "./opinions.js";
-import { type Judging, type ReadingOptions, readScope, readSessions, type ScopeReading } from "./reading.js";
-import { candidatesSince, type ScopeOptions } from "./scope.js";
-import type { Troubles } from "./steps.js";
+import { candidatesSince, type ScopeOptions } from "./reading/scope.js";
+import { type Judging, type ReadingOptions, readScope, readSessions, type ScopeReading } from "./reading/sessions.js";
+import { type FollowUp, followUp } from "./remedies/follow-up.js";
+import type { Troubles } from "./remedies/in-projects.js";
+import { updateRemedies } from "./remedies/of-findings.js";
 
 /** Agents, and the sessions that bear on their settings. */
 interface Installs {

@@ -12,7 +12,7 @@ import type { Judged, ScopeDiagnosis } from "./diagnose.js";
 import { withoutCopies } from "./findings.js";
 import { type Occurrence, sessionOf, timesOf } from "./occurrence.js";
 import { ranked } from "./ranking.js";
-import { lastActivityOf } from "./scope.js";
+import { lastActivityOf } from "./reading/scope.js";
 import { causeKeyOf, signatureOf } from "./signature.js";
 
 /** With no `--since`, the last days that the logs hold are compared with all before them. */

@@ -7,7 +7,7 @@ import { findMetric } from "../runbooks/metrics.js";
 import { workingFolderOf } from "../sessions/workspace.js";
 import { isoTime } from "../util/format.js";
 import type { Installation } from "./incidents.js";
-import { lastActivityOf } from "./scope.js";
+import { lastActivityOf } from "./reading/scope.js";
 
 /** A check that holds for one session, one incident in it, or one agent's settings. */
 export type Occurrence = Hit<DiagnosedSession | Installation> & {

@@ -4,7 +4,7 @@ import type { Runbook } from "../core/runbook.js";
 import { findRunbookFile, loadRunbook } from "../runbooks/library.js";
 import { selectSessions } from "../sessions/select.js";
 import { neededFor, tryRunbook } from "./audit.js";
-import { readSessions, requireReadable } from "./reading.js";
+import { readSessions, requireReadable } from "./reading/sessions.js";
 
 /** Selectors of the healthy sessions, which a runbook must pass, and of the broken ones, which it must catch. */
 export interface Targets {

@@ -4,10 +4,10 @@ import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import { modelsIn } from "../core/ledger.js";
 import { workingFolderOf } from "../sessions/workspace.js";
+import { totalTokens } from "../spend/billed.js";
 import { groupBy } from "../util/collections.js";
 import { isoTime } from "../util/format.js";
 import { addTo, countsOf, newTally, sumOf } from "../util/tally.js";
-import { totalTokens } from "./spend.js";
 
 /** A session's own figures, without its children's. */
 export interface SessionSummary {

@@ -2,14 +2,12 @@ import type { DiagnosedSession } from "../core/facts.js";
 import { type LedgerRow, rowsOf } from "../core/ledger.js";
 import { type TroubleRate, troubleRate } from "../core/trouble-rate.js";
 import { INCIDENT_KINDS } from "../detectors/registry.js";
-import { parentIdOf, rootOf } from "../sessions/relatives.js";
+import { isTopLevel, rootOf } from "../sessions/relatives.js";
+import { type Billed, type KeyOf, UNKNOWN } from "../spend/sums.js";
 import { getOrAdd } from "../util/collections.js";
 import { type Occurrence, sessionOf, timesOf } from "./occurrence.js";
-import { type Billed, type KeyOf, UNKNOWN } from "./usage.js";
 
 /** How often work went wrong, for the same rows as the spend. */
-
-export { type TroubleRate, troubleRate };
 
 interface Period {
   members: readonly DiagnosedSession[];
@@ -33,7 +31,7 @@ export function troubleRates(keyOf: KeyOf, { members, occurrences, billed, from 
     }));
   const holders = new Map<string, DiagnosedSession>();
 
-  /** `mark` is the same for a fork's copy. It tells copies apart where no response with an id does. */
+  /** Without a response id, a fork's copy is recognised by having the same time and `mark` as its original. */
   function count(
     what: "turns" | "troubles",
     member: DiagnosedSession,
@@ -50,7 +48,7 @@ export function troubleRates(keyOf: KeyOf, { members, occurrences, billed, from 
     getOrAdd(counts, key ?? UNKNOWN, () => ({ turns: 0, troubles: 0 }))[what]++;
   }
 
-  for (const member of members.filter((one) => !one.helper && parentIdOf(one) === undefined && !one.parent)) {
+  for (const member of members.filter(isTopLevel)) {
     const { rows } = ledgerOf(member);
     for (const [time, before] of member.facts.profile.turnStarts) count("turns", member, time, "", rows[before]);
   }

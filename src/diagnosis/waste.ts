@@ -7,9 +7,9 @@ import type { LedgerRow } from "../core/ledger.js";
 import { allTokens, noTokens, priceOf, priceOfMiss, takeFromPrompt } from "../core/tokens.js";
 import type { Cache } from "../facts/cache.js";
 import { type RatesOf, ratesFor } from "../prices/rates.js";
+import { Responses } from "../spend/responses.js";
 import { getOrAdd } from "../util/collections.js";
 import { type Occurrence, sessionOf } from "./occurrence.js";
-import { Responses } from "./responses.js";
 
 /** A response, with the tokens that no loss has been charged for yet. */
 interface Unspent {

@@ -12,10 +12,10 @@ import { fillText, fillWords, isComplete, type Lookup, namesIn } from "../runboo
 import { doctorCommand } from "../sessions/read.js";
 import { parentIdOf, rootOf } from "../sessions/relatives.js";
 import { workspaceOf } from "../sessions/workspace.js";
+import { describeAllowance } from "../spend/allowance.js";
 import { getOrAdd, groupBy } from "../util/collections.js";
 import { shellLine } from "../util/shell-quote.js";
 import { isHarmless } from "../work/harmless.js";
-import { describeAllowance } from "./allowance.js";
 import { type Occurrence, runtimeOf, sessionOf, spanOfOccurrence } from "./occurrence.js";
 
 /** The diagnosis that an occurrence is part of. */

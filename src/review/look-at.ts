@@ -1,6 +1,6 @@
 import type { Finding } from "../core/finding.js";
-import type { ClaimRow } from "../diagnosis/claim-rows.js";
-import { deedQuotes } from "../diagnosis/deed-quotes.js";
+import type { ClaimRow } from "../diagnosis/quotes/claim-rows.js";
+import { deedQuotes } from "../diagnosis/quotes/deeds.js";
 import { eventsAt } from "../sessions/pointed.js";
 import { groupBy } from "../util/collections.js";
 import { REASON_WORDS } from "../work/claims/words.js";

@@ -1,5 +1,5 @@
 import type { Unreadable } from "../core/session.js";
-import type { Scope } from "../diagnosis/scope.js";
+import type { Scope } from "../diagnosis/reading/scope.js";
 import { whyUnread } from "../sessions/unread.js";
 import { abbreviateHome } from "../util/format.js";
 import { wrap } from "./layout.js";

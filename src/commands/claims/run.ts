@@ -2,8 +2,8 @@ import type { Verdict } from "../../core/claim.js";
 import type { Coverage } from "../../core/coverage.js";
 import type { Environment } from "../../core/environment.js";
 import { DoctorError } from "../../core/errors.js";
-import { type ClaimRow, claimRowsOf } from "../../diagnosis/claim-rows.js";
-import { readScope } from "../../diagnosis/reading.js";
+import { type ClaimRow, claimRowsOf } from "../../diagnosis/quotes/claim-rows.js";
+import { readScope } from "../../diagnosis/reading/sessions.js";
 
 export interface ClaimsResult {
   session_id: string;

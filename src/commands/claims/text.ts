@@ -1,4 +1,4 @@
-import type { ClaimRow } from "../../diagnosis/claim-rows.js";
+import type { ClaimRow } from "../../diagnosis/quotes/claim-rows.js";
 import { coverageLines } from "../../terminal/coverage.js";
 import { clip, wrap, wrapCommand } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";

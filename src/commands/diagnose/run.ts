@@ -10,8 +10,8 @@ import type { Unreadable } from "../../core/session.js";
 import type { Judged, JudgingOptions } from "../../diagnosis/diagnose.js";
 import { diagnoseScope } from "../../diagnosis/diagnose.js";
 import type { Digest } from "../../diagnosis/digest.js";
-import type { ReadingOptions } from "../../diagnosis/reading.js";
-import { formerWorkspace, type Scope, type ScopeOptions } from "../../diagnosis/scope.js";
+import { formerWorkspace, type Scope, type ScopeOptions } from "../../diagnosis/reading/scope.js";
+import type { ReadingOptions } from "../../diagnosis/reading/sessions.js";
 import { signatureOf } from "../../diagnosis/signature.js";
 import { type SessionSummary, summarize, type Totals, totalsOf } from "../../diagnosis/summary.js";
 import { examplesFolder } from "../../io/package-files.js";
@@ -109,7 +109,7 @@ async function quoteSome(
   { leads }: Judged,
 ): Promise<Finding[]> {
   if (signatures.size === 0) return findings;
-  const { withQuotes } = await import("../../diagnosis/quotes.js");
+  const { withQuotes } = await import("../../diagnosis/quotes/findings.js");
   return findings.map((finding) => {
     const lead = signatures.has(finding.signature) && leads.get(finding);
     return lead ? withQuotes(finding, lead) : finding;

@@ -36,7 +36,7 @@ export interface ExportResult {
 
 async function findingsOf(env: Environment, family: readonly Session[]): Promise<Finding[]> {
   const { judge } = await import("../../diagnosis/diagnose.js");
-  const { readSessions } = await import("../../diagnosis/reading.js");
+  const { readSessions } = await import("../../diagnosis/reading/sessions.js");
   const reading = await readSessions(family, { cache: false }, env);
   return (await judge(reading.members, reading, env)).findings;
 }

@@ -93,7 +93,7 @@ export async function newFindings(
   if (seen && !seen.hits.some((hit) => isNew(hit, seen.run))) return [];
 
   const { judge } = await import("../../diagnosis/diagnose.js");
-  const { readSessions } = await import("../../diagnosis/reading.js");
+  const { readSessions } = await import("../../diagnosis/reading/sessions.js");
   const { surroundingsOf } = await import("../../diagnosis/incidents.js");
   // A hook is run by the session's owner, so no lock need be probed.
   const surroundings: Surroundings = { ...surroundingsOf(env), ownerOf: () => "live" };

@@ -1,4 +1,4 @@
-import type { ScopeOptions } from "../../diagnosis/scope.js";
+import type { ScopeOptions } from "../../diagnosis/reading/scope.js";
 import type { SessionChoice } from "../../sessions/current-session.js";
 import type { Invocation } from "./command.js";
 import type { Flags } from "./flags.js";

@@ -1,4 +1,4 @@
-import type { ReadingOptions } from "../../diagnosis/reading.js";
+import type { ReadingOptions } from "../../diagnosis/reading/sessions.js";
 import { withProgress } from "../../terminal/progress.js";
 import type { Flags } from "./flags.js";
 

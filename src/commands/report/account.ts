@@ -1,8 +1,8 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { LedgerRow } from "../../core/ledger.js";
-import { inOneCount } from "../../diagnosis/spend.js";
-import { sumOfRows, usageByCarried } from "../../diagnosis/usage.js";
 import { withDescendants } from "../../sessions/relatives.js";
+import { inOneCount } from "../../spend/billed.js";
+import { sumOfRows, usageByCarried } from "../../spend/sums.js";
 import { LONG_PAUSE_MS, type TimeSpent, type TokensSpent } from "./data.js";
 import type { Context } from "./line.js";
 import type { Moment } from "./moments.js";

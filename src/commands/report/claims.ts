@@ -1,5 +1,5 @@
 import type { Claim, JudgedClaim } from "../../core/claim.js";
-import { placeOf } from "../../diagnosis/claim-rows.js";
+import { placeOf } from "../../diagnosis/quotes/claim-rows.js";
 import { wordsIn } from "../../work/claims/clauses.js";
 import { sentenceClaiming } from "../../work/claims/detect.js";
 import { describeClaim } from "../../work/claims/words.js";

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { argumentsOf, type ToolCall, type ToolResult } from "../../core/event.js";
-import { commandQuote, shortened } from "../../diagnosis/deed-quotes.js";
+import { commandQuote, shortened } from "../../diagnosis/quotes/deeds.js";
 import { redactedData, shorten } from "../../privacy/gate.js";
 import { plural } from "../../util/format.js";
 import { failingLineIn } from "../../work/checks/output.js";

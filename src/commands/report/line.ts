@@ -1,10 +1,10 @@
 import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { spendOf } from "../../diagnosis/spend.js";
 import { summarize } from "../../diagnosis/summary.js";
-import type { Billed } from "../../diagnosis/usage.js";
 import type { RatesOf } from "../../prices/rates.js";
+import { spendOf } from "../../spend/billed.js";
+import type { Billed } from "../../spend/sums.js";
 import { abbreviateHome } from "../../util/format.js";
 import { sumOf } from "../../util/tally.js";
 import type { SessionLine } from "./data.js";

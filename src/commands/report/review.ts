@@ -1,6 +1,6 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Finding } from "../../core/finding.js";
-import { claimRowsOf } from "../../diagnosis/claim-rows.js";
+import { claimRowsOf } from "../../diagnosis/quotes/claim-rows.js";
 import { harmsIn } from "../../review/harms.js";
 import { itemOf, lookAt } from "../../review/look-at.js";
 import { checksOf, filesOf, type WorkRecord } from "../../review/record.js";

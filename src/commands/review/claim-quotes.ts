@@ -1,6 +1,6 @@
 import type { Environment } from "../../core/environment.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { claimRowsOf } from "../../diagnosis/claim-rows.js";
+import { claimRowsOf } from "../../diagnosis/quotes/claim-rows.js";
 import type { LookAt } from "../../review/rows.js";
 import { topmost } from "../../sessions/relatives.js";
 

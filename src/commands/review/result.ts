@@ -1,6 +1,6 @@
 import type { Coverage } from "../../core/coverage.js";
 import type { Finding } from "../../core/finding.js";
-import type { ClaimRow } from "../../diagnosis/claim-rows.js";
+import type { ClaimRow } from "../../diagnosis/quotes/claim-rows.js";
 import type { SessionSummary } from "../../diagnosis/summary.js";
 import type { ActRow, CheckRow, FileRow, LookAt } from "../../review/rows.js";
 

@@ -1,12 +1,12 @@
 import type { Environment } from "../../core/environment.js";
 import type { Session } from "../../core/session.js";
-import { claimRowsOf } from "../../diagnosis/claim-rows.js";
 import { followUpRemedies, judge } from "../../diagnosis/diagnose.js";
 import { opinionsIn } from "../../diagnosis/opinions.js";
-import { outrunIn } from "../../diagnosis/outrun.js";
-import { withQuotes } from "../../diagnosis/quotes.js";
-import { type ReadingOptions, readScope, readSessions, requireReadable } from "../../diagnosis/reading.js";
-import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/scope.js";
+import { claimRowsOf } from "../../diagnosis/quotes/claim-rows.js";
+import { withQuotes } from "../../diagnosis/quotes/findings.js";
+import { outrunIn } from "../../diagnosis/reading/outrun.js";
+import { type ScopeOptions, type Selection, selectScope } from "../../diagnosis/reading/scope.js";
+import { type ReadingOptions, readScope, readSessions, requireReadable } from "../../diagnosis/reading/sessions.js";
 import { summarize } from "../../diagnosis/summary.js";
 import type { Listener } from "../../facts/fold-set.js";
 import { keptVerdicts } from "../../opinions/kept.js";

@@ -6,14 +6,22 @@ import type { Tokens } from "../../core/event.js";
 import type { LedgerRow } from "../../core/ledger.js";
 import type { Unreadable } from "../../core/session.js";
 import { allTokens, promptTokens } from "../../core/tokens.js";
-import { ratesOfAll, responsesMadeBy } from "../../diagnosis/billed.js";
+import { type TroubleRate, troubleRate } from "../../core/trouble-rate.js";
 import { occurrencesIn } from "../../diagnosis/diagnose.js";
 import { withoutSymptoms } from "../../diagnosis/findings.js";
-import { describeSource } from "../../diagnosis/origins.js";
-import { type ReadingOptions, readScope, readScopeSpending, type ScopeReading } from "../../diagnosis/reading.js";
-import type { Scope, ScopeOptions } from "../../diagnosis/scope.js";
-import { recordsTokens } from "../../diagnosis/spend.js";
-import { type TroubleRate, troubleRate, troubleRates } from "../../diagnosis/trouble-rates.js";
+import { ratesOfAll, responsesMadeBy } from "../../diagnosis/reading/billing.js";
+import type { Scope, ScopeOptions } from "../../diagnosis/reading/scope.js";
+import {
+  type ReadingOptions,
+  readScope,
+  readScopeSpending,
+  type ScopeReading,
+} from "../../diagnosis/reading/sessions.js";
+import { troubleRates } from "../../diagnosis/trouble-rates.js";
+import { ownPricesPath, priceWarnings } from "../../prices/own-prices.js";
+import type { RatesOf } from "../../prices/rates.js";
+import { recordsTokens } from "../../spend/billed.js";
+import { describeSource } from "../../spend/source-names.js";
 import {
   type Billed,
   byKind,
@@ -26,11 +34,9 @@ import {
   sumOfRows,
   usageByCarried,
   usageByKey,
-} from "../../diagnosis/usage.js";
-import { allowancesIn, type RecordedAllowance, windowsAround } from "../../diagnosis/windows.js";
-import { ownPricesPath, priceWarnings } from "../../prices/own-prices.js";
-import type { RatesOf } from "../../prices/rates.js";
+} from "../../spend/sums.js";
 import { byText } from "../../util/collections.js";
+import { allowancesIn, type RecordedAllowance, windowsAround } from "./windows.js";
 
 export { GROUPINGS };
 

@@ -1,7 +1,7 @@
 import { UsageError } from "../../../core/errors.js";
 import type { Effect, Prescription } from "../../../core/remedy.js";
 import { runtimeOf } from "../../../diagnosis/occurrence.js";
-import type { ProjectRemedy } from "../../../diagnosis/steps.js";
+import type { ProjectRemedy } from "../../../diagnosis/remedies/in-projects.js";
 import type { Applied } from "../../../remedies/journal.js";
 import type { Project } from "../../../remedies/project.js";
 import { faultInTarget, whyByHand } from "../../../remedies/writable.js";

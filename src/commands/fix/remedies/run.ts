@@ -2,7 +2,7 @@ import { agentsIn } from "../../../agents/registry.js";
 import type { Environment } from "../../../core/environment.js";
 import { caught, DoctorError } from "../../../core/errors.js";
 import type { Unreadable } from "../../../core/session.js";
-import type { ReadingOptions } from "../../../diagnosis/reading.js";
+import type { ReadingOptions } from "../../../diagnosis/reading/sessions.js";
 import { settingsDiff, textDiff } from "../../../install/settings/diff.js";
 import { chosenWorkspace } from "../../../install/workspace.js";
 import { realLocation } from "../../../io/files.js";

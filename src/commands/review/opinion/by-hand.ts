@@ -1,7 +1,7 @@
 import type { Coverage } from "../../../core/coverage.js";
 import type { Environment } from "../../../core/environment.js";
 import { DoctorError, UsageError } from "../../../core/errors.js";
-import type { ScopeOptions } from "../../../diagnosis/scope.js";
+import type { ScopeOptions } from "../../../diagnosis/reading/scope.js";
 import { loadTask } from "../../../opinions/task.js";
 import { selectSession } from "../../../sessions/select.js";
 import type { Answer } from "./answer-file.js";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { UsageError } from "../../../core/errors.js";
-import type { ScopeOptions } from "../../../diagnosis/scope.js";
+import type { ScopeOptions } from "../../../diagnosis/reading/scope.js";
 import { readTextOrPipe } from "../../../io/files.js";
 import { STDIN } from "../../../io/spool.js";
 import { loadTask } from "../../../opinions/task.js";

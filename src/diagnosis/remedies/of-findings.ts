@@ -1,10 +1,10 @@
-import type { Finding } from "../core/finding.js";
-import { isHolding, type Remedy } from "../core/remedy.js";
-import { groupBy } from "../util/collections.js";
+import type { Finding } from "../../core/finding.js";
+import { isHolding, type Remedy } from "../../core/remedy.js";
+import { groupBy } from "../../util/collections.js";
+import type { Occurrence } from "../occurrence.js";
+import { signatureOf } from "../signature.js";
 import type { FollowUp } from "./follow-up.js";
-import type { Occurrence } from "./occurrence.js";
-import { signatureOf } from "./signature.js";
-import { chosenAmong, type ProjectRemedy } from "./steps.js";
+import { chosenAmong, type ProjectRemedy } from "./in-projects.js";
 
 function remedyAmong(steps: readonly ProjectRemedy[], leadsWorkspace: string | undefined): Remedy[] {
   const { step, next } = chosenAmong(steps);

@@ -1,14 +1,14 @@
-import { agentNamed } from "../agents/registry.js";
-import type { Agent } from "../core/agent.js";
-import { FORMAT_VERSION_KIND } from "../core/coverage.js";
-import type { Member } from "../core/facts.js";
-import type { Unreadable } from "../core/session.js";
-import { shortLine } from "../privacy/gate.js";
-import { isMisread } from "../sessions/misread.js";
-import { groupBy } from "../util/collections.js";
-import { formatCount, plural } from "../util/format.js";
-import { mergedCounts, sumOf } from "../util/tally.js";
-import { isOlder, versionIn } from "../util/versions.js";
+import { agentNamed } from "../../agents/registry.js";
+import type { Agent } from "../../core/agent.js";
+import { FORMAT_VERSION_KIND } from "../../core/coverage.js";
+import type { Member } from "../../core/facts.js";
+import type { Unreadable } from "../../core/session.js";
+import { shortLine } from "../../privacy/gate.js";
+import { isMisread } from "../../sessions/misread.js";
+import { groupBy } from "../../util/collections.js";
+import { formatCount, plural } from "../../util/format.js";
+import { mergedCounts, sumOf } from "../../util/tally.js";
+import { isOlder, versionIn } from "../../util/versions.js";
 
 /** An agent has outrun us when it writes what this release cannot read. A few new kinds of record are normal. */
 

@@ -1,16 +1,16 @@
-import type { ToolCall, ToolResult } from "../core/event.js";
-import type { Quote } from "../core/finding.js";
-import { safeText, shortLine } from "../privacy/gate.js";
-import { fileName } from "../util/file-name.js";
-import { actsOfStep } from "../work/acts/table.js";
-import { causeIn } from "../work/causes.js";
-import { changesOfEdit, textsOf } from "../work/changes/index.js";
-import { failingLineIn } from "../work/checks/output.js";
-import { errorLine } from "../work/errors.js";
-import { hasFailed } from "../work/failure.js";
-import { callSubject, shortName, stepSubject } from "../work/names.js";
-import { stepsOfCall } from "../work/shell/steps.js";
-import { keyHunk, keyLines } from "../work/weakening/in-tests.js";
+import type { ToolCall, ToolResult } from "../../core/event.js";
+import type { Quote } from "../../core/finding.js";
+import { safeText, shortLine } from "../../privacy/gate.js";
+import { fileName } from "../../util/file-name.js";
+import { actsOfStep } from "../../work/acts/table.js";
+import { causeIn } from "../../work/causes.js";
+import { changesOfEdit, textsOf } from "../../work/changes/index.js";
+import { failingLineIn } from "../../work/checks/output.js";
+import { errorLine } from "../../work/errors.js";
+import { hasFailed } from "../../work/failure.js";
+import { callSubject, shortName, stepSubject } from "../../work/names.js";
+import { stepsOfCall } from "../../work/shell/steps.js";
+import { keyHunk, keyLines } from "../../work/weakening/in-tests.js";
 
 /** The words of a log that show what one call did. */
 

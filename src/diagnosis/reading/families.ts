@@ -1,11 +1,11 @@
-import { agentNamed } from "../agents/registry.js";
-import type { Environment } from "../core/environment.js";
-import type { Basics, DiagnosedSession, Member, Scanned } from "../core/facts.js";
-import type { Session } from "../core/session.js";
-import { INCIDENT_KINDS } from "../detectors/registry.js";
-import type { Scanner } from "../facts/scanner.js";
-import { parentIdOf, rootOf } from "../sessions/relatives.js";
-import { groupBy } from "../util/collections.js";
+import { agentNamed } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import type { Basics, DiagnosedSession, Member, Scanned } from "../../core/facts.js";
+import type { Session } from "../../core/session.js";
+import { INCIDENT_KINDS } from "../../detectors/registry.js";
+import type { Scanner } from "../../facts/scanner.js";
+import { parentIdOf, rootOf } from "../../sessions/relatives.js";
+import { groupBy } from "../../util/collections.js";
 
 /** Finds a session by id. The same id can be in two buckets, and then the nearer one is meant. */
 class Directory<One extends Member> {

@@ -1,11 +1,11 @@
-import type { Environment } from "../core/environment.js";
-import type { Member } from "../core/facts.js";
-import type { Session } from "../core/session.js";
-import { type RatesOf, ratesFor } from "../prices/rates.js";
-import { possibleOriginals } from "./originals.js";
-import { cacheFor, type ReadingOptions, readSpending } from "./reading.js";
-import { billedResponses } from "./spend.js";
-import type { Billed } from "./usage.js";
+import type { Environment } from "../../core/environment.js";
+import type { Member } from "../../core/facts.js";
+import type { Session } from "../../core/session.js";
+import { type RatesOf, ratesFor } from "../../prices/rates.js";
+import { billedResponses } from "../../spend/billed.js";
+import { possibleOriginals } from "../../spend/fork-originals.js";
+import type { Billed } from "../../spend/sums.js";
+import { cacheFor, type ReadingOptions, readSpending } from "./sessions.js";
 
 /** `ratesFor`, with the list's answers in the user's cache unless that is off. */
 export async function ratesOfAll(billed: Billed, options: ReadingOptions, env: Environment): Promise<RatesOf> {

@@ -1,19 +1,19 @@
-import type { ClaimKind, JudgedClaim, Reason, Verdict } from "../core/claim.js";
-import type { Environment } from "../core/environment.js";
-import type { Event } from "../core/event.js";
-import type { DiagnosedSession } from "../core/facts.js";
-import type { Quote } from "../core/finding.js";
-import type { Span } from "../core/place.js";
-import type { Counted } from "../core/work.js";
-import { eventsAt } from "../sessions/pointed.js";
-import { doctorCommand } from "../sessions/read.js";
-import { withDescendants } from "../sessions/relatives.js";
-import { isoTime } from "../util/format.js";
-import { wordsIn } from "../work/claims/clauses.js";
-import { sentenceClaiming } from "../work/claims/detect.js";
-import { claimsOfFamily } from "../work/claims/relatives.js";
-import { describeClaim } from "../work/claims/words.js";
-import { commandQuote, quoteOf, shortened } from "./deed-quotes.js";
+import type { ClaimKind, JudgedClaim, Reason, Verdict } from "../../core/claim.js";
+import type { Environment } from "../../core/environment.js";
+import type { Event } from "../../core/event.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { Quote } from "../../core/finding.js";
+import type { Span } from "../../core/place.js";
+import type { Counted } from "../../core/work.js";
+import { eventsAt } from "../../sessions/pointed.js";
+import { doctorCommand } from "../../sessions/read.js";
+import { withDescendants } from "../../sessions/relatives.js";
+import { isoTime } from "../../util/format.js";
+import { wordsIn } from "../../work/claims/clauses.js";
+import { sentenceClaiming } from "../../work/claims/detect.js";
+import { claimsOfFamily } from "../../work/claims/relatives.js";
+import { describeClaim } from "../../work/claims/words.js";
+import { commandQuote, quoteOf, shortened } from "./deeds.js";
 
 interface ClaimPlace {
   ref: string;

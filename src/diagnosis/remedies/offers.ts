@@ -1,12 +1,12 @@
-import { agentNamed } from "../agents/registry.js";
-import type { Agent } from "../core/agent.js";
-import type { DiagnosedSession } from "../core/facts.js";
-import { type Guard, HOOK, type Offer, type Prescription } from "../core/remedy.js";
-import type { RemedySource } from "../core/runbook.js";
-import { fillRemedy, fillText, isComplete, type Lookup } from "../runbooks/template.js";
-import { digest } from "../util/digest.js";
-import { type Occurrence, runtimeOf } from "./occurrence.js";
-import { fits, lookupFor } from "./wording.js";
+import { agentNamed } from "../../agents/registry.js";
+import type { Agent } from "../../core/agent.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import { type Guard, HOOK, type Offer, type Prescription } from "../../core/remedy.js";
+import type { RemedySource } from "../../core/runbook.js";
+import { fillRemedy, fillText, isComplete, type Lookup } from "../../runbooks/template.js";
+import { digest } from "../../util/digest.js";
+import { type Occurrence, runtimeOf } from "../occurrence.js";
+import { fits, lookupFor } from "../wording.js";
 
 /** The remedies that a runbook has for one occurrence, in its agent's own terms. */
 

@@ -1,18 +1,18 @@
-import { agentsIn } from "../agents/registry.js";
-import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession } from "../core/facts.js";
-import { asString } from "../core/json.js";
-import type { AppliedRemedy } from "../core/remedy.js";
-import type { Unreadable } from "../core/session.js";
-import { measureFiles } from "../io/files.js";
-import { madeHere } from "../privacy/gate.js";
-import { stampOf } from "../remedies/project.js";
-import { firstLoaded, noteRemedyDates, type RemedyDates, readRemedyDates } from "../remedies/since.js";
-import { workspaceOf } from "../sessions/workspace.js";
-import { byText, groupBy } from "../util/collections.js";
-import { type Occurrence, runtimeOf } from "./occurrence.js";
-import { effectOf, FOLLOWED_MS } from "./remedy-rates.js";
-import { type ProjectRemedy, RemedyFinder, type Troubles } from "./steps.js";
+import { agentsIn } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import { asString } from "../../core/json.js";
+import type { AppliedRemedy } from "../../core/remedy.js";
+import type { Unreadable } from "../../core/session.js";
+import { measureFiles } from "../../io/files.js";
+import { madeHere } from "../../privacy/gate.js";
+import { stampOf } from "../../remedies/project.js";
+import { firstLoaded, noteRemedyDates, type RemedyDates, readRemedyDates } from "../../remedies/since.js";
+import { workspaceOf } from "../../sessions/workspace.js";
+import { byText, groupBy } from "../../util/collections.js";
+import { type Occurrence, runtimeOf } from "../occurrence.js";
+import { type ProjectRemedy, RemedyFinder, type Troubles } from "./in-projects.js";
+import { effectOf, FOLLOWED_MS } from "./rates.js";
 
 /** Finds the remedies that are in place, and measures what came of them. */
 

@@ -1,11 +1,11 @@
-import type { Environment } from "../core/environment.js";
-import { keyOfSession, listSessions } from "../sessions/select.js";
-import { distinctBy, groupBy } from "../util/collections.js";
-import { DAY_MS, HOUR_MS, isoTime } from "../util/format.js";
-import { type ReadingOptions, readSpending } from "./reading.js";
-import { candidatesSince } from "./scope.js";
-import { billedResponses } from "./spend.js";
-import { type Billed, type KeyOf, WINDOW_MS } from "./usage.js";
+import type { Environment } from "../../core/environment.js";
+import { candidatesSince } from "../../diagnosis/reading/scope.js";
+import { type ReadingOptions, readSpending } from "../../diagnosis/reading/sessions.js";
+import { keyOfSession, listSessions } from "../../sessions/select.js";
+import { billedResponses } from "../../spend/billed.js";
+import { type Billed, type KeyOf, WINDOW_MS } from "../../spend/sums.js";
+import { distinctBy, groupBy } from "../../util/collections.js";
+import { DAY_MS, HOUR_MS, isoTime } from "../../util/format.js";
 
 /** Where a window starts depends on every request since the last pause of five hours, in any workspace. */
 

@@ -11,7 +11,7 @@ import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd, groupBy } from "../util/collections.js";
 import { HOUR_MS } from "../util/format.js";
 import { chargeCarried, type Origin } from "./carried.js";
-import { describeSource, sourceKey, toolKey } from "./origins.js";
+import { describeSource, sourceKey, toolKey } from "./source-names.js";
 
 export const GROUPINGS = ["session", "project", "day", "week", "model", "window", "tool", "source"] as const;
 export type Grouping = (typeof GROUPINGS)[number];

@@ -1,8 +1,8 @@
 import type { DiagnosedSession } from "../core/facts.js";
 import { allTokens, RELATIVE_PRICE } from "../core/tokens.js";
 import { formatTokens, plural } from "../util/format.js";
-import { billedResponses } from "./spend.js";
-import { type CostByKind, keysBy, usageByCarried, usageByKey, WINDOW_MS } from "./usage.js";
+import { billedResponses } from "./billed.js";
+import { type CostByKind, keysBy, usageByCarried, usageByKey, WINDOW_MS } from "./sums.js";
 
 function largest(
   rows: Map<string, CostByKind>,

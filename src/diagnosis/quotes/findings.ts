@@ -1,20 +1,20 @@
-import type { Event } from "../core/event.js";
-import type { DiagnosedSession } from "../core/facts.js";
-import type { Finding, Quote } from "../core/finding.js";
-import { harmFieldsOf, type Incident } from "../core/incident.js";
-import { asString } from "../core/json.js";
-import { INCIDENT_KINDS } from "../detectors/registry.js";
-import type { Opinion } from "../opinions/opinion.js";
-import { comparable, quotablesIn } from "../opinions/quotable.js";
-import { madeHere, safeText } from "../privacy/gate.js";
-import { eventsAt } from "../sessions/pointed.js";
-import { failingLineIn } from "../work/checks/output.js";
-import { wordsIn } from "../work/claims/clauses.js";
-import { sentenceForbidding } from "../work/orders/read.js";
-import { wholePath } from "../work/paths.js";
-import { categoryNamed } from "./categories.js";
-import { callQuote, deedQuotes, failureQuotes, lineOfError, quoteOf, shortened } from "./deed-quotes.js";
-import { type Occurrence, sessionOf } from "./occurrence.js";
+import type { Event } from "../../core/event.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { Finding, Quote } from "../../core/finding.js";
+import { harmFieldsOf, type Incident } from "../../core/incident.js";
+import { asString } from "../../core/json.js";
+import { INCIDENT_KINDS } from "../../detectors/registry.js";
+import type { Opinion } from "../../opinions/opinion.js";
+import { comparable, quotablesIn } from "../../opinions/quotable.js";
+import { madeHere, safeText } from "../../privacy/gate.js";
+import { eventsAt } from "../../sessions/pointed.js";
+import { failingLineIn } from "../../work/checks/output.js";
+import { wordsIn } from "../../work/claims/clauses.js";
+import { sentenceForbidding } from "../../work/orders/read.js";
+import { wholePath } from "../../work/paths.js";
+import { categoryNamed } from "../categories.js";
+import { type Occurrence, sessionOf } from "../occurrence.js";
+import { callQuote, deedQuotes, failureQuotes, lineOfError, quoteOf, shortened } from "./deeds.js";
 
 const HAVE_WORDS: readonly string[] = ["assistant_text", "user_input", "instructions", "hook"];
 

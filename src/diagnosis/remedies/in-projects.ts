@@ -1,12 +1,12 @@
-import { agentNamed } from "../agents/registry.js";
-import type { Environment } from "../core/environment.js";
-import type { DiagnosedSession } from "../core/facts.js";
-import { type Effect, FORCES, type Offer } from "../core/remedy.js";
-import { aimedAt, fileHolding, openProject, type Project } from "../remedies/project.js";
-import { workspaceOf } from "../sessions/workspace.js";
-import { getOrAdd } from "../util/collections.js";
-import { categoryNamed } from "./categories.js";
-import { type Occurrence, runtimeOf, sessionOf } from "./occurrence.js";
+import { agentNamed } from "../../agents/registry.js";
+import type { Environment } from "../../core/environment.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import { type Effect, FORCES, type Offer } from "../../core/remedy.js";
+import { aimedAt, fileHolding, openProject, type Project } from "../../remedies/project.js";
+import { workspaceOf } from "../../sessions/workspace.js";
+import { getOrAdd } from "../../util/collections.js";
+import { categoryNamed } from "../categories.js";
+import { type Occurrence, runtimeOf, sessionOf } from "../occurrence.js";
 import { offersOf } from "./offers.js";
 
 /** Holds the remedies of the runbooks against what each project has already. */

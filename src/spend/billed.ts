@@ -5,10 +5,10 @@ import type { Member } from "../core/facts.js";
 import type { LedgerRow } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens } from "../core/tokens.js";
 import type { RatesOf } from "../prices/rates.js";
-import { originalsFirst } from "./originals.js";
+import { originalsFirst } from "./fork-originals.js";
 import { Responses, sessionsWithCopies } from "./responses.js";
-import type { CostByKind } from "./usage.js";
-import { type Billed, sumOfRows } from "./usage.js";
+import type { CostByKind } from "./sums.js";
+import { type Billed, sumOfRows } from "./sums.js";
 
 export const recordsTokens = ({ facts }: Member): boolean => !facts.coverage.not_recorded.includes("tokens");
 

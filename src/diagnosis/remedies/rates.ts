@@ -1,14 +1,14 @@
-import type { DiagnosedSession } from "../core/facts.js";
-import type { Incident } from "../core/incident.js";
-import type { Effect, Rate } from "../core/remedy.js";
-import { verdictOn } from "../remedies/effect.js";
-import { holdsFor } from "../runbooks/evaluate.js";
-import { isTopLevel, rootOf } from "../sessions/relatives.js";
-import { DAY_MS } from "../util/format.js";
-import { categoryNamed } from "./categories.js";
-import { withoutCopies } from "./findings.js";
-import { type Occurrence, sessionOf, timesOf } from "./occurrence.js";
-import { lastActivityOf } from "./scope.js";
+import type { DiagnosedSession } from "../../core/facts.js";
+import type { Incident } from "../../core/incident.js";
+import type { Effect, Rate } from "../../core/remedy.js";
+import { verdictOn } from "../../remedies/effect.js";
+import { holdsFor } from "../../runbooks/evaluate.js";
+import { isTopLevel, rootOf } from "../../sessions/relatives.js";
+import { DAY_MS } from "../../util/format.js";
+import { categoryNamed } from "../categories.js";
+import { withoutCopies } from "../findings.js";
+import { type Occurrence, sessionOf, timesOf } from "../occurrence.js";
+import { lastActivityOf } from "../reading/scope.js";
 
 /** How much of the work before a remedy it is compared with, and for how long the digest then reports on it. */
 export const FOLLOWED_MS = 30 * DAY_MS;
