@@ -51,7 +51,7 @@ function buildWith(files) {
   for (const name of SOURCES) fs.cpSync(name, join(folder, name), { recursive: true });
   fs.symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   for (const [name, source] of Object.entries(files)) fs.writeFileSync(join(folder, name), source);
-  execFileSync(process.execPath, [join(folder, "scripts/build.mjs")]);
+  execFileSync(process.execPath, ["scripts/build.mjs"], { cwd: folder });
   return join(folder, "dist/agent-doctor.js");
 }
 
