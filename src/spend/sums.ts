@@ -15,6 +15,8 @@ import { describeSource, sourceKey, toolKey } from "./source-names.js";
 
 export const GROUPINGS = ["session", "project", "day", "week", "model", "window", "tool", "source"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
+/** The groupings in which a response belongs to one row, whatever the others did. */
+export type KeyGrouping = Exclude<Grouping, "tool" | "source" | "window">;
 
 /** The allowance of a subscription runs for this long from its first request. */
 export const WINDOW_MS = 5 * HOUR_MS;
@@ -63,7 +65,7 @@ function modelKeys(billed: Billed): KeyOf {
   return (_, { service }) => names.get(service.model ?? "");
 }
 
-export function keysBy(by: Exclude<Grouping, "tool" | "source" | "window">, billed: Billed): KeyOf {
+export function keysBy(by: KeyGrouping, billed: Billed): KeyOf {
   if (by === "session") return (root) => root.session.ref;
   if (by === "project") return workspaceOf;
   if (by === "model") return modelKeys(billed);

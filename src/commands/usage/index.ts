@@ -32,7 +32,7 @@ export const usageCommand: Command = {
       ...scopeIn(invocation),
       by: flags.choice("by", GROUPINGS),
       limit,
-      troubles: flags.on("troubles") || undefined,
+      troubles: flags.on("troubles"),
     };
     return reply(await whileReading(flags, (reading) => usage(env, { ...options, ...reading })), renderUsage);
   },

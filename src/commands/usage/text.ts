@@ -4,7 +4,8 @@ import { describeScope, notReadLines } from "../../terminal/scope.js";
 import type { Style } from "../../terminal/style.js";
 import { abbreviateHome, formatCount, formatTokens, plural } from "../../util/format.js";
 import { adviceOn } from "./advice.js";
-import type { Row, Usage, UsageCost } from "./run.js";
+import type { Row, UsageCost } from "./rows.js";
+import type { Usage } from "./run.js";
 
 /** The columns after the first, with their gaps. */
 const FIGURES_WIDTH = 34;
