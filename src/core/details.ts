@@ -1,4 +1,4 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { inflateRawSync } from "node:zlib";
 import type { Carried } from "./carried.js";
 
 /** Over half of a session's facts, and seldom looked at. They are kept compressed, so that a large store fits in memory. */
@@ -14,8 +14,7 @@ export function detailsAsText({ carried, files, claims }: Details): string {
   return [carried.sources, carried.additions, files, claims].join("\n");
 }
 
-export const compressDetails = (text: string): Uint8Array => deflateRawSync(text, { level: 1 });
-
+/** `details` is that text, deflated. */
 export function detailsOf({ details }: { details: Uint8Array }): Details {
   const [sources = "", additions = "", files = "", claims = ""] = String(inflateRawSync(details)).split("\n");
   return { carried: { sources, additions }, files, claims };

@@ -1,4 +1,5 @@
-import { compressDetails, type Details, detailsAsText } from "../core/details.js";
+import { deflateRawSync } from "node:zlib";
+import { type Details, detailsAsText } from "../core/details.js";
 import type { Basics, Facts } from "../core/facts.js";
 import { holdsCredential } from "../privacy/secrets.js";
 
@@ -14,18 +15,23 @@ export interface Packed {
 
 const NEWLINE = 0x0a;
 
-export function packBasics(basics: Basics, details?: string): Packed {
+export function packBasics(basics: Basics): Packed {
   const json = JSON.stringify(basics);
-  const parts = [Buffer.from(`${json}\n`), ...(details === undefined ? [] : [compressDetails(details)])];
   return {
-    // A small Buffer lies in a shared block, all of which a message to another thread would copy.
-    bytes: new Uint8Array(Buffer.concat(parts)),
-    isFitToCache: basics.coverage.unreadable.length === 0 && !holdsCredential(json) && !holdsCredential(details ?? ""),
+    bytes: new TextEncoder().encode(`${json}\n`),
+    isFitToCache: basics.coverage.unreadable.length === 0 && !holdsCredential(json),
   };
 }
 
-export function packFacts({ carried, files, claims, ...rest }: FreshFacts): Packed {
-  return packBasics(rest, detailsAsText({ carried, files, claims }));
+/** The facts of a log that `isGrowing` are soon outdated, so their details are stored without being made smaller. */
+export function packFacts({ carried, files, claims, ...rest }: FreshFacts, isGrowing = false): Packed {
+  const { bytes, isFitToCache } = packBasics(rest);
+  const details = detailsAsText({ carried, files, claims });
+  return {
+    // A small Buffer lies in a shared block, all of which a message to another thread would copy.
+    bytes: new Uint8Array(Buffer.concat([bytes, deflateRawSync(details, { level: isGrowing ? 0 : 1 })])),
+    isFitToCache: isFitToCache && !holdsCredential(details),
+  };
 }
 
 export function unpack<Known extends Basics>(bytes: Uint8Array): Known {

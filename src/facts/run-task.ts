@@ -20,12 +20,13 @@ export interface ReadTask extends HookOptions {
 export type ReadResult = Packed | { error: string };
 
 export async function runTask(task: ReadTask, settings: FoldSettings): Promise<ReadResult> {
-  const { session, basicsOnly, bookmarkPath, ...options } = task;
+  const { session, basicsOnly, bookmarkPath, hasBookmark, ...options } = task;
   try {
     if (basicsOnly) return packBasics((await import("./read-basics.js")).readBasics(session));
     const { readFacts } = await import("./read-facts.js");
     const { bookmarkAt } = await import("./read-on.js");
-    return packFacts(readFacts(session, settings, bookmarkPath ? bookmarkAt(bookmarkPath) : undefined, options));
+    const bookmark = bookmarkPath ? bookmarkAt(bookmarkPath) : undefined;
+    return packFacts(readFacts(session, settings, bookmark, options), hasBookmark);
   } catch (error) {
     if (error instanceof FileError) return { error: error.reason };
     return { error: error instanceof DoctorError ? error.message : `internal error: ${causeOf(error)}` };
