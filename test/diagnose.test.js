@@ -66,10 +66,12 @@ describe("the screen", () => {
     const slow = inShell(`"$0" --require "${unblock}" "$1" transcript "$2" | (sleep 1; cat)`);
     expect(slow.stdout.length).toBeGreaterThan(2 ** 17);
     expect(slow).toMatchObject(await run(home, ["transcript", UUID]));
-    expect(inShell('"$0" "$1" transcript "$2" 1<"$1"')).toMatchObject({
-      status: 1,
-      stderr: expect.stringMatching(/^agent-doctor: cannot write the output: [^\n]+\n$/),
-    });
+    // The second stands for a disk that fills in the middle of a write.
+    for (const script of ['"$0" "$1" transcript "$2" 1<"$1"', `ulimit -f 1; "$0" "$1" transcript "$2" >"${home}.txt"`])
+      expect(inShell(script)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/^agent-doctor: cannot write the output: [^\n]+\n$/),
+      });
   });
 
   test("with no logs it says so and diagnoses labelled examples, but never for a script", async () => {

@@ -49,6 +49,42 @@ describe("troubles", () => {
   });
 });
 
+describe("the quick count agrees with a full reading", () => {
+  const line = (type, uuid, day, message, more) => ({
+    type,
+    uuid,
+    timestamp: `2026-03-0${day}T10:00:00.000Z`,
+    message,
+    ...more,
+  });
+  const prompt = (uuid, day, more) => line("user", uuid, day, { content: "Go." }, more);
+  const response = (uuid, id, day, output_tokens, content = [{ type: "text", text: "Done." }]) =>
+    line("assistant", uuid, day, { id, content, usage: { input_tokens: 10, output_tokens } });
+  const first = [prompt("u1", 1), response("a1", "m1", 1, 7)];
+  const call = [{ type: "tool_use", id: "c", name: "Skill", input: {} }];
+
+  test.each([
+    ["old records that are written again", [...first, prompt("u2", 5), response("a2", "m2", 5, 20), ...first], 20],
+    ["a last prompt without an answer", [...first, prompt("u2", 5)], 0],
+    [
+      "a skill's body between the lines of a response",
+      [
+        prompt("u1", 5),
+        response("a1", "m1", 5, 1, call),
+        prompt("u2", 5, { isMeta: true }),
+        response("a2", "m1", 5, 500),
+      ],
+      500,
+    ],
+  ])("on %s", async (_, records, output) => {
+    const home = tempDir();
+    put(logPath(home, "claude-code"), records);
+    const quick = await json(home, ["usage", "--all", "--since", "2026-03-03"]);
+    expect([quick.coverage.sessions, quick.totals.tokens.output]).toEqual([1, output]);
+    expect(await json(home, ["usage", "--all", "--since", "2026-03-03", "--troubles"])).toMatchObject(quick);
+  });
+});
+
 test("a window lasts five hours from its first request", async () => {
   const home = tempDir();
   addSession(

@@ -1,5 +1,8 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { causeOf, EXIT, errorCode } from "../core/errors.js";
 import { safeText } from "../privacy/gate.js";
+
+const STDOUT = 1;
 
 type StreamName = "stdout" | "stderr";
 
@@ -7,34 +10,41 @@ type StreamName = "stdout" | "stderr";
 export type Output = Record<StreamName, (data: string | Uint8Array) => void>;
 
 let redirected: Output | undefined;
-let stdout: NodeJS.WriteStream | undefined;
+let stdout: Output["stdout"] | undefined;
 
 export function redirectOutput(output: Output): void {
-  redirected = output;
+  [redirected, stdout] = [output, output.stdout];
 }
 
 export const isTerminal = (name: StreamName): boolean => !redirected && process[name].isTTY === true;
 
-function endOnError(error: Error): void {
+function endOnError(error: unknown): void {
   // The reader has gone, as after `| head`. The process ends quietly, once its exit status is set.
   if (errorCode(error) === "EPIPE") return void setImmediate(() => process.exit());
   printWarning(`cannot write the output: ${causeOf(error)}`);
   process.exit(EXIT.failed);
 }
 
-function openStdout(): NodeJS.WriteStream {
-  // A log is read without a pause, so all that a slow pipe has not taken would otherwise pile up in memory.
-  (process.stdout as { _handle?: { setBlocking?(on: true): void } })._handle?.setBlocking?.(true);
-  return process.stdout.on("error", endOnError);
+/** Node's stream to a file takes no notice of a short write, and so would hide a full disk. */
+function writeToFile(data: string | Uint8Array): void {
+  try {
+    writeFileSync(STDOUT, data);
+  } catch (error) {
+    endOnError(error);
+  }
 }
 
-function writeStdout(data: string | Uint8Array): void {
-  stdout ??= openStdout();
-  stdout.write(data);
+function openStdout(): Output["stdout"] {
+  if (fstatSync(STDOUT).isFile()) return writeToFile;
+  const stream = process.stdout.on("error", endOnError);
+  // A log is read without a pause, so all that a slow pipe has not taken would otherwise pile up in memory.
+  (stream as { _handle?: { setBlocking?(on: true): void } })._handle?.setBlocking?.(true);
+  return (data) => stream.write(data);
 }
 
 export function print(data: string | Uint8Array): void {
-  (redirected?.stdout ?? writeStdout)(data);
+  stdout ??= openStdout();
+  stdout(data);
 }
 
 export function printError(text: string): void {

@@ -35,6 +35,7 @@ function spendIn({ profile, coverage, links }) {
     workspace,
     version,
     startedAt,
+    endedAt: profile.endedAt,
     parentId,
     forkOf,
     copiedUntil,
@@ -63,7 +64,9 @@ function expectSameBothWays(home) {
   for (const { facts, spend } of plain) {
     const { details, ...rest } = unpack(packFacts(facts).bytes);
     expect({ ...rest, ...detailsOf({ details }) }).toEqual(facts);
-    expect(spend, home).toEqual(spendIn(facts));
+    expect({ ...spend, endedAt: 0 }, home).toEqual({ ...spendIn(facts), endedAt: 0 });
+    // The end only decides whether a session is in a period, and so may be that of a slightly later record.
+    expect(Math.abs(spend.endedAt - facts.profile.endedAt), home).toBeLessThan(60_000);
   }
   return paths.skimmedLines;
 }

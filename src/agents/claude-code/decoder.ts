@@ -209,8 +209,8 @@ export class ConversationDecoder {
     if (words !== undefined) {
       const nudges = record.isMeta === true && words.startsWith(EMPTY_RESPONSE_NUDGE);
       const cutsShort = words.startsWith(INTERRUPTED) && this.#state.responses.open?.ending.finishReason === undefined;
-      if (nudges || record.isMeta !== true || !this.#responses.awaitsContent)
-        this.#responses.close(nudges || cutsShort);
+      const goesOn = record.isMeta === true && (this.#responses.awaitsContent || this.#responses.awaitsEnd);
+      if (nudges || !goesOn) this.#responses.close(nudges || cutsShort);
     }
     arrive();
     if (results.length > 0) this.#out.joinEntry("TOOL_RESULTS");

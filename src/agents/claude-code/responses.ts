@@ -102,6 +102,16 @@ export class Responses {
     return open !== undefined && open.textLength + open.toolCallCount === 0;
   }
 
+  /** The open response has made a call and has no stop reason yet, so more lines may follow, with its real count. */
+  get awaitsEnd(): boolean {
+    const { open } = this.#state;
+    return open !== undefined && open.toolCallCount > 0 && open.ending.finishReason === undefined;
+  }
+
+  isCounted(id: string): boolean {
+    return remembers(this.#state.counted, id);
+  }
+
   /** Says whether this is the id of the latest response. Any other closes the open one. */
   continues(id: string): boolean {
     if (this.#state.open?.id !== id) this.close();
@@ -130,7 +140,7 @@ export class Responses {
     if (!this.#state.open) return;
     const { id, at, ending, textLength, toolCallCount, endsRun } = this.#state.open;
     this.#state.open = undefined;
-    if (remembers(this.#state.counted, id)) return;
+    if (this.isCounted(id)) return;
     remember(this.#state.counted, id, true);
     const { finishReason } = ending;
     // Without a stop reason, no text may only mean that the rest of the response was never written.

@@ -1,4 +1,4 @@
-import { asObject, type JsonObject } from "../../core/json.js";
+import { asObject, asTime, type JsonObject } from "../../core/json.js";
 import type { Skim } from "../../io/records.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { isSynthetic, Responses, type ResponsesState, responseIdOf } from "./responses.js";
@@ -20,6 +20,8 @@ export const SPEND_SKIM: Skim = {
 export class SpendDecoder {
   readonly #out: EventWriter;
   readonly #responses: Responses;
+  /** The timestamp of the latest prompt, result or failure, with which the session may end. */
+  #latestOther = "";
 
   constructor(state: ResponsesState, out: EventWriter) {
     this.#out = out;
@@ -32,22 +34,38 @@ export class SpendDecoder {
 
   /** `arrive` moves the writer to this record. */
   decode(record: JsonObject, arrive: () => void): void {
-    const out = this.#out;
-    if (record.type === "assistant" && record.isApiErrorMessage !== true && !isSynthetic(record)) {
-      const id = responseIdOf(record);
-      if (!this.#responses.continues(id)) {
-        arrive();
-        out.openEntry("ASSISTANT");
-      }
-      this.#responses.addLine(id, asObject(record.message));
-    } else if (out.state.runs === 0) {
+    const { type, timestamp, isApiErrorMessage } = record;
+    if (type === "assistant" && isApiErrorMessage !== true) {
+      if (!isSynthetic(record)) this.#addLine(record, arrive);
+    } else if (this.#out.state.runs === 0) {
       // The first records give the session's start and workspace, and show that it had a turn.
       arrive();
-      if (record.type === "user") out.prompt("", false);
-    }
+      if (type === "user") this.#out.prompt("", false);
+    } else if (
+      (type === "user" || type === "assistant") &&
+      typeof timestamp === "string" &&
+      timestamp > this.#latestOther
+    )
+      this.#latestOther = timestamp;
   }
 
   finish(): void {
+    const out = this.#out;
+    const time = asTime(this.#latestOther);
     this.#responses.close();
+    if (time === null || time <= (out.state.time ?? 0)) return;
+    out.moveTo(out.state.seq, out.state.offset, time);
+    out.openEntry("USER_INPUT");
+  }
+
+  #addLine(record: JsonObject, arrive: () => void): void {
+    const id = responseIdOf(record);
+    // Some versions write the history again on resume.
+    if (this.#responses.isCounted(id)) return;
+    if (!this.#responses.continues(id)) {
+      arrive();
+      this.#out.openEntry("ASSISTANT");
+    }
+    this.#responses.addLine(id, asObject(record.message));
   }
 }
