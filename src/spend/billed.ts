@@ -31,10 +31,11 @@ export function totalTokens(members: readonly Member[]): Tokens | null {
   return total;
 }
 
-export function inOneCount({ tokens, usd, cache_unrecorded_tokens }: CostByKind): Cost {
+export function inOneCount({ tokens, usd, priced_usd, cache_unrecorded_tokens }: CostByKind): Cost {
   return {
     tokens: allTokens(tokens),
     usd: usd && roundedUsd(usd),
+    priced_usd: usd === null && priced_usd > 0 ? roundedUsd(priced_usd) : undefined,
     cache_unrecorded_tokens: cache_unrecorded_tokens || undefined,
   };
 }

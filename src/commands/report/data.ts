@@ -50,6 +50,8 @@ export interface SessionLine {
   toolErrors: number;
   tokens: number | null;
   usd: number | null;
+  /** Where `usd` is null: what the tokens that have a price cost. */
+  priced_usd?: number;
 }
 
 export interface Lane extends SessionLine {

@@ -24,7 +24,7 @@ export function lineOf(head: DiagnosedSession, members: readonly DiagnosedSessio
   const { env, withText, billed, ratesOf } = context;
   const { ref, id, runtime, version, models, workspace } = summarize(head);
   const { startedAt, endedAt, model, title } = head.facts.profile;
-  const { tokens = null, usd = null } = spendOf(members, billed, ratesOf) ?? {};
+  const { tokens = null, usd = null, priced_usd } = spendOf(members, billed, ratesOf) ?? {};
   return {
     ref,
     id,
@@ -39,5 +39,6 @@ export function lineOf(head: DiagnosedSession, members: readonly DiagnosedSessio
     toolErrors: members.reduce((sum, { facts }) => sum + facts.failedCalls, 0),
     tokens,
     usd,
+    priced_usd,
   };
 }

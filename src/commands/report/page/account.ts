@@ -1,8 +1,9 @@
 import type { Cost } from "../../../core/cost.js";
-import { formatCount, formatDuration, formatMoney, plural } from "../../../util/format.js";
+import { formatCount, formatDuration, plural } from "../../../util/format.js";
 import { type Lane, LONG_PAUSE_MS, type SessionDetail, type TimeSpent, type TokensSpent } from "../data.js";
 import { button, type Child, el, fill, meter, section } from "./dom.js";
 import { isOpen, setOpen } from "./lists.js";
+import { costText, sumMoney } from "./money.js";
 import { firstWords, percent, sum } from "./parts.js";
 import type { Timeline } from "./timeline.js";
 
@@ -54,11 +55,10 @@ function timeCard(time: TimeSpent): HTMLElement {
 }
 
 function together(name: string, shares: readonly Share[]): Share {
-  const isPriced = shares.every(({ usd }) => usd !== null);
   return {
     name,
     tokens: sum(shares.map(({ tokens }) => tokens)),
-    usd: isPriced ? sum(shares.map(({ usd }) => usd ?? 0)) : null,
+    ...sumMoney(shares),
   };
 }
 
@@ -69,7 +69,7 @@ function tokenCard(unit: string, shares: readonly Share[], note: string): HTMLEl
       share.name,
       share !== total && rate(share.tokens / (total.tokens || 1), "call"),
       formatCount(share.tokens),
-      share.usd === null ? "" : formatMoney(share.usd),
+      costText(share),
     );
   const largest = shares.toSorted((a, b) => b.tokens - a.tokens);
   const rest = largest.splice(SHARES_SHOWN);

@@ -6,6 +6,7 @@ import { button, type Child, el, fill, section } from "./dom.js";
 import type { Filter } from "./filter.js";
 import { findingId } from "./findings.js";
 import { fillSome, isOpen, setOpen } from "./lists.js";
+import { knownUsd } from "./money.js";
 import { badge, explanation, lostTimeText, moneyText, shortId, sum, UNKNOWN } from "./parts.js";
 import { type Order, Sorter } from "./sorter.js";
 
@@ -51,7 +52,7 @@ const FIGURES = [
   ),
   figure(
     "Cost",
-    ({ waste }) => waste.usd ?? waste.priced_usd ?? null,
+    ({ waste }) => knownUsd(waste),
     ({ waste }) => moneyText(waste) || (waste.tokens ? "no known price" : ""),
   ),
 ];

@@ -1,7 +1,8 @@
-import { formatCount, formatMoney, formatTokens, plural } from "../../../util/format.js";
+import { formatCount, formatTokens, plural } from "../../../util/format.js";
 import type { Lane } from "../data.js";
 import { button, type Child, el, section, table, tableRow } from "./dom.js";
 import { fillSome } from "./lists.js";
+import { costText } from "./money.js";
 import { badge, orUnknown, UNKNOWN } from "./parts.js";
 import type { Timeline } from "./timeline.js";
 
@@ -33,7 +34,7 @@ export function delegatesSection(lanes: readonly Lane[], timeline: Timeline): Ch
         formatCount(lane.toolCalls),
         formatCount(lane.toolErrors),
         orUnknown(lane.tokens, formatTokens),
-        orUnknown(lane.usd, formatMoney),
+        costText(lane) || UNKNOWN,
       ],
     ),
   );

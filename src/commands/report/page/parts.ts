@@ -3,8 +3,6 @@ import type { Finding } from "../../../core/finding.js";
 import { HOOK, INSTALL, type Remedy } from "../../../core/remedy.js";
 import {
   formatDuration,
-  formatLeast,
-  formatMoney,
   formatTokens,
   isoTime,
   NOTICEABLE_MS,
@@ -12,6 +10,7 @@ import {
 import { describeEffect, instructionFor } from "../../../util/remedy-words.js";
 import type { SessionLine } from "../data.js";
 import { button, type Child, el } from "./dom.js";
+import { costText, knownUsd, sumMoney } from "./money.js";
 
 /** What the two views share. */
 
@@ -27,8 +26,7 @@ export const dateTime = (time: number): string => isoTime(time)?.slice(0, 16).re
 export const percent = (share: number): string => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-export const moneyText = ({ usd, priced_usd }: Waste): string =>
-  priced_usd ? formatLeast(priced_usd) : usd ? formatMoney(usd) : "";
+export const moneyText = (waste: Waste): string => (knownUsd(waste) ? costText(waste) : "");
 
 export const lostTimeText = ({ wallMs }: Waste): string =>
   wallMs && wallMs >= NOTICEABLE_MS ? formatDuration(wallMs) : "";
@@ -60,14 +58,11 @@ export function durationTile({ durationMs, startedAt }: SessionLine): Tile {
   ];
 }
 
-export function spendTile(lines: readonly { tokens: number | null; usd: number | null }[]): Tile {
+export function spendTile(lines: readonly SessionLine[]): Tile {
   const counted = lines.flatMap(({ tokens }) => tokens ?? []);
   if (counted.length === 0) return ["Tokens", UNKNOWN, "not recorded"];
-  const usd = sum(lines.map((line) => line.usd ?? 0));
-  const partly = lines.some((line) => line.usd === null);
-  const price =
-    partly && usd === 0 ? "no known price" : `${formatMoney(usd)}${partly ? " or more" : ""} at list prices`;
-  return ["Tokens", formatTokens(sum(counted)), price];
+  const cost = costText(sumMoney(lines));
+  return ["Tokens", formatTokens(sum(counted)), cost ? `${cost} at list prices` : "no known price"];
 }
 
 export function wasteTile(waste: Waste, hasFindings: boolean): Tile {

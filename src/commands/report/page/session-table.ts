@@ -1,9 +1,10 @@
 import { severityRank } from "../../../core/finding.js";
-import { formatCount, formatDuration, formatMoney, formatTokens, plural } from "../../../util/format.js";
+import { formatCount, formatDuration, formatTokens, plural } from "../../../util/format.js";
 import type { FleetLine } from "../data.js";
 import { recallNumbers, remember, viewLink } from "./address.js";
 import { button, type Child, el, fill, section } from "./dom.js";
 import type { Filter } from "./filter.js";
+import { costText, knownUsd } from "./money.js";
 import { badge, dateTime, orUnknown, shortId, UNKNOWN } from "./parts.js";
 import { cellsOf, rateOf } from "./rates.js";
 import { type Order, Sorter } from "./sorter.js";
@@ -58,7 +59,7 @@ const COLUMNS: readonly Column[] = [
   figures("Time", ({ durationMs }) => durationMs, formatDuration),
   figures("Errors", ({ toolErrors }) => toolErrors, formatCount),
   figures("Tokens", ({ tokens }) => tokens, formatTokens),
-  figures("Cost", ({ usd }) => usd, formatMoney),
+  { heading: "Cost", value: knownUsd, cell: (line) => costText(line) || UNKNOWN, isFigure: true },
 ];
 
 function rowOf(line: Row, sortedBy: Order<Row>): HTMLElement {
