@@ -3,6 +3,7 @@ import type { Counts, Coverage, Topic } from "../core/coverage.js";
 import type { Tokens } from "../core/event.js";
 import type { DiagnosedSession } from "../core/facts.js";
 import { modelsIn } from "../core/ledger.js";
+import { unreadLinks } from "../sessions/relatives.js";
 import { workingFolderOf } from "../sessions/workspace.js";
 import { totalTokens } from "../spend/billed.js";
 import { groupBy } from "../util/collections.js";
@@ -73,6 +74,8 @@ export interface Totals {
   /** Children included. */
   sessions: number;
   children: number;
+  /** Subagents that a log names and whose own logs were not found. Their work is in no figure. */
+  missing_subagents: number;
   records: number;
   bytes: number;
   unknown_records: number;
@@ -102,5 +105,6 @@ export function totalsOf(members: readonly DiagnosedSession[], { withTokens = tr
   }
   const byRuntime = groupBy(members, ({ session }) => session.runtime);
   const runtimes = [...byRuntime].map(([runtime, own]) => runtimeTotals(runtime, own));
-  return { ...counts, tokens: withTokens ? totalTokens(members) : null, runtimes };
+  const missing_subagents = members.flatMap(unreadLinks).length;
+  return { ...counts, missing_subagents, tokens: withTokens ? totalTokens(members) : null, runtimes };
 }

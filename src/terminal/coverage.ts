@@ -11,6 +11,10 @@ export function droppedNotes(dropped: Counts = {}): string[] {
   return counts.length > 0 ? [`Dropped to bound memory: ${counts.join(", ")}.`] : [];
 }
 
+/** A sentence on the subagents whose logs are gone, if there are any. */
+export const missingSubagentNotes = (count: number): string[] =>
+  count > 0 ? [`No log was found for ${plural(count, "subagent")}, whose work is in no figure.`] : [];
+
 /** What a reading missed, for the foot of a result. Nothing if it missed nothing. */
 export function coverageLines(coverage: Coverage, style: Style): string[] {
   const notes = coverage.corrupt_lines.map(

@@ -1,6 +1,6 @@
 import type { Topic } from "../../core/coverage.js";
 import type { Unreadable } from "../../core/session.js";
-import { droppedNotes } from "../../terminal/coverage.js";
+import { droppedNotes, missingSubagentNotes } from "../../terminal/coverage.js";
 import { wrap } from "../../terminal/layout.js";
 import { describeScope, movedLines, notReadLines } from "../../terminal/scope.js";
 import { createStyle, type Style } from "../../terminal/style.js";
@@ -37,11 +37,12 @@ export function footer(diagnosis: Diagnosis, style: Style, unreadableShown?: num
     ...(baseline.written ? [`Wrote the baseline ${abbreviateHome(baseline.written, style.home)}.`] : []),
     ...(filtered_out ? [`The filter hides ${plural(filtered_out, "finding")}.`] : []),
   ];
+  const gaps = [...missingSubagentNotes(totals.missing_subagents), ...blindSpots, ...droppedNotes(dropped)];
   return [
     ...notes.flatMap((note) => wrap(note, style.width)),
     ...movedLines(diagnosis.moved_from, style),
     ...notReadLines(unreadable, style, unreadableShown),
-    ...wrap([read, ...blindSpots, ...droppedNotes(dropped)].join(" "), style.width).map(style.dim),
+    ...wrap([read, ...gaps].join(" "), style.width).map(style.dim),
   ];
 }
 

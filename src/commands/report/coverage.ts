@@ -1,8 +1,7 @@
 import type { DiagnosedSession } from "../../core/facts.js";
 import type { Unreadable } from "../../core/session.js";
 import { totalsOf } from "../../diagnosis/summary.js";
-import { unreadLinks } from "../../sessions/relatives.js";
-import { droppedNotes } from "../../terminal/coverage.js";
+import { droppedNotes, missingSubagentNotes } from "../../terminal/coverage.js";
 import { notRead } from "../../terminal/scope.js";
 import { formatBytes, formatTokens, plural } from "../../util/format.js";
 import { mergedCounts } from "../../util/tally.js";
@@ -18,19 +17,18 @@ export function coverageOf(
   home: string,
   warnings: readonly string[] = [],
 ): Pick<Report, "coverage" | "partial"> {
-  const { records, bytes, sessions, unknown_records, corrupt_lines, runtimes } = totalsOf(members);
+  const { records, bytes, sessions, unknown_records, corrupt_lines, missing_subagents, runtimes } = totalsOf(members);
   const failures = [...unreadable, ...members.flatMap(({ facts }) => facts.coverage.unreadable)];
   const gaps = runtimes.flatMap(({ title, not_recorded }) => {
     const topics = SHOWN_TOPICS.filter((topic) => not_recorded[topic]).map((topic) => topic.replace("_", " "));
     return topics.length > 0 ? `Not recorded by ${title}, or by some of its versions: ${topics.join(", ")}.` : [];
   });
   const unrecorded = members.reduce((sum, { facts }) => sum + facts.profile.cacheUnrecordedTokens, 0);
-  const missing = members.flatMap(unreadLinks).length;
   const coverage = [
     `Read ${plural(records, "record")} (${formatBytes(bytes)}) in ${plural(sessions, "log")}.`,
     ...(unknown_records > 0 ? [`Not understood: ${plural(unknown_records, "record")}.`] : []),
     ...(corrupt_lines > 0 ? [`Skipped ${plural(corrupt_lines, "corrupt line")}.`] : []),
-    ...(missing > 0 ? [`No log was found for ${plural(missing, "delegate")}, whose work is in no figure.`] : []),
+    ...missingSubagentNotes(missing_subagents),
     ...droppedNotes(mergedCounts(members.map(({ facts }) => facts.coverage.dropped ?? {}))),
     ...gaps,
     ...(unrecorded > 0
