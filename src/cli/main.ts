@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { CommanderError, Option, Command as Parser } from "commander";
 import type { Command, Parameter, ParentCommand, Subcommand } from "../commands/kit/command.js";
 import { Flags } from "../commands/kit/flags.js";
-import { COMMON_OPTIONS, SELECTOR_ARG } from "../commands/kit/parameters.js";
+import { optionsOf, SELECTOR_ARG } from "../commands/kit/parameters.js";
 import { COMMANDS } from "../commands/registry.js";
 import type { Environment } from "../core/environment.js";
 import { EXIT, UsageError } from "../core/errors.js";
@@ -66,7 +66,7 @@ function define(command: Parser, spec: Subcommand, onStatus: OnStatus): void {
   const takesSession = spec.args?.[0] === SELECTOR_ARG;
   for (const [syntax, meaning] of takesSession ? [SELECTOR_OR_CURRENT] : (spec.args ?? []))
     command.argument(syntax, meaning);
-  for (const option of [...(spec.options ?? []), ...COMMON_OPTIONS]) command.addOption(optionFor(option));
+  for (const option of optionsOf(spec)) command.addOption(optionFor(option));
   command.addHelpText("after", `\nExamples:\n${spec.examples.map((example) => `  ${PROGRAM} ${example}`).join("\n")}`);
   if (spec.neverFails) keepFromFailing(command);
   command.action(async () => {

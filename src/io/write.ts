@@ -11,8 +11,10 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { FileError } from "../core/errors.js";
+import { realLocation } from "./files.js";
+import { examplesFolder } from "./package-files.js";
 import { holdSignals, signalsReleased } from "./signals.js";
 
 export type Write = (data: string | Uint8Array) => void;
@@ -34,6 +36,9 @@ export function draftPath(path: string): string {
 
 /** Holds Ctrl-C, so the caller must rename or remove the draft before it awaits anything. */
 function openDraft(path: string, mode: number): { draft: string; fd: number } {
+  // A rescued copy goes beside its original, and any `--out` may lead there too.
+  if (realLocation(path).startsWith(realLocation(examplesFolder()) + sep))
+    throw new Error("the bundled examples are never changed");
   const draft = draftPath(path);
   // Where a file stands in the folder's place, opening names that cause and making the folder does not.
   if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

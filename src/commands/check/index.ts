@@ -13,6 +13,7 @@ export const checkCommand: Command = {
     ["--timeout-ms <ms>", "how long --version may take (default 5000)"],
     ["--fail-on <status>", "exit 3 if a check has at least this status: warn or fail"],
   ],
+  withoutExamples: true,
   examples: ["check", "check muse --workspace ~/shop", "check codex --fail-on fail"],
   mcp: () => import("./mcp.js"),
   async run({ args: [agent], flags, env }) {

@@ -4,6 +4,7 @@ export const completionsCommand: Command = {
   name: "completions",
   summary: "Print a completion script for bash, zsh or fish",
   args: [["<shell>", "bash, zsh or fish"]],
+  withoutExamples: true,
   examples: [
     "completions bash > ~/.local/share/bash-completion/completions/agent-doctor",
     "completions zsh >> ~/.zshrc",

@@ -2,7 +2,7 @@ import { AGENTS } from "../../agents/registry.js";
 import { UsageError } from "../../core/errors.js";
 import { SEVERITIES } from "../../core/finding.js";
 import { type Invocation, runnable, type Subcommand } from "../kit/command.js";
-import { COMMON_OPTIONS, RUNBOOK_FOLDERS } from "../kit/parameters.js";
+import { optionsOf, RUNBOOK_FOLDERS } from "../kit/parameters.js";
 
 const SHELLS = ["bash", "zsh", "fish"] as const;
 
@@ -64,7 +64,7 @@ export function completions(shellName: string, all: Invocation["commands"]): Com
   if (!shell) throw new UsageError(`completions takes one of ${SHELLS.join(", ")}, not "${shellName}"`);
   const commands: CommandOutline[] = [
     ...all.filter((command) => "subcommands" in command),
-    ...runnable(all).map((command) => ({ ...command, options: [...(command.options ?? []), ...COMMON_OPTIONS] })),
+    ...runnable(all).map((command) => ({ ...command, options: optionsOf(command) })),
   ];
   const program: CommandOutline = { name: "", summary: "", options: [["--version", "show the version"]] };
   return { shell, points: [program, ...commands].map((command) => pointOf(command, commands)) };

@@ -42,11 +42,8 @@ export async function answer(invocation: Invocation): Promise<Reply> {
   const failOn = flags.choice("failOn", SEVERITIES);
   const isText = !flags.on("json") && !formatted;
   const view = viewIn(invocation, isText);
-  const scope = scopeIn(invocation);
   const options = {
-    ...scope,
-    // The examples have fixed dates, so the last 7 days would soon hold none of them.
-    all: scope.all || (flags.on("examples") && invocation.args.length === 0),
+    ...scopeIn(invocation),
     ...view,
     baseline: flags.inputFile("baseline"),
     writeBaseline: flags.text("writeBaseline"),

@@ -1,5 +1,5 @@
 import type { Command } from "../kit/command.js";
-import { EXAMPLES_OPTION, NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
+import { NO_CACHE_OPTION, QUOTE_OPTIONS, SCOPE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
 
 export const diagnoseCommand: Command = {
   name: "diagnose",
@@ -26,7 +26,6 @@ export const diagnoseCommand: Command = {
     ["--baseline <file>", "hide the findings that this file records"],
     ["--write-baseline <file>", "record the findings in this file"],
     NO_CACHE_OPTION,
-    EXAMPLES_OPTION,
   ],
   examples: [
     "diagnose",

@@ -32,6 +32,7 @@ export const fixCommand: Command = {
     ["--expect <plan>", "refuse if the files differ from that preview"],
     WORKSPACE_OPTION,
   ],
+  withoutExamples: true,
   examples: ["fix", "fix codex --apply", "fix --remedies", "fix --remedies --apply", "fix --remedies --undo"],
   writes: ["--apply", "--undo"],
   async run(invocation) {

@@ -27,6 +27,7 @@ export const hookCommand: ParentCommand = {
       summary: "Add the hook to the agent's settings, after a backup",
       args: [["<agent>", AGENT]],
       options: [STEER, DRY_RUN],
+      withoutExamples: true,
       examples: ["hook install claude-code", "hook install codex --steer"],
       writes: true,
       run: (invocation) => run("installHook", invocation),
@@ -36,6 +37,7 @@ export const hookCommand: ParentCommand = {
       summary: "Take the hook out of the agent's settings",
       args: [["<agent>", AGENT]],
       options: [DRY_RUN],
+      withoutExamples: true,
       examples: ["hook uninstall claude-code"],
       writes: true,
       run: (invocation) => run("uninstallHook", invocation),
@@ -46,6 +48,7 @@ export const hookCommand: ParentCommand = {
       details: "It exits 0 whatever goes wrong. `agent-doctor check` shows its last error.",
       args: [["[agent]", AGENT]],
       options: [STEER],
+      withoutExamples: true,
       examples: ["hook run codex < event.json"],
       neverFails: true,
       async run({ args, flags, env }) {

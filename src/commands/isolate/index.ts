@@ -10,6 +10,7 @@ export const isolateCommand: Command = {
     ["<command...>", "the command, after --"],
   ],
   options: [["--keep-env <name>", "pass on one of the agent's variables (repeatable)"]],
+  withoutExamples: true,
   examples: ["isolate muse -- muse", "isolate codex --keep-env CODEX_API_KEY -- codex exec hello"],
   writes: true,
   async run({ args: [runtime = "", ...command], flags, env }) {

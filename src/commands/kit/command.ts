@@ -54,6 +54,8 @@ export interface Subcommand {
   examples: readonly string[];
   /** Whether the command changes any file but the cache: always, or only with one of these options. */
   writes?: true | readonly string[];
+  /** It is about this machine or this program, and not about sessions, so it does not take `--examples`. */
+  withoutExamples?: true;
   /** For a command that an agent runs, which would take exit status 2 as an order. Unknown options become arguments. */
   neverFails?: boolean;
   /** Imports the command's code only now, so that start-up pays for no other command. */

@@ -1,17 +1,22 @@
 import type { ScopeOptions } from "../../diagnosis/reading/scope.js";
 import type { SessionChoice } from "../../sessions/current-session.js";
-import type { Invocation } from "./command.js";
+import type { Invocation, Parameter, Subcommand } from "./command.js";
 import type { Flags } from "./flags.js";
 
 /** Arguments and options that several commands take. */
 
-export const COMMON_OPTIONS = [
+const COMMON_OPTIONS = [
   ["--json", "print JSON"],
   ["--runtime <agent>", "look at one agent only"],
   ["--state-dir <dir>", "read this folder instead of the agents' own"],
 ] as const;
 
-export const EXAMPLES_OPTION = ["--examples", "read the bundled example sessions instead of yours"] as const;
+const EXAMPLES_OPTION = ["--examples", "read the bundled example sessions instead of yours"] as const;
+
+/** A command's own options, and then those that it shares with the others. */
+export function optionsOf({ options = [], withoutExamples }: Subcommand): Parameter[] {
+  return [...options, ...COMMON_OPTIONS, ...(withoutExamples ? [] : [EXAMPLES_OPTION])];
+}
 
 export const SELECTOR_ARG = ["<selector>", "a session id, a unique id prefix, <agent>:<id> or a log's path"] as const;
 export const SELECTORS_ARG = ["[selector...]", "sessions, each with its subagents"] as const;
@@ -22,7 +27,9 @@ export const SCOPE_OPTIONS = [
 ] as const;
 
 export function scopeIn({ args, flags }: Invocation): ScopeOptions {
-  return { selectors: args, all: flags.on("all"), since: flags.text("since"), workspace: flags.nonEmpty("workspace") };
+  // The examples have fixed dates, so the last 7 days would soon hold none of them.
+  const all = flags.on("all") || (flags.on("examples") && args.length === 0);
+  return { selectors: args, all, since: flags.text("since"), workspace: flags.nonEmpty("workspace") };
 }
 
 export const AGENT_ARG = ["[agent]", "one agent; by default, each that is installed"] as const;

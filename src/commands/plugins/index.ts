@@ -4,6 +4,7 @@ export const pluginsCommand: Command = {
   name: "plugins",
   summary: "Check a plugin store: its registry, plugins and marketplaces",
   options: [["--store-root <dir>", "the store to check (default: that of serf/evener)"]],
+  withoutExamples: true,
   examples: ["plugins", "plugins --store-root ~/.claude/plugins"],
   async run({ flags, env }) {
     const { plugins } = await import("./run.js");

@@ -54,6 +54,7 @@ export const repairCommand: ParentCommand = {
         ["--out <dir>", "a new folder for the patch and the report"],
         ["--same-format", "a reader changes, but the log's format did not"],
       ],
+      withoutExamples: true,
       examples: ["repair propose first.patch second.patch --source ~/agent-doctor"],
       writes: true,
       async run({ args: candidates, flags, env }) {

@@ -1,5 +1,5 @@
 import type { Command } from "../kit/command.js";
-import { EXAMPLES_OPTION, NO_CACHE_OPTION, QUOTE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
+import { NO_CACHE_OPTION, QUOTE_OPTIONS, SELECTORS_ARG } from "../kit/parameters.js";
 import { ASK_LIMITS } from "./opinion/options.js";
 
 export const reviewCommand: Command = {
@@ -25,7 +25,6 @@ export const reviewCommand: Command = {
     ["--part <n>", "with --packet or --answer: only this part of a long session"],
     ...QUOTE_OPTIONS,
     NO_CACHE_OPTION,
-    EXAMPLES_OPTION,
   ],
   examples: [
     "review 3f2a91",

@@ -12,6 +12,7 @@ export const runbookCommand: ParentCommand = {
     {
       name: "list",
       summary: "List the runbooks, and the folders that they load from",
+      withoutExamples: true,
       examples: ["runbook list"],
       async run({ env }) {
         const { listRunbooks } = await import("./run.js");
@@ -23,6 +24,7 @@ export const runbookCommand: ParentCommand = {
       name: "show",
       summary: "Print a runbook",
       args: [RUNBOOK_ARG],
+      withoutExamples: true,
       examples: ["runbook show error-loop"],
       async run({ args: [runbook = ""], env }) {
         const { showRunbook } = await import("./run.js");
@@ -34,6 +36,7 @@ export const runbookCommand: ParentCommand = {
       summary: "Write a runbook to start from",
       args: [["<name>", "lower-case letters, digits and hyphens"]],
       options: [["--to <folder>", "user or project, to load it at once (default: a draft here)"]],
+      withoutExamples: true,
       examples: ["runbook new force-push", "runbook new force-push --to project"],
       writes: true,
       async run({ args: [name = ""], flags, env }) {
@@ -46,6 +49,7 @@ export const runbookCommand: ParentCommand = {
       name: "check",
       summary: "Name the line of each mistake, and exit 1 if there is one",
       args: [["[runbook...]", "names or paths; by default, every runbook"]],
+      withoutExamples: true,
       examples: ["runbook check", "runbook check force-push.md"],
       async run({ args, env }) {
         const { checkRunbooks } = await import("./run.js");
@@ -71,6 +75,7 @@ export const runbookCommand: ParentCommand = {
     {
       name: "metrics",
       summary: "List what a check can test",
+      withoutExamples: true,
       examples: ["runbook metrics"],
       async run() {
         const { listMetrics } = await import("./run.js");
