@@ -16,7 +16,7 @@ test("one session has a lane for each agent, its claims and its findings", async
   expect(data.lanes.map(({ name, depth, toolCalls }) => [name, depth, toolCalls])).toEqual([
     ["Main", 0, 32],
     ["Explore 1", 1, 11],
-    ["Delegate 2", 1, 8],
+    ["Subagent 2", 1, 8],
   ]);
   expect(["call", "error", "wait", "compaction"].map(count)).toEqual([24, 6, 2, 1]);
   expect(data.claims.map(({ verdict }) => verdict)).toEqual(["supported", "contradicted"]);
@@ -120,6 +120,6 @@ test.each([
   ["claude-code/ok-subagent", "general-purpose 1"],
   ["claude-code/v1.0-ok-subagent", "general-purpose 1"],
   ["muse/ok-subagents", expect.stringMatching(/^worker \d$/)],
-])("a delegate in %s is named by its kind", async (scenario, name) => {
+])("a subagent in %s is named by its kind", async (scenario, name) => {
   expect((await report(homeWith(scenario), "--all")).data.lanes.map((lane) => lane.name)).toContainEqual(name);
 });

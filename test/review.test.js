@@ -91,7 +91,7 @@ test("a subagent's work is part of its parent's, and a missing log is said to be
   expect((await json(home, ["review", id])).sessions).toHaveLength(2);
   const folder = fs.readdirSync(home, { recursive: true }).find((name) => name.endsWith("subagents"));
   fs.rmSync(path.join(home, folder), { recursive: true });
-  expect((await json(home, ["review", id])).coverage.not_seen[0]).toContain("1 delegate whose log is missing");
+  expect((await json(home, ["review", id])).coverage.not_seen[0]).toContain("1 subagent whose log is missing");
 });
 
 test("Markdown keeps log text as text, and nothing shows a secret", async () => {

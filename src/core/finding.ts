@@ -97,6 +97,8 @@ export interface Cause {
   /** The program, file or hook that the cause is about. */
   subject: string | null;
   times: number;
+  /** How many of the times were of the cause's severity or above. The others were milder. */
+  times_at_severity: number;
   sessions: number;
   /** The workspace in which the cause came most often is first. */
   workspaces: string[];

@@ -10,7 +10,7 @@ import { DAY_MS, isoTime } from "../util/format.js";
 import { categoryNamed } from "./categories.js";
 import type { Judged, ScopeDiagnosis } from "./diagnose.js";
 import { withoutCopies } from "./findings.js";
-import { type Occurrence, sessionOf, timesOf } from "./occurrence.js";
+import { type Occurrence, sessionOf, timesIn, timesOf } from "./occurrence.js";
 import { ranked } from "./ranking.js";
 import { lastActivityOf } from "./reading/scope.js";
 import { causeKeyOf, signatureOf } from "./signature.js";
@@ -102,7 +102,7 @@ function causesOf(
       category,
       title,
       subject: subjectOf(worst.lead, found),
-      times: Math.max(1, times.length + found.reduce((sum, { incident }) => sum + (incident?.unlisted ?? 0), 0)),
+      ...timesIn(found, severity),
       sessions: new Set(members).size,
       workspaces: places.filter(Boolean),
       waste: sumWaste(group.map(({ finding }) => finding.waste)),

@@ -1,5 +1,5 @@
 import type { DiagnosedSession } from "../core/facts.js";
-import type { Place } from "../core/finding.js";
+import { type Cause, type Place, type Severity, severityRank } from "../core/finding.js";
 import { type Span, WHOLE_SESSION } from "../core/place.js";
 import type { Opinion } from "../opinions/opinion.js";
 import { conditionsOf, type Hit } from "../runbooks/evaluate.js";
@@ -31,6 +31,18 @@ export function timesOf(one: Occurrence): number[] {
   const member = sessionOf(one);
   const spans = one.incident?.parts ?? [one.incident?.span];
   return member ? spans.map((span) => span?.time ?? lastActivityOf(member)) : [];
+}
+
+const countOf = (found: readonly Occurrence[]): number =>
+  Math.max(
+    Math.min(1, found.length),
+    found.reduce((sum, one) => sum + timesOf(one).length + (one.incident?.unlisted ?? 0), 0),
+  );
+
+/** How often a cause of this severity came. A fault in the settings counts once. */
+export function timesIn(found: readonly Occurrence[], severity: Severity): Pick<Cause, "times" | "times_at_severity"> {
+  const severe = found.filter((one) => severityRank(one.severity) >= severityRank(severity));
+  return { times: countOf(found), times_at_severity: countOf(severe) };
 }
 
 export function placeOf(one: Occurrence): Place[] {

@@ -17,7 +17,7 @@ interface Period {
   from: number;
 }
 
-const isTrouble = ({ severity, incident }: Occurrence): boolean =>
+export const isTrouble = ({ severity, incident }: Occurrence): boolean =>
   severity !== "low" && !INCIDENT_KINDS.get(incident?.kind ?? "")?.isHabit;
 
 /** A turn counts for the model of its first response, and a trouble for that of the last response before it. */

@@ -69,7 +69,7 @@ export function notSeen(
 ): string[] {
   const delegates = members.flatMap(unreadLinks).length;
   const gaps = [
-    delegates > 0 && `the work of ${plural(delegates, "delegate")} whose log is missing`,
+    delegates > 0 && `the work of ${plural(delegates, "subagent")} whose log is missing`,
     unnamedChanges > 0 && `which files ${plural(unnamedChanges, "command")} changed`,
     editsWithoutLines > 0 && `the lines of ${plural(editsWithoutLines, "change")} to tests`,
     !sawInstructions && "the rules of any instruction file, since the log holds none",

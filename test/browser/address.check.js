@@ -14,7 +14,7 @@ test("Reload and Back keep the selection and the zoom", async () => {
   await page.reload();
   expect(await state()).toEqual(onFinding);
 
-  await press(page, "Delegate 2");
+  await press(page, "Subagent 2");
   await press(page, "Next event");
   await settled(page);
   const onDelegate = await state();
@@ -81,7 +81,7 @@ test("Reload, Back and a link keep the filter, the orders, open lists, the theme
 test("Back does not undo a change of theme, and a pasted link brings its own", async () => {
   const home = tempDir();
   const page = await open(home, [troubledSession(home).id]);
-  await press(page, "Delegate 2");
+  await press(page, "Subagent 2");
   await press(page, "Dark theme");
   await page.goBack();
   expect(await isDark(page)).toBe(true);

@@ -85,10 +85,10 @@ async function isAcross(element) {
   return box !== null && box.width > 0 && box.x >= 0 && box.x + box.width <= PHONE.viewport.width;
 }
 
-test("a delegate's outcome is in view", async () => {
+test("a subagent's outcome is in view", async () => {
   const home = tempDir();
   const page = await open(home, [troubledSession(home).id, "--include-text"], PHONE);
-  const outcomes = await page.locator("#delegates .badge").all();
+  const outcomes = await page.locator("#subagents .badge").all();
   expect(await Promise.all(outcomes.map(isAcross))).toEqual([true, true, true]);
 });
 

@@ -92,15 +92,15 @@ test("a runaway watch shows its target, filter and times", async () => {
   expect((await facts()).Filter).toBe("output_match:…");
 });
 
-test("a delegate whose log is missing is named, and the verdict allows for it", async () => {
+test("a subagent whose log is missing is named, and the verdict allows for it", async () => {
   const home = tempDir();
   const log = new Log(1).prompt("Go.").delegate(tempDir(), "a77", (child) => child.say("Done."));
   log.say("That is all.").save(home);
   const page = await open(home, [log.id]);
   expect(await page.locator("h1").innerText()).toBe("No problems in what could be read");
-  expect((await cells(page, "#delegates"))[1]).toEqual(["No log (from Main)", "completed", "agent-a77"]);
-  for (const where of ["#delegates", "footer"])
-    expect(await page.locator(where).innerText()).toContain("No log was found for 1 delegate");
+  expect((await cells(page, "#subagents"))[1]).toEqual(["No log (from Main)", "completed", "agent-a77"]);
+  for (const where of ["#subagents", "footer"])
+    expect(await page.locator(where).innerText()).toContain("No log was found for 1 subagent");
 });
 
 test("an output has no colour codes, and opens at its error", async () => {

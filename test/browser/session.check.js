@@ -12,7 +12,7 @@ test("a session shows its parts, and a click on a finding leads to its place", a
     "Review",
     "Timeline",
     "Time and tokens",
-    "Delegates",
+    "Subagents",
     "Claims",
   ]);
   for (const tone of ["call", "error", "wait", "compaction"])
@@ -28,9 +28,9 @@ test("a session shows its parts, and a click on a finding leads to its place", a
 
   await page.locator(".claim", { hasText: "linter" }).getByRole("button").nth(1).click();
   expect(await detail(page)).toMatch(/^Bash.*entry 20/s);
-  await page.getByRole("button", { name: "Delegate 2" }).click();
+  await page.getByRole("button", { name: "Subagent 2" }).click();
   await frames(page);
-  expect(await page.locator(".context p").innerText()).toMatch(/^Delegate 2/);
+  expect(await page.locator(".context p").innerText()).toMatch(/^Subagent 2/);
 });
 
 test("the keyboard reaches a finding and walks the timeline", async () => {
@@ -146,7 +146,7 @@ test("tokens by turn and by tool add up to the total, and agree with usage", asy
 test("a fix that came back three times has three pins, each on the user's words", async () => {
   const home = tempDir();
   const page = await open(home, [returningSession(home).id, "--include-text"]);
-  const track = page.locator(".track", { hasText: "3× The same problem keeps coming back" });
+  const track = page.locator(".track", { hasText: "3 places: The same problem keeps coming back" });
   expect(await track.locator(".pin").allInnerTexts()).toEqual(["1", "2", "3"]);
   await track.locator(".pin").nth(1).click();
   expect(await detail(page)).toMatch(/2 of 3.*Prompt.*the total is 0$/s);
@@ -213,7 +213,7 @@ test("a click on runaway_delegation lands on the child that began it", async () 
   const home = homeWith("claude-code/runaway-delegation");
   const page = await open(home, ["--all"]);
   await page.getByRole("heading", { name: "Subagents multiplied", level: 3 }).click();
-  expect(await detail(page)).toMatch(/Subagents multiplied.*Prompt.*Delegate 1 · entry 1/s);
+  expect(await detail(page)).toMatch(/Subagents multiplied.*Prompt.*Subagent 1 · entry 1/s);
 });
 
 test("of calls made together, a finding lands on its own, and shows the end of its output", async () => {
@@ -251,23 +251,23 @@ test("places after the eighth are counted, and can be shown", async () => {
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(remedy.text);
 });
 
-test("claims have their sentence and command, and delegates their names, as far as the text allows", async () => {
+test("claims have their sentence and command, and subagents their names, as far as the text allows", async () => {
   const home = tempDir();
   const log = troubledSession(home).prompt("Build it.");
   bash(log, "npm run build -- --mode draft").say("I looked at the cart. The build succeeds. Anything else?").save(home);
   const claim = (page) => page.locator(".claim", { hasText: "build succeeds" }).locator("q, code").allInnerTexts();
-  const names = (page) => page.locator("#delegates button").allInnerTexts();
+  const names = (page) => page.locator("#subagents button").allInnerTexts();
 
   const plain = await open(home, [log.id]);
   expect(await claim(plain)).toEqual(["npm run build"]);
-  expect(await names(plain)).toEqual(["Main", "Explore 1", "Delegate 2"]);
+  expect(await names(plain)).toEqual(["Main", "Explore 1", "Subagent 2"]);
   expect(await plain.locator(".without-text code").innerText()).toBe(
     `agent-doctor report claude-code:${log.id} --include-text --out session.html`,
   );
 
   const full = await open(home, [log.id, "--include-text"]);
   expect(await claim(full)).toEqual(["The build succeeds.", "npm run build -- --mode draft"]);
-  expect(await names(full)).toEqual(["Main", "Explore 1: Find the cart's sums", "Delegate 2: Look into it."]);
+  expect(await names(full)).toEqual(["Main", "Explore 1: Find the cart's sums", "Subagent 2: Look into it."]);
   expect(await full.locator("body").innerText()).not.toContain("--include-text");
 });
 

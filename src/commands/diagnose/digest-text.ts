@@ -15,6 +15,7 @@ import {
 } from "../../terminal/finding.js";
 import { clip, displayWidth, oneLine, wrap, wrapCommand } from "../../terminal/layout.js";
 import type { Style } from "../../terminal/style.js";
+import { severeShareOf } from "../../util/cause-words.js";
 import { fileName } from "../../util/file-name.js";
 import { formatCount, formatTimes, plural } from "../../util/format.js";
 import { appliedLines } from "./applied-text.js";
@@ -41,10 +42,15 @@ function foldersOf({ workspaces: [first = "", ...others] }: Cause): string {
   return folderOf(first) + (others.length > 0 ? ` +${others.length}` : "");
 }
 
+function severeNote(cause: Cause): string {
+  const share = severeShareOf(cause);
+  return share && ` (${share})`;
+}
+
 /** How often, where, at what cost, and since when. */
 function factsOf(cause: Cause): string {
   const folders = foldersOf(cause);
-  const seen = `${formatTimes(cause.times)} in ${plural(cause.sessions, "session")}${folders && ` (${folders})`}`;
+  const seen = `${formatTimes(cause.times)}${severeNote(cause)} in ${plural(cause.sessions, "session")}${folders && ` (${folders})`}`;
   return [seen, describeWaste(cause.waste), whenOf(cause)].filter(Boolean).join("; ");
 }
 
@@ -52,7 +58,9 @@ function factsOf(cause: Cause): string {
 function shortFactsOf(cause: Cause, room: number): string {
   const { times, sessions, waste, trend } = cause;
   const where = sessions > 1 ? plural(sessions, "session") : foldersOf(cause);
-  const facts = [times > 1 && `${formatCount(times)}×`, where, shortCost(waste), trend].filter(Boolean);
+  const facts = [times > 1 && `${formatCount(times)}×${severeNote(cause)}`, where, shortCost(waste), trend].filter(
+    Boolean,
+  );
   while (facts.length > 1 && displayWidth(facts.join(", ")) > room) facts.pop();
   return facts.join(", ");
 }

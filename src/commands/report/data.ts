@@ -9,7 +9,7 @@ import type { AppliedRemedy } from "../../core/remedy.js";
 /** A longer break is folded on the timeline, and counts as idle time. */
 export const LONG_PAUSE_MS = 10 * 60_000;
 
-/** `wait` is for a delegate or a job, and `ask` for the user. A `note` is shown only because a finding is about it. */
+/** `wait` is for a subagent or a job, and `ask` for the user. A `note` is shown only because a finding is about it. */
 export type MarkKind =
   "call" | "error" | "declined" | "wait" | "ask" | "silence" | "prompt" | "answer" | "compaction" | "note";
 
@@ -59,7 +59,7 @@ export interface Lane extends SessionLine {
   depth: number;
   /** How its work ended. */
   outcome: string | null;
-  /** The delegates that it started and whose logs were not found, with the outcome that its own log gives. */
+  /** The subagents that it started and whose logs were not found, with the outcome that its own log gives. */
   missing: { id: string; outcome: string | null }[];
   /** In order of their start. */
   marks: Mark[];
@@ -168,6 +168,14 @@ interface SessionReport extends Common, SessionDetail {
 /** `sessions` are indexes into the report's sessions. */
 export type Example = Finding & { sessions: number[] };
 
+/** The part of a cause that came in one session and its descendants. */
+export interface CausePart extends Pick<Cause, "times" | "times_at_severity" | "sessions" | "waste" | "last_seen"> {
+  /** An index into the report's sessions. */
+  row: number;
+  /** How many of the times count in the rates. */
+  troubles: number;
+}
+
 /** A cause of the digest, with its findings tied to the report's sessions. */
 export interface CauseLine extends Omit<Cause, "signatures"> {
   /** The worst few of its findings. */
@@ -175,6 +183,7 @@ export interface CauseLine extends Omit<Cause, "signatures"> {
   findings: number;
   /** Indexes into the report's sessions. */
   rows: number[];
+  parts: CausePart[];
 }
 
 /** A session's turns and troubles with one model in one week. A week is named by the date of its Monday. */

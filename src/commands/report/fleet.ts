@@ -1,6 +1,6 @@
 import { sumWaste } from "../../core/cost.js";
 import type { DiagnosedSession } from "../../core/facts.js";
-import { type Finding, headlineOf, severityRank } from "../../core/finding.js";
+import { type Cause, type Finding, headlineOf, severityRank } from "../../core/finding.js";
 import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
 import { type Digest, digestOf } from "../../diagnosis/digest.js";
 import { rankFindings, toFindings } from "../../diagnosis/findings.js";
@@ -8,7 +8,8 @@ import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
 import { withDescendants } from "../../sessions/relatives.js";
 import { groupBy } from "../../util/collections.js";
 import { abbreviateHome } from "../../util/format.js";
-import type { CauseLine, FleetLine, FleetReport } from "./data.js";
+import { causeDivider } from "./cause-parts.js";
+import type { CauseLine, CausePart, FleetLine, FleetReport } from "./data.js";
 import { pageJson } from "./html.js";
 import { type Context, lineOf } from "./line.js";
 import { remedyLines, workOf } from "./rates.js";
@@ -62,9 +63,11 @@ function causeLines(
   all: readonly Finding[],
   home: string,
   rowsOf: (finding: Finding) => number[],
+  partsOf: (cause: Cause) => CausePart[],
 ): CauseLine[] {
   const bySignature = new Map(all.map((finding) => [finding.signature, finding]));
-  return causes.map(({ signatures, workspaces, ...cause }) => {
+  return causes.map((whole) => {
+    const { signatures, workspaces, ...cause } = whole;
     const findings = signatures.flatMap((signature) => bySignature.get(signature) ?? []);
     const examples = findings.slice(0, EXAMPLES_PER_CAUSE).map((finding) => ({
       ...finding,
@@ -77,6 +80,7 @@ function causeLines(
       examples,
       findings: findings.length,
       rows: [...new Set(findings.flatMap(rowsOf))],
+      parts: partsOf(whole),
     };
   });
 }
@@ -91,7 +95,8 @@ export async function fleetOf(
   const rowOf = new Map(
     roots.flatMap((root, index) => withDescendants(root).map(({ session }) => [session.ref, index])),
   );
-  const byRow = groupBy(diagnosis.occurrences, (one) => rowOf.get(sessionOf(one)?.session.ref ?? ""));
+  const rowOfOccurrence = (one: Occurrence): number | undefined => rowOf.get(sessionOf(one)?.session.ref ?? "");
+  const byRow = groupBy(diagnosis.occurrences, rowOfOccurrence);
   const work = workOf(roots, diagnosis, context);
   const rows: Row[] = [];
   for (const [index, root] of roots.entries()) {
@@ -113,9 +118,10 @@ export async function fleetOf(
     const refs = [...evidence.places.slice(0, 1).map(({ sessionRef }) => sessionRef), ...evidence.sessionRefs];
     return [...new Set(refs.flatMap((ref) => rowOf.get(ref) ?? []))];
   };
+  const partsOf = causeDivider(diagnosis, rowOfOccurrence, (row) => rows[row]?.found.findings ?? []);
   return {
     sessions: rows.map(({ line, index }) => (details.has(index) ? { ...line, command: null } : line)),
-    causes: causeLines(digest, diagnosis.findings, context.env.home, rowsOf),
+    causes: causeLines(digest, diagnosis.findings, context.env.home, rowsOf, partsOf),
     gone: { since: digest.period_start, headlines: digest.gone.map(headlineOf) },
     remedies: remedyLines(digest.remedies, roots[0], context),
     detailBytes: DETAIL_BYTES,

@@ -53,7 +53,7 @@ function read(
 /** By the kind of agent that its parent asked for, and in a report with text by its task. */
 function nameOf(member: DiagnosedSession, number: number, own: Timeline, parent: Timeline, withText: boolean): string {
   const call = parent.delegations.get(member.link?.id ?? member.session.id);
-  const name = `${(call && roleOf(call)) ?? (member.helper ? "Helper" : "Delegate")} ${number}`;
+  const name = `${(call && roleOf(call)) ?? (member.helper ? "Helper" : "Subagent")} ${number}`;
   const task = (call?.action.type === "delegate" && call.action.task) || own.turns[0]?.first?.text;
   if (!withText || !task) return name;
   return `${name}: ${shortLine(task, LONGEST_TASK)}`;

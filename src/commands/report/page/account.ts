@@ -50,7 +50,7 @@ function timeCard(time: TimeSpent): HTMLElement {
     return row(name, rate(time[part] / (total || 1), tone), hoursMinutesSeconds(seconds));
   });
   const foot = el("tfoot", {}, row("Total", null, hoursMinutesSeconds(Math.round(total / 1000))));
-  const note = `Of the main agent, for which a delegate is a tool. A break of over ${formatDuration(LONG_PAUSE_MS)} is idle.`;
+  const note = `Of the main agent, for which a subagent is a tool. A break of over ${formatDuration(LONG_PAUSE_MS)} is idle.`;
   return card("Time", el("table", {}, el("tbody", {}, ...rows), foot), el("p", "muted", note));
 }
 
@@ -93,7 +93,7 @@ function tokenCards({ byTurn, byTool }: TokensSpent, main: Lane | undefined, tim
   });
   const tools = byTool.map(({ tool, ...amount }): Share => ({ ...amount, name: tool }));
   return [
-    tokenCard("turn", turns, "A delegate's tokens count for the turn that started it."),
+    tokenCard("turn", turns, "A subagent's tokens count for the turn that started it."),
     tokenCard("tool", tools, "A result is charged for each later request that carried it. The split is an estimate."),
   ];
 }

@@ -1,18 +1,21 @@
+import { sumWaste } from "../../../core/cost.js";
 import { headlineOf, severityRank } from "../../../core/finding.js";
-import { formatCount, formatTokens, plural } from "../../../util/format.js";
+import { severeShareOf } from "../../../util/cause-words.js";
+import { formatCount, formatTimes, formatTokens, plural } from "../../../util/format.js";
 import type { CauseLine, Example, FleetReport } from "../data.js";
-import { recall, viewLink } from "./address.js";
+import { viewLink } from "./address.js";
+import { causeIn } from "./cause-parts.js";
 import { button, type Child, el, fill, section } from "./dom.js";
 import type { Filter } from "./filter.js";
 import { findingId } from "./findings.js";
 import { fillSome, isOpen, setOpen } from "./lists.js";
 import { knownUsd } from "./money.js";
 import { badge, explanation, lostTimeText, moneyText, shortId, sum, UNKNOWN } from "./parts.js";
+import { projectList } from "./projects.js";
 import { type Order, Sorter } from "./sorter.js";
 
 const CAUSES_SHOWN = 10;
 const SESSIONS_SHOWN = 8;
-const PROJECTS_NAMED = 2;
 
 /** `rank` is the cause's index in the digest. */
 type Row = CauseLine & { rank: number };
@@ -109,12 +112,17 @@ function bodyOf({ rank, examples, findings, rows }: Row, report: FleetReport, fi
   ];
 }
 
-function whereAndWhen({ workspaces, sessions, trend, last_seen, remedied }: Row, filter: Filter): string {
-  const more = workspaces.length - PROJECTS_NAMED;
-  const projects =
-    workspaces.slice(0, PROJECTS_NAMED).map(filter.projectName).join(", ") + (more > 0 ? ` and ${more} more` : "");
+function whereAndWhen(cause: Row, filter: Filter): string {
+  const { workspaces, sessions, times, trend, last_seen, remedied } = cause;
+  const share = severeShareOf(cause);
+  const projects = projectList(workspaces, filter.projectName);
   const state = remedied ? "remedied" : trend;
-  return [sessions > 0 ? projects : "in the settings", last_seen && `last on ${last_seen.slice(0, 10)}`, state]
+  return [
+    share && `${share} of ${formatTimes(times)}`,
+    sessions > 0 ? projects : "in the settings",
+    last_seen && `last on ${last_seen.slice(0, 10)}`,
+    state,
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -137,14 +145,17 @@ function causeRow(cause: Row, report: FleetReport, filter: Filter): HTMLElement 
   return details;
 }
 
-function notes({ causes, gone }: FleetReport, listed: number): Child[] {
+function notes({ causes, gone }: FleetReport, listed: number, isNarrowed: boolean): Child[] {
   const findings = plural(sum(causes.map((cause) => cause.findings)), "finding");
-  const scope =
-    listed < causes.length
-      ? `${formatCount(listed)} of the ${plural(causes.length, "cause")} came in the sessions that match. Their figures still cover all sessions.`
-      : `These are the causes that diagnose lists, and they hold its ${findings}. A subagent counts as a session here.`;
+  const scope = isNarrowed
+    ? `${formatCount(listed)} of the ${plural(causes.length, "cause")} came in the sessions that match. The figures cover only those sessions.`
+    : `These are the causes that diagnose lists, and they hold its ${findings}. A subagent counts as a session here.`;
   return [
-    el("p", "muted", `${scope} A dash means that nothing was measured.`),
+    el(
+      "p",
+      "muted",
+      `${scope} Times include a cause's milder findings and ongoing costs, which are not troubles. A dash means that nothing was measured.`,
+    ),
     gone.headlines.length > 0 &&
       el("p", "muted", `Gone since ${gone.since?.slice(0, 10)}: ${gone.headlines.join("; ")}.`),
   ];
@@ -152,23 +163,20 @@ function notes({ causes, gone }: FleetReport, listed: number): Child[] {
 
 export function causesSection(report: FleetReport, filter: Filter): HTMLElement {
   const all = report.causes.map((cause, rank): Row => ({ ...cause, rank }));
-  const total = { times: sum(all.map(({ times }) => times)), waste: report.waste };
   const sorter = new Sorter("causes", "Sort the causes", RANK, ORDERS, () => show());
   const headings = ORDERS.map((order) =>
     el("span", FIGURES.some((one) => one === order) ? "figure" : "", sorter.heading(order)),
   );
   const [list, below] = [el("div", "rows"), el("div", "stack")];
-  const foot = el(
-    "div",
-    "cause-row total",
-    el("span"),
-    el("strong", {}, `Total of ${plural(all.length, "cause")}`),
-    ...figuresOf(total),
-  );
+  const foot = el("div", "cause-row total");
   function show(): void {
-    const refs = new Set(filter.lines.map(({ ref }) => ref));
-    const isListed = ({ rows }: Row): boolean => rows.some((row) => refs.has(report.sessions[row]?.ref ?? ""));
-    const causes = sorter.sorted(filter.isSet && !recall("cause") ? all.filter(isListed) : all);
+    const isNarrowed = filter.rows.size < report.sessions.length;
+    const causes = sorter.sorted(isNarrowed ? all.flatMap((cause) => causeIn(cause, filter.rows, report) ?? []) : all);
+    const total = {
+      times: sum(causes.map(({ times }) => times)),
+      waste: isNarrowed ? sumWaste(causes.map(({ waste }) => waste)) : report.waste,
+    };
+    fill(foot, [el("span"), el("strong", {}, `Total of ${plural(causes.length, "cause")}`), ...figuresOf(total)]);
     // No cause that needs action is left for "more", unless the reader has chosen the order.
     const serious =
       sorter.order === RANK ? causes.findLastIndex(({ severity, remedied }) => severity !== "low" && !remedied) + 1 : 0;
@@ -179,7 +187,7 @@ export function causesSection(report: FleetReport, filter: Filter): HTMLElement 
     });
     for (const [index, order] of ORDERS.entries())
       headings[index]?.setAttribute("data-sort", sorter.directionOf(order));
-    fill(below, [more, ...notes(report, causes.length)]);
+    fill(below, [more, ...notes(report, causes.length, isNarrowed)]);
   }
   filter.follow(show);
   return section(

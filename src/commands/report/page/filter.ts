@@ -1,8 +1,9 @@
 import { headlineOf } from "../../../core/finding.js";
-import type { FleetLine, FleetReport, Work } from "../data.js";
+import { groupBy } from "../../../util/collections.js";
+import type { CauseLine, FleetLine, FleetReport, Work } from "../data.js";
 import { type Changes, recall, recallNumbers, remember, startStep } from "./address.js";
 import { button, el, select } from "./dom.js";
-import { NOT_RECORDED, projectNames } from "./projects.js";
+import { NOT_RECORDED, projectList, projectNames } from "./projects.js";
 
 const NO_FILTER = { filter: null, project: null, agent: null, model: null, cause: null };
 
@@ -15,12 +16,29 @@ const optionsOf = (values: readonly string[], nameOf: (value: string) => string 
     .map((value): [string, string] => [value, nameOf(value)])
     .sort(([, a], [, b]) => a.localeCompare(b));
 
+/** Causes that read the same are told apart by their projects, and failing that by a number. */
+function causeOptions(causes: readonly CauseLine[], projectName: Filter["projectName"]): [string, string][] {
+  const byHeadline = groupBy(causes, headlineOf);
+  const nameOf = (cause: CauseLine): string => {
+    const projects = byHeadline.get(headlineOf(cause))?.length !== 1 && projectList(cause.workspaces, projectName);
+    return projects ? `${headlineOf(cause)} (${projects})` : headlineOf(cause);
+  };
+  const byName = groupBy(causes, nameOf);
+  return causes.map((cause, index) => {
+    const name = nameOf(cause);
+    const alike = byName.get(name) ?? [];
+    return [String(index), alike.length > 1 ? `${name}, ${alike.indexOf(cause) + 1} of ${alike.length}` : name];
+  });
+}
+
 /** Which sessions the page of many is about. Its whole state is in the address. */
 export class Filter {
   readonly element: HTMLElement;
   readonly projectName: (workspace: string | null) => string;
   /** The sessions that match. With a model chosen, each has only the work of that model. */
   lines: FleetLine[] = [];
+  /** The indexes of the sessions that match, whatever cause is chosen. */
+  rows: ReadonlySet<number> = new Set();
   readonly #report: FleetReport;
   /** By their keys in the address. */
   readonly #controls: Record<keyof typeof NO_FILTER, HTMLInputElement | HTMLSelectElement>;
@@ -37,11 +55,7 @@ export class Filter {
       project: select("Project", "All projects", optionsOf(projects, this.projectName)),
       agent: select("Agent", "All agents", optionsOf(sessions.map(({ agent }) => agent))),
       model: select("Model", "All models", optionsOf(sessions.flatMap(modelsOf))),
-      cause: select(
-        "Cause",
-        "Any cause or none",
-        causes.map((cause, index) => [String(index), headlineOf(cause)]),
-      ),
+      cause: select("Cause", "Any cause or none", causeOptions(causes, this.projectName)),
     };
     for (const [key, control] of Object.entries(this.#controls))
       control.addEventListener("input", () => this.#change({ [key]: control.value }));
@@ -85,6 +99,7 @@ export class Filter {
       return isChosen && words.every((word) => text.includes(word));
     };
     const lines = (causes[cause]?.rows.flatMap((index) => sessions[index] ?? []) ?? sessions).filter(matches);
+    this.rows = new Set(sessions.flatMap((line, index) => (matches(line) ? index : [])));
     this.lines = model
       ? lines.map((line) => ({ ...line, work: line.work.filter((one) => modelOf(one) === model) }))
       : lines;

@@ -1,12 +1,7 @@
 import type { Waste } from "../../../core/cost.js";
 import type { Finding } from "../../../core/finding.js";
 import { HOOK, INSTALL, type Remedy } from "../../../core/remedy.js";
-import {
-  formatDuration,
-  formatTokens,
-  isoTime,
-  NOTICEABLE_MS,
-} from "../../../util/format.js";
+import { formatDuration, formatTokens, isoTime, NOTICEABLE_MS } from "../../../util/format.js";
 import { describeEffect, instructionFor } from "../../../util/remedy-words.js";
 import type { SessionLine } from "../data.js";
 import { button, type Child, el } from "./dom.js";

@@ -1,6 +1,7 @@
 import { groupBy } from "../../../util/collections.js";
 
 export const NOT_RECORDED = "(not recorded)";
+const PROJECTS_NAMED = 2;
 
 /** Parts of a path that name no project. */
 const SAYS_NOTHING = /^(?:\.|~$|worktrees$)/;
@@ -24,4 +25,10 @@ export function projectNames(workspaces: readonly (string | null)[]): (workspace
     unnamed = unnamed.filter((path) => !names.has(path));
   }
   return (workspace) => (workspace ? (names.get(workspace) ?? workspace) : NOT_RECORDED);
+}
+
+/** Names the first few projects, and counts the others. */
+export function projectList(workspaces: readonly string[], nameOf: (workspace: string) => string): string {
+  const more = workspaces.length - PROJECTS_NAMED;
+  return workspaces.slice(0, PROJECTS_NAMED).map(nameOf).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -34,7 +34,7 @@ export function rateTable(
     const applied = remedies > 0 && el("span", "badge worked", `${plural(remedies, "remedy", "remedies")} applied`);
     const more = [
       formatCount(new Set(cells.map(({ line }) => line.ref)).size),
-      comparison ? changeBadge(comparison) : el("span", "muted none", "few turns"),
+      comparison ? changeBadge(comparison) : el("span", "muted none", "too little to compare"),
     ];
     return tableRow(columns, [
       el("span", "named", nameOf(group), applied),

@@ -2,11 +2,11 @@ import { formatCount, plural } from "../../../util/format.js";
 import type { Lane, SessionDetail } from "../data.js";
 import { accountSection } from "./account.js";
 import { claimsSection } from "./claims.js";
-import { delegatesSection } from "./delegates.js";
 import { type Child, el, section } from "./dom.js";
 import { findingCard } from "./findings.js";
 import { cleanVerdict, durationTile, factsOf, heading, spendTile, sum, wasteTile } from "./parts.js";
 import { reviewSection } from "./review.js";
+import { subagentsSection } from "./subagents.js";
 import { Timeline } from "./timeline.js";
 
 function summary({ findings, lanes, waste }: SessionDetail, partial: boolean): Child {
@@ -18,7 +18,7 @@ function summary({ findings, lanes, waste }: SessionDetail, partial: boolean): C
   const declined = total(({ marks }) => marks.filter(([kind]) => kind === "declined").length);
   const outcomes = `${formatCount(total(({ toolErrors }) => toolErrors))} failed${declined > 0 ? `, ${formatCount(declined)} declined` : ""}`;
   const missing = total((lane) => lane.missing.length);
-  const facts = [...factsOf(main), missing > 0 ? `No log for ${plural(missing, "delegate")}` : null];
+  const facts = [...factsOf(main), missing > 0 ? `No log for ${plural(missing, "subagent")}` : null];
   const verdict = worst ? worst.title + more : cleanVerdict(partial || missing > 0);
   return heading(verdict, worst?.severity ?? "supported", facts, [
     durationTile(main),
@@ -43,7 +43,7 @@ export function sessionView(session: SessionDetail, partial: boolean): Child[] {
     reviewSection(session, timeline),
     timeline.element,
     accountSection(session, timeline),
-    delegatesSection(lanes, timeline),
+    subagentsSection(lanes, timeline),
     claimsSection(session, timeline),
   ];
 }

@@ -1,4 +1,4 @@
-import { formatCount, plural } from "../../../util/format.js";
+import { plural } from "../../../util/format.js";
 import type { PlacedFinding } from "../data.js";
 import { button, el, fill } from "./dom.js";
 import type { Range } from "./gestures.js";
@@ -40,7 +40,7 @@ export class Tracks {
     const tracks = shown.map((finding) => {
       const { title, severity, spots } = finding;
       const strip = el("div", "strip", ...this.#pins(finding, range, width, chosen));
-      const count = spots.length > 1 && el("strong", {}, `${formatCount(spots.length)}× `);
+      const count = spots.length > 1 && el("strong", {}, `${plural(spots.length, "place")}: `);
       strip.style.width = `${width}px`;
       return el("div", `track ${severity}`, el("span", { class: "name", title }, count, title), strip);
     });

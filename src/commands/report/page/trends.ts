@@ -1,7 +1,10 @@
+import { headlineOf } from "../../../core/finding.js";
 import { byText } from "../../../util/collections.js";
-import { plural } from "../../../util/format.js";
+import { formatCount, plural } from "../../../util/format.js";
 import { describeRates, VERDICT_WORDS } from "../../../util/remedy-words.js";
 import type { FleetReport, RemedyLine } from "../data.js";
+import { recall } from "./address.js";
+import { mainCause } from "./cause-parts.js";
 import { discardCharts } from "./chart.js";
 import { button, type Child, el, fill, section, table, tableRow } from "./dom.js";
 import type { Filter } from "./filter.js";
@@ -24,12 +27,30 @@ import {
 import { weekChart } from "./week-chart.js";
 
 const VERDICTS = { better: "Yes", worse: "No, they got worse", "no clear change": "No clear change" };
-const NOTE = `A turn is one prompt and the work done for it. A trouble is each time that a medium or high finding happened; a standing cost, such as an oversized context, is none. A row with fewer than ${ENOUGH_TURNS} turns is not ranked by its rate.`;
+const NOTE = `A turn is one prompt and the work done for it. A trouble is each time that a medium or high finding happened. Ongoing costs, such as an oversized context, are not counted. A row with fewer than ${ENOUGH_TURNS} turns is not ranked by its rate.`;
 
 const answer = (question: string, verdict: string, reason: string): HTMLElement =>
   el("div", "card", el("dt", {}, question), el("dd", "value", verdict), el("dd", "muted", reason));
 
-function worstProject([worst]: readonly Group[], cells: readonly Cell[], filter: Filter): HTMLElement {
+function mainCauseOf(project: Group, report: FleetReport): string {
+  // Causes are not divided by model, so their counts would not be those of the rate.
+  const main =
+    !recall("model") &&
+    mainCause(
+      project.cells.map(({ line }) => line),
+      report,
+    );
+  if (!main) return "";
+  const share = `${formatCount(Math.min(main.troubles, project.troubles))} of the ${formatCount(project.troubles)}`;
+  return ` Its main cause, with ${share}, is “${headlineOf(main.cause)}”.`;
+}
+
+function worstProject(
+  [worst]: readonly Group[],
+  cells: readonly Cell[],
+  report: FleetReport,
+  filter: Filter,
+): HTMLElement {
   const question = "Which project has the most trouble?";
   const all = rateOf(cells);
   if (all.troubles === 0)
@@ -41,7 +62,7 @@ function worstProject([worst]: readonly Group[], cells: readonly Cell[], filter:
   return answer(
     question,
     filter.projectName(worst.key),
-    `${perHundred(worst)} troubles per 100 turns (${countsOf(worst)})${against}.`,
+    `${perHundred(worst)} troubles per 100 turns (${countsOf(worst)})${against}.${mainCauseOf(worst, report)}`,
   );
 }
 
@@ -109,7 +130,7 @@ function content(report: FleetReport, filter: Filter): Child[] {
     );
   };
   return [
-    el("dl", "pair answers", worstProject(projects, cells, filter), direction(cells)),
+    el("dl", "pair answers", worstProject(projects, cells, report, filter), direction(cells)),
     rateTable("Project", projects, { nameOf: projectOf, remediesIn: remediesBy("workspace"), withChange: true }),
     weeks.length > 0 && weekChart(weeks, remedies),
     remedies.length > 0 && remedyTable(remedies, filter),

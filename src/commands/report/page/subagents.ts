@@ -21,7 +21,7 @@ function row(
   return tableRow(COLUMNS, [branch, outcome ? badge(outcome) : UNKNOWN, el("code", {}, id), ...rest]);
 }
 
-export function delegatesSection(lanes: readonly Lane[], timeline: Timeline): Child {
+export function subagentsSection(lanes: readonly Lane[], timeline: Timeline): Child {
   const missing = lanes.flatMap(({ name, missing }) => missing.map((one) => ({ ...one, parent: name })));
   if (lanes.length + missing.length === 1) return null;
   const rows = lanes.map((lane, index) =>
@@ -41,10 +41,10 @@ export function delegatesSection(lanes: readonly Lane[], timeline: Timeline): Ch
   const unread = missing.map((one) => row(`No log (from ${one.parent})`, 0, one, []));
   const body = el("tbody");
   const more = fillSome(body, [...rows, ...unread], (one) => one, {
-    name: "delegates",
+    name: "subagents",
     shown: rows.length + MISSING_SHOWN,
     label: (rest) => `Show ${formatCount(rest)} more without a log`,
   });
-  const note = `No log was found for ${plural(missing.length, "delegate")}, whose calls, tokens and changes are in no figure of this page.`;
-  return section("Delegates", table(COLUMNS, body), more, missing.length > 0 && el("p", "muted", note));
+  const note = `No log was found for ${plural(missing.length, "subagent")}, whose calls, tokens and changes are in no figure of this page.`;
+  return section("Subagents", table(COLUMNS, body), more, missing.length > 0 && el("p", "muted", note));
 }
