@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { homeWith, json, put, ROOT, run, tempDir } from "./support/cli.js";
+import { documentedQueries, query } from "./support/duckdb.js";
+import { fingerprint, homeWith, json, put, ROOT, run, tempDir } from "./support/cli.js";
 import { anchorsIn, codeIn, linksIn, samplesIn } from "./support/pages.js";
 
 const markdownIn = (folder, recursive) =>
@@ -46,6 +47,28 @@ describe("samples of output", () => {
     expect((await run(homeWith("codex/provider-500"), sample.args)).stdout).toMatch(sample.pattern);
   });
 
+  test("every sample of a command that reads sessions is of the examples", () => {
+    const others = PAGES.flatMap(samplesIn).filter(({ args }) => !args.includes("--examples"));
+    expect(others.map(({ command }) => command)).toEqual(["skill install"]);
+    expect(PAGES.flatMap((page) => codeIn(page, "text")).filter((text) => text.includes("$ agent-doctor"))).toEqual([]);
+  });
+
+  test("the first query on the page about fleets gives the rows under it", async () => {
+    const home = tempDir();
+    await json(home, ["scan", "--examples", "--out", "fleet.parquet"]);
+    const rows = await query(documentedQueries()["What wastes the most"], home);
+    const shown = codeIn("docs/fleets.md", "text")[0].split("\n").slice(0, -1);
+    const real = [Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => cells.join(" "));
+    expect(shown.map((line) => line.replace(/ +/g, " "))).toEqual(real.slice(0, shown.length));
+  });
+
+  test("the lines on the page about the library are findings of the examples", async () => {
+    const { findings } = await json(tempDir(), ["--examples"]);
+    expect(findings.map(({ severity, title }) => `${severity}: ${title}`)).toEqual(
+      expect.arrayContaining(codeIn("docs/library.md", "text")[0].split("\n")),
+    );
+  });
+
   test.each(["2020-01-01", "2026-12-24T16:00Z", "2026-12-31", "2040-01-01"])("the README holds on %s", async (now) => {
     vi.useFakeTimers({ toFake: ["Date"], now: new Date(now) });
     onTestFinished(() => vi.useRealTimers());
@@ -68,6 +91,41 @@ describe("--examples", () => {
     const home = tempDir();
     expect((await json(home, ["--examples"])).examples).toBe(true);
     expect((await run(home, ["--examples"])).stdout).toMatch(/^5 problems.*the bundled examples/s);
+  });
+
+  test.each([
+    "usage 3f2a91",
+    "report 3f2a91 --out -",
+    "sessions",
+    "transcript 3f2a91",
+    "evidence 3f2a91",
+    "trace 3f2a91",
+    "tree 3f2a91",
+    "locate 3f2a91",
+    "export 3f2a91 --out -",
+    "resumable 3f2a91",
+    "lock 3f2a91",
+    "status 3f2a91",
+  ])("is taken by `%s`", async (command) => {
+    const answer = await run(tempDir(), [...command.split(" "), "--examples"]);
+    expect(answer).toMatchObject({ status: 0, stdout: expect.stringContaining("3f2a91c4") });
+  });
+
+  test.each(["check", "fix", "skill install", "hook install codex"])("is refused by `%s`", async (command) => {
+    const answer = await run(tempDir(), [...command.split(" "), "--examples"]);
+    expect(answer).toMatchObject({ status: 2, stderr: expect.stringContaining("unknown option") });
+  });
+
+  test.each([
+    ["resumable", "3f2a91", "--rescue"],
+    ["report", "--out", `${ROOT}/examples/new/report.html`],
+    ["scan", "--out", `${ROOT}/examples/rows.csv`],
+    ["diagnose", "--write-baseline", `${ROOT}/examples/baseline.json`],
+  ])("%s writes nothing into the examples", async (...args) => {
+    const before = fingerprint(`${ROOT}/examples`);
+    const answer = await run(tempDir(), [...args, "--examples"]);
+    expect(answer).toMatchObject({ status: 1, stderr: expect.stringContaining("examples are never changed") });
+    expect(fingerprint(`${ROOT}/examples`)).toBe(before);
   });
 
   test("does not go with --state-dir", async () => {

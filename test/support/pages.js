@@ -38,6 +38,8 @@ export const codeIn = (page, language) =>
 
 const linePattern = (line) => (line === ELISION ? "(?:.*\\n)*?" : `${line.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}\\n`);
 
+const wordsOf = (command) => command.match(/'[^']*'|\S+/g).map((word) => word.replace(/^'|'$/g, ""));
+
 /**
  * Each `$ agent-doctor` command in a page's `console` blocks, with a pattern for its whole output. A line that holds
  * only "…" stands for any lines.
@@ -47,5 +49,5 @@ export const samplesIn = (page) =>
     .flatMap((block) => block.split(/^\$ agent-doctor /m).slice(1))
     .map((sample) => {
       const [command, ...lines] = sample.trimEnd().split("\n");
-      return { page, command, args: command.split(" "), pattern: new RegExp(`^${lines.map(linePattern).join("")}$`) };
+      return { page, command, args: wordsOf(command), pattern: new RegExp(`^${lines.map(linePattern).join("")}$`) };
     });
