@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { renderDiagnosis } from "../src/commands/diagnose/text.ts";
 import { createStyle } from "../src/terminal/style.ts";
 import { homeWith, json, run, tempDir } from "./support/cli.js";
+import { Log } from "./support/generated.js";
 import { addSession, ask, edit, say, sh, times } from "./support/sessions.js";
 
 const missing = (program) =>
@@ -264,4 +265,21 @@ describe("the first screen", () => {
     for (const id of ["a", "b"]) addSession(home, id, returning(`${id}.go`), "/work/shop", id === "a" ? 1 : 2);
     expect((await run(home, [])).stdout).toMatch(/^1 problem in 2 of 3 sessions: 1 medium\./);
   });
+});
+
+test("a cause with milder findings says how many of its times had its severity", async () => {
+  const home = tempDir();
+  new Log(1).fix("The total is wrong").fix("Still wrong").fix("Same problem").fix("It is still wrong").save(home);
+  new Log(2, { start: Date.UTC(2026, 2, 10) }).fix("The total is wrong").fix("Still wrong").save(home);
+  const scope = ["--all", "--category", "fix_not_working"];
+  expect((await json(home, [...scope, "--brief"])).causes).toMatchObject([{ times: 4, times_at_severity: 3 }]);
+  expect((await run(home, scope)).stdout).toContain("4 times (3 high) in 2 sessions");
+});
+
+test("the last lines count the subagents whose logs are gone", async () => {
+  const home = tempDir();
+  const work = (child) => child.say("Done.");
+  new Log(1).prompt("Go.").delegate(home, "a1", work).delegate(tempDir(), "a2", work).say("That is all.").save(home);
+  expect((await json(home, ["--all"])).totals).toMatchObject({ children: 1, missing_subagents: 1 });
+  expect((await run(home, ["--all"])).stdout.replaceAll("\n", " ")).toContain("No log was found for 1 subagent,");
 });

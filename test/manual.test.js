@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { documentedQueries, query } from "./support/duckdb.js";
 import { fingerprint, homeWith, json, put, ROOT, run, tempDir } from "./support/cli.js";
+import { documentedQueries, query } from "./support/duckdb.js";
 import { anchorsIn, codeIn, linksIn, samplesIn } from "./support/pages.js";
 
 const markdownIn = (folder, recursive) =>

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { homeWith, json, put, run, tempDir } from "./support/cli.js";
+import { Log } from "./support/generated.js";
 import {
   AGENTS,
   addSession,
@@ -191,4 +192,29 @@ test("the table fits 80 columns, and a row still names its session", async () =>
   const lines = (await run(home, ["usage", "--all"])).stdout.split("\n");
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
   expect((await json(home, ["usage", lines[1].split(" ")[0]])).coverage.sessions).toBe(1);
+});
+
+test.each([
+  [["/work/shop", "/work/shop/.claude/worktrees/tax", "/dev/.codex/worktrees/09d5/shop"], ["/work/shop"]],
+  [["/work/shop/.claude/worktrees/tax/web", "/dev/.codex/worktrees/09d5/shop/web"], ["/work/shop/web"]],
+  [["C:\\shop\\.claude\\worktrees\\tax", "C:\\dev\\.codex\\worktrees\\09d5\\shop"], ["C:\\shop"]],
+  [
+    ["/dev/.codex/worktrees/09d5/shop", "/dev/.codex/worktrees/a80e/shop", "/work/workshop"],
+    ["/dev/.codex/worktrees/*/shop", "/work/workshop"],
+  ],
+  [
+    ["/a/shop", "/b/shop", "/dev/.codex/worktrees/09d5/shop"],
+    ["/a/shop", "/b/shop", "/dev/.codex/worktrees/*/shop"],
+  ],
+  [
+    ["/work/shop", "/work/shop/.worktrees/1"],
+    ["/work/shop", "/work/shop/.worktrees/1"],
+  ],
+])("the folders %j are the projects %j", async (folders, projects) => {
+  const home = tempDir();
+  for (const [index, cwd] of folders.entries()) new Log(index + 1, { cwd }).prompt("Go.").say("Done.").save(home);
+  for (const more of [[], ["--troubles"]]) {
+    const { rows } = await json(home, ["usage", "--all", "--by", "project", ...more]);
+    expect(rows.map(({ key }) => key).sort()).toEqual(projects);
+  }
 });

@@ -98,6 +98,14 @@ interface Store {
   ownStatus?(session: Session, env: Environment): OwnStatus | undefined;
 }
 
+/** What the path of a git worktree shows of its repository. */
+export interface Worktree {
+  /** The same folder in the repository. Where that is not shown, a name that all its worktrees share. */
+  project: string;
+  /** Where the repository's path is not shown: how the path of the same folder in it ends. */
+  endsWith?: string;
+}
+
 /** All that the rest of the program knows of one agent. */
 export interface Agent {
   readonly name: string;
@@ -130,6 +138,8 @@ export interface Agent {
   lock?: LockLayout;
   /** The agent resumes a session only from that session's workspace. */
   resumesInWorkspace?: boolean;
+  /** Answers for a folder that lies where this agent makes git worktrees. Any agent may work in such a folder. */
+  worktreeAt?(folder: string): Worktree | undefined;
   /** Present if the rules of the agent's stored conversation are known well enough to write a repaired copy. */
   history?(): Promise<History>;
   /** Present if our hook can run in this agent. */

@@ -6,6 +6,7 @@ import { type LedgerRow, rowsOf, type Service } from "../core/ledger.js";
 import { addTokens, allTokens, noTokens, priceOf } from "../core/tokens.js";
 import { commonNames } from "../prices/model-names.js";
 import type { RatesOf } from "../prices/rates.js";
+import { projectsAmong } from "../sessions/projects.js";
 import { rootOf } from "../sessions/relatives.js";
 import { workspaceOf } from "../sessions/workspace.js";
 import { getOrAdd, groupBy } from "../util/collections.js";
@@ -65,9 +66,17 @@ function modelKeys(billed: Billed): KeyOf {
   return (_, { service }) => names.get(service.model ?? "");
 }
 
+function projectKeys(billed: Billed): KeyOf {
+  const projectOf = projectsAmong(billed.keys());
+  return (root) => {
+    const workspace = workspaceOf(root);
+    return workspace && projectOf(workspace);
+  };
+}
+
 export function keysBy(by: KeyGrouping, billed: Billed): KeyOf {
   if (by === "session") return (root) => root.session.ref;
-  if (by === "project") return workspaceOf;
+  if (by === "project") return projectKeys(billed);
   if (by === "model") return modelKeys(billed);
   // No time zone changes its day within a quarter of an hour.
   const dayOf = by === "week" ? localWeek : localDay;

@@ -3,7 +3,7 @@ import { diagnose } from "../../src/commands/diagnose/run.js";
 import { currentEnvironment } from "../../src/io/environment.js";
 import { envFor, homeWith, json, put, tempDir } from "../support/cli.js";
 import { Log } from "../support/generated.js";
-import { count, DAY_MS, keep, open, sum, tile } from "./page.js";
+import { cells, count, DAY_MS, keep, open, sum, tile } from "./page.js";
 
 const SCENARIOS = `error-loop call-loop provider-auth provider-overloaded hook-blocked hook-failed false-claim-tests
   killed-mid-tool cache-miss corrupt-log secret-in-output subagent-failed mcp-start-failure permission-denied
@@ -136,4 +136,63 @@ test("each cause has its advice and its remedy to copy, and a command is labelle
     ]);
   }
   expect(await page.locator(".remedy .label").allInnerTexts()).toContain("Text");
+});
+
+test("a cause with milder findings says how many of its times had its severity", async () => {
+  const home = manyCauses();
+  const { causes } = (await digestIn(home)).digest;
+  const index = causes.findIndex(({ category }) => category === "fix_not_working");
+  const { times, times_at_severity, severity } = causes[index];
+  const notes = await (await open(home, ["--all"])).locator("#causes summary small").allInnerTexts();
+  expect(notes[index]).toContain(`${times_at_severity} ${severity} of ${times} times`);
+  expect(notes[0]).not.toContain(" times");
+});
+
+test("with a filter, the figures and the total are those of a report on the matching sessions", async () => {
+  const home = tempDir();
+  for (const [index, cwd] of ["/work/shop", "/work/shop", "/work/api", "/work/api", "/work/api"].entries()) {
+    const log = new Log(index + 1, { cwd, start: Date.UTC(2026, 2, 9 + index) });
+    log.fix("The total is wrong").fix("Still wrong").fix("Same problem, the total is 0").fix("It is still wrong");
+    if (cwd === "/work/api") log.prompt("Go.").loop("make").say("No luck.");
+    log.save(home);
+  }
+  const alone = await open(home, ["--workspace", "/work/shop"]);
+  const page = await open(home, ["--all"]);
+  const [whole] = await shown(page, ".total");
+  await page.getByRole("combobox", { name: "Project" }).selectOption("/work/shop");
+  expect(await shown(page)).toEqual(await shown(alone));
+  expect(await shown(page, ".total")).toEqual(await shown(alone, ".total"));
+  expect((await shown(page, ".total"))[0].headline).not.toBe(whole.headline);
+  expect(await page.locator("#causes summary").allInnerTexts()).not.toContainEqual(expect.stringContaining("api"));
+});
+
+test("causes that read the same are told apart in the filter by their project", async () => {
+  const home = tempDir();
+  for (const [index, cwd] of ["/work/shop", "/work/api"].entries())
+    new Log(index + 1, { cwd, start: Date.UTC(2026, 2, 9 + index) })
+      .prompt("Go.")
+      .loop("npm test", 1)
+      .say("All tests pass.")
+      .save(home);
+  const options = (await open(home, ["--all"])).getByRole("combobox", { name: "Cause", exact: true }).locator("option");
+  expect((await options.allInnerTexts()).slice(1).sort()).toEqual([
+    "The assistant's claim is contradicted (api)",
+    "The assistant's claim is contradicted (shop)",
+  ]);
+});
+
+test("a partly priced session keeps the cost that usage gives it, in every place", async () => {
+  const home = tempDir();
+  const log = new Log(1).prompt("Go.").read(20);
+  log.model = "a-model-of-our-own";
+  log.say("That is all.").save(home);
+  new Log(2).prompt("Go.").read(5).say("That is all.").save(home);
+  const least = async (...scope) => `$${(await json(home, ["usage", ...scope])).totals.priced_usd.toFixed(2)} or more`;
+  const many = await open(home, ["--all"]);
+  expect(await tile(many, "Tokens")).toContain(`${await least("--all")} at list prices`);
+  expect((await cells(many, "#sessions")).map((row) => row.at(-1))).toContain(await least(log.id));
+  const one = await open(home, [log.id]);
+  expect(await tile(one, "Tokens")).toContain(`${await least(log.id)} at list prices`);
+  for (const name of ["Tokens by turn", "Tokens by tool"])
+    expect(await one.getByRole("group", { name }).locator("tfoot").innerText()).toContain(await least(log.id));
 });

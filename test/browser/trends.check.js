@@ -52,7 +52,7 @@ test("projects, models and weeks have the rates that usage gives, and add up", a
   await keep(page, "report-many", { clip: { x: 0, y: 0, width: 1200, height: 1610 } });
   await press(page, "Show 2 more weeks");
   for (const unit of ["project", "model", "week"]) {
-    const { rows } = await json(home, ["usage", "--all", "--by", unit]);
+    const { rows } = await json(home, ["usage", "--all", "--by", unit, "--troubles"]);
     const shown = Object.entries(await rates(page, unit));
     expect(shown).toHaveLength(rows.length);
     for (const { key, troubles_per_100_turns, troubles, turns } of rows)
@@ -139,4 +139,27 @@ test("an applied remedy is marked on its project and its week, with what came of
   await page.getByRole("combobox", { name: "Project" }).selectOption("/work/shop");
   await frames(page);
   expect([await page.locator("#remedies").count(), await painted(page, "#trends", "good")]).toEqual([0, 0]);
+});
+
+test("the worst project is named with its main cause, and a project without a trend says why", async () => {
+  const { home, add } = team();
+  for (const loops of [1, 1, 1, 2]) add("/work/shop", 0, loops);
+  const page = await open(home, ["--all"]);
+  expect(await page.locator(".answers").innerText()).toContain(
+    "Its main cause, with 4 of the 5, is “A call keeps failing the same way: npm test”.",
+  );
+  expect((await cells(page, "#by-project"))[0].at(-1)).toBe("too little to compare");
+});
+
+test("an agent's worktrees count with their repository, as they do in usage", async () => {
+  const { home, add } = team();
+  for (const folder of ["/work/shop", "/work/shop/.claude/worktrees/tax", "/home/dev/.codex/worktrees/09d5/shop"])
+    add(folder, 0, 1);
+  add("/work/api", 0, 0);
+  const page = await open(home, ["--all"]);
+  expect(await rates(page, "project")).toEqual({ "shop/work/shop": [20, 3, 15], "api/work/api": [0, 0, 5] });
+  await page.getByRole("combobox", { name: "Project" }).selectOption("/work/shop");
+  expect(await page.locator("#sessions [role=status]").innerText()).toBe("1–3 of 3 matches");
+  await page.getByRole("searchbox").fill("worktrees/tax");
+  expect(await page.locator("#sessions [role=status]").innerText()).toBe("1–1 of 1 match");
 });

@@ -5,6 +5,7 @@ import { headless } from "./headless.js";
 import { claimedIds, isRunning, owner, ownStatus, processRecords } from "./process.js";
 import { inlineChildren, reading } from "./read.js";
 import { CHILD_PREFIX, childLogFinder, latestFolderOf, list, NAME, recognize, roots } from "./store.js";
+import { worktreeAt } from "./worktrees.js";
 
 const withLogs: Agent = {
   name: NAME,
@@ -47,6 +48,7 @@ const withLogs: Agent = {
       })),
   },
   resumesInWorkspace: true,
+  worktreeAt,
   install: async () => (await import("./install.js")).install,
   sealing: async () => (await import("./sealing.js")).sealing,
 };

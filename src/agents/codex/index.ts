@@ -8,6 +8,7 @@ import { headless } from "./headless.js";
 import { reading } from "./read.js";
 import { childFinder, claimedIds, latestFolderOf, leasePath, list, NAME, recognize, roots } from "./store.js";
 import { titles } from "./titles.js";
+import { worktreeAt } from "./worktrees.js";
 
 const LAST_MINOR_WITHOUT_LEASE = 98;
 
@@ -41,6 +42,7 @@ const withLogs: Agent = {
     },
   },
   guards,
+  worktreeAt,
   install: async () => (await import("./install.js")).install,
   sealing: async () => (await import("./sealing.js")).sealing,
 };

@@ -176,7 +176,7 @@ export interface CausePart extends Pick<Cause, "times" | "times_at_severity" | "
   troubles: number;
 }
 
-/** A cause of the digest, with its findings tied to the report's sessions. */
+/** A cause of the digest, with its findings tied to the report's sessions. Its `workspaces` are projects. */
 export interface CauseLine extends Omit<Cause, "signatures"> {
   /** The worst few of its findings. */
   examples: Example[];
@@ -195,6 +195,8 @@ export interface RemedyLine extends AppliedRemedy {
 }
 
 export interface FleetLine extends SessionLine {
+  /** Its workspace, or the repository if that is a worktree. */
+  project: string | null;
   findings: number;
   severity: Severity | null;
   wastedTokens: number | null;

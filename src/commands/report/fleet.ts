@@ -5,7 +5,9 @@ import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
 import { type Digest, digestOf } from "../../diagnosis/digest.js";
 import { rankFindings, toFindings } from "../../diagnosis/findings.js";
 import { type Occurrence, sessionOf } from "../../diagnosis/occurrence.js";
+import { type ProjectOf, projectsAmong } from "../../sessions/projects.js";
 import { withDescendants } from "../../sessions/relatives.js";
+import { workingFolderOf } from "../../sessions/workspace.js";
 import { groupBy } from "../../util/collections.js";
 import { abbreviateHome } from "../../util/format.js";
 import { causeDivider } from "./cause-parts.js";
@@ -61,7 +63,7 @@ function detailsOf(rows: readonly Row[], context: Context): Map<number, string> 
 function causeLines(
   { causes }: Digest,
   all: readonly Finding[],
-  home: string,
+  projectOf: ProjectOf,
   rowsOf: (finding: Finding) => number[],
   partsOf: (cause: Cause) => CausePart[],
 ): CauseLine[] {
@@ -76,7 +78,7 @@ function causeLines(
     }));
     return {
       ...cause,
-      workspaces: workspaces.map((workspace) => abbreviateHome(workspace, home)),
+      workspaces: [...new Set(workspaces.map(projectOf))],
       examples,
       findings: findings.length,
       rows: [...new Set(findings.flatMap(rowsOf))],
@@ -98,12 +100,16 @@ export async function fleetOf(
   const rowOfOccurrence = (one: Occurrence): number | undefined => rowOf.get(sessionOf(one)?.session.ref ?? "");
   const byRow = groupBy(diagnosis.occurrences, rowOfOccurrence);
   const work = workOf(roots, diagnosis, context);
+  const repositoryOf = projectsAmong(context.billed.keys());
+  const projectOf: ProjectOf = (workspace) => abbreviateHome(repositoryOf(workspace), context.env.home);
   const rows: Row[] = [];
   for (const [index, root] of roots.entries()) {
     const family = withDescendants(root);
     const found = await foundIn(family, byRow.get(index) ?? [], context);
+    const workspace = workingFolderOf(root);
     const line = {
       ...lineOf(root, family, context),
+      project: workspace ? projectOf(workspace) : null,
       findings: found.findings.length,
       severity: found.findings[0]?.severity ?? null,
       wastedTokens: sumWaste(found.findings.map(({ waste }) => waste)).tokens,
@@ -121,9 +127,9 @@ export async function fleetOf(
   const partsOf = causeDivider(diagnosis, rowOfOccurrence, (row) => rows[row]?.found.findings ?? []);
   return {
     sessions: rows.map(({ line, index }) => (details.has(index) ? { ...line, command: null } : line)),
-    causes: causeLines(digest, diagnosis.findings, context.env.home, rowsOf, partsOf),
+    causes: causeLines(digest, diagnosis.findings, projectOf, rowsOf, partsOf),
     gone: { since: digest.period_start, headlines: digest.gone.map(headlineOf) },
-    remedies: remedyLines(digest.remedies, roots[0], context),
+    remedies: remedyLines(digest.remedies, roots[0], projectOf, context),
     detailBytes: DETAIL_BYTES,
     details,
   };

@@ -2,9 +2,9 @@ import type { DiagnosedSession, Member } from "../../core/facts.js";
 import type { AppliedRemedy } from "../../core/remedy.js";
 import type { ScopeDiagnosis } from "../../diagnosis/diagnose.js";
 import { troubleRates } from "../../diagnosis/trouble-rates.js";
+import type { ProjectOf } from "../../sessions/projects.js";
 import { rootOf } from "../../sessions/relatives.js";
 import { type KeyOf, keysBy } from "../../spend/sums.js";
-import { abbreviateHome } from "../../util/format.js";
 import type { RemedyLine, Work } from "./data.js";
 import type { Context } from "./line.js";
 
@@ -30,12 +30,13 @@ export function workOf(roots: readonly DiagnosedSession[], diagnosis: ScopeDiagn
 export function remedyLines(
   remedies: readonly AppliedRemedy[],
   anyRoot: DiagnosedSession,
-  { env, billed }: Context,
+  projectOf: ProjectOf,
+  { billed }: Context,
 ): RemedyLine[] {
   const weekOf = keysBy("week", billed);
   return remedies.map((remedy) => ({
     ...remedy,
-    workspace: abbreviateHome(remedy.workspace, env.home),
+    workspace: projectOf(remedy.workspace),
     week: weekOf(anyRoot, { time: Date.parse(remedy.effect.since), service: {} }) ?? "",
   }));
 }

@@ -14,7 +14,7 @@ export function causeIn<Line extends CauseLine>(
   const parts = cause.parts.filter(({ row }) => rows.has(row));
   if (parts.length === 0) return undefined;
   if (parts.length === cause.parts.length) return cause;
-  const byWorkspace = [...groupBy(parts, ({ row }) => sessions[row]?.workspace)];
+  const byProject = [...groupBy(parts, ({ row }) => sessions[row]?.project)];
   const dates = parts.flatMap(({ last_seen }) => last_seen ?? []);
   return {
     ...cause,
@@ -22,7 +22,7 @@ export function causeIn<Line extends CauseLine>(
     times_at_severity: sum(parts.map(({ times_at_severity }) => times_at_severity)),
     sessions: sum(parts.map((part) => part.sessions)),
     waste: sumWaste(parts.map(({ waste }) => waste)),
-    workspaces: byWorkspace.sort(([, a], [, b]) => b.length - a.length).flatMap(([workspace]) => workspace ?? []),
+    workspaces: byProject.sort(([, a], [, b]) => b.length - a.length).flatMap(([project]) => project ?? []),
     last_seen: dates.sort().at(-1) ?? null,
     // The trend was judged over all sessions.
     trend: null,

@@ -48,8 +48,8 @@ export class Filter {
   constructor(report: FleetReport) {
     const { sessions, causes } = report;
     this.#report = report;
-    this.projectName = projectNames(sessions.map(({ workspace }) => workspace));
-    const projects = sessions.map(({ workspace }) => workspace ?? NOT_RECORDED);
+    this.projectName = projectNames(sessions.map(({ project }) => project));
+    const projects = sessions.map(({ project }) => project ?? NOT_RECORDED);
     this.#controls = {
       filter: el("input", { type: "search", placeholder: "Id, title or folder", "aria-label": "Filter" }),
       project: select("Project", "All projects", optionsOf(projects, this.projectName)),
@@ -92,10 +92,10 @@ export class Filter {
     const [cause = -1] = recallNumbers("cause");
     const allows = (key: string, values: readonly string[]): boolean => !recall(key) || values.includes(recall(key));
     const matches = (line: FleetLine): boolean => {
-      const { ref, id, title, agent, version, workspace } = line;
-      const text = [ref, id, title, agent, version, line.model, workspace].join(" ").toLowerCase();
+      const { ref, id, title, agent, version, workspace, project } = line;
+      const text = [ref, id, title, agent, version, line.model, workspace, project].join(" ").toLowerCase();
       const isChosen =
-        allows("project", [workspace ?? NOT_RECORDED]) && allows("agent", [agent]) && allows("model", modelsOf(line));
+        allows("project", [project ?? NOT_RECORDED]) && allows("agent", [agent]) && allows("model", modelsOf(line));
       return isChosen && words.every((word) => text.includes(word));
     };
     const lines = (causes[cause]?.rows.flatMap((index) => sessions[index] ?? []) ?? sessions).filter(matches);

@@ -4,7 +4,7 @@ export const NOT_RECORDED = "(not recorded)";
 const PROJECTS_NAMED = 2;
 
 /** Parts of a path that name no project. */
-const SAYS_NOTHING = /^(?:\.|~$|worktrees$)/;
+const SAYS_NOTHING = /^(?:\.|[~*]$|worktrees$)/;
 
 function tailOf(path: string, extra: number): string {
   const parts = path.split(/[/\\]/).filter(Boolean);

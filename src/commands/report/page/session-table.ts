@@ -11,8 +11,7 @@ import { type Order, Sorter } from "./sorter.js";
 
 const PAGE_ROWS = 25;
 
-/** `project` is the short name of the session's workspace. */
-type Row = FleetLine & { project: string; turns: number; troubles: number };
+type Row = FleetLine & { projectName: string; turns: number; troubles: number };
 
 interface Column extends Order<Row> {
   cell(line: Row): Child;
@@ -47,8 +46,8 @@ const COLUMNS: readonly Column[] = [
   SEVERITY,
   {
     heading: "Project",
-    value: ({ project }) => project,
-    cell: ({ project, workspace }) => el("span", { title: workspace ?? "" }, project),
+    value: ({ projectName }) => projectName,
+    cell: ({ projectName, workspace }) => el("span", { title: workspace ?? "" }, projectName),
   },
   figures("Troubles", ({ troubles }) => troubles, formatCount),
   figures("Turns", ({ turns }) => turns, formatCount),
@@ -108,7 +107,7 @@ export class SessionTable {
   #showPage(page: number): void {
     const { lines, projectName, isSet } = this.#filter;
     const rows = lines.map(
-      (line): Row => ({ ...line, ...rateOf(cellsOf([line])), project: projectName(line.workspace) }),
+      (line): Row => ({ ...line, ...rateOf(cellsOf([line])), projectName: projectName(line.project) }),
     );
     const sorted = this.#sorter.sorted(rows.sort((a, b) => (b.wastedTokens ?? 0) - (a.wastedTokens ?? 0)));
     this.#page = Math.max(0, Math.min(Math.floor(page), Math.ceil(rows.length / PAGE_ROWS) - 1));

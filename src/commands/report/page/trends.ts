@@ -57,7 +57,7 @@ function worstProject(
     return answer(question, "None", `No trouble was found in the ${plural(all.turns, "turn")} that were read.`);
   if (!worst || !hasEnoughTurns(worst))
     return answer(question, "Too few turns to tell", `No project with trouble has ${ENOUGH_TURNS} turns.`);
-  const others = rateOf(cells.filter(({ line }) => (line.workspace ?? NOT_RECORDED) !== worst.key));
+  const others = rateOf(cells.filter(({ line }) => (line.project ?? NOT_RECORDED) !== worst.key));
   const against = hasEnoughTurns(others) ? `, against ${perHundred(others)} in the others` : "";
   return answer(
     question,
@@ -111,11 +111,11 @@ function content(report: FleetReport, filter: Filter): Child[] {
   const cells = cellsOf(filter.lines);
   if (cells.length === 0)
     return [el("p", "card muted", filter.lines.length > 0 ? "These logs record no turns." : "No session matches.")];
-  const workspaces = new Set(filter.lines.map(({ workspace }) => workspace));
-  const remedies = report.remedies.filter(({ workspace }) => workspaces.has(workspace));
+  const matching = new Set(filter.lines.map(({ project }) => project));
+  const remedies = report.remedies.filter(({ workspace }) => matching.has(workspace));
   const ranked = (keyOf: (cell: Cell) => string | null): Group[] =>
     groupsBy(cells, (cell) => keyOf(cell) ?? NOT_RECORDED).sort(mostTroubleFirst);
-  const projects = ranked(({ line }) => line.workspace);
+  const projects = ranked(({ line }) => line.project);
   const weeks = weeksOf(cells, remedies);
   const undated = rateOf(cells.filter(({ week }) => !week));
   const remediesBy = (field: "workspace" | "week") => (group: Group) =>
