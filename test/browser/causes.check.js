@@ -176,8 +176,8 @@ test("causes that read the same are told apart in the filter by their project", 
       .save(home);
   const options = (await open(home, ["--all"])).getByRole("combobox", { name: "Cause", exact: true }).locator("option");
   expect((await options.allInnerTexts()).slice(1).sort()).toEqual([
-    "The assistant's claim is contradicted (api)",
-    "The assistant's claim is contradicted (shop)",
+    "The assistant's claim is contradicted: the tests pass (api)",
+    "The assistant's claim is contradicted: the tests pass (shop)",
   ]);
 });
 
@@ -195,4 +195,12 @@ test("a partly priced session keeps the cost that usage gives it, in every place
   expect(await tile(one, "Tokens")).toContain(`${await least(log.id)} at list prices`);
   for (const name of ["Tokens by turn", "Tokens by tool"])
     expect(await one.getByRole("group", { name }).locator("tfoot").innerText()).toContain(await least(log.id));
+});
+
+test("a cause that was milder in the matching sessions says so", async () => {
+  const page = await open(manyCauses(), ["--all"]);
+  await page.getByRole("combobox", { name: "Model" }).selectOption("a-model-of-our-own");
+  expect(await page.locator("#causes summary", { hasText: "keeps coming back" }).innerText()).toContain(
+    "high only in other sessions",
+  );
 });

@@ -49,7 +49,7 @@ const rates = async (page, unit) =>
 test("projects, models and weeks have the rates that usage gives, and add up", async () => {
   const home = eightWeeks();
   const page = await open(home, ["--all"], { deviceScaleFactor: 1.5 });
-  await keep(page, "report-many", { clip: { x: 0, y: 0, width: 1200, height: 1610 } });
+  await keep(page, "report-many", { clip: { x: 0, y: 0, width: 1200, height: 1592 } });
   await press(page, "Show 2 more weeks");
   for (const unit of ["project", "model", "week"]) {
     const { rows } = await json(home, ["usage", "--all", "--by", unit, "--troubles"]);

@@ -112,13 +112,18 @@ function bodyOf({ rank, examples, findings, rows }: Row, report: FleetReport, fi
   ];
 }
 
-function whereAndWhen(cause: Row, filter: Filter): string {
-  const { workspaces, sessions, times, trend, last_seen, remedied } = cause;
+function severityNote(cause: Row): string {
+  if (cause.times_at_severity === 0) return `${cause.severity} only in other sessions`;
   const share = severeShareOf(cause);
+  return share && `${share} of ${formatTimes(cause.times)}`;
+}
+
+function whereAndWhen(cause: Row, filter: Filter): string {
+  const { workspaces, sessions, trend, last_seen, remedied } = cause;
   const projects = projectList(workspaces, filter.projectName);
   const state = remedied ? "remedied" : trend;
   return [
-    share && `${share} of ${formatTimes(times)}`,
+    severityNote(cause),
     sessions > 0 ? projects : "in the settings",
     last_seen && `last on ${last_seen.slice(0, 10)}`,
     state,
