@@ -9,7 +9,7 @@ import type { AppliedRemedy } from "../../core/remedy.js";
 /** A longer break is folded on the timeline, and counts as idle time. */
 export const LONG_PAUSE_MS = 10 * 60_000;
 
-/** `wait` is for a delegate or a job, and `ask` for the user. A `note` is shown only because a finding is about it. */
+/** `wait` is for a subagent or a job, and `ask` for the user. A `note` is shown only because a finding is about it. */
 export type MarkKind =
   "call" | "error" | "declined" | "wait" | "ask" | "silence" | "prompt" | "answer" | "compaction" | "note";
 
@@ -50,6 +50,8 @@ export interface SessionLine {
   toolErrors: number;
   tokens: number | null;
   usd: number | null;
+  /** Where `usd` is null: what the tokens that have a price cost. */
+  priced_usd?: number;
 }
 
 export interface Lane extends SessionLine {
@@ -57,7 +59,7 @@ export interface Lane extends SessionLine {
   depth: number;
   /** How its work ended. */
   outcome: string | null;
-  /** The delegates that it started and whose logs were not found, with the outcome that its own log gives. */
+  /** The subagents that it started and whose logs were not found, with the outcome that its own log gives. */
   missing: { id: string; outcome: string | null }[];
   /** In order of their start. */
   marks: Mark[];
@@ -166,13 +168,22 @@ interface SessionReport extends Common, SessionDetail {
 /** `sessions` are indexes into the report's sessions. */
 export type Example = Finding & { sessions: number[] };
 
-/** A cause of the digest, with its findings tied to the report's sessions. */
+/** The part of a cause that came in one session and its descendants. */
+export interface CausePart extends Pick<Cause, "times" | "times_at_severity" | "sessions" | "waste" | "last_seen"> {
+  /** An index into the report's sessions. */
+  row: number;
+  /** How many of the times count in the rates. */
+  troubles: number;
+}
+
+/** A cause of the digest, with its findings tied to the report's sessions. Its `workspaces` are projects. */
 export interface CauseLine extends Omit<Cause, "signatures"> {
   /** The worst few of its findings. */
   examples: Example[];
   findings: number;
   /** Indexes into the report's sessions. */
   rows: number[];
+  parts: CausePart[];
 }
 
 /** A session's turns and troubles with one model in one week. A week is named by the date of its Monday. */
@@ -184,6 +195,8 @@ export interface RemedyLine extends AppliedRemedy {
 }
 
 export interface FleetLine extends SessionLine {
+  /** Its workspace, or the repository if that is a worktree. */
+  project: string | null;
   findings: number;
   severity: Severity | null;
   wastedTokens: number | null;

@@ -1,8 +1,9 @@
 import type { Cost } from "../../../core/cost.js";
-import { formatCount, formatDuration, formatMoney, plural } from "../../../util/format.js";
+import { formatCount, formatDuration, plural } from "../../../util/format.js";
 import { type Lane, LONG_PAUSE_MS, type SessionDetail, type TimeSpent, type TokensSpent } from "../data.js";
 import { button, type Child, el, fill, meter, section } from "./dom.js";
 import { isOpen, setOpen } from "./lists.js";
+import { costText, sumMoney } from "./money.js";
 import { firstWords, percent, sum } from "./parts.js";
 import type { Timeline } from "./timeline.js";
 
@@ -49,16 +50,15 @@ function timeCard(time: TimeSpent): HTMLElement {
     return row(name, rate(time[part] / (total || 1), tone), hoursMinutesSeconds(seconds));
   });
   const foot = el("tfoot", {}, row("Total", null, hoursMinutesSeconds(Math.round(total / 1000))));
-  const note = `Of the main agent, for which a delegate is a tool. A break of over ${formatDuration(LONG_PAUSE_MS)} is idle.`;
+  const note = `Of the main agent, for which a subagent is a tool. A break of over ${formatDuration(LONG_PAUSE_MS)} is idle.`;
   return card("Time", el("table", {}, el("tbody", {}, ...rows), foot), el("p", "muted", note));
 }
 
 function together(name: string, shares: readonly Share[]): Share {
-  const isPriced = shares.every(({ usd }) => usd !== null);
   return {
     name,
     tokens: sum(shares.map(({ tokens }) => tokens)),
-    usd: isPriced ? sum(shares.map(({ usd }) => usd ?? 0)) : null,
+    ...sumMoney(shares),
   };
 }
 
@@ -69,7 +69,7 @@ function tokenCard(unit: string, shares: readonly Share[], note: string): HTMLEl
       share.name,
       share !== total && rate(share.tokens / (total.tokens || 1), "call"),
       formatCount(share.tokens),
-      share.usd === null ? "" : formatMoney(share.usd),
+      costText(share),
     );
   const largest = shares.toSorted((a, b) => b.tokens - a.tokens);
   const rest = largest.splice(SHARES_SHOWN);
@@ -93,7 +93,7 @@ function tokenCards({ byTurn, byTool }: TokensSpent, main: Lane | undefined, tim
   });
   const tools = byTool.map(({ tool, ...amount }): Share => ({ ...amount, name: tool }));
   return [
-    tokenCard("turn", turns, "A delegate's tokens count for the turn that started it."),
+    tokenCard("turn", turns, "A subagent's tokens count for the turn that started it."),
     tokenCard("tool", tools, "A result is charged for each later request that carried it. The split is an estimate."),
   ];
 }

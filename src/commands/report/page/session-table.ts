@@ -1,17 +1,17 @@
 import { severityRank } from "../../../core/finding.js";
-import { formatCount, formatDuration, formatMoney, formatTokens, plural } from "../../../util/format.js";
+import { formatCount, formatDuration, formatTokens, plural } from "../../../util/format.js";
 import type { FleetLine } from "../data.js";
 import { recallNumbers, remember, viewLink } from "./address.js";
 import { button, type Child, el, fill, section } from "./dom.js";
 import type { Filter } from "./filter.js";
+import { costText, knownUsd } from "./money.js";
 import { badge, dateTime, orUnknown, shortId, UNKNOWN } from "./parts.js";
 import { cellsOf, rateOf } from "./rates.js";
 import { type Order, Sorter } from "./sorter.js";
 
 const PAGE_ROWS = 25;
 
-/** `project` is the short name of the session's workspace. */
-type Row = FleetLine & { project: string; turns: number; troubles: number };
+type Row = FleetLine & { projectName: string; turns: number; troubles: number };
 
 interface Column extends Order<Row> {
   cell(line: Row): Child;
@@ -46,8 +46,8 @@ const COLUMNS: readonly Column[] = [
   SEVERITY,
   {
     heading: "Project",
-    value: ({ project }) => project,
-    cell: ({ project, workspace }) => el("span", { title: workspace ?? "" }, project),
+    value: ({ projectName }) => projectName,
+    cell: ({ projectName, workspace }) => el("span", { title: workspace ?? "" }, projectName),
   },
   figures("Troubles", ({ troubles }) => troubles, formatCount),
   figures("Turns", ({ turns }) => turns, formatCount),
@@ -58,7 +58,7 @@ const COLUMNS: readonly Column[] = [
   figures("Time", ({ durationMs }) => durationMs, formatDuration),
   figures("Errors", ({ toolErrors }) => toolErrors, formatCount),
   figures("Tokens", ({ tokens }) => tokens, formatTokens),
-  figures("Cost", ({ usd }) => usd, formatMoney),
+  { heading: "Cost", value: knownUsd, cell: (line) => costText(line) || UNKNOWN, isFigure: true },
 ];
 
 function rowOf(line: Row, sortedBy: Order<Row>): HTMLElement {
@@ -107,7 +107,7 @@ export class SessionTable {
   #showPage(page: number): void {
     const { lines, projectName, isSet } = this.#filter;
     const rows = lines.map(
-      (line): Row => ({ ...line, ...rateOf(cellsOf([line])), project: projectName(line.workspace) }),
+      (line): Row => ({ ...line, ...rateOf(cellsOf([line])), projectName: projectName(line.project) }),
     );
     const sorted = this.#sorter.sorted(rows.sort((a, b) => (b.wastedTokens ?? 0) - (a.wastedTokens ?? 0)));
     this.#page = Math.max(0, Math.min(Math.floor(page), Math.ceil(rows.length / PAGE_ROWS) - 1));
