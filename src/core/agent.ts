@@ -16,7 +16,7 @@ export interface ReadOptions {
   conversationOnly?: boolean;
   /** Model attempts are of no interest: a runtime may leave a log that holds only those unopened. */
   withoutAttempts?: boolean;
-  /** Only what a session spent, and when, is wanted: a runtime may leave out the arguments and results of calls. */
+  /** Only what a session spent, and when, is wanted: a runtime may leave out its words, calls and turns. */
   spendOnly?: boolean;
 }
 

@@ -119,15 +119,18 @@ export interface KnownCheck {
   rank: number;
 }
 
-/** What a session spent, and whom it is related to. To learn only this is several times as fast as a full pass. */
-export interface Basics {
-  profile: Profile;
+/** What a session spent, and which sessions it is related to. To learn only this is several times as fast as a full pass. */
+export interface SpendFacts {
+  /** Here `entries` and `runs` show only whether there were any. */
+  profile: Omit<Profile, "turnStarts" | "answers" | "firstPrompt" | "compactions" | "hookRuns">;
+  /** Here only a child that lies in its parent's log is sure to be among them. */
   links: ChildLink[];
   coverage: Coverage;
 }
 
 /** All that one pass learns of a session. Plain data without conversation text, for a worker and the cache. */
-export interface Facts extends Basics {
+export interface Facts extends SpendFacts {
+  profile: Profile;
   /** The model's calls that failed. `health.tool_errors` counts what the log flags as an error instead. */
   failedCalls: number;
   health: Health;
@@ -142,13 +145,13 @@ export interface Facts extends Basics {
   details: Uint8Array;
 }
 
-export interface Scanned<Known extends Basics = Facts> {
+export interface Scanned<Known extends SpendFacts = Facts> {
   session: Session;
   facts: Known;
 }
 
 /** A session that has been read, with its place in its family. */
-export interface Member<Known extends Basics = Basics> extends Scanned<Known> {
+export interface Member<Known extends SpendFacts = SpendFacts> extends Scanned<Known> {
   parent?: this;
   /** Helpers included. */
   children: this[];

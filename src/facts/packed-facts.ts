@@ -1,6 +1,6 @@
 import { deflateRawSync } from "node:zlib";
 import { type Details, detailsAsText } from "../core/details.js";
-import type { Basics, Facts } from "../core/facts.js";
+import type { Facts, SpendFacts } from "../core/facts.js";
 import { holdsCredential } from "../privacy/secrets.js";
 
 /** Facts as a reading leaves them, before their details are compressed. */
@@ -15,17 +15,17 @@ export interface Packed {
 
 const NEWLINE = 0x0a;
 
-export function packBasics(basics: Basics): Packed {
-  const json = JSON.stringify(basics);
+export function packAsJson(facts: SpendFacts): Packed {
+  const json = JSON.stringify(facts);
   return {
     bytes: new TextEncoder().encode(`${json}\n`),
-    isFitToCache: basics.coverage.unreadable.length === 0 && !holdsCredential(json),
+    isFitToCache: facts.coverage.unreadable.length === 0 && !holdsCredential(json),
   };
 }
 
 /** The facts of a log that `isGrowing` are soon outdated, so their details are stored without being made smaller. */
 export function packFacts({ carried, files, claims, ...rest }: FreshFacts, isGrowing = false): Packed {
-  const { bytes, isFitToCache } = packBasics(rest);
+  const { bytes, isFitToCache } = packAsJson(rest);
   const details = detailsAsText({ carried, files, claims });
   return {
     // A small Buffer lies in a shared block, all of which a message to another thread would copy.
@@ -34,7 +34,7 @@ export function packFacts({ carried, files, claims, ...rest }: FreshFacts, isGro
   };
 }
 
-export function unpack<Known extends Basics>(bytes: Uint8Array): Known {
+export function unpack<Known extends SpendFacts>(bytes: Uint8Array): Known {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const end = buffer.indexOf(NEWLINE);
   const known = JSON.parse(buffer.toString("utf8", 0, end));

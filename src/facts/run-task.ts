@@ -2,13 +2,13 @@ import type { FoldSettings } from "../core/detector.js";
 import { causeOf, DoctorError, FileError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
 import type { Listener } from "./fold-set.js";
-import { type Packed, packBasics, packFacts } from "./packed-facts.js";
+import { type Packed, packAsJson, packFacts } from "./packed-facts.js";
 import type { HookOptions } from "./read-on.js";
 
 /** One session to read. Without a listener, any thread can. */
 export interface ReadTask extends HookOptions {
   session: Session;
-  basicsOnly?: boolean;
+  spendOnly?: boolean;
   /** The file of its bookmark, if it is worth one. */
   bookmarkPath?: string;
   /** That file exists, so the log has probably only grown a little. */
@@ -20,9 +20,9 @@ export interface ReadTask extends HookOptions {
 export type ReadResult = Packed | { error: string };
 
 export async function runTask(task: ReadTask, settings: FoldSettings): Promise<ReadResult> {
-  const { session, basicsOnly, bookmarkPath, hasBookmark, ...options } = task;
+  const { session, spendOnly, bookmarkPath, hasBookmark, ...options } = task;
   try {
-    if (basicsOnly) return packBasics((await import("./read-basics.js")).readBasics(session));
+    if (spendOnly) return packAsJson((await import("./read-spend-facts.js")).readSpendFacts(session));
     const { readFacts } = await import("./read-facts.js");
     const { bookmarkAt } = await import("./read-on.js");
     const bookmark = bookmarkPath ? bookmarkAt(bookmarkPath) : undefined;

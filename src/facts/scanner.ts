@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { agentNamed } from "../agents/registry.js";
 import type { FoldSettings } from "../core/detector.js";
-import type { Basics, Scanned } from "../core/facts.js";
+import type { Scanned, SpendFacts } from "../core/facts.js";
 import type { Session, Unreadable } from "../core/session.js";
 import { measureFiles } from "../io/files.js";
 import { digest } from "../util/digest.js";
@@ -68,23 +68,23 @@ export class Scanner {
     return this.#scan(sessions, false);
   }
 
-  /** As `scan`, for a caller that needs no more than the basics. */
-  scanBasics(sessions: readonly Session[]): Promise<Scanned<Basics>[]> {
+  /** As `scan`, for a caller that needs only what the sessions spent. */
+  scanSpend(sessions: readonly Session[]): Promise<Scanned<SpendFacts>[]> {
     return this.#scan(sessions, true);
   }
 
-  async #scan<Known extends Basics>(sessions: readonly Session[], basicsOnly: boolean): Promise<Scanned<Known>[]> {
+  async #scan<Known extends SpendFacts>(sessions: readonly Session[], spendOnly: boolean): Promise<Scanned<Known>[]> {
     // Stamps are taken before reading, so that a log that grows meanwhile is read again next time.
     const toRead = new Map<Session, string | undefined>();
     const cached = sessions.map((session) => {
       const stamp = this.#cache && !this.#isChanging(session) ? stampOf(session) : undefined;
-      const bytes = stamp && this.#cache?.get(this.#nameOf(session, basicsOnly), stamp);
+      const bytes = stamp && this.#cache?.get(this.#nameOf(session, spendOnly), stamp);
       if (!bytes) toRead.set(session, stamp);
       return bytes ? { bytes } : undefined;
     });
     this.counts.cached += sessions.length - toRead.size;
     this.counts.read += toRead.size;
-    const read = toRead.size > 0 ? await this.#read(toRead, basicsOnly) : undefined;
+    const read = toRead.size > 0 ? await this.#read(toRead, spendOnly) : undefined;
 
     const scanned: Scanned<Known>[] = [];
     sessions.forEach((session, index) => {
@@ -103,17 +103,14 @@ export class Scanner {
     return growing === true && isFresh(session) && "reopen" in agentNamed(session.runtime);
   }
 
-  #nameOf({ path, id, stream }: Session, basicsOnly: boolean): string {
-    return `${basicsOnly ? "basics" : this.#variant}${path}\0${id}\0${stream ?? ""}`;
+  #nameOf({ path, id, stream }: Session, spendOnly: boolean): string {
+    return `${spendOnly ? "spend" : this.#variant}${path}\0${id}\0${stream ?? ""}`;
   }
 
   /** Reads the sessions, and caches what will still hold at the next run. */
-  async #read(
-    stamps: ReadonlyMap<Session, string | undefined>,
-    basicsOnly: boolean,
-  ): Promise<Map<Session, ReadResult>> {
+  async #read(stamps: ReadonlyMap<Session, string | undefined>, spendOnly: boolean): Promise<Map<Session, ReadResult>> {
     const { progress, growing, hook, listenTo } = this.#options;
-    const bookmarked = worthBookmarks(basicsOnly ? [] : [...stamps.keys()], growing);
+    const bookmarked = worthBookmarks(spendOnly ? [] : [...stamps.keys()], growing);
     const tasks = [...stamps.keys()].map((session): ReadTask => {
       const bookmarkPath = bookmarked.has(session)
         ? this.#cache?.bookmarkPath(this.#nameOf(session, false))
@@ -121,7 +118,7 @@ export class Scanner {
       const hasBookmark = bookmarkPath !== undefined && existsSync(bookmarkPath);
       return {
         session,
-        basicsOnly,
+        spendOnly,
         bookmarkPath,
         hasBookmark,
         listener: listenTo?.(session),
@@ -135,7 +132,7 @@ export class Scanner {
     for (const task of settled) {
       const [stamp, result] = [stamps.get(task.session), results.get(task.session)];
       if (stamp && result && "bytes" in result && result.isFitToCache)
-        this.#cache?.set(this.#nameOf(task.session, basicsOnly), stamp, result.bytes);
+        this.#cache?.set(this.#nameOf(task.session, spendOnly), stamp, result.bytes);
     }
     return results;
   }

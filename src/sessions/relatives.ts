@@ -1,6 +1,6 @@
-import type { Basics, ChildLink, DiagnosedSession, Member, Scanned } from "../core/facts.js";
+import type { ChildLink, DiagnosedSession, Member, Scanned, SpendFacts } from "../core/facts.js";
 
-export const parentIdOf = ({ session, facts }: Scanned<Basics>): string | undefined =>
+export const parentIdOf = ({ session, facts }: Scanned<SpendFacts>): string | undefined =>
   session.parentId ?? facts.profile.parentId;
 
 /** A session that the user started. A subagent is none, even if its parent's log was not read. */

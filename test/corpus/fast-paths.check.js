@@ -4,8 +4,8 @@ import { describe, expect, test, vi } from "vitest";
 import { AGENTS as REGISTRY } from "../../src/agents/registry.ts";
 import { detailsOf } from "../../src/core/details.ts";
 import { packFacts, unpack } from "../../src/facts/packed-facts.ts";
-import { readBasics } from "../../src/facts/read-basics.ts";
 import { readFacts } from "../../src/facts/read-facts.ts";
+import { readSpendFacts } from "../../src/facts/read-spend-facts.ts";
 import { readSession } from "../../src/sessions/read.ts";
 import { FIXTURES, put, tempDir } from "../support/cli.js";
 import { AGENTS, ask, homeTelling, logPath, read, recordsOf, say, sh, times } from "../support/sessions.js";
@@ -52,7 +52,7 @@ function readingOf(home, fast) {
     runtime.store.list(env).sessions.map((session) => {
       const events = [];
       readSession(session, (event) => events.push(JSON.stringify(event)));
-      return { events, facts: readFacts(session, { patterns: {} }), spend: spendIn(readBasics(session)) };
+      return { events, facts: readFacts(session, { patterns: {} }), spend: spendIn(readSpendFacts(session)) };
     }),
   );
 }

@@ -9,8 +9,8 @@ import { byCost } from "../../src/core/cost.ts";
 import { DoctorError } from "../../src/core/errors.ts";
 import { isObject, parseJson, sameJson } from "../../src/core/json.ts";
 import { addRow, finishLedger, rowsOf, startLedger } from "../../src/core/ledger.ts";
-import { readBasics } from "../../src/facts/read-basics.ts";
 import { readFacts } from "../../src/facts/read-facts.ts";
+import { readSpendFacts } from "../../src/facts/read-spend-facts.ts";
 import { CoverageLog } from "../../src/io/coverage-log.ts";
 import { LineReader } from "../../src/io/lines.ts";
 import { readRecords } from "../../src/io/records.ts";
@@ -127,7 +127,7 @@ async function factsAfter(scratch, file, change) {
       for (const session of runtime.store.list(env).sessions) {
         runtime.store.childFinder(env)(session);
         inspectFully(await runtime.inspection?.(), session, env);
-        readBasics(session);
+        readSpendFacts(session);
         facts.push(readFacts(session, { patterns: {} }));
       }
     }

@@ -39,7 +39,7 @@ function listedPaths(action: Action | undefined): Details {
 }
 
 /** Every field is chosen by name, so that one added to an event later stays out until someone decides. */
-function detailsOf(event: Event): Details {
+function fieldsOf(event: Event): Details {
   switch (event.kind) {
     case "tool_call": {
       const { name, id, action, nested } = event;
@@ -98,7 +98,7 @@ function detailsOf(event: Event): Details {
 export function outlineOf(event: Event): Outline {
   const { seq, offset, time, runId } = event.at;
   const outline: Outline = { seq, offset, time: isoTime(time), run_id: runId && boundedName(runId), kind: event.kind };
-  for (const [key, value] of Object.entries(detailsOf(event))) {
+  for (const [key, value] of Object.entries(fieldsOf(event))) {
     if (value === undefined) continue;
     outline[key] =
       typeof value === "string" ? boundedName(value) : Array.isArray(value) ? value.map(boundedName) : value;

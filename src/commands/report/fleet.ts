@@ -44,7 +44,7 @@ function worstFirst({ line: a }: Row, { line: b }: Row): number {
 }
 
 /** The details of the troubled sessions that there is room for, by their index. */
-function detailsOf(rows: readonly Row[], context: Context): Map<number, string> {
+function sessionPagesOf(rows: readonly Row[], context: Context): Map<number, string> {
   const details = new Map<number, string>();
   let room = DETAIL_BYTES;
   for (const { root, index, found } of rows.filter(({ line }) => line.findings > 0).sort(worstFirst)) {
@@ -118,7 +118,7 @@ export async function fleetOf(
     };
     rows.push({ root, index, line, found });
   }
-  const details = detailsOf(rows, context);
+  const details = sessionPagesOf(rows, context);
   const digest = digestOf(diagnosis, context.env.now);
   const rowsOf = ({ evidence }: Finding): number[] => {
     const refs = [...evidence.places.slice(0, 1).map(({ sessionRef }) => sessionRef), ...evidence.sessionRefs];

@@ -22,7 +22,7 @@ import { commandAt, diffsAt, momentFor, placesOf, roundAt, timesOf } from "./spo
 /** What was found in one family. */
 export type Found = Pick<Judged, "findings" | "occurrences" | "leads">;
 
-type Located = { lane: OpenLane; moment: Moment } | undefined;
+type OnLane = { lane: OpenLane; moment: Moment } | undefined;
 
 export function reportCommandFor({ session }: DiagnosedSession, withText: boolean, { env }: Context): string {
   return doctorCommand(["report", session.ref, ...(withText ? ["--include-text"] : []), "--out", "session.html"], env);
@@ -45,7 +45,7 @@ export function detailOf(
   const open = openLanes(root, ({ session }) => spansByRef.get(session.ref) ?? [], record, context);
   const laneOf = new Map(open.map((lane) => [lane.member.session.ref, lane]));
 
-  const locate = (span: Span | undefined): Located => {
+  const locate = (span: Span | undefined): OnLane => {
     const lane = span && laneOf.get(span.ref ?? "");
     const moment = lane && momentFor(lane.timeline, span);
     if (moment) lane.timeline.moments.add(moment);
@@ -62,7 +62,7 @@ export function detailOf(
   }));
 
   const { lanes, indexOf } = closeLanes(open, context);
-  const markAt = ({ lane, moment }: NonNullable<Located>): MarkAt => [lane.index, indexOf(moment)];
+  const markAt = ({ lane, moment }: NonNullable<OnLane>): MarkAt => [lane.index, indexOf(moment)];
   const placed = (finding: Finding): PlacedFinding => {
     const own = (pinned.get(finding.signature) ?? [])
       .flatMap(({ place, ...pin }) => (place ? { ...pin, place } : []))

@@ -7,7 +7,7 @@ import { occurrencesIn } from "../../diagnosis/diagnose.js";
 import { withoutSymptoms } from "../../diagnosis/findings.js";
 import { ratesOfAll, responsesMadeBy } from "../../diagnosis/reading/billing.js";
 import type { ChosenScope, ScopeOptions } from "../../diagnosis/reading/scope.js";
-import { type ReadingOptions, readScope, readScopeSpending } from "../../diagnosis/reading/sessions.js";
+import { type ReadingOptions, readScope, readScopeSpend } from "../../diagnosis/reading/sessions.js";
 import { troubleRates } from "../../diagnosis/trouble-rates.js";
 import type { RatesOf } from "../../prices/rates.js";
 import { describeSource } from "../../spend/source-names.js";
@@ -54,7 +54,7 @@ function splitOf(by: KeyGrouping, bill: Bill): Split {
 }
 
 export async function splitByKey(by: KeyGrouping, options: Options, env: Environment): Promise<Split> {
-  return splitOf(by, await billOf(await readScopeSpending(options, env), options, env));
+  return splitOf(by, await billOf(await readScopeSpend(options, env), options, env));
 }
 
 export async function splitWithTroubles(by: KeyGrouping, options: Options, env: Environment): Promise<Split> {
@@ -83,7 +83,7 @@ export async function splitByCarried(by: "tool" | "source", options: Options, en
 }
 
 export async function splitByWindow(options: Options, env: Environment): Promise<Split> {
-  const bill = await billOf(await readScopeSpending(options, env), options, env);
+  const bill = await billOf(await readScopeSpend(options, env), options, env);
   const windows = await windowsAround(bill.billed, options, env);
   const { keyOf, whole } = windows;
   const allowances = allowancesIn(windows);

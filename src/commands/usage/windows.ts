@@ -1,6 +1,6 @@
 import type { Environment } from "../../core/environment.js";
 import { candidatesSince } from "../../diagnosis/reading/scope.js";
-import { type ReadingOptions, readSpending } from "../../diagnosis/reading/sessions.js";
+import { type ReadingOptions, readSpend } from "../../diagnosis/reading/sessions.js";
 import { keyOfSession, listSessions } from "../../sessions/select.js";
 import { billedResponses } from "../../spend/billed.js";
 import { type Billed, type KeyOf, WINDOW_MS } from "../../spend/sums.js";
@@ -84,7 +84,7 @@ export async function windowsAround(billed: Billed, options: ReadingOptions, env
   const known = new Set(members.map(({ session }) => keyOfSession(session)));
   const others = sessions.filter((one) => agents.has(one.runtime) && !known.has(keyOfSession(one)));
   const billedSince = async (from: number): Promise<Billed> => {
-    const { members: around } = await readSpending(candidatesSince(others, from), options, env);
+    const { members: around } = await readSpend(candidatesSince(others, from), options, env);
     return billedResponses([...members, ...around], from);
   };
 

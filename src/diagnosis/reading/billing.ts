@@ -5,7 +5,7 @@ import { type RatesOf, ratesFor } from "../../prices/rates.js";
 import { billedResponses } from "../../spend/billed.js";
 import { possibleOriginals } from "../../spend/fork-originals.js";
 import type { Billed } from "../../spend/sums.js";
-import { cacheFor, type ReadingOptions, readSpending } from "./sessions.js";
+import { cacheFor, type ReadingOptions, readSpend } from "./sessions.js";
 
 /** `ratesFor`, with the list's answers in the user's cache unless that is off. */
 export async function ratesOfAll(billed: Billed, options: ReadingOptions, env: Environment): Promise<RatesOf> {
@@ -22,7 +22,7 @@ export async function responsesMadeBy(
   env: Environment,
 ): Promise<Billed> {
   const candidates = possibleOriginals(members, env, options.stored);
-  const originals = candidates.length > 0 ? (await readSpending(candidates, options, env)).members : [];
+  const originals = candidates.length > 0 ? (await readSpend(candidates, options, env)).members : [];
   const billed = billedResponses([...members, ...originals], options.from);
   for (const original of originals) billed.delete(original);
   return billed;

@@ -1,6 +1,6 @@
 import { agentNamed } from "../../agents/registry.js";
 import type { Environment } from "../../core/environment.js";
-import type { Basics, DiagnosedSession, Member, Scanned } from "../../core/facts.js";
+import type { DiagnosedSession, Member, Scanned, SpendFacts } from "../../core/facts.js";
 import type { Session } from "../../core/session.js";
 import { INCIDENT_KINDS } from "../../detectors/registry.js";
 import type { Scanner } from "../../facts/scanner.js";
@@ -47,17 +47,18 @@ function withRelatives<One extends Member>(members: One[]): One[] {
   return members;
 }
 
-function unlinked<Known extends Basics>({ session, facts }: Scanned<Known>) {
+function unlinked<Known extends SpendFacts>({ session, facts }: Scanned<Known>) {
   return { session, facts, children: [], helper: Boolean(session.helper ?? facts.profile.helper) };
 }
 
-export const linkBasics = (scanned: readonly Scanned<Basics>[]): Member[] => withRelatives(scanned.map(unlinked));
+export const linkSpendFacts = (scanned: readonly Scanned<SpendFacts>[]): Member[] =>
+  withRelatives(scanned.map(unlinked));
 
 export const linkFamilies = (scanned: readonly Scanned[]): DiagnosedSession[] =>
   withRelatives(scanned.map((one) => Object.assign(unlinked(one), { incidents: one.facts.incidents })));
 
 /** Scans sessions, and then the children that turn out to be inside their logs. */
-export async function scanWithInlineChildren<Known extends Basics>(
+export async function scanWithInlineChildren<Known extends SpendFacts>(
   sessions: readonly Session[],
   scan: (sessions: readonly Session[]) => Promise<Scanned<Known>[]>,
 ): Promise<Scanned<Known>[]> {

@@ -9,7 +9,7 @@ import { Scanner, type ScanOptions } from "../../facts/scanner.js";
 import { patternsOf } from "../../runbooks/evaluate.js";
 import { loadRunbooks } from "../../runbooks/library.js";
 import { workspaceOf } from "../../sessions/workspace.js";
-import { linkBasics, linkFamilies, scanAncestors, scanWithInlineChildren } from "./families.js";
+import { linkFamilies, linkSpendFacts, scanAncestors, scanWithInlineChildren } from "./families.js";
 import { outrunIn } from "./outrun.js";
 import { type ChosenScope, lastActivityOf, type ScopeOptions, selectScope } from "./scope.js";
 
@@ -57,14 +57,14 @@ export async function readSessions(
 }
 
 /** As `readSessions`, for a caller that wants only to know what the sessions spent. */
-export async function readSpending(
+export async function readSpend(
   sessions: readonly Session[],
   options: ReadingOptions,
   env: Environment,
 ): Promise<SpendReading> {
   const cache = cacheFor(options, env);
   const scanner = new Scanner({ patterns: {} }, cache, { progress: options.progress });
-  const members = linkBasics(await scanWithInlineChildren(sessions, (some) => scanner.scanBasics(some)));
+  const members = linkSpendFacts(await scanWithInlineChildren(sessions, (some) => scanner.scanSpend(some)));
   cache?.save();
   return { members, unreadable: scanner.unreadable };
 }
@@ -99,7 +99,7 @@ async function readScopeWith<Read extends SpendReading>(
 export const readScope = (options: ScopeOptions & ReadingOptions, env: Environment): Promise<ScopeReading> =>
   readScopeWith(readSessions, options, env);
 
-export const readScopeSpending = (
+export const readScopeSpend = (
   options: ScopeOptions & ReadingOptions,
   env: Environment,
-): Promise<ScopeReading<SpendReading>> => readScopeWith(readSpending, options, env);
+): Promise<ScopeReading<SpendReading>> => readScopeWith(readSpend, options, env);

@@ -1,4 +1,4 @@
-import type { Basics } from "../core/facts.js";
+import type { SpendFacts } from "../core/facts.js";
 import type { Heard } from "../core/fold.js";
 import type { Session } from "../core/session.js";
 import { childLinksFold } from "../figures/child-links.js";
@@ -9,8 +9,8 @@ import { followTurn, newTurns } from "../work/turns.js";
 
 type Handlers = Record<string, ((state: unknown, event: Heard) => void) | undefined>;
 
-/** Reads a session with the same decoder as a full pass does, but parses no command and runs no detector. */
-export function readBasics(session: Session): Basics {
+/** The quick reading of a session. It parses no command and runs no detector. */
+export function readSpendFacts(session: Session): SpendFacts {
   const [profile, links, turns] = [profileFold.start(), childLinksFold.start(), newTurns()];
   function hear(event: Heard): void {
     (profileFold.on as Handlers)[event.kind]?.(profile, event);
