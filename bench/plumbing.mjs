@@ -20,7 +20,7 @@ const USUAL_WAYS = {
   "our pool / tinypool": () => ({
     "src/cli/bin/worker.ts": `
       import { loadProgram } from "./launch.js";
-      module.exports = loadProgram().program.runWorker;`,
+      export const run = loadProgram().program.runWorker;`,
     "src/program.ts": `
       export const runDoctor = async (argv) => (await import("./cli/main.js")).main(argv);
       export async function runWorker({ task, settings }) {
@@ -30,14 +30,16 @@ const USUAL_WAYS = {
     "src/facts/pool.ts": `
       import { createRequire } from "node:module";
       import { availableParallelism } from "node:os";
+      import { runTask } from "./run-task.js";
       import { packageFile } from "../io/package-files.js";
       const { Tinypool } = createRequire(import.meta.url)(${JSON.stringify(join(installed("tinypool", "2.2.0"), "tinypool/dist/index.js"))});
       export async function runTasks(given, settings) {
+        if (given[0].listener) return new Map([[given[0].session, await runTask(given[0], settings)]]);
         const threads = availableParallelism();
         const options = { minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: 2 };
         const pool = new Tinypool({ filename: packageFile("dist", "worker.js"), ...options });
         const tasks = given.toSorted((a, b) => b.session.bytes - a.session.bytes);
-        const results = await Promise.all(tasks.map(async (task) => [task.session, await pool.run({ task, settings })]));
+        const results = await Promise.all(tasks.map(async (task) => [task.session, await pool.run({ task, settings }, { name: "run" })]));
         await pool.destroy();
         return new Map(results);
       }`,
