@@ -78,7 +78,7 @@ function itWorks(folders) {
     for (const { args, pattern } of samplesIn("README.md"))
       expect(shell(folders(), home, ["agent-doctor", ...args])).toMatch(pattern);
     expect(shell(folders(), homeWith(), ["agent-doctor"])).toMatch(
-      /EXAMPLE sessions.*A failing test was silenced.*keeps coming back.*A program is missing: worked/s,
+      /EXAMPLE sessions.*A failing test was silenced.*keeps coming back.*A program is missing \(python\): worked/s,
     );
   });
 
