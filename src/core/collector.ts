@@ -1,5 +1,5 @@
-import type { Event, EventOf, EventSink } from "./event.js";
-import type { Fold } from "./fold.js";
+import type { Event, EventOf } from "./event.js";
+import type { Fold, Heard } from "./fold.js";
 
 export type Handlers = { readonly [Kind in Event["kind"]]?: (event: EventOf<Kind>) => void };
 
@@ -16,8 +16,9 @@ export function collectorOf<State, Result>(fold: Fold<State, Result>): Collector
 }
 
 /** One sink for several collectors, so that a log is read once. */
-export function sinkFor(collectors: readonly { readonly on: Handlers }[]): EventSink {
+export function sinkFor(collectors: readonly { readonly on: Handlers }[]): (event: Heard) => void {
   return (event) => {
-    for (const { on } of collectors) (on[event.kind] as EventSink | undefined)?.(event);
+    for (const { on } of collectors)
+      (on as Partial<Record<Heard["kind"], (event: Heard) => void>>)[event.kind]?.(event);
   };
 }

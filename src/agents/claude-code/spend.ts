@@ -1,11 +1,12 @@
 import { asObject, asTime, type JsonObject } from "../../core/json.js";
 import type { Skim } from "../../io/records.js";
+import { wordList } from "../../util/words.js";
 import type { EventWriter } from "../kit/event-writer.js";
 import { isSynthetic, Responses, type ResponsesState, responseIdOf } from "./responses.js";
 import { decodeSessionNews } from "./session-news.js";
 
-const USAGE = `input_tokens output_tokens cache_read_input_tokens cache_creation_input_tokens speed
-  cache_creation.ephemeral_1h_input_tokens`.split(/\s+/);
+const USAGE = wordList(`input_tokens output_tokens cache_read_input_tokens cache_creation_input_tokens speed
+  cache_creation.ephemeral_1h_input_tokens`);
 
 /** All that a reading of the spend looks at, here and in `read.ts`. */
 export const SPEND_SKIM: Skim = {

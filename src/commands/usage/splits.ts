@@ -16,6 +16,7 @@ import {
   byKind,
   type CostByKind,
   type KeyGrouping,
+  type KeyOf,
   keysBy,
   sumOfCosts,
   sumOfRows,
@@ -48,9 +49,10 @@ async function billOf(read: Read, options: Options, env: Environment): Promise<B
   return { read, billed, ratesOf: await ratesOfAll(billed, options, env) };
 }
 
-function splitOf(by: KeyGrouping, bill: Bill): Split {
-  const sums = usageByKey(keysBy(by, bill.billed), bill.billed, bill.ratesOf);
-  return { ...bill, rows: rowsIn(sums), total: sumOfCosts(sums.values()) };
+function splitOf(by: KeyGrouping, bill: Bill): Split & { keyOf: KeyOf } {
+  const keyOf = keysBy(by, bill.billed);
+  const sums = usageByKey(keyOf, bill.billed, bill.ratesOf);
+  return { ...bill, keyOf, rows: rowsIn(sums), total: sumOfCosts(sums.values()) };
 }
 
 export async function splitByKey(by: KeyGrouping, options: Options, env: Environment): Promise<Split> {
@@ -61,9 +63,9 @@ export async function splitWithTroubles(by: KeyGrouping, options: Options, env: 
   const read = await readScope(options, env);
   const { members, from, reading } = read;
   const split = splitOf(by, await billOf(read, options, env));
-  const { billed, rows } = split;
+  const { billed, keyOf, rows } = split;
   const occurrences = withoutSymptoms(await occurrencesIn(members, reading.runbooks, env));
-  const rates = troubleRates(keysBy(by, billed), { members, occurrences, billed, from });
+  const rates = troubleRates(keyOf, { members, occurrences, billed, from });
   const sum = (what: "turns" | "troubles"): number => [...rates.values()].reduce((all, rate) => all + rate[what], 0);
   return {
     ...split,
